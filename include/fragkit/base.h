@@ -1,0 +1,77 @@
+/* What every layer of fragkit shares: errors, memory and lists.
+ *
+ * Errors. A call that can fail takes an fk_error last and returns NULL or false on failure. The
+ * first failure is kept: a call that is handed an error which is already set does nothing and
+ * fails, so a caller may make several calls and check once. The error may be NULL.
+ *
+ * Descs. A call with options takes one struct in which zero means the default. Initialise descs
+ * by field name, since later releases add fields. Nothing that a desc points to is needed after
+ * the call returns, unless the field says so. */
+#ifndef FRAGKIT_BASE_H
+#define FRAGKIT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#if defined(__GNUC__)
+#define FK_API __attribute__((visibility("default")))
+#else
+#define FK_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FK_VERSION "0.1.0"
+
+typedef enum fk_status {
+    FK_OK,
+    FK_ERROR_ARGUMENT,    /* A call's own arguments are wrong. */
+    FK_ERROR_MEMORY,      /* An allocation failed. */
+    FK_ERROR_FILE,        /* A file cannot be found, read or understood. */
+    FK_ERROR_SYNTAX,      /* The text is not GLSL, or a directive is wrong. */
+    FK_ERROR_TYPE,        /* The text breaks a rule on types, names or qualifiers. */
+    FK_ERROR_LINK,        /* An unknown routine, a missing body or a cycle. */
+    FK_ERROR_SHAPE,       /* A rank or a size does not fit. */
+    FK_ERROR_PARAMETER,   /* A parameter is unset, unknown or of another type. */
+    FK_ERROR_UNSUPPORTED, /* The target, layout, storage or device lacks something. */
+    FK_ERROR_LIMIT,       /* A limit of fragkit or of the device is exceeded. */
+    FK_ERROR_CHECK,       /* A checked run found a fault in the kernel. */
+    FK_ERROR_COMPILE,     /* The driver rejected the shader. */
+    FK_ERROR_DEVICE       /* There is no driver or no context, or GL failed. */
+} fk_status;
+
+/* Start with `fk_error error = {0};`, and zero it again to go on after a failure. */
+typedef struct fk_error {
+    fk_status status;
+    int line, column; /* From 1; 0 if the fault has no place in a source. */
+    char file[256];
+    /* Ready to print, with no final newline. With a place it reads
+     * "file:line:column: error: text", then the line and a caret; without, just the text. */
+    char message[2048];
+} fk_error;
+
+/* Both functions or neither. Memory must be aligned as malloc's is. */
+typedef struct fk_allocator {
+    void *(*allocate)(size_t size, void *user);
+    void (*release)(void *memory, void *user);
+    void *user;
+} fk_allocator;
+
+/* The number of arguments, as items of an array of `type`. */
+#define FK_COUNT(type, ...) (sizeof((type[]){__VA_ARGS__}) / sizeof(type))
+
+typedef struct fk_names {
+    const char *const *items;
+    size_t count;
+} fk_names;
+
+#define FK_NAMES(...) \
+    ((fk_names){(const char *[]){__VA_ARGS__}, FK_COUNT(const char *, __VA_ARGS__)})
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

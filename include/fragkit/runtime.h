@@ -1,0 +1,161 @@
+/* The runtime: a GL context, tensors in textures, and kernels that run on them.
+ *
+ * A device, with its tensors and kernels, is used by one thread at a time. Destroy tensors and
+ * kernels before their device. Every destroy function accepts NULL. */
+#ifndef FRAGKIT_RUNTIME_H
+#define FRAGKIT_RUNTIME_H
+
+#include "generate.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct fk_device fk_device;
+typedef struct fk_tensor fk_tensor;
+typedef struct fk_kernel fk_kernel;
+
+/* Devices ------------------------------------------------------------------------------------ */
+
+typedef enum fk_context {
+    FK_CONTEXT_HEADLESS, /* A context of our own through EGL; needs no display. */
+    FK_CONTEXT_HOST,     /* The context that is current on this thread. */
+    FK_CONTEXT_GLFW      /* A context of our own, in a hidden GLFW window. */
+} fk_context;
+
+typedef void (*fk_gl_function)(void);
+
+typedef struct fk_device_desc {
+    fk_context context;
+    /* For FK_CONTEXT_HOST: eglGetProcAddress, glfwGetProcAddress or the like. */
+    fk_gl_function (*load)(const char *name);
+    bool host_manages_state; /* Do not save and restore the host's GL state around each call. */
+    int adapter;             /* Which EGL device, counted from 1. [the first that works] */
+    fk_target target;        /* The language of the shaders, which also decides the context. */
+    fk_limits limits;        /* Lowers what the device reports; never raises it. */
+    const fk_allocator *allocator;
+} fk_device_desc;
+
+typedef struct fk_device_info {
+    const char *vendor, *renderer, *version;
+    bool software; /* The driver runs on the CPU. */
+    fk_target target;
+    fk_storage storage; /* What `auto` means for floats, found by a trial draw and read. */
+    bool half_floats;   /* FK_STORAGE_F16 works. */
+    bool nan;           /* NaN survives arithmetic. */
+    bool external_textures;
+    fk_limits limits;
+} fk_device_info;
+
+/* Totals since the device was made, leaving out its own trials. */
+typedef struct fk_device_stats {
+    size_t generations, compiles, draws, textures_created, bytes_uploaded, bytes_read;
+} fk_device_stats;
+
+/* `desc` may be NULL. */
+FK_API fk_device *fk_device_create(const fk_device_desc *desc, fk_error *error);
+FK_API void fk_device_destroy(fk_device *device);
+
+/* The strings last as long as the device. */
+FK_API bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error);
+FK_API fk_device_stats fk_device_get_stats(const fk_device *device);
+
+/* Waits until every run so far is complete. */
+FK_API bool fk_device_finish(fk_device *device, fk_error *error);
+
+/* Tensors ------------------------------------------------------------------------------------ */
+
+typedef struct fk_tensor_desc {
+    fk_shape shape;
+    fk_dtype dtype;
+    const void *data; /* Row-major elements. [zeros] */
+    fk_layout layout;
+    fk_storage storage;
+    int width, height;
+    fk_format format;
+    const void *texels; /* Instead of `data`: the texture's own contents, in `format`. */
+    /* Instead of either: a texture of the host's, used in place and never deleted by us. */
+    unsigned texture;
+    bool external; /* `texture` is a GL_TEXTURE_EXTERNAL_OES. */
+} fk_tensor_desc;
+
+FK_API fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_error *error);
+FK_API void fk_tensor_destroy(fk_tensor *tensor);
+
+/* Resolved, and valid as long as the tensor. NULL for NULL. */
+FK_API const fk_spec *fk_tensor_spec(const fk_tensor *tensor);
+
+/* The GL name of the texture, for the host to sample. */
+FK_API unsigned fk_tensor_texture(const fk_tensor *tensor);
+
+/* Row-major elements; `size` is in bytes and must be exactly that of the tensor. */
+FK_API bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error *error);
+FK_API bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error);
+
+/* Kernels ------------------------------------------------------------------------------------ */
+
+typedef struct fk_kernel_desc {
+    const char *source;
+    size_t source_size; /* [up to the first NUL] */
+    const char *name;   /* For messages and relative includes. ["kernel"] */
+    fk_names inputs;
+    fk_preprocess preprocess;       /* Its `user` must outlive the kernel. */
+    const fk_parameter *parameters; /* Besides those that the source declares. */
+    size_t parameter_count;
+    const fk_registry *registry; /* Must outlive the kernel. [the built-in routines] */
+    fk_passes passes;
+    bool safe;  /* Defined results where GLSL has none. */
+    bool check; /* Look for faults before each run, and fail with the first. */
+} fk_kernel_desc;
+
+typedef struct fk_tensors {
+    fk_tensor *const *items;
+    size_t count;
+} fk_tensors;
+
+#define FK_TENSORS(...) \
+    ((fk_tensors){(fk_tensor *[]){__VA_ARGS__}, FK_COUNT(fk_tensor *, __VA_ARGS__)})
+
+typedef struct fk_run_desc {
+    fk_tensors inputs;  /* In the order of the kernel's names. */
+    fk_tensors outputs; /* Existing tensors to write into, one for each output. */
+    fk_spec output;     /* Without `outputs`: what is asked of the new ones. */
+} fk_run_desc;
+
+/* A kernel's types depend on its tensors, so faults in the source show at the first run. */
+FK_API fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_error *error);
+FK_API void fk_kernel_destroy(fk_kernel *kernel);
+
+/* A value holds for all later runs. A run fails on a name that the kernel does not declare, and
+ * on a wrong type or count. Matrices go column by column. Ints also serve uint and bool; numbers
+ * serve any type that can hold them. */
+FK_API bool fk_kernel_set_float(fk_kernel *kernel, const char *name, float value, fk_error *error);
+FK_API bool fk_kernel_set_int(fk_kernel *kernel, const char *name, int32_t value, fk_error *error);
+FK_API bool fk_kernel_set_floats(fk_kernel *kernel, const char *name, const float *values,
+                                 size_t count, fk_error *error);
+FK_API bool fk_kernel_set_ints(fk_kernel *kernel, const char *name, const int32_t *values,
+                               size_t count, fk_error *error);
+FK_API bool fk_kernel_set_numbers(fk_kernel *kernel, const char *name, const double *values,
+                                  size_t count, fk_error *error);
+
+/* Generates and compiles for a run without drawing. The shader tells the outputs' names and
+ * specs; it belongs to the kernel, and lasts until the kernel is next prepared or run. */
+FK_API const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc,
+                                          fk_error *error);
+
+/* Runs a kernel of one output into a new tensor, which the caller destroys. */
+FK_API fk_tensor *fk_kernel_run(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error);
+
+/* Runs a kernel into `count` new tensors, one for each output, which the caller destroys. */
+FK_API bool fk_kernel_run_many(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor **outputs,
+                               size_t count, fk_error *error);
+
+/* Runs a kernel into `desc->outputs`. Once it has run on tensors like these, nothing is
+ * allocated, compiled or read back. An output that is also an input is an error. */
+FK_API bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

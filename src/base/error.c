@@ -1,0 +1,32 @@
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void fk_error_vappend(fk_error *error, const char *format, va_list arguments)
+{
+    if (!error)
+        return;
+    size_t used = strlen(error->message);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+}
+
+void fk_error_append(fk_error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fk_error_vappend(error, format, arguments);
+    va_end(arguments);
+}
+
+bool fk_error_set(fk_error *error, fk_status status, const char *format, ...)
+{
+    if (!error || fk_has_failed(error))
+        return false;
+    *error = (fk_error){.status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    fk_error_vappend(error, format, arguments);
+    va_end(arguments);
+    return false;
+}

@@ -1,0 +1,27 @@
+/* Filling in an fk_error. Each function accepts NULL. */
+#ifndef FK_BASE_ERROR_H
+#define FK_BASE_ERROR_H
+
+#include <stdarg.h>
+
+#include <fragkit/base.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define PRINTF_LIKE(format_at, first_at)
+#endif
+
+static inline bool fk_has_failed(const fk_error *error)
+{
+    return error && error->status != FK_OK;
+}
+
+/* Keeps an earlier failure. Returns false, for the caller to pass on. */
+bool fk_error_set(fk_error *error, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Add to the message, as far as there is room. */
+void fk_error_append(fk_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+void fk_error_vappend(fk_error *error, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+#endif

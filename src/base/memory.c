@@ -1,0 +1,85 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define SEPARATE_ALLOCATIONS 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SEPARATE_ALLOCATIONS 1
+#endif
+#endif
+
+/* Under AddressSanitizer every allocation is a chunk, so that overruns are seen. */
+#ifdef SEPARATE_ALLOCATIONS
+enum { CHUNK_SIZE = 0 };
+#else
+enum { CHUNK_SIZE = 60 * 1024 };
+#endif
+
+enum { ALIGNMENT = 8 };
+
+typedef struct ArenaChunk {
+    _Alignas(ALIGNMENT) struct ArenaChunk *previous;
+} ArenaChunk;
+
+void *fk_allocate(const fk_allocator *allocator, size_t size)
+{
+    if (size == 0)
+        size = 1;
+    if (allocator && allocator->allocate)
+        return allocator->allocate(size, allocator->user);
+    return malloc(size);
+}
+
+void fk_release(const fk_allocator *allocator, void *memory)
+{
+    if (!memory)
+        return;
+    if (allocator && allocator->release)
+        allocator->release(memory, allocator->user);
+    else
+        free(memory);
+}
+
+static char *add_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = fk_allocate(&arena->allocator, sizeof *chunk + size);
+    if (!chunk)
+        return NULL;
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->total += size;
+    return (char *)(chunk + 1);
+}
+
+void *fk_arena_take(Arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        return NULL;
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (size >= arena->room) {
+        if (size >= CHUNK_SIZE / 4)
+            return add_chunk(arena, size);
+        char *fresh = add_chunk(arena, CHUNK_SIZE);
+        if (!fresh)
+            return NULL;
+        arena->next = fresh;
+        arena->room = CHUNK_SIZE;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+void fk_arena_free(Arena *arena)
+{
+    while (arena->chunks) {
+        ArenaChunk *chunk = arena->chunks;
+        arena->chunks = chunk->previous;
+        fk_release(&arena->allocator, chunk);
+    }
+    *arena = (Arena){.allocator = arena->allocator};
+}

@@ -1,0 +1,26 @@
+/* The caller's allocator, and arenas that draw on it. */
+#ifndef FK_BASE_MEMORY_H
+#define FK_BASE_MEMORY_H
+
+#include <fragkit/base.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* A NULL or zeroed allocator stands for malloc and free. */
+void *fk_allocate(const fk_allocator *allocator, size_t size);
+void fk_release(const fk_allocator *allocator, void *memory);
+
+/* Allocations that share one lifetime. Zeroed, it is empty and ready. */
+typedef struct Arena {
+    fk_allocator allocator;
+    struct ArenaChunk *chunks;
+    char *next;
+    size_t room;
+    size_t total; /* bytes taken from the allocator */
+} Arena;
+
+/* Uninitialised memory, aligned for pointers and doubles; NULL if there is none. */
+void *fk_arena_take(Arena *arena, size_t size);
+void fk_arena_free(Arena *arena);
+
+#endif

@@ -1,0 +1,21 @@
+/* The passes, as the generator sees them. */
+#ifndef FK_PASSES_PASSES_H
+#define FK_PASSES_PASSES_H
+
+#include "glsl/tree.h"
+
+/* Takes a linked module through every pass, and leaves it linked and ready to be written for its
+ * target. */
+void fk_run_passes(Module *module);
+
+/* What one call of the entry asks of a driver's loop budget. */
+typedef struct LoopCost {
+    double known;       /* the iterations of loops that always run to their end */
+    Location costliest; /* the loop that adds most to `known` */
+    double bound;       /* the most that all loops may take; INFINITY if there is no telling */
+} LoopCost;
+
+/* For a module that has been through the passes. */
+LoopCost fk_loop_cost(Module *module);
+
+#endif

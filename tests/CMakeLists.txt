@@ -1,0 +1,18 @@
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+endif()
+if(NOT CMOCKA_FOUND)
+  message(STATUS "cmocka was not found: the tests are not built")
+  add_test(NAME cmocka-is-missing COMMAND "${CMAKE_COMMAND}" -E false)
+  return()
+endif()
+
+# Each folder is one suite, with a CMakeLists.txt of its own.
+add_subdirectory(support)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(REMOVE_ITEM suites support/CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder "${suite}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
