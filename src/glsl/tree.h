@@ -110,6 +110,16 @@ typedef enum StmtKind {
     STMT_DISCARD
 } StmtKind;
 
+/* How often a loop's body is entered, each time the loop is (passes/loops.h). The condition may
+ * be evaluated once more than that. */
+typedef struct Trips {
+    bool is_counted;  /* the rest is set */
+    bool exits_early; /* something other than a counter may end the loop */
+    double least;     /* unless it exits early */
+    double most;      /* INFINITY if there is no telling */
+    double known;     /* the trips that are sure to be completed, on average */
+} Trips;
+
 struct Stmt {
     StmtKind kind;
     bool test_last; /* a do-while */
@@ -120,6 +130,7 @@ struct Stmt {
     Expr *expr, *step;
     Stmt *init; /* any statements; the writer moves them out if they do not fit in the header */
     Stmt *body, *otherwise;
+    Trips trips;
 };
 
 /* What a function's body may hold, so that passes can skip the functions that do not concern
@@ -141,6 +152,7 @@ struct Function {
     Stmt *body;
     unsigned features;
     bool is_inline;
+    bool must_inline; /* the target cannot express it, so it is inlined even with minimal passes */
     /* One of our own routines. It initialises what it reads, returns on every path, keeps its
      * indices in range and gives % no negative operand, so it needs no zeroing and no guards. */
     bool is_trusted;
@@ -158,9 +170,10 @@ struct Function {
     const Name *output_name; /* set by the writer */
 
     /* The passes' own. */
-    int stage;        /* how far through the pipeline it is; 0 at first */
-    bool has_effects; /* it writes a global or discards, itself or through a callee */
-    void *note;       /* scratch */
+    int stage;          /* how far through the pipeline it is; 0 at first */
+    bool has_effects;   /* it writes a global or discards, itself or through a callee */
+    bool reads_globals; /* that can change, likewise */
+    void *note;         /* scratch */
 };
 
 /* A place where a checked run can find a fault. */
