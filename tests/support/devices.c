@@ -1,0 +1,53 @@
+/* The devices of a suite, each made when it is first asked for. */
+#include "support/internal.h"
+
+typedef struct Slot {
+    fk_target target;
+    fk_limits limits;
+    fk_device *device; /* NULL if the machine has none */
+} Slot;
+
+static Slot slots[64];
+static size_t slot_count;
+
+static void destroy_devices(void)
+{
+    while (slot_count)
+        fk_device_destroy(slots[--slot_count].device);
+}
+
+static bool same_limits(fk_limits a, fk_limits b)
+{
+    return a.texture_size == b.texture_size && a.inputs == b.inputs && a.outputs == b.outputs &&
+           a.loop_iterations == b.loop_iterations && a.int_bits == b.int_bits &&
+           a.no_float_textures == b.no_float_textures;
+}
+
+fk_device *find_device(fk_target target, fk_limits limits)
+{
+    for (size_t i = 0; i < slot_count; i++)
+        if (slots[i].target == target && same_limits(slots[i].limits, limits))
+            return slots[i].device;
+
+    assert_true(slot_count < COUNT_OF(slots));
+    fk_error error = {0};
+    fk_device *device =
+        fk_device_create(&(fk_device_desc){.target = target, .limits = limits}, &error);
+    if (error.status == FK_ERROR_DEVICE)
+        skip_part("no device for %s: %s", fk_target_name(target), error.message);
+    else
+        ASSERT_OK(&error);
+
+    if (slot_count == 0)
+        at_suite_end(destroy_devices);
+    slots[slot_count++] = (Slot){target, limits, device};
+    return device;
+}
+
+fk_device *test_device(fk_target target)
+{
+    fk_device *device = find_device(target, (fk_limits){0});
+    if (!device)
+        skip_test("the test needs a device for %s", fk_target_name(target));
+    return device;
+}

@@ -1,0 +1,114 @@
+/* Running a suite, and what lasts as long as a test. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/internal.h"
+
+enum { EXIT_SKIPPED = 77 };
+
+static bool skipped;
+static Arena test_arena;
+static void (*releases[4])(void);
+static size_t release_count;
+
+void at_suite_end(void (*release)(void))
+{
+    assert_true(release_count < COUNT_OF(releases));
+    releases[release_count++] = release;
+}
+
+static bool is_chosen(const char *name, int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++)
+        if (strstr(name, argv[i]))
+            return true;
+    return argc < 2;
+}
+
+static int free_test_memory(void **state)
+{
+    (void)state;
+    fk_arena_free(&test_arena);
+    test_arena = (Arena){0};
+    return 0;
+}
+
+int run_suite(const struct CMUnitTest *tests, size_t count, int argc, char **argv)
+{
+    struct CMUnitTest *chosen = calloc(count, sizeof *chosen);
+    size_t chosen_count = 0;
+    for (size_t i = 0; chosen && i < count; i++) {
+        if (!is_chosen(tests[i].name, argc, argv))
+            continue;
+        chosen[chosen_count] = tests[i];
+        if (!tests[i].teardown_func)
+            chosen[chosen_count].teardown_func = free_test_memory;
+        chosen_count++;
+    }
+    bool failed = chosen_count == 0;
+    if (failed)
+        fprintf(stderr, "%s: no test has such a name\n", argv[0]);
+    else
+        failed = _cmocka_run_group_tests(argv[0], chosen, chosen_count, NULL, NULL) != 0;
+
+    while (release_count)
+        releases[--release_count]();
+    free_test_memory(NULL);
+    free(chosen);
+    return failed ? EXIT_FAILURE : skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
+}
+
+static void note_skip(const char *format, va_list arguments)
+{
+    skipped = true;
+    fputs("skipped: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void skip_part(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note_skip(format, arguments);
+    va_end(arguments);
+}
+
+void skip_test(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    note_skip(format, arguments);
+    va_end(arguments);
+    skip();
+    abort(); /* skip() returns only outside a test */
+}
+
+void fail_at(Caller caller)
+{
+    _fail(caller.file, caller.line);
+    abort();
+}
+
+void *test_memory(size_t size)
+{
+    void *memory = fk_arena_take(&test_arena, size ? size : 1);
+    if (!memory)
+        fail_at(HERE);
+    return memset(memory, 0, size);
+}
+
+char *test_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *text = test_memory(size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
