@@ -33,7 +33,7 @@ long fk_tiling_element(const Tiling *tiling, long texel, int lane);
  * do when the rank is above 1 and the last size is no multiple of 4. */
 int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK]);
 
-/* `limits` may be NULL. */
+/* `limits` may be NULL. Where there is no limit, the field stays 0. */
 fk_limits fk_limits_resolve(const fk_limits *limits, fk_target target);
 
 /* As fk_spec_resolve; `what` names the tensor in a message, as in "input A". */

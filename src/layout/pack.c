@@ -1,0 +1,245 @@
+/* Moves values between row-major elements and texels. The tiling cuts a tensor into evenly spaced
+ * runs, and the storage's codec converts each run. */
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/half.h"
+#include "layout/format.h"
+#include "layout/layout.h"
+
+enum { ELEMENT_BYTES = 4, ALPHA = 3, EXACT_IN_FLOAT = 1 << 24 };
+
+/* Steps are in bytes. Neither side need be aligned. */
+typedef struct Run {
+    const uint8_t *from;
+    uint8_t *to;
+    size_t from_step, to_step, count;
+} Run;
+
+/* False if a value cannot be carried over exactly. */
+typedef bool Convert(Run run);
+
+typedef struct Codec {
+    Convert *pack, *unpack;
+    size_t slot_bytes; /* What one value takes in a texel. */
+} Codec;
+
+/* Defines a Convert that stores `expression` for each `value` that is `representable`. */
+#define CONVERSION(name, From, To, representable, expression)           \
+    static bool name(Run run)                                           \
+    {                                                                   \
+        for (size_t i = 0; i < run.count; i++) {                        \
+            From value;                                                 \
+            memcpy(&value, run.from + i * run.from_step, sizeof value); \
+            if (!(representable))                                       \
+                return false;                                           \
+            To result = (To)(expression);                               \
+            memcpy(run.to + i * run.to_step, &result, sizeof result);   \
+        }                                                               \
+        return true;                                                    \
+    }
+
+static uint8_t to_unorm8(float value)
+{
+    if (value >= 1.0f)
+        return UINT8_MAX;
+    return value > 0.0f ? (uint8_t)lrint(value * 255.0) : 0;
+}
+
+/* Exchanges the host's byte order with lowest byte first; its own inverse. */
+static uint32_t lowest_byte_first(uint32_t word)
+{
+    uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
+                       (uint8_t)(word >> 24)};
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+CONVERSION(copy_spaced_words, uint32_t, uint32_t, true, value)
+CONVERSION(order_bytes, uint32_t, uint32_t, true, lowest_byte_first(value))
+CONVERSION(pack_halves, float, uint16_t, true, fk_half_from_float(value))
+CONVERSION(unpack_halves, uint16_t, float, true, fk_half_to_float(value))
+CONVERSION(pack_unorm8, float, uint8_t, true, to_unorm8(value))
+CONVERSION(unpack_unorm8, uint8_t, float, true, (float)value / 255.0f)
+CONVERSION(pack_integers, int32_t, float, (value > -EXACT_IN_FLOAT && value < EXACT_IN_FLOAT),
+           value)
+CONVERSION(unpack_integers, float, int32_t, fabsf(value) < (float)EXACT_IN_FLOAT, value)
+
+static bool copy_words(Run run)
+{
+    if (run.from_step != ELEMENT_BYTES || run.to_step != ELEMENT_BYTES)
+        return copy_spaced_words(run);
+    memcpy(run.to, run.from, run.count * ELEMENT_BYTES);
+    return true;
+}
+
+static bool holds_integers_as_floats(const fk_spec *spec)
+{
+    return spec->dtype == FK_INT32 && spec->format == FK_FORMAT_RGBA32F;
+}
+
+static Codec codec_of(const fk_spec *spec)
+{
+    if (holds_integers_as_floats(spec))
+        return (Codec){pack_integers, unpack_integers, 4};
+    switch (spec->storage) {
+    case FK_STORAGE_F16: return (Codec){pack_halves, unpack_halves, 2};
+    case FK_STORAGE_F32_IN_RGBA8: return (Codec){order_bytes, order_bytes, 4};
+    case FK_STORAGE_UNORM8: return (Codec){pack_unorm8, unpack_unorm8, 1};
+    default: return (Codec){copy_words, copy_words, 4};
+    }
+}
+
+/* One call of fk_pack or fk_unpack. A slot is the place of one value in the texture. */
+typedef struct Transfer {
+    const fk_spec *spec;
+    bool packing;
+    const uint8_t *from;
+    uint8_t *to;
+    Tiling tiling;
+    Codec codec;
+    size_t texel_slots;
+} Transfer;
+
+/* Evenly spaced elements, or slots. */
+typedef struct Walk {
+    size_t first, step;
+} Walk;
+
+static bool convert(const Transfer *t, Walk elements, Walk slots, size_t count)
+{
+    elements = (Walk){elements.first * ELEMENT_BYTES, elements.step * ELEMENT_BYTES};
+    slots = (Walk){slots.first * t->codec.slot_bytes, slots.step * t->codec.slot_bytes};
+    Walk from = t->packing ? elements : slots, to = t->packing ? slots : elements;
+    Run run = {t->from + from.first, t->to + to.first, from.step, to.step, count};
+    return t->packing ? t->codec.pack(run) : t->codec.unpack(run);
+}
+
+/* Whether each element's slot follows that of the one before, with no padding between. */
+static bool is_contiguous(const Transfer *t)
+{
+    const Tiling *tiling = &t->tiling;
+    return t->texel_slots == (size_t)tiling->block_columns &&
+           (tiling->columns % tiling->block_columns == 0 || tiling->batches * tiling->rows == 1);
+}
+
+/* A texel for each row: a run goes down a column. */
+static bool convert_columns(const Transfer *t)
+{
+    size_t columns = (size_t)t->tiling.columns;
+    for (size_t column = 0; column < columns; column++)
+        if (!convert(t, (Walk){column, columns}, (Walk){column, t->texel_slots},
+                     (size_t)t->tiling.texels))
+            return false;
+    return true;
+}
+
+/* A run goes along one row, through one lane of its texels. */
+static bool convert_row(const Transfer *t, size_t batch, size_t row)
+{
+    const Tiling *tiling = &t->tiling;
+    size_t columns = (size_t)tiling->columns, block = (size_t)tiling->block_columns;
+    size_t element = (batch * tiling->rows + row) * columns;
+    size_t texel = (batch * tiling->texel_rows + row / tiling->block_rows) * tiling->texel_columns;
+    size_t slot = texel * t->texel_slots + row % tiling->block_rows * block;
+    for (size_t column = 0; column < block && column < columns; column++)
+        if (!convert(t, (Walk){element + column, block}, (Walk){slot + column, t->texel_slots},
+                     (columns - column + block - 1) / block))
+            return false;
+    return true;
+}
+
+static bool convert_all(const Transfer *t)
+{
+    const Tiling *tiling = &t->tiling;
+    if (tiling->texels == 0)
+        return true;
+    if (is_contiguous(t))
+        return convert(t, (Walk){0, 1}, (Walk){0, 1}, fk_shape_count(t->spec->shape));
+    if (tiling->block_rows == 1 && tiling->texel_columns == 1)
+        return convert_columns(t);
+    for (int batch = 0; batch < tiling->batches; batch++)
+        for (int row = 0; row < tiling->rows; row++)
+            if (!convert_row(t, (size_t)batch, (size_t)row))
+                return false;
+    return true;
+}
+
+/* As sampling a one-channel texture gives, and so that a picture without alpha is opaque. */
+static bool has_unit_alpha(const Transfer *t)
+{
+    if (t->spec->layout == FK_LAYOUT_IMAGE)
+        return t->tiling.columns <= ALPHA;
+    return t->tiling.lanes == 1 && t->texel_slots > 1;
+}
+
+static void write_padding(const Transfer *t)
+{
+    size_t slot_bytes = t->codec.slot_bytes;
+    size_t filled = is_contiguous(t) ? fk_shape_count(t->spec->shape) * slot_bytes : 0;
+    memset(t->to + filled, 0, fk_spec_texture_bytes(t->spec) - filled);
+    if (!has_unit_alpha(t))
+        return;
+    const float one = 1.0f;
+    const int32_t integer_one = 1;
+    t->codec.pack((Run){
+        .from = t->spec->dtype == FK_INT32 ? (const uint8_t *)&integer_one : (const uint8_t *)&one,
+        .to = t->to + ALPHA * slot_bytes,
+        .to_step = t->texel_slots * slot_bytes,
+        .count = (size_t)t->tiling.texels,
+    });
+}
+
+/* The device is not known here, so the spec is checked against the most lenient one. */
+static bool check_resolved(const fk_spec *spec, fk_error *error)
+{
+    if (!spec || !spec->layout || !spec->storage || !spec->format || !spec->width)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "packing and unpacking need a spec that fk_spec_resolve has filled in");
+    fk_spec copy = *spec;
+    fk_target target = holds_integers_as_floats(spec) ? FK_TARGET_ES100 : FK_TARGET_ES300;
+    return fk_spec_resolve(&copy, target, &(fk_limits){.texture_size = INT32_MAX}, error);
+}
+
+static bool transfer(Transfer t, fk_error *error)
+{
+    if (!check_resolved(t.spec, error))
+        return false;
+    const FormatInfo *format = fk_format_info(t.spec->format);
+    t.tiling = fk_tiling(t.spec);
+    t.codec = codec_of(t.spec);
+    t.texel_slots = (size_t)(format->channels * format->channel_bytes) / t.codec.slot_bytes;
+    if (t.tiling.texels == 0 && !t.packing)
+        return true;
+    if (!t.to || (!t.from && t.tiling.texels > 0))
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "the elements or the texels are NULL");
+    if (t.packing)
+        write_padding(&t);
+    return convert_all(&t) ||
+           fk_error_set(error, FK_ERROR_LIMIT,
+                        "an int32 tensor of shape %s holds a value of magnitude %d or more, which "
+                        "a float texture may not keep exactly; use storage f32-in-rgba8",
+                        fk_shape_text(t.spec->shape).text, EXACT_IN_FLOAT);
+}
+
+size_t fk_spec_texture_bytes(const fk_spec *spec)
+{
+    const FormatInfo *format = spec ? fk_format_info(spec->format) : NULL;
+    if (!format || spec->width < 0 || spec->height < 0)
+        return 0;
+    size_t texel_bytes = (size_t)format->channels * (size_t)format->channel_bytes;
+    return (size_t)spec->width * (size_t)spec->height * texel_bytes;
+}
+
+bool fk_pack(const fk_spec *spec, const void *elements, void *texels, fk_error *error)
+{
+    return transfer((Transfer){.spec = spec, .packing = true, .from = elements, .to = texels},
+                    error);
+}
+
+bool fk_unpack(const fk_spec *spec, const void *texels, void *elements, fk_error *error)
+{
+    return transfer((Transfer){.spec = spec, .from = texels, .to = elements}, error);
+}

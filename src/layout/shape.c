@@ -1,0 +1,108 @@
+/* Shapes, and the tiling that each layout lays over one. */
+#include "layout/layout.h"
+
+#include <stdio.h>
+
+size_t fk_shape_count(fk_shape shape)
+{
+    size_t count = 1;
+    for (int axis = 0; shape.dims && axis < shape.rank; axis++)
+        count *= (size_t)shape.dims[axis];
+    return count;
+}
+
+bool fk_shape_equal(fk_shape a, fk_shape b)
+{
+    if (!a.dims || !b.dims)
+        return a.dims == b.dims;
+    if (a.rank != b.rank)
+        return false;
+    for (int axis = 0; axis < a.rank; axis++)
+        if (a.dims[axis] != b.dims[axis])
+            return false;
+    return true;
+}
+
+ShapeText fk_shape_text(fk_shape shape)
+{
+    ShapeText result = {"["};
+    size_t used = 1;
+    for (int axis = 0; shape.dims && axis < shape.rank && axis < FK_MAX_RANK; axis++)
+        used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%d",
+                                 axis ? ", " : "", shape.dims[axis]);
+    result.text[used] = ']';
+    return result;
+}
+
+static int product(fk_shape shape, int from, int to)
+{
+    int result = 1;
+    for (int axis = from; axis < to; axis++)
+        result *= shape.dims[axis];
+    return result;
+}
+
+static int blocks_in(int size, int block)
+{
+    return size / block + (size % block != 0);
+}
+
+Tiling fk_tiling(const fk_spec *spec)
+{
+    int rank = spec->shape.rank;
+    Tiling tiling = {.block_rows = 1, .block_columns = 1};
+    switch (spec->layout) {
+    case FK_LAYOUT_PACKED:
+        tiling.row_axis = rank > 2 ? rank - 2 : 0;
+        tiling.column_axis = rank > 1 ? rank - 1 : 0;
+        tiling.block_rows = tiling.block_columns = 2;
+        break;
+    case FK_LAYOUT_IMAGE:
+        tiling.column_axis = 2;
+        tiling.block_columns = 4;
+        break;
+    case FK_LAYOUT_PACKED4: tiling.block_columns = 4; break;
+    default: break;
+    }
+    tiling.batches = product(spec->shape, 0, tiling.row_axis);
+    tiling.rows = product(spec->shape, tiling.row_axis, tiling.column_axis);
+    tiling.columns = product(spec->shape, tiling.column_axis, rank);
+    tiling.texel_rows = blocks_in(tiling.rows, tiling.block_rows);
+    tiling.texel_columns = blocks_in(tiling.columns, tiling.block_columns);
+    tiling.texels = tiling.batches * tiling.texel_rows * tiling.texel_columns;
+    tiling.lanes = tiling.block_rows * tiling.block_columns;
+    return tiling;
+}
+
+long fk_tiling_element(const Tiling *tiling, long texel, int lane)
+{
+    if (texel < 0 || texel >= tiling->texels || lane < 0 || lane >= tiling->lanes)
+        return -1;
+    long line = texel / tiling->texel_columns;
+    long batch = line / tiling->texel_rows;
+    long row = line % tiling->texel_rows * tiling->block_rows + lane / tiling->block_columns;
+    long column =
+        texel % tiling->texel_columns * tiling->block_columns + lane % tiling->block_columns;
+    if (row >= tiling->rows || column >= tiling->columns)
+        return -1;
+    return (batch * tiling->rows + row) * tiling->columns + column;
+}
+
+int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK])
+{
+    int rank = spec->shape.rank;
+    if (rank == 0) {
+        dims[0] = 1;
+        return 1;
+    }
+    Tiling tiling = fk_tiling(spec);
+    int last = spec->shape.dims[rank - 1];
+    if (tiling.column_axis < rank - 1 && last % tiling.block_columns != 0)
+        return 0;
+    for (int axis = 0; axis < rank - 1; axis++)
+        dims[axis] = spec->shape.dims[axis];
+    dims[rank - 1] = blocks_in(last, tiling.block_columns);
+    if (rank > 1)
+        dims[rank - 2] = blocks_in(dims[rank - 2], tiling.block_rows);
+    return rank;
+}

@@ -1,0 +1,99 @@
+/* Default texture sizes. Those of unpacked, unpacked-reversed and packed are the ones that ONNX
+ * Runtime Web chooses, odd as some are, because kernels written for it hold them as literals. */
+#include "layout/size.h"
+
+#include <math.h>
+
+#include "layout/layout.h"
+
+/* Fragments are shaded in blocks, so a long texture thinner than a block wastes most of each. */
+enum { BLOCK_SIDE = 4, FEW_TEXELS = 64 };
+
+static bool fits(Size size, long long limit)
+{
+    return size.width <= limit && size.height <= limit;
+}
+
+static Size transposed(Size size)
+{
+    return (Size){size.height, size.width};
+}
+
+static Size near_square(int texels)
+{
+    long long width = (long long)ceil(sqrt(texels));
+    return (Size){width, (texels + width - 1) / width};
+}
+
+/* Cuts the axes in two, before the last or else after the first, so that the texture follows the
+ * shape. Axes of size 1 do not count, except at rank 2. */
+static bool split_axes(const long long *dims, int rank, long long limit, Size *size)
+{
+    long long first = 1, last = 1, count = 1;
+    int kept = 0;
+    for (int axis = 0; axis < rank; axis++) {
+        if (dims[axis] == 1 && rank != 2)
+            continue;
+        if (kept++ == 0)
+            first = dims[axis];
+        last = dims[axis];
+        count *= last;
+    }
+    if (kept > 4)
+        return false;
+    *size = (Size){count / last, last};
+    if (!fits(*size, limit))
+        *size = (Size){first, count / first};
+    return fits(*size, limit);
+}
+
+static Size unpacked_size(fk_shape shape, int texels, int limit)
+{
+    long long dims[FK_MAX_RANK];
+    for (int axis = 0; axis < shape.rank; axis++)
+        dims[axis] = shape.dims[axis];
+    Size size;
+    return split_axes(dims, shape.rank, limit, &size) ? size : near_square(texels);
+}
+
+/* Splits the shape as padded to whole blocks, then counts in blocks. */
+static Size packed_size(fk_shape shape, int texels, int limit)
+{
+    int rank = shape.rank < 2 ? 2 : shape.rank;
+    int added = rank - shape.rank;
+    long long dims[FK_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++) {
+        dims[axis] = axis < added ? 1 : shape.dims[axis - added];
+        if (axis >= rank - 2)
+            dims[axis] += dims[axis] % 2;
+    }
+    Size size;
+    if (!split_axes(dims, rank, 2LL * limit, &size))
+        return transposed(near_square(texels));
+    return (Size){size.height / 2, (size.width + 1) / 2};
+}
+
+/* A row of texels for each row of the tensor, where that makes a reasonable texture. */
+static Size packed4_size(fk_shape shape, int texels, int limit)
+{
+    int last = shape.rank ? shape.dims[shape.rank - 1] : 1;
+    if (last % 4 != 0)
+        return near_square(texels);
+    Size size = {last / 4, texels / (last / 4)};
+    bool thin = texels > FEW_TEXELS && (size.width < BLOCK_SIDE || size.height < BLOCK_SIDE);
+    return fits(size, limit) && !thin ? size : near_square(texels);
+}
+
+Size fk_default_size(const fk_spec *spec, int limit)
+{
+    int texels = fk_tiling(spec).texels;
+    if (texels == 0)
+        return (Size){1, 1};
+    switch (spec->layout) {
+    case FK_LAYOUT_UNPACKED_REVERSED: return transposed(unpacked_size(spec->shape, texels, limit));
+    case FK_LAYOUT_PACKED: return packed_size(spec->shape, texels, limit);
+    case FK_LAYOUT_PACKED4: return packed4_size(spec->shape, texels, limit);
+    case FK_LAYOUT_IMAGE: return (Size){spec->shape.dims[1], spec->shape.dims[0]};
+    default: return unpacked_size(spec->shape, texels, limit);
+    }
+}

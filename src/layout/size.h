@@ -1,0 +1,15 @@
+/* The width and height that a tensor's texture gets when the caller gives none. */
+#ifndef FK_LAYOUT_SIZE_H
+#define FK_LAYOUT_SIZE_H
+
+#include <fragkit/layout.h>
+
+typedef struct Size {
+    long long width, height;
+} Size;
+
+/* For a valid shape and a layout other than `auto`. The sides stay within `limit` whenever the
+ * layout allows it. */
+Size fk_default_size(const fk_spec *spec, int limit);
+
+#endif
