@@ -210,8 +210,8 @@ typedef struct Module {
     struct Linker *linker;
 
     VECTOR(FaultSite) sites;
-    size_t growth; /* nodes added by passes, against MAX_GROWTH_NODES */
-    VECTOR(const Type *) array_types;
+    size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
+    struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;
 
 /* Building (glsl/tree.c). These trust their arguments' types, and fold nothing. */
