@@ -1,0 +1,16 @@
+include("${PROJECT_SOURCE_DIR}/cmake/Glad.cmake")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(fragkit STATIC ${sources} $<TARGET_OBJECTS:fragkit-glad>)
+add_library(fragkit::fragkit ALIAS fragkit)
+target_include_directories(fragkit PRIVATE ..)
+target_link_libraries(fragkit PUBLIC fragkit-generator
+                      PRIVATE $<BUILD_INTERFACE:fragkit-glad> ${CMAKE_DL_LIBS})
+
+# GLFW is loaded at run time, when a device asks for it, so only its header is needed here.
+option(FRAGKIT_GLFW "Offer devices in a hidden GLFW window, if GLFW's header is found" ON)
+find_path(GLFW_INCLUDE_DIR GLFW/glfw3.h)
+if(FRAGKIT_GLFW AND GLFW_INCLUDE_DIR)
+  target_include_directories(fragkit SYSTEM PRIVATE "${GLFW_INCLUDE_DIR}")
+  target_compile_definitions(fragkit PRIVATE FRAGKIT_GLFW)
+endif()
