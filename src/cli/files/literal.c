@@ -1,0 +1,129 @@
+/* Tensors spelled out as nested lists: 3, [], [[1,2],[3,4.5]], [nan,-inf], [1,2]:int32. */
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formats.h"
+
+enum { UNKNOWN = -1 };
+
+typedef struct Parser {
+    const char *text, *at;
+    fk_dtype dtype;
+    int rank; /* UNKNOWN until the first number or empty list */
+    int dims[FK_MAX_RANK];
+    Bytes elements;
+    fk_error *error;
+} Parser;
+
+bool is_tensor_literal(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    if (*text == '[')
+        return file_format_for(text) == FILE_UNKNOWN;
+    char *end;
+    (void)strtod(text, &end);
+    return end != text && (*end == '\0' || *end == ':' || *end == ',');
+}
+
+static bool fail(const Parser *parser, const char *reason)
+{
+    return fk_error_set(parser->error, FK_ERROR_ARGUMENT, "%s at character %td of '%s'", reason,
+                        parser->at - parser->text + 1, parser->text);
+}
+
+static bool accept(Parser *parser, const char *word)
+{
+    while (isspace((unsigned char)*parser->at))
+        parser->at++;
+    size_t size = strlen(word);
+    bool found = strncmp(parser->at, word, size) == 0;
+    if (found)
+        parser->at += size;
+    return found;
+}
+
+static bool append(Parser *parser, const void *element)
+{
+    char *space = bytes_extend(&parser->elements, sizeof(float));
+    if (!space)
+        return fk_error_set(parser->error, FK_ERROR_MEMORY, "out of memory for a literal");
+    memcpy(space, element, sizeof(float));
+    return true;
+}
+
+static bool parse_number(Parser *parser)
+{
+    char *end;
+    errno = 0;
+    double exact = strtod(parser->at, &end);
+    if (end == parser->at)
+        return fail(parser, "expected a number");
+    bool ok;
+    if (parser->dtype == FK_INT32) {
+        bool fits = exact >= INT32_MIN && exact <= INT32_MAX && exact == floor(exact);
+        ok = fits ? append(parser, &(int32_t){(int32_t)exact})
+                  : fail(parser, "the number is no int32");
+    } else {
+        float value = strtof(parser->at, NULL);
+        ok = isinf(value) && errno == ERANGE ? fail(parser, "the number is too large for float32")
+                                             : append(parser, &value);
+    }
+    parser->at = end;
+    return ok;
+}
+
+/* The first of its kind sets a size or the rank; all others must agree. */
+static bool settle(const Parser *parser, int *known, int value, const char *complaint)
+{
+    if (*known == UNKNOWN)
+        *known = value;
+    return *known == value || fail(parser, complaint);
+}
+
+static bool parse_value(Parser *parser, int depth)
+{
+    static const char uneven_depth[] = "lists and numbers are mixed";
+    if (!accept(parser, "["))
+        return settle(parser, &parser->rank, depth, uneven_depth) && parse_number(parser);
+    if (depth == FK_MAX_RANK)
+        return fail(parser, "the rank passes 8");
+
+    int length = 0;
+    for (bool separated = true; !accept(parser, "]"); length++) {
+        if (!separated)
+            return fail(parser, "expected ',' or ']'");
+        if (!parse_value(parser, depth + 1))
+            return false;
+        separated = accept(parser, ",");
+    }
+    if (length == 0 && !settle(parser, &parser->rank, depth + 1, uneven_depth))
+        return false;
+    return settle(parser, &parser->dims[depth], length, "the rows differ in length");
+}
+
+static bool parse_end(Parser *parser)
+{
+    if (accept(parser, ":") && !accept(parser, "int32") && !accept(parser, "float32"))
+        return fail(parser, "expected int32 or float32");
+    if (accept(parser, ","))
+        return fail(parser, "several numbers need brackets around them");
+    return *parser->at == '\0' || fail(parser, "expected the end");
+}
+
+bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error)
+{
+    *tensor = (HostTensor){0};
+    Parser parser = {.text = text, .at = text, .rank = UNKNOWN, .error = error};
+    parser.dtype = strstr(text, "int32") ? FK_INT32 : FK_FLOAT32;
+    for (int axis = 0; axis < FK_MAX_RANK; axis++)
+        parser.dims[axis] = UNKNOWN;
+    bool ok = parse_value(&parser, 0) && parse_end(&parser) &&
+              host_tensor_create(tensor, (fk_shape){parser.dims, parser.rank}, parser.dtype, error);
+    if (ok && parser.elements.size)
+        memcpy(tensor->data, parser.elements.data, parser.elements.size);
+    free(parser.elements.data);
+    return ok;
+}
