@@ -40,7 +40,8 @@ typedef enum Keyword {
     KEYWORD_LOWP,
     KEYWORD_MEDIUMP,
     KEYWORD_HIGHP,
-    KEYWORD_FIRST_TYPE /* the built-in types follow */
+    KEYWORD_FIRST_TYPE, /* the other built-in types follow */
+    KEYWORD_VOID = KEYWORD_FIRST_TYPE
 } Keyword;
 
 /* Name.reserved */
