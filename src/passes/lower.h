@@ -5,15 +5,17 @@
 
 #include "glsl/tree.h"
 
-/* Once, on a linked module, before inlining. Sets `is_inline` on the functions that the target
- * can only take once their arguments are known; those must be inlined whatever `passes` says. */
+/* Once, on a linked module, before inlining. Sets `must_inline` on the functions that the target
+ * can only take once their arguments are known. */
 void fk_lower_prepare(Module *module);
 
 /* For each function that is still reached when all inlining is done, trusted ones too, after
- * folding and guarding. It may call library routines, which need linking and lowering in turn. */
-void fk_pass_lower(Module *module, Function *function);
+ * folding and guarding. True if the module needs linking again; the library routines that it then
+ * reaches need lowering in turn. */
+bool fk_pass_lower(Module *module, Function *function);
 
-/* Once, on a linked module, after every other pass. Leaves it linked. */
-void fk_lower_finish(Module *module);
+/* Once, on a linked module, after every other pass. True if the module needs linking again; what
+ * it then reaches needs no pass. */
+bool fk_lower_finish(Module *module);
 
 #endif
