@@ -1,0 +1,132 @@
+// The checked mode: a fragment keeps its first fault, and reports that instead of its result.
+// passes/guard.c calls these routines with the number of a site, counted from 1, and
+// generate/check.c reads the report.
+
+int fk_fault_site = 0;
+int fk_fault_lane = 0;
+ivec4 fk_fault_values = ivec4(0);
+ivec4 fk_fault_more_values = ivec4(0);
+bool fk_halted = false; // By a fault or a discard. What happens afterwards does not count.
+
+void fk_fault(int site, ivec4 values, ivec4 more_values) {
+    if (fk_halted) return;
+    fk_halted = true;
+    fk_fault_site = site;
+    fk_fault_values = values;
+    fk_fault_more_values = more_values;
+}
+
+void fk_check_discard() { fk_halted = true; }
+
+// Tensor indices. An accessor does not know its caller, so it leaves a note for it to claim.
+
+bool fk_note_pending = false;
+ivec4 fk_noted = ivec4(0);
+ivec4 fk_more_noted = ivec4(0);
+
+void fk_note_index(int a, int b, int c, int d, int e, int f, int g, int h) {
+    fk_note_pending = true;
+    fk_noted = ivec4(a, b, c, d);
+    fk_more_noted = ivec4(e, f, g, h);
+}
+
+#define CHECK_READ(T)                                                 \
+    T fk_check_read(int site, T value) {                              \
+        if (fk_note_pending) fk_fault(site, fk_noted, fk_more_noted); \
+        return value;                                                 \
+    }
+CHECK_READ(float)
+CHECK_READ(int)
+CHECK_READ(vec4)
+
+// Other indices. The second value tells whether the first is unsigned.
+
+int fk_check_index(int site, int index, int count) {
+    if (index < 0 || index >= count) fk_fault(site, ivec4(index, 0, 0, 0), ivec4(0));
+    return clamp(index, 0, count - 1);
+}
+
+int fk_check_index(int site, uint index, int count) {
+    if (index >= uint(count)) fk_fault(site, ivec4(index, 1, 0, 0), ivec4(0));
+    return int(min(index, uint(count - 1)));
+}
+
+// Division.
+
+#define CHECK_DIVISOR(T, is_zero)                        \
+    T fk_check_divisor(int site, T b) {                  \
+        if (is_zero) fk_fault(site, ivec4(0), ivec4(0)); \
+        return b;                                        \
+    }
+#define CHECK_DIVISORS(T, V)                    \
+    CHECK_DIVISOR(T, b == T(0))                 \
+    CHECK_DIVISOR(V##2, any(equal(b, V##2(0)))) \
+    CHECK_DIVISOR(V##3, any(equal(b, V##3(0)))) \
+    CHECK_DIVISOR(V##4, any(equal(b, V##4(0))))
+CHECK_DIVISORS(int, ivec)
+CHECK_DIVISORS(uint, uvec)
+
+// Loops. A driver that cuts a loop short does so below its own optimiser, which would remove any
+// flag that the loop set on its way out. But once the driver's budget is spent, every later loop
+// ends after one trip. So a canary loop tells whether it happened, and the last loop that came
+// round again tells where.
+
+int fk_last_loop = 0;
+int fk_trips = 0;
+bool fk_looped_since_halt = false;
+bool fk_cut_short = false;
+
+void fk_check_trip(int site, inout bool again) {
+    if (again) {
+        fk_last_loop = site;
+        fk_looped_since_halt = fk_halted;
+    }
+    again = true;
+    fk_trips++;
+}
+
+// The draw's number is never negative, but the driver cannot know. To it, every loop has a way out.
+bool fk_check_running() { return !fk_halted && fk_draw >= 0; }
+
+bool fk_check_spend(int site) {
+    if (!fk_safe_spend()) fk_fault(site, ivec4(fk_budget, 0, 0, 0), ivec4(0));
+    return !fk_halted;
+}
+
+bool fk_canary_lives() {
+    int wanted = 2 + fk_draw / 1024;
+    int trips = 0;
+    for (int i = 0; i < 256; i++) {
+        if (i >= wanted) break;
+        trips++;
+    }
+    return trips == wanted;
+}
+
+bool fk_settled = false; // An earlier element has the fragment's first fault.
+
+void fk_check_element(int lane) {
+    if (fk_settled) return;
+    // A fault that no loop has outlasted may well come of the wrong values that a cut leaves.
+    bool stands = fk_fault_site != 0 && (fk_last_loop == 0 || fk_looped_since_halt);
+    if (!stands && !fk_canary_lives()) {
+        fk_cut_short = true;
+        fk_fault_site = fk_last_loop;
+    }
+    fk_fault_lane = lane;
+    fk_settled = fk_halted = fk_halted || fk_cut_short;
+}
+
+// One int a draw: the code of the fault, or 0; then its eight values; then the trips before a cut.
+vec4 fk_check_report() {
+    int report = 0;
+    if (fk_draw == 0 && (fk_fault_site != 0 || fk_cut_short))
+        report = (fk_fault_site * 4 + fk_fault_lane) * 2 + int(fk_cut_short);
+    ivec4 values = fk_draw <= 4 ? fk_fault_values : fk_fault_more_values;
+    if (fk_draw == 1 || fk_draw == 5) report = values.x;
+    if (fk_draw == 2 || fk_draw == 6) report = values.y;
+    if (fk_draw == 3 || fk_draw == 7) report = values.z;
+    if (fk_draw == 4 || fk_draw == 8) report = values.w;
+    if (fk_draw == 9 && fk_cut_short) report = fk_trips + 1;
+    return fk_int_to_rgba8(report);
+}
