@@ -6,8 +6,9 @@
 enum {
     MAX_SOURCE_BYTES = 16 << 20, /* one source with all its includes */
     MAX_TOKENS = 4 << 20,        /* of one source, counting every step of macro expansion */
-    MAX_NAME_LENGTH = 1024,
+    MAX_NAME_LENGTH = 1024,      /* of a number or an include's path too */
     MAX_INCLUDE_DEPTH = 64,
+    MAX_INCLUDES = 16384,       /* carried out for one source */
     MAX_NESTING = 256,          /* of brackets, statements, conditionals and macro calls */
     MAX_TREE_HEIGHT = 4096,     /* of one expression, such as a long sum */
     MAX_TYPE_SCALARS = 65536,   /* in one array or struct */

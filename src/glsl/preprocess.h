@@ -7,7 +7,7 @@
 
 #include "glsl/token.h"
 
-/* A name that #if may use as a number, and that is no macro. */
+/* A name that conditionals see as a defined number, and that reaches the parser as it is. */
 typedef struct KnownValue {
     const Name *name;
     int value;

@@ -32,9 +32,12 @@ typedef enum TokenKind {
 /* clang-format on */
 
 typedef struct Token {
-    uint8_t kind;    /* TokenKind */
-    uint8_t flags;   /* the preprocessor's own */
-    uint32_t length; /* of `spelling` */
+    uint8_t kind;  /* TokenKind */
+    uint8_t flags; /* the preprocessor's own */
+    union {
+        uint32_t length; /* of `spelling` */
+        uint32_t number; /* the preprocessor's own, in a name that it replaces */
+    };
     /* From a macro's body, the place where the outermost macro was used. */
     Location at;
     union {
