@@ -6,7 +6,7 @@
 
 /* For a module that is safe, checked or both: guards each operation of the function whose result
  * GLSL leaves undefined. It runs once for each function that is not trusted, callees first, after
- * inlining and folding and before lowering. It adds calls, so link again afterwards. */
-void fk_pass_guard(Module *module, Function *function);
+ * inlining and folding and before lowering. True if the module needs linking again. */
+bool fk_pass_guard(Module *module, Function *function);
 
 #endif

@@ -1,0 +1,142 @@
+/* Finds the indices that need no guard: those built from constants and the counters of plain
+ * `for` loops. It matters most for ES 1.00, where a guarded index is no longer one that Appendix A
+ * allows, and turns into a chain of selects. */
+#include "passes/guard_parts.h"
+
+typedef struct Range {
+    int64_t low, high;
+} Range;
+
+static const Range ANY_INT = {INT32_MIN, INT32_MAX};
+
+/* The counters of the loops around a statement, innermost first. */
+typedef struct Counter {
+    const struct Counter *outer;
+    const Var *var;
+    Range range;
+} Counter;
+
+/* A result that may wrap round can be anything. */
+static Range make_range(int64_t low, int64_t high)
+{
+    return low < INT32_MIN || high > INT32_MAX ? ANY_INT : (Range){low, high};
+}
+
+static Range multiply(Range a, Range b)
+{
+    int64_t corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
+    Range hull = {corners[0], corners[0]};
+    for (size_t i = 1; i < COUNT_OF(corners); i++) {
+        hull.low = corners[i] < hull.low ? corners[i] : hull.low;
+        hull.high = corners[i] > hull.high ? corners[i] : hull.high;
+    }
+    return make_range(hull.low, hull.high);
+}
+
+static Range combine(TokenKind op, Range a, Range b)
+{
+    bool divides_plainly = a.low >= 0 && b.low > 0;
+    switch (op) {
+    case TOKEN_PLUS: return make_range(a.low + b.low, a.high + b.high);
+    case TOKEN_MINUS: return make_range(a.low - b.high, a.high - b.low);
+    case TOKEN_STAR: return multiply(a, b);
+    case TOKEN_SLASH: return divides_plainly ? (Range){a.low / b.high, a.high / b.low} : ANY_INT;
+    case TOKEN_PERCENT: return divides_plainly ? (Range){0, b.high - 1} : ANY_INT;
+    default: return ANY_INT;
+    }
+}
+
+static Range range_of(const Expr *expr, const Counter *counters)
+{
+    const Scalar *value = fk_value_of(expr);
+    if (value && (expr->type == TYPE_INT || expr->type == TYPE_UINT))
+        return (Range){value->i, value->i};
+    if (expr->type != TYPE_INT)
+        return ANY_INT;
+    if (expr->kind == EXPR_BINARY)
+        return combine(expr->op, range_of(expr->args[0], counters),
+                       range_of(expr->args[1], counters));
+    for (const Counter *counter = counters; counter; counter = counter->outer)
+        if (expr->kind == EXPR_VAR && expr->var == counter->var)
+            return counter->range;
+    return ANY_INT;
+}
+
+static bool is_var(const Expr *expr, const Var *var)
+{
+    return expr->kind == EXPR_VAR && expr->var == var;
+}
+
+/* What the step adds to the variable; 0 if it does anything else. */
+static int64_t stride_of(const Expr *step, const Var *var)
+{
+    if (step->count == 0 || !is_var(step->args[0], var))
+        return 0;
+    if (step->kind == EXPR_PREFIX || step->kind == EXPR_POSTFIX)
+        return step->op == TOKEN_INCREMENT ? 1 : -1;
+    const Scalar *amount = step->kind == EXPR_ASSIGN ? fk_value_of(step->args[1]) : NULL;
+    if (!amount)
+        return 0;
+    return step->op == TOKEN_PLUS ? amount->i : step->op == TOKEN_MINUS ? -(int64_t)amount->i : 0;
+}
+
+/* The values that the loop's counter has in its body; its `var` is NULL if it has no plain one. */
+static Counter counter_of(const Stmt *loop, const Counter *outer)
+{
+    Counter none = {.outer = outer};
+    const Stmt *init = loop->init;
+    const Expr *test = loop->expr;
+    if (!init || init->next || init->kind != STMT_DECLARE || !init->expr || !test || !loop->step ||
+        loop->test_last)
+        return none;
+    const Var *var = init->var;
+    if (var->type != TYPE_INT || test->kind != EXPR_BINARY || !is_var(test->args[0], var) ||
+        fk_has_effects(test) || fk_writes_var(loop->body, var))
+        return none;
+
+    Range first = range_of(init->expr, outer), bound = range_of(test->args[1], outer), range;
+    int64_t stride = stride_of(loop->step, var);
+    if (stride > 0 && (test->op == TOKEN_LESS || test->op == TOKEN_LESS_EQUAL))
+        range = (Range){first.low, bound.high - (test->op == TOKEN_LESS)};
+    else if (stride < 0 && (test->op == TOKEN_GREATER || test->op == TOKEN_GREATER_EQUAL))
+        range = (Range){bound.low + (test->op == TOKEN_GREATER), first.high};
+    else
+        return none;
+    if (range.low > range.high || range.high + stride > INT32_MAX || range.low + stride < INT32_MIN)
+        return none;
+    /* From a fixed start, a long stride may stop short of the bound. */
+    if (first.low == first.high && stride > 0)
+        range.high -= (range.high - range.low) % stride;
+    else if (first.low == first.high)
+        range.low += (range.high - range.low) % -stride;
+    return (Counter){outer, var, range};
+}
+
+static Expr *mark_index(Expr *expr, void *context)
+{
+    if (expr->kind == EXPR_INDEX) {
+        Range range = range_of(expr->args[1], context);
+        expr->marked = range.low >= 0 && range.high < fk_index_count(expr->args[0]->type);
+    }
+    return expr;
+}
+
+static void mark_statements(Stmt *first, Counter *counters)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (stmt->expr)
+            fk_rewrite_expr(stmt->expr, mark_index, counters);
+        if (stmt->step)
+            fk_rewrite_expr(stmt->step, mark_index, counters);
+        mark_statements(stmt->init, counters);
+        mark_statements(stmt->otherwise, counters);
+
+        Counter counter = stmt->kind == STMT_LOOP ? counter_of(stmt, counters) : (Counter){0};
+        mark_statements(stmt->body, counter.var ? &counter : counters);
+    }
+}
+
+void fk_mark_indices_in_range(Function *function)
+{
+    mark_statements(function->body, NULL);
+}
