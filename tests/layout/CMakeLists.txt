@@ -1,0 +1,2 @@
+fragkit_test(layout-resolve resolve.c)
+fragkit_test(layout-pack pack.c)
