@@ -6,3 +6,13 @@ add_library(fragkit-files STATIC files/bytes.c files/host_tensor.c files/literal
 target_include_directories(fragkit-files PUBLIC files PRIVATE ..)
 target_compile_definitions(fragkit-files PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(fragkit-files PUBLIC fragkit::generator PRIVATE PNG::PNG)
+
+add_executable(fragkit-command main.c options.c values.c help.c program.c gen.c info.c run.c
+                               print.c progress.c)
+set_target_properties(fragkit-command PROPERTIES OUTPUT_NAME fragkit)
+target_include_directories(fragkit-command PRIVATE ..)
+target_compile_definitions(fragkit-command PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(fragkit-command PRIVATE fragkit-files fragkit::fragkit)
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/generate/generate.c")
+  set_target_properties(fragkit-command PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,15 @@
+/* The commands. Each prints its result to standard output, and leaves errors to its caller. */
+#ifndef FK_CLI_COMMANDS_H
+#define FK_CLI_COMMANDS_H
+
+#include "options.h"
+
+/* Loads the input files into `options`. */
+bool command_run(Options *options, fk_error *error);
+bool command_gen(const Options *options, fk_error *error);
+bool command_info(const Options *options, fk_error *error);
+
+/* For NO_COMMAND, an overview. */
+void print_help(Command command);
+
+#endif

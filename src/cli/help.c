@@ -1,0 +1,104 @@
+/* The text of --help. A test runs every line that starts with "$ ". */
+#include <stdio.h>
+
+#include "commands.h"
+
+static const char OVERVIEW[] =
+    "fragkit turns a few lines of GLSL into a fragment shader that computes a tensor,\n"
+    "and runs it.\n"
+    "\n"
+    "Usage:\n"
+    "  fragkit run KERNEL [OPTION]...   Run a kernel on tensors\n"
+    "  fragkit gen KERNEL [OPTION]...   Print a kernel's shader; needs no GL\n"
+    "  fragkit info [OPTION]...         Describe the device and its limits\n"
+    "  fragkit COMMAND --help           List a command's options, with examples\n"
+    "  fragkit --version\n"
+    "\n"
+    "Exit status: 0, 1 for a failure, 2 for wrong usage.\n"
+    "\n"
+    "Examples, from the root of the source tree:\n"
+    "  $ echo 'float process() { return A() * A(); }' | fragkit run - --in A='[1,2,3]'\n"
+    "  $ fragkit run samples/kernels/matmul.glsl --in A='[[1,2],[3,4]]' --in B='[[5],[6]]'\n"
+    "  $ fragkit gen samples/kernels/matmul.glsl --in A=64,32 --in B=32,16 --target es100\n"
+    "  $ fragkit info\n";
+
+static const char RUN_USAGE[] =
+    "Usage: fragkit run KERNEL [OPTION]...\n"
+    "\n"
+    "Runs a kernel, and prints its outputs or saves them. KERNEL is a GLSL file, or -\n"
+    "for standard input.\n"
+    "\n"
+    "  --in NAME=FILE       An input: a .npy file, a .png file ([H,W,C], 0 to 1), or a\n"
+    "                       literal such as 3, [[1,2],[3,4.5]] or [1,2]:int32\n"
+    "  --shape D,D,...      The outputs' shape; \"\" is a scalar. By default the kernel's\n"
+    "                       @shape, or else the inputs' broadcast shape\n"
+    "  --set NAME=V[,V...]  A uniform's value: numbers, true or false; matrices go\n"
+    "                       column by column\n"
+    "  --out [NAME=]FILE    Save an output as .npy or .png; - is .npy on standard output\n"
+    "  --steps N            Run N times, with the tensors staying on the GPU\n"
+    "  --feed OUT=IN        Between steps, make an output the input IN. A lone output\n"
+    "                       is named out\n"
+    "  --adapter N          Use the EGL device N, counted from 1\n"
+    "  --stats              Count compiles, draws and textures, on standard error\n";
+
+static const char RUN_EXAMPLES[] =
+    "  $ fragkit run samples/kernels/axpy.glsl --in A='[[1,2],[3,4]]' --in B=-3 --set alpha=2\n"
+    "  $ fragkit run samples/kernels/mandelbrot.glsl --set centre=-0.6,0 --set width=3.4 \\\n"
+    "      --shape 120,180,3 --out set.png\n"
+    "  $ fragkit run samples/kernels/blur.glsl --in A=set.png -D RADIUS=1 --out soft.png\n"
+    "  $ fragkit run samples/kernels/gray-scott-seed.glsl --shape 96,96 \\\n"
+    "      --out U=u.npy --out V=v.npy\n"
+    "  $ fragkit run samples/kernels/gray-scott.glsl --in U=u.npy --in V=v.npy \\\n"
+    "      --set feed=0.037 --set kill=0.06 --steps 500 --feed U2=U --feed V2=V \\\n"
+    "      --out V2=grown.png\n";
+
+static const char GEN_USAGE[] =
+    "Usage: fragkit gen KERNEL [OPTION]...\n"
+    "\n"
+    "Prints the fragment shader for a kernel, with no need of GL. KERNEL is a GLSL\n"
+    "file, or - for standard input. SPEC is D,D,...[:int32][:LAYOUT][:STORAGE][:WxH],\n"
+    "where no sizes mean a scalar and WxH is the size of the texture.\n"
+    "\n"
+    "  --in NAME=SPEC       An input; add :external for a samplerExternalOES\n"
+    "  --shape SPEC         The outputs. By default their shape is the kernel's @shape,\n"
+    "                       or else the inputs' broadcast shape\n"
+    "  --reflect            Print JSON, with all that another runtime needs\n";
+
+static const char GEN_EXAMPLES[] =
+    "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640\n"
+    "  $ fragkit gen samples/kernels/matmul.glsl --in A=8,5:packed --in B=5,3:f16 --reflect\n"
+    "  $ fragkit gen samples/kernels/blur.glsl --in A=480,640,4 --target es100 \\\n"
+    "      --layout image --storage unorm8\n";
+
+static const char KERNEL_OPTIONS[] =
+    "\n"
+    "  -D NAME[=VALUE]      Define a macro; the value is 1 by default\n"
+    "  -I DIR               Look for includes in DIR too\n"
+    "  --lib FILE           Add a library of routines; a later one wins\n"
+    "  --safe               Give defined results where GLSL has none\n"
+    "  --check              Find the first bad index, division by zero or cut loop\n"
+    "  --target TARGET      es100, es300 or gl330\n"
+    "  --layout LAYOUT      auto, unpacked, unpacked-reversed, packed, packed4 or image\n"
+    "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n";
+
+static const char INFO_USAGE[] =
+    "Usage: fragkit info [OPTION]...\n"
+    "\n"
+    "Describes the device that 'fragkit run' uses, what it can store, and its limits.\n"
+    "\n"
+    "  --target TARGET      es100, es300 or gl330\n"
+    "  --adapter N          Use the EGL device N, counted from 1\n";
+
+static const char INFO_EXAMPLES[] = "  $ fragkit info\n"
+                                    "  $ fragkit info --target gl330\n";
+
+void print_help(Command command)
+{
+    static const char heading[] = "\nExamples, from the root of the source tree:\n";
+    switch (command) {
+    case NO_COMMAND: fputs(OVERVIEW, stdout); break;
+    case RUN: printf("%s%s%s%s", RUN_USAGE, KERNEL_OPTIONS, heading, RUN_EXAMPLES); break;
+    case GEN: printf("%s%s%s%s", GEN_USAGE, KERNEL_OPTIONS, heading, GEN_EXAMPLES); break;
+    case INFO: printf("%s\nExamples:\n%s", INFO_USAGE, INFO_EXAMPLES); break;
+    }
+}

@@ -1,0 +1,69 @@
+/* The fragkit command: dispatch, error reports and the exit status. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "commands.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* Makes a failed write an error that we can report, and keeps a file that the driver opens from
+ * taking the place of a closed standard stream. */
+static void guard_streams(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+static bool dispatch(Options *options, fk_error *error)
+{
+    if (options->help)
+        print_help(options->command);
+    else if (options->version)
+        puts("fragkit " FK_VERSION);
+    else if (options->command == RUN)
+        return command_run(options, error);
+    else if (options->command == GEN)
+        return command_gen(options, error);
+    else
+        return command_info(options, error);
+    return true;
+}
+
+static bool flush_output(fk_error *error)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fk_error_set(error, FK_ERROR_FILE, "cannot write standard output: %s", strerror(errno));
+}
+
+static void report(const fk_error *error)
+{
+    fprintf(stderr, "%s%s\n", error->line ? "" : "fragkit: error: ", error->message);
+}
+
+int main(int argc, char **argv)
+{
+    guard_streams();
+    Options options;
+    fk_error error = {0};
+    int status = EXIT_SUCCESS;
+    if (!options_parse(&options, argc, argv, &error)) {
+        const char *command = command_name(options.command);
+        report(&error);
+        fprintf(stderr, "Try 'fragkit %s%s--help'.\n", command ? command : "", command ? " " : "");
+        status = EXIT_USAGE;
+    } else if (!dispatch(&options, &error) || !flush_output(&error)) {
+        report(&error);
+        status = EXIT_FAILURE;
+    }
+    options_free(&options);
+    return status;
+}

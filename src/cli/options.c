@@ -1,0 +1,350 @@
+/* Turns the arguments into Options, and refuses all that can be seen to be wrong in them. */
+#include "options.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "values.h"
+
+/* Those with a short form are their letters. */
+typedef enum OptionId {
+    OPERAND = 1, /* getopt's name for an argument that is no option */
+    DEFINE = 'D',
+    INCLUDE = 'I',
+    HELP = 'h',
+    IN = 256,
+    SHAPE,
+    SET,
+    OUT,
+    STEPS,
+    FEED,
+    REFLECT,
+    LIB,
+    SAFE,
+    CHECK,
+    TARGET,
+    LAYOUT,
+    STORAGE,
+    ADAPTER,
+    STATS,
+    VERSION,
+} OptionId;
+
+typedef struct Option {
+    OptionId id;
+    const char *name;
+    int argument;
+    int commands; /* 0 for all, and for none */
+} Option;
+
+static const char SHORT_OPTIONS[] = "-:D:I:h";
+
+static const Option OPTIONS[] = {
+    {IN, "--in", required_argument, RUN | GEN},
+    {SHAPE, "--shape", required_argument, RUN | GEN},
+    {SET, "--set", required_argument, RUN},
+    {OUT, "--out", required_argument, RUN},
+    {STEPS, "--steps", required_argument, RUN},
+    {FEED, "--feed", required_argument, RUN},
+    {REFLECT, "--reflect", no_argument, GEN},
+    {DEFINE, "-D", required_argument, RUN | GEN},
+    {INCLUDE, "-I", required_argument, RUN | GEN},
+    {LIB, "--lib", required_argument, RUN | GEN},
+    {SAFE, "--safe", no_argument, RUN | GEN},
+    {CHECK, "--check", no_argument, RUN | GEN},
+    {TARGET, "--target", required_argument, RUN | GEN | INFO},
+    {LAYOUT, "--layout", required_argument, RUN | GEN},
+    {STORAGE, "--storage", required_argument, RUN | GEN},
+    {ADAPTER, "--adapter", required_argument, RUN | INFO},
+    {STATS, "--stats", no_argument, RUN},
+    {HELP, "--help", no_argument, 0},
+    {VERSION, "--version", no_argument, 0},
+};
+
+#define NEXT(list) (&(list).items[(list).count++])
+#define WRONG(error, ...) fk_error_set(error, FK_ERROR_ARGUMENT, __VA_ARGS__)
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory) {
+        fputs("fragkit: error: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+const char *command_name(Command command)
+{
+    static const char *const names[] = {[RUN] = "run", [GEN] = "gen", [INFO] = "info"};
+    return names[command];
+}
+
+const Input *find_input(const Options *options, const char *name)
+{
+    for (size_t i = 0; i < options->inputs.count; i++)
+        if (strcmp(options->inputs.items[i].name, name) == 0)
+            return &options->inputs.items[i];
+    return NULL;
+}
+
+/* One option ---------------------------------------------------------------------------------- */
+
+/* Ends `argument` after a leading name and its '=', and returns the rest; NULL if it has none.
+ * Besides what an identifier has, the name may hold the characters in `extra`. */
+static char *split_name(char *argument, const char *extra)
+{
+    char *end = argument;
+    while (isalnum((unsigned char)*end) || *end == '_' || (*end && strchr(extra, *end)))
+        end++;
+    if (*end != '=' || end == argument || isdigit((unsigned char)*argument))
+        return NULL;
+    *end = '\0';
+    return end + 1;
+}
+
+static bool add_input(Options *options, char *argument, fk_error *error)
+{
+    const char *value = split_name(argument, "");
+    if (options->command == GEN && !value)
+        return WRONG(error, "expected NAME=SPEC, such as A=3,4");
+    if (options->command == RUN && (!value || !*value))
+        return WRONG(error, "expected NAME=FILE, such as A=a.npy or A='[1,2]'");
+    if (find_input(options, argument))
+        return WRONG(error, "the input %s is given twice", argument);
+
+    Input *input = NEXT(options->inputs);
+    input->name = argument;
+    if (options->command == GEN)
+        return parse_spec(value, &input->spec, error);
+    if (is_tensor_literal(value))
+        return host_tensor_parse(&input->tensor, value, error);
+    input->path = value;
+    return true;
+}
+
+static bool add_setting(Options *options, char *argument, fk_error *error)
+{
+    const char *value = split_name(argument, ".[]");
+    if (!value)
+        return WRONG(error, "expected NAME=V[,V...], such as alpha=0.5");
+    Setting *setting = NEXT(options->settings);
+    setting->name = argument;
+    return parse_numbers(value, setting, error);
+}
+
+static bool add_output(Options *options, char *argument, fk_error *error)
+{
+    const char *path = split_name(argument, "");
+    Output output = path ? (Output){argument, path} : (Output){NULL, argument};
+    if (file_format_for(output.path) == FILE_UNKNOWN)
+        return WRONG(error, "the file's name must end in .npy or .png");
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (is_same_destination(options->outputs.items[i].path, output.path))
+            return WRONG(error, "an earlier --out writes the same file");
+    *NEXT(options->outputs) = output;
+    return true;
+}
+
+static bool add_feed(Options *options, char *argument, fk_error *error)
+{
+    const char *input = split_name(argument, "");
+    if (!input || !*input)
+        return WRONG(error, "expected OUT=IN, such as out=A");
+    for (size_t i = 0; i < options->feeds.count; i++)
+        if (strcmp(options->feeds.items[i].input, input) == 0)
+            return WRONG(error, "the input %s is fed twice", input);
+    *NEXT(options->feeds) = (Feed){argument, input};
+    return true;
+}
+
+static bool apply(Options *options, OptionId id, char *argument, fk_error *error)
+{
+    switch (id) {
+    case IN: return add_input(options, argument, error);
+    case SET: return add_setting(options, argument, error);
+    case OUT: return add_output(options, argument, error);
+    case FEED: return add_feed(options, argument, error);
+    case SHAPE: return parse_spec(argument, &options->shape, error);
+    case STEPS: return parse_count(argument, &options->steps, error);
+    case ADAPTER: return parse_count(argument, &options->adapter, error);
+    case TARGET: return parse_target(argument, &options->target, error);
+    case LAYOUT: return parse_layout(argument, &options->layout, error);
+    case STORAGE: return parse_storage(argument, &options->storage, error);
+    case DEFINE: *NEXT(options->defines) = argument; break;
+    case INCLUDE: *NEXT(options->include_paths) = argument; break;
+    case LIB: *NEXT(options->libraries) = argument; break;
+    case SAFE: options->safe = true; break;
+    case CHECK: options->check = true; break;
+    case REFLECT: options->reflect = true; break;
+    case STATS: options->stats = true; break;
+    case HELP: options->help = true; break;
+    case VERSION: options->version = true; break;
+    case OPERAND: break;
+    }
+    return true;
+}
+
+/* As apply, with the option and its argument before any complaint. */
+static bool apply_option(Options *options, const Option *option, char *argument, fk_error *error)
+{
+    if (option->commands && !(option->commands & options->command))
+        return WRONG(error, "%s is no option of fragkit %s", option->name,
+                     command_name(options->command));
+    enum { LONGEST_QUOTE = 60 };
+    char quote[LONGEST_QUOTE + 1] = "";
+    bool cut = argument && snprintf(quote, sizeof quote, "%s", argument) > LONGEST_QUOTE;
+    fk_error cause = {0};
+    return apply(options, option->id, argument, &cause) ||
+           WRONG(error, "%s '%s%s': %s", option->name, quote, cut ? "..." : "", cause.message);
+}
+
+/* All of them --------------------------------------------------------------------------------- */
+
+/* An option as it was given, or an operand. */
+typedef struct Argument {
+    const Option *option; /* NULL for an operand */
+    char *value;
+} Argument;
+
+typedef LIST(Argument) Arguments;
+
+static const Option *find_option(int id)
+{
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if ((int)OPTIONS[i].id == id)
+            return &OPTIONS[i];
+    return NULL;
+}
+
+static bool refuse_option(int problem, const char *text, fk_error *error)
+{
+    const Option *option = find_option(optopt);
+    if (option)
+        return WRONG(error, problem == ':' ? "%s needs a value" : "%s takes no value",
+                     option->name);
+    return optopt ? WRONG(error, "unknown option -%c", optopt)
+                  : WRONG(error, "unknown option %s", text);
+}
+
+/* `arguments` has room for every character, since short options can be run together. */
+static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
+{
+    struct option long_options[COUNT_OF(OPTIONS) + 1] = {{0}};
+    for (size_t i = 0, used = 0; i < COUNT_OF(OPTIONS); i++)
+        if (OPTIONS[i].name[1] == '-')
+            long_options[used++] =
+                (struct option){OPTIONS[i].name + 2, OPTIONS[i].argument, NULL, OPTIONS[i].id};
+
+    for (int id; (id = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL)) != -1;) {
+        if (id == '?' || id == ':')
+            return refuse_option(id, argv[optind - 1], error);
+        *NEXT(*arguments) = (Argument){find_option(id), optarg};
+    }
+    while (optind < argc)
+        *NEXT(*arguments) = (Argument){NULL, argv[optind++]};
+    return true;
+}
+
+static bool apply_operand(Options *options, const char *operand, fk_error *error)
+{
+    if (options->command == NO_COMMAND) {
+        for (Command command = RUN; command <= INFO; command *= 2)
+            if (strcmp(operand, command_name(command)) == 0)
+                options->command = command;
+        options->help |= strcmp(operand, "help") == 0;
+        return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
+               WRONG(error, "unknown command '%s'; expected run, gen or info", operand);
+    }
+    if (options->command == INFO)
+        return WRONG(error, "unexpected argument '%s'", operand);
+    if (options->kernel)
+        return WRONG(error, "unexpected argument '%s'; the kernel is already '%s'", operand,
+                     options->kernel);
+    options->kernel = operand;
+    return true;
+}
+
+static bool is_stdin(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool check_together(const Options *options, fk_error *error)
+{
+    if (options->command != INFO && !options->kernel)
+        return WRONG(error, "no kernel is given");
+    for (size_t i = 0; i < options->feeds.count; i++) {
+        const Feed *feed = &options->feeds.items[i];
+        if (!find_input(options, feed->input))
+            return WRONG(error, "--feed '%s=%s': no --in is named %s", feed->output, feed->input,
+                         feed->input);
+    }
+    int readers = is_stdin(options->kernel);
+    for (size_t i = 0; i < options->inputs.count; i++)
+        readers += is_stdin(options->inputs.items[i].path);
+    for (size_t i = 0; i < options->libraries.count; i++)
+        readers += is_stdin(options->libraries.items[i]);
+    return readers <= 1 || WRONG(error, "only one file can be '-', standard input");
+}
+
+/* The command comes first, wherever it stands, since it decides what the options mean. */
+static bool interpret(Options *options, const Arguments *arguments, fk_error *error)
+{
+    const Argument *end = arguments->items + arguments->count;
+    for (const Argument *at = arguments->items; at < end; at++) {
+        if (!at->option && !apply_operand(options, at->value, error))
+            return false;
+        if (at->option && !at->option->commands)
+            apply(options, at->option->id, at->value, error);
+    }
+    if (options->help || options->version)
+        return true;
+    if (options->command == NO_COMMAND)
+        return WRONG(error, "no command is given; expected run, gen or info");
+    for (const Argument *at = arguments->items; at < end; at++)
+        if (at->option && !apply_option(options, at->option, at->value, error))
+            return false;
+    return check_together(options, error);
+}
+
+bool options_parse(Options *options, int argc, char **argv, fk_error *error)
+{
+    size_t room = (size_t)argc;
+    *options = (Options){
+        .inputs.items = allocate(room, sizeof(Input)),
+        .settings.items = allocate(room, sizeof(Setting)),
+        .outputs.items = allocate(room, sizeof(Output)),
+        .feeds.items = allocate(room, sizeof(Feed)),
+        .defines.items = allocate(room, sizeof(char *)),
+        .include_paths.items = allocate(room, sizeof(char *)),
+        .libraries.items = allocate(room, sizeof(char *)),
+        .steps = 1,
+    };
+    for (int i = 0; i < argc; i++)
+        room += strlen(argv[i]);
+    Arguments arguments = {allocate(room, sizeof(Argument)), 0};
+    bool ok = scan(&arguments, argc, argv, error) && interpret(options, &arguments, error);
+    free(arguments.items);
+    return ok;
+}
+
+void options_free(Options *options)
+{
+    for (size_t i = 0; i < options->inputs.count; i++)
+        host_tensor_free(&options->inputs.items[i].tensor);
+    for (size_t i = 0; i < options->settings.count; i++)
+        free(options->settings.items[i].numbers);
+    free(options->inputs.items);
+    free(options->settings.items);
+    free(options->outputs.items);
+    free(options->feeds.items);
+    free(options->defines.items);
+    free(options->include_paths.items);
+    free(options->libraries.items);
+}

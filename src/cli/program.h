@@ -1,0 +1,22 @@
+/* A kernel with its libraries, and its shader for the tensors on the command line. */
+#ifndef FK_CLI_PROGRAM_H
+#define FK_CLI_PROGRAM_H
+
+#include "options.h"
+
+typedef struct Program {
+    Bytes text;
+    fk_source source;
+    fk_registry *registry;
+} Program;
+
+/* Free the program on failure too. */
+bool program_load(Program *program, const Options *options, fk_error *error);
+void program_free(Program *program);
+
+/* Applies --layout and --storage to each input and output that they suit, and generates.
+ * The shader's reflection tells what came of them. */
+fk_shader *program_generate(const Program *program, const Options *options, fk_target target,
+                            fk_limits limits, fk_error *error);
+
+#endif

@@ -1,0 +1,308 @@
+/* fragkit run. A shader is generated first, for the device's target and limits: its reflection
+ * names the outputs and says how to store each tensor, so that every mistake on the command line
+ * is found before any work is done, and every texture is made before the first step. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <fragkit/runtime.h>
+
+#include "base/error.h"
+#include "commands.h"
+#include "layout/layout.h"
+#include "print.h"
+#include "program.h"
+#include "progress.h"
+
+/* An input or an output. */
+typedef struct Slot {
+    const char *name;
+    fk_spec spec;
+    fk_tensor *tensor;         /* owned; steps may pass it on to another slot's place */
+    const struct Slot *fed_by; /* of an input: the output that replaces it between steps */
+    bool wanted;               /* of an output: it is printed or saved */
+    HostTensor result;         /* of a wanted output */
+} Slot;
+
+typedef struct Run {
+    Options *options;
+    fk_error *error;
+    Program program;
+    fk_device *device;
+    fk_shader *shader;
+    fk_kernel *kernel;
+    size_t input_count, output_count;
+    Slot *slots;            /* the inputs, then the outputs */
+    Slot *inputs, *outputs; /* within `slots` */
+    fk_tensor **places;     /* the tensor in each slot's place at the next step */
+    TensorFile *files;      /* one for each --out */
+} Run;
+
+/* Planning ------------------------------------------------------------------------------------ */
+
+static bool load_inputs(Run *run)
+{
+    for (size_t i = 0; i < run->options->inputs.count; i++) {
+        Input *input = &run->options->inputs.items[i];
+        if (input->path && !host_tensor_load(&input->tensor, input->path, run->error))
+            return false;
+        input->spec.fields.shape = host_tensor_shape(&input->tensor);
+        input->spec.fields.dtype = input->tensor.dtype;
+    }
+    return true;
+}
+
+static bool plan_tensors(Run *run)
+{
+    const Options *options = run->options;
+    run->device = fk_device_create(
+        &(fk_device_desc){.adapter = options->adapter, .target = options->target}, run->error);
+    fk_device_info info;
+    if (!fk_device_get_info(run->device, &info, run->error))
+        return false;
+    run->shader = program_generate(&run->program, options, info.target, info.limits, run->error);
+    const fk_shader *shader = run->shader;
+    if (!shader)
+        return false;
+
+    run->input_count = shader->input_count;
+    run->output_count = shader->output_count;
+    run->slots = allocate(run->input_count + run->output_count, sizeof(Slot));
+    run->inputs = run->slots;
+    run->outputs = run->slots + run->input_count;
+    for (size_t i = 0; i < run->input_count; i++)
+        run->inputs[i] = (Slot){.name = shader->inputs[i].name, .spec = shader->inputs[i].spec};
+    for (size_t i = 0; i < run->output_count; i++)
+        run->outputs[i] = (Slot){.name = shader->outputs[i].name,
+                                 .spec = shader->outputs[i].spec,
+                                 .wanted = options->outputs.count == 0};
+    return true;
+}
+
+static Slot *list_outputs(const Run *run)
+{
+    fk_error_append(run->error, "; the kernel's %s ",
+                    run->output_count == 1 ? "output is named" : "outputs are");
+    for (size_t i = 0; i < run->output_count; i++)
+        fk_error_append(run->error, "%s%s", i ? ", " : "", run->outputs[i].name);
+    return NULL;
+}
+
+static Slot *find_output(const Run *run, const char *name, const char *option)
+{
+    if (run->output_count == 1 && strcmp(name, "out") == 0)
+        return run->outputs;
+    for (size_t i = 0; i < run->output_count; i++)
+        if (strcmp(run->outputs[i].name, name) == 0)
+            return &run->outputs[i];
+    fk_error_set(run->error, FK_ERROR_ARGUMENT, "%s: no output is named %s", option, name);
+    return list_outputs(run);
+}
+
+static bool plan_feed(const Run *run, const Feed *feed)
+{
+    const Slot *output = find_output(run, feed->output, "--feed");
+    if (!output)
+        return false;
+    Slot *input = &run->inputs[find_input(run->options, feed->input) - run->options->inputs.items];
+    if (output->spec.dtype != input->spec.dtype ||
+        !fk_shape_equal(output->spec.shape, input->spec.shape))
+        return fk_error_set(
+            run->error, FK_ERROR_SHAPE, "--feed %s=%s: the output is %s %s, but the input is %s %s",
+            feed->output, feed->input, fk_dtype_name(output->spec.dtype),
+            fk_shape_text(output->spec.shape).text, fk_dtype_name(input->spec.dtype),
+            fk_shape_text(input->spec.shape).text);
+    /* The two change places at every step, so one program serves only if they are alike. */
+    input->spec = output->spec;
+    input->fed_by = output;
+    return true;
+}
+
+static bool plan_feeds(const Run *run)
+{
+    const Options *options = run->options;
+    for (size_t i = 0; i < options->feeds.count; i++)
+        if (!plan_feed(run, &options->feeds.items[i]))
+            return false;
+    if (options->steps > 1 && options->feeds.count == 0)
+        fputs("fragkit: warning: without --feed OUT=IN, every step computes the same\n", stderr);
+    return true;
+}
+
+/* Files without names take the lone output, or else all the outputs in order. */
+static Slot *output_for_file(const Run *run, size_t index)
+{
+    const Options *options = run->options;
+    const Output *file = &options->outputs.items[index];
+    if (file->name || run->output_count == 1)
+        return find_output(run, file->name ? file->name : "out", "--out");
+    bool in_order = options->outputs.count == run->output_count;
+    for (size_t i = 0; i < options->outputs.count; i++)
+        in_order = in_order && !options->outputs.items[i].name;
+    if (in_order)
+        return &run->outputs[index];
+    fk_error_set(run->error, FK_ERROR_ARGUMENT, "--out %s: say which output, as NAME=%s",
+                 file->path, file->path);
+    return list_outputs(run);
+}
+
+static bool plan_files(Run *run)
+{
+    run->files = allocate(run->options->outputs.count, sizeof *run->files);
+    for (size_t i = 0; i < run->options->outputs.count; i++) {
+        const char *path = run->options->outputs.items[i].path;
+        Slot *output = output_for_file(run, i);
+        if (!output || !check_destination(path, output->spec.shape, run->error))
+            return false;
+        output->wanted = true;
+        run->files[i] = (TensorFile){&output->result, path};
+    }
+    return true;
+}
+
+/* Running ------------------------------------------------------------------------------------- */
+
+static bool create_kernel(Run *run)
+{
+    const Options *options = run->options;
+    const char **names = allocate(run->input_count, sizeof *names);
+    for (size_t i = 0; i < run->input_count; i++)
+        names[i] = run->inputs[i].name;
+    fk_kernel_desc desc = {
+        .source = run->program.source.text,
+        .source_size = run->program.source.size,
+        .name = run->program.source.name,
+        .inputs = {names, run->input_count},
+        .preprocess = run->program.source.preprocess,
+        .registry = run->program.registry,
+        .safe = options->safe,
+        .check = options->check,
+    };
+    run->kernel = fk_kernel_create(run->device, &desc, run->error);
+    free(names);
+    for (size_t i = 0; i < options->settings.count; i++) {
+        const Setting *setting = &options->settings.items[i];
+        fk_kernel_set_numbers(run->kernel, setting->name, setting->numbers, setting->count,
+                              run->error);
+    }
+    return !fk_has_failed(run->error);
+}
+
+static bool create_tensors(Run *run)
+{
+    size_t count = run->input_count + run->output_count;
+    run->places = allocate(count, sizeof *run->places);
+    for (size_t i = 0; i < count; i++) {
+        Slot *slot = &run->slots[i];
+        fk_tensor_desc desc = {
+            .shape = slot->spec.shape,
+            .dtype = slot->spec.dtype,
+            .data = i < run->input_count ? run->options->inputs.items[i].tensor.data : NULL,
+            .layout = slot->spec.layout,
+            .storage = slot->spec.storage,
+            .width = slot->spec.width,
+            .height = slot->spec.height,
+        };
+        run->places[i] = slot->tensor = fk_tensor_create(run->device, &desc, run->error);
+    }
+    return !fk_has_failed(run->error);
+}
+
+/* What was written becomes an input, and the input that it replaces is written next. */
+static void feed_back(const Run *run)
+{
+    for (size_t output = 0; output < run->output_count; output++) {
+        fk_tensor **place = &run->places[run->input_count + output];
+        fk_tensor *written = *place;
+        for (size_t input = 0; input < run->input_count; input++) {
+            if (run->inputs[input].fed_by == &run->outputs[output]) {
+                *place = run->places[input];
+                run->places[input] = written;
+            }
+        }
+    }
+}
+
+static bool run_steps(const Run *run)
+{
+    fk_run_desc desc = {
+        .inputs = {run->places, run->input_count},
+        .outputs = {run->places + run->input_count, run->output_count},
+    };
+    int steps = run->options->steps, done = 0;
+    Progress progress = progress_start(steps);
+    while (done < steps && fk_kernel_run_into(run->kernel, &desc, run->error)) {
+        if (++done < steps)
+            feed_back(run);
+        /* Draws are queued, so the bar would otherwise run ahead of the work. */
+        if (progress_is_due(&progress, done) && fk_device_finish(run->device, run->error))
+            progress_draw(&progress, done);
+    }
+    progress_end(&progress);
+    if (steps > 1 && run->error->status == FK_ERROR_CHECK)
+        fk_error_append(run->error, "\nin step %d of %d", done + 1, steps);
+    return !fk_has_failed(run->error);
+}
+
+/* Results ------------------------------------------------------------------------------------- */
+
+static bool read_results(const Run *run)
+{
+    for (size_t i = 0; i < run->output_count; i++) {
+        Slot *output = &run->outputs[i];
+        HostTensor *result = &output->result;
+        if (output->wanted &&
+            host_tensor_create(result, output->spec.shape, output->spec.dtype, run->error))
+            fk_tensor_read(run->places[run->input_count + i], result->data,
+                           host_tensor_bytes(result), run->error);
+    }
+    return !fk_has_failed(run->error);
+}
+
+static void print_stats(const fk_device *device)
+{
+    fk_device_stats stats = fk_device_get_stats(device);
+    fprintf(stderr, "compiles: %zu\ndraws: %zu\ntextures: %zu\n", stats.compiles, stats.draws,
+            stats.textures_created);
+    fprintf(stderr, "bytes uploaded: %zu\nbytes read: %zu\n", stats.bytes_uploaded,
+            stats.bytes_read);
+}
+
+static bool deliver(const Run *run)
+{
+    if (run->options->stats)
+        print_stats(run->device);
+    if (run->options->outputs.count)
+        return host_tensors_save(run->files, run->options->outputs.count, run->error);
+    for (size_t i = 0; i < run->output_count; i++) {
+        if (i)
+            putchar('\n');
+        print_tensor(run->outputs[i].name, &run->outputs[i].result);
+    }
+    return true;
+}
+
+static void release(Run *run)
+{
+    for (size_t i = 0; i < run->input_count + run->output_count; i++) {
+        fk_tensor_destroy(run->slots[i].tensor);
+        host_tensor_free(&run->slots[i].result);
+    }
+    fk_kernel_destroy(run->kernel);
+    fk_device_destroy(run->device);
+    fk_shader_destroy(run->shader);
+    program_free(&run->program);
+    free(run->slots);
+    free(run->places);
+    free(run->files);
+}
+
+bool command_run(Options *options, fk_error *error)
+{
+    Run run = {.options = options, .error = error};
+    bool ok = program_load(&run.program, options, error) && load_inputs(&run) &&
+              plan_tensors(&run) && plan_feeds(&run) && plan_files(&run) && create_kernel(&run) &&
+              create_tensors(&run) && run_steps(&run) && read_results(&run) && deliver(&run);
+    release(&run);
+    return ok;
+}
