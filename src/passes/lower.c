@@ -1,0 +1,227 @@
+/* The order of the lowering. Each step lies in a file of its own; this one finds where the steps
+ * are needed, so that a function that needs none is only read. */
+#include "passes/lower.h"
+
+#include "glsl/evaluate.h"
+#include "link/link.h"
+#include "passes/hoist.h"
+#include "passes/lower_parts.h"
+
+/* Before inlining ----------------------------------------------------------------------------- */
+
+static bool is_sampler_parameter(const Expr *expr)
+{
+    const Var *var = expr->type->has_sampler ? fk_root_var(expr) : NULL;
+    return var && var->storage == VAR_IN;
+}
+
+/* Which texture a parameter stands for, and so its size, is known only at each call. */
+static Expr *find_size_of_parameter(Expr *expr, void *context)
+{
+    Function *function = context;
+    if ((expr->kind == EXPR_BUILTIN && fk_needs_texture_size(expr->builtin)) ||
+        (expr->kind == EXPR_CALL && expr->function->must_inline))
+        FOR_EACH_ARG(arg, expr)
+    function->must_inline |= is_sampler_parameter(*arg);
+    return expr;
+}
+
+static bool takes_sampler(const Function *function)
+{
+    for (int i = 0; i < function->param_count; i++)
+        if (function->params[i]->type->has_sampler)
+            return true;
+    return false;
+}
+
+void fk_lower_prepare(Module *module)
+{
+    if (module->target->has_es300_language)
+        return;
+    FOR_EACH (Function, function, module->functions)
+        if (takes_sampler(function))
+            fk_rewrite_exprs(function->body, find_size_of_parameter, function);
+}
+
+/* Each function ------------------------------------------------------------------------------- */
+
+typedef struct Lowering {
+    Module *module;
+    const Function *function;
+    bool has_changed, has_made_constant;
+    bool has_unportable_operator;
+} Lowering;
+
+/* WebGL takes ?: only between numbers, and a comma only between values without arrays. */
+static bool is_unportable_operator(const Expr *expr, void *context)
+{
+    (void)context;
+    if (expr->kind == EXPR_SELECT)
+        return !fk_is_basic(expr->type);
+    if (expr->kind != EXPR_SEQUENCE)
+        return false;
+    const Type *left = expr->args[0]->type, *right = expr->args[1]->type;
+    return left == TYPE_VOID || right == TYPE_VOID || left->has_array || right->has_array;
+}
+
+static Expr *lower_arithmetic(const Lowering *lowering, Expr *expr)
+{
+    if ((expr->op != TOKEN_SLASH && expr->op != TOKEN_PERCENT) || !fk_is_integer(expr->type))
+        return expr;
+    expr = fk_lower_zero_divisor(lowering->module, expr);
+    if (expr->kind == EXPR_CONSTANT || expr->op != TOKEN_PERCENT)
+        return expr;
+    return fk_lower_remainder(lowering->module, expr, lowering->function->is_trusted);
+}
+
+/* gl_FragCoord is only mediump in ES 1.00, which is too little for a large texture. */
+static Expr *lower_variable(const Lowering *lowering, Expr *expr)
+{
+    if (expr->var->storage != VAR_GL || lowering->module->target->has_es300_language ||
+        lowering->function->is_trusted || strcmp(expr->var->name->text, "gl_FragCoord") != 0)
+        return expr;
+    return fk_link_call(lowering->module, "fk_frag_coord", NULL, 0, expr->at);
+}
+
+static Expr *replace_node(Lowering *lowering, Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VAR: return lower_variable(lowering, expr);
+    case EXPR_BINARY:
+    case EXPR_ASSIGN: return lower_arithmetic(lowering, expr);
+    case EXPR_INDEX: return fk_lower_constant_index(lowering->module, expr);
+    case EXPR_BUILTIN: return fk_lower_builtin(lowering->module, expr);
+    case EXPR_SELECT:
+    case EXPR_SEQUENCE:
+        lowering->has_unportable_operator |= is_unportable_operator(expr, NULL);
+        return expr;
+    default: return expr;
+    }
+}
+
+static Expr *lower_node(Expr *expr, void *context)
+{
+    Lowering *lowering = context;
+    /* An argument may just have become a constant, and a driver would go on folding from it. */
+    if (lowering->has_made_constant)
+        expr = fk_evaluate(lowering->module, expr);
+    if (!lowering->module->target->has_es300_language)
+        fk_refuse_beyond_es100(lowering->module, expr);
+    Expr *replacement = replace_node(lowering, expr);
+    if (replacement != expr) {
+        lowering->has_changed = true;
+        lowering->has_made_constant |= replacement->kind == EXPR_CONSTANT;
+    }
+    return replacement;
+}
+
+static void lower_statement(Stmt *stmt, StmtList *out, void *context)
+{
+    Module *module = context;
+    if (stmt->kind == STMT_DECLARE)
+        fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
+
+    if (stmt->kind == STMT_SWITCH)
+        fk_lower_switch(module, stmt, out);
+    else if (stmt->kind == STMT_LOOP && !module->target->has_free_loops)
+        fk_lower_loop(module, stmt, out);
+    else
+        fk_append(out, stmt);
+}
+
+static void check_signature(Module *module, const Function *function)
+{
+    fk_refuse_type_beyond_es100(module, function->result, function->at);
+    for (int i = 0; i < function->param_count; i++)
+        fk_refuse_type_beyond_es100(module, function->params[i]->type, function->params[i]->at);
+}
+
+bool fk_pass_lower(Module *module, Function *function)
+{
+    Lowering lowering = {.module = module, .function = function};
+    fk_rewrite_exprs(function->body, lower_node, &lowering);
+    if (lowering.has_unportable_operator) {
+        fk_hoist(module, function, &(Hoisting){.wants = is_unportable_operator});
+        lowering.has_changed = true;
+    }
+    if (!module->target->has_es300_language) {
+        check_signature(module, function);
+        function->body = fk_rewrite_stmts(function->body, lower_statement, module);
+    }
+    return lowering.has_changed;
+}
+
+/* The whole module ---------------------------------------------------------------------------- */
+
+typedef struct Needs {
+    bool indices, arrays;
+} Needs;
+
+static void find_needs_of_expr(Needs *needs, const Expr *expr)
+{
+    needs->indices |= fk_is_free_index(expr);
+    needs->arrays |= fk_uses_array_as_value(expr);
+    for (int i = 0; i < expr->count; i++)
+        find_needs_of_expr(needs, expr->args[i]);
+}
+
+static void find_needs(Needs *needs, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        /* Nothing else is left in a loop's header by now. */
+        if (stmt->kind == STMT_LOOP) {
+            fk_note_loop_counter(stmt->init->var);
+        } else if (stmt->expr) {
+            needs->arrays |= stmt->expr->type->has_array;
+            find_needs_of_expr(needs, stmt->expr);
+        }
+        find_needs(needs, stmt->body);
+        find_needs(needs, stmt->otherwise);
+    }
+}
+
+static bool finish_function(Helpers *helpers, Function *function)
+{
+    Needs needs = {.arrays = function->result->has_array};
+    find_needs(&needs, function->body);
+    bool has_free_indices = needs.indices && !helpers->module->target->has_free_loops;
+    if (has_free_indices)
+        fk_lower_indices(helpers, function);
+    /* An element that is read or written through a free index may itself hold an array. */
+    if (has_free_indices || needs.arrays)
+        fk_lower_arrays(helpers, function);
+    return has_free_indices || needs.arrays;
+}
+
+static void finish_global(Helpers *helpers, Var *global)
+{
+    Module *module = helpers->module;
+    fk_refuse_type_beyond_es100(module, global->type, global->at);
+    if (global->initialiser && global->type->has_array) {
+        fk_append_filling(module, &helpers->startup, fk_var_ref(module, global, global->at),
+                          global->initialiser);
+        global->initialiser = NULL;
+    }
+}
+
+bool fk_lower_finish(Module *module)
+{
+    if (module->target->has_es300_language)
+        return false;
+
+    Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
+    FOR_EACH (Var, global, module->globals)
+        finish_global(&helpers, global);
+    bool has_changed = false;
+    FOR_EACH (Function, function, module->functions)
+        has_changed |= finish_function(&helpers, function);
+    /* The list grows meanwhile: a helper for nested arrays calls those for the inner ones. */
+    for (size_t i = 0; i < helpers.functions.count; i++)
+        finish_function(&helpers, helpers.functions.items[i]);
+
+    if (helpers.startup.first) {
+        helpers.startup.last->next = module->main->body;
+        module->main->body = helpers.startup.first;
+    }
+    return has_changed;
+}

@@ -1,0 +1,75 @@
+/* What the files of the lowering share. */
+#ifndef FK_PASSES_LOWER_PARTS_H
+#define FK_PASSES_LOWER_PARTS_H
+
+#include "passes/walk.h"
+
+/* In one function, from fk_pass_lower ------------------------------------------------------------
+ */
+
+/* Fail the job if ES 1.00 has no way to say the node itself, or the type. (lower_refuse.c) */
+void fk_refuse_beyond_es100(Module *module, const Expr *expr);
+void fk_refuse_type_beyond_es100(Module *module, const Type *type, Location at);
+
+/* Each returns the node or its replacement. (lower_integers.c) */
+Expr *fk_lower_zero_divisor(Module *module, Expr *division);
+Expr *fk_lower_remainder(Module *module, Expr *remainder, bool is_trusted);
+Expr *fk_lower_constant_index(Module *module, Expr *indexing);
+
+/* Likewise. (lower_builtins.c) */
+Expr *fk_lower_builtin(Module *module, Expr *call);
+
+/* A call of the library routine that stands in for the node, with the node's arguments. Where
+ * scalars stand beside vectors, they are widened to the node's type. (lower_builtins.c) */
+Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr);
+
+/* For ES 1.00. (lower_textures.c) */
+Expr *fk_lower_texture(Module *module, Expr *lookup);
+bool fk_needs_texture_size(Builtin builtin);
+
+/* Each appends what takes the statement's place. The statements within it are lowered already.
+ * (lower_switch.c, lower_loops.c) */
+void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out);
+void fk_lower_loop(Module *module, Stmt *loop, StmtList *out);
+
+/* In the whole module, from fk_lower_finish ------------------------------------------------------
+ */
+
+typedef enum HelperKind {
+    HELPER_GET,   /* Element get(T items, int index) */
+    HELPER_SET,   /* void set(inout T items, int index, Element value) */
+    HELPER_COPY,  /* void copy(out T to, T from) */
+    HELPER_EQUAL, /* bool equal(T a, T b) */
+} HelperKind;
+
+/* The functions and tables that are made for the module's own types and constants, each once. */
+typedef struct Helpers {
+    Module *module;
+    Names keys;
+    NameMap made;
+    /* In the order in which they were made. Their bodies may use arrays as ES 3.00 does. */
+    VECTOR(Function *) functions;
+    StmtList startup; /* what `main` must do before anything else */
+} Helpers;
+
+/* A call of the helper for the type of the first argument. (lower_helpers.c) */
+Expr *fk_helper_call(Helpers *helpers, HelperKind kind, Expr *const *args, Location at);
+
+/* A global that holds the value of a constant with an array in it. (lower_helpers.c) */
+Var *fk_helper_table(Helpers *helpers, Expr *constant);
+
+/* Appends statements that give the l-value a value. A constructor or a constant with an array in
+ * it is taken apart, so it must not read the l-value, which must have no effects.
+ * (lower_helpers.c) */
+void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value);
+
+/* (lower_indices.c) */
+void fk_note_loop_counter(Var *counter);
+bool fk_is_free_index(const Expr *expr);
+void fk_lower_indices(Helpers *helpers, Function *function);
+
+/* (lower_arrays.c) */
+bool fk_uses_array_as_value(const Expr *expr);
+void fk_lower_arrays(Helpers *helpers, Function *function);
+
+#endif
