@@ -13,13 +13,14 @@ set(gl_extensions
     GL_APPLE_clip_distance GL_ARB_ES2_compatibility GL_ARB_ES3_compatibility GL_ARB_clip_control
     GL_ARB_transform_feedback2 GL_ARB_viewport_array GL_EXT_clip_control GL_EXT_clip_cull_distance
     GL_EXT_draw_buffers GL_EXT_instanced_arrays GL_EXT_texture_filter_anisotropic
-    GL_EXT_texture_format_BGRA8888 GL_EXT_texture_rg GL_EXT_unpack_subimage GL_MESA_pack_invert
+    GL_EXT_texture_format_BGRA8888 GL_EXT_texture_storage GL_EXT_unpack_subimage GL_MESA_pack_invert
     GL_NV_framebuffer_blit GL_NV_pixel_buffer_object GL_NV_polygon_mode
     GL_OES_EGL_image_external GL_OES_EGL_image_external_essl3 GL_OES_draw_buffers_indexed
     GL_OES_texture_float GL_OES_texture_half_float GL_OES_vertex_array_object GL_OES_viewport_array)
 list(JOIN gl_extensions "," gl_extensions)
-set(egl_extensions
-    EGL_EXT_device_enumeration,EGL_EXT_platform_device,EGL_MESA_platform_surfaceless)
+set(egl_extensions EGL_EXT_device_enumeration EGL_EXT_platform_base EGL_EXT_platform_device
+                   EGL_MESA_platform_surfaceless)
+list(JOIN egl_extensions "," egl_extensions)
 
 set(glad_folder "${CMAKE_CURRENT_BINARY_DIR}/glad")
 set(glad_command "${GLAD_PROGRAM}" --quiet --reproducible --out-path "${glad_folder}")

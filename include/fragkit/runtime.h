@@ -82,11 +82,13 @@ typedef struct fk_tensor_desc {
 FK_API fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_error *error);
 FK_API void fk_tensor_destroy(fk_tensor *tensor);
 
-/* Resolved, and valid as long as the tensor. NULL for NULL. */
+/* Resolved, and valid as long as the tensor. NULL for NULL. A layout that was left to us may
+ * change to unpacked, when a kernel needs that. */
 FK_API const fk_spec *fk_tensor_spec(const fk_tensor *tensor);
 
-/* The GL name of the texture, for the host to sample. */
-FK_API unsigned fk_tensor_texture(const fk_tensor *tensor);
+/* The GL name of the texture, for the host to sample; 0 for NULL. From this call on, neither the
+ * name nor the tensor's layout changes. */
+FK_API unsigned fk_tensor_texture(fk_tensor *tensor);
 
 /* Row-major elements; `size` is in bytes and must be exactly that of the tensor. */
 FK_API bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error *error);
@@ -128,7 +130,7 @@ FK_API void fk_kernel_destroy(fk_kernel *kernel);
 
 /* A value holds for all later runs. A run fails on a name that the kernel does not declare, and
  * on a wrong type or count. Matrices go column by column. Ints also serve uint and bool; numbers
- * serve any type that can hold them. */
+ * serve any type that can hold them. The run that reports an unknown name drops its value. */
 FK_API bool fk_kernel_set_float(fk_kernel *kernel, const char *name, float value, fk_error *error);
 FK_API bool fk_kernel_set_int(fk_kernel *kernel, const char *name, int32_t value, fk_error *error);
 FK_API bool fk_kernel_set_floats(fk_kernel *kernel, const char *name, const float *values,

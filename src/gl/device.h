@@ -1,0 +1,40 @@
+/* A device, inside the runtime. */
+#ifndef FK_GL_DEVICE_H
+#define FK_GL_DEVICE_H
+
+#include "gl/context.h"
+#include "gl/framebuffer.h"
+#include "gl/program.h"
+#include "gl/state.h"
+#include "gl/trial.h"
+
+struct fk_device {
+    fk_allocator allocator;
+    Context context;
+    Driver driver;
+    State state;
+    Framebuffers framebuffers;
+    Program *programs; /* the most recently acquired first */
+
+    fk_limits limits; /* the driver's, as lowered by trials and by the caller */
+    Trials trials;
+    char vendor[128], renderer[256], version[256];
+
+    fk_registry *registry;           /* the built-in routines, once a kernel has needed them */
+    fk_kernel *copies[FK_INT32 + 1]; /* for changing a tensor's layout, by dtype */
+    fk_device_stats stats;
+    uint64_t last_stamp;
+};
+
+/* Opens a public call: false if the error is already set, or if the handle is NULL. */
+bool fk_check_handle(const void *handle, const char *what, fk_error *error);
+
+/* All GL calls are made between these two, which do not nest. */
+bool fk_device_enter(fk_device *device, fk_error *error);
+void fk_device_leave(fk_device *device);
+
+/* Zeroed. */
+void *fk_device_allocate(fk_device *device, size_t count, size_t size, fk_error *error);
+void fk_device_release(fk_device *device, void *memory);
+
+#endif

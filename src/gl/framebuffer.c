@@ -1,0 +1,123 @@
+#include "gl/framebuffer.h"
+
+#include "base/error.h"
+#include "gl/device.h"
+
+void fk_framebuffers_create(fk_device *device)
+{
+    for (int i = 0; i < FRAMEBUFFER_COUNT; i++)
+        device->driver.gl.GenFramebuffers(1, &device->framebuffers.items[i].name);
+}
+
+void fk_framebuffers_destroy(fk_device *device)
+{
+    for (int i = 0; i < FRAMEBUFFER_COUNT; i++)
+        device->driver.gl.DeleteFramebuffers(1, &device->framebuffers.items[i].name);
+}
+
+static void bind(fk_device *device, const Framebuffer *framebuffer)
+{
+    GLint name = (GLint)framebuffer->name;
+    fk_state_set(&device->state,
+                 &(Setting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
+}
+
+/* `framebuffer` is bound. */
+static void attach(fk_device *device, Framebuffer *framebuffer, Texture *const *targets, int count)
+{
+    for (int i = 0; i < count || i < framebuffer->count; i++) {
+        framebuffer->textures[i] = i < count ? targets[i]->name : 0;
+        device->driver.gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i,
+                                               GL_TEXTURE_2D, framebuffer->textures[i], 0);
+    }
+    framebuffer->count = count;
+}
+
+static bool has_attachment(const Framebuffer *framebuffer, const Texture *texture)
+{
+    for (int i = 0; i < framebuffer->count; i++)
+        if (framebuffer->textures[i] == texture->name)
+            return true;
+    return false;
+}
+
+void fk_framebuffers_forget(fk_device *device, const Texture *texture)
+{
+    for (int i = 0; i < FRAMEBUFFER_COUNT; i++) {
+        Framebuffer *framebuffer = &device->framebuffers.items[i];
+        if (!has_attachment(framebuffer, texture))
+            continue;
+        bind(device, framebuffer);
+        attach(device, framebuffer, NULL, 0);
+    }
+}
+
+static Framebuffer *find(Framebuffers *framebuffers, Texture *const *targets, int count)
+{
+    for (int i = 0; i < FRAMEBUFFER_COUNT; i++) {
+        Framebuffer *framebuffer = &framebuffers->items[i];
+        bool same = framebuffer->complete && framebuffer->count == count;
+        for (int k = 0; same && k < count; k++)
+            same = framebuffer->textures[k] == targets[k]->name;
+        if (same)
+            return framebuffer;
+    }
+    return NULL;
+}
+
+static bool build(fk_device *device, Texture *const *targets, int count, fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    Framebuffers *framebuffers = &device->framebuffers;
+    Framebuffer *framebuffer = &framebuffers->items[framebuffers->next];
+    framebuffers->next = (framebuffers->next + 1) % FRAMEBUFFER_COUNT;
+    bind(device, framebuffer);
+    attach(device, framebuffer, targets, count);
+    if (device->driver.limits.outputs > 1) {
+        GLenum buffers[MAX_ATTACHMENTS];
+        for (int i = 0; i < count; i++)
+            buffers[i] = GL_COLOR_ATTACHMENT0 + i;
+        gl->DrawBuffers(count, buffers);
+    }
+
+    GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    framebuffer->complete = false;
+    if (!fk_driver_check(&device->driver, "attaching a texture", error))
+        return false;
+    framebuffer->complete = status == GL_FRAMEBUFFER_COMPLETE;
+    return framebuffer->complete ||
+           fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                        "the device cannot draw to or read from %s %s texture%s (framebuffer "
+                        "status 0x%04X)",
+                        targets[0]->hosts ? "the host's" : "an", fk_format_name(targets[0]->format),
+                        count > 1 ? " together with the other outputs" : "", status);
+}
+
+bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error)
+{
+    /* Level 0 of a host's texture can be attached only while it is the base level. */
+    bool any_hosts = false;
+    for (int i = 0; i < count; i++) {
+        if (targets[i]->hosts)
+            fk_texture_bind(device, targets[i], 0);
+        any_hosts |= targets[i]->hosts;
+    }
+    Framebuffer *framebuffer = find(&device->framebuffers, targets, count);
+    if (!framebuffer)
+        return build(device, targets, count, error);
+    bind(device, framebuffer);
+    /* The host may have deleted its texture and given the name to another. */
+    if (any_hosts)
+        attach(device, framebuffer, targets, count);
+    return true;
+}
+
+void fk_draw(fk_device *device, const Texture *target)
+{
+    State *state = &device->state;
+    fk_state_set(state, &(Setting){SET_VIEWPORT, GL_VIEWPORT,
+                                   .floats = {0, 0, (float)target->width, (float)target->height}});
+    fk_state_bind_strip(state);
+    device->driver.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    device->stats.draws++;
+}

@@ -1,0 +1,91 @@
+#include "gl/pass.h"
+
+#include "base/error.h"
+#include "gl/device.h"
+
+static GLint locate(const fk_device *device, const Pass *pass, const char *uniform)
+{
+    return uniform ? device->driver.gl.GetUniformLocation(pass->program->name, uniform) : -1;
+}
+
+bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
+{
+    const fk_shader *shader = pass->shader;
+    fk_error failure = {0};
+    pass->program = fk_program_acquire(device, shader, &failure);
+    if (failure.status == FK_ERROR_COMPILE)
+        fk_shader_explain(desc, failure.message, error);
+    if (!pass->program)
+        return fk_error_set(error, failure.status, "%s", failure.message);
+
+    pass->parameter_locations = fk_device_allocate(
+        device, shader->parameter_count + shader->input_count, sizeof(GLint), error);
+    if (!pass->parameter_locations)
+        return false;
+    pass->sampler_locations = pass->parameter_locations + shader->parameter_count;
+    for (size_t i = 0; i < shader->parameter_count; i++)
+        pass->parameter_locations[i] = locate(device, pass, shader->parameters[i].uniform);
+    for (size_t i = 0; i < shader->input_count; i++)
+        pass->sampler_locations[i] = locate(device, pass, shader->inputs[i].uniform);
+    pass->draw_location = locate(device, pass, shader->draw_uniform);
+
+    int samplers = 0;
+    for (size_t i = 0; i < shader->input_count; i++)
+        samplers += pass->sampler_locations[i] >= 0;
+    return samplers <= device->limits.inputs ||
+           fk_error_set(error, FK_ERROR_LIMIT,
+                        "the kernel reads %d inputs, and the device's limit is %d", samplers,
+                        device->limits.inputs);
+}
+
+void fk_pass_free(fk_device *device, Pass *pass)
+{
+    fk_shader_destroy(pass->shader);
+    fk_program_release(pass->program);
+    fk_device_release(device, pass->parameter_locations);
+}
+
+bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *parameters,
+                              fk_error *error)
+{
+    if (pass->stamp && pass->checked_version == parameters->version)
+        return true;
+    if (!fk_parameters_check(device, parameters, pass->shader, error))
+        return false;
+    pass->checked_version = parameters->version;
+    pass->stamp = ++device->last_stamp;
+    return true;
+}
+
+bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
+                  Texture *const *inputs, Texture *const *targets, int target_count,
+                  fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    const fk_shader *shader = pass->shader;
+    if (!fk_framebuffer_bind(device, targets, target_count, error))
+        return false;
+    fk_program_use(device, pass->program);
+
+    /* Another kernel with the same shader may have left its own values in the program. */
+    bool stale = pass->program->stamp != pass->stamp;
+    pass->program->stamp = pass->stamp;
+    if (stale)
+        fk_parameters_load(&device->driver, parameters, shader, pass->parameter_locations);
+    if (pass->draw_location >= 0)
+        gl->Uniform1i(pass->draw_location, number);
+    int unit = 0;
+    for (size_t i = 0; i < shader->input_count; i++) {
+        if (pass->sampler_locations[i] < 0)
+            continue;
+        if (stale)
+            gl->Uniform1i(pass->sampler_locations[i], unit);
+        fk_texture_bind(device, inputs[i], unit++);
+    }
+
+    fk_draw(device, targets[0]);
+    if (fk_driver_check(&device->driver, "running a kernel", error))
+        return true;
+    pass->program->stamp = 0;
+    return false;
+}

@@ -1,0 +1,32 @@
+/* A generated shader, ready to draw: its program, and where its uniforms are. */
+#ifndef FK_GL_PASS_H
+#define FK_GL_PASS_H
+
+#include "gl/parameters.h"
+#include "gl/program.h"
+#include "gl/texture.h"
+
+typedef struct Pass {
+    fk_shader *shader;
+    Program *program;
+    GLint *parameter_locations, *sampler_locations, draw_location;
+    uint64_t checked_version; /* of the parameters */
+    uint64_t stamp;           /* stands for those values in this pass; 0 before the first check */
+} Pass;
+
+/* Compiles `pass->shader`. `desc` is what it was generated from, to explain a driver's log. */
+bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error);
+
+/* Also destroys the shader. Makes no GL call. */
+void fk_pass_free(fk_device *device, Pass *pass);
+
+/* Costs nothing while no parameter changes. */
+bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *parameters,
+                              fk_error *error);
+
+/* Draw `number` of the shader, with checked parameters, from a texture for each input. */
+bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
+                  Texture *const *inputs, Texture *const *targets, int target_count,
+                  fk_error *error);
+
+#endif

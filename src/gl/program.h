@@ -1,0 +1,30 @@
+/* A device's compiled programs, shared by all its kernels.
+ *
+ * The key is the shader's text, which says all that can affect a program. */
+#ifndef FK_GL_PROGRAM_H
+#define FK_GL_PROGRAM_H
+
+#include "gl/driver.h"
+
+typedef struct Program {
+    struct Program *next;
+    GLuint name;
+    int users;
+    uint64_t stamp; /* of the uniform values that it holds; 0 for none */
+    size_t size;
+    char fragment[];
+} Program;
+
+/* Only the shader's texts and its attribute matter. If the driver rejects it, the error is
+ * FK_ERROR_COMPILE, and its message is the driver's log. */
+Program *fk_program_acquire(fk_device *device, const fk_shader *shader, fk_error *error);
+
+/* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
+void fk_program_release(Program *program);
+
+/* Also neutralises the state for drawing. */
+void fk_program_use(fk_device *device, const Program *program);
+
+void fk_programs_destroy(fk_device *device, bool context_is_current);
+
+#endif

@@ -1,0 +1,82 @@
+/* Working inside someone else's GL state.
+ *
+ * Every change to the context's state goes through here. The first change to a setting notes
+ * the host's value, and fk_state_end puts back what was noted, so a call pays only for the state
+ * that it needs. */
+#ifndef FK_GL_STATE_H
+#define FK_GL_STATE_H
+
+#include "gl/setting.h"
+
+typedef enum StateMode {
+    STATE_OWN,       /* Nobody else touches the context: neutralise it once. */
+    STATE_OVERWRITE, /* Neutralise in every call. */
+    STATE_PRESERVE   /* Neutralise in every call, and restore. */
+} StateMode;
+
+/* What neutral state is wanted for. */
+typedef enum Purpose { FOR_DRAWING, FOR_UPLOADING, FOR_READING, PURPOSE_COUNT } Purpose;
+
+enum { MAX_NEUTRAL_SETTINGS = 64, MAX_BINDINGS = 3 * MAX_UNITS + 8, TEXTURE_PARAMETER_COUNT = 11 };
+
+typedef struct NeutralSettings {
+    Setting items[MAX_NEUTRAL_SETTINGS];
+    int count;
+    bool applied;
+} NeutralSettings;
+
+/* The parameters of one of the host's textures, while ours replace them. */
+typedef struct Loan {
+    struct Loan *next;
+    bool open, external;
+    GLuint texture;
+    GLfloat parameters[TEXTURE_PARAMETER_COUNT];
+} Loan;
+
+/* Vertex attribute 0, where there are no vertex array objects to keep it in. */
+typedef struct Attribute {
+    GLint enabled, buffer, size, type, normalized, stride, divisor;
+    void *pointer;
+} Attribute;
+
+typedef struct State {
+    const Driver *driver;
+    StateMode mode;
+    NeutralSettings neutral[PURPOSE_COUNT];
+    GLuint strip_buffer, strip_array;
+    bool strip_bound;
+
+    /* The host's own. */
+    Setting saved[PURPOSE_COUNT * MAX_NEUTRAL_SETTINGS + MAX_BINDINGS];
+    int saved_count;
+    Loan *loans;
+    Attribute attribute;
+    GLenum pending_error;
+} State;
+
+/* `state` starts zeroed. */
+void fk_state_init(State *state, const Driver *driver, StateMode mode);
+
+/* Deletes our GL objects. */
+void fk_state_release(State *state);
+
+/* The other functions are called between these two. GL's error flag starts clear. */
+void fk_state_begin(State *state);
+void fk_state_end(State *state);
+
+void fk_state_set(State *state, const Setting *setting);
+
+/* Switches off all that could alter the results of a draw or clear, an upload or a read. */
+void fk_state_neutralise(State *state, Purpose purpose);
+
+/* Also makes the unit active, and takes any sampler object off it. */
+void fk_state_bind_texture(State *state, int unit, GLuint texture, bool external);
+
+/* Gives the host's texture that was just bound the parameters of one of ours. `loan` starts
+ * zeroed, and must last until fk_state_end. */
+void fk_state_borrow_texture(State *state, GLuint texture, bool external, Loan *loan);
+
+/* Feeds vertex attribute 0 with a strip that covers the viewport. */
+void fk_state_bind_strip(State *state);
+
+#endif

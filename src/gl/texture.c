@@ -1,0 +1,116 @@
+#include "gl/texture.h"
+
+#include "gl/device.h"
+#include "layout/format.h"
+
+GlFormat fk_gl_format(const Driver *driver, fk_format format)
+{
+    static const GlFormat formats[] = {
+        [FK_FORMAT_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
+        [FK_FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
+        [FK_FORMAT_R16F] = {GL_R16F, GL_RED, GL_HALF_FLOAT},
+        [FK_FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+        [FK_FORMAT_R32I] = {GL_R32I, GL_RED_INTEGER, GL_INT},
+        [FK_FORMAT_RGBA32I] = {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
+        [FK_FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    };
+    GlFormat result = formats[format];
+    if (!fk_driver_has(driver, HAS_VERSION_3)) {
+        result.internal = result.channels;
+        result.type = result.type == GL_HALF_FLOAT ? GL_HALF_FLOAT_OES : result.type;
+    }
+    return result;
+}
+
+fk_format fk_with_four_channels(fk_format format)
+{
+    switch (format) {
+    case FK_FORMAT_R32F: return FK_FORMAT_RGBA32F;
+    case FK_FORMAT_R16F: return FK_FORMAT_RGBA16F;
+    case FK_FORMAT_R32I: return FK_FORMAT_RGBA32I;
+    default: return format;
+    }
+}
+
+static size_t count_bytes(const Texture *texture, Rows rows, fk_format format)
+{
+    return fk_spec_texture_bytes(
+        &(fk_spec){.width = texture->width, .height = rows.count, .format = format});
+}
+
+bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec, fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    *texture = (Texture){.width = spec->width, .height = spec->height, .format = spec->format};
+    gl->GenTextures(1, &texture->name);
+    fk_texture_bind(device, texture, 0);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+
+    GlFormat format = fk_gl_format(&device->driver, spec->format);
+    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, spec->width, spec->height, 0,
+                   format.channels, format.type, NULL);
+    device->stats.textures_created++;
+    return fk_driver_check(&device->driver, "creating a texture", error);
+}
+
+void fk_texture_destroy(fk_device *device, Texture *texture)
+{
+    if (!texture->name)
+        return;
+    fk_framebuffers_forget(device, texture);
+    if (!texture->hosts)
+        device->driver.gl.DeleteTextures(1, &texture->name);
+    texture->name = 0;
+}
+
+void fk_texture_bind(fk_device *device, Texture *texture, int unit)
+{
+    fk_state_bind_texture(&device->state, unit, texture->name, texture->external);
+    if (texture->hosts)
+        fk_state_borrow_texture(&device->state, texture->name, texture->external, &texture->loan);
+}
+
+bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    if (!fk_framebuffer_bind(device, &texture, 1, error))
+        return false;
+    fk_state_neutralise(&device->state, FOR_DRAWING);
+    if (fk_format_info(texture->format)->integer) {
+        gl->ClearBufferiv(GL_COLOR, 0, (const GLint[4]){0});
+    } else {
+        fk_state_set(&device->state,
+                     &(Setting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE, .floats = {0}});
+        gl->Clear(GL_COLOR_BUFFER_BIT);
+    }
+    return fk_driver_check(&device->driver, "clearing a texture", error);
+}
+
+bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const void *texels,
+                       fk_error *error)
+{
+    GlFormat format = fk_gl_format(&device->driver, texture->format);
+    fk_texture_bind(device, texture, 0);
+    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    device->driver.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture->width, rows.count,
+                                    format.channels, format.type, texels);
+    device->stats.bytes_uploaded += count_bytes(texture, rows, texture->format);
+    return fk_driver_check(&device->driver, "uploading a tensor", error);
+}
+
+bool fk_texture_read(fk_device *device, Texture *texture, Rows rows, fk_format format, void *texels,
+                     fk_error *error)
+{
+    if (!fk_framebuffer_bind(device, &texture, 1, error))
+        return false;
+    GlFormat wanted = fk_gl_format(&device->driver, format);
+    fk_state_neutralise(&device->state, FOR_READING);
+    device->driver.gl.ReadPixels(0, rows.first, texture->width, rows.count, wanted.channels,
+                                 wanted.type, texels);
+    device->stats.bytes_read += count_bytes(texture, rows, format);
+    return fk_driver_check(&device->driver, "reading a tensor", error);
+}

@@ -1,0 +1,36 @@
+/* A kernel as generated and compiled for one set of tensor specs. Each kernel caches its own. */
+#ifndef FK_GL_VARIANT_H
+#define FK_GL_VARIANT_H
+
+#include "gl/kernel.h"
+#include "gl/pass.h"
+
+/* A tensor as the run that made the variant presented it. */
+typedef struct Slot {
+    fk_spec spec;
+    int dims[FK_MAX_RANK];
+    bool flexible;
+} Slot;
+
+/* The specs in `pass.shader` are what a draw needs. A flexible tensor may lie otherwise. */
+typedef struct Variant {
+    struct Variant *next;
+    Pass pass;
+    Pass checker; /* if the kernel is checked */
+    fk_generate_desc desc;
+    fk_binding *inputs; /* those of `desc` */
+    fk_spec *outputs;   /* likewise */
+    bool makes_outputs; /* Then one slot stands for them all, with what was asked of them. */
+    Slot slots[];       /* the inputs, then the outputs */
+} Variant;
+
+/* From the cache if it can. Lasts until the next call for this kernel. `run` has the right number
+ * of inputs, and the device is entered. */
+Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, fk_error *error);
+
+/* The desc that `variant->checker` was generated from. */
+fk_generate_desc fk_variant_check_desc(const Variant *variant);
+
+void fk_variants_free(fk_kernel *kernel);
+
+#endif
