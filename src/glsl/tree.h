@@ -50,9 +50,12 @@ struct Var {
     unsigned linked;         /* the linker's mark */
     const Name *output_name; /* set by the writer */
 
+    Expr *substitute; /* NULL except while cloning (passes/walk.h) */
+    struct Knowledge *knowledge; /* the loop analysis's own (passes/facts.h) */
+
     /* Scratch: they mean nothing unless the running pass has set them. */
-    Expr *substitute;
     int reads, writes;
+    unsigned stamp; /* a value of Module.stamp, for marking a set of variables */
     void *note;
 };
 
@@ -79,7 +82,7 @@ typedef enum ExprKind {
 struct Expr {
     uint8_t kind;    /* ExprKind */
     uint8_t op;      /* TokenKind */
-    bool marked;     /* scratch */
+    uint8_t marked;  /* scratch */
     uint16_t height; /* as built, against MAX_TREE_HEIGHT */
     int count;       /* of `args` */
     const Type *type;
@@ -115,15 +118,17 @@ typedef enum StmtKind {
 typedef struct Trips {
     bool is_counted;  /* the rest is set */
     bool exits_early; /* something other than a counter may end the loop */
-    double least;     /* unless it exits early */
-    double most;      /* INFINITY if there is no telling */
-    double known;     /* the trips that are sure to be completed, on average */
+    double least;
+    double most;  /* INFINITY if there is no telling */
+    double known; /* `least`, averaged over the times that the loop is entered */
+    struct Findings *findings; /* the latest analysis's details */
 } Trips;
 
 struct Stmt {
     StmtKind kind;
     bool test_last; /* a do-while */
     bool unroll;    /* marked @unroll */
+    bool runs_once; /* a loop of our making, there only to be jumped out of */
     Location at;
     Stmt *next;
     Var *var;
@@ -141,6 +146,12 @@ typedef enum Feature {
     HAS_SWITCH = 1 << 2,
     HAS_DISCARD = 1 << 3,
     HAS_BARE_DECLARATION = 1 << 4, /* a local with no initialiser */
+    /* These are set by fk_survey alone. */
+    HAS_INLINE_CALL = 1 << 5,
+    HAS_SIZE_CALL = 1 << 6,   /* of a function with `sizes` */
+    HAS_ORDER_RISK = 1 << 7,  /* an expression that passes/order.c has to look at */
+    HAS_CALLED_LOOP = 1 << 8, /* a loop in a callee that is not trusted, at any depth */
+    SURVEYED_FEATURES = (1 << 9) - 1
 } Feature;
 
 struct Function {
@@ -210,6 +221,8 @@ typedef struct Module {
     struct Linker *linker;
 
     VECTOR(FaultSite) sites;
+    unsigned stamp; /* advanced for each new set of marked variables */
+    size_t simulated; /* nodes that the loop analysis has evaluated trip by trip */
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
     struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;

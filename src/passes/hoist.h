@@ -22,6 +22,11 @@ typedef struct Hoisting {
     /* If set, it may replace a whole expression before `wants` is asked about its nodes. */
     ExprRewrite *prepare;
 
+    /* Gives a wanted call temporaries for its out and inout arguments, copied back in order after
+     * it; and reads the target of a compound assignment before effects to its right change it.
+     * Both add reads and assignments that `wants` is not asked about. */
+    bool copies_targets;
+
     void *context;
 } Hoisting;
 

@@ -1,5 +1,6 @@
-/* The passes that work on one function, in the order in which the pipeline runs them. Each
- * expects the function's callees to have been through it. */
+/* The passes that simplify a function, in the order in which the pipeline runs them. Each expects
+ * the function to have been surveyed since it last changed, and its callees to have been through
+ * the same pass. Each returns true if it changed anything. */
 #ifndef FK_PASSES_PIPELINE_H
 #define FK_PASSES_PIPELINE_H
 
@@ -14,15 +15,26 @@ typedef enum Stage {
     STAGE_LOWERED
 } Stage;
 
-/* Each returns true if it changed the function. */
+/* Once, when every function has been surveyed. */
+bool fk_pass_globals(Module *module);
+
 bool fk_pass_zero(Module *module, Function *function);
 bool fk_pass_order(Module *module, Function *function);
 
-/* Expands the calls of functions for which fk_is_inlined holds. */
+/* Expands the calls of functions that have `is_inline`. */
 bool fk_pass_inline(Module *module, Function *function);
-bool fk_is_inlined(const Module *module, const Function *function);
 
-/* Folds constants and removes dead code, as far as it goes. */
+/* Folds and prunes in turn, as far as it goes, and leaves the function surveyed. */
 bool fk_pass_fold(Module *module, Function *function);
+bool fk_pass_prune(Module *module, Function *function);
+
+/* Likewise leaves the function folded and surveyed. */
+bool fk_pass_unroll(Module *module, Function *function);
+
+/* Fails the job at a call of dim_A or dim_out whose axis is constant and out of range. (fold.c) */
+void fk_check_axes(Module *module, Function *function);
+
+/* Fails the job, blaming `pass`, if the function's tree is not well formed. (validate.c) */
+void fk_validate(Module *module, Function *function, const char *pass);
 
 #endif

@@ -26,7 +26,37 @@ typedef void StmtRewrite(Stmt *stmt, StmtList *out, void *context);
 /* Every statement, after those inside it. Returns the new list. */
 Stmt *fk_rewrite_stmts(Stmt *first, StmtRewrite *rewrite, void *context);
 
+/* Told of each write of a variable by name, with the node that writes; and, with a NULL `var`,
+ * of each call that may have effects. */
+typedef void WriteVisitor(Var *var, const Expr *writer, void *context);
+
+void fk_visit_writes(const Expr *expr, WriteVisitor *visit, void *context);
+void fk_visit_stmt_writes(const Stmt *first, WriteVisitor *visit, void *context);
+
 /* Asking (walk.c) ----------------------------------------------------------------------------- */
+
+/* A variable that a call can change. */
+static inline bool fk_is_mutable_global(const Var *var)
+{
+    return var->storage == VAR_OUTPUT || (var->storage == VAR_GLOBAL && !var->value);
+}
+
+/* An assignment, an increment or a decrement. */
+static inline bool fk_is_update(const Expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_PREFIX || expr->kind == EXPR_POSTFIX;
+}
+
+/* Whether it evaluates its first argument completely before any other, as ?:, &&, || and the
+ * comma do. */
+static inline bool fk_is_sequenced(const Expr *expr)
+{
+    return expr->kind == EXPR_SELECT || expr->kind == EXPR_SEQUENCE ||
+           (expr->kind == EXPR_BINARY && (expr->op == TOKEN_AND || expr->op == TOKEN_OR));
+}
+
+/* Whether it is a call of a function that may write a global or discard. */
+bool fk_calls_with_effects(const Expr *expr);
 
 /* Whether the node itself writes an argument, or calls a function that may have effects. */
 bool fk_node_has_effects(const Expr *expr);
@@ -34,12 +64,24 @@ bool fk_node_has_effects(const Expr *expr);
 /* Whether any node of it does. */
 bool fk_has_effects(const Expr *expr);
 
+/* Whether evaluating it can be left out when its value is not needed. */
+bool fk_can_drop(const Module *module, const Expr *expr);
+
 /* Whether any expression of these statements writes to the variable by name. */
 bool fk_writes_var(const Stmt *first, const Var *var);
 
 /* Whether a jump of this kind leaves these statements: a break or a continue that belongs to no
  * loop or switch among them, or any return or discard. */
 bool fk_has_jump(const Stmt *first, StmtKind kind);
+
+/* The kinds of jump that leave one statement, as a set of JUMP(kind). */
+#define JUMP(kind) (1u << (kind))
+unsigned fk_jumps_out_of(const Stmt *stmt);
+
+static inline bool fk_stmt_has_jump(const Stmt *stmt, StmtKind kind)
+{
+    return fk_jumps_out_of(stmt) & JUMP(kind);
+}
 
 /* False only if control cannot reach the end of these statements. */
 bool fk_falls_through(const Stmt *first);
@@ -60,6 +102,11 @@ void fk_grow(Module *module, size_t nodes, Location at);
 Expr *fk_clone_expr(Module *module, const Expr *expr);
 Stmt *fk_clone_stmts(Module *module, const Stmt *first);
 
+/* For cloning a list one statement at a time: what the statement declares stays renamed until
+ * fk_end_cloning is given its list. */
+Stmt *fk_clone_stmt(Module *module, const Stmt *stmt);
+void fk_end_cloning(const Stmt *first);
+
 /* Building (build.c) -------------------------------------------------------------------------- */
 
 /* Appends the declaration of a new local. `value` may be NULL: nothing zeroes it then. */
@@ -68,6 +115,13 @@ Var *fk_temporary(Module *module, StmtList *out, const char *name, const Type *t
 
 /* The statement `var = value;`. */
 Stmt *fk_set(Module *module, Var *var, Expr *value);
+
+/* The statement `if (!condition) break;`. */
+Stmt *fk_break_unless(Module *module, Expr *condition);
+
+/* Appends the expression as statements, one for each operand of its commas. NULL, a lone variable
+ * and a constant add nothing. */
+void fk_append_expr(Module *module, StmtList *out, Expr *expr);
 
 Stmt *fk_block(Module *module, Stmt *body, Location at);
 
@@ -78,6 +132,11 @@ Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
 void fk_append_zeroing(Module *module, StmtList *out, Expr *target);
 
 /* Jumps (jumps.c) ----------------------------------------------------------------------------- */
+
+/* Returns statements that mean the same, except that each jump of this kind that left them goes to
+ * their end. A return must have no value. Unless `kind` is STMT_CONTINUE, no continue may leave
+ * them. */
+Stmt *fk_catch_jumps(Module *module, Stmt *first, StmtKind kind);
 
 /* Rewrites the loop's body so that it has no `continue` of its own. Whatever is appended to the
  * body then runs on every trip that does not leave the loop. */

@@ -1,0 +1,90 @@
+/* What a shader asks of a driver that gives all the loops of a fragment one budget, as llvmpipe
+ * does. A loop costs its trips and one more each time it is entered. Such a driver runs several
+ * fragments in step, so both arms of an `if` count. */
+#include "passes/loops.h"
+#include "passes/passes.h"
+#include "passes/range.h"
+
+typedef struct Cost {
+    LoopCost total;
+    double largest_share; /* of `total.costliest` in `total.known` */
+} Cost;
+
+static void add(Cost *sum, Cost part)
+{
+    sum->total.known += part.total.known;
+    sum->total.bound += part.total.bound;
+    if (part.largest_share > sum->largest_share) {
+        sum->largest_share = part.largest_share;
+        sum->total.costliest = part.total.costliest;
+    }
+}
+
+static double times(double a, double b)
+{
+    return fk_product(fk_point(a), fk_point(b)).high;
+}
+
+static Cost repeated(Cost cost, double known, double most)
+{
+    cost.total.known = times(cost.total.known, known);
+    cost.total.bound = times(cost.total.bound, most);
+    cost.largest_share = times(cost.largest_share, known);
+    return cost;
+}
+
+static void add_calls(Cost *sum, const Expr *expr)
+{
+    if (!expr)
+        return;
+    for (int i = 0; i < expr->count; i++)
+        add_calls(sum, expr->args[i]);
+    if (expr->kind == EXPR_CALL) {
+        Cost cost = *(const Cost *)expr->function->note;
+        if (expr->function->is_trusted) /* a user knows the call, but not our routine */
+            cost.total.costliest = expr->at;
+        add(sum, cost);
+    }
+}
+
+static void add_stmts(Module *module, Function *function, Cost *sum, const Stmt *first);
+
+static void add_loop(Module *module, Function *function, Cost *sum, const Stmt *loop)
+{
+    if (!loop->trips.is_counted)
+        fk_count_trips(module, function);
+    double known = loop->trips.known, most = loop->trips.most;
+    Cost trip = {0}, test = {0};
+    add_stmts(module, function, sum, loop->init);
+    add_stmts(module, function, &trip, loop->body);
+    add_calls(&trip, loop->step);
+    add_calls(&test, loop->expr);
+    add(sum, (Cost){{.known = known + 1, .costliest = loop->at, .bound = most + 1}, known + 1});
+    add(sum, repeated(trip, known, most));
+    add(sum, repeated(test, known + !loop->test_last, most + !loop->test_last));
+}
+
+static void add_stmts(Module *module, Function *function, Cost *sum, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (stmt->kind == STMT_LOOP) {
+            add_loop(module, function, sum, stmt);
+        } else {
+            add_calls(sum, stmt->expr);
+            add_stmts(module, function, sum, stmt->body);
+            add_stmts(module, function, sum, stmt->otherwise);
+        }
+    }
+}
+
+/* Goes by `main`, since the entry may have been inlined into it. */
+LoopCost fk_loop_cost(Module *module)
+{
+    Cost cost = {0};
+    FOR_EACH (Function, function, module->functions) {
+        cost = (Cost){0};
+        add_stmts(module, function, &cost, function->body);
+        function->note = memcpy(fk_job_take(module->job, sizeof cost), &cost, sizeof cost);
+    }
+    return repeated(cost, 1.0 / module->lanes, 1.0 / module->lanes).total;
+}
