@@ -50,7 +50,7 @@ struct Var {
     unsigned linked;         /* the linker's mark */
     const Name *output_name; /* set by the writer */
 
-    Expr *substitute; /* NULL except while cloning (passes/walk.h) */
+    Expr *substitute;            /* NULL except while cloning (passes/walk.h) */
     struct Knowledge *knowledge; /* the loop analysis's own (passes/facts.h) */
 
     /* Scratch: they mean nothing unless the running pass has set them. */
@@ -119,8 +119,8 @@ typedef struct Trips {
     bool is_counted;  /* the rest is set */
     bool exits_early; /* something other than a counter may end the loop */
     double least;
-    double most;  /* INFINITY if there is no telling */
-    double known; /* `least`, averaged over the times that the loop is entered */
+    double most;               /* INFINITY if there is no telling */
+    double known;              /* `least`, averaged over the times that the loop is entered */
     struct Findings *findings; /* the latest analysis's details */
 } Trips;
 
@@ -221,8 +221,8 @@ typedef struct Module {
     struct Linker *linker;
 
     VECTOR(FaultSite) sites;
-    unsigned stamp; /* advanced for each new set of marked variables */
-    size_t simulated; /* nodes that the loop analysis has evaluated trip by trip */
+    unsigned stamp;                 /* advanced for each new set of marked variables */
+    size_t simulated;               /* nodes that the loop analysis has evaluated trip by trip */
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
     struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;

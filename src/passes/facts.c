@@ -67,7 +67,8 @@ void fk_undo(Facts *facts, size_t count)
     }
 }
 
-/* Ranges of expressions ------------------------------------------------------------------------- */
+/* Ranges of expressions -------------------------------------------------------------------------
+ */
 
 static Range range_of_size(const Facts *facts, const fk_shape *sizes, const Expr *axis)
 {
@@ -168,7 +169,8 @@ void fk_assume(Facts *facts, const Expr *condition, bool holds)
     }
 }
 
-/* Distances ------------------------------------------------------------------------------------- */
+/* Distances -------------------------------------------------------------------------------------
+ */
 
 typedef struct Search {
     const Facts *facts;

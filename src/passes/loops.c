@@ -111,7 +111,8 @@ static void walk_update(Walk *walk, const Expr *update)
         fk_learn(facts, var, operand, update->args[1]);
     else
         fk_learn(facts, var,
-                 fk_range_binary(op, var->type, fk_range_of(facts, update->args[0]), operand), NULL);
+                 fk_range_binary(op, var->type, fk_range_of(facts, update->args[0]), operand),
+                 NULL);
 }
 
 static void walk_effect(Walk *walk, const Expr *expr)
@@ -138,7 +139,8 @@ static void walk_declaration(Walk *walk, const Stmt *declaration)
     fk_learn(&walk->facts, declaration->var, range, declaration->expr);
 }
 
-/* Branches -------------------------------------------------------------------------------------- */
+/* Branches --------------------------------------------------------------------------------------
+ */
 
 /* What an arm leaves in the variables that it changes. */
 typedef struct Outcome {
@@ -221,7 +223,8 @@ static void walk_switch(Walk *walk, const Stmt *selection)
     fk_undo(facts, mark);
 }
 
-/* Loops ----------------------------------------------------------------------------------------- */
+/* Loops -----------------------------------------------------------------------------------------
+ */
 
 /* Walks the body as it is on any of these trips, which count from 0. */
 static void walk_trips(Walk *walk, Stmt *loop, const Count *count, Range trips)

@@ -36,7 +36,8 @@ typedef struct Scan {
     int test_count;
 } Scan;
 
-/* Finding counters and tests -------------------------------------------------------------------- */
+/* Finding counters and tests --------------------------------------------------------------------
+ */
 
 static void note_write(Var *var, const Expr *writer, void *context)
 {
@@ -55,11 +56,6 @@ static void note_write(Var *var, const Expr *writer, void *context)
         fk_forget(scan->facts, var);
     }
     knowledge->writes_in_loop++;
-}
-
-static bool names(const Expr *expr, const Var *var)
-{
-    return expr->kind == EXPR_VAR && expr->var == var;
 }
 
 /* Fills in `op` and `step`; false if the update is not of the form `var = var op step`. */
@@ -183,7 +179,8 @@ static void scan_body(Scan *scan, const Stmt *body)
     scan->has_other_exits |= (jumps & ~JUMP(STMT_CONTINUE)) != 0;
 }
 
-/* How often a test is passed -------------------------------------------------------------------- */
+/* How often a test is passed --------------------------------------------------------------------
+ */
 
 static const Counter *counter_named(const Count *count, const Expr *expr)
 {
@@ -237,7 +234,8 @@ static bool read_ramp(const Scan *scan, const Expr *side, int position, Ramp *ra
     }
     bool steps = side->kind == EXPR_PREFIX || side->kind == EXPR_POSTFIX;
     const Counter *counter = counter_named(scan->count, steps ? side->args[0] : side);
-    if (!counter || counter->op != TOKEN_PLUS || (counter->step.low <= 0 && counter->step.high >= 0))
+    if (!counter || counter->op != TOKEN_PLUS ||
+        (counter->step.low <= 0 && counter->step.high >= 0))
         return false;
     bool is_updated = side->kind == EXPR_PREFIX || counter->position < position;
     ramp->counter = counter;
@@ -283,8 +281,8 @@ static bool solve_ramp(const Facts *facts, const Ramp *ramp, TokenKind op, const
         return true;
 
     Range first = directed(fk_sum(counter->start.range, ramp->head_start), rises);
-    double last_to_pass = directed(fk_range_of(facts, bound), rises).high -
-                          (op == TOKEN_LESS && fk_is_integer(type));
+    double last_to_pass =
+        directed(fk_range_of(facts, bound), rises).high - (op == TOKEN_LESS && fk_is_integer(type));
     double furthest = fmin(first.high + fk_product(step, *passes).high,
                            fmax(first.high, last_to_pass + step.high));
     if (type == TYPE_FLOAT)
@@ -419,8 +417,8 @@ void fk_count_loop(Facts *facts, const Stmt *loop, Count *count)
         scan_tests(&scan, loop->expr, true, loop->test_last ? CLOSING : OPENING);
     scan_body(&scan, loop->body);
 
-    count->trips = (Range){scan.has_other_exits ? 1 : INFINITY,
-                           scan.ends_in_first_trip ? 1 : INFINITY};
+    count->trips =
+        (Range){scan.has_other_exits ? 1 : INFINITY, scan.ends_in_first_trip ? 1 : INFINITY};
     count->exits_early = scan.has_other_exits;
     count->ends_at_condition = !scan.has_other_exits;
     count->doubt = NULL;

@@ -34,8 +34,8 @@ Range fk_counter_range(Module *module, const Counter *counter, Range updates);
 /* Trips.findings. */
 typedef struct Findings {
     Count count;
-    size_t body_size;  /* in statements */
-    bool holds_varied; /* a loop within it, or called from it, may depend on its counters */
+    size_t body_size;      /* in statements */
+    bool holds_varied;     /* a loop within it, or called from it, may depend on its counters */
     double entries, trips; /* tallied over one run of the shader */
 } Findings;
 

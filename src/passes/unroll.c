@@ -37,8 +37,8 @@ static void check_unrollable(Module *module, const Stmt *loop)
 /* Moves all that a trip does into the body, and leaves it without a continue. */
 static void flatten(Module *module, Stmt *loop)
 {
-    bool needs_test = loop->expr && (loop->trips.least < loop->trips.most ||
-                                     !fk_can_drop(module, loop->expr));
+    bool needs_test =
+        loop->expr && (loop->trips.least < loop->trips.most || !fk_can_drop(module, loop->expr));
     fk_remove_continues(module, loop);
     StmtList trip = {0};
     if (needs_test && !loop->test_last)

@@ -5,7 +5,8 @@
 
 Expr *fk_rewrite_expr(Expr *expr, ExprRewrite *rewrite, void *context)
 {
-    FOR_EACH_ARG (arg, expr) {
+    FOR_EACH_ARG(arg, expr)
+    {
         Expr *inner = *arg;
         *arg = inner->count ? fk_rewrite_expr(inner, rewrite, context) : rewrite(inner, context);
     }

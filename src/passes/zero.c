@@ -1,5 +1,5 @@
-/* What a kernel does not initialise is zero: a local, an out parameter, and the result of a function
- * that ends without a return. Drivers promise none of that.
+/* What a kernel does not initialise is zero: a local, an out parameter, and the result of a
+ * function that ends without a return. Drivers promise none of that.
  *
  * The zero is left out where the next statements plainly overwrite it. */
 #include "passes/pipeline.h"
@@ -36,26 +36,15 @@ void fk_append_zeroing(Module *module, StmtList *out, Expr *target)
     }
 }
 
-/* Looking for the overwrite --------------------------------------------------------------------- */
-
-static bool names(const Expr *expr, const Var *var)
-{
-    return expr->kind == EXPR_VAR && expr->var == var;
-}
-
-static int count_mentions(const Expr *expr, const Var *var)
-{
-    int count = expr && names(expr, var);
-    for (int i = 0; expr && i < expr->count; i++)
-        count += count_mentions(expr->args[i], var);
-    return count;
-}
+/* Looking for the overwrite ---------------------------------------------------------------------
+ */
 
 /* The one l-value of `var` that the statement stores to without reading the variable, or NULL. */
 static const Expr *stored_place(const Stmt *stmt, const Var *var)
 {
     const Expr *expr = stmt->expr;
-    if ((stmt->kind != STMT_EXPR && stmt->kind != STMT_DECLARE) || count_mentions(expr, var) != 1)
+    if ((stmt->kind != STMT_EXPR && stmt->kind != STMT_DECLARE) ||
+        fk_count_mentions(expr, var) != 1)
         return NULL;
     if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN && fk_root_var(expr->args[0]) == var)
         return expr->args[0];
@@ -75,9 +64,9 @@ static uint64_t all_elements(const Type *type)
 /* A bit for each element of the variable that the l-value covers. */
 static uint64_t elements_of(const Expr *place, const Var *var)
 {
-    if (names(place, var))
+    if (fk_names_var(place, var))
         return UINT64_MAX;
-    bool is_element = place->kind == EXPR_INDEX && names(place->args[0], var);
+    bool is_element = place->kind == EXPR_INDEX && fk_names_var(place->args[0], var);
     const Scalar *index = is_element ? fk_value_of(place->args[1]) : NULL;
     return index && index->u < MAX_TRACKED_ELEMENTS ? (uint64_t)1 << index->u : 0;
 }
@@ -97,7 +86,7 @@ static bool overwrites(const Stmt *first, const Var *var, int patience)
         patience--;
         if (stmt->kind == STMT_LOOP)
             return overwrites(stmt->init, var, patience);
-        if (count_mentions(stmt->expr, var) > 0)
+        if (fk_count_mentions(stmt->expr, var) > 0)
             return false;
         if (stmt->kind == STMT_IF)
             return overwrites(stmt->body, var, patience) &&
@@ -108,7 +97,8 @@ static bool overwrites(const Stmt *first, const Var *var, int patience)
     return false;
 }
 
-/* Zeroing --------------------------------------------------------------------------------------- */
+/* Zeroing ---------------------------------------------------------------------------------------
+ */
 
 static void declare_zeroed(Module *module, Stmt *declaration, StmtList *out)
 {
