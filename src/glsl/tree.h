@@ -148,10 +148,11 @@ typedef enum Feature {
     HAS_BARE_DECLARATION = 1 << 4, /* a local with no initialiser */
     /* These are set by fk_survey alone. */
     HAS_INLINE_CALL = 1 << 5,
-    HAS_SIZE_CALL = 1 << 6,   /* of a function with `sizes` */
-    HAS_ORDER_RISK = 1 << 7,  /* an expression that passes/order.c has to look at */
-    HAS_CALLED_LOOP = 1 << 8, /* a loop in a callee that is not trusted, at any depth */
-    SURVEYED_FEATURES = (1 << 9) - 1
+    HAS_SIZE_CALL = 1 << 6,  /* of a function with `sizes` */
+    HAS_ORDER_RISK = 1 << 7, /* an expression that passes/order.c has to look at */
+    SURVEYED_FEATURES = (1 << 8) - 1,
+    /* Set by fk_count_all_trips: a loop in a callee that is not trusted, at any depth. */
+    HAS_CALLED_LOOP = 1 << 8
 } Feature;
 
 struct Function {

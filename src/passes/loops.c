@@ -32,6 +32,12 @@ static bool holds_loops(const Function *function)
     return function->features & (HAS_LOOP | HAS_CALLED_LOOP);
 }
 
+/* Later passes add calls of trusted routines, so what those are passed is never known. */
+static bool is_followed(const Function *callee)
+{
+    return !callee->is_trusted && holds_loops(callee);
+}
+
 static bool is_scalar_input(const Var *param)
 {
     return param->storage != VAR_OUT && fk_is_scalar(param->type);
@@ -69,7 +75,7 @@ static void walk_calls(Walk *walk, const Expr *expr)
     walk->depth++;
     for (int i = 0; i < expr->count; i++)
         walk_calls(walk, expr->args[i]);
-    if (expr->kind == EXPR_CALL && !expr->function->is_trusted && holds_loops(expr->function)) {
+    if (expr->kind == EXPR_CALL && is_followed(expr->function)) {
         walk->varied_loops++;
         if (!walk->is_tallying)
             inform_callee(walk, expr);
@@ -368,6 +374,10 @@ void fk_count_all_trips(Module *module)
 {
     VECTOR(Function *) looping = {0};
     FOR_EACH (Function, function, module->functions) {
+        for (size_t i = 0; i < function->callees.count; i++) {
+            if (is_followed(function->callees.items[i]))
+                function->features |= HAS_CALLED_LOOP;
+        }
         if (holds_loops(function))
             PUSH(module->job, looping, function);
     }

@@ -53,8 +53,6 @@ static void note_call(Survey *survey, const Expr *call)
         survey->features |= HAS_INLINE_CALL;
     if (callee->sizes)
         survey->features |= HAS_SIZE_CALL;
-    if (!callee->is_trusted && (callee->features & (HAS_LOOP | HAS_CALLED_LOOP)))
-        survey->features |= HAS_CALLED_LOOP;
 }
 
 /* Whether the node may write an argument; most cannot, and take a quicker way. */

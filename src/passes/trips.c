@@ -58,11 +58,17 @@ static void note_write(Var *var, const Expr *writer, void *context)
     knowledge->writes_in_loop++;
 }
 
+/* Or a decrement. */
+static bool is_increment(const Expr *expr)
+{
+    return expr->kind == EXPR_PREFIX || expr->kind == EXPR_POSTFIX;
+}
+
 /* Fills in `op` and `step`; false if the update is not of the form `var = var op step`. */
 static bool read_update(const Facts *facts, Counter *counter)
 {
     const Expr *update = counter->update;
-    if (update->kind != EXPR_ASSIGN) {
+    if (is_increment(update)) {
         counter->op = TOKEN_PLUS;
         counter->step = fk_point(update->op == TOKEN_INCREMENT ? 1 : -1);
         return true;
@@ -73,9 +79,9 @@ static bool read_update(const Facts *facts, Counter *counter)
         if (step->kind != EXPR_BINARY)
             return false;
         counter->op = step->op;
-        if (names(step->args[0], counter->var))
+        if (fk_names_var(step->args[0], counter->var))
             step = step->args[1];
-        else if (names(step->args[1], counter->var) &&
+        else if (fk_names_var(step->args[1], counter->var) &&
                  (step->op == TOKEN_PLUS || step->op == TOKEN_STAR))
             step = step->args[0];
         else
@@ -123,9 +129,20 @@ static void scan_tests(Scan *scan, const Expr *condition, bool goes_on_if, int p
         scan->has_other_exits = true;
     } else {
         scan->tests[scan->test_count++] = (Test){condition, goes_on_if, position};
-        for (int i = 0; fk_is_comparison(condition) && i < 2; i++) {
-            if (condition->args[i]->kind == EXPR_PREFIX || condition->args[i]->kind == EXPR_POSTFIX)
-                scan_updates(scan, condition->args[i], position);
+    }
+}
+
+/* A test may update its own counter, as `n-- > 0` does, if nothing else in the condition sees it.
+ */
+static void scan_condition(Scan *scan, const Expr *condition, bool goes_on_if, int position)
+{
+    int first = scan->test_count;
+    scan_tests(scan, condition, goes_on_if, position);
+    for (const Test *test = scan->tests + first; test < scan->tests + scan->test_count; test++) {
+        for (int i = 0; fk_is_comparison(test->condition) && i < 2; i++) {
+            const Expr *side = test->condition->args[i];
+            if (is_increment(side) && fk_count_mentions(condition, fk_root_var(side->args[0])) == 1)
+                scan_updates(scan, side, position);
         }
     }
 }
@@ -156,7 +173,7 @@ static const Stmt *scan_stmt(Scan *scan, const Stmt *stmt, int position, bool *i
         scan->ends_in_first_trip = true;
     } else if (stmt->kind == STMT_IF && (leaves_loop(stmt->body) || leaves_loop(stmt->otherwise))) {
         bool goes_on_if = !leaves_loop(stmt->body);
-        scan_tests(scan, stmt->expr, goes_on_if, position);
+        scan_condition(scan, stmt->expr, goes_on_if, position);
         *is_test = true;
         return goes_on_if ? stmt->body : stmt->otherwise;
     }
@@ -185,7 +202,7 @@ static void scan_body(Scan *scan, const Stmt *body)
 static const Counter *counter_named(const Count *count, const Expr *expr)
 {
     for (int i = 0; i < count->counter_count; i++) {
-        if (names(expr, count->counters[i].var))
+        if (fk_names_var(expr, count->counters[i].var))
             return &count->counters[i];
     }
     return NULL;
@@ -232,8 +249,7 @@ static bool read_ramp(const Scan *scan, const Expr *side, int position, Ramp *ra
         ramp->offset = side->op == TOKEN_PLUS ? offset.low : -offset.low;
         side = side->args[0];
     }
-    bool steps = side->kind == EXPR_PREFIX || side->kind == EXPR_POSTFIX;
-    const Counter *counter = counter_named(scan->count, steps ? side->args[0] : side);
+    const Counter *counter = counter_named(scan->count, is_increment(side) ? side->args[0] : side);
     if (!counter || counter->op != TOKEN_PLUS ||
         (counter->step.low <= 0 && counter->step.high >= 0))
         return false;
@@ -414,7 +430,7 @@ void fk_count_loop(Facts *facts, const Stmt *loop, Count *count)
     if (loop->step)
         scan_updates(&scan, loop->step, CLOSING);
     if (loop->expr)
-        scan_tests(&scan, loop->expr, true, loop->test_last ? CLOSING : OPENING);
+        scan_condition(&scan, loop->expr, true, loop->test_last ? CLOSING : OPENING);
     scan_body(&scan, loop->body);
 
     count->trips =
@@ -424,8 +440,7 @@ void fk_count_loop(Facts *facts, const Stmt *loop, Count *count)
     count->doubt = NULL;
     for (int i = 0; i < scan.test_count; i++)
         apply_test(&scan, &scan.tests[i]);
-    if (count->trips.low == INFINITY)
-        count->trips.low = 1;
+    count->trips.low = fmin(count->trips.low < INFINITY ? count->trips.low : 1, count->trips.high);
     if (!count->doubt)
         count->doubt = "it has no condition that every trip tests";
     fk_undo(facts, mark);

@@ -87,6 +87,16 @@ void fk_visit_stmt_writes(const Stmt *first, WriteVisitor *visit, void *context)
     }
 }
 
+int fk_count_mentions(const Expr *expr, const Var *var)
+{
+    if (!expr)
+        return 0;
+    int count = fk_names_var(expr, var);
+    for (int i = 0; i < expr->count; i++)
+        count += fk_count_mentions(expr->args[i], var);
+    return count;
+}
+
 bool fk_calls_with_effects(const Expr *expr)
 {
     return expr->kind == EXPR_CALL &&

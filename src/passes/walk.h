@@ -35,6 +35,14 @@ void fk_visit_stmt_writes(const Stmt *first, WriteVisitor *visit, void *context)
 
 /* Asking (walk.c) ----------------------------------------------------------------------------- */
 
+static inline bool fk_names_var(const Expr *expr, const Var *var)
+{
+    return expr->kind == EXPR_VAR && expr->var == var;
+}
+
+/* `expr` may be NULL. */
+int fk_count_mentions(const Expr *expr, const Var *var);
+
 /* A variable that a call can change. */
 static inline bool fk_is_mutable_global(const Var *var)
 {
