@@ -44,7 +44,7 @@ typedef struct fk_binding {
 
 /* What a provider is asked. The specs are resolved. */
 typedef struct fk_request {
-    const char *name; /* The routine that was called. */
+    const char *name; /* The routine, or the struct or constant, that is needed. */
     const fk_binding *inputs;
     size_t input_count;
     const fk_spec *output; /* NULL while @shape is being worked out. */

@@ -34,7 +34,6 @@ typedef struct Routine {
     bool defined;
     const Token *body; /* its opening brace, until it has been parsed */
     Function *winner;  /* the linker's: the definition that users' calls of it go to */
-    bool visiting;     /* the linker's */
 } Routine;
 
 typedef struct Call {
@@ -51,6 +50,8 @@ typedef struct Resolver {
     Function *(*find_function)(Unit *unit, const Call *call);
     /* The variable that a declaration of a uniform, an input or an output stands for. */
     Var *(*bind)(Unit *unit, Var *declared);
+    /* Told of each reference to a uniform, an input or an output. */
+    void (*note_use)(Unit *unit, Var *var, Location at);
     /* Fails the job, for a name that nothing declares; `call` is NULL if it is not called. */
     void (*reject)(Unit *unit, const Name *name, const Call *call, Location at);
 } Resolver;

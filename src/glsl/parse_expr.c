@@ -140,6 +140,8 @@ static Expr *parse_variable(Parser *p, const Token *token)
     }
     if (symbol->kind != SYMBOL_VAR)
         fk_fail(p->job, FK_ERROR_TYPE, token->at, "'%s' is not a variable", token->name->text);
+    if (symbol->var->storage >= VAR_UNIFORM)
+        p->unit->front->resolver->note_use(p->unit, symbol->var, token->at);
     if (symbol->var->storage == VAR_OUTPUT && strcmp(token->name->text, "gl_FragData") == 0)
         parse_frag_data_index(p);
     return fk_var_ref(p->module, symbol->var, token->at);

@@ -189,9 +189,6 @@ static Stmt *parse_switch_body(Parser *p, const Type *type)
     }
     if (after_label && p->version)
         fk_fail_expected(p, "a statement after the last label");
-    /* The statements after the last label may have come to nothing, which drivers reject. */
-    if (list.last && list.last->kind == STMT_CASE)
-        fk_append(&list, fk_stmt_new(p->module, STMT_BREAK, p->token->at));
     p->token++;
     return list.first;
 }

@@ -2,13 +2,17 @@
 
 #include <stddef.h>
 
-#define VERTEX_SHADER(version_line, in, out)                        \
-    version_line in " vec2 position;\n" out " vec2 TexCoords;\n"    \
-                    "\n"                                            \
-                    "void main() {\n"                               \
-                    "    TexCoords = position * 0.5 + 0.5;\n"       \
-                    "    gl_Position = vec4(position, 0.0, 1.0);\n" \
-                    "}\n"
+/* clang-format off */
+#define VERTEX_SHADER(version_line, in, out) \
+    version_line \
+    in " vec2 " POSITION_ATTRIBUTE ";\n" \
+    out " vec2 TexCoords;\n" \
+    "\n" \
+    "void main() {\n" \
+    "    TexCoords = " POSITION_ATTRIBUTE " * 0.5 + 0.5;\n" \
+    "    gl_Position = vec4(" POSITION_ATTRIBUTE ", 0.0, 1.0);\n" \
+    "}\n"
+/* clang-format on */
 
 static const Target es100 = {
     .id = FK_TARGET_ES100,

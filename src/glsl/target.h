@@ -4,6 +4,9 @@
 
 #include <fragkit/layout.h>
 
+/* The vertex shader's attribute. */
+#define POSITION_ATTRIBUTE "fk_position"
+
 typedef struct Target {
     fk_target id;
     const char *title; /* for messages */

@@ -157,6 +157,7 @@ typedef enum Feature {
 
 struct Function {
     const Name *name;
+    const Name *label; /* if set, what to call it in the shader */
     const Type *result;
     Location at;
     Var **params;
@@ -177,6 +178,7 @@ struct Function {
     Function *next;             /* in Module.functions */
     VECTOR(Function *) callees; /* once for each call */
     unsigned linked;            /* the linker's mark */
+    bool is_on_path;            /* likewise */
     struct Routine *routine;    /* the linker's own record */
 
     const Name *output_name; /* set by the writer */

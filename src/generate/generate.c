@@ -1,0 +1,171 @@
+/* fk_generate: the shader and its reflection, copied out of the generation into one allocation. */
+#include "generate/generation.h"
+#include "glsl/write.h"
+#include "link/linker.h"
+
+typedef struct OwnedShader {
+    fk_shader shader;
+    fk_allocator allocator;
+} OwnedShader;
+
+typedef VECTOR(fk_shader_parameter) Parameters;
+
+/* `uniform` is NULL for a parameter that the shader does not read. */
+static void list_parameter(Job *job, Parameters *list, const Type *type, const char *name,
+                           const char *uniform)
+{
+    const Type *element = type->base == BASE_ARRAY ? type->element : type;
+    if (fk_is_basic(element)) {
+        fk_parameter parameter = {name, (fk_scalar)element->base, element->rows, element->columns,
+                                  type->length};
+        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform}));
+    } else if (type->base == BASE_ARRAY) {
+        for (int i = 0; i < type->length; i++)
+            list_parameter(job, list, element, fk_format_string(job, "%s[%d]", name, i),
+                           uniform ? fk_format_string(job, "%s[%d]", uniform, i) : NULL);
+    } else {
+        for (int i = 0; i < type->record->field_count; i++) {
+            const Field *field = &type->record->fields[i];
+            list_parameter(
+                job, list, field->type, fk_format_string(job, "%s.%s", name, field->name->text),
+                uniform ? fk_format_string(job, "%s.%s", uniform, field->output_name->text) : NULL);
+        }
+    }
+}
+
+static const char *uniform_name(const Var *var)
+{
+    return var && var->output_name ? var->output_name->text : NULL;
+}
+
+/* The reflection, with everything that it points to still in the job. */
+static fk_shader reflect(Module *module, const char *fragment)
+{
+    Job *job = module->job;
+    const Linker *linker = module->linker;
+    fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->input_count);
+    for (size_t i = 0; i < linker->input_count; i++)
+        inputs[i] =
+            (fk_shader_input){linker->bindings[i].name, uniform_name(linker->inputs[i].sampler),
+                              linker->bindings[i].spec};
+    fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->outputs.count);
+    for (size_t i = 0; i < linker->outputs.count; i++) {
+        const Output *output = &linker->outputs.items[i];
+        outputs[i] =
+            (fk_shader_output){output->name, output->spec, output->draw, output->attachment};
+    }
+    Parameters parameters = {0};
+    for (size_t i = 0; i < linker->parameters.count; i++) {
+        const Var *var = linker->parameters.items[i];
+        list_parameter(job, &parameters, var->type, var->name->text, uniform_name(var));
+    }
+    return (fk_shader){.target = module->target->id,
+                       .vertex = module->target->vertex_shader,
+                       .fragment = fragment,
+                       .attribute = POSITION_ATTRIBUTE,
+                       .inputs = inputs,
+                       .input_count = linker->input_count,
+                       .outputs = outputs,
+                       .output_count = linker->outputs.count,
+                       .parameters = parameters.items,
+                       .parameter_count = parameters.count,
+                       .draw_count = linker->draw_count,
+                       .draw_uniform = uniform_name(linker->draw),
+                       .texel_level = linker->findings->texel_level,
+                       .discards = linker->discards};
+}
+
+/* Copying is done twice: with no memory, which only measures, and then for good. */
+typedef struct Copier {
+    char *memory;
+    size_t size;
+} Copier;
+
+static void *copy(Copier *copier, const void *original, size_t size)
+{
+    char *place = copier->memory ? copier->memory + copier->size : NULL;
+    copier->size += (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+    if (place && size)
+        memcpy(place, original, size);
+    return place;
+}
+
+static const char *copy_string(Copier *copier, const char *text)
+{
+    return text ? copy(copier, text, strlen(text) + 1) : NULL;
+}
+
+static const int *copy_dims(Copier *copier, fk_shape shape)
+{
+    return copy(copier, shape.dims, sizeof *shape.dims * (size_t)shape.rank);
+}
+
+static void copy_shader(Copier *copier, const OwnedShader *original)
+{
+    const fk_shader *from = &original->shader;
+    fk_shader *to = copy(copier, original, sizeof *original);
+    fk_shader_input *inputs = copy(copier, from->inputs, sizeof *inputs * from->input_count);
+    fk_shader_output *outputs = copy(copier, from->outputs, sizeof *outputs * from->output_count);
+    fk_shader_parameter *parameters =
+        copy(copier, from->parameters, sizeof *parameters * from->parameter_count);
+
+    for (size_t i = 0; i < from->input_count; i++) {
+        fk_shader_input input = from->inputs[i];
+        input.name = copy_string(copier, input.name);
+        input.uniform = copy_string(copier, input.uniform);
+        input.spec.shape.dims = copy_dims(copier, input.spec.shape);
+        if (to)
+            inputs[i] = input;
+    }
+    for (size_t i = 0; i < from->output_count; i++) {
+        fk_shader_output output = from->outputs[i];
+        output.name = copy_string(copier, output.name);
+        output.spec.shape.dims = copy_dims(copier, output.spec.shape);
+        if (to)
+            outputs[i] = output;
+    }
+    for (size_t i = 0; i < from->parameter_count; i++) {
+        fk_shader_parameter parameter = from->parameters[i];
+        parameter.parameter.name = copy_string(copier, parameter.parameter.name);
+        parameter.uniform = copy_string(copier, parameter.uniform);
+        if (to)
+            parameters[i] = parameter;
+    }
+    const char *draw_uniform = copy_string(copier, from->draw_uniform);
+    const char *fragment = copy_string(copier, from->fragment);
+    if (!to)
+        return;
+    to->inputs = inputs;
+    to->outputs = outputs;
+    to->parameters = parameters;
+    to->draw_uniform = draw_uniform;
+    to->fragment = fragment;
+}
+
+static void finish(Module *module, void *result)
+{
+    Text fragment = fk_write(module, NULL);
+    OwnedShader shader = {reflect(module, fk_text_string(&fragment)), module->job->arena.allocator};
+    Copier copier = {0};
+    copy_shader(&copier, &shader);
+    copier = (Copier){fk_allocate(&shader.allocator, copier.size), 0};
+    if (!copier.memory)
+        fk_fail(module->job, FK_ERROR_MEMORY, NULL, "out of memory");
+    copy_shader(&copier, &shader);
+    *(void **)result = copier.memory;
+}
+
+fk_shader *fk_generate(const fk_generate_desc *desc, fk_error *error)
+{
+    void *shader = NULL;
+    fk_generation_inspect(desc, finish, &shader, error);
+    return shader;
+}
+
+void fk_shader_destroy(fk_shader *shader)
+{
+    if (!shader)
+        return;
+    fk_allocator allocator = ((OwnedShader *)shader)->allocator;
+    fk_release(&allocator, shader);
+}

@@ -1,0 +1,151 @@
+#include "generate/generation.h"
+
+#include "layout/layout.h"
+#include "link/linker.h"
+#include "passes/passes.h"
+
+typedef struct Generation {
+    Job job;
+    const fk_generate_desc *desc;
+    const fk_registry *registry;
+    Names names;
+    TokenList tokens;
+    Findings findings;
+    void (*inspect)(Module *module, void *user);
+    void *user;
+} Generation;
+
+static bool check_desc(const fk_generate_desc *desc, fk_error *error)
+{
+    if (!desc || !desc->source.text)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "there is no kernel: its source is NULL");
+    if ((desc->input_count && !desc->inputs) || (desc->output_count && !desc->outputs) ||
+        (desc->source.parameter_count && !desc->source.parameters))
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "a list of inputs, outputs or parameters has a count, but is NULL");
+    if (!fk_target_row(desc->target))
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no target", (int)desc->target);
+    if ((unsigned)desc->passes > FK_PASSES_INLINE_ALL)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no choice of passes",
+                            (int)desc->passes);
+    return true;
+}
+
+static void preprocess(void *argument)
+{
+    Generation *generation = argument;
+    const fk_generate_desc *desc = generation->desc;
+    const fk_source *kernel = &desc->source;
+    Job *job = &generation->job;
+    generation->names = fk_names_make(job, &generation->registry->names);
+
+    /* So that a kernel can choose its indices with #if RANK_A == 2. */
+    KnownValue *ranks = NEW_ARRAY(job, KnownValue, desc->input_count);
+    for (size_t i = 0; i < desc->input_count; i++) {
+        const fk_binding *input = &desc->inputs[i];
+        const char *name = fk_format_string(job, "RANK_%s", input->name ? input->name : "");
+        ranks[i] = (KnownValue){fk_name(&generation->names, name), input->spec.shape.rank};
+    }
+    const Source *source = fk_source_add(job, kernel->name ? kernel->name : "kernel", kernel->text,
+                                         kernel->size ? kernel->size : strlen(kernel->text), NULL);
+    generation->tokens =
+        fk_preprocess_source(job, &generation->names, source,
+                             &(PreprocessOptions){&kernel->preprocess, ranks, desc->input_count});
+}
+
+/* Some drivers silently end all loops once a fragment has gone round so many times. */
+static void keep_loop_budget(Module *module)
+{
+    Linker *linker = module->linker;
+    double budget = module->limits.loop_iterations;
+    if (budget <= 0 || !linker->output_grid.texel_count)
+        return;
+    LoopCost cost = fk_loop_cost(module);
+    Findings findings = *linker->findings;
+    findings.long_loops = true;
+    if (module->lanes > 1 && cost.bound * module->lanes > budget &&
+        fk_changes_output(linker, findings)) {
+        *linker->findings = findings;
+        fk_start_over(linker);
+    }
+    if (cost.known * module->lanes <= budget)
+        return;
+    if (cost.known <= budget)
+        fk_fail(module->job, FK_ERROR_LIMIT, cost.costliest,
+                "the loops take %.0f iterations for the %d elements of a texel, but the driver "
+                "silently stops after %.0f; layout auto or unpacked holds one element a texel",
+                cost.known * module->lanes, module->lanes, budget);
+    fk_fail(module->job, FK_ERROR_LIMIT, cost.costliest,
+            "the loops take %.0f iterations for one element, but the driver silently stops after "
+            "%.0f; split the work over several runs",
+            cost.known, budget);
+}
+
+static void keep_input_limit(const Module *module)
+{
+    int count = 0;
+    FOR_EACH (const Var, var, module->globals)
+        count += var->input != NULL;
+    if (module->limits.inputs > 0 && count > module->limits.inputs)
+        fk_fail(module->job, FK_ERROR_LIMIT, NULL,
+                "the kernel reads %d inputs, but the device's limit is %d", count,
+                module->limits.inputs);
+}
+
+static void attempt(void *argument)
+{
+    Generation *generation = argument;
+    const fk_generate_desc *desc = generation->desc;
+    Module *module = NEW(&generation->job, Module);
+    module->job = &generation->job;
+    module->names = &generation->names;
+    module->target = fk_target_row(desc->target);
+    module->limits = fk_limits_resolve(&desc->limits, module->target->id);
+    module->passes = desc->passes;
+    module->safe = desc->safe;
+    module->check = desc->check;
+
+    fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
+    fk_run_passes(module);
+    keep_loop_budget(module);
+    keep_input_limit(module);
+    generation->inspect(module, generation->user);
+}
+
+static bool run(Generation *generation)
+{
+    if (!fk_job_run(&generation->job, preprocess, generation))
+        return false;
+    /* Each new start has one more finding, so there are few. */
+    do {
+        generation->findings.start_over = false;
+        if (fk_job_run(&generation->job, attempt, generation))
+            return true;
+    } while (generation->findings.start_over);
+    return false;
+}
+
+bool fk_generation_inspect(const fk_generate_desc *desc,
+                           void (*inspect)(Module *module, void *user), void *user, fk_error *error)
+{
+    if (fk_has_failed(error) || !check_desc(desc, error))
+        return false;
+    fk_registry *built_ins = desc->registry ? NULL : fk_registry_create(NULL, error);
+    const fk_registry *registry = desc->registry ? desc->registry : built_ins;
+    if (!registry)
+        return false;
+
+    Generation generation = {
+        .job = {.arena.allocator = registry->job.arena.allocator,
+                .error = error,
+                .sources = registry->job.sources},
+        .desc = desc,
+        .registry = registry,
+        .inspect = inspect,
+        .user = user,
+    };
+    bool done = run(&generation);
+    fk_arena_free(&generation.job.arena);
+    fk_registry_destroy(built_ins);
+    return done;
+}

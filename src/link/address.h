@@ -1,0 +1,90 @@
+/* The GLSL that goes between indices and texels, written from a layout's tiling.
+ *
+ * Indices are pieces of text: names, or expressions in parentheses. The arithmetic is all in
+ * integers, up to the last step to a texture coordinate. */
+#ifndef FK_LINK_ADDRESS_H
+#define FK_LINK_ADDRESS_H
+
+#include "base/text.h"
+#include "glsl/target.h"
+#include "glsl/type.h"
+
+/* A tiling, axis by axis. */
+typedef struct Grid {
+    /* Texels straddle the tensor's rows, so the grid is that of the tensor flattened to rank 1. */
+    bool is_flat;
+    int rank;                      /* at least 1 */
+    int sizes[FK_MAX_RANK];        /* in elements; at least 1 */
+    int texels[FK_MAX_RANK];       /* the same, in texels */
+    int block_rows, block_columns; /* of the last two axes in one texel */
+    int lanes;
+    int texel_count;
+    int width, height;
+    /* The axes from this one on make up exactly one row of the texture, so that no division by
+     * the width is needed; -1 if there is no such axis. */
+    int split;
+} Grid;
+
+Grid fk_grid(const fk_spec *spec);
+
+/* How many elements along the axis share a texel. */
+int fk_grid_block(const Grid *grid, int axis);
+
+/* The length of an array of indices: the rank, but 1 for a scalar. */
+static inline int fk_index_rank(fk_shape shape)
+{
+    return shape.rank ? shape.rank : 1;
+}
+
+/* What sampling the texture gives, and what a shader writes to it: vec4 or ivec4. */
+const Type *fk_texel_type(const fk_spec *spec);
+
+/* A function's text while it is being written. */
+typedef struct Code {
+    Text text;
+    const Target *target;
+    int temporaries;
+} Code;
+
+#define FORMAT(code, ...) fk_format_string((code)->text.job, __VA_ARGS__)
+
+typedef struct Indices {
+    const char *axes[FK_MAX_RANK];
+} Indices;
+
+/* `format` with each axis's number, such as "i%d" or "m[%d]". */
+Indices fk_numbered_indices(Code *code, const char *format, int rank);
+
+/* "a, b, c" */
+const char *fk_joined(Code *code, const Indices *indices, int count);
+
+/* The row-major offset of axes `from` to `to`, as an expression with no parentheses around it. */
+const char *fk_flatten(Code *code, const Indices *indices, const int *sizes, int from, int to);
+
+/* Appends statements that take an offset apart, and sets axes `from` to `to` of the indices. */
+void fk_unflatten(Code *code, const char *offset, const int *sizes, int from, int to,
+                  Indices *indices);
+
+/* Appends statements that find which texel lies at the coordinates, and returns its indices in
+ * the grid. `number`, if given, is set to an expression for its row-major number. */
+Indices fk_locate_texel(Code *code, const Grid *grid, const char *coordinates, const char **number);
+
+/* The tensor's indices of the element in a lane of the texel. May append statements. */
+Indices fk_lane_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
+                        int lane);
+
+/* The indices into `input` that broadcast to the given ones of `output`. */
+Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *indices);
+
+/* Appends statements that find the texel of an element, and returns its texture coordinates.
+ * `lane`, if given, is set to an expression for the element's lane, or to NULL if that is 0. */
+const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
+                                   const Indices *indices, const char **lane);
+
+/* An element's value from the texel that holds it; `lanes` is the lane's swizzle or index. */
+const char *fk_decoded(Code *code, const fk_spec *spec, const char *texel, const char *lanes);
+
+/* The texel to write for a vec4 or an ivec4 of elements. */
+const char *fk_encoded(Code *code, const fk_spec *spec, const char *elements);
+
+#endif

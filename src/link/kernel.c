@@ -1,0 +1,199 @@
+/* Linking one kernel from start to finish: its entry, what that reaches, and a main around it. */
+#include <limits.h>
+
+#include "layout/layout.h"
+#include "link/linker.h"
+
+static bool is_element(const Type *type)
+{
+    return type == TYPE_FLOAT || type == TYPE_INT;
+}
+
+bool fk_takes_indices(const Function *entry)
+{
+    const Var *first = entry->param_count ? entry->params[0] : NULL;
+    return first && first->storage == VAR_IN && first->type->base == BASE_ARRAY &&
+           first->type->element == TYPE_INT;
+}
+
+static bool has_entry_form(const Function *function)
+{
+    int first_output = fk_takes_indices(function);
+    for (int i = first_output; i < function->param_count; i++) {
+        if (function->params[i]->storage != VAR_OUT || !is_element(function->params[i]->type))
+            return false;
+    }
+    if (function->param_count > first_output)
+        return function->result == TYPE_VOID;
+    return is_element(function->result) || function->result == fk_vector_type(BASE_FLOAT, 4);
+}
+
+static Function *find_entry(Linker *linker)
+{
+    Function *entry = NULL;
+    const Function *misfit = NULL, *second = NULL;
+    for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
+        Function *function = linker->front.kernel_functions.items[i];
+        if (function->routine->defined && strcmp(function->name->text, "main") == 0)
+            return function;
+        if (!function->routine->defined || strcmp(function->name->text, "process") != 0)
+            continue;
+        if (!has_entry_form(function))
+            misfit = function;
+        else if (entry)
+            second = function;
+        else
+            entry = function;
+    }
+    if (second)
+        fk_fail(linker->job, FK_ERROR_LINK, second->at, "the kernel has a process already");
+    if (entry)
+        return entry;
+    if (misfit)
+        fk_fail(linker->job, FK_ERROR_TYPE, misfit->at,
+                "process takes 'int idx[RANK]' or nothing, and returns float, int or vec4; or it "
+                "is void, and has an 'out float' or 'out int' parameter for each output");
+    fk_fail(linker->job, FK_ERROR_LINK, linker->kernel.tokens.tokens->at,
+            "the kernel defines neither process nor main; the least is "
+            "'float process() { return 0.0; }'");
+}
+
+void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *user, Location at)
+{
+    int dims[FK_MAX_RANK];
+    if (!fk_texel_shape(spec, dims))
+        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
+                "%s counts in texels, but those of %s in layout %s straddle its rows; the last "
+                "size must be a multiple of 4",
+                user, fk_shape_text(spec->shape).text, fk_layout_name(spec->layout));
+}
+
+static void check_indices(Linker *linker, const Function *entry)
+{
+    const Var *indices = entry->params[0];
+    fk_shape shape = linker->output.shape;
+    if (indices->type->length != fk_index_rank(shape))
+        fk_fail(linker->job, FK_ERROR_SHAPE, indices->at,
+                "'%s' has %d %s, but the output has rank %d and shape %s", indices->name->text,
+                indices->type->length, indices->type->length == 1 ? "index" : "indices", shape.rank,
+                fk_shape_text(shape).text);
+    if (linker->entry_form == ENTRY_TEXEL)
+        fk_require_texel_shape(linker, &linker->output, "vec4 process", indices->at);
+}
+
+static void choose_entry(Linker *linker)
+{
+    Module *module = linker->module;
+    Function *entry = module->entry = find_entry(linker);
+    linker->entry_form = strcmp(entry->name->text, "main") == 0 ? ENTRY_MAIN
+                         : fk_is_vector(entry->result)          ? ENTRY_TEXEL
+                                                                : ENTRY_ELEMENT;
+    if (linker->entry_form != ENTRY_ELEMENT)
+        fk_note_texel_level(linker);
+    if (linker->entry_form == ENTRY_MAIN)
+        entry->label = fk_name(module->names, "run_kernel");
+    fk_output_spec(linker, entry->at);
+    if (fk_takes_indices(entry))
+        check_indices(linker, entry);
+
+    StmtList *startup = &linker->front.startup;
+    if (startup->first) {
+        startup->last->next = entry->body;
+        entry->body = startup->first;
+    }
+}
+
+static Location find_discard(const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        Location at = stmt->kind == STMT_DISCARD ? stmt->at : find_discard(stmt->body);
+        if (at || (at = find_discard(stmt->otherwise)))
+            return at;
+    }
+    return NULL;
+}
+
+static void check_discards(Linker *linker)
+{
+    FOR_EACH (const Function, function, linker->module->functions) {
+        if (!(function->features & HAS_DISCARD))
+            continue;
+        if (linker->entry_form == ENTRY_ELEMENT)
+            fk_fail(linker->job, FK_ERROR_UNSUPPORTED, find_discard(function->body),
+                    "discard would drop the other elements of the texel too; return a value");
+        linker->discards = true;
+    }
+}
+
+/* Nothing feeds a sampler that is no input, or a varying that is not ours. */
+static void check_globals(Linker *linker)
+{
+    FOR_EACH (const Var, var, linker->module->globals) {
+        if (var->type->has_sampler && !var->input)
+            fk_fail(linker->job, FK_ERROR_LINK, var->at,
+                    "'%s' holds a sampler, but the kernel has no input of that name",
+                    var->name->text);
+        if (var->storage == VAR_VARYING && var->at)
+            fk_fail(linker->job, FK_ERROR_LINK, var->at,
+                    "nothing sets '%s': the only varying is 'vec2 TexCoords'", var->name->text);
+    }
+}
+
+static void check_texel_writes(Linker *linker)
+{
+    const Function *entry = linker->module->entry;
+    bool writes_fragment = linker->fragment && linker->fragment->linked;
+    Location at = linker->fragment_at ? linker->fragment_at : entry->at;
+    if (writes_fragment && linker->entry_form != ENTRY_MAIN)
+        fk_fail(linker->job, FK_ERROR_TYPE, at,
+                "process gives its result by returning it; only main writes the output itself");
+    if (linker->outputs.items[0].spec.storage == FK_STORAGE_F32_IN_RGBA8 &&
+        (linker->entry_form == ENTRY_TEXEL || (writes_fragment && linker->fragment_at)))
+        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
+                "%s writes a whole texel, which storage f32-in-rgba8 does not allow; use 'float "
+                "process' or setOutput",
+                writes_fragment ? "main" : "vec4 process");
+
+    for (size_t i = 0; i < linker->input_count; i++) {
+        const Input *input = &linker->inputs[i];
+        if (input->broadcast_at && linker->entry_form != ENTRY_ELEMENT &&
+            linker->output_grid.lanes > 1)
+            fk_fail(linker->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
+                    "%s() reads for one element, but this kernel computes a texel of several",
+                    input->name->text);
+    }
+}
+
+Linker *fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
+                       TokenList tokens, Findings *findings)
+{
+    Linker *linker = module->linker = NEW(module->job, Linker);
+    linker->front.module = module;
+    linker->front.resolver = &fk_resolver;
+    linker->module = module;
+    linker->job = module->job;
+    linker->desc = desc;
+    linker->registry = registry;
+    linker->findings = findings;
+    linker->kernel = (Unit){&linker->front, UNIT_KERNEL, INT_MAX, tokens};
+    linker->own = (Unit){.front = &linker->front, .kind = UNIT_BUILT_IN};
+    for (int i = 0; i < registry->library_count; i++)
+        PUSH(linker->job, linker->instances, NULL);
+    fk_declare_inputs(linker);
+    fk_declare_parameters(linker);
+
+    fk_parse_kernel(&linker->kernel);
+    choose_entry(linker);
+    fk_link_from(linker, module->entry);
+    fk_plan_outputs(linker);
+    check_discards(linker);
+    check_globals(linker);
+    check_texel_writes(linker);
+
+    module->width = linker->output.width;
+    module->height = linker->output.height;
+    module->main = fk_make_main(linker);
+    fk_link_from(linker, module->main);
+    fk_refuse_unreached_cycles(linker);
+    return linker;
+}

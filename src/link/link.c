@@ -1,0 +1,170 @@
+/* The routine graph: what a function reaches, in an order where each comes after its callees.
+ *
+ * The search is depth-first in the order of the calls, so the order is stable. It keeps its own
+ * stack, since a chain of calls can be as long as the source. */
+#include "link/linker.h"
+
+typedef struct Scan {
+    Linker *linker;
+    Function *function;
+    bool binds; /* the calls are a user's, and have not yet been sent to their winners */
+} Scan;
+
+static bool same_directions(const Function *a, const Function *b)
+{
+    for (int i = 0; i < a->param_count; i++) {
+        if (a->params[i]->storage != b->params[i]->storage)
+            return false;
+    }
+    return true;
+}
+
+/* A call is typed against what was declared above it, but the kernel may define its own version
+ * further down, or leave a prototype for a library to fill. */
+static void bind_call(const Scan *scan, Expr *call)
+{
+    Job *job = scan->linker->job;
+    Function *winner = fk_winner(scan->linker, call->function);
+    if (!winner)
+        fk_fail(job, FK_ERROR_LINK, call->at, "%s is declared but has no body; %s needs it",
+                fk_function_text(job, call->function), scan->function->name->text);
+    if (winner->result != call->type || !same_directions(winner, call->function))
+        fk_fail(job, FK_ERROR_TYPE, call->at,
+                "%s is defined with another result or other qualifiers than it has here",
+                fk_function_text(job, winner));
+    call->function = winner;
+}
+
+static void scan_expr(const Scan *scan, Expr *expr)
+{
+    Linker *linker = scan->linker;
+    for (int i = 0; i < expr->count; i++) {
+        if (expr->args[i]->kind != EXPR_CONSTANT)
+            scan_expr(scan, expr->args[i]);
+    }
+    if (expr->kind == EXPR_CALL) {
+        if (scan->binds)
+            bind_call(scan, expr);
+        PUSH(linker->job, scan->function->callees, expr->function);
+    } else if (expr->kind == EXPR_VAR) {
+        Var *var = expr->var;
+        if (var->storage >= VAR_GLOBAL && var->linked != linker->mark) {
+            var->linked = linker->mark;
+            var->next = NULL;
+            *linker->last_global = var;
+            linker->last_global = &var->next;
+        }
+    }
+}
+
+static void scan_stmts(const Scan *scan, Stmt *first)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (stmt->init)
+            scan_stmts(scan, stmt->init);
+        if (stmt->expr)
+            scan_expr(scan, stmt->expr);
+        if (stmt->step)
+            scan_expr(scan, stmt->step);
+        if (stmt->body)
+            scan_stmts(scan, stmt->body);
+        if (stmt->otherwise)
+            scan_stmts(scan, stmt->otherwise);
+    }
+}
+
+typedef struct Visit {
+    Function *function;
+    size_t next_callee;
+} Visit;
+
+typedef VECTOR(Visit) Path;
+
+static _Noreturn void fail_cycle(Linker *linker, const Path *path, const Function *again)
+{
+    size_t start = 0;
+    while (path->items[start].function != again)
+        start++;
+    Text cycle = {.job = linker->job};
+    for (size_t i = start; i < path->count && cycle.size < sizeof(((fk_error *)0)->message) / 2;
+         i++)
+        fk_putf(&cycle, "%s -> ", path->items[i].function->name->text);
+    fk_fail(linker->job, FK_ERROR_LINK, again->at, "dependency cycle: %s%s; GLSL has no recursion",
+            fk_text_string(&cycle), again->name->text);
+}
+
+static void enter(Linker *linker, Path *path, Function *function, bool is_reached)
+{
+    Routine *routine = function->routine;
+    Scan scan = {linker, function,
+                 is_reached && routine && !function->is_trusted && !function->linked};
+    if (is_reached && routine && routine->body)
+        fk_parse_body(function);
+    function->linked = linker->mark;
+    function->is_on_path = true;
+    function->callees.count = 0;
+    scan_stmts(&scan, function->body);
+    PUSH(linker->job, *path, ((Visit){function, 0}));
+}
+
+static void search(Linker *linker, Function *root, bool is_reached)
+{
+    Path path = {0};
+    enter(linker, &path, root, is_reached);
+    while (path.count) {
+        Visit *visit = &path.items[path.count - 1];
+        Function *function = visit->function;
+        if (visit->next_callee < function->callees.count) {
+            Function *callee = function->callees.items[visit->next_callee++];
+            if (callee->is_on_path)
+                fail_cycle(linker, &path, callee);
+            if (is_reached ? callee->linked != linker->mark : !callee->linked)
+                enter(linker, &path, callee, is_reached);
+            continue;
+        }
+        path.count--;
+        function->is_on_path = false;
+        if (is_reached) {
+            function->next = NULL;
+            *linker->last_function = function;
+            linker->last_function = &function->next;
+        }
+    }
+}
+
+static void start_lists(Linker *linker)
+{
+    linker->mark++;
+    linker->module->functions = NULL;
+    linker->module->globals = NULL;
+    linker->last_function = &linker->module->functions;
+    linker->last_global = &linker->module->globals;
+}
+
+void fk_link_from(Linker *linker, Function *root)
+{
+    if (!linker->mark)
+        start_lists(linker);
+    search(linker, root, true);
+}
+
+void fk_link(Module *module)
+{
+    start_lists(module->linker);
+    search(module->linker, module->main, true);
+}
+
+void fk_refuse_unreached_cycles(Linker *linker)
+{
+    bool searched = false;
+    for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
+        Function *function = linker->front.kernel_functions.items[i];
+        if (!function->linked) {
+            search(linker, function, false);
+            searched = true;
+        }
+    }
+    /* The search has listed the globals that only dead code uses. */
+    if (searched)
+        fk_link(linker->module);
+}

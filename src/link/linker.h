@@ -1,0 +1,197 @@
+/* One generation's linker: the kernel, the libraries in use, and the tensors that they see. */
+#ifndef FK_LINK_LINKER_H
+#define FK_LINK_LINKER_H
+
+#include "base/text.h"
+#include "glsl/parse.h"
+#include "link/address.h"
+#include "link/link.h"
+#include "link/registry.h"
+
+/* What `auto` depends on, and only the kernel can tell. A generation starts with none of them, and
+ * starts over when it finds that one was needed. */
+typedef struct Findings {
+    bool texel_level; /* the kernel is tied to its layouts */
+    bool int_output;
+    bool long_loops; /* the driver's loop budget may not last for several elements */
+    bool start_over;
+} Findings;
+
+/* The room that an input keeps for its routines (provide.c). */
+enum { INPUT_ROUTINE_SLOTS = 24, OUTPUT_ROUTINE_SLOTS = 8 };
+
+typedef struct Input {
+    int number;
+    const Name *name;
+    const fk_binding *binding; /* resolved */
+    Grid grid;
+    Var *sampler;
+    Var *value;            /* what A() gives; main sets it for each element */
+    Location broadcast_at; /* the first call of A() */
+    bool accessor_sought;
+    Function *accessor; /* a user's, in place of reading the texture */
+    Function *routines[INPUT_ROUTINE_SLOTS];
+} Input;
+
+typedef enum EntryForm {
+    ENTRY_ELEMENT, /* process, for one element */
+    ENTRY_TEXEL,   /* vec4 process */
+    ENTRY_MAIN
+} EntryForm;
+
+typedef struct Output {
+    const char *name;
+    fk_spec spec; /* resolved */
+    int draw, attachment;
+} Output;
+
+typedef struct Linker {
+    Front front;
+    Module *module;
+    Job *job;
+    const fk_generate_desc *desc;
+    const fk_registry *registry;
+    Findings *findings;
+
+    /* Units (resolve.c) */
+    Unit kernel;
+    Unit own;                            /* on whose behalf the passes look for our routines */
+    VECTOR(struct Instance *) instances; /* by library number; NULL until one is used */
+    NameMap provided;                    /* declarations from the users' providers */
+    NameMap asked;                       /* the names that they have been asked for */
+
+    /* The kernel's interface (interface.c, variables.c) */
+    fk_binding *bindings;
+    Input *inputs;
+    size_t input_count;
+    NameMap interface; /* symbols of inputs, parameters, and the variables that we supply */
+    VECTOR(Var *) parameters;
+    bool has_auto_layout;
+    bool output_is_known, output_is_pending;
+    fk_spec output; /* what all outputs share: shape, layout and size */
+    Grid output_grid;
+    Function *output_routines[OUTPUT_ROUTINE_SLOTS];
+    Var *fragment;        /* what a kernel's main writes, as outputColor */
+    Location fragment_at; /* the first place where user code names it */
+    bool declares_fragment;
+    Var *element; /* this element's indices, for A() through a user's accessor */
+    Var *draw;
+    int routine_count; /* that we have provided */
+
+    /* The entry and the outputs (kernel.c, outputs.c) */
+    EntryForm entry_form;
+    bool discards;
+    VECTOR(Output) outputs;
+    int draw_count;
+
+    /* The routine graph (link.c) */
+    unsigned mark;
+    Function **last_function;
+    Var **last_global;
+} Linker;
+
+/* Parses and links a kernel, and gives the module its main. (kernel.c) */
+Linker *fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
+                       TokenList tokens, Findings *findings);
+
+/* Whether the entry has an `int idx[]` parameter. */
+bool fk_takes_indices(const Function *entry);
+
+/* Fails if the tensor has no shape in texels for `user` to count by. */
+void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *user, Location at);
+
+/* Leaves the job with no error, for the generation to start over with its findings. */
+_Noreturn void fk_start_over(Linker *linker);
+
+/* Resolving names (resolve.c, suggest.c) */
+
+extern const Resolver fk_resolver;
+
+static inline Linker *fk_linker_of(const Unit *unit)
+{
+    return unit->front->module->linker;
+}
+
+/* Our own routines and variables that kernels do not see. */
+static inline bool fk_is_hidden(const Name *name)
+{
+    return name->text[0] == 'f' && name->text[1] == 'k' && name->text[2] == '_';
+}
+
+/* The definition that users' calls of this function go to; NULL if nothing defines it. */
+Function *fk_winner(Linker *linker, Function *function);
+
+/* A library's or a provider's accessor for the input; NULL if there is none. */
+Function *fk_user_accessor(Linker *linker, Input *input);
+
+void fk_reject_name(Unit *unit, const Name *name, const Call *call, Location at);
+
+/* The routine graph (link.c) */
+
+/* Adds what `root` reaches to the module's functions and globals. */
+void fk_link_from(Linker *linker, Function *root);
+
+/* GLSL forbids recursion even in functions that are never called. */
+void fk_refuse_unreached_cycles(Linker *linker);
+
+/* The interface (interface.c, variables.c, outputs.c) */
+
+void fk_declare_inputs(Linker *linker);
+void fk_declare_parameters(Linker *linker);
+
+/* NULL if the name is no input's. */
+Input *fk_find_input(const Linker *linker, const Name *name);
+
+/* What the outputs share, worked out when it is first needed, which is at `at`. */
+const fk_spec *fk_output_spec(Linker *linker, Location at);
+
+/* Whether the input's shape broadcasts to the output's. */
+bool fk_broadcasts(fk_shape input, fk_shape output);
+
+/* Records that the kernel is tied to its layouts. */
+void fk_note_texel_level(Linker *linker);
+
+/* Whether these findings would give the outputs another layout, and one that they fit in. */
+bool fk_changes_output(Linker *linker, Findings findings);
+
+/* What the caller's spec asks of an output of this dtype. */
+fk_spec fk_output_request(const Linker *linker, const fk_spec *given, fk_dtype dtype);
+
+/* Checks the caller's name for `what`, an input or a parameter. */
+const Name *fk_interface_name(Linker *linker, const char *text, const char *what);
+
+/* NULL if the name is none of these. */
+const Symbol *fk_find_input_or_parameter(const Linker *linker, const Name *name);
+const Symbol *fk_find_supplied(Unit *unit, const Name *name, Location at);
+
+/* The resolver's `bind` and `note_use`. */
+Var *fk_bind_declared(Unit *unit, Var *declared);
+void fk_note_use(Unit *unit, Var *var, Location at);
+
+/* Makes the variable known to our own code, and to users' unless its name is hidden. */
+const Symbol *fk_supply(Linker *linker, const Name *name, Var *var);
+
+/* Calls `visit` with the name of each variable that we supply. */
+void fk_list_supplied(Linker *linker, void (*visit)(const char *name, void *user), void *user);
+
+/* Works out the outputs from the entry's signature, and which draw writes each. */
+void fk_plan_outputs(Linker *linker);
+
+/* The routines that depend on the layouts (provide.c) */
+
+/* Bytes of text to make room for at once. */
+enum { TYPICAL_ROUTINE_SIZE = 480 };
+
+/* NULL if the name is none of theirs. */
+Function *fk_provide(Unit *caller, const Call *call);
+
+/* Calls `visit` with the name of each. */
+void fk_list_provided(Linker *linker, void (*visit)(const char *name, void *user), void *user);
+
+/* Parses the one function of our own that the text defines, apart from its body. */
+Function *fk_define(Linker *linker, Text *text, const char *name);
+
+/* The shader's main, around the kernel's entry. (main.c) */
+Function *fk_make_main(Linker *linker);
+
+#endif

@@ -1,0 +1,282 @@
+/* Resolving names across the kernel, the libraries and the providers.
+ *
+ * A library's declarations are parsed when their name is first needed, so a routine brings along
+ * just the structs and constants that it uses. User code sees everything, and the function of the
+ * highest precedence wins. Our own routines see only each other. */
+#include "link/linker.h"
+
+typedef enum LoadState { UNLOADED, LOADING, LOADED } LoadState;
+
+/* A library in one generation. */
+typedef struct Instance {
+    Unit unit;
+    uint8_t *states; /* of each declaration */
+} Instance;
+
+static Instance *instance_of(Linker *linker, const Library *library)
+{
+    Instance **slot = &linker->instances.items[library->number];
+    if (!*slot) {
+        Instance *instance = NEW(linker->job, Instance);
+        instance->unit = (Unit){&linker->front, library->is_built_in ? UNIT_BUILT_IN : UNIT_LIBRARY,
+                                library->precedence, library->tokens};
+        instance->states = NEW_ARRAY(linker->job, uint8_t, library->declarations.count);
+        *slot = instance;
+    }
+    return *slot;
+}
+
+static Unit *load(Linker *linker, const Declaration *declaration, Location needed_at)
+{
+    Instance *instance = instance_of(linker, declaration->library);
+    uint8_t *state = &instance->states[declaration->number];
+    if (*state == LOADING && !fk_find_global(&instance->unit, declaration->name))
+        fk_fail(linker->job, FK_ERROR_LINK, needed_at, "the declaration of '%s' depends on itself",
+                declaration->name->text);
+    if (*state == UNLOADED) {
+        *state = LOADING;
+        fk_parse_declaration(&instance->unit, declaration->first);
+        *state = LOADED;
+    }
+    return &instance->unit;
+}
+
+static void ask_provider(Linker *linker, const Provider *provider, const Name *name, Location at)
+{
+    Job *job = linker->job;
+    fk_request request = {.name = name->text,
+                          .inputs = linker->bindings,
+                          .input_count = linker->input_count,
+                          .output = linker->output_is_pending ? NULL : fk_output_spec(linker, at),
+                          .target = linker->module->target->id};
+    Text text = {.job = job};
+    bool succeeded = provider->provide(&request, &text, provider->user);
+    if (text.failed)
+        fk_escape(job);
+    if (!succeeded)
+        fk_fail(job, FK_ERROR_LINK, at, "%s cannot provide '%s': %s", provider->name, name->text,
+                text.size ? fk_text_string(&text) : "it gives no reason");
+    if (!text.size)
+        return;
+
+    const char *title = fk_format_string(job, "%s(%s)", provider->name, name->text);
+    Library *library = NEW(job, Library);
+    library->number = (int)linker->instances.count;
+    library->precedence = provider->precedence;
+    library->tokens = fk_preprocess_source(job, linker->module->names,
+                                           fk_source_add(job, title, text.bytes, text.size, NULL),
+                                           &(PreprocessOptions){0});
+    fk_index_library(job, library, &linker->provided);
+    PUSH(job, linker->instances, NULL);
+}
+
+static bool has_provided(const Linker *linker, const Provider *provider, const Name *name)
+{
+    FOR_EACH (const Declaration, declaration, fk_map_get(&linker->provided, name)) {
+        if (declaration->library->precedence == provider->precedence)
+            return true;
+    }
+    return false;
+}
+
+static void ask_providers(Linker *linker, const Name *name, Location at)
+{
+    if (!linker->registry->providers.count || fk_map_get(&linker->asked, name))
+        return;
+    /* The request needs the output's shape, and working that out may ask for names itself. */
+    if (!linker->output_is_pending)
+        fk_output_spec(linker, at);
+    if (fk_map_get(&linker->asked, name))
+        return;
+    fk_map_set(linker->job, &linker->asked, name, linker);
+    for (size_t i = 0; i < linker->registry->providers.count; i++) {
+        const Provider *provider = &linker->registry->providers.items[i];
+        if (!has_provided(linker, provider, name))
+            ask_provider(linker, provider, name, at);
+    }
+}
+
+/* Variables and types */
+
+typedef enum Among { AMONG_OWN, AMONG_USERS, AMONG_BUILT_INS } Among;
+
+static bool is_among(const Unit *unit, const Library *library, Among among)
+{
+    if (among == AMONG_OWN)
+        return library->tokens.tokens == unit->tokens.tokens;
+    return library->is_built_in == (among == AMONG_BUILT_INS);
+}
+
+static const Symbol *find_in_libraries(Unit *unit, const Name *name, Among among, Location at)
+{
+    Linker *linker = fk_linker_of(unit);
+    const NameMap *const maps[] = {&linker->registry->declarations, &linker->provided};
+    const Declaration *best = NULL;
+    for (size_t i = 0; i < COUNT_OF(maps); i++) {
+        FOR_EACH (const Declaration, declaration, fk_map_get(maps[i], name)) {
+            if (declaration->is_function || !is_among(unit, declaration->library, among))
+                continue;
+            /* Loading them all finds a name that one library declares twice. */
+            if (among == AMONG_OWN || (best && best->library == declaration->library))
+                load(linker, declaration, at);
+            if (!best || declaration->library->precedence > best->library->precedence)
+                best = declaration;
+        }
+    }
+    return best ? fk_find_global(load(linker, best, at), name) : NULL;
+}
+
+static const Symbol *find_for_user(Unit *unit, const Name *name, bool only_types, Location at)
+{
+    Linker *linker = fk_linker_of(unit);
+    const Symbol *symbol = NULL;
+    if (unit->kind == UNIT_LIBRARY)
+        symbol = find_in_libraries(unit, name, AMONG_OWN, at);
+    if (!symbol && only_types && fk_find_input(linker, name))
+        return NULL;
+    if (!symbol && !only_types)
+        symbol = fk_find_input_or_parameter(linker, name);
+    if (!symbol)
+        symbol = find_in_libraries(unit, name, AMONG_USERS, at);
+    if (!symbol && unit->kind == UNIT_LIBRARY)
+        symbol = fk_find_global(&linker->kernel, name);
+    if (symbol || fk_is_hidden(name))
+        return symbol;
+    if (!only_types)
+        symbol = fk_find_supplied(unit, name, at);
+    if (!symbol)
+        symbol = find_in_libraries(unit, name, AMONG_BUILT_INS, at);
+    if (!symbol && linker->registry->providers.count) {
+        ask_providers(linker, name, at);
+        symbol = find_in_libraries(unit, name, AMONG_USERS, at);
+    }
+    return symbol;
+}
+
+static const Symbol *find(Unit *unit, const Name *name, bool only_types, Location at)
+{
+    if (unit->kind != UNIT_BUILT_IN)
+        return find_for_user(unit, name, only_types, at);
+    const Symbol *symbol = find_in_libraries(unit, name, AMONG_BUILT_INS, at);
+    return symbol || only_types ? symbol : fk_find_supplied(unit, name, at);
+}
+
+/* Functions */
+
+static void load_functions(Linker *linker, const NameMap *map, const Call *call, bool built_in)
+{
+    FOR_EACH (const Declaration, declaration, fk_map_get(map, call->name)) {
+        if (declaration->is_function && declaration->library->is_built_in == built_in)
+            load(linker, declaration, call->at);
+    }
+}
+
+static bool outranks(const Routine *a, const Routine *b)
+{
+    if (a->defined != b->defined)
+        return a->defined;
+    return a->unit->precedence > b->unit->precedence;
+}
+
+/* The best of the functions so far declared by units whose kind lies in a range. */
+static Function *best_declared(const Linker *linker, const Call *call, UnitKind lowest,
+                               UnitKind highest)
+{
+    Function *best = NULL;
+    FOR_EACH (const Symbol, symbol, fk_map_get(&linker->front.globals, call->name)) {
+        if (symbol->kind != SYMBOL_FUNCTION)
+            continue;
+        Function *function = symbol->function;
+        UnitKind kind = function->routine->unit->kind;
+        if (kind >= lowest && kind <= highest &&
+            fk_takes_arguments(function, call->args, call->count) &&
+            (!best || outranks(function->routine, best->routine)))
+            best = function;
+    }
+    return best;
+}
+
+static Function *find_user_function(Linker *linker, const Call *call, UnitKind highest)
+{
+    ask_providers(linker, call->name, call->at);
+    load_functions(linker, &linker->registry->declarations, call, false);
+    load_functions(linker, &linker->provided, call, false);
+    return best_declared(linker, call, UNIT_LIBRARY, highest);
+}
+
+static Function *find_built_in_function(Unit *caller, const Call *call)
+{
+    Linker *linker = fk_linker_of(caller);
+    if (!fk_map_get(&linker->registry->declarations, call->name))
+        return fk_provide(caller, call);
+    load_functions(linker, &linker->registry->declarations, call, true);
+    Function *function = best_declared(linker, call, UNIT_BUILT_IN, UNIT_BUILT_IN);
+    return function ? function : fk_provide(caller, call);
+}
+
+static Function *find_function(Unit *unit, const Call *call)
+{
+    Linker *linker = fk_linker_of(unit);
+    if (unit->kind == UNIT_BUILT_IN)
+        return call->name->builtin ? NULL : find_built_in_function(unit, call);
+
+    Function *function = find_user_function(linker, call, UNIT_KERNEL);
+    if (function || fk_is_hidden(call->name))
+        return function;
+    if (fk_builtin_is_derivative(call->name->builtin))
+        fk_note_texel_level(linker);
+    if (fk_find_input(linker, call->name))
+        return fk_provide(unit, call);
+    return call->name->builtin ? NULL : find_built_in_function(unit, call);
+}
+
+const Resolver fk_resolver = {find, find_function, fk_bind_declared, fk_note_use, fk_reject_name};
+
+Function *fk_winner(Linker *linker, Function *function)
+{
+    Routine *routine = function->routine;
+    bool is_final = routine->defined && (routine->unit->kind == UNIT_KERNEL ||
+                                         !fk_map_get(&linker->front.globals, function->name));
+    if (routine->winner || is_final)
+        return is_final ? function : routine->winner;
+
+    Expr **args = NEW_ARRAY(linker->job, Expr *, function->param_count);
+    for (int i = 0; i < function->param_count; i++)
+        args[i] = fk_var_ref(linker->module, function->params[i], function->at);
+    Call call = {function->name, args, function->param_count, function->at};
+    Function *winner = find_user_function(linker, &call, UNIT_KERNEL);
+    if (!winner || !winner->routine->defined)
+        winner = routine->defined          ? function
+                 : fk_is_hidden(call.name) ? NULL
+                                           : find_built_in_function(routine->unit, &call);
+    return routine->winner = winner;
+}
+
+Function *fk_user_accessor(Linker *linker, Input *input)
+{
+    if (input->accessor_sought)
+        return input->accessor;
+    input->accessor_sought = true;
+    Expr *indices[FK_MAX_RANK];
+    int rank = input->binding->spec.shape.rank;
+    for (int i = 0; i < rank; i++)
+        indices[i] = i ? indices[0] : fk_int(linker->module, 0, NULL);
+    Function *accessor =
+        find_user_function(linker, &(Call){input->name, indices, rank, NULL}, UNIT_LIBRARY);
+    if (accessor && accessor->result != TYPE_FLOAT && accessor->result != TYPE_INT)
+        fk_fail(linker->job, FK_ERROR_TYPE, accessor->at, "an accessor must return float or int");
+    return input->accessor = accessor;
+}
+
+Expr *fk_link_call(Module *module, const char *name, Expr *const *args, int count, Location at)
+{
+    Call call = {fk_name(module->names, name), args, count, at};
+    Function *function = find_built_in_function(&module->linker->own, &call);
+    return function ? fk_call(module, function, args, at) : NULL;
+}
+
+Var *fk_link_global(Module *module, const char *name)
+{
+    const Symbol *symbol = find(&module->linker->own, fk_name(module->names, name), false, NULL);
+    return symbol && symbol->kind == SYMBOL_VAR ? symbol->var : NULL;
+}
