@@ -4,7 +4,6 @@
 
 #include "glsl/evaluate.h"
 #include "link/link.h"
-#include "passes/hoist.h"
 #include "passes/lower_parts.h"
 
 /* Before inlining ----------------------------------------------------------------------------- */
@@ -49,20 +48,7 @@ typedef struct Lowering {
     Module *module;
     const Function *function;
     bool has_changed, has_made_constant;
-    bool has_unportable_operator;
 } Lowering;
-
-/* WebGL takes ?: only between numbers, and a comma only between values without arrays. */
-static bool is_unportable_operator(const Expr *expr, void *context)
-{
-    (void)context;
-    if (expr->kind == EXPR_SELECT)
-        return !fk_is_basic(expr->type);
-    if (expr->kind != EXPR_SEQUENCE)
-        return false;
-    const Type *left = expr->args[0]->type, *right = expr->args[1]->type;
-    return left == TYPE_VOID || right == TYPE_VOID || left->has_array || right->has_array;
-}
 
 static Expr *lower_arithmetic(const Lowering *lowering, Expr *expr)
 {
@@ -83,7 +69,7 @@ static Expr *lower_variable(const Lowering *lowering, Expr *expr)
     return fk_link_call(lowering->module, "fk_frag_coord", NULL, 0, expr->at);
 }
 
-static Expr *replace_node(Lowering *lowering, Expr *expr)
+static Expr *replace_node(const Lowering *lowering, Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_VAR: return lower_variable(lowering, expr);
@@ -91,10 +77,6 @@ static Expr *replace_node(Lowering *lowering, Expr *expr)
     case EXPR_ASSIGN: return lower_arithmetic(lowering, expr);
     case EXPR_INDEX: return fk_lower_constant_index(lowering->module, expr);
     case EXPR_BUILTIN: return fk_lower_builtin(lowering->module, expr);
-    case EXPR_SELECT:
-    case EXPR_SEQUENCE:
-        lowering->has_unportable_operator |= is_unportable_operator(expr, NULL);
-        return expr;
     default: return expr;
     }
 }
@@ -140,10 +122,6 @@ bool fk_pass_lower(Module *module, Function *function)
 {
     Lowering lowering = {.module = module, .function = function};
     fk_rewrite_exprs(function->body, lower_node, &lowering);
-    if (lowering.has_unportable_operator) {
-        fk_hoist(module, function, &(Hoisting){.wants = is_unportable_operator});
-        lowering.has_changed = true;
-    }
     if (!module->target->has_es300_language) {
         check_signature(module, function);
         function->body = fk_rewrite_stmts(function->body, lower_statement, module);
@@ -180,19 +158,6 @@ static void find_needs(Needs *needs, const Stmt *first)
     }
 }
 
-static bool finish_function(Helpers *helpers, Function *function)
-{
-    Needs needs = {.arrays = function->result->has_array};
-    find_needs(&needs, function->body);
-    bool has_free_indices = needs.indices && !helpers->module->target->has_free_loops;
-    if (has_free_indices)
-        fk_lower_indices(helpers, function);
-    /* An element that is read or written through a free index may itself hold an array. */
-    if (has_free_indices || needs.arrays)
-        fk_lower_arrays(helpers, function);
-    return has_free_indices || needs.arrays;
-}
-
 static void finish_global(Helpers *helpers, Var *global)
 {
     Module *module = helpers->module;
@@ -204,6 +169,14 @@ static void finish_global(Helpers *helpers, Var *global)
     }
 }
 
+/* The list grows meanwhile: a helper for nested arrays calls those for the inner ones. */
+static void finish_helpers(Helpers *helpers)
+{
+    while (helpers->finished < helpers->functions.count)
+        fk_lower_arrays(helpers, helpers->functions.items[helpers->finished++]);
+}
+
+/* Arrays come second, since what is read or written through a free index may itself hold one. */
 bool fk_lower_finish(Module *module)
 {
     if (module->target->has_es300_language)
@@ -212,16 +185,25 @@ bool fk_lower_finish(Module *module)
     Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
     FOR_EACH (Var, global, module->globals)
         finish_global(&helpers, global);
-    bool has_changed = false;
-    FOR_EACH (Function, function, module->functions)
-        has_changed |= finish_function(&helpers, function);
-    /* The list grows meanwhile: a helper for nested arrays calls those for the inner ones. */
-    for (size_t i = 0; i < helpers.functions.count; i++)
-        finish_function(&helpers, helpers.functions.items[i]);
+
+    VECTOR(Function *) with_arrays = {0};
+    FOR_EACH (Function, function, module->functions) {
+        Needs needs = {.arrays = function->result->has_array};
+        find_needs(&needs, function->body);
+        if (needs.indices && !module->target->has_free_loops)
+            fk_lower_indices(&helpers, function);
+        if (needs.indices || needs.arrays)
+            PUSH(module->job, with_arrays, function);
+    }
+    for (size_t i = 0; i < with_arrays.count; i++) {
+        finish_helpers(&helpers);
+        fk_lower_arrays(&helpers, with_arrays.items[i]);
+    }
+    finish_helpers(&helpers);
 
     if (helpers.startup.first) {
         helpers.startup.last->next = module->main->body;
         module->main->body = helpers.startup.first;
     }
-    return has_changed;
+    return with_arrays.count > 0;
 }

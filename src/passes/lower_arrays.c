@@ -18,8 +18,8 @@ typedef struct Arrays {
 static bool makes_array(const Expr *expr, void *context)
 {
     (void)context;
-    return expr->type->has_array &&
-           (expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_CALL || expr->kind == EXPR_ASSIGN);
+    return expr->type->has_array && (expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_CALL ||
+                                     expr->kind == EXPR_ASSIGN || fk_is_sequenced(expr));
 }
 
 static bool compares_arrays(const Expr *expr)
@@ -51,16 +51,13 @@ static Var *move_result_to_parameter(Module *module, Function *function)
     return params[count];
 }
 
-/* The callee may not have its extra parameter yet, so this does not look at it. */
 static Expr *call_into(Module *module, const Expr *call, Var *result)
 {
     Expr **args = NEW_ARRAY(module->job, Expr *, call->count + 1);
     for (int i = 0; i < call->count; i++)
         args[i] = call->args[i];
     args[call->count] = fk_var_ref(module, result, call->at);
-    Expr *longer = fk_expr_new(module, EXPR_CALL, TYPE_VOID, call->at, args, call->count + 1);
-    longer->function = call->function;
-    return longer;
+    return fk_call(module, call->function, args, call->at);
 }
 
 static Expr *expand_array(Expr *expr, bool is_used, StmtList *before, void *context)

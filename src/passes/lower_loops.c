@@ -7,11 +7,7 @@
  * stays too, and with it the trips that were counted for the loop as written. */
 #include "passes/loops.h"
 #include "passes/lower_parts.h"
-
-static bool is_var(const Expr *expr, const Var *var)
-{
-    return expr->kind == EXPR_VAR && expr->var == var;
-}
+#include "passes/trips.h"
 
 static bool is_addition(const Expr *expr)
 {
@@ -24,14 +20,14 @@ static bool normalise_step(Expr *step, const Var *counter)
     if (step->kind == EXPR_PREFIX)
         step->kind = EXPR_POSTFIX;
     if ((step->kind != EXPR_POSTFIX && step->kind != EXPR_ASSIGN) ||
-        !is_var(step->args[0], counter))
+        !fk_names_var(step->args[0], counter))
         return false;
     if (step->kind == EXPR_POSTFIX)
         return true;
 
     const Expr *sum = step->args[1];
     if (step->op == TOKEN_ASSIGN && sum->kind == EXPR_BINARY && is_addition(sum) &&
-        is_var(sum->args[0], counter) && fk_value_of(sum->args[1])) {
+        fk_names_var(sum->args[0], counter) && fk_value_of(sum->args[1])) {
         step->op = sum->op;
         step->args[1] = sum->args[1];
     }
@@ -82,7 +78,7 @@ static bool normalise_condition(Expr *condition, const Var *counter)
         condition->args[0] = right;
         condition->args[1] = left;
     }
-    return is_var(condition->args[0], counter) && fk_value_of(condition->args[1]);
+    return fk_names_var(condition->args[0], counter) && fk_value_of(condition->args[1]);
 }
 
 static double largest_int(const Module *module)
@@ -90,18 +86,26 @@ static double largest_int(const Module *module)
     return ldexp(1, module->limits.int_bits) - 1;
 }
 
+static _Noreturn void refuse(Module *module, const Stmt *loop)
+{
+    const char *why = "it may make more trips than an int can count";
+    if (!fk_is_bounded(loop) && loop->trips.findings)
+        why = loop->trips.findings->count.doubt;
+    fk_fail(module->job, FK_ERROR_UNSUPPORTED, loop->at,
+            "this loop has no constant bound, which %s requires: %s; give it a bound such as "
+            "'min(n, 64)', or count up to a constant and break",
+            module->target->title, why);
+}
+
 /* How many trips the new header must allow. */
 static int count_trips(Module *module, const Stmt *loop)
 {
     /* The test that ends the loop needs a trip of its own, unless nothing could tell that it was
-     * skipped. A loop without a condition may have that test at the top of its body. */
-    bool needs_last_test = !loop->test_last && (!loop->expr || fk_has_effects(loop->expr));
+     * skipped. */
+    bool needs_last_test = !loop->test_last && loop->expr && fk_has_effects(loop->expr);
     double trips = fk_is_bounded(loop) ? loop->trips.most + needs_last_test : INFINITY;
     if (trips >= largest_int(module))
-        fk_fail(module->job, FK_ERROR_UNSUPPORTED, loop->at,
-                "this loop has no constant bound, and %s runs only loops that have one; give it a "
-                "bound such as 'i < min(n, 64)', or count up to a constant and break",
-                module->target->title);
+        refuse(module, loop);
     return (int)trips;
 }
 
@@ -128,8 +132,7 @@ static void move_condition_into_body(Module *module, Stmt *loop)
 {
     if (!loop->expr)
         return;
-    Stmt *test = fk_if(module, fk_unary(module, TOKEN_NOT, loop->expr),
-                       fk_stmt_new(module, STMT_BREAK, loop->at), NULL);
+    Stmt *test = fk_break_unless(module, loop->expr);
     StmtList body = {0};
     if (!loop->test_last)
         fk_append(&body, test);

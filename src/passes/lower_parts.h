@@ -47,8 +47,9 @@ typedef struct Helpers {
     Module *module;
     Names keys;
     NameMap made;
-    /* In the order in which they were made. Their bodies may use arrays as ES 3.00 does. */
+    /* In the order in which they were made. Until finished, they use arrays as values. */
     VECTOR(Function *) functions;
+    size_t finished;
     StmtList startup; /* what `main` must do before anything else */
 } Helpers;
 
@@ -70,6 +71,7 @@ void fk_lower_indices(Helpers *helpers, Function *function);
 
 /* (lower_arrays.c) */
 bool fk_uses_array_as_value(const Expr *expr);
+/* Callees first, since a result that holds an array becomes a parameter. */
 void fk_lower_arrays(Helpers *helpers, Function *function);
 
 #endif
