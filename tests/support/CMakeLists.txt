@@ -1,9 +1,7 @@
 add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c)
 target_include_directories(fragkit-test-support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-test-support PUBLIC _POSIX_C_SOURCE=200809L)
-target_link_libraries(fragkit-test-support
-                      PUBLIC PkgConfig::CMOCKA $<TARGET_NAME_IF_EXISTS:fragkit::fragkit>
-                             fragkit::generator)
+target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fragkit)
 
 # glslang holds ES 1.00 to Appendix A only when its configuration denies each of these freedoms.
 find_program(GLSLANG_VALIDATOR glslangValidator)
@@ -24,9 +22,6 @@ function(fragkit_test name)
   target_link_libraries(test-${name} PRIVATE fragkit-test-support)
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                 "${PROJECT_BINARY_DIR}/tests/bin")
-  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/generate/generate.c")
-    set_target_properties(test-${name} PROPERTIES EXCLUDE_FROM_ALL ON)
-  endif()
   fragkit_test_variant(${name} ${name} LABELS ${test_LABELS})
 endfunction()
 
