@@ -1,0 +1,32 @@
+pkg_check_modules(CJSON QUIET IMPORTED_TARGET GLOBAL libcjson)
+if(NOT CJSON_FOUND)
+  message(STATUS "cJSON was not found: replay-reference is not built")
+  add_test(NAME reference COMMAND sh -c "echo 'skipped: cJSON was not found'; exit 77")
+  set_tests_properties(reference PROPERTIES LABELS extended SKIP_RETURN_CODE 77)
+  return()
+endif()
+
+# Reads a capture, for the benchmark too.
+add_library(fragkit-capture STATIC capture.c)
+target_include_directories(fragkit-capture PUBLIC . "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(fragkit-capture PUBLIC _DEFAULT_SOURCE)
+target_link_libraries(fragkit-capture PUBLIC fragkit-files PRIVATE PkgConfig::CJSON)
+
+add_executable(replay-reference main.c compare.c validate.c workers.c)
+target_link_libraries(replay-reference PRIVATE fragkit-capture fragkit::fragkit)
+target_compile_definitions(
+  replay-reference
+  PRIVATE GLSLANG_VALIDATOR="${GLSLANG_VALIDATOR}"
+          APPENDIX_A_LIMITS="${PROJECT_BINARY_DIR}/tests/support/appendix-a.conf")
+
+# Whichever test runs first makes the capture, and each uses every core.
+function(reference_test name)
+  add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/capture.sh"
+                                "${PROJECT_BINARY_DIR}/capture" $<TARGET_FILE:replay-reference> ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS extended SKIP_RETURN_CODE 77 RUN_SERIAL ON
+                                          TIMEOUT 1800)
+endfunction()
+
+reference_test(reference)
+reference_test(reference-other-targets --other-targets)
+reference_test(reference-strict-es100 --validate)
