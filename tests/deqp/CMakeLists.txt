@@ -1,0 +1,1 @@
+fragkit_test(deqp main.c cases.c kernel.c LABELS extended)
