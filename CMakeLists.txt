@@ -5,6 +5,7 @@ option(FRAGKIT_RUNTIME "Build the runtime and the command, besides the generator
 option(FRAGKIT_DEVELOPMENT "Build the tests, samples and benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(FRAGKIT_WERROR "Treat warnings as errors" OFF)
 option(FRAGKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FRAGKIT_FUZZ "Build the libFuzzer target instead of the tests; needs Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -31,7 +32,9 @@ endif()
 
 add_subdirectory(src)
 
-if(FRAGKIT_DEVELOPMENT AND FRAGKIT_RUNTIME)
+if(FRAGKIT_FUZZ)
+  add_subdirectory(tests/fuzz)
+elseif(FRAGKIT_DEVELOPMENT AND FRAGKIT_RUNTIME)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(samples)

@@ -1,0 +1,136 @@
+/* The fuzzer's way into the generator. */
+#include "target.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Bytes {
+    const char *text;
+    size_t size;
+} Bytes;
+
+typedef struct Choices {
+    Bytes bytes;
+    size_t next;
+} Choices;
+
+static int choose(Choices *choices, int count)
+{
+    size_t at = choices->next++;
+    return at < choices->bytes.size ? (uint8_t)(choices->bytes.text[at] - '0') % count : 0;
+}
+
+/* Cuts off and returns what follows the marker. */
+static Bytes split(Bytes *bytes, const char *marker)
+{
+    size_t length = strlen(marker);
+    for (size_t at = 0; at + length <= bytes->size; at++) {
+        if (bytes->text[at] == marker[0] && memcmp(bytes->text + at, marker, length) == 0) {
+            Bytes rest = {bytes->text + at + length, bytes->size - at - length};
+            bytes->size = at;
+            return rest;
+        }
+    }
+    return (Bytes){"", 0};
+}
+
+/* Every include comes from here, so no file is ever opened. */
+static bool supply(const char *path, const char *from, fk_text *text, void *user)
+{
+    const Bytes *included = user;
+    (void)from;
+    fk_text_append(text, included->text, included->size);
+    return path[0] != '/';
+}
+
+static void choose_options(Choices *choices, fk_generate_desc *desc, fk_binding inputs[2])
+{
+    static const fk_limits limits[] = {{0},
+                                       {.texture_size = 8},
+                                       {.outputs = 1, .inputs = 1},
+                                       {.loop_iterations = 100},
+                                       {.no_float_textures = true, .int_bits = 24}};
+    static const int dims[] = {1, 2, 1, 2, 1, 2, 3, 3}, no_elements[] = {0, 3};
+    static const fk_shape shapes[][2] = {
+        {{dims + 6, 2}, {dims + 6, 2}},   {{dims + 7, 1}, {dims, 0}},
+        {{dims, 0}, {dims, 0}},           {{dims + 5, 3}, {dims + 7, 1}},
+        {{dims + 4, 4}, {dims + 6, 2}},   {{dims, 8}, {dims + 5, 3}},
+        {{no_elements, 2}, {dims + 7, 1}}};
+
+    desc->target = (fk_target)choose(choices, FK_TARGET_GL330 + 1);
+    desc->passes = (fk_passes)choose(choices, FK_PASSES_INLINE_ALL + 1);
+    int guards = choose(choices, 4);
+    desc->safe = guards & 1;
+    desc->check = guards & 2;
+    desc->limits = limits[choose(choices, sizeof limits / sizeof *limits)];
+    inputs[0].spec.layout = (fk_layout)choose(choices, FK_LAYOUT_IMAGE + 1);
+    inputs[0].spec.storage = (fk_storage)choose(choices, FK_STORAGE_UNORM8 + 1);
+    desc->output.layout = (fk_layout)choose(choices, FK_LAYOUT_IMAGE + 1);
+    desc->output.storage = (fk_storage)choose(choices, FK_STORAGE_UNORM8 + 1);
+    const fk_shape *pair = shapes[choose(choices, sizeof shapes / sizeof *shapes)];
+    inputs[0].spec.shape = pair[0];
+    inputs[1].spec.shape = pair[1];
+    inputs[1].spec.dtype = (fk_dtype)choose(choices, FK_INT32 + 1);
+}
+
+static void require(bool promise)
+{
+    if (!promise)
+        abort();
+}
+
+static void check_outcome(const fk_shader *shader, const fk_error *error)
+{
+    require((shader != NULL) == (error->status == FK_OK));
+    if (shader) {
+        char json[256];
+        require(strstr(shader->fragment, "void main()") != NULL);
+        require(fk_shader_json(shader, json, sizeof json) > strlen(shader->fragment));
+    } else {
+        require(error->message[0] && memchr(error->message, '\0', sizeof error->message));
+    }
+}
+
+/* Loading the built-in routines takes longer than most generations, so it is done once. */
+static const fk_registry *built_in_registry(void)
+{
+    static fk_registry *registry;
+    if (!registry)
+        registry = fk_registry_create(NULL, NULL);
+    return registry;
+}
+
+void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error)
+{
+    Bytes kernel = {(const char *)data, size};
+    Bytes library = split(&kernel, "\n//library\n");
+    Bytes included = split(&kernel, "\n//include\n");
+    fk_preprocess preprocess = {.defines = FK_NAMES("N=3"), .include = supply, .user = &included};
+
+    fk_registry *own_registry = library.size ? fk_registry_create(NULL, error) : NULL;
+    if (own_registry)
+        fk_registry_add(own_registry,
+                        &(fk_library_desc){.source = library.text,
+                                           .source_size = library.size,
+                                           .preprocess = preprocess},
+                        error);
+
+    fk_binding inputs[] = {{.name = "A"}, {.name = "B"}};
+    fk_generate_desc desc = {.source = {.text = kernel.size ? kernel.text : "",
+                                        .size = kernel.size,
+                                        .preprocess = preprocess},
+                             .registry = own_registry ? own_registry : built_in_registry(),
+                             .inputs = inputs,
+                             .input_count = 2};
+    choose_options(&(Choices){kernel, 2}, &desc, inputs);
+    fk_shader *shader = fk_generate(&desc, error);
+    fk_registry_destroy(own_registry);
+    check_outcome(shader, error);
+    fk_shader_destroy(shader);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    generate_from_bytes(data, size, &(fk_error){0});
+    return 0;
+}
