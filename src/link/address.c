@@ -213,6 +213,21 @@ static const char *lane_expression(Code *code, const Grid *grid, const Indices *
     return lane;
 }
 
+const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *texel)
+{
+    const char *x, *y;
+    if (grid->split >= 0) {
+        x = fk_flatten(code, texel, grid->texels, grid->split, grid->rank);
+        y = fk_flatten(code, texel, grid->texels, 0, grid->split);
+    } else {
+        const char *number =
+            temporary(code, "texel", fk_flatten(code, texel, grid->texels, 0, grid->rank));
+        y = temporary(code, "row", quotient(code, number, grid->width));
+        x = remainder_of(code, number, y, grid->width);
+    }
+    return FORMAT(code, "(vec2(%s, %s) + 0.5) / vec2(%d, %d)", x, y, grid->width, grid->height);
+}
+
 const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
                                    const Indices *indices, const char **lane)
 {
@@ -227,18 +242,7 @@ const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
     }
     if (lane)
         *lane = lane_expression(code, grid, &element, &texel);
-
-    const char *x, *y;
-    if (grid->split >= 0) {
-        x = fk_flatten(code, &texel, grid->texels, grid->split, grid->rank);
-        y = fk_flatten(code, &texel, grid->texels, 0, grid->split);
-    } else {
-        const char *number =
-            temporary(code, "texel", fk_flatten(code, &texel, grid->texels, 0, grid->rank));
-        y = temporary(code, "row", quotient(code, number, grid->width));
-        x = remainder_of(code, number, y, grid->width);
-    }
-    return FORMAT(code, "(vec2(%s, %s) + 0.5) / vec2(%d, %d)", x, y, grid->width, grid->height);
+    return fk_texel_coordinates(code, grid, &texel);
 }
 
 /* ES 1.00 has no access to a float's bits. */

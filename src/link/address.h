@@ -76,7 +76,10 @@ Indices fk_lane_indices(Code *code, const Grid *grid, fk_shape shape, const Indi
 /* The indices into `input` that broadcast to the given ones of `output`. */
 Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *indices);
 
-/* Appends statements that find the texel of an element, and returns its texture coordinates.
+/* Appends statements that find a texel of the grid, and returns its texture coordinates. */
+const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *texel);
+
+/* Likewise, for the texel that holds an element.
  * `lane`, if given, is set to an expression for the element's lane, or to NULL if that is 0. */
 const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
                                    const Indices *indices, const char **lane);

@@ -80,9 +80,10 @@ static void put_shared_reads(Main *main, const Indices *first)
             fk_putf(&code->text, "fk_value_%d = %s;\n", input->number,
                     read_element(main, input, first));
         if (main->sharing[i] == SHARE_TEXEL) {
-            fk_shape shape = input->binding->spec.shape;
-            Indices own = fk_broadcast_indices(shape, main->shape, first);
-            coordinates = fk_element_coordinates(code, &input->grid, shape, &own, NULL);
+            Indices own;
+            for (int axis = 0; axis < input->grid.rank; axis++)
+                own.axes[axis] = main->texel.axes[axis + main->grid->rank - input->grid.rank];
+            coordinates = fk_texel_coordinates(code, &input->grid, &own);
         }
         if (main->sharing[i] == SHARE_PLACE || main->sharing[i] == SHARE_TEXEL)
             fk_putf(&code->text, "%s input%d = texture(fk_sampler_%d, %s);\n",
