@@ -179,10 +179,8 @@ static bool resolve_output(Linker *linker, fk_spec *spec, const Findings *findin
     const fk_spec *given = leading_output(linker->desc);
     *spec = fk_output_request(linker, given, findings->int_output ? FK_INT32 : given->dtype);
     spec->shape = shape;
-    if (spec->layout == FK_LAYOUT_AUTO && findings->texel_level)
+    if (spec->layout == FK_LAYOUT_AUTO && (findings->texel_level || findings->long_loops))
         spec->layout = FK_LAYOUT_UNPACKED;
-    else if (spec->layout == FK_LAYOUT_AUTO && findings->long_loops)
-        spec->layout = FK_LAYOUT_UNPACKED_REVERSED;
     return fk_spec_resolve_named(spec, "the output", linker->module->target->id,
                                  &linker->module->limits, error);
 }
