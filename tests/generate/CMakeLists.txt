@@ -1,0 +1,2 @@
+fragkit_test(generate-interface interface.c)
+fragkit_test(generate-shader shader.c)
