@@ -36,6 +36,12 @@ static inline int fk_index_rank(fk_shape shape)
     return shape.rank ? shape.rank : 1;
 }
 
+/* The size of the last axis for 1, the one before for 2; and 1 where there is no such axis. */
+static inline int fk_size_from_end(fk_shape shape, int back)
+{
+    return back <= shape.rank ? shape.dims[shape.rank - back] : 1;
+}
+
 /* What sampling the texture gives, and what a shader writes to it: vec4 or ivec4. */
 const Type *fk_texel_type(const fk_spec *spec);
 

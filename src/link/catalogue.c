@@ -86,11 +86,6 @@ static Indices locate_output(Request *request)
     return fk_lane_indices(&request->code, &linker->output_grid, linker->output.shape, &texel, 0);
 }
 
-static int size_from_end(fk_shape shape, int back)
-{
-    return back <= shape.rank ? shape.dims[shape.rank - back] : 1;
-}
-
 void fk_write_get_at_output(Request *request)
 {
     static const char *const repeats[2][2] = {{"", ".xxzz"}, {".xyxy", ".xxxx"}};
@@ -102,8 +97,8 @@ void fk_write_get_at_output(Request *request)
     Indices indices = fk_broadcast_indices(own, output, &element);
     if (is_packed)
         put_texel_read(request, &indices,
-                       repeats[size_from_end(own, 2) != size_from_end(output, 2)]
-                              [size_from_end(own, 1) != size_from_end(output, 1)]);
+                       repeats[fk_size_from_end(own, 2) != fk_size_from_end(output, 2)]
+                              [fk_size_from_end(own, 1) != fk_size_from_end(output, 1)]);
     else
         put_float_read(request, &indices);
 }

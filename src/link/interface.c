@@ -90,8 +90,8 @@ Input *fk_find_input(const Linker *linker, const Name *name)
 bool fk_broadcasts(fk_shape input, fk_shape output)
 {
     for (int back = 1; back <= input.rank; back++) {
-        int size = input.dims[input.rank - back];
-        if (size != 1 && (back > output.rank || size != output.dims[output.rank - back]))
+        int size = fk_size_from_end(input, back);
+        if (size != 1 && size != fk_size_from_end(output, back))
             return false;
     }
     return input.rank <= output.rank;
@@ -120,8 +120,7 @@ static int broadcast_inputs(Linker *linker, int dims[FK_MAX_RANK], Location at)
         int *size = &dims[rank - back];
         *size = 1;
         for (size_t i = 0; i < linker->input_count; i++) {
-            fk_shape shape = linker->bindings[i].spec.shape;
-            int own = back <= shape.rank ? shape.dims[shape.rank - back] : 1;
+            int own = fk_size_from_end(linker->bindings[i].spec.shape, back);
             if (own != 1 && *size != 1 && own != *size)
                 fail_broadcast(linker, at);
             if (own != 1)

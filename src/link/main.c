@@ -38,9 +38,9 @@ static bool same_blocks(const Grid *a, const Grid *b)
     return a->block_rows == b->block_rows && a->block_columns == b->block_columns;
 }
 
-static int size_from_end(const Grid *grid, int back)
+static int grid_size_from_end(const Grid *grid, int back)
 {
-    return back <= grid->rank ? grid->sizes[grid->rank - back] : 1;
+    return fk_size_from_end((fk_shape){grid->sizes, grid->rank}, back);
 }
 
 static Sharing choose_sharing(const Main *main, const Input *input)
@@ -54,12 +54,12 @@ static Sharing choose_sharing(const Main *main, const Input *input)
     size_t count = fk_shape_count(spec->shape);
     if (count <= 1 || output->lanes == 1)
         return SHARE_ELEMENT;
-    if (own->is_flat || output->is_flat)
-        return same_blocks(own, output) && count == fk_shape_count(main->shape) ? SHARE_TEXEL
-                                                                                : SHARE_NOTHING;
-    if (size_from_end(own, 1) == 1 && (output->block_rows == 1 || size_from_end(own, 2) == 1))
+    /* An input that is broadcast along the axes of the block has one element for all its lanes. */
+    if (!output->is_flat && fk_size_from_end(spec->shape, 1) == 1 &&
+        (output->block_rows == 1 || fk_size_from_end(spec->shape, 2) == 1))
         return SHARE_ELEMENT;
-    return same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
+    bool lanes_match = (!own->is_flat && !output->is_flat) || count == fk_shape_count(main->shape);
+    return lanes_match && same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
 }
 
 static const char *read_element(Main *main, const Input *input, const Indices *element)
@@ -98,8 +98,8 @@ static int matching_lane(const Main *main, const Input *input, int lane)
     const Grid *own = &input->grid;
     if (main->sharing[input->number] == SHARE_PLACE || own->is_flat || main->grid->is_flat)
         return lane;
-    int row = size_from_end(own, 2) > 1 ? lane / own->block_columns : 0;
-    int column = size_from_end(own, 1) > 1 ? lane % own->block_columns : 0;
+    int row = grid_size_from_end(own, 2) > 1 ? lane / own->block_columns : 0;
+    int column = grid_size_from_end(own, 1) > 1 ? lane % own->block_columns : 0;
     return row * own->block_columns + column;
 }
 
@@ -153,8 +153,8 @@ static int lane_offset(const Grid *grid, int lane, int back)
 
 static bool is_always_padding(const Grid *grid, int lane)
 {
-    return lane_offset(grid, lane, 1) >= size_from_end(grid, 1) ||
-           lane_offset(grid, lane, 2) >= size_from_end(grid, 2);
+    return lane_offset(grid, lane, 1) >= grid_size_from_end(grid, 1) ||
+           lane_offset(grid, lane, 2) >= grid_size_from_end(grid, 2);
 }
 
 /* Whether the lane is padding in the last texel along an axis. */
