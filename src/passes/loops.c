@@ -257,7 +257,8 @@ static void record(Walk *walk, Stmt *loop, const Count *count)
 {
     Trips *trips = &loop->trips;
     if (!trips->is_counted)
-        *trips = (Trips){.is_counted = true, .exits_early = true, .most = INFINITY};
+        *trips = (Trips){
+            .is_counted = true, .exits_early = true, .most = INFINITY, .findings = trips->findings};
     trips->exits_early &= count->exits_early;
     trips->least = fmax(trips->least, count->trips.low);
     trips->most = fmin(trips->most, count->trips.high);
