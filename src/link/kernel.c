@@ -156,8 +156,8 @@ static void check_texel_writes(Linker *linker)
 
     for (size_t i = 0; i < linker->input_count; i++) {
         const Input *input = &linker->inputs[i];
-        if (input->broadcast_at && linker->entry_form != ENTRY_ELEMENT &&
-            linker->output_grid.lanes > 1)
+        if (input->broadcast_at && fk_shape_count(input->binding->spec.shape) > 1 &&
+            linker->entry_form != ENTRY_ELEMENT && linker->output_grid.lanes > 1)
             fk_fail(linker->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
                     "%s() reads for one element, but this kernel computes a texel of several",
                     input->name->text);

@@ -126,12 +126,12 @@ static Function *routine_of(Linker *linker, const Row *row, Input *input, const 
     return *slot;
 }
 
-static bool fits(Form form, const Call *call, const Input *input)
+static bool fits(Form form, const Call *call)
 {
     const Type *first = call->count ? call->args[0]->type : TYPE_VOID;
     switch (form) {
     case INDEX_ARRAY: return first->base == BASE_ARRAY;
-    case NO_INDICES: return !call->count && input->binding->spec.shape.rank > 0;
+    case NO_INDICES: return !call->count;
     case COORDINATES: return fk_is_vector(first);
     default: return true;
     }
@@ -158,7 +158,7 @@ static Match match_input_routine(Linker *linker, const Call *call)
     Input *named = fk_find_input(linker, name);
     Match match = {0};
     for (const Row *row = input_rows; row < input_rows + COUNT_OF(input_rows); row++) {
-        if (named && fits(row->form, call, named))
+        if (named && fits(row->form, call))
             return (Match){row, named};
         if (named || (row->prefix[0] && row->prefix[0] != name->text[0]))
             continue;
@@ -166,7 +166,7 @@ static Match match_input_routine(Linker *linker, const Call *call)
         if (strncmp(name->text, row->prefix, length) != 0)
             continue;
         for (Input *input = linker->inputs; input < linker->inputs + linker->input_count; input++) {
-            if (!names_input(row, input, name, length) || !fits(row->form, call, input))
+            if (!names_input(row, input, name, length) || !fits(row->form, call))
                 continue;
             if (match.row && match.input != input)
                 fk_fail(linker->job, FK_ERROR_LINK, call->at,
@@ -182,7 +182,7 @@ static Match match_input_routine(Linker *linker, const Call *call)
 static Match match_output_routine(const Call *call)
 {
     for (const Row *row = output_rows; row < output_rows + COUNT_OF(output_rows); row++) {
-        if (strcmp(call->name->text, row->prefix) == 0 && fits(row->form, call, NULL))
+        if (strcmp(call->name->text, row->prefix) == 0 && fits(row->form, call))
             return (Match){row, NULL};
     }
     return (Match){0};
