@@ -3,11 +3,7 @@
  * allows, and turns into a chain of selects. */
 #include "passes/guard_parts.h"
 
-typedef struct Range {
-    int64_t low, high;
-} Range;
-
-static const Range ANY_INT = {INT32_MIN, INT32_MAX};
+#include "passes/range.h"
 
 /* The counters of the loops around a statement, innermost first. */
 typedef struct Counter {
@@ -16,50 +12,28 @@ typedef struct Counter {
     Range range;
 } Counter;
 
-/* A result that may wrap round can be anything. */
-static Range make_range(int64_t low, int64_t high)
-{
-    return low < INT32_MIN || high > INT32_MAX ? ANY_INT : (Range){low, high};
-}
+static Range range_of(const Expr *expr, const Counter *counters);
 
-static Range multiply(Range a, Range b)
-{
-    int64_t corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
-    Range hull = {corners[0], corners[0]};
-    for (size_t i = 1; i < COUNT_OF(corners); i++) {
-        hull.low = corners[i] < hull.low ? corners[i] : hull.low;
-        hull.high = corners[i] > hull.high ? corners[i] : hull.high;
-    }
-    return make_range(hull.low, hull.high);
-}
-
-static Range combine(TokenKind op, Range a, Range b)
-{
-    bool divides_plainly = a.low >= 0 && b.low > 0;
-    switch (op) {
-    case TOKEN_PLUS: return make_range(a.low + b.low, a.high + b.high);
-    case TOKEN_MINUS: return make_range(a.low - b.high, a.high - b.low);
-    case TOKEN_STAR: return multiply(a, b);
-    case TOKEN_SLASH: return divides_plainly ? (Range){a.low / b.high, a.high / b.low} : ANY_INT;
-    case TOKEN_PERCENT: return divides_plainly ? (Range){0, b.high - 1} : ANY_INT;
-    default: return ANY_INT;
-    }
-}
-
-static Range range_of(const Expr *expr, const Counter *counters)
+static Range range_of_node(const Expr *expr, const Counter *counters)
 {
     const Scalar *value = fk_value_of(expr);
-    if (value && (expr->type == TYPE_INT || expr->type == TYPE_UINT))
-        return (Range){value->i, value->i};
-    if (expr->type != TYPE_INT)
-        return ANY_INT;
+    if (value)
+        return fk_range_of_value(expr->type, *value);
+    if (expr->kind == EXPR_UNARY && expr->op == TOKEN_MINUS)
+        return fk_fit(expr->type, fk_negated(range_of(expr->args[0], counters)));
     if (expr->kind == EXPR_BINARY)
-        return combine(expr->op, range_of(expr->args[0], counters),
-                       range_of(expr->args[1], counters));
+        return fk_range_binary(expr->op, expr->type, range_of(expr->args[0], counters),
+                               range_of(expr->args[1], counters));
     for (const Counter *counter = counters; counter; counter = counter->outer)
         if (expr->kind == EXPR_VAR && expr->var == counter->var)
             return counter->range;
-    return ANY_INT;
+    return fk_any_value(expr->type);
+}
+
+/* Of a scalar integer. Its ends are always finite, or an overflow would go unseen. */
+static Range range_of(const Expr *expr, const Counter *counters)
+{
+    return fk_overlap(range_of_node(expr, counters), fk_integer_limits(expr->type));
 }
 
 static bool is_var(const Expr *expr, const Var *var)
@@ -68,7 +42,7 @@ static bool is_var(const Expr *expr, const Var *var)
 }
 
 /* What the step adds to the variable; 0 if it does anything else. */
-static int64_t stride_of(const Expr *step, const Var *var)
+static double stride_of(const Expr *step, const Var *var)
 {
     if (step->count == 0 || !is_var(step->args[0], var))
         return 0;
@@ -77,7 +51,7 @@ static int64_t stride_of(const Expr *step, const Var *var)
     const Scalar *amount = step->kind == EXPR_ASSIGN ? fk_value_of(step->args[1]) : NULL;
     if (!amount)
         return 0;
-    return step->op == TOKEN_PLUS ? amount->i : step->op == TOKEN_MINUS ? -(int64_t)amount->i : 0;
+    return step->op == TOKEN_PLUS ? amount->i : step->op == TOKEN_MINUS ? -(double)amount->i : 0;
 }
 
 /* The values that the loop's counter has in its body; its `var` is NULL if it has no plain one. */
@@ -95,7 +69,7 @@ static Counter counter_of(const Stmt *loop, const Counter *outer)
         return none;
 
     Range first = range_of(init->expr, outer), bound = range_of(test->args[1], outer), range;
-    int64_t stride = stride_of(loop->step, var);
+    double stride = stride_of(loop->step, var);
     if (stride > 0 && (test->op == TOKEN_LESS || test->op == TOKEN_LESS_EQUAL))
         range = (Range){first.low, bound.high - (test->op == TOKEN_LESS)};
     else if (stride < 0 && (test->op == TOKEN_GREATER || test->op == TOKEN_GREATER_EQUAL))
@@ -105,10 +79,10 @@ static Counter counter_of(const Stmt *loop, const Counter *outer)
     if (range.low > range.high || range.high + stride > INT32_MAX || range.low + stride < INT32_MIN)
         return none;
     /* From a fixed start, a long stride may stop short of the bound. */
-    if (first.low == first.high && stride > 0)
-        range.high -= (range.high - range.low) % stride;
-    else if (first.low == first.high)
-        range.low += (range.high - range.low) % -stride;
+    if (fk_is_point(first) && stride > 0)
+        range.high -= fmod(range.high - range.low, stride);
+    else if (fk_is_point(first))
+        range.low += fmod(range.high - range.low, -stride);
     return (Counter){outer, var, range};
 }
 
