@@ -189,6 +189,7 @@ static Expr *guard_node(Expr *expr, void *context)
 bool fk_pass_guard(Module *module, Function *function)
 {
     Guard guard = {.module = module, .function = function};
+    fk_guard_budget(&guard);
     fk_mark_indices_in_range(function);
     fk_rewrite_exprs(function->body, guard_node, &guard);
     fk_guard_flow(&guard);

@@ -136,18 +136,31 @@ static int element_budget(Module *module)
 static void grant_budget(Guard *guard)
 {
     Module *module = guard->module;
-    Location at = guard->function->at;
-    Expr *grant =
-        GUARD_CALL(guard, "fk_safe_grant", at, fk_int(module, element_budget(module), at));
-    prepend(&guard->function->body, fk_expr_stmt(module, grant));
+    Location at = module->entry->at;
+    Expr *budget = fk_int(module, element_budget(module), at);
+    prepend(&module->entry->body,
+            fk_expr_stmt(module, GUARD_CALL(guard, "fk_safe_grant", at, budget)));
+}
+
+static const Function *first_to_guard(const Module *module)
+{
+    const Function *function = module->functions;
+    while (function->is_trusted)
+        function = function->next;
+    return function;
+}
+
+void fk_guard_budget(Guard *guard)
+{
+    Module *module = guard->module;
+    if (module->safe && guard->function == first_to_guard(module) && needs_budget(module))
+        grant_budget(guard);
 }
 
 void fk_guard_flow(Guard *guard)
 {
     Module *module = guard->module;
     Function *function = guard->function;
-    if (module->safe && function == module->entry && needs_budget(module))
-        grant_budget(guard);
     if (module->safe && module->limits.loop_iterations)
         charge_inner_loops(guard, function->body, false);
     function->body = fk_rewrite_stmts(function->body, guard_statement, guard);

@@ -23,6 +23,10 @@ int fk_guard_site(Guard *guard, FaultSite site);
  * (guard_range.c) */
 void fk_mark_indices_in_range(Function *function);
 
+/* Has the entry start by granting safe mode's loop budget. That takes a linked module, so it is
+ * done for the first function, before any guard is added. (guard_flow.c) */
+void fk_guard_budget(Guard *guard);
+
 /* Guards the loops and the discards. (guard_flow.c) */
 void fk_guard_flow(Guard *guard);
 
