@@ -68,6 +68,6 @@ install_packages() {
 # build_target TARGET [CMAKE_OPTION...]
 build_target() {
     say "Building in $build"
-    cmake -S "$root" -B "$build" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "${@:2}" &&
+    cmake -S "$root" -B "$build" --log-level=WARNING "${@:2}" &&
         cmake --build "$build" --parallel "$jobs" --target "$1"
 }
