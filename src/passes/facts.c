@@ -125,6 +125,7 @@ Range fk_range_of(const Facts *facts, const Expr *expr)
         Range range = fk_range_of_var(facts, expr->var);
         return range.low <= range.high ? range : fk_any_value(expr->type);
     }
+    case EXPR_SEQUENCE: return fk_range_of(facts, expr->args[1]);
     case EXPR_INDEX: return range_of_element(facts, expr);
     case EXPR_CALL:
         return expr->function->sizes ? range_of_size(facts, expr->function->sizes, expr->args[0])

@@ -263,7 +263,8 @@ static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out)
     return value;
 }
 
-static Expr *hoist_root(Hoister *hoister, Expr *root, bool is_used, StmtList *out)
+/* Marks the nodes of a statement's expression, and returns it ready for hoisting. */
+static Expr *begin_root(Hoister *hoister, Expr *root)
 {
     const Hoisting *hoisting = hoister->hoisting;
     if (hoisting->prepare)
@@ -276,8 +277,12 @@ static Expr *hoist_root(Hoister *hoister, Expr *root, bool is_used, StmtList *ou
     hoister->last_writer = fk_is_update(root) && !(root->marked & WANTED) ? root : NULL;
     hoister->calls_with_effects = hoister->writes_global = false;
     fk_visit_writes(root, note_write, hoister);
-    fk_rewrite_expr(root, classify, hoister);
-    return hoist(hoister, root, is_used, out);
+    return fk_rewrite_expr(root, classify, hoister);
+}
+
+static Expr *hoist_root(Hoister *hoister, Expr *root, bool is_used, StmtList *out)
+{
+    return hoist(hoister, begin_root(hoister, root), is_used, out);
 }
 
 /* Adds statements that run at the end of every trip. */
@@ -301,21 +306,42 @@ static void hoist_step(Hoister *hoister, Stmt *loop)
     extend_body(hoister->module, loop, step.first);
 }
 
+/* Each operand of && gets a test of its own, and those before the first statement stay in the
+ * header, so that a counter's bound remains in plain sight. */
+static void hoist_tests(Hoister *hoister, Stmt *loop, Expr *condition, StmtList *tests)
+{
+    if (condition->kind == EXPR_BINARY && condition->op == TOKEN_AND &&
+        (condition->marked & (WANTED | HOLDS_WANTED)) == HOLDS_WANTED) {
+        hoist_tests(hoister, loop, condition->args[0], tests);
+        hoist_tests(hoister, loop, condition->args[1], tests);
+        return;
+    }
+    Module *module = hoister->module;
+    Expr *rest = hoist(hoister, condition, true, tests);
+    if (tests->first)
+        fk_append(tests, fk_break_unless(module, rest));
+    else
+        loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, loop->expr, rest) : rest;
+}
+
 static void hoist_condition(Hoister *hoister, Stmt *loop)
 {
-    StmtList test = {0};
-    loop->expr = hoist_root(hoister, loop->expr, true, &test);
-    if (!test.first)
-        return;
-    fk_append(&test, fk_break_unless(hoister->module, loop->expr));
+    Expr *condition = begin_root(hoister, loop->expr);
+    StmtList tests = {0};
     loop->expr = NULL;
+    hoist_tests(hoister, loop, condition, &tests);
+    if (!tests.first)
+        return;
     if (loop->test_last) {
+        if (loop->expr)
+            extend_body(hoister->module, loop, fk_break_unless(hoister->module, loop->expr));
+        extend_body(hoister->module, loop, tests.first);
+        loop->expr = NULL;
         loop->test_last = false;
-        extend_body(hoister->module, loop, test.first);
     } else {
-        fk_append_all(&test, loop->body);
-        loop->body = test.first;
-        loop->trips.most++; /* the test that fails is now made inside */
+        fk_append_all(&tests, loop->body);
+        loop->body = tests.first;
+        loop->trips.most++; /* the test that fails may now be made inside */
     }
 }
 

@@ -33,9 +33,10 @@ typedef struct Hoisting {
 /* Expands every wanted node of the function, wherever it stands; true if there was one. Operands
  * to its left are saved first where its effects could change them.
  *
- * A loop keeps its Stmt and its `trips`. A condition with a wanted node moves into the body as
- * `if (!condition) break;`, and such a step moves to the body's end; a do-while becomes a `for`.
- * A declaration keeps its initialiser, which becomes what the expansion returned. */
+ * A loop keeps its Stmt and its `trips`. A condition moves into the body as `if (!condition)
+ * break;` from its first wanted node on, and such a step moves to the body's end; a do-while
+ * becomes a `for`. A declaration keeps its initialiser, which becomes what the expansion returned.
+ */
 bool fk_hoist(Module *module, Function *function, const Hoisting *hoisting);
 
 #endif

@@ -1,0 +1,1 @@
+fragkit_test(property property.c expressions.c statements.c print.c interpret.c)

@@ -1,0 +1,51 @@
+/* What the makers of random expressions and statements share. */
+#ifndef FK_TESTS_PROPERTY_MAKER_H
+#define FK_TESTS_PROPERTY_MAKER_H
+
+#include "program.h"
+
+enum { MAX_IN_SCOPE = 128 };
+
+typedef struct Maker {
+    uint64_t state;
+    Program *program;
+    Routine *routine; /* being made; it may call those before it */
+    int room;         /* for its size */
+    int repeats;      /* of the code at hand, by the loops around it */
+    int depth;
+    bool in_loop, can_break;
+    Variable *scope[MAX_IN_SCOPE];
+    int scope_count, scope_start; /* the innermost scope is the last of them */
+} Maker;
+
+int below(Maker *maker, int limit);
+
+static inline bool one_in(Maker *maker, int chances)
+{
+    return below(maker, chances) == 0;
+}
+
+/* Its parts follow the designators, if any, as in NODE(maker, IF, .parts = {a, b}). C leaves open
+ * in which order those are evaluated, so at most one of them may draw a random number. */
+#define NODE(maker, ...) keep(maker, (Node){.kind = __VA_ARGS__})
+Node *keep(Maker *maker, Node node);
+
+Node *number(Maker *maker, Sort sort, int value);
+Node *name(Maker *maker, Variable *variable);
+Node *binary(Maker *maker, Node *left, const char *op, Node *right);
+Node *assign(Maker *maker, Node *target, const char *op, Node *value);
+Node *builtin(Maker *maker, const char *function, Node *first, Node *second);
+
+/* One step from a vector, an array or a record towards a part of it of that sort. */
+Node *member(Maker *maker, Node *record, Sort sort);
+Node *element(Maker *maker, Node *whole, Node *index);
+
+bool is_visible(const Maker *maker, int position);
+Sort random_sort(Maker *maker);
+Node *random_expr(Maker *maker, Sort sort, int depth);
+Node *random_constant(Maker *maker, Sort sort);
+
+/* An expression that is likely to have effects. */
+Node *random_effect(Maker *maker, int depth);
+
+#endif
