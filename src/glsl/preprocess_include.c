@@ -83,12 +83,6 @@ static void check_depth(Preprocessor *pp, const Request *request, const Name *id
                 "includes are nested deeper than the limit of %d", MAX_INCLUDE_DEPTH);
 }
 
-static void mark_taken(Preprocessor *pp, const Name *identity, const Source *source)
-{
-    pp->changes += !fk_map_get(&pp->taken, identity);
-    fk_map_set(pp->job, &pp->taken, identity, (void *)source);
-}
-
 /* Goes on reading in the text that is in pp->buffer. */
 static void enter(Preprocessor *pp, const Request *request, const char *name, const Name *identity)
 {
@@ -99,7 +93,8 @@ static void enter(Preprocessor *pp, const Request *request, const char *name, co
                 MAX_SOURCE_BYTES >> 20);
     const Source *source =
         fk_source_add(pp->job, name, pp->buffer.bytes, pp->buffer.size, request->at);
-    mark_taken(pp, identity, source);
+    fk_map_set(pp->job, &pp->taken, identity, (void *)source);
+    pp->changes += request->once;
     fk_pp_open(pp, source, identity);
 }
 

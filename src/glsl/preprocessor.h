@@ -78,7 +78,7 @@ typedef struct Preprocessor {
 
     NameMap macros;
     NameMap parameters; /* of the macro being defined */
-    size_t changes;     /* to the macros and to the set of files taken, so far */
+    size_t changes;     /* so far: macros defined or undefined, and files taken by @include */
 
     /* Expansion keeps all its state on stacks, so it needs no more memory as it goes on. */
     TokenVector pending; /* to be read before the file, the last first */
