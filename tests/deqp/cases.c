@@ -114,20 +114,40 @@ static void read_value(Reader *reader, Variable *variable)
     require(reader, ")");
 }
 
-static Variable *read_variable(Reader *reader)
+/* A later block of values adds rounds to the variables of an earlier one. */
+static Variable *variable_named(Reader *reader, ShaderCase *test, const char *name)
 {
+    for (int i = 0; i < test->variable_count; i++) {
+        if (strcmp(test->variables[i]->name, name) == 0)
+            return test->variables[i];
+    }
+    if (test->variable_count == MAX_VARIABLES)
+        give_up(reader, "too many variables");
     Variable *variable = test_memory(sizeof *variable);
+    variable->name = name;
+    return test->variables[test->variable_count++] = variable;
+}
+
+static Role read_role(Reader *reader)
+{
     if (accept(reader, "output"))
-        variable->role = ROLE_OUTPUT;
-    else if (accept(reader, "uniform"))
-        variable->role = ROLE_UNIFORM;
-    else
-        require(reader, "input");
-    const char *type = variable->type = read_word(reader);
+        return ROLE_OUTPUT;
+    if (accept(reader, "uniform"))
+        return ROLE_UNIFORM;
+    require(reader, "input");
+    return ROLE_INPUT;
+}
+
+static void read_variable(Reader *reader, ShaderCase *test)
+{
+    Role role = read_role(reader);
+    const char *type = read_word(reader);
+    Variable *variable = variable_named(reader, test, read_word(reader));
     char last = type[strlen(type) - 1];
+    variable->role = role;
+    variable->type = type;
     variable->rows = last >= '2' && last <= '4' ? last - '0' : 1;
     variable->columns = strncmp(type, "mat", 3) == 0 ? type[3] - '0' : 1;
-    variable->name = read_word(reader);
 
     require(reader, "=");
     bool is_list = accept(reader, "[");
@@ -137,19 +157,18 @@ static Variable *read_variable(Reader *reader)
     if (is_list)
         require(reader, "]");
     require(reader, ";");
-    return variable;
+    if (variable->value_count > test->round_count)
+        test->round_count = variable->value_count;
 }
 
 static void read_values(Reader *reader, ShaderCase *test)
 {
     require(reader, "{");
-    while (!accept(reader, "}")) {
-        if (test->variable_count == MAX_VARIABLES)
-            give_up(reader, "too many variables");
-        Variable *variable = test->variables[test->variable_count++] = read_variable(reader);
-        if (test->round_count == 1)
-            test->round_count = variable->value_count;
-        else if (variable->value_count != 1 && variable->value_count != test->round_count)
+    while (!accept(reader, "}"))
+        read_variable(reader, test);
+    for (int i = 0; i < test->variable_count; i++) {
+        int count = test->variables[i]->value_count;
+        if (count != 1 && count != test->round_count)
             give_up(reader, "the lists of values differ in length");
     }
 }
@@ -178,7 +197,6 @@ static void read_case(Reader *reader, const char *group)
             read_values(reader, &test);
         } else if (accept(reader, "vertex")) {
             read_source(reader);
-            test.has_own_vertex_shader = true;
         } else if (accept(reader, "both") || accept(reader, "fragment")) {
             test.source = read_source(reader);
         } else {

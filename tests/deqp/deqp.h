@@ -24,7 +24,6 @@ typedef struct ShaderCase {
     const char *name; /* file.group.case */
     Expectation expectation;
     const char *source; /* of the fragment shader, with its ${PLACEHOLDERS} */
-    bool has_own_vertex_shader;
     Variable *variables[MAX_VARIABLES];
     int variable_count, round_count;
 } ShaderCase;

@@ -10,8 +10,18 @@
 
 enum { EXIT_USAGE = 2, EXIT_SKIP = 77 };
 
-/* dEQP itself allows 0.05, for mediump. fragkit computes in highp. */
-static const double TOLERANCE = 1e-4;
+/* The files round some expected floats to two decimals. dEQP itself allows 0.05 + 0.05 |x|. */
+static const double TOLERANCE = 0.005;
+
+/* What these test is in their vertex shaders, and their fragment shaders are plain. */
+static const char *const vertex_cases[] = {
+    "declarations.invalid_declarations.in_in_vertex_main",
+    "declarations.invalid_declarations.out_in_vertex_main",
+    "declarations.invalid_declarations.uniform_in_vertex_main",
+    "declarations.invalid_declarations.invariant_attribute",
+    "declarations.invalid_declarations.invariant_uniform",
+    "preprocessor.pragmas.pragma_vertex",
+};
 
 static const char usage[] =
     "usage: FRAGKIT_DEQP_DIR=FOLDER test-deqp [OPTION]... [FILTER]\n"
@@ -83,7 +93,7 @@ static const char *compare_round(const ShaderCase *test, int round, const float 
         for (int k = 0; k < variable->rows * variable->columns; k++) {
             double expected = value_in_round(variable, round)[k];
             double found = texel[k / variable->rows * 4 + k % variable->rows];
-            if (!(fabs(found - expected) <= tolerance * (1 + fabs(expected))))
+            if (!(fabs(found - expected) <= tolerance))
                 return test_format("in round %d, component %d of %s is %.9g, not %.9g", round, k,
                                    variable->name, found, expected);
         }
@@ -175,13 +185,21 @@ static void check_invalid(Harness *harness, const ShaderCase *test)
         printf("refused %s: %.*s\n", test->name, first_line_length(error.message), error.message);
 }
 
+static bool is_vertex_case(const ShaderCase *test)
+{
+    for (size_t i = 0; i < COUNT_OF(vertex_cases); i++) {
+        if (strcmp(test->name, vertex_cases[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void check_case(const ShaderCase *test, void *user)
 {
     Harness *harness = user;
     if (!strstr(test->name, harness->filter))
         return;
-    /* A case with two shaders of its own tests one of them, and is named for a fragment shader. */
-    if (test->has_own_vertex_shader && !strstr(test->name, "fragment")) {
+    if (is_vertex_case(test)) {
         printf("left out %s: what it tests is in its vertex shader\n", test->name);
         harness->left_out++;
     } else if (test->expectation == EXPECT_ERROR) {
