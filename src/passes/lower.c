@@ -100,12 +100,15 @@ static Expr *lower_node(Expr *expr, void *context)
 static void lower_statement(Stmt *stmt, StmtList *out, void *context)
 {
     Module *module = context;
-    if (stmt->kind == STMT_DECLARE)
+    const Target *target = module->target;
+    if (stmt->kind == STMT_DECLARE && !target->has_es300_language)
         fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
+    if (stmt->kind == STMT_LOOP)
+        fk_lower_exits(module, stmt);
 
-    if (stmt->kind == STMT_SWITCH)
+    if (stmt->kind == STMT_SWITCH && !target->has_es300_language)
         fk_lower_switch(module, stmt, out);
-    else if (stmt->kind == STMT_LOOP && !module->target->has_free_loops)
+    else if (stmt->kind == STMT_LOOP && !target->has_free_loops)
         fk_lower_loop(module, stmt, out);
     else
         fk_append(out, stmt);
@@ -118,14 +121,18 @@ static void check_signature(Module *module, const Function *function)
         fk_refuse_type_beyond_es100(module, function->params[i]->type, function->params[i]->at);
 }
 
+/* Statements come first, while a loop's condition is as it was written: a call of a routine that is
+ * not linked yet would count as having effects. */
 bool fk_pass_lower(Module *module, Function *function)
 {
+    bool is_es100 = !module->target->has_es300_language;
+    if (is_es100)
+        check_signature(module, function);
+    if (is_es100 || (function->features & HAS_LOOP))
+        function->body = fk_rewrite_stmts(function->body, lower_statement, module);
+
     Lowering lowering = {.module = module, .function = function};
     fk_rewrite_exprs(function->body, lower_node, &lowering);
-    if (!module->target->has_es300_language) {
-        check_signature(module, function);
-        function->body = fk_rewrite_stmts(function->body, lower_statement, module);
-    }
     return lowering.has_changed;
 }
 

@@ -53,28 +53,14 @@ static Var *find_counter(Stmt *loop)
     return counts ? var : NULL;
 }
 
-/* The comparison that holds with its operands exchanged; TOKEN_END for any other operator. */
-static TokenKind mirror(TokenKind op)
-{
-    switch (op) {
-    case TOKEN_LESS: return TOKEN_GREATER;
-    case TOKEN_GREATER: return TOKEN_LESS;
-    case TOKEN_LESS_EQUAL: return TOKEN_GREATER_EQUAL;
-    case TOKEN_GREATER_EQUAL: return TOKEN_LESS_EQUAL;
-    case TOKEN_EQUAL:
-    case TOKEN_NOT_EQUAL: return op;
-    default: return TOKEN_END;
-    }
-}
-
 /* Turns c > i into i < c. True if the condition is then one that is allowed. */
 static bool normalise_condition(Expr *condition, const Var *counter)
 {
-    if (!condition || condition->kind != EXPR_BINARY || mirror(condition->op) == TOKEN_END)
+    if (!condition || !fk_is_comparison(condition))
         return false;
     Expr *left = condition->args[0], *right = condition->args[1];
     if (fk_value_of(left)) {
-        condition->op = (uint8_t)mirror(condition->op);
+        condition->op = (uint8_t)fk_mirrored(condition->op);
         condition->args[0] = right;
         condition->args[1] = left;
     }

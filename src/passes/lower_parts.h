@@ -27,6 +27,9 @@ Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr);
 Expr *fk_lower_texture(Module *module, Expr *lookup);
 bool fk_needs_texture_size(Builtin builtin);
 
+/* On every target. (lower_exits.c) */
+void fk_lower_exits(Module *module, const Stmt *loop);
+
 /* Each appends what takes the statement's place. The statements within it are lowered already.
  * (lower_switch.c, lower_loops.c) */
 void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out);

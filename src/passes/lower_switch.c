@@ -167,7 +167,7 @@ void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out)
 {
     StmtList block = {0};
     Switch s = {.module = module, .out = &block, .at = stmt->at};
-    s.selector = fk_temporary(module, &block, "selector", TYPE_INT, stmt->expr, stmt->at);
+    s.selector = fk_temporary(module, &block, "selector", stmt->expr->type, stmt->expr, stmt->at);
     FOR_EACH (Stmt, label, stmt->body)
         if (label->kind == STMT_CASE && label->expr)
             PUSH(module->job, s.labels, label->expr);
