@@ -30,3 +30,8 @@ endfunction()
 reference_test(reference)
 reference_test(reference-other-targets --other-targets)
 reference_test(reference-strict-es100 --validate)
+reference_test(reference-valid-elsewhere --validate --other-targets)
+
+# Every kernel exists for WebGL 1 too, so none needs what a target lacks.
+set_tests_properties(reference-other-targets reference-strict-es100 reference-valid-elsewhere
+                     PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9]+ refused")

@@ -1,5 +1,5 @@
 /* Puts each distinct shader through glslang, which holds ES 1.00 to the limits of Appendix A.
- * Starting glslang costs as much as fifty shaders, so it gets many at once, and a batch that it
+ * Starting glslang costs far more than a shader does, so it gets many at once, and a batch that it
  * rejects is halved until the culprits stand alone. */
 #include <fcntl.h>
 #include <spawn.h>
@@ -36,9 +36,11 @@ static void settle_group(const Group *group, const fk_error *error)
 
 static bool glslang_accepts(Group *groups, size_t count, const char *log)
 {
-    char *arguments[BATCH_SIZE + 3] = {GLSLANG_VALIDATOR, APPENDIX_A_LIMITS};
+    char *arguments[BATCH_SIZE + 3] = {GLSLANG_VALIDATOR};
     for (size_t i = 0; i < count; i++)
-        arguments[i + 2] = groups[i].path;
+        arguments[i + 1] = groups[i].path;
+    if (groups->trials->target == FK_TARGET_ES100)
+        arguments[count + 1] = APPENDIX_A_LIMITS;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
@@ -96,6 +98,9 @@ static bool write_text(const char *path, const char *text)
 
 static void add(Batch *batch, Trial *trials, size_t count)
 {
+    /* The limits hold for a whole batch. */
+    if (batch->count > 0 && batch->groups->trials->target != trials->target)
+        flush(batch);
     Group group = {.trials = trials, .count = count};
     snprintf(group.path, sizeof group.path, "%s/%zu.frag", batch->folder, batch->count);
     if (!write_text(group.path, trials->shader->fragment)) {
