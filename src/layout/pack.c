@@ -121,8 +121,9 @@ static bool convert(const Transfer *t, Walk elements, Walk slots, size_t count)
 static bool is_contiguous(const Transfer *t)
 {
     const Tiling *tiling = &t->tiling;
+    bool rows_fill_texels = tiling->texel_columns * t->texel_slots == (size_t)tiling->columns;
     return t->texel_slots == (size_t)tiling->block_columns &&
-           (tiling->columns % tiling->block_columns == 0 || tiling->batches * tiling->rows == 1);
+           (rows_fill_texels || tiling->batches * tiling->rows == 1);
 }
 
 /* A texel for each row: a run goes down a column. */

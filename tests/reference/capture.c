@@ -73,7 +73,7 @@ static fk_layout layout_of(const cJSON *texture)
 
 static bool parse_spec(const cJSON *texture, int dims[FK_MAX_RANK], fk_spec *spec)
 {
-    const cJSON *shape = field(texture, "unpackedShape"), *size;
+    const cJSON *shape = field(texture, "unpackedShape");
     if (!is_list(shape, FK_MAX_RANK))
         return false;
     *spec = (fk_spec){
@@ -83,7 +83,7 @@ static bool parse_spec(const cJSON *texture, int dims[FK_MAX_RANK], fk_spec *spe
         .width = int_field(texture, "width"),
         .height = int_field(texture, "height"),
     };
-    cJSON_ArrayForEach (size, shape) {
+    for (const cJSON *size = shape->child; size; size = size->next) {
         if (!cJSON_IsNumber(size))
             return false;
         dims[spec->shape.rank++] = size->valueint;
@@ -94,10 +94,10 @@ static bool parse_spec(const cJSON *texture, int dims[FK_MAX_RANK], fk_spec *spe
 static bool parse_inputs(CapturedCase *test)
 {
     const cJSON *names = field(test->manifest, "inputNames");
-    const cJSON *textures = field(test->manifest, "inputs"), *texture;
+    const cJSON *textures = field(test->manifest, "inputs");
     if (!is_list(textures, MAX_CAPTURED_ITEMS))
         return false;
-    cJSON_ArrayForEach (texture, textures) {
+    for (const cJSON *texture = textures->child; texture; texture = texture->next) {
         size_t i = test->input_count++;
         test->inputs[i].name = cJSON_GetStringValue(cJSON_GetArrayItem(names, (int)i));
         if (!test->inputs[i].name || !parse_spec(texture, test->dims[i + 1], &test->inputs[i].spec))
@@ -108,10 +108,10 @@ static bool parse_inputs(CapturedCase *test)
 
 static bool parse_parameters(CapturedCase *test)
 {
-    const cJSON *variables = field(test->manifest, "variables"), *variable;
+    const cJSON *variables = field(test->manifest, "variables");
     if (!is_list(variables, MAX_CAPTURED_ITEMS))
         return false;
-    cJSON_ArrayForEach (variable, variables) {
+    for (const cJSON *variable = variables->child; variable; variable = variable->next) {
         fk_parameter *parameter = &test->parameters[test->parameter_count++];
         *parameter = (fk_parameter){
             .name = cJSON_GetStringValue(field(variable, "name")),
@@ -218,11 +218,11 @@ size_t captured_values(const CapturedCase *test, size_t parameter,
                        double values[MAX_CAPTURED_VALUES])
 {
     const cJSON *variable = cJSON_GetArrayItem(field(test->manifest, "variables"), (int)parameter);
-    const cJSON *data = field(variable, "data"), *item;
+    const cJSON *data = field(variable, "data");
     size_t count = 0;
     if (cJSON_IsNumber(data))
         values[count++] = data->valuedouble;
-    cJSON_ArrayForEach (item, data)
+    for (const cJSON *item = data->child; item; item = item->next)
         values[count++] = cJSON_GetNumberValue(item);
     return count;
 }
