@@ -74,12 +74,21 @@ static const char *read_quoted(Reader *reader, const char *quote)
     return text;
 }
 
-/* A source starts on the line after its quotes. */
+/* A source starts on the line after its quotes, and loses that line's indentation throughout. */
 static const char *read_source(Reader *reader)
 {
     const char *text = read_quoted(reader, "\"\"");
+    char *source = test_memory(strlen(text) + 1);
     text += strcspn(text, "\n");
-    return *text ? text + 1 : text;
+    text += *text != '\0';
+    size_t indentation = strspn(text, " \t");
+    for (char *out = source; *text;) {
+        size_t blanks = strspn(text, " \t");
+        text += blanks < indentation ? blanks : indentation;
+        while (*text && (*out++ = *text++) != '\n')
+            continue;
+    }
+    return source;
 }
 
 static double read_scalar(Reader *reader)

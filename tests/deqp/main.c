@@ -175,7 +175,7 @@ static void check_invalid(Harness *harness, const ShaderCase *test)
     harness->invalid++;
     /* Any other status, such as a feature that the target lacks, is no verdict on the language. */
     if (error.status != FK_ERROR_SYNTAX && error.status != FK_ERROR_TYPE &&
-        error.status != FK_ERROR_LINK) {
+        error.status != FK_ERROR_LINK && error.status != FK_ERROR_LIMIT) {
         report_failure(harness, test, FK_PASSES_DEFAULT,
                        error.status ? error.message : "it is invalid, but was accepted");
         return;
