@@ -56,7 +56,6 @@ static unsigned es_features(const Driver *driver)
            when(gl->ANGLE_pack_reverse_row_order, HAS_PACK_REVERSE) |
            when(gl->APPLE_clip_distance || gl->EXT_clip_cull_distance, HAS_CLIP_DISTANCES) |
            when(gl->EXT_clip_control, HAS_CLIP_CONTROL) |
-           when(gl->EXT_draw_buffers, HAS_DRAW_BUFFERS) |
            when(gl->EXT_unpack_subimage, HAS_UNPACK_SUBIMAGE) |
            when(fk_lists_extension(extensions, "GL_NV_pack_subimage"), HAS_PACK_SUBIMAGE) |
            when(gl->NV_pixel_buffer_object, HAS_PIXEL_BUFFERS) |
@@ -70,10 +69,9 @@ static unsigned es_features(const Driver *driver)
 static unsigned find_features(const Driver *driver)
 {
     const GladGLContext *gl = &driver->gl;
-    const unsigned version_3 = HAS_VERSION_3 | HAS_DRAW_BUFFERS | HAS_FLOAT_TEXTURES |
-                               HAS_HALF_TEXTURES | HAS_INSTANCING | HAS_PACK_SUBIMAGE |
-                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_UNPACK_SUBIMAGE |
-                               HAS_VERTEX_ARRAYS;
+    const unsigned version_3 = HAS_VERSION_3 | HAS_FLOAT_TEXTURES | HAS_HALF_TEXTURES |
+                               HAS_INSTANCING | HAS_PACK_SUBIMAGE | HAS_PIXEL_BUFFERS |
+                               HAS_READ_FRAMEBUFFER | HAS_UNPACK_SUBIMAGE | HAS_VERTEX_ARRAYS;
     return (gl->VERSION_3_3 ? desktop_features(driver) : es_features(driver)) |
            when(gl->VERSION_3_3 || gl->ES_VERSION_3_0, version_3) |
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);

@@ -22,11 +22,16 @@ static void bind(fk_device *device, const Framebuffer *framebuffer)
                  &(Setting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
 }
 
+static GLuint name_of(const Texture *target)
+{
+    return target ? target->name : 0;
+}
+
 /* `framebuffer` is bound. */
 static void attach(fk_device *device, Framebuffer *framebuffer, Texture *const *targets, int count)
 {
     for (int i = 0; i < count || i < framebuffer->count; i++) {
-        framebuffer->textures[i] = i < count ? targets[i]->name : 0;
+        framebuffer->textures[i] = i < count ? name_of(targets[i]) : 0;
         device->driver.gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i,
                                                GL_TEXTURE_2D, framebuffer->textures[i], 0);
     }
@@ -58,11 +63,23 @@ static Framebuffer *find(Framebuffers *framebuffers, Texture *const *targets, in
         Framebuffer *framebuffer = &framebuffers->items[i];
         bool same = framebuffer->complete && framebuffer->count == count;
         for (int k = 0; same && k < count; k++)
-            same = framebuffer->textures[k] == targets[k]->name;
+            same = framebuffer->textures[k] == name_of(targets[k]);
         if (same)
             return framebuffer;
     }
     return NULL;
+}
+
+static void select_buffers(const Driver *driver, Texture *const *targets, int count)
+{
+    GLenum buffers[MAX_ATTACHMENTS];
+    for (int i = 0; i < count; i++)
+        buffers[i] = targets[i] ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
+    if (driver->limits.outputs > 1)
+        driver->gl.DrawBuffers(count, buffers);
+    /* GL 3.3 finds a framebuffer incomplete if it would read from an empty attachment. */
+    if (fk_driver_has(driver, HAS_DESKTOP))
+        driver->gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + count - 1);
 }
 
 static bool build(fk_device *device, Texture *const *targets, int count, fk_error *error)
@@ -73,13 +90,9 @@ static bool build(fk_device *device, Texture *const *targets, int count, fk_erro
     framebuffers->next = (framebuffers->next + 1) % FRAMEBUFFER_COUNT;
     bind(device, framebuffer);
     attach(device, framebuffer, targets, count);
-    if (device->driver.limits.outputs > 1) {
-        GLenum buffers[MAX_ATTACHMENTS];
-        for (int i = 0; i < count; i++)
-            buffers[i] = GL_COLOR_ATTACHMENT0 + i;
-        gl->DrawBuffers(count, buffers);
-    }
+    select_buffers(&device->driver, targets, count);
 
+    const Texture *last = targets[count - 1];
     GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
     framebuffer->complete = false;
     if (!fk_driver_check(&device->driver, "attaching a texture", error))
@@ -89,7 +102,7 @@ static bool build(fk_device *device, Texture *const *targets, int count, fk_erro
            fk_error_set(error, FK_ERROR_UNSUPPORTED,
                         "the device cannot draw to or read from %s %s texture%s (framebuffer "
                         "status 0x%04X)",
-                        targets[0]->hosts ? "the host's" : "an", fk_format_name(targets[0]->format),
+                        last->hosts ? "the host's" : "an", fk_format_name(last->format),
                         count > 1 ? " together with the other outputs" : "", status);
 }
 
@@ -98,9 +111,10 @@ bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, 
     /* Level 0 of a host's texture can be attached only while it is the base level. */
     bool any_hosts = false;
     for (int i = 0; i < count; i++) {
-        if (targets[i]->hosts)
-            fk_texture_bind(device, targets[i], 0);
-        any_hosts |= targets[i]->hosts;
+        if (!targets[i] || !targets[i]->hosts)
+            continue;
+        fk_texture_bind(device, targets[i], 0);
+        any_hosts = true;
     }
     Framebuffer *framebuffer = find(&device->framebuffers, targets, count);
     if (!framebuffer)

@@ -27,7 +27,8 @@ void fk_framebuffers_destroy(fk_device *device);
 /* Detaches a texture, whose memory an attachment would keep alive. */
 void fk_framebuffers_forget(fk_device *device, const Texture *texture);
 
-/* For drawing and for reading. It may change the texture bound to unit 0. */
+/* For drawing and for reading. Any target but the last may be NULL, for an attachment that is
+ * not written. It may change the texture bound to unit 0. */
 bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error);
 
 /* Runs the program in use over every texel of the bound framebuffer, of which `target` is one

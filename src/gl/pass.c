@@ -83,7 +83,7 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
         fk_texture_bind(device, inputs[i], unit++);
     }
 
-    fk_draw(device, targets[0]);
+    fk_draw(device, targets[target_count - 1]);
     if (fk_driver_check(&device->driver, "running a kernel", error))
         return true;
     pass->program->stamp = 0;

@@ -24,7 +24,8 @@ void fk_pass_free(fk_device *device, Pass *pass);
 bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *parameters,
                               fk_error *error);
 
-/* Draw `number` of the shader, with checked parameters, from a texture for each input. */
+/* Draw `number` of the shader, with checked parameters, from a texture for each input into
+ * `targets` as fk_framebuffer_bind takes them. */
 bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
                   Texture *const *inputs, Texture *const *targets, int target_count,
                   fk_error *error);

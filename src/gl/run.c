@@ -5,7 +5,6 @@
 #include "gl/host_texture.h"
 #include "gl/tensor.h"
 #include "gl/variant.h"
-#include "layout/layout.h"
 
 typedef struct Run {
     fk_kernel *kernel;
@@ -57,12 +56,7 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
         if (share_texture(output, desc->outputs.items[i]))
             return fk_error_set(error, FK_ERROR_ARGUMENT,
                                 "outputs %zu and %zu are the same texture", i, index);
-    fk_shape first = desc->outputs.items[0]->spec.shape;
-    return index == 0 || fk_shape_equal(output->spec.shape, first) ||
-           fk_error_set(error, FK_ERROR_SHAPE,
-                        "output %zu has the shape %s and output 0 has %s, but a kernel's outputs "
-                        "share one",
-                        index, fk_shape_text(output->spec.shape).text, fk_shape_text(first).text);
+    return true;
 }
 
 static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
@@ -179,14 +173,14 @@ static bool look_for_faults(const Run *run, fk_error *error)
 static bool draw(const Run *run, int number, fk_error *error)
 {
     const Pass *pass = &run->variant->pass;
-    Texture *targets[MAX_ATTACHMENTS];
+    Texture *targets[MAX_ATTACHMENTS] = {0};
     int count = 0;
     for (size_t i = 0; i < run->outputs.count; i++) {
         const fk_shader_output *output = &pass->shader->outputs[i];
         if (output->draw != number)
             continue;
         targets[output->attachment] = &laid_as(run->outputs.items[i], &output->spec)->texture;
-        count++;
+        count = output->attachment < count ? count : output->attachment + 1;
     }
     return fk_pass_draw(run->device, pass, &run->kernel->parameters, number, run->kernel->bound,
                         targets, count, error);

@@ -3,7 +3,11 @@
 #include "gl/device.h"
 #include "layout/format.h"
 
-GlFormat fk_gl_format(const Driver *driver, fk_format format)
+typedef struct GlFormat {
+    GLenum internal, channels, type;
+} GlFormat;
+
+static GlFormat gl_format(const Driver *driver, fk_format format)
 {
     static const GlFormat formats[] = {
         [FK_FORMAT_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
@@ -49,7 +53,7 @@ bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec,
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
 
-    GlFormat format = fk_gl_format(&device->driver, spec->format);
+    GlFormat format = gl_format(&device->driver, spec->format);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, spec->width, spec->height, 0,
                    format.channels, format.type, NULL);
@@ -93,7 +97,7 @@ bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
 bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const void *texels,
                        fk_error *error)
 {
-    GlFormat format = fk_gl_format(&device->driver, texture->format);
+    GlFormat format = gl_format(&device->driver, texture->format);
     fk_texture_bind(device, texture, 0);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     device->driver.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture->width, rows.count,
@@ -102,12 +106,31 @@ bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const voi
     return fk_driver_check(&device->driver, "uploading a tensor", error);
 }
 
+/* Some ES 2.0 drivers read half floats only under the later name of their type. */
+static GlFormat gl_read_format(const Driver *driver, fk_format format)
+{
+    GlFormat result = gl_format(driver, format);
+    if (result.type == GL_HALF_FLOAT_OES &&
+        fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == GL_HALF_FLOAT)
+        result.type = GL_HALF_FLOAT;
+    return result;
+}
+
+bool fk_offers_read_as_stored(const Driver *driver, fk_format format)
+{
+    GlFormat stored = gl_read_format(driver, format);
+    return fk_driver_has(driver, HAS_DESKTOP) ||
+           (fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_FORMAT) ==
+                (GLint)stored.channels &&
+            fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == (GLint)stored.type);
+}
+
 bool fk_texture_read(fk_device *device, Texture *texture, Rows rows, fk_format format, void *texels,
                      fk_error *error)
 {
     if (!fk_framebuffer_bind(device, &texture, 1, error))
         return false;
-    GlFormat wanted = fk_gl_format(&device->driver, format);
+    GlFormat wanted = gl_read_format(&device->driver, format);
     fk_state_neutralise(&device->state, FOR_READING);
     device->driver.gl.ReadPixels(0, rows.first, texture->width, rows.count, wanted.channels,
                                  wanted.type, texels);

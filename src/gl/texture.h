@@ -12,13 +12,6 @@ typedef struct Texture {
     Loan loan;
 } Texture;
 
-/* How GL is told of a format. */
-typedef struct GlFormat {
-    GLenum internal, channels, type;
-} GlFormat;
-
-GlFormat fk_gl_format(const Driver *driver, fk_format format);
-
 fk_format fk_with_four_channels(fk_format format);
 
 /* Of a resolved spec's size and format, and with undefined contents. */
@@ -38,6 +31,9 @@ typedef struct Rows {
 
 bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const void *texels,
                        fk_error *error);
+
+/* Whether the driver offers to read the bound framebuffer, of this format, as it is stored. */
+bool fk_offers_read_as_stored(const Driver *driver, fk_format format);
 
 /* `format` is what the texels are wanted as. */
 bool fk_texture_read(fk_device *device, Texture *texture, Rows rows, fk_format format, void *texels,

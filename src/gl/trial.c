@@ -167,16 +167,6 @@ static bool is_offered(const Driver *driver, fk_format format)
     }
 }
 
-/* For the bound framebuffer. */
-static bool offers_read_as_stored(const Driver *driver, fk_format format)
-{
-    GlFormat stored = fk_gl_format(driver, format);
-    return fk_driver_has(driver, HAS_DESKTOP) ||
-           (fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_FORMAT) ==
-                (GLint)stored.channels &&
-            fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == (GLint)stored.type);
-}
-
 /* Only a want of memory says nothing about the format, and is passed on. */
 static bool survives(fk_error *failure, fk_error *error)
 {
@@ -202,7 +192,7 @@ static bool copy_texel(Rig *rig, FormatTrial *trial, fk_error *error)
     if (!draw(rig, &texel, 0, &failure))
         return survives(&failure, error);
     trial->reads_as_stored = format != fk_promised_read_format(format) &&
-                             offers_read_as_stored(&rig->device->driver, format);
+                             fk_offers_read_as_stored(&rig->device->driver, format);
     trial->works = reads_back(rig, &texel, &failure);
     if (!trial->works && trial->reads_as_stored) {
         trial->reads_as_stored = false;

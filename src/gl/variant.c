@@ -121,23 +121,6 @@ static bool has_shaders_specs(const Variant *variant)
     return same;
 }
 
-static bool check_outputs(const fk_shader *shader, fk_tensors outputs, fk_error *error)
-{
-    if (outputs.count != shader->output_count)
-        return fk_error_set(
-            error, FK_ERROR_ARGUMENT, "the kernel has %zu output%s, but the run gives %zu",
-            shader->output_count, shader->output_count == 1 ? "" : "s", outputs.count);
-    for (size_t i = 0; i < outputs.count; i++) {
-        const fk_shader_output *output = &shader->outputs[i];
-        fk_dtype given = outputs.items[i]->spec.dtype;
-        if (output->spec.dtype != given)
-            return fk_error_set(
-                error, FK_ERROR_TYPE, "output '%s' of the kernel is %s, but its tensor is %s",
-                output->name, fk_dtype_name(output->spec.dtype), fk_dtype_name(given));
-    }
-    return true;
-}
-
 static bool settle_outputs(fk_kernel *kernel, Variant *variant, const fk_run_desc *run,
                            fk_error *error)
 {
@@ -190,8 +173,7 @@ fk_generate_desc fk_variant_check_desc(const Variant *variant)
 static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, fk_error *error)
 {
     fk_device *device = kernel->device;
-    if (!generate_for_offers(kernel, variant, run, error) ||
-        (!variant->makes_outputs && !check_outputs(variant->pass.shader, run->outputs, error)))
+    if (!generate_for_offers(kernel, variant, run, error))
         return false;
     take_specs(variant);
     if (!settle_outputs(kernel, variant, run, error) || !settle_inputs(kernel, variant, run, error))
