@@ -40,6 +40,9 @@ typedef struct fk_registry fk_registry;
 typedef struct fk_binding {
     const char *name;
     fk_spec spec;
+    fk_view view; /* If given, it is what the kernel sees of the tensor. */
+    /* Instead of a tensor: the name of an earlier stage. The kernel can read it only as A(). */
+    const char *stage;
 } fk_binding;
 
 /* What a provider is asked. The specs are resolved. */
@@ -101,7 +104,19 @@ typedef struct fk_source {
     fk_preprocess preprocess;
     const fk_parameter *parameters; /* Besides those that the text declares. */
     size_t parameter_count;
+    bool built_ins_only; /* It does not see the libraries that were added to the registry. */
 } fk_source;
+
+/* A kernel that is linked into another's shader, so that its result needs no texture and no draw.
+ * It has one output, whose shape must broadcast to that of the last kernel, and it does not work
+ * on texels. The reflection lists its inputs and parameters first, as "stage.A". */
+typedef struct fk_stage {
+    const char *name;
+    fk_source source;
+    const fk_binding *inputs;
+    size_t input_count;
+    fk_shape shape; /* [the kernel's @shape, or its inputs' broadcast shape] */
+} fk_stage;
 
 typedef struct fk_generate_desc {
     fk_source source;
@@ -110,6 +125,8 @@ typedef struct fk_generate_desc {
     const fk_registry *registry;
     const fk_binding *inputs;
     size_t input_count;
+    const fk_stage *stages; /* Computed before the kernel, in order, for each element. */
+    size_t stage_count;
     /* Holds for every output. Without a shape, the kernel's @shape applies, or else the inputs'
      * broadcast shape. The dtype comes from the kernel; FK_INT32 here insists on it. */
     fk_spec output;
@@ -128,6 +145,7 @@ typedef struct fk_shader_input {
     const char *name;
     const char *uniform; /* The sampler's name in the shader; NULL if it is never read. */
     fk_spec spec;        /* Resolved. Sample it nearest, clamped to the edge, with no mipmaps. */
+    bool indexed;        /* It is read otherwise than as A(), so no stage could stand in for it. */
 } fk_shader_input;
 
 typedef struct fk_shader_output {
@@ -149,8 +167,8 @@ typedef struct fk_shader {
     fk_target target;
     const char *vertex;
     const char *fragment;
-    const char *attribute; /* A vec2. */
-    const fk_shader_input *inputs;
+    const char *attribute;         /* A vec2. */
+    const fk_shader_input *inputs; /* Those that are tensors, in order. */
     size_t input_count;
     const fk_shader_output *outputs;
     size_t output_count;
@@ -159,6 +177,7 @@ typedef struct fk_shader {
     int draw_count;           /* Above 1 if the outputs outnumber the device's attachments. */
     const char *draw_uniform; /* An int to set to the draw's number; NULL if there is no need. */
     bool texel_level;         /* The kernel is tied to its layouts, so `auto` meant unpacked. */
+    bool indexed;             /* Its process takes indices. */
     bool discards;            /* Some texels may keep what they held. */
 } fk_shader;
 

@@ -70,6 +70,14 @@ typedef struct fk_spec {
     bool external; /* An input that is read through samplerExternalOES. */
 } fk_spec;
 
+/* Another look at a tensor's elements, with no copy: element (i, j, ...) of the view is the one at
+ * row-major offset `offset + i * strides[0] + j * strides[1] + ...`. Zeroed, it is no view. */
+typedef struct fk_view {
+    fk_shape shape;
+    int offset;
+    const int *strides; /* One for each axis, of any sign. [row-major, which is a reshape] */
+} fk_view;
+
 /* What a device can do. Zero stands for the value in brackets. */
 typedef struct fk_limits {
     int texture_size;       /* The longest side of a texture. [8192] */

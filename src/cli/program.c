@@ -142,7 +142,8 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
     fk_binding *inputs = allocate(options->inputs.count, sizeof *inputs);
     for (size_t i = 0; i < options->inputs.count; i++) {
         const Input *input = &options->inputs.items[i];
-        inputs[i] = (fk_binding){input->name, with_options(input->spec.fields, options)};
+        inputs[i] =
+            (fk_binding){.name = input->name, .spec = with_options(input->spec.fields, options)};
     }
     fk_generate_desc desc = {
         .source = program->source,

@@ -47,7 +47,7 @@ static fk_shader reflect(Module *module, const char *fragment)
     for (size_t i = 0; i < linker->input_count; i++)
         inputs[i] =
             (fk_shader_input){linker->bindings[i].name, uniform_name(linker->inputs[i].sampler),
-                              linker->bindings[i].spec};
+                              linker->bindings[i].spec, true};
     fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->outputs.count);
     for (size_t i = 0; i < linker->outputs.count; i++) {
         const Output *output = &linker->outputs.items[i];

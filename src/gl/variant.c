@@ -79,8 +79,8 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
         return false;
     const fk_spec automatic = {0};
     for (size_t i = 0; i < run->inputs.count; i++)
-        variant->inputs[i] =
-            (fk_binding){kernel->inputs.items[i], offer(kernel, run->inputs.items[i], &automatic)};
+        variant->inputs[i] = (fk_binding){.name = kernel->inputs.items[i],
+                                          .spec = offer(kernel, run->inputs.items[i], &automatic)};
     variant->desc = kernel->desc;
     variant->desc.inputs = variant->inputs;
     variant->desc.input_count = run->inputs.count;

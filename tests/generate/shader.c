@@ -70,11 +70,12 @@ TEST(the_reflection_outlives_the_desc)
     dims[0] = 6;
     dims[1] = 8;
     fk_shader *shader = fk_generate(
-        &(fk_generate_desc){
-            .source.text = "uniform mat2x3 m[2]; uniform bool spare;\n"
-                           "void process(out float U, out int V) { U = step() * m[1][0].z; }",
-            .inputs = (fk_binding[]){{name, {.shape = {dims, 2}}}, {"B", {.shape = FK_SCALAR}}},
-            .input_count = 2},
+        &(fk_generate_desc){.source.text =
+                                "uniform mat2x3 m[2]; uniform bool spare;\n"
+                                "void process(out float U, out int V) { U = step() * m[1][0].z; }",
+                            .inputs = (fk_binding[]){{.name = name, .spec.shape = {dims, 2}},
+                                                     {.name = "B", .spec.shape = FK_SCALAR}},
+                            .input_count = 2},
         &error);
     memset(dims, 0, 2 * sizeof *dims);
     free(dims);

@@ -46,11 +46,11 @@ static fk_binding describe_input(const Case *test, size_t number)
     } else if (input->count) {
         assert_int_equal(input->count, fk_shape_count(shape));
     }
-    return (fk_binding){input->name ? input->name : test_format("%c", (int)('A' + number)),
-                        {.shape = shape,
-                         .dtype = input->ints ? FK_INT32 : FK_FLOAT32,
-                         .layout = input->layout ? input->layout : test->layout,
-                         .storage = input->storage ? input->storage : test->storage}};
+    return (fk_binding){.name = input->name ? input->name : test_format("%c", (int)('A' + number)),
+                        .spec = {.shape = shape,
+                                 .dtype = input->ints ? FK_INT32 : FK_FLOAT32,
+                                 .layout = input->layout ? input->layout : test->layout,
+                                 .storage = input->storage ? input->storage : test->storage}};
 }
 
 fk_generate_desc describe_case(const Case *test, fk_target target)
