@@ -277,7 +277,7 @@ size_t fk_shader_json(const fk_shader *shader, char *buffer, size_t size)
     Json json = {.buffer = buffer, .size = buffer ? size : 0, .is_empty = true};
     if (shader)
         add_shader(&json, shader);
-    if (json.size)
+    if (buffer && size)
         buffer[json.length < size ? json.length : size - 1] = '\0';
     return json.length;
 }
