@@ -14,6 +14,7 @@
 #define INFINITY (1.0 / 0.0)
 #define NAN (0.0 / 0.0)
 #define IS_INFINITE(x) (abs(x) > 3.4028234e38)
+#define HAS_SIGN(x) (x < 0.0 || (x == 0.0 && 1.0 / x < 0.0))
 
 // Division. Dividing by 1 instead of 0 gives x / 0 == x and x % 0 == 0. Dividing by 1 instead of
 // -1 cannot overflow and leaves the same remainder, so only a signed quotient needs more.
@@ -50,9 +51,9 @@ VECTORS_1(uvec, fk_safe_uint, vec)
 
 // Built-ins outside their domain. Each is named fk_safe_ and then the built-in's name.
 
-#define LOGARITHM(log)                                         \
-    float fk_safe_##log(float x) {                             \
-        if (x < 0.0 || x != x) return NAN;                     \
+#define LOGARITHM(log)                                             \
+    float fk_safe_##log(float x) {                                 \
+        if (x < 0.0 || x != x) return NAN;                         \
         return x == 0.0 ? -INFINITY : IS_INFINITE(x) ? x : log(x); \
     }
 LOGARITHM(log)
@@ -73,6 +74,11 @@ float fk_safe_atanh(float x) {
     return x == 1.0 ? INFINITY : x == -1.0 ? -INFINITY : atanh(x);
 }
 
+float fk_safe_atan(float y, float x) {
+    if (x != 0.0 || y != 0.0) return atan(y, x);
+    return !HAS_SIGN(x) ? y : HAS_SIGN(y) ? -3.14159265 : 3.14159265;
+}
+
 // For a base that is not negative, and no NaN.
 float fk_safe_power_of_size(float size, float y) {
     if (size == 1.0) return 1.0;
@@ -86,9 +92,8 @@ float fk_safe_pow(float x, float y) {
     bool is_whole = floor(y) == y;
     if (x != x || y != y || (x < 0.0 && !is_whole && !IS_INFINITE(x))) return NAN;
     bool is_odd = is_whole && floor(0.5 * y) != 0.5 * y;
-    bool negative = x < 0.0 || (x == 0.0 && 1.0 / x < 0.0);
     float size = fk_safe_power_of_size(abs(x), y);
-    return negative && is_odd ? -size : size;
+    return HAS_SIGN(x) && is_odd ? -size : size;
 }
 
 VECTORS_1(vec, fk_safe_log, vec)
@@ -99,6 +104,7 @@ VECTORS_1(vec, fk_safe_asin, vec)
 VECTORS_1(vec, fk_safe_acos, vec)
 VECTORS_1(vec, fk_safe_acosh, vec)
 VECTORS_1(vec, fk_safe_atanh, vec)
+VECTORS_2(vec, fk_safe_atan)
 VECTORS_2(vec, fk_safe_pow)
 
 // Loops with no known bound share a budget of iterations, which each element is given anew.

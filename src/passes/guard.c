@@ -139,8 +139,7 @@ static Expr *guard_conversions(Guard *guard, Expr *constructor)
     if (!fk_is_integer(constructor->type))
         return constructor;
     const char *routine = constructor->type->base == BASE_INT ? "fk_safe_int" : "fk_safe_uint";
-    FOR_EACH_ARG(arg, constructor)
-    {
+    FOR_EACH_ARG (arg, constructor) {
         if ((*arg)->type->base != BASE_FLOAT)
             continue;
         /* A matrix has four components or more, and no vector takes more than four. */
@@ -151,7 +150,7 @@ static Expr *guard_conversions(Guard *guard, Expr *constructor)
     return constructor->args[0]->type == constructor->type ? constructor->args[0] : constructor;
 }
 
-static Expr *guard_domain(Guard *guard, Expr *call)
+static bool has_partial_domain(const Expr *call)
 {
     switch (call->builtin) {
     case BUILTIN_SQRT:
@@ -162,9 +161,14 @@ static Expr *guard_domain(Guard *guard, Expr *call)
     case BUILTIN_ASIN:
     case BUILTIN_ACOS:
     case BUILTIN_ACOSH:
-    case BUILTIN_ATANH: break;
-    default: return call;
+    case BUILTIN_ATANH: return true;
+    case BUILTIN_ATAN: return call->count == 2;
+    default: return false;
     }
+}
+
+static Expr *guard_domain(Guard *guard, Expr *call)
+{
     const char *routine =
         fk_format_string(guard->module->job, "fk_safe_%s", fk_builtin_name(call->builtin));
     return fk_guard_call(guard, routine, call->at, call->args, call->count);
@@ -181,7 +185,7 @@ static Expr *guard_node(Expr *expr, void *context)
     case EXPR_CALL:
         return check && expr->function->reads_input ? guard_tensor_read(guard, expr) : expr;
     case EXPR_CONSTRUCT: return safe ? guard_conversions(guard, expr) : expr;
-    case EXPR_BUILTIN: return safe ? guard_domain(guard, expr) : expr;
+    case EXPR_BUILTIN: return safe && has_partial_domain(expr) ? guard_domain(guard, expr) : expr;
     default: return expr;
     }
 }

@@ -33,14 +33,6 @@ static void prepend(Stmt **list, Stmt *stmt)
     *list = stmt;
 }
 
-/* The loop's number as a site; 0 unless checking. */
-static int loop_site(Guard *guard, const Stmt *loop)
-{
-    if (!guard->module->check)
-        return 0;
-    return fk_guard_site(guard, (FaultSite){.kind = FAULT_LOOP, .at = loop->at});
-}
-
 static void trace_trips(Guard *guard, Stmt *loop, int site, StmtList *before)
 {
     Module *module = guard->module;
@@ -63,6 +55,36 @@ static void add_ending(Guard *guard, Stmt *loop, int site)
     loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, goes_on, loop->expr) : goes_on;
 }
 
+/* A bound may rest on a counter that does not overflow, as that of `for (i = n; i <= n + 4; i++)`
+ * does. Safe mode holds such a loop to its bound. */
+static void hold_to_bound(Module *module, Stmt *loop, StmtList *before)
+{
+    Location at = loop->at;
+    Expr *most = fk_int(module, (int)fmin(loop->trips.most, INT32_MAX), at);
+    Expr *left = fk_var_ref(module, fk_temporary(module, before, "left", TYPE_INT, most, at), at);
+    Expr *count_down = fk_expr_new(module, EXPR_POSTFIX, TYPE_INT, at, &left, 1);
+    count_down->op = TOKEN_DECREMENT;
+    Expr *goes_on = fk_binary(module, TOKEN_GREATER, count_down, fk_int(module, 0, at));
+    loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, loop->expr, goes_on) : goes_on;
+}
+
+static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
+{
+    Module *module = guard->module;
+    if (module->safe && module->target->has_free_loops && fk_is_bounded(loop) &&
+        !fk_has_plain_counter(loop))
+        hold_to_bound(module, loop, before);
+    if (is_tiny(loop))
+        return;
+    int site = 0;
+    if (module->check) {
+        site = fk_guard_site(guard, (FaultSite){.kind = FAULT_LOOP, .at = loop->at});
+        trace_trips(guard, loop, site, before);
+    }
+    if (needs_ending(module, loop))
+        add_ending(guard, loop, site);
+}
+
 /* A discarded fragment could report nothing, so a checked one stays and only stops taking note. */
 static void replace_discard(Guard *guard, Stmt *discard, StmtList *out)
 {
@@ -77,15 +99,10 @@ static void replace_discard(Guard *guard, Stmt *discard, StmtList *out)
 static void guard_statement(Stmt *stmt, StmtList *out, void *context)
 {
     Guard *guard = context;
-    if (stmt->kind == STMT_LOOP && !is_tiny(stmt)) {
-        int site = loop_site(guard, stmt);
-        if (guard->module->check)
-            trace_trips(guard, stmt, site, out);
-        if (needs_ending(guard->module, stmt))
-            add_ending(guard, stmt, site);
-    } else if (stmt->kind == STMT_DISCARD && guard->module->check) {
+    if (stmt->kind == STMT_LOOP)
+        guard_loop(guard, stmt, out);
+    else if (stmt->kind == STMT_DISCARD && guard->module->check)
         replace_discard(guard, stmt, out);
-    }
     fk_append(out, stmt);
 }
 

@@ -23,6 +23,10 @@ int fk_guard_site(Guard *guard, FaultSite site);
  * (guard_range.c) */
 void fk_mark_indices_in_range(Function *function);
 
+/* Whether it is a `for` whose int counter steps towards its bound and cannot overflow.
+ * (guard_range.c) */
+bool fk_has_plain_counter(const Stmt *loop);
+
 /* Has the entry start by granting safe mode's loop budget. That takes a linked module, so it is
  * done for the first function, before any guard is added. (guard_flow.c) */
 void fk_guard_budget(Guard *guard);

@@ -86,6 +86,11 @@ static Counter counter_of(const Stmt *loop, const Counter *outer)
     return (Counter){outer, var, range};
 }
 
+bool fk_has_plain_counter(const Stmt *loop)
+{
+    return counter_of(loop, NULL).var != NULL;
+}
+
 static Expr *mark_index(Expr *expr, void *context)
 {
     if (expr->kind == EXPR_INDEX) {

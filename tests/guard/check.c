@@ -112,6 +112,25 @@ TEST(a_sound_kernel_passes_and_gives_its_results)
            .outputs = {{FLOATS(INFINITY, 8, 8.5F)}, {INTS(6, 3, -1)}});
 }
 
+TEST(guarded_code_stays_within_appendix_a)
+{
+    Case test = {
+        .source = "int process() {\n"
+                  "  int x = A(), trips = 0, cells[3] = int[](8, 9, 10);\n"
+                  "  for (int i = 0; i < 3; i++) for (int j = 0; j < 8 / (i + 1); j++) trips++;\n"
+                  "  cells[x] /= x;\n"
+                  "  switch (x) { case 1: for (int k = 0; k < 50; k++) trips++; }\n"
+                  "  return 100 * trips + cells[1] + cells[2];\n"
+                  "}",
+        .inputs = {{INTS(1, 2)}},
+        .safe = true,
+        .check = true,
+        .outputs = {{INTS(6419, 1414)}}};
+    expect_run(&test, HERE);
+    test.targets = ON_ES100;
+    expect_valid(&test, HERE);
+}
+
 TEST(an_empty_output_has_no_faults)
 {
     EXPECT(.source = "float process() { return A(5); }", .inputs = {{FLOATS(1)}},
@@ -179,6 +198,7 @@ SUITE(cmocka_unit_test(a_fault_names_its_place_its_indices_and_its_element),
       cmocka_unit_test(array_vector_and_matrix_indices_are_checked),
       cmocka_unit_test(division_by_zero_is_found),
       cmocka_unit_test(a_sound_kernel_passes_and_gives_its_results),
+      cmocka_unit_test(guarded_code_stays_within_appendix_a),
       cmocka_unit_test(an_empty_output_has_no_faults),
       cmocka_unit_test(a_discard_keeps_an_earlier_fault_and_ends_the_search),
       cmocka_unit_test(a_whole_texel_is_reported_by_its_first_element),

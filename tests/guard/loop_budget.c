@@ -87,6 +87,17 @@ TEST(an_endless_loop_leaves_room_for_the_bounded_ones)
            .safe = true, .outputs = {{FLOATS(-3000, 6000, -3000, 12000)}});
 }
 
+TEST(a_counter_that_overflows_does_not_make_a_loop_endless)
+{
+    EXPECT(.source = "int process() {\n"
+                     "  int first = A(), trips = 0, n = 3;\n"
+                     "  for (int i = first; i <= first + 4; i++) trips++;\n"
+                     "  while (n-- > 0) trips += 10;\n"
+                     "  return trips * n;\n"
+                     "}",
+           .inputs = {{INTS(0, INT32_MAX - 4)}}, .safe = true, .outputs = {{INTS(-35, -35)}});
+}
+
 TEST(a_long_loop_that_ends_is_not_disturbed)
 {
     Case test = counting_case(ENDLESS_LOOPS[0]);
@@ -205,6 +216,19 @@ TEST(a_cut_is_found_in_a_loop_that_may_leave_early)
                NOT_ON_ES100);
 }
 
+TEST(a_cut_among_tiny_loops_is_blamed_on_the_kernel)
+{
+    required_driver_budget();
+    EXPECT(.source = "#define REPEAT(i) for (int i = 0; i < 30 && sum >= 0.0; i++)\n"
+                     "float process() {\n"
+                     "  float sum = 0.0;\n"
+                     "  REPEAT(a) REPEAT(b) REPEAT(c) REPEAT(d) REPEAT(e) sum += A();\n"
+                     "  return sum;\n"
+                     "}",
+           .inputs = {{FLOATS(1)}}, .targets = ON_ES300, .check = true,
+           .error = {FK_ERROR_CHECK, 2, "a loop was cut short"});
+}
+
 TEST(a_cut_outranks_the_fault_that_comes_of_it)
 {
     expect_cut("while (sum < A()) sum += 1.0;\n"
@@ -236,6 +260,7 @@ TEST(a_cut_is_found_in_an_endless_loop_and_before_a_discard)
 SUITE(cmocka_unit_test(an_endless_loop_ends_and_spares_the_other_elements),
       cmocka_unit_test(code_after_a_loop_with_no_way_out_still_runs),
       cmocka_unit_test(an_endless_loop_leaves_room_for_the_bounded_ones),
+      cmocka_unit_test(a_counter_that_overflows_does_not_make_a_loop_endless),
       cmocka_unit_test(a_long_loop_that_ends_is_not_disturbed),
       cmocka_unit_test(without_a_driver_budget_an_element_gets_the_whole_default),
       cmocka_unit_test(es100_still_refuses_an_unbounded_loop),
@@ -244,6 +269,7 @@ SUITE(cmocka_unit_test(an_endless_loop_ends_and_spares_the_other_elements),
       cmocka_unit_test(the_elements_of_a_texel_share_the_budget),
       cmocka_unit_test(a_cut_is_blamed_on_its_loop_and_not_on_those_around_it),
       cmocka_unit_test(a_cut_is_found_in_a_loop_that_may_leave_early),
+      cmocka_unit_test(a_cut_among_tiny_loops_is_blamed_on_the_kernel),
       cmocka_unit_test(a_cut_outranks_the_fault_that_comes_of_it),
       cmocka_unit_test(a_fault_outranks_the_cut_that_follows_it),
       cmocka_unit_test(a_cut_is_found_in_an_endless_loop_and_before_a_discard))

@@ -173,6 +173,16 @@ TEST(pow_follows_c)
            .relative = 1e-4, .signed_zeros = true);
 }
 
+TEST(atan_at_the_origin_follows_c)
+{
+    EXPECT(.source = "float process() { return atan(vec2(A()), vec2(B())).x; }",
+           .inputs = {{FLOATS(0, -0.0F, 0, -0.0F, 1)}, {FLOATS(0, 0, -0.0F, -0.0F, 0)}},
+           .safe = true,
+           .outputs = {{FLOATS(atan2f(0, 0), atan2f(-0.0F, 0), atan2f(0, -0.0F),
+                               atan2f(-0.0F, -0.0F), atan2f(1, 0))}},
+           .relative = BUILT_IN_ACCURACY, .signed_zeros = true);
+}
+
 static const char INDEXING[] = "struct Bag { float cells[3]; };\n"
                                "const float table[3] = float[](10.0, 20.0, 30.0);\n"
                                "void set(out float x) { x = 5.0; }\n"
@@ -295,7 +305,7 @@ SUITE(cmocka_unit_test(signed_division_is_total), cmocka_unit_test(unsigned_divi
       cmocka_unit_test(shifts_use_five_bits_of_the_distance),
       cmocka_unit_test(conversions_saturate_in_every_constructor),
       cmocka_unit_test(built_ins_outside_their_domain_follow_c), cmocka_unit_test(pow_follows_c),
-      cmocka_unit_test(indices_are_clamped),
+      cmocka_unit_test(atan_at_the_origin_follows_c), cmocka_unit_test(indices_are_clamped),
       cmocka_unit_test(unsigned_indices_are_clamped_from_above),
       cmocka_unit_test(indices_from_loop_counters_are_clamped_where_they_stray),
       cmocka_unit_test(tensor_indices_are_clamped_in_every_layout),
