@@ -117,6 +117,13 @@ void fk_check_element(int lane) {
     fk_settled = fk_halted = fk_halted || fk_cut_short;
 }
 
+// A driver drops the loops whose results are not used, and would then not cut them short as it does
+// in the real run. So main hands its results over, for a draw that never comes.
+
+vec4 fk_kept = vec4(0.0);
+
+void fk_check_keep(vec4 result) { fk_kept += result; }
+
 // One int a draw: the code of the fault, or 0; then its eight values; then the trips before a cut.
 vec4 fk_check_report() {
     int report = 0;
@@ -128,5 +135,5 @@ vec4 fk_check_report() {
     if (fk_draw == 3 || fk_draw == 7) report = values.z;
     if (fk_draw == 4 || fk_draw == 8) report = values.w;
     if (fk_draw == 9 && fk_cut_short) report = fk_trips + 1;
-    return fk_int_to_rgba8(report);
+    return fk_draw < 0 ? fk_kept : fk_int_to_rgba8(report);
 }

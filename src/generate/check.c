@@ -18,12 +18,11 @@ typedef struct Report {
 } Report;
 
 typedef struct Fault {
-    const fk_spec *output;
+    const Report *report;
     long texel;
     long element; /* -1 if there is no fault */
     size_t site;  /* counted from 1; 0 for a cut that no loop owns up to */
     bool cut_short;
-    int32_t values[FK_MAX_RANK];
 } Fault;
 
 static const uint8_t *draw_report(const Report *report, int number)
@@ -44,7 +43,7 @@ static Fault fault_in(const Report *report, const uint8_t *codes, long texel)
 {
     uint32_t code = reported(codes, texel);
     int lane = (int)(code / 2 % 4);
-    return (Fault){.output = report->output,
+    return (Fault){.report = report,
                    .texel = texel,
                    .element = code ? fk_tiling_element(&report->tiling, texel, lane) : -1,
                    .site = code / 8,
@@ -88,14 +87,24 @@ static bool blame_hungriest(const Report *report, Fault *fault)
     return true;
 }
 
-static bool read_values(const Report *report, Fault *fault)
+static int value_count(const FaultSite *site)
 {
-    for (int i = 0; i < FK_MAX_RANK; i++) {
-        const uint8_t *values = draw_report(report, DRAW_FIRST_VALUE + i);
-        if (!values)
+    switch (site->kind) {
+    case FAULT_TENSOR_INDEX: return site->input->spec.shape.rank;
+    case FAULT_ARRAY_INDEX: return 2; /* the index, and whether it is unsigned */
+    case FAULT_LOOP: return 1;        /* the budget */
+    default: return 0;
+    }
+}
+
+static bool read_values(const Fault *fault, int32_t *values, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const uint8_t *pixels = draw_report(fault->report, DRAW_FIRST_VALUE + i);
+        if (!pixels)
             return false;
-        uint32_t bits = reported(values, fault->texel);
-        memcpy(&fault->values[i], &bits, sizeof bits);
+        uint32_t bits = reported(pixels, fault->texel);
+        memcpy(&values[i], &bits, sizeof bits);
     }
     return true;
 }
@@ -154,13 +163,16 @@ static void fail_with_fault(Module *module, void *user)
 
     const FaultSite *site = fault->site ? &module->sites.items[fault->site - 1] : NULL;
     Text text = {.job = module->job};
+    int32_t values[FK_MAX_RANK] = {0};
     if (fault->cut_short)
         put_cut(&text, module, site != NULL);
+    else if (read_values(fault, values, value_count(site)))
+        put_fault(&text, site, values);
     else
-        put_fault(&text, site, fault->values);
+        fk_escape(module->job);
     fk_fail(module->job, FK_ERROR_CHECK, site ? site->at : module->entry->at,
             "%s, computing output %s", fk_text_string(&text),
-            position_text(fault->output->shape, fault->element).text);
+            position_text(fault->report->output->shape, fault->element).text);
 }
 
 bool fk_shader_check(const fk_generate_desc *desc, const fk_shader *shader,
@@ -185,7 +197,7 @@ bool fk_shader_check(const fk_generate_desc *desc, const fk_shader *shader,
         return false;
     if (fault.element < 0)
         return true;
-    if (fault.cut_short ? blame_hungriest(&report, &fault) : read_values(&report, &fault))
+    if (!fault.cut_short || blame_hungriest(&report, &fault))
         fk_generation_inspect(desc, fail_with_fault, &fault, error);
     return false;
 }
