@@ -251,12 +251,18 @@ static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
     return true;
 }
 
+static Command find_command(const char *name)
+{
+    for (Command command = RUN; command <= INFO; command *= 2)
+        if (strcmp(name, command_name(command)) == 0)
+            return command;
+    return NO_COMMAND;
+}
+
 static bool apply_operand(Options *options, const char *operand, fk_error *error)
 {
     if (options->command == NO_COMMAND) {
-        for (Command command = RUN; command <= INFO; command *= 2)
-            if (strcmp(operand, command_name(command)) == 0)
-                options->command = command;
+        options->command = find_command(operand);
         options->help |= strcmp(operand, "help") == 0;
         return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
                WRONG(error, "unknown command '%s'; expected run, gen or info", operand);
@@ -331,6 +337,8 @@ bool options_parse(Options *options, int argc, char **argv, fk_error *error)
     Arguments arguments = {allocate(room, sizeof(Argument)), 0};
     bool ok = scan(&arguments, argc, argv, error) && interpret(options, &arguments, error);
     free(arguments.items);
+    if (!ok && options->command == NO_COMMAND && argc > 1)
+        options->command = find_command(argv[1]); /* to say which help to read */
     return ok;
 }
 

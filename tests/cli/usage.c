@@ -50,7 +50,7 @@ static const char *const WRONG_USAGE[][2] = {
     {"run k k2", "unexpected argument 'k2'"},
     {"info k", "unexpected argument 'k'"},
     {"run k --frobnicate", "unknown option --frobnicate"},
-    {"run k -x", "unknown option -x"},
+    {"run k -x", "unknown option -x\nTry 'fragkit run --help'"},
     {"run k --in", "--in needs a value"},
     {"run k -D", "-D needs a value"},
     {"run k --safe=yes", "--safe takes no value"},

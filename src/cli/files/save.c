@@ -23,6 +23,7 @@ typedef struct Destination {
     Kind kind;
     struct stat status;       /* unless it is new */
     char target[PATH_MAX];    /* the path, with symbolic links followed */
+    struct stat folder;       /* of the target */
     char temporary[PATH_MAX]; /* empty unless such a file exists */
     Bytes contents;
 } Destination;
@@ -90,6 +91,20 @@ static bool follow_links(char target[PATH_MAX], const char *path)
     return false;
 }
 
+static bool check_folder(Destination *destination)
+{
+    char path[PATH_MAX];
+    struct stat *folder = &destination->folder;
+    if (!path_beside(path, destination->target, ".") || stat(path, folder) != 0 ||
+        access(path, W_OK | X_OK) != 0)
+        return false;
+    /* In a sticky folder, such as /tmp, only an owner may replace a file. */
+    uid_t user = geteuid();
+    errno = EPERM;
+    return destination->kind == NEW_FILE || !(folder->st_mode & S_ISVTX) || user == 0 ||
+           user == folder->st_uid || user == destination->status.st_uid;
+}
+
 /* Finds the destination, and whether it may be written. */
 static bool locate(Destination *destination, const char *path)
 {
@@ -103,10 +118,8 @@ static bool locate(Destination *destination, const char *path)
     }
     if (destination->kind != NEW_FILE && access(path, W_OK) != 0)
         return false;
-    char folder[PATH_MAX];
     return destination->kind == STREAM ||
-           (follow_links(destination->target, path) &&
-            path_beside(folder, destination->target, ".") && access(folder, W_OK | X_OK) == 0);
+           (follow_links(destination->target, path) && check_folder(destination));
 }
 
 static bool cannot_write(const char *path, fk_error *error)
@@ -144,19 +157,12 @@ bool check_destination(const char *path, fk_shape shape, fk_error *error)
     return check(&(Destination){0}, path, shape, error);
 }
 
-static bool stat_folder(const Destination *destination, struct stat *status)
-{
-    char folder[PATH_MAX];
-    return path_beside(folder, destination->target, ".") && stat(folder, status) == 0;
-}
-
 bool is_same_destination(const char *path, const char *other)
 {
     Destination a, b;
-    struct stat folder_a, folder_b;
     return locate(&a, path) && locate(&b, other) && is_replaced(a.kind) && is_replaced(b.kind) &&
-           strcmp(base_name(a.target), base_name(b.target)) == 0 && stat_folder(&a, &folder_a) &&
-           stat_folder(&b, &folder_b) && is_same_file(&folder_a, &folder_b);
+           is_same_file(&a.folder, &b.folder) &&
+           strcmp(base_name(a.target), base_name(b.target)) == 0;
 }
 
 /* Signals ------------------------------------------------------------------------------------- */
