@@ -44,6 +44,7 @@ struct Var {
     /* Of a VAR_GLOBAL without a value: what it starts as. NULL once the entry sets it itself. */
     Expr *initialiser;
     const fk_binding *input; /* of an input's sampler */
+    const int *extents;      /* of the entry's idx: what each of its elements stays below */
     int attachment;          /* of a VAR_OUTPUT */
 
     Var *next;               /* in Module.globals */

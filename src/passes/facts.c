@@ -81,18 +81,21 @@ static Range range_of_size(const Facts *facts, const fk_shape *sizes, const Expr
     return fk_fit(TYPE_INT, range);
 }
 
+/* Of a constant table, or of the entry's idx. */
 static Range range_of_element(const Facts *facts, const Expr *element)
 {
     const Expr *base = element->args[0];
     const Scalar *values = fk_value_of(base);
-    if (!values || base->type->scalars > MAX_SCANNED_VALUES)
+    const int *extents = base->kind == EXPR_VAR && !base->var->writes ? base->var->extents : NULL;
+    if ((!values && !extents) || base->type->scalars > MAX_SCANNED_VALUES)
         return fk_any_value(element->type);
     Range indices = fk_range_of(facts, element->args[1]);
     if (indices.low < 0 || indices.high >= base->type->scalars)
         indices = (Range){0, base->type->scalars - 1};
     Range range = {INFINITY, -INFINITY};
     for (int i = (int)indices.low; i <= (int)indices.high; i++)
-        range = fk_hull(range, fk_range_of_value(element->type, values[i]));
+        range = fk_hull(range, values ? fk_range_of_value(element->type, values[i])
+                                      : (Range){0, fmax(extents[i] - 1, 0)});
     return range;
 }
 

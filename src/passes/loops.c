@@ -301,6 +301,15 @@ static void leave_loop(Facts *facts, const Count *count)
     }
 }
 
+/* There is no second trip, so what held before holds within. */
+static void walk_once(Walk *walk, const Stmt *loop)
+{
+    size_t mark = walk->facts.log.count;
+    walk_stmts(walk, loop->body);
+    fk_undo(&walk->facts, mark);
+    fk_visit_stmt_writes(loop->body, forget_written, &walk->facts);
+}
+
 static void walk_loop(Walk *walk, Stmt *loop)
 {
     Facts *facts = &walk->facts;
@@ -328,7 +337,7 @@ static void walk_stmt(Walk *walk, Stmt *stmt)
     case STMT_DECLARE: walk_declaration(walk, stmt); break;
     case STMT_BLOCK: walk_stmts(walk, stmt->body); break;
     case STMT_IF: walk_if(walk, stmt); break;
-    case STMT_LOOP: walk_loop(walk, stmt); break;
+    case STMT_LOOP: stmt->runs_once ? walk_once(walk, stmt) : walk_loop(walk, stmt); break;
     case STMT_SWITCH: walk_switch(walk, stmt); break;
     default:
         if (stmt->expr)

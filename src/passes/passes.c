@@ -71,12 +71,14 @@ static bool is_folded(const Module *module, const Function *function)
            (module->passes != FK_PASSES_MINIMAL || !module->target->has_free_loops);
 }
 
-/* Hoisting can hide a loop's counter, so its trips are counted first. */
+/* Hoisting can hide a loop's counter, and inlining the entry hides the extents of its indices, so
+ * trips are counted first. */
 static void count_before_hoisting(Module *module, Function *function)
 {
     unsigned features = function->features;
-    if ((features & HAS_LOOP) && (features & (HAS_ORDER_RISK | HAS_INLINE_CALL)) &&
-        (needs_trips(module) || (features & HAS_UNROLL)))
+    bool may_hide = (features & (HAS_ORDER_RISK | HAS_INLINE_CALL)) ||
+                    (function == module->entry && function->is_inline);
+    if (may_hide && (features & HAS_LOOP) && (needs_trips(module) || (features & HAS_UNROLL)))
         fk_count_trips(module, function);
 }
 

@@ -347,8 +347,24 @@ static bool advance_all(const Count *count)
     return has_moved;
 }
 
+/* Of the side of a comparison that mentions no counter; 0 if the test has no such side. */
+static Range range_of_bound(const Scan *scan, const Test *test)
+{
+    for (int i = 1; fk_is_comparison(test->condition) && i >= 0; i--) {
+        Census side = {0};
+        take_census(scan, test->condition->args[i], &side);
+        if (!side.counter)
+            return fk_range_of(scan->facts, test->condition->args[i]);
+    }
+    return fk_point(0);
+}
+
 static Range simulate(const Scan *scan, const Test *test, const Census *census)
 {
+    Range passes = {0, INFINITY}, bound = range_of_bound(scan, test);
+    if (bound.low == -INFINITY && bound.high == INFINITY)
+        return passes;
+
     Facts *facts = scan->facts;
     size_t mark = facts->log.count;
     for (int i = 0; i < scan->count->counter_count; i++) {
@@ -357,7 +373,6 @@ static Range simulate(const Scan *scan, const Test *test, const Census *census)
         fk_restate(facts, counter->var,
                    counter->position < test->position ? advance(counter, start) : start);
     }
-    Range passes = {0, INFINITY};
     for (int trip = 0; trip < MAX_SIMULATED_TRIPS; trip++) {
         Range outcome = fk_range_of(facts, test->condition);
         bool is_decided = fk_is_point(outcome);
@@ -384,12 +399,8 @@ static const char *doubt_about(const Scan *scan, const Test *test, const Census 
                    : "its condition does not depend on a counter";
     if (!fk_is_finite(census->counter->start.range))
         return "its counter does not start from a constant";
-    for (int i = 0; fk_is_comparison(test->condition) && i < 2; i++) {
-        Census side = {0};
-        take_census(scan, test->condition->args[i], &side);
-        if (!side.counter && !fk_is_finite(fk_range_of(scan->facts, test->condition->args[i])))
-            return "its bound is not a constant";
-    }
+    if (!fk_is_finite(range_of_bound(scan, test)))
+        return "its bound is not a constant";
     return "its counter is not sure to reach the bound";
 }
 

@@ -70,9 +70,11 @@ TEST(returns_leave_loops_and_switches)
         "    switch (k + i) { case 1: return 10; case 5: continue; case 6: if (i > 0) return 60; "
         "}\n"
         "}\n"
+        "@inline int root(int k) { int i = 0; while (i < 9) { if (i * i >= k) return i; i++; } }\n"
         "@inline void cap(inout int x) { if (x > 0) { if (x < 3) return; x = 3; } x *= 2; }\n",
         {"return find(five);", 32}, {"return find(one);", 10}, {"return find(five + 4);", -1},
-        {"return find(4);", 22}, {"return name(one) + name(five) + name(five + 2);", 70},
+        {"return find(4);", 22}, {"return root(five);", 3},
+        {"return name(one) + name(five) + name(five + 2);", 70},
         {"int s = 0; for (int i = 0; i < 3; i++) { if (find(i) > 10) break; s += find(i) + 1; }"
          " return s;",
          12},

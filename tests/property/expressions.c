@@ -137,17 +137,8 @@ Node *random_constant(Maker *maker, Sort sort)
     return whole;
 }
 
-static Node *random_call(Maker *maker, Sort result, bool is_any, int depth)
+Node *call_of(Maker *maker, Routine *callee, int depth)
 {
-    Routine *callee = NULL;
-    int candidates = 0;
-    for (Routine *routine = maker->program->routines; routine < maker->routine; routine++) {
-        if ((is_any || routine->result == result) && routine->size * maker->repeats < maker->room &&
-            one_in(maker, ++candidates))
-            callee = routine;
-    }
-    if (!callee)
-        return NULL;
     maker->room -= callee->size * maker->repeats;
     Node *call = NODE(maker, CALL, .sort = callee->result, .routine = callee);
     for (int i = 0; i < callee->param_count; i++) {
@@ -158,6 +149,18 @@ static Node *random_call(Maker *maker, Sort result, bool is_any, int depth)
             return NULL;
     }
     return call;
+}
+
+static Node *random_call(Maker *maker, Sort result, bool is_any, int depth)
+{
+    Routine *callee = NULL;
+    int candidates = 0;
+    for (Routine *routine = maker->program->routines; routine < maker->routine; routine++) {
+        if ((is_any || routine->result == result) && routine->size * maker->repeats < maker->room &&
+            one_in(maker, ++candidates))
+            callee = routine;
+    }
+    return callee ? call_of(maker, callee, depth) : NULL;
 }
 
 static Node *random_update(Maker *maker, Sort sort, int depth)
@@ -251,6 +254,20 @@ static Node *random_operation(Maker *maker, Sort sort, int depth)
     return whole;
 }
 
+/* So that folding cannot decide most conditions. */
+static Node *made_of_ints(Maker *maker, Sort sort)
+{
+    Node *value = random_place(maker, INT, false, 0);
+    if (!value || sort == INT)
+        return value;
+    if (sort == BOOL)
+        return binary(maker, value, ">", number(maker, INT, below(maker, 4)));
+    Node *whole =
+        sort == FLOAT ? NODE(maker, CONSTRUCT, .sort = FLOAT) : random_constant(maker, sort);
+    whole->parts[0] = value;
+    return whole;
+}
+
 Node *random_expr(Maker *maker, Sort sort, int depth)
 {
     Node *expr = NULL;
@@ -259,6 +276,8 @@ Node *random_expr(Maker *maker, Sort sort, int depth)
         expr = random_operation(maker, sort, depth);
     } else if (choice >= 6) {
         expr = random_call(maker, sort, false, depth);
+        if (!expr)
+            expr = random_operation(maker, sort, depth);
     } else if (choice >= 4) {
         expr = random_update(maker, sort, depth);
     } else if (choice == 3) {
@@ -268,7 +287,9 @@ Node *random_expr(Maker *maker, Sort sort, int depth)
         expr = NODE(maker, SEQUENCE, .sort = sort,
                     .parts = {effect, random_expr(maker, sort, depth - 1)});
     }
-    if (!expr && !one_in(maker, 4))
+    if (!expr && !one_in(maker, 6))
         expr = random_place(maker, sort, false, depth);
+    if (!expr && !one_in(maker, 4))
+        expr = made_of_ints(maker, sort);
     return expr ? expr : random_constant(maker, sort);
 }

@@ -45,6 +45,9 @@ Sort random_sort(Maker *maker);
 Node *random_expr(Maker *maker, Sort sort, int depth);
 Node *random_constant(Maker *maker, Sort sort);
 
+/* With random arguments; NULL if no variable suits one that is written. */
+Node *call_of(Maker *maker, Routine *callee, int depth);
+
 /* An expression that is likely to have effects. */
 Node *random_effect(Maker *maker, int depth);
 

@@ -4,7 +4,7 @@
 
 #include "maker.h"
 
-enum { EXPR_DEPTH = 3, MAX_DEPTH = 3, MOST_TRIPS = 3, ROUTINE_SIZE = 160, PROCESS_SIZE = 1200 };
+enum { EXPR_DEPTH = 3, MAX_DEPTH = 3, MOST_TRIPS = 3, ROUTINE_SIZE = 160, PROCESS_SIZE = 900 };
 
 typedef struct List {
     Node *first, *last;
@@ -263,9 +263,9 @@ static void make_routine(Maker *maker, Routine *routine)
     routine->name = test_format("f%d", (int)(routine - maker->program->routines));
     routine->result = one_in(maker, 6) ? VOID : random_sort(maker);
     routine->is_inline = one_in(maker, 2);
-    routine->param_count = below(maker, MAX_PARAMS + 1);
+    routine->param_count = 1 + below(maker, MAX_PARAMS);
     for (int i = 0; i < routine->param_count; i++) {
-        routine->params[i] = new_variable(maker, random_sort(maker));
+        routine->params[i] = new_variable(maker, i == 0 ? INT : random_sort(maker));
         routine->params[i]->direction = one_in(maker, 2) ? IN : (Direction)below(maker, 3);
     }
     List body = {0};
@@ -295,6 +295,16 @@ static void sum_up(Maker *maker, List *list, Node *sum, Node *value)
     }
 }
 
+/* So that every routine has a say in the result. */
+static void append_use(Maker *maker, List *list, Routine *routine)
+{
+    Node *call = call_of(maker, routine, 1);
+    if (call && call->sort != VOID)
+        append(list, declare(maker, call->sort, call));
+    else if (call)
+        append_expr(maker, list, call);
+}
+
 static void make_process(Maker *maker, Routine *process)
 {
     open_scope(maker);
@@ -311,6 +321,8 @@ static void make_process(Maker *maker, Routine *process)
         append(&body, declare(maker, sort, random_expr(maker, sort, 1)));
     }
     append_stmts(maker, &body, 8);
+    for (Routine *routine = maker->program->routines; routine < process; routine++)
+        append_use(maker, &body, routine);
 
     append(&body, declare_locked(maker, number(maker, INT, 1)));
     Node *sum = name(maker, body.last->variable);
