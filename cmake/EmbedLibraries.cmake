@@ -1,4 +1,4 @@
-# Writes the GLSL files of SOURCE_DIR into OUTPUT as the table of link/embedded.h.
+# Writes the GLSL files of SOURCE_DIR into OUTPUT, as the table TABLE of link/embedded.h's rows.
 # Run with cmake -P, so that cross-compiling needs no host tool.
 file(GLOB files RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/*.glsl")
 list(SORT files)
@@ -13,4 +13,4 @@ foreach(file IN LISTS files)
   string(APPEND rows "    {\"<${file}>\", (const char *)${symbol}, sizeof ${symbol} - 1},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"link/embedded.h\"\n${arrays}"
-     "const EmbeddedLibrary fk_embedded_libraries[] = {\n${rows}    {0}};\n")
+     "const EmbeddedLibrary ${TABLE}[] = {\n${rows}    {0}};\n")

@@ -1,7 +1,9 @@
 include("${PROJECT_SOURCE_DIR}/cmake/Glad.cmake")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(fragkit STATIC ${sources} $<TARGET_OBJECTS:fragkit-glad>)
+# Nothing in this folder refers to the graphs above it, so a program without one links none of them.
+fragkit_embed(fk_embedded_ops glsl-lib/ops)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../graph/*.c ../graph/ops/*.c)
+add_library(fragkit STATIC ${sources} fk_embedded_ops.c $<TARGET_OBJECTS:fragkit-glad>)
 add_library(fragkit::fragkit ALIAS fragkit)
 target_include_directories(fragkit PRIVATE ..)
 target_link_libraries(fragkit PUBLIC fragkit-generator

@@ -1,0 +1,6 @@
+/* Operators that work element by element. */
+#include "graph/op.h"
+
+const OpRow fk_elementwise_ops[] = {
+    {0},
+};
