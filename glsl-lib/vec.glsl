@@ -9,11 +9,9 @@ void divVec(int src[fk_rank], inout int dest[fk_rank]) { @unroll EACH_AXIS dest[
 void copyVec(int src[fk_rank], out int dest[fk_rank]) { @unroll EACH_AXIS dest[axis] = src[axis]; }
 
 // A negative index counts from the end, and one that is out of range means the last item.
-int fk_axis(int index) {
-    int axis = index < 0 ? index + fk_rank : index;
-    return axis < 0 || axis >= fk_rank ? fk_rank - 1 : axis;
-}
+#define WITHIN(axis) (axis < 0 || axis >= fk_rank ? fk_rank - 1 : axis)
+#define ITEM(index) WITHIN((index < 0 ? index + fk_rank : index))
 
-void setVecItem(inout int m[fk_rank], int index, int value) { m[fk_axis(index)] = value; }
+void setVecItem(inout int m[fk_rank], int index, int value) { m[ITEM(index)] = value; }
 
-int getVecItem(int m[fk_rank], int index) { return m[fk_axis(index)]; }
+int getVecItem(int m[fk_rank], int index) { return m[ITEM(index)]; }

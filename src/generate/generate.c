@@ -38,16 +38,27 @@ static const char *uniform_name(const Var *var)
     return var && var->output_name ? var->output_name->text : NULL;
 }
 
+static const char *reflected_name(const Linker *stage, const Name *name)
+{
+    if (stage == stage->root)
+        return name->text;
+    return fk_format_string(stage->job, "%s.%s", stage->given.name, name->text);
+}
+
 /* The reflection, with everything that it points to still in the job. */
 static fk_shader reflect(Module *module, const char *fragment)
 {
     Job *job = module->job;
     const Linker *linker = module->linker;
-    fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->input_count);
-    for (size_t i = 0; i < linker->input_count; i++)
-        inputs[i] =
-            (fk_shader_input){linker->bindings[i].name, uniform_name(linker->inputs[i].sampler),
-                              linker->bindings[i].spec, true};
+    fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->all_inputs.count);
+    size_t input_count = 0;
+    for (size_t i = 0; i < linker->all_inputs.count; i++) {
+        const Input *input = linker->all_inputs.items[i];
+        if (!input->stage)
+            inputs[input_count++] =
+                (fk_shader_input){reflected_name(input->owner, input->name),
+                                  uniform_name(input->sampler), input->tensor, input->is_indexed};
+    }
     fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->outputs.count);
     for (size_t i = 0; i < linker->outputs.count; i++) {
         const Output *output = &linker->outputs.items[i];
@@ -55,16 +66,20 @@ static fk_shader reflect(Module *module, const char *fragment)
             (fk_shader_output){output->name, output->spec, output->draw, output->attachment};
     }
     Parameters parameters = {0};
-    for (size_t i = 0; i < linker->parameters.count; i++) {
-        const Var *var = linker->parameters.items[i];
-        list_parameter(job, &parameters, var->type, var->name->text, uniform_name(var));
+    for (size_t s = 0; s < linker->stages.count; s++) {
+        const Linker *stage = linker->stages.items[s];
+        for (size_t i = 0; i < stage->parameters.count; i++) {
+            const Var *var = stage->parameters.items[i];
+            list_parameter(job, &parameters, var->type, reflected_name(stage, var->name),
+                           uniform_name(var));
+        }
     }
     return (fk_shader){.target = module->target->id,
                        .vertex = module->target->vertex_shader,
                        .fragment = fragment,
                        .attribute = POSITION_ATTRIBUTE,
                        .inputs = inputs,
-                       .input_count = linker->input_count,
+                       .input_count = input_count,
                        .outputs = outputs,
                        .output_count = linker->outputs.count,
                        .parameters = parameters.items,
@@ -72,6 +87,7 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_count = linker->draw_count,
                        .draw_uniform = uniform_name(linker->draw),
                        .texel_level = linker->findings->texel_level,
+                       .indexed = fk_takes_indices(module->entry),
                        .discards = linker->discards};
 }
 

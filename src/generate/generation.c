@@ -9,7 +9,7 @@ typedef struct Generation {
     const fk_generate_desc *desc;
     const fk_registry *registry;
     Names names;
-    TokenList tokens;
+    TokenList *tokens; /* of each stage and of the kernel */
     Findings findings;
     void (*inspect)(Module *module, void *user);
     void *user;
@@ -17,12 +17,11 @@ typedef struct Generation {
 
 static bool check_desc(const fk_generate_desc *desc, fk_error *error)
 {
-    if (!desc || !desc->source.text)
-        return fk_error_set(error, FK_ERROR_ARGUMENT, "there is no kernel: its source is NULL");
-    if ((desc->input_count && !desc->inputs) || (desc->output_count && !desc->outputs) ||
-        (desc->source.parameter_count && !desc->source.parameters))
+    if (!desc)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "there is no kernel: the desc is NULL");
+    if ((desc->output_count && !desc->outputs) || (desc->stage_count && !desc->stages))
         return fk_error_set(error, FK_ERROR_ARGUMENT,
-                            "a list of inputs, outputs or parameters has a count, but is NULL");
+                            "a list of outputs or stages has a count, but is NULL");
     if (!fk_target_row(desc->target))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no target", (int)desc->target);
     if ((unsigned)desc->passes > FK_PASSES_INLINE_ALL)
@@ -31,26 +30,12 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     return true;
 }
 
-static void preprocess(void *argument)
+static void start(void *argument)
 {
     Generation *generation = argument;
-    const fk_generate_desc *desc = generation->desc;
-    const fk_source *kernel = &desc->source;
     Job *job = &generation->job;
     generation->names = fk_names_make(job, &generation->registry->names);
-
-    /* So that a kernel can choose its indices with #if RANK_A == 2. */
-    KnownValue *ranks = NEW_ARRAY(job, KnownValue, desc->input_count);
-    for (size_t i = 0; i < desc->input_count; i++) {
-        const fk_binding *input = &desc->inputs[i];
-        const char *name = fk_format_string(job, "RANK_%s", input->name ? input->name : "");
-        ranks[i] = (KnownValue){fk_name(&generation->names, name), input->spec.shape.rank};
-    }
-    const Source *source = fk_source_add(job, kernel->name ? kernel->name : "kernel", kernel->text,
-                                         kernel->size ? kernel->size : strlen(kernel->text), NULL);
-    generation->tokens =
-        fk_preprocess_source(job, &generation->names, source,
-                             &(PreprocessOptions){&kernel->preprocess, ranks, desc->input_count});
+    generation->tokens = NEW_ARRAY(job, TokenList, generation->desc->stage_count + 1);
 }
 
 /* Some drivers silently end all loops once a fragment has gone round so many times. */
@@ -114,7 +99,7 @@ static void attempt(void *argument)
 
 static bool run(Generation *generation)
 {
-    if (!fk_job_run(&generation->job, preprocess, generation))
+    if (!fk_job_run(&generation->job, start, generation))
         return false;
     /* Each new start has one more finding, so there are few. */
     do {

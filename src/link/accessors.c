@@ -63,13 +63,15 @@ static void write_fetch(Request *request)
     const char *type = stored_type_name(input);
     Indices indices = fk_begin_with_indices(request, type);
     fk_guard_indices(request, &indices);
-    if (!input->grid.texel_count) {
+    if (!fk_shape_count(request->shape)) {
         fk_putf(&code->text, "return %s(0); }", type);
         return;
     }
+    if (input->strides)
+        indices = fk_look_through_view(code, input, &indices);
     const char *lane;
     const char *coordinates =
-        fk_element_coordinates(code, &input->grid, request->shape, &indices, &lane);
+        fk_element_coordinates(code, &input->grid, input->addressed, &indices, &lane);
     const char *texel = FORMAT(code, "texture(fk_sampler_%d, %s)", input->number, coordinates);
     const char *value = fk_decoded(code, &input->binding->spec, texel, lane ? lane : ".x");
     fk_putf(&code->text, "return %s; }", value);
@@ -80,7 +82,7 @@ static void write_edge(Request *request, Edge edge)
     Code *code = &request->code;
     const char *type = fk_element_type_name(request->linker, request->input);
     Indices indices = fk_begin_with_indices(request, type);
-    if (!request->input->grid.texel_count) {
+    if (!fk_shape_count(request->shape)) {
         fk_putf(&code->text, "return %s(0); }", type);
         return;
     }

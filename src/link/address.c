@@ -68,6 +68,12 @@ const char *fk_joined(Code *code, const Indices *indices, int count)
     return fk_text_string(&text);
 }
 
+void fk_put_indices(Code *code, const char *array, const Indices *indices, int count)
+{
+    for (int axis = 0; axis < count; axis++)
+        fk_putf(&code->text, "%s[%d] = %s;\n", array, axis, indices->axes[axis]);
+}
+
 static const char *temporary(Code *code, const char *stem, const char *value)
 {
     const char *name = FORMAT(code, "%s%d", stem, code->temporaries++);

@@ -64,6 +64,9 @@ Indices fk_numbered_indices(Code *code, const char *format, int rank);
 /* "a, b, c" */
 const char *fk_joined(Code *code, const Indices *indices, int count);
 
+/* Appends statements that store the indices in an array. */
+void fk_put_indices(Code *code, const char *array, const Indices *indices, int count);
+
 /* The row-major offset of axes `from` to `to`, as an expression with no parentheses around it. */
 const char *fk_flatten(Code *code, const Indices *indices, const int *sizes, int from, int to);
 

@@ -11,11 +11,28 @@ void fk_start_over(Linker *linker)
 
 void fk_note_texel_level(Linker *linker)
 {
+    if (linker != linker->root)
+        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, NULL,
+                "stage '%s' works on texels, so it cannot be fused", linker->given.name);
     if (linker->findings->texel_level)
         return;
     linker->findings->texel_level = true;
     if (linker->has_auto_layout)
         fk_start_over(linker);
+}
+
+void fk_note_indexed(Input *input, bool by_texels, Location at)
+{
+    const char *name = input->name->text;
+    if (input->stage)
+        fk_fail(input->owner->job, FK_ERROR_UNSUPPORTED, at,
+                "stage '%s' computes '%s' for one element, so it can only be read as %s()",
+                input->stage->given.name, name, name);
+    if (input->strides && by_texels)
+        fk_fail(input->owner->job, FK_ERROR_UNSUPPORTED, at,
+                "'%s' is a strided view, which has no texels of its own; read it as %s(...)", name,
+                name);
+    input->is_indexed = true;
 }
 
 static const Type *sampler_type(const Linker *linker, const fk_binding *binding)
@@ -36,7 +53,7 @@ static void resolve_input(Linker *linker, fk_binding *binding)
     Module *module = linker->module;
     if (binding->spec.layout == FK_LAYOUT_AUTO) {
         linker->has_auto_layout = true;
-        if (linker->findings->texel_level)
+        if (linker->findings->texel_level && linker == linker->root)
             binding->spec.layout = FK_LAYOUT_UNPACKED;
     }
     if (!fk_spec_resolve_named(&binding->spec,
@@ -46,31 +63,39 @@ static void resolve_input(Linker *linker, fk_binding *binding)
 }
 
 /* The caller's spec that decides what the outputs share. */
-static const fk_spec *leading_output(const fk_generate_desc *desc)
+static fk_spec leading_output(const Linker *linker)
 {
+    const fk_generate_desc *desc = linker->desc;
+    if (linker != linker->root)
+        return (fk_spec){.shape = linker->given.shape};
     for (size_t i = 0; i < desc->output_count; i++) {
         if (desc->outputs[i].layout != FK_LAYOUT_AUTO)
-            return &desc->outputs[i];
+            return desc->outputs[i];
     }
-    return desc->output_count ? &desc->outputs[0] : &desc->output;
+    return desc->output_count ? desc->outputs[0] : desc->output;
 }
 
 void fk_declare_inputs(Linker *linker)
 {
-    const fk_generate_desc *desc = linker->desc;
-    linker->has_auto_layout = leading_output(desc)->layout == FK_LAYOUT_AUTO;
-    linker->input_count = desc->input_count;
-    linker->bindings = NEW_ARRAY(linker->job, fk_binding, desc->input_count);
-    linker->inputs = NEW_ARRAY(linker->job, Input, desc->input_count);
-    for (size_t i = 0; i < desc->input_count; i++) {
+    size_t count = linker->input_count = linker->given.input_count;
+    linker->has_auto_layout = leading_output(linker).layout == FK_LAYOUT_AUTO;
+    linker->bindings = NEW_ARRAY(linker->job, fk_binding, count);
+    linker->inputs = NEW_ARRAY(linker->job, Input, count);
+    for (size_t i = 0; i < count; i++) {
         fk_binding *binding = &linker->bindings[i];
         Input *input = &linker->inputs[i];
-        *binding = desc->inputs[i];
-        input->number = (int)i;
+        *binding = linker->given.inputs[i];
+        input->owner = linker;
+        input->number = (int)linker->root->all_inputs.count;
+        PUSH(linker->job, linker->root->all_inputs, input);
         input->name = fk_interface_name(linker, binding->name, "an input");
         input->binding = binding;
-        resolve_input(linker, binding);
-        input->grid = fk_grid(&binding->spec);
+        if (binding->stage)
+            fk_feed_from_stage(linker, input, binding);
+        else
+            resolve_input(linker, binding);
+        input->tensor = binding->spec;
+        fk_apply_view(linker, input, binding);
         input->sampler = fk_var_new(linker->module, input->name, sampler_type(linker, binding),
                                     VAR_UNIFORM, NULL);
         input->sampler->read_only = true;
@@ -175,8 +200,8 @@ fk_spec fk_output_request(const Linker *linker, const fk_spec *given, fk_dtype d
 static bool resolve_output(Linker *linker, fk_spec *spec, const Findings *findings, fk_error *error)
 {
     fk_shape shape = spec->shape;
-    const fk_spec *given = leading_output(linker->desc);
-    *spec = fk_output_request(linker, given, findings->int_output ? FK_INT32 : given->dtype);
+    fk_spec given = leading_output(linker);
+    *spec = fk_output_request(linker, &given, findings->int_output ? FK_INT32 : given.dtype);
     spec->shape = shape;
     if (spec->layout == FK_LAYOUT_AUTO && (findings->texel_level || findings->long_loops))
         spec->layout = FK_LAYOUT_UNPACKED;
@@ -191,7 +216,7 @@ const fk_spec *fk_output_spec(Linker *linker, Location at)
     if (linker->output_is_pending)
         fk_fail(linker->job, FK_ERROR_SHAPE, at, "@shape cannot depend on the output's own shape");
 
-    fk_shape given = leading_output(linker->desc)->shape;
+    fk_shape given = leading_output(linker).shape;
     linker->output.shape = given.dims || given.rank ? given : kernel_shape(linker, at);
     if (!resolve_output(linker, &linker->output, linker->findings, linker->job->error))
         fk_escape(linker->job);

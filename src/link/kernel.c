@@ -84,7 +84,7 @@ static void check_indices(Linker *linker, const Function *entry)
 static void choose_entry(Linker *linker)
 {
     Module *module = linker->module;
-    Function *entry = module->entry = find_entry(linker);
+    Function *entry = linker->entry = find_entry(linker);
     linker->entry_form = strcmp(entry->name->text, "main") == 0 ? ENTRY_MAIN
                          : fk_is_vector(entry->result)          ? ENTRY_TEXEL
                                                                 : ENTRY_ELEMENT;
@@ -141,12 +141,14 @@ static void check_globals(Linker *linker)
 
 static void check_texel_writes(Linker *linker)
 {
-    const Function *entry = linker->module->entry;
+    const Function *entry = linker->entry;
     bool writes_fragment = linker->fragment && linker->fragment->linked;
     Location at = linker->fragment_at ? linker->fragment_at : entry->at;
     if (writes_fragment && linker->entry_form != ENTRY_MAIN)
         fk_fail(linker->job, FK_ERROR_TYPE, at,
                 "process gives its result by returning it; only main writes the output itself");
+    if (linker->entry_form == ENTRY_ELEMENT)
+        return;
     if (linker->outputs.items[0].spec.storage == FK_STORAGE_F32_IN_RGBA8 &&
         (linker->entry_form == ENTRY_TEXEL || (writes_fragment && linker->fragment_at)))
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
@@ -157,43 +159,102 @@ static void check_texel_writes(Linker *linker)
     for (size_t i = 0; i < linker->input_count; i++) {
         const Input *input = &linker->inputs[i];
         if (input->broadcast_at && fk_shape_count(input->binding->spec.shape) > 1 &&
-            linker->entry_form != ENTRY_ELEMENT && linker->output_grid.lanes > 1)
+            linker->output_grid.lanes > 1)
             fk_fail(linker->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
                     "%s() reads for one element, but this kernel computes a texel of several",
                     input->name->text);
     }
 }
 
-Linker *fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
-                       TokenList tokens, Findings *findings)
+static TokenList preprocess(Linker *linker)
 {
-    Linker *linker = module->linker = NEW(module->job, Linker);
-    linker->front.module = module;
+    Job *job = linker->job;
+    Names *names = linker->module->names;
+    const fk_source *kernel = &linker->given.source;
+    /* So that a kernel can choose its indices with #if RANK_A == 2. */
+    KnownValue *ranks = NEW_ARRAY(job, KnownValue, linker->input_count);
+    for (size_t i = 0; i < linker->input_count; i++) {
+        const fk_binding *input = &linker->bindings[i];
+        ranks[i] = (KnownValue){fk_name(names, fk_format_string(job, "RANK_%s", input->name)),
+                                input->spec.shape.rank};
+    }
+    const Source *source = fk_source_add(job, kernel->name ? kernel->name : "kernel", kernel->text,
+                                         kernel->size ? kernel->size : strlen(kernel->text), NULL);
+    return fk_preprocess_source(
+        job, names, source, &(PreprocessOptions){&kernel->preprocess, ranks, linker->input_count});
+}
+
+static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *tokens)
+{
+    Job *job = root->job;
+    if (!given.source.text)
+        fk_fail(job, FK_ERROR_ARGUMENT, NULL, "there is no kernel: its source is NULL");
+    if ((given.input_count && !given.inputs) ||
+        (given.source.parameter_count && !given.source.parameters))
+        fk_fail(job, FK_ERROR_ARGUMENT, NULL,
+                "a list of inputs or parameters has a count, but is NULL");
+    linker->given = given;
+    fk_declare_inputs(linker);
+    fk_declare_parameters(linker);
+    if (!tokens->tokens)
+        *tokens = preprocess(linker);
+    linker->kernel = (Unit){&linker->front, UNIT_KERNEL, INT_MAX, *tokens};
+
+    fk_parse_kernel(&linker->kernel);
+    choose_entry(linker);
+    fk_link_from(root, linker->entry);
+    PUSH(job, root->stages, linker);
+}
+
+/* The module's first is its root. */
+static Linker *new_linker(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
+                          Findings *findings)
+{
+    Linker *linker = NEW(module->job, Linker);
+    if (!module->linker)
+        module->linker = linker;
+    linker->front.module = linker->module = module;
     linker->front.resolver = &fk_resolver;
-    linker->module = module;
+    linker->root = module->linker;
     linker->job = module->job;
     linker->desc = desc;
     linker->registry = registry;
     linker->findings = findings;
-    linker->kernel = (Unit){&linker->front, UNIT_KERNEL, INT_MAX, tokens};
     linker->own = (Unit){.front = &linker->front, .kind = UNIT_BUILT_IN};
-    for (int i = 0; i < registry->library_count; i++)
-        PUSH(linker->job, linker->instances, NULL);
-    fk_declare_inputs(linker);
-    fk_declare_parameters(linker);
-
-    fk_parse_kernel(&linker->kernel);
-    choose_entry(linker);
-    fk_link_from(linker, module->entry);
-    fk_plan_outputs(linker);
-    check_discards(linker);
-    check_globals(linker);
-    check_texel_writes(linker);
-
-    module->width = linker->output.width;
-    module->height = linker->output.height;
-    module->main = fk_make_main(linker);
-    fk_link_from(linker, module->main);
-    fk_refuse_unreached_cycles(linker);
+    linker->instances.items = NEW_ARRAY(module->job, struct Instance *, registry->library_count);
+    linker->instances.count = linker->instances.capacity = (size_t)registry->library_count;
     return linker;
+}
+
+void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
+                    TokenList *tokens, Findings *findings)
+{
+    Linker *root = new_linker(module, desc, registry, findings);
+    for (size_t i = 0; i < desc->stage_count; i++) {
+        Linker *stage = new_linker(module, desc, registry, findings);
+        const Name *name = fk_interface_name(root, desc->stages[i].name, "a stage");
+        link_stage(root, stage, desc->stages[i], &tokens[i]);
+        stage->entry->label = name;
+        if (stage->entry->result == TYPE_VOID)
+            fk_fail(root->job, FK_ERROR_UNSUPPORTED, stage->entry->at,
+                    "stage '%s' must return its one output", name->text);
+        check_texel_writes(stage);
+    }
+    link_stage(root, root,
+               (fk_stage){.source = desc->source,
+                          .inputs = desc->inputs,
+                          .input_count = desc->input_count},
+               &tokens[desc->stage_count]);
+    fk_plan_outputs(root);
+    check_discards(root);
+    check_globals(root);
+    check_texel_writes(root);
+
+    module->width = root->output.width;
+    module->height = root->output.height;
+    module->entry = desc->stage_count ? fk_fuse_stages(root) : root->entry;
+    module->main = fk_make_main(root);
+    fk_link_from(root, module->main);
+    for (size_t i = 0; i < root->stages.count; i++)
+        fk_refuse_unreached_cycles(root->stages.items[i]);
 }

@@ -24,7 +24,7 @@ static bool same_directions(const Function *a, const Function *b)
 static void bind_call(const Scan *scan, Expr *call)
 {
     Job *job = scan->linker->job;
-    Function *winner = fk_winner(scan->linker, call->function);
+    Function *winner = fk_winner(fk_linker_of(call->function->routine->unit), call->function);
     if (!winner)
         fk_fail(job, FK_ERROR_LINK, call->at, "%s is declared but has no body; %s needs it",
                 fk_function_text(job, call->function), scan->function->name->text);
@@ -141,11 +141,11 @@ static void start_lists(Linker *linker)
     linker->last_global = &linker->module->globals;
 }
 
-void fk_link_from(Linker *linker, Function *root)
+void fk_link_from(Linker *root, Function *start)
 {
-    if (!linker->mark)
-        start_lists(linker);
-    search(linker, root, true);
+    if (!root->mark)
+        start_lists(root);
+    search(root, start, true);
 }
 
 void fk_link(Module *module)
@@ -160,7 +160,7 @@ void fk_refuse_unreached_cycles(Linker *linker)
     for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
         Function *function = linker->front.kernel_functions.items[i];
         if (!function->linked) {
-            search(linker, function, false);
+            search(linker->root, function, false);
             searched = true;
         }
     }

@@ -1,4 +1,6 @@
-/* One generation's linker: the kernel, the libraries in use, and the tensors that they see. */
+/* The linker of one kernel: the libraries in use, and the tensors that they see. A fused shader has
+ * one for each stage, so each has names of its own; the last kernel's, the root, holds what they
+ * share. */
 #ifndef FK_LINK_LINKER_H
 #define FK_LINK_LINKER_H
 
@@ -21,10 +23,16 @@ typedef struct Findings {
 enum { INPUT_ROUTINE_SLOTS = 24, OUTPUT_ROUTINE_SLOTS = 8 };
 
 typedef struct Input {
-    int number;
+    struct Linker *owner;
+    int number; /* among those of all stages */
     const Name *name;
-    const fk_binding *binding; /* resolved */
+    const fk_binding *binding; /* resolved, with the shape that the kernel sees */
+    fk_spec tensor;            /* the same, with the tensor's own shape */
+    struct Linker *stage;      /* that computes it; NULL for a tensor */
+    const int *strides;        /* of a view that is more than a new shape; else NULL */
+    fk_shape addressed;        /* the shape that `grid` is of */
     Grid grid;
+    bool is_indexed; /* it is read otherwise than as A() */
     Var *sampler;
     Var *value;            /* what A() gives; main sets it for each element */
     Location broadcast_at; /* the first call of A() */
@@ -46,12 +54,14 @@ typedef struct Output {
 } Output;
 
 typedef struct Linker {
-    Front front;
+    Front front; /* first, for fk_linker_of */
+    struct Linker *root;
     Module *module;
     Job *job;
     const fk_generate_desc *desc;
     const fk_registry *registry;
     Findings *findings;
+    fk_stage given; /* this kernel; the root's has no name */
 
     /* Units (resolve.c) */
     Unit kernel;
@@ -79,20 +89,36 @@ typedef struct Linker {
     int routine_count; /* that we have provided */
 
     /* The entry and the outputs (kernel.c, outputs.c) */
+    Function *entry;
     EntryForm entry_form;
     bool discards;
     VECTOR(Output) outputs;
     int draw_count;
 
-    /* The routine graph (link.c) */
-    unsigned mark;
+    /* Only in the root */
+    VECTOR(struct Linker *) stages; /* in order, itself last */
+    VECTOR(Input *) all_inputs;
+    unsigned mark; /* of the routine graph (link.c) */
     Function **last_function;
     Var **last_global;
 } Linker;
 
-/* Parses and links a kernel, and gives the module its main. (kernel.c) */
-Linker *fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
-                       TokenList tokens, Findings *findings);
+/* Parses and links a kernel with its stages, and gives the module its main. `tokens` has room for
+ * each of them, starts zeroed, and keeps them for a new start. (kernel.c) */
+void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
+                    TokenList *tokens, Findings *findings);
+
+/* An entry that computes the stages and then the root's kernel. (stages.c) */
+Function *fk_fuse_stages(Linker *root);
+
+/* Makes an input of what an earlier stage computes. */
+void fk_feed_from_stage(Linker *linker, Input *input, fk_binding *binding);
+
+/* Applies the binding's view, if any, to an input whose tensor is resolved. (views.c) */
+void fk_apply_view(Linker *linker, Input *input, fk_binding *binding);
+
+/* Appends statements that take indices of the view to those of the input's grid. */
+Indices fk_look_through_view(Code *code, const Input *input, const Indices *indices);
 
 /* Whether the entry has an `int idx[]` parameter. */
 bool fk_takes_indices(const Function *entry);
@@ -109,7 +135,7 @@ extern const Resolver fk_resolver;
 
 static inline Linker *fk_linker_of(const Unit *unit)
 {
-    return unit->front->module->linker;
+    return (Linker *)unit->front;
 }
 
 /* Our own routines and variables that kernels do not see. */
@@ -128,8 +154,8 @@ void fk_reject_name(Unit *unit, const Name *name, const Call *call, Location at)
 
 /* The routine graph (link.c) */
 
-/* Adds what `root` reaches to the module's functions and globals. */
-void fk_link_from(Linker *linker, Function *root);
+/* Adds what `start` reaches to the module's functions and globals. */
+void fk_link_from(Linker *root, Function *start);
 
 /* GLSL forbids recursion even in functions that are never called. */
 void fk_refuse_unreached_cycles(Linker *linker);
@@ -148,6 +174,9 @@ const fk_spec *fk_output_spec(Linker *linker, Location at);
 /* Whether the input's shape broadcasts to the output's. */
 bool fk_broadcasts(fk_shape input, fk_shape output);
 
+/* Records that user code reads the input otherwise than as A(), and fails if it cannot be. */
+void fk_note_indexed(Input *input, bool by_texels, Location at);
+
 /* Records that the kernel is tied to its layouts. */
 void fk_note_texel_level(Linker *linker);
 
@@ -157,7 +186,7 @@ bool fk_changes_output(Linker *linker, Findings findings);
 /* What the caller's spec asks of an output of this dtype. */
 fk_spec fk_output_request(const Linker *linker, const fk_spec *given, fk_dtype dtype);
 
-/* Checks the caller's name for `what`, an input or a parameter. */
+/* Checks the caller's name for `what`: an input, a parameter or a stage. */
 const Name *fk_interface_name(Linker *linker, const char *text, const char *what);
 
 /* NULL if the name is none of these. */

@@ -47,9 +47,9 @@ static Sharing choose_sharing(const Main *main, const Input *input)
 {
     const fk_spec *spec = &input->binding->spec;
     const Grid *own = &input->grid, *output = main->grid;
-    if (!input->value || !input->value->linked)
+    if (!input->value || !input->value->linked || input->stage)
         return SHARE_UNUSED;
-    if (lies_alike(spec, &main->linker->output))
+    if (!input->strides && lies_alike(spec, &main->linker->output))
         return SHARE_PLACE;
     size_t count = fk_shape_count(spec->shape);
     if (count <= 1 || output->lanes == 1)
@@ -59,7 +59,7 @@ static Sharing choose_sharing(const Main *main, const Input *input)
         (output->block_rows == 1 || fk_size_from_end(spec->shape, 2) == 1))
         return SHARE_ELEMENT;
     bool lanes_match = (!own->is_flat && !output->is_flat) || count == fk_shape_count(main->shape);
-    return lanes_match && same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
+    return lanes_match && !input->strides && same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
 }
 
 static const char *read_element(Main *main, const Input *input, const Indices *element)
@@ -73,8 +73,8 @@ static const char *read_element(Main *main, const Input *input, const Indices *e
 static void put_shared_reads(Main *main, const Indices *first)
 {
     Code *code = &main->code;
-    for (size_t i = 0; i < main->linker->input_count; i++) {
-        const Input *input = &main->linker->inputs[i];
+    for (size_t i = 0; i < main->linker->all_inputs.count; i++) {
+        const Input *input = main->linker->all_inputs.items[i];
         const char *coordinates = "fk_centre";
         if (main->sharing[i] == SHARE_ELEMENT)
             fk_putf(&code->text, "fk_value_%d = %s;\n", input->number,
@@ -107,8 +107,8 @@ static void put_lane_reads(Main *main, const Indices *element, int lane)
 {
     static const char *const swizzles[] = {".x", ".y", ".z", ".w"};
     Code *code = &main->code;
-    for (size_t i = 0; i < main->linker->input_count; i++) {
-        const Input *input = &main->linker->inputs[i];
+    for (size_t i = 0; i < main->linker->all_inputs.count; i++) {
+        const Input *input = main->linker->all_inputs.items[i];
         if (main->sharing[i] == SHARE_UNUSED || main->sharing[i] == SHARE_ELEMENT)
             continue;
         const char *value =
@@ -118,12 +118,6 @@ static void put_lane_reads(Main *main, const Indices *element, int lane)
                              swizzles[matching_lane(main, input, lane)]);
         fk_putf(&code->text, "fk_value_%d = %s;\n", input->number, value);
     }
-}
-
-static void put_indices(Main *main, const char *array, const Indices *indices)
-{
-    for (int axis = 0; axis < fk_index_rank(main->shape); axis++)
-        fk_putf(&main->code.text, "%s[%d] = %s;\n", array, axis, indices->axes[axis]);
 }
 
 static void put_call(Main *main, int lane)
@@ -185,9 +179,10 @@ static void put_lane(Main *main, const Indices *first, int lane)
                           ? fk_lane_indices(code, grid, main->shape, &main->texel, lane)
                           : *first;
     if (fk_takes_indices(linker->module->entry))
-        put_indices(main, "idx", linker->entry_form == ENTRY_TEXEL ? &main->texel : &element);
+        fk_put_indices(code, "idx", linker->entry_form == ENTRY_TEXEL ? &main->texel : &element,
+                       fk_index_rank(main->shape));
     if (linker->element)
-        put_indices(main, "fk_element", &element);
+        fk_put_indices(code, "fk_element", &element, fk_index_rank(main->shape));
     put_lane_reads(main, &element, lane);
     put_call(main, lane);
     if (guards)
@@ -281,12 +276,12 @@ Function *fk_make_main(Linker *linker)
                  .code = {.text = {.job = job}, .target = linker->module->target},
                  .grid = &linker->output_grid,
                  .shape = linker->output.shape,
-                 .sharing = NEW_ARRAY(job, Sharing, linker->input_count),
+                 .sharing = NEW_ARRAY(job, Sharing, linker->all_inputs.count),
                  .needs_indices = fk_takes_indices(linker->module->entry) || linker->element};
-    for (size_t i = 0; i < linker->input_count; i++) {
-        Sharing sharing = main.sharing[i] = choose_sharing(&main, &linker->inputs[i]);
-        main.needs_indices |=
-            sharing > SHARE_PLACE && fk_shape_count(linker->bindings[i].spec.shape) > 1;
+    for (size_t i = 0; i < linker->all_inputs.count; i++) {
+        Sharing sharing = main.sharing[i] = choose_sharing(&main, linker->all_inputs.items[i]);
+        main.needs_indices |= sharing > SHARE_PLACE &&
+                              fk_shape_count(linker->all_inputs.items[i]->binding->spec.shape) > 1;
     }
 
     Text *text = &main.code.text;

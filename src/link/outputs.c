@@ -4,7 +4,7 @@
 
 static void list_outputs(Linker *linker)
 {
-    const Function *entry = linker->module->entry;
+    const Function *entry = linker->entry;
     for (int i = 0; i < entry->param_count; i++) {
         const Var *param = entry->params[i];
         Output output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
@@ -20,7 +20,7 @@ static void resolve(Linker *linker, Output *output, const fk_spec *given)
 {
     Job *job = linker->job;
     const fk_spec *shared = &linker->output;
-    Location at = linker->module->entry->at;
+    Location at = linker->entry->at;
     fk_dtype dtype = output->spec.dtype;
     if (given->dtype != dtype && (linker->desc->output_count || given->dtype == FK_INT32))
         fk_fail(job, FK_ERROR_TYPE, at, "output '%s' is %s, but %s is asked for", output->name,
@@ -94,7 +94,7 @@ void fk_plan_outputs(Linker *linker)
     const fk_generate_desc *desc = linker->desc;
     list_outputs(linker);
     if (desc->output_count && desc->output_count != linker->outputs.count)
-        fk_fail(linker->job, FK_ERROR_ARGUMENT, linker->module->entry->at,
+        fk_fail(linker->job, FK_ERROR_ARGUMENT, linker->entry->at,
                 "the kernel has %zu output%s, but is given %zu", linker->outputs.count,
                 linker->outputs.count == 1 ? "" : "s", desc->output_count);
 

@@ -188,16 +188,22 @@ static Match match_output_routine(const Call *call)
     return (Match){0};
 }
 
-/* fk_read_2 is how our own text reads input 2: fk_read_2_clamp and the like are its edges. */
+/* Our own text calls the kernel as fk_entry and its stages as fk_stage_0 and so on. It reads
+ * input 2 as fk_read_2, or with an edge as fk_read_2_clamp. */
 static Function *provide_hidden(Linker *linker, const Call *call)
 {
     static const char prefix[] = "fk_read_";
+    static const char stage[] = "fk_stage_";
     if (strcmp(call->name->text, "fk_entry") == 0)
         return linker->module->entry;
+    if (strncmp(call->name->text, stage, sizeof stage - 1) == 0)
+        return linker->stages.items[strtol(call->name->text + sizeof stage - 1, NULL, 10)]->entry;
     if (strncmp(call->name->text, prefix, sizeof prefix - 1) != 0)
         return NULL;
     char *suffix;
-    Input *input = &linker->inputs[strtol(call->name->text + sizeof prefix - 1, &suffix, 10)];
+    Input *input =
+        linker->root->all_inputs.items[strtol(call->name->text + sizeof prefix - 1, &suffix, 10)];
+    linker = input->owner;
     if (!*suffix && fk_user_accessor(linker, input))
         return input->accessor;
     const Row *row = input_rows;
@@ -240,6 +246,8 @@ Function *fk_provide(Unit *caller, const Call *call)
     if (call->name->builtin && call->count &&
         call->count != match.input->binding->spec.shape.rank && match.row->form != INDEX_ARRAY)
         return NULL;
+    if (match.input && match.row->form != NO_INDICES && !(match.row->flags & HAS_SIZES))
+        fk_note_indexed(match.input, match.row->flags & TEXEL_LEVEL, call->at);
     function = routine_of(linker, match.row, match.input, call);
     if (fk_takes_arguments(function, call->args, call->count))
         return function;

@@ -81,7 +81,8 @@ static bool has_provided(const Linker *linker, const Provider *provider, const N
 
 static void ask_providers(Linker *linker, const Name *name, Location at)
 {
-    if (!linker->registry->providers.count || fk_map_get(&linker->asked, name))
+    if (!linker->registry->providers.count || linker->given.source.built_ins_only ||
+        fk_map_get(&linker->asked, name))
         return;
     /* The request needs the output's shape, and working that out may ask for names itself. */
     if (!linker->output_is_pending)
@@ -104,7 +105,9 @@ static bool is_among(const Unit *unit, const Library *library, Among among)
 {
     if (among == AMONG_OWN)
         return library->tokens.tokens == unit->tokens.tokens;
-    return library->is_built_in == (among == AMONG_BUILT_INS);
+    if (library->is_built_in)
+        return among == AMONG_BUILT_INS;
+    return among == AMONG_USERS && !fk_linker_of(unit)->given.source.built_ins_only;
 }
 
 static const Symbol *find_in_libraries(Unit *unit, const Name *name, Among among, Location at)
@@ -199,7 +202,8 @@ static Function *best_declared(const Linker *linker, const Call *call, UnitKind 
 static Function *find_user_function(Linker *linker, const Call *call, UnitKind highest)
 {
     ask_providers(linker, call->name, call->at);
-    load_functions(linker, &linker->registry->declarations, call, false);
+    if (!linker->given.source.built_ins_only)
+        load_functions(linker, &linker->registry->declarations, call, false);
     load_functions(linker, &linker->provided, call, false);
     return best_declared(linker, call, UNIT_LIBRARY, highest);
 }
@@ -209,6 +213,9 @@ static Function *find_built_in_function(Unit *caller, const Call *call)
     Linker *linker = fk_linker_of(caller);
     if (!fk_map_get(&linker->registry->declarations, call->name))
         return fk_provide(caller, call);
+    /* Hidden routines depend on no tensor, and some share globals, so stages share them. */
+    if (fk_is_hidden(call->name))
+        linker = linker->root;
     load_functions(linker, &linker->registry->declarations, call, true);
     Function *function = best_declared(linker, call, UNIT_BUILT_IN, UNIT_BUILT_IN);
     return function ? function : fk_provide(caller, call);
@@ -254,7 +261,7 @@ Function *fk_winner(Linker *linker, Function *function)
 
 Function *fk_user_accessor(Linker *linker, Input *input)
 {
-    if (input->accessor_sought)
+    if (input->accessor_sought || input->stage)
         return input->accessor;
     input->accessor_sought = true;
     Expr *indices[FK_MAX_RANK];
@@ -265,6 +272,7 @@ Function *fk_user_accessor(Linker *linker, Input *input)
         find_user_function(linker, &(Call){input->name, indices, rank, NULL}, UNIT_LIBRARY);
     if (accessor && accessor->result != TYPE_FLOAT && accessor->result != TYPE_INT)
         fk_fail(linker->job, FK_ERROR_TYPE, accessor->at, "an accessor must return float or int");
+    input->is_indexed |= accessor != NULL;
     return input->accessor = accessor;
 }
 

@@ -60,7 +60,7 @@ static const Type *parameter_type(Linker *linker, const fk_parameter *parameter)
 
 void fk_declare_parameters(Linker *linker)
 {
-    const fk_source *source = &linker->desc->source;
+    const fk_source *source = &linker->given.source;
     for (size_t i = 0; i < source->parameter_count; i++) {
         const Name *name = fk_interface_name(linker, source->parameters[i].name, "a parameter");
         Var *var = fk_var_new(linker->module, name, parameter_type(linker, &source->parameters[i]),
@@ -146,7 +146,7 @@ static Input *numbered_input(Linker *linker, const Name *name, const char *prefi
     size_t length = strlen(prefix);
     if (strncmp(name->text, prefix, length) != 0)
         return NULL;
-    return &linker->inputs[strtol(name->text + length, NULL, 10)];
+    return linker->root->all_inputs.items[strtol(name->text + length, NULL, 10)];
 }
 
 static Var *make_hidden_variable(Linker *linker, const Name *name, Location at)
@@ -155,6 +155,8 @@ static Var *make_hidden_variable(Linker *linker, const Name *name, Location at)
     if (input)
         return input->sampler;
     input = numbered_input(linker, name, "fk_value_");
+    if (input && input->value)
+        return input->value;
     if (input) {
         const Type *type = input->binding->spec.dtype == FK_INT32 ? TYPE_INT : TYPE_FLOAT;
         const char *label = fk_format_string(linker->job, "%s_value", input->name->text);
@@ -272,6 +274,7 @@ Var *fk_bind_declared(Unit *unit, Var *declared)
 
 static void note_sampling(Linker *linker, const fk_binding *input, Location at)
 {
+    fk_note_indexed(&linker->inputs[input - linker->bindings], true, at);
     fk_note_texel_level(linker);
     if (input->spec.dtype == FK_INT32 && !linker->module->target->has_es300_language)
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,

@@ -1,2 +1,3 @@
 fragkit_test(generate-interface interface.c)
 fragkit_test(generate-shader shader.c)
+fragkit_test(generate-stages stages.c)
