@@ -60,7 +60,7 @@ void *fk_arena_take(Arena *arena, size_t size)
         return NULL;
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size >= arena->room) {
-        if (size >= CHUNK_SIZE / 4)
+        if (size == 0 || size > CHUNK_SIZE / 4)
             return add_chunk(arena, size);
         char *fresh = add_chunk(arena, CHUNK_SIZE);
         if (!fresh)

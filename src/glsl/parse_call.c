@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "glsl/evaluate.h"
 #include "glsl/parser.h"
+#include "layout/layout.h"
 
 enum { MAX_BUILTIN_ARGUMENTS = 5 };
 
@@ -147,6 +148,6 @@ void fk_check_axis(Job *job, const Expr *expr)
     int axis = fk_value_of(expr->args[0])->i;
     int rank = expr->function->sizes->rank;
     if (axis < -rank || axis >= rank)
-        fk_fail(job, FK_ERROR_SHAPE, expr->at, "%s(%d): axis %d is outside a tensor of rank %d",
-                expr->function->name->text, axis, axis, rank);
+        fk_fail(job, FK_ERROR_SHAPE, expr->at, "%s: there is no axis %d in the shape %s",
+                expr->function->name->text, axis, fk_shape_text(*expr->function->sizes).text);
 }

@@ -53,7 +53,11 @@ static Function *find_entry(Linker *linker)
         fk_fail(linker->job, FK_ERROR_TYPE, misfit->at,
                 "process takes 'int idx[RANK]' or nothing, and returns float, int or vec4; or it "
                 "is void, and has an 'out float' or 'out int' parameter for each output");
-    fk_fail(linker->job, FK_ERROR_LINK, linker->kernel.tokens.tokens->at,
+    /* The last function is the likeliest to be the entry, misspelled. */
+    size_t count = linker->front.kernel_functions.count;
+    const Token *first = linker->kernel.tokens.tokens;
+    fk_fail(linker->job, FK_ERROR_LINK,
+            count ? linker->front.kernel_functions.items[count - 1]->at : first->at,
             "the kernel defines neither process nor main; the least is "
             "'float process() { return 0.0; }'");
 }
@@ -70,7 +74,8 @@ void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *use
 
 static void check_indices(Linker *linker, const Function *entry)
 {
-    const Var *indices = entry->params[0];
+    static const int one[] = {1};
+    Var *indices = entry->params[0];
     fk_shape shape = linker->output.shape;
     if (indices->type->length != fk_index_rank(shape))
         fk_fail(linker->job, FK_ERROR_SHAPE, indices->at,
@@ -79,6 +84,9 @@ static void check_indices(Linker *linker, const Function *entry)
                 fk_shape_text(shape).text);
     if (linker->entry_form == ENTRY_TEXEL)
         fk_require_texel_shape(linker, &linker->output, "vec4 process", indices->at);
+    indices->extents = linker->entry_form == ENTRY_TEXEL ? linker->output_grid.texels
+                       : shape.rank                      ? shape.dims
+                                                         : one;
 }
 
 static void choose_entry(Linker *linker)

@@ -58,7 +58,9 @@ static Sharing choose_sharing(const Main *main, const Input *input)
     if (!output->is_flat && fk_size_from_end(spec->shape, 1) == 1 &&
         (output->block_rows == 1 || fk_size_from_end(spec->shape, 2) == 1))
         return SHARE_ELEMENT;
-    bool lanes_match = (!own->is_flat && !output->is_flat) || count == fk_shape_count(main->shape);
+    bool lanes_match = !own->is_flat && !output->is_flat;
+    if (spec->layout == FK_LAYOUT_PACKED4 && main->linker->output.layout == FK_LAYOUT_PACKED4)
+        lanes_match |= count == fk_shape_count(main->shape);
     return lanes_match && !input->strides && same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
 }
 
@@ -231,18 +233,16 @@ static void put_elements(Main *main)
         fk_put(&code->text, "}\n");
 }
 
-/* Returns the name by which our text knows it. A checked run keeps the results in plain globals,
- * so that they are computed as in the real one. */
-static const char *attachment(Linker *linker, int number, const Type *type, Storage storage)
+/* Returns the name by which our text knows it. */
+static const char *attachment(Linker *linker, int number, const Type *type)
 {
     Module *module = linker->module;
-    const char *stem = storage == VAR_OUTPUT ? "outputColor" : "unused";
-    const char *label = number ? fk_format_string(linker->job, "%s%d", stem, number) : stem;
+    const char *label =
+        number ? fk_format_string(linker->job, "outputColor%d", number) : "outputColor";
     const Name *name = fk_name(module->names, fk_format_string(linker->job, "fk_%s", label));
     if (!fk_map_get(&linker->interface, name)) {
-        Var *var = fk_var_new(module, fk_name(module->names, label), type, storage, NULL);
+        Var *var = fk_var_new(module, fk_name(module->names, label), type, VAR_OUTPUT, NULL);
         var->attachment = number;
-        var->is_private = true;
         fk_supply(linker, name, var);
     }
     return name->text;
@@ -252,21 +252,24 @@ static void put_writes(Main *main)
 {
     Linker *linker = main->linker;
     Code *code = &main->code;
-    bool is_checked = linker->module->check;
     for (size_t i = 0; i < linker->outputs.count; i++) {
         const Output *output = &linker->outputs.items[i];
         const char *result =
             linker->entry_form == ENTRY_MAIN ? "fk_fragment" : FORMAT(code, "result%d", (int)i);
-        if (linker->draw_count > 1 && !is_checked)
+        /* Were the results dead, the driver would drop the very loops that are being checked. */
+        if (linker->module->check) {
+            fk_putf(&code->text, "fk_check_keep(vec4(%s));\n", result);
+            continue;
+        }
+        if (linker->draw_count > 1)
             fk_putf(&code->text, "if (fk_draw == %d) ", output->draw);
         fk_putf(&code->text, "%s = %s;\n",
-                attachment(linker, is_checked ? (int)i : output->attachment,
-                           fk_texel_type(&output->spec), is_checked ? VAR_GLOBAL : VAR_OUTPUT),
+                attachment(linker, output->attachment, fk_texel_type(&output->spec)),
                 fk_encoded(code, &output->spec, result));
     }
-    if (is_checked)
+    if (linker->module->check)
         fk_putf(&code->text, "%s = fk_check_report();\n",
-                attachment(linker, 0, fk_vector_type(BASE_FLOAT, 4), VAR_OUTPUT));
+                attachment(linker, 0, fk_vector_type(BASE_FLOAT, 4)));
 }
 
 Function *fk_make_main(Linker *linker)
