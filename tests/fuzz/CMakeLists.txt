@@ -2,7 +2,7 @@
 # once over the seeds, which keeps it building and the seeds valid.
 if(FRAGKIT_FUZZ)
   target_compile_options(fragkit-generator PRIVATE -fsanitize=fuzzer-no-link)
-  add_executable(fuzz-generate target.c)
+  add_executable(fuzz-generate target.c mutate.c)
   target_link_libraries(fuzz-generate PRIVATE fragkit::generator)
   target_link_options(fuzz-generate PRIVATE -fsanitize=fuzzer)
 else()
