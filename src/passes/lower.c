@@ -20,8 +20,8 @@ static Expr *find_size_of_parameter(Expr *expr, void *context)
     Function *function = context;
     if ((expr->kind == EXPR_BUILTIN && fk_needs_texture_size(expr->builtin)) ||
         (expr->kind == EXPR_CALL && expr->function->must_inline))
-        FOR_EACH_ARG(arg, expr)
-    function->must_inline |= is_sampler_parameter(*arg);
+        FOR_EACH_ARG (arg, expr)
+            function->must_inline |= is_sampler_parameter(*arg);
     return expr;
 }
 
@@ -101,7 +101,8 @@ static void lower_statement(Stmt *stmt, StmtList *out, void *context)
 {
     Module *module = context;
     const Target *target = module->target;
-    if (stmt->kind == STMT_DECLARE && !target->has_es300_language)
+    /* An initialiser's type is checked where its value comes from. */
+    if (stmt->kind == STMT_DECLARE && !stmt->expr && !target->has_es300_language)
         fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
     if (stmt->kind == STMT_LOOP)
         fk_lower_exits(module, stmt);

@@ -80,13 +80,16 @@ static void fill_in_place(Stmt *stmt, StmtList *out, void *context)
 {
     const Arrays *arrays = context;
     Module *module = arrays->module;
+    /* What refers to a constant array gets a table instead. */
     if (stmt->kind == STMT_DECLARE && stmt->var->type->has_array && stmt->var->value)
         return;
 
     Expr *value = stmt->expr;
     if (!value || !value->type->has_array) {
         fk_append(out, stmt);
-    } else if (stmt->kind == STMT_DECLARE) {
+        return;
+    }
+    if (stmt->kind == STMT_DECLARE) {
         stmt->expr = NULL;
         stmt->var->read_only = false;
         fk_append(out, stmt);

@@ -7,11 +7,11 @@
 Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr)
 {
     bool takes_vectors = false;
-    FOR_EACH_ARG(arg, expr)
-    takes_vectors |= fk_is_vector((*arg)->type);
-    FOR_EACH_ARG(arg, expr)
-    if (takes_vectors && fk_is_scalar((*arg)->type))
-        *arg = fk_expr_new(module, EXPR_CONSTRUCT, expr->type, (*arg)->at, arg, 1);
+    FOR_EACH_ARG (arg, expr)
+        takes_vectors |= fk_is_vector((*arg)->type);
+    FOR_EACH_ARG (arg, expr)
+        if (takes_vectors && fk_is_scalar((*arg)->type))
+            *arg = fk_expr_new(module, EXPR_CONSTRUCT, expr->type, (*arg)->at, arg, 1);
     return fk_link_call(module, routine, expr->args, expr->count, expr->at);
 }
 

@@ -62,8 +62,9 @@ static void protect_test(Exits *exits, Expr *test, bool goes_on_if)
             !may_be_miscounted(exits, test->args[1], fk_mirrored(op), test->args[0]))
             return;
         test->op = (uint8_t)fk_mirrored(test->op);
-        FOR_EACH_ARG(side, test)
-        *side = fk_binary(exits->module, TOKEN_MINUS, fk_int(exits->module, -1, test->at), *side);
+        FOR_EACH_ARG (side, test)
+            *side =
+                fk_binary(exits->module, TOKEN_MINUS, fk_int(exits->module, -1, test->at), *side);
     }
 }
 

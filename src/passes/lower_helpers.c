@@ -130,13 +130,11 @@ static void build_equal(Builder *b)
     Module *module = b->module;
     Var *left = add_parameter(b, "left", b->type, VAR_IN);
     Var *right = add_parameter(b, "right", b->type, VAR_IN);
-    Var *same = NULL;
+    Var *same = fk_temporary(module, &b->body, "same", TYPE_BOOL, fk_bool(module, true, left->at),
+                             left->at);
     for (int i = 0; i < count_parts(b->type); i++) {
         Expr *test = fk_binary(module, TOKEN_EQUAL, part(b, left, i), part(b, right, i));
-        if (same)
-            add_assignment(b, ref(b, same), fk_binary(module, TOKEN_AND, ref(b, same), test));
-        else
-            same = fk_temporary(module, &b->body, "same", TYPE_BOOL, test, left->at);
+        add_assignment(b, ref(b, same), fk_binary(module, TOKEN_AND, ref(b, same), test));
     }
     add_return(b, same);
 }

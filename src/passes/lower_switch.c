@@ -98,7 +98,7 @@ static bool remove_final_break(Stmt **list)
 static Expr *matches_any(Switch *s, size_t first, size_t count)
 {
     Module *module = s->module;
-    if (count == 0)
+    if (s->labels.count == 0)
         return fk_bool(module, false, s->at);
     if (count == 1)
         return fk_binary(module, TOKEN_EQUAL, fk_var_ref(module, s->selector, s->at),

@@ -28,6 +28,7 @@ TEST_AGAINST_C(switch_falls_through_with_default_anywhere, -2, 9,
     }
     switch (n++) { case 1: default: r += 100000; break; case 2: r += 200000; }
     switch (n++) { case 4: r += 400000; }
+    switch (n) { default: if (n == 3) break; r += 800000; }
     return r * 16 + n;
 )
 

@@ -40,6 +40,9 @@ TEST(missing_types)
     REFUSES_STATEMENT("x = float(uvec2(k).y);", "'uvec2'");
     REFUSES_STATEMENT("x = (mat2x3(x) * vec2(x)).y;", "'mat2x3'");
     REFUSES_STATEMENT("x = outerProduct(vec2(x), vec3(x))[k].x;", "non-square");
+    REFUSES_STATEMENT("uvec2 u; u[k] = 1u; x = float(u.x);", "unsigned");
+    REFUSES_STATEMENT("switch (uint(k)) { case 1u: x = 2.0; }", "'uint'");
+    REFUSES_STATEMENT("x = floatBitsToUint(x) > 5u ? 1.0 : 2.0;", "'floatBitsToUint'");
     REFUSES("uniform uint u;\nfloat process() {\n  return float(u);\n}", 3, "'uint'");
     REFUSES("struct S { float x; uint u; };\nuniform S s;\nfloat process() { return s.x; }", 2,
             "'uint'");
