@@ -77,10 +77,11 @@ static _Noreturn void refuse(Module *module, const Stmt *loop)
     const char *why = "it may make more trips than an int can count";
     if (!fk_is_bounded(loop) && loop->trips.findings)
         why = loop->trips.findings->count.doubt;
+    const char *cap = loop->step ? "give it a bound such as 'min(n, 64)', or " : "";
     fk_fail(module->job, FK_ERROR_UNSUPPORTED, loop->at,
-            "this loop has no constant bound, which %s requires: %s; give it a bound such as "
-            "'min(n, 64)', or count up to a constant and break",
-            module->target->title, why);
+            "this loop has no constant bound, which %s requires: %s; %swrite it as a for loop with "
+            "a constant bound and a break",
+            module->target->title, why, cap);
 }
 
 /* How many trips the new header must allow. */

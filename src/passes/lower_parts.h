@@ -4,8 +4,7 @@
 
 #include "passes/walk.h"
 
-/* In one function, from fk_pass_lower ------------------------------------------------------------
- */
+/* In one function, from fk_pass_lower ---------------------------------------------------------- */
 
 /* Fail the job if ES 1.00 has no way to say the node itself, or the type. (lower_refuse.c) */
 void fk_refuse_beyond_es100(Module *module, const Expr *expr);
@@ -35,8 +34,7 @@ void fk_lower_exits(Module *module, const Stmt *loop);
 void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out);
 void fk_lower_loop(Module *module, Stmt *loop, StmtList *out);
 
-/* In the whole module, from fk_lower_finish ------------------------------------------------------
- */
+/* In the whole module, from fk_lower_finish ---------------------------------------------------- */
 
 typedef enum HelperKind {
     HELPER_GET,   /* Element get(T items, int index) */

@@ -56,7 +56,7 @@ TEST(loops_without_a_constant_bound)
     REFUSES_STATEMENT("for (int i = 0; i < n; i++) x += 1.0;", "no constant bound");
     REFUSES_STATEMENT("for (int i = n; i < 8; i++) x += 1.0;", "min(n, 64)");
     REFUSES_STATEMENT("for (int i = 0; i < 8; i++) { x += 1.0; i -= k--; }", "no constant bound");
-    REFUSES_STATEMENT("while (x > 1.0) x = sqrt(x) - 0.5;", "no constant bound");
+    REFUSES_STATEMENT("while (x > 1.0) x = sqrt(x) - 0.5;", "; write it as a for loop");
     REFUSES_STATEMENT("do { x = sin(x); } while (x > 0.5);", "no constant bound");
 }
 
