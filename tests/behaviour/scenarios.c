@@ -10,7 +10,8 @@ static double value_at(const Data *input, const int *idx)
     return input->ints ? (double)input->ints[offset] : (double)input->floats[offset];
 }
 
-#define AT(element, input, ...) value_at(&(element)->inputs[input], (const int[]){__VA_ARGS__})
+#define AT(element, input, ...) \
+    value_at(&(element)->inputs[input], (const int[FK_MAX_RANK]){__VA_ARGS__})
 
 /* As in NumPy: ranks are aligned on the right, and an axis of size 1 repeats. */
 static double broadcast(const Element *e, int input)
