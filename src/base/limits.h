@@ -12,6 +12,7 @@ enum {
     MAX_NESTING = 256,          /* of brackets, statements, conditionals and macro calls */
     MAX_TREE_HEIGHT = 4096,     /* of one expression, such as a long sum */
     MAX_TYPE_SCALARS = 65536,   /* in one array or struct */
+    MAX_MEMBERS = 1024,         /* of one struct, which are searched in turn */
     MAX_OVERLOADS = 256,        /* of one name */
     MAX_UNROLL_TRIPS = 16384,   /* of one loop */
     MAX_GROWTH_NODES = 1 << 20, /* added by inlining, unrolling and lowering together */

@@ -142,6 +142,9 @@ static void add_field(Parser *p, Type *type, size_t *capacity, const Token *name
     Struct *record = type->record;
     fk_require_complete(p, field_type, name->at);
     fk_declare_symbol(p, SYMBOL_BLOCK, name->name, name->at);
+    if (record->field_count == MAX_MEMBERS)
+        fk_fail(p->job, FK_ERROR_LIMIT, name->at,
+                "the struct has more members than the limit of %d", MAX_MEMBERS);
     if ((size_t)record->field_count == *capacity)
         record->fields = fk_job_grow(p->job, record->fields, capacity, sizeof(Field));
     record->fields[record->field_count++] =

@@ -139,6 +139,13 @@ TEST(type_size)
         body(test_format("struct S0 { int a; };%s", repeated("struct S$ { S~ a, b; };", 40)), ""));
 }
 
+TEST(members)
+{
+    EXPECT_ACCEPTED(body(test_format("struct S {%s};", repeated("int a$;", MAX_MEMBERS)), ""));
+    EXPECT_TOO_MUCH("members",
+                    body(test_format("struct S {%s};", repeated("int a$;", MAX_MEMBERS + 1)), ""));
+}
+
 TEST(overloads)
 {
     EXPECT_ACCEPTED(body(repeated("void f(int a[$]) {}\n", MAX_OVERLOADS), ""));
@@ -184,5 +191,5 @@ TEST(large_sources_work)
 SUITE(cmocka_unit_test(source_size), cmocka_unit_test(token_count), cmocka_unit_test(token_length),
       cmocka_unit_test(includes), cmocka_unit_test(nesting_in_directives),
       cmocka_unit_test(nesting_in_code), cmocka_unit_test(expression_height),
-      cmocka_unit_test(type_size), cmocka_unit_test(overloads), cmocka_unit_test(growth),
-      cmocka_unit_test(memory), cmocka_unit_test(large_sources_work))
+      cmocka_unit_test(type_size), cmocka_unit_test(members), cmocka_unit_test(overloads),
+      cmocka_unit_test(growth), cmocka_unit_test(memory), cmocka_unit_test(large_sources_work))
