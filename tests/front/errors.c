@@ -102,7 +102,7 @@ TEST(an_error_in_a_macro_points_at_its_use)
 
 TEST(an_axis_must_exist)
 {
-    EXPECT_FAULTS(FK_ERROR_SHAPE, IN_BODY, {"const int n = `dim_A(2);", "rank 2"},
+    EXPECT_FAULTS(FK_ERROR_SHAPE, IN_BODY, {"const int n = `dim_A(2);", "axis 2"},
                   {"x = float(`dim_A(-3));", "axis -3"});
 }
 
