@@ -188,6 +188,7 @@ struct Function {
     int stage;          /* how far through the pipeline it is; 0 at first */
     bool has_effects;   /* it writes a global or discards, itself or through a callee */
     bool reads_globals; /* that can change, likewise */
+    struct Cost *cost;  /* of one call, in loops (passes/cost.c); NULL if it is nothing */
     void *note;         /* scratch */
 };
 

@@ -33,46 +33,52 @@ static Cost repeated(Cost cost, double known, double most)
     return cost;
 }
 
-static void add_calls(Cost *sum, const Expr *expr)
+typedef struct Caller {
+    Module *module;
+    Function *function;
+    bool has_costly_callee;
+} Caller;
+
+static void add_calls(const Caller *caller, Cost *sum, const Expr *expr)
 {
-    if (!expr)
+    if (!expr || !caller->has_costly_callee)
         return;
     for (int i = 0; i < expr->count; i++)
-        add_calls(sum, expr->args[i]);
-    if (expr->kind == EXPR_CALL) {
-        Cost cost = *(const Cost *)expr->function->note;
+        add_calls(caller, sum, expr->args[i]);
+    if (expr->kind == EXPR_CALL && expr->function->cost) {
+        Cost cost = *expr->function->cost;
         if (expr->function->is_trusted) /* a user knows the call, but not our routine */
             cost.total.costliest = expr->at;
         add(sum, cost);
     }
 }
 
-static void add_stmts(Module *module, Function *function, Cost *sum, const Stmt *first);
+static void add_stmts(const Caller *caller, Cost *sum, const Stmt *first);
 
-static void add_loop(Module *module, Function *function, Cost *sum, const Stmt *loop)
+static void add_loop(const Caller *caller, Cost *sum, const Stmt *loop)
 {
     if (!loop->trips.is_counted)
-        fk_count_trips(module, function);
+        fk_count_trips(caller->module, caller->function);
     double known = loop->trips.known, most = loop->trips.most;
     Cost trip = {0}, test = {0};
-    add_stmts(module, function, sum, loop->init);
-    add_stmts(module, function, &trip, loop->body);
-    add_calls(&trip, loop->step);
-    add_calls(&test, loop->expr);
+    add_stmts(caller, sum, loop->init);
+    add_stmts(caller, &trip, loop->body);
+    add_calls(caller, &trip, loop->step);
+    add_calls(caller, &test, loop->expr);
     add(sum, (Cost){{.known = known + 1, .costliest = loop->at, .bound = most + 1}, known + 1});
     add(sum, repeated(trip, known, most));
     add(sum, repeated(test, known + !loop->test_last, most + !loop->test_last));
 }
 
-static void add_stmts(Module *module, Function *function, Cost *sum, const Stmt *first)
+static void add_stmts(const Caller *caller, Cost *sum, const Stmt *first)
 {
     FOR_EACH (const Stmt, stmt, first) {
         if (stmt->kind == STMT_LOOP) {
-            add_loop(module, function, sum, stmt);
+            add_loop(caller, sum, stmt);
         } else {
-            add_calls(sum, stmt->expr);
-            add_stmts(module, function, sum, stmt->body);
-            add_stmts(module, function, sum, stmt->otherwise);
+            add_calls(caller, sum, stmt->expr);
+            add_stmts(caller, sum, stmt->body);
+            add_stmts(caller, sum, stmt->otherwise);
         }
     }
 }
@@ -82,9 +88,13 @@ LoopCost fk_loop_cost(Module *module)
 {
     Cost cost = {0};
     FOR_EACH (Function, function, module->functions) {
+        Caller caller = {module, function, false};
+        for (size_t i = 0; i < function->callees.count; i++)
+            caller.has_costly_callee |= function->callees.items[i]->cost != NULL;
         cost = (Cost){0};
-        add_stmts(module, function, &cost, function->body);
-        function->note = memcpy(fk_job_take(module->job, sizeof cost), &cost, sizeof cost);
+        add_stmts(&caller, &cost, function->body);
+        function->cost =
+            cost.total.bound > 0 ? memcpy(NEW(module->job, Cost), &cost, sizeof cost) : NULL;
     }
     return repeated(cost, 1.0 / module->lanes, 1.0 / module->lanes).total;
 }

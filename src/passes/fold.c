@@ -105,8 +105,7 @@ static Expr *simplified(Module *module, Expr *expr)
 static void fold_expr(Folder *folder, Expr **place)
 {
     Expr *expr = *place;
-    FOR_EACH_ARG(arg, expr)
-    {
+    FOR_EACH_ARG (arg, expr) {
         if ((*arg)->kind != EXPR_CONSTANT)
             fold_expr(folder, arg);
     }

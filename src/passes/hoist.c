@@ -26,8 +26,8 @@ typedef struct Hoister {
 static bool mark_wanted(const Hoisting *hoisting, Expr *expr)
 {
     bool holds = false;
-    FOR_EACH_ARG(arg, expr)
-    holds |= mark_wanted(hoisting, *arg);
+    FOR_EACH_ARG (arg, expr)
+        holds |= mark_wanted(hoisting, *arg);
     if (hoisting->wants(expr, hoisting->context))
         expr->marked = WANTED | HOLDS_WANTED;
     else
@@ -63,8 +63,8 @@ static Expr *classify(Expr *expr, void *context)
     unsigned marks = reads_what_changes(context, expr) ? UNSTABLE : 0;
     if (fk_node_has_effects(expr))
         marks = EFFECTFUL | UNSTABLE;
-    FOR_EACH_ARG(arg, expr)
-    marks |= (*arg)->marked & (EFFECTFUL | UNSTABLE);
+    FOR_EACH_ARG (arg, expr)
+        marks |= (*arg)->marked & (EFFECTFUL | UNSTABLE);
     expr->marked = (uint8_t)((expr->marked & (WANTED | HOLDS_WANTED)) | marks);
     return expr;
 }

@@ -43,6 +43,16 @@ static bool is_scalar_input(const Var *param)
     return param->storage != VAR_OUT && fk_is_scalar(param->type);
 }
 
+/* Whether its loops may depend on what it is passed. */
+static bool is_steered(const Function *callee)
+{
+    for (int i = 0; is_followed(callee) && i < callee->param_count; i++) {
+        if (is_scalar_input(callee->params[i]))
+            return true;
+    }
+    return false;
+}
+
 /* Outside the log, since it has to outlast the caller's walk. */
 static void inform_callee(Walk *walk, const Expr *call)
 {
@@ -76,7 +86,7 @@ static void walk_calls(Walk *walk, const Expr *expr)
     for (int i = 0; i < expr->count; i++)
         walk_calls(walk, expr->args[i]);
     if (expr->kind == EXPR_CALL && is_followed(expr->function)) {
-        walk->varied_loops++;
+        walk->varied_loops += is_steered(expr->function);
         if (!walk->is_tallying)
             inform_callee(walk, expr);
         else if (walk->depth < MAX_TALLY_DEPTH && walk->stmts < MAX_TALLIED_STMTS)
@@ -384,11 +394,13 @@ void fk_count_all_trips(Module *module)
 {
     VECTOR(Function *) looping = {0};
     FOR_EACH (Function, function, module->functions) {
+        bool steers = false;
         for (size_t i = 0; i < function->callees.count; i++) {
-            if (is_followed(function->callees.items[i]))
-                function->features |= HAS_CALLED_LOOP;
+            const Function *callee = function->callees.items[i];
+            function->features |= is_followed(callee) ? HAS_CALLED_LOOP : 0;
+            steers |= is_steered(callee);
         }
-        if (holds_loops(function))
+        if (steers || (function->features & HAS_LOOP))
             PUSH(module->job, looping, function);
     }
     Walk walk = {.facts.module = module};

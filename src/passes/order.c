@@ -67,8 +67,8 @@ static bool is_refused_by_webgl(const Expr *expr)
 static int mark_conflicts(const Part *part, Expr *expr)
 {
     int global_uses = uses_global(expr);
-    FOR_EACH_ARG(arg, expr)
-    global_uses += mark_conflicts(part, *arg);
+    FOR_EACH_ARG (arg, expr)
+        global_uses += mark_conflicts(part, *arg);
     expr->marked = is_refused_by_webgl(expr) || has_noticed_write(part, expr) ||
                    (fk_calls_with_effects(expr) && global_uses < part->global_uses);
     return global_uses;
@@ -78,8 +78,8 @@ static Expr *mark_parts(Expr *expr, void *context)
 {
     Module *module = context;
     if (fk_is_sequenced(expr)) {
-        FOR_EACH_ARG(arg, expr)
-        mark_parts(*arg, module);
+        FOR_EACH_ARG (arg, expr)
+            mark_parts(*arg, module);
         expr->marked = is_refused_by_webgl(expr);
         return expr;
     }

@@ -5,8 +5,7 @@
 
 Expr *fk_rewrite_expr(Expr *expr, ExprRewrite *rewrite, void *context)
 {
-    FOR_EACH_ARG(arg, expr)
-    {
+    FOR_EACH_ARG (arg, expr) {
         Expr *inner = *arg;
         *arg = inner->count ? fk_rewrite_expr(inner, rewrite, context) : rewrite(inner, context);
     }
@@ -64,10 +63,11 @@ Stmt *fk_rewrite_stmts(Stmt *first, StmtRewrite *rewrite, void *context)
 
 void fk_visit_writes(const Expr *expr, WriteVisitor *visit, void *context)
 {
+    bool may_write = fk_is_update(expr) || expr->kind == EXPR_CALL || expr->kind == EXPR_BUILTIN;
     for (int i = 0; i < expr->count; i++) {
         if (expr->args[i]->count || expr->args[i]->kind == EXPR_CALL)
             fk_visit_writes(expr->args[i], visit, context);
-        if (fk_writes_argument(expr, i))
+        if (may_write && fk_writes_argument(expr, i))
             visit(fk_root_var(expr->args[i]), expr, context);
     }
     if (fk_calls_with_effects(expr))

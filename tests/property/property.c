@@ -27,6 +27,8 @@ static bool make_case(uint64_t seed, Case *test)
         .inputs = {{.floats = inputs, .count = COUNT_OF(inputs)}},
         .outputs = {{.floats = outputs, .count = COUNT_OF(inputs)}},
         .layout = seed % 4 ? FK_LAYOUT_UNPACKED : FK_LAYOUT_PACKED4,
+        .safe = seed % 3 == 0, /* nothing is undefined, so neither mode may change a value */
+        .check = seed % 7 == 0,
     };
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
         if (!interpret_program(program, inputs[i], &outputs[i]))
