@@ -33,6 +33,13 @@ void fk_device_release(fk_device *device, void *memory)
     fk_release(&device->allocator, memory);
 }
 
+const fk_registry *fk_device_registry(fk_device *device, fk_error *error)
+{
+    if (!device->registry)
+        device->registry = fk_registry_create(&device->allocator, error);
+    return device->registry;
+}
+
 bool fk_device_enter(fk_device *device, fk_error *error)
 {
     if (!fk_context_enter(&device->context, error))

@@ -33,6 +33,9 @@ bool fk_check_handle(const void *handle, const char *what, fk_error *error);
 bool fk_device_enter(fk_device *device, fk_error *error);
 void fk_device_leave(fk_device *device);
 
+/* The built-in routines, loaded when they are first asked for. */
+const fk_registry *fk_device_registry(fk_device *device, fk_error *error);
+
 /* Zeroed. */
 void *fk_device_allocate(fk_device *device, size_t count, size_t size, fk_error *error);
 void fk_device_release(fk_device *device, void *memory);

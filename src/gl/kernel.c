@@ -83,18 +83,12 @@ static bool check_desc(const fk_kernel_desc *desc, fk_error *error)
            check_names(desc->preprocess.include_paths, "include paths", error);
 }
 
-static const fk_registry *default_registry(fk_device *device, fk_error *error)
-{
-    if (!device->registry)
-        device->registry = fk_registry_create(&device->allocator, error);
-    return device->registry;
-}
-
 fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_error *error)
 {
     if (!fk_check_handle(device, "device", error) || !check_desc(desc, error))
         return NULL;
-    const fk_registry *registry = desc->registry ? desc->registry : default_registry(device, error);
+    const fk_registry *registry =
+        desc->registry ? desc->registry : fk_device_registry(device, error);
     fk_kernel *kernel = registry ? fk_device_allocate(device, 1, sizeof *kernel, error) : NULL;
     if (!kernel)
         return NULL;

@@ -70,7 +70,7 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
     /* Another kernel with the same shader may have left its own values in the program. */
     bool stale = pass->program->stamp != pass->stamp;
     pass->program->stamp = pass->stamp;
-    if (stale)
+    if (stale && parameters)
         fk_parameters_load(&device->driver, parameters, shader, pass->parameter_locations);
     if (pass->draw_location >= 0)
         gl->Uniform1i(pass->draw_location, number);
@@ -88,4 +88,40 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
         return true;
     pass->program->stamp = 0;
     return false;
+}
+
+typedef struct Check {
+    fk_device *device;
+    const Pass *checker;
+    const Parameters *parameters;
+    Texture *const *inputs;
+    Texture target;
+    uint8_t *pixels;
+} Check;
+
+static const uint8_t *draw_for_check(int number, void *user, fk_error *error)
+{
+    Check *check = user;
+    Texture *target = &check->target;
+    bool drawn = fk_texture_clear(check->device, target, error) &&
+                 fk_pass_draw(check->device, check->checker, check->parameters, number,
+                              check->inputs, &target, 1, error) &&
+                 fk_texture_read(check->device, target, (Rows){0, target->height}, FK_FORMAT_RGBA8,
+                                 check->pixels, error);
+    return drawn ? check->pixels : NULL;
+}
+
+bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,
+                             const Parameters *parameters, Texture *const *inputs, fk_error *error)
+{
+    fk_spec spec = desc->outputs[0];
+    spec.format = FK_FORMAT_RGBA8;
+    Check check = {
+        .device = device, .checker = checker, .parameters = parameters, .inputs = inputs};
+    check.pixels = fk_device_allocate(device, 1, fk_spec_texture_bytes(&spec), error);
+    bool faultless = check.pixels && fk_texture_create(device, &check.target, &spec, error) &&
+                     fk_shader_check(desc, checker->shader, draw_for_check, &check, error);
+    fk_texture_destroy(device, &check.target);
+    fk_device_release(device, check.pixels);
+    return faultless;
 }

@@ -25,9 +25,14 @@ bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *paramet
                               fk_error *error);
 
 /* Draw `number` of the shader, with checked parameters, from a texture for each input into
- * `targets` as fk_framebuffer_bind takes them. */
+ * `targets` as fk_framebuffer_bind takes them. Without `parameters`, the program has its values. */
 bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
                   Texture *const *inputs, Texture *const *targets, int target_count,
                   fk_error *error);
+
+/* Draws a shader that was generated from `desc` with `check` set, and fails with its first fault.
+ */
+bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,
+                             const Parameters *parameters, Texture *const *inputs, fk_error *error);
 
 #endif

@@ -132,40 +132,14 @@ static bool provide_inputs(const Run *run, fk_error *error)
 
 /* Checked runs ------------------------------------------------------------------------------- */
 
-typedef struct Check {
-    const Run *run;
-    Texture target;
-    uint8_t *pixels;
-} Check;
-
-static const uint8_t *draw_for_check(int number, void *user, fk_error *error)
-{
-    Check *check = user;
-    const Run *run = check->run;
-    Texture *target = &check->target;
-    bool drawn = fk_texture_clear(run->device, target, error) &&
-                 fk_pass_draw(run->device, &run->variant->checker, &run->kernel->parameters, number,
-                              run->kernel->bound, &target, 1, error) &&
-                 fk_texture_read(run->device, target, (Rows){0, target->height}, FK_FORMAT_RGBA8,
-                                 check->pixels, error);
-    return drawn ? check->pixels : NULL;
-}
-
 static bool look_for_faults(const Run *run, fk_error *error)
 {
-    Variant *variant = run->variant;
-    if (!fk_pass_check_parameters(run->device, &variant->checker, &run->kernel->parameters, error))
-        return false;
-    fk_spec spec = variant->outputs[0];
-    spec.format = FK_FORMAT_RGBA8;
-    fk_generate_desc desc = fk_variant_check_desc(variant);
-    Check check = {.run = run};
-    check.pixels = fk_device_allocate(run->device, 1, fk_spec_texture_bytes(&spec), error);
-    bool faultless = check.pixels && fk_texture_create(run->device, &check.target, &spec, error) &&
-                     fk_shader_check(&desc, variant->checker.shader, draw_for_check, &check, error);
-    fk_texture_destroy(run->device, &check.target);
-    fk_device_release(run->device, check.pixels);
-    return faultless;
+    Pass *checker = &run->variant->checker;
+    Parameters *parameters = &run->kernel->parameters;
+    fk_generate_desc desc = fk_variant_check_desc(run->variant);
+    return fk_pass_check_parameters(run->device, checker, parameters, error) &&
+           fk_pass_look_for_faults(run->device, checker, &desc, parameters, run->kernel->bound,
+                                   error);
 }
 
 /* Drawing ------------------------------------------------------------------------------------ */
