@@ -88,6 +88,8 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_uniform = uniform_name(linker->draw),
                        .texel_level = linker->findings->texel_level,
                        .indexed = fk_takes_indices(module->entry),
+                       .reads_shapes = linker->findings->reads_shapes,
+                       .loop_iterations = linker->findings->loop_iterations,
                        .discards = linker->discards};
 }
 

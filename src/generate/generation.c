@@ -46,6 +46,7 @@ static void keep_loop_budget(Module *module)
     if (budget <= 0 || !linker->output_grid.texel_count)
         return;
     LoopCost cost = fk_loop_cost(module);
+    linker->findings->loop_iterations = cost.bound;
     Findings findings = *linker->findings;
     findings.long_loops = true;
     if (module->lanes > 1 && cost.bound * module->lanes > budget &&

@@ -17,6 +17,7 @@ typedef struct PreprocessOptions {
     const fk_preprocess *user; /* may be NULL */
     const KnownValue *values;
     size_t value_count;
+    bool *value_is_used; /* set if a conditional takes one; may be NULL */
 } PreprocessOptions;
 
 typedef struct TokenList {

@@ -41,8 +41,11 @@ static int64_t name_value(const Calculator *calculator, const Token *token)
         fk_fail(pp->job, FK_ERROR_SYNTAX, token->at,
                 "'defined' must be written in the #if or #elif itself, and not come from a macro");
     const KnownValue *known = find_known_value(pp, token->name);
-    if (known)
+    if (known) {
+        if (pp->options->value_is_used)
+            *pp->options->value_is_used = true;
         return known->value;
+    }
     if (calculator->is_unevaluated)
         return 0;
     if (fk_map_get(&pp->macros, token->name))

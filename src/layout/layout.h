@@ -42,6 +42,12 @@ bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
 
 bool fk_shape_equal(fk_shape a, fk_shape b);
 
+/* Whether the input's shape broadcasts to the output's. */
+bool fk_broadcasts(fk_shape input, fk_shape output);
+
+/* Checks that a view has a shape, and stays inside a tensor. `what` names that, as in "input A". */
+bool fk_view_check(const fk_view *view, fk_shape tensor, const char *what, fk_error *error);
+
 /* For messages: fk_shape_text(shape).text is "[2, 3]". */
 typedef struct ShapeText {
     char text[FK_MAX_RANK * 13 + 3];

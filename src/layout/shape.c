@@ -23,6 +23,18 @@ bool fk_shape_equal(fk_shape a, fk_shape b)
     return true;
 }
 
+bool fk_broadcasts(fk_shape input, fk_shape output)
+{
+    if (input.rank > output.rank)
+        return false;
+    for (int back = 1; back <= input.rank; back++) {
+        int size = input.dims[input.rank - back];
+        if (size != 1 && size != output.dims[output.rank - back])
+            return false;
+    }
+    return true;
+}
+
 ShapeText fk_shape_text(fk_shape shape)
 {
     ShapeText result = {"["};

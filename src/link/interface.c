@@ -112,16 +112,6 @@ Input *fk_find_input(const Linker *linker, const Name *name)
     return &linker->inputs[symbol->var->input - linker->bindings];
 }
 
-bool fk_broadcasts(fk_shape input, fk_shape output)
-{
-    for (int back = 1; back <= input.rank; back++) {
-        int size = fk_size_from_end(input, back);
-        if (size != 1 && size != fk_size_from_end(output, back))
-            return false;
-    }
-    return input.rank <= output.rank;
-}
-
 static _Noreturn void fail_broadcast(Linker *linker, Location at)
 {
     Text shapes = {.job = linker->job};

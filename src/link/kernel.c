@@ -188,8 +188,10 @@ static TokenList preprocess(Linker *linker)
     }
     const Source *source = fk_source_add(job, kernel->name ? kernel->name : "kernel", kernel->text,
                                          kernel->size ? kernel->size : strlen(kernel->text), NULL);
-    return fk_preprocess_source(
-        job, names, source, &(PreprocessOptions){&kernel->preprocess, ranks, linker->input_count});
+    return fk_preprocess_source(job, names, source,
+                                &(PreprocessOptions){&kernel->preprocess, ranks,
+                                                     linker->input_count,
+                                                     &linker->findings->reads_shapes});
 }
 
 static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *tokens)

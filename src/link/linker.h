@@ -17,6 +17,10 @@ typedef struct Findings {
     bool int_output;
     bool long_loops; /* the driver's loop budget may not last for several elements */
     bool start_over;
+
+    /* Only for the reflection */
+    bool reads_shapes;
+    double loop_iterations;
 } Findings;
 
 /* The room that an input keeps for its routines (provide.c). */
@@ -170,9 +174,6 @@ Input *fk_find_input(const Linker *linker, const Name *name);
 
 /* What the outputs share, worked out when it is first needed, which is at `at`. */
 const fk_spec *fk_output_spec(Linker *linker, Location at);
-
-/* Whether the input's shape broadcasts to the output's. */
-bool fk_broadcasts(fk_shape input, fk_shape output);
 
 /* Records that user code reads the input otherwise than as A(), and fails if it cannot be. */
 void fk_note_indexed(Input *input, bool by_texels, Location at);

@@ -248,6 +248,7 @@ Function *fk_provide(Unit *caller, const Call *call)
         return NULL;
     if (match.input && match.row->form != NO_INDICES && !(match.row->flags & HAS_SIZES))
         fk_note_indexed(match.input, match.row->flags & TEXEL_LEVEL, call->at);
+    linker->findings->reads_shapes |= !is_ours && match.row->form != NO_INDICES;
     function = routine_of(linker, match.row, match.input, call);
     if (fk_takes_arguments(function, call->args, call->count))
         return function;

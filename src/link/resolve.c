@@ -58,6 +58,7 @@ static void ask_provider(Linker *linker, const Provider *provider, const Name *n
                 text.size ? fk_text_string(&text) : "it gives no reason");
     if (!text.size)
         return;
+    linker->findings->reads_shapes = true;
 
     const char *title = fk_format_string(job, "%s(%s)", provider->name, name->text);
     Library *library = NEW(job, Library);

@@ -194,8 +194,10 @@ static Var *make_variable(Linker *linker, const Name *name, Location at)
         return hidden_variable(linker, "fk_centre", at);
     if (is(name, "outputColor"))
         return fragment_var(linker);
-    if (is(name, "RANK"))
+    if (is(name, "RANK")) {
+        linker->findings->reads_shapes = true;
         return hidden_variable(linker, "fk_rank", at);
+    }
     if (strncmp(name->text, "RANK_", 5) != 0)
         return NULL;
     const Input *input = fk_find_input(linker, fk_name(linker->module->names, name->text + 5));
@@ -203,6 +205,7 @@ static Var *make_variable(Linker *linker, const Name *name, Location at)
         return NULL;
     Var *rank = new_constant(linker, name, TYPE_INT, input->binding->spec.shape.rank);
     rank->is_rank = true;
+    linker->findings->reads_shapes = true;
     return rank;
 }
 

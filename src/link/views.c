@@ -2,22 +2,6 @@
 #include "layout/layout.h"
 #include "link/linker.h"
 
-static void check_shape(Linker *linker, const fk_binding *binding)
-{
-    fk_shape shape = binding->view.shape;
-    double count = 1;
-    bool is_valid = shape.dims && shape.rank >= 0 && shape.rank <= FK_MAX_RANK;
-    for (int axis = 0; is_valid && axis < shape.rank; axis++) {
-        is_valid = shape.dims[axis] >= 0;
-        count *= shape.dims[axis];
-    }
-    if (!is_valid || count > INT32_MAX)
-        fk_fail(linker->job, FK_ERROR_SHAPE, NULL,
-                "the view of input %s needs a shape: up to %d sizes, none negative, and fewer than "
-                "2^31 elements",
-                binding->name, FK_MAX_RANK);
-}
-
 /* With 0 for an axis of size 1, whose stride means nothing. */
 static int *strides_of(Job *job, fk_shape shape, const int *given)
 {
@@ -27,21 +11,6 @@ static int *strides_of(Job *job, fk_shape shape, const int *given)
             strides[axis] = given ? given[axis] : dense;
     }
     return strides;
-}
-
-static void check_reach(Linker *linker, const fk_binding *binding, const int *strides)
-{
-    fk_shape shape = binding->view.shape;
-    double lowest = binding->view.offset, highest = lowest;
-    for (int axis = 0; axis < shape.rank; axis++)
-        *(strides[axis] < 0 ? &lowest : &highest) += (double)strides[axis] * (shape.dims[axis] - 1);
-    size_t count = fk_shape_count(binding->spec.shape);
-    if (lowest < 0 || highest >= (double)count)
-        fk_fail(
-            linker->job, FK_ERROR_SHAPE, NULL,
-            "the view %s of input %s reaches from element %.0f to %.0f, but the tensor %s has %zu",
-            fk_shape_text(shape).text, binding->name, lowest, highest,
-            fk_shape_text(binding->spec.shape).text, count);
 }
 
 /* Then any shape of as many elements lies in the same texels. */
@@ -57,7 +26,6 @@ static const int *needed_strides(Linker *linker, const fk_binding *binding)
     if (count == 0)
         return NEW_ARRAY(linker->job, int, FK_MAX_RANK);
     const int *strides = strides_of(linker->job, view->shape, view->strides);
-    check_reach(linker, binding, strides);
     bool is_reshape =
         count == fk_shape_count(binding->spec.shape) &&
         memcmp(strides, strides_of(linker->job, view->shape, NULL), sizeof(int) * FK_MAX_RANK) == 0;
@@ -71,7 +39,9 @@ void fk_apply_view(Linker *linker, Input *input, fk_binding *binding)
     const fk_view *view = &binding->view;
     fk_spec addressed = binding->spec;
     if (view->shape.dims || view->shape.rank || view->offset || view->strides) {
-        check_shape(linker, binding);
+        const char *what = fk_format_string(linker->job, "input %s", binding->name);
+        if (!fk_view_check(view, binding->spec.shape, what, linker->job->error))
+            fk_escape(linker->job);
         input->strides = needed_strides(linker, binding);
         if (!input->strides) {
             addressed.shape = view->shape;

@@ -21,7 +21,7 @@ static void preprocess(void *argument)
     Names names = fk_names_make(job, NULL);
     KnownValue rank = {fk_name(&names, "RANK_A"), 2};
     TokenList list = fk_preprocess_source(job, &names, source,
-                                          &(PreprocessOptions){&given->preprocess, &rank, 1});
+                                          &(PreprocessOptions){&given->preprocess, &rank, 1, NULL});
     Text text = {.job = job};
     for (size_t i = 0; i < list.count; i++)
         fk_putf(&text, i ? " %s" : "%s", fk_token_text(job, &list.tokens[i]));
