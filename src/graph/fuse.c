@@ -1,0 +1,121 @@
+/* Fusion: which nodes share a shader.
+ *
+ * Tasks are visited from the last to the first, so that all the readers of a task have their
+ * groups by its turn. It joins them if they are all in one, and none needs more of it than the
+ * element at its own position. */
+#include "gl/kernel.h"
+#include "graph/plan.h"
+#include "layout/layout.h"
+
+/* Beyond this, a draw saves little, and drivers take long to compile. */
+enum { MAX_GROUP_SIZE = 32 };
+
+static bool works_alone(const Node *node)
+{
+    return node->is_texel_level || (node->kernel && node->kernel->check);
+}
+
+static const fk_registry *needed_registry(const Node *node)
+{
+    return node->desc.source.built_ins_only ? NULL : node->desc.registry;
+}
+
+static bool has_settings_of(const Task *task, const Task *leader)
+{
+    const fk_generate_desc *own = &task->node->desc, *other = &leader->node->desc;
+    const fk_registry *registry = needed_registry(task->node);
+    return task->runs_once == leader->runs_once && own->safe == other->safe &&
+           own->passes == other->passes &&
+           (!registry || !leader->group.registry || registry == leader->group.registry);
+}
+
+/* An element that is broadcast is computed again for each of its uses. */
+static bool is_worth_joining(const Node *node, const Node *leader)
+{
+    if (!fk_broadcasts(fk_dims_shape(&node->dims), fk_dims_shape(&leader->dims)))
+        return false;
+    return fk_dims_count(&node->dims) == fk_dims_count(&leader->dims) ||
+           (node->is_elementwise && node->loop_iterations == 0);
+}
+
+static struct Group with_member(struct Group group, Task *task, int replaced_textures)
+{
+    const Node *node = task->node;
+    group.first = task;
+    group.size++;
+    group.textures += (int)node->input_count - replaced_textures;
+    group.looping += node->loop_iterations > 0;
+    group.loop_iterations += node->loop_iterations;
+    group.registry = group.registry ? group.registry : needed_registry(node);
+    return group;
+}
+
+/* Loops of unknown length count as endless, so they share the budget with no others. */
+static bool is_within_limits(const struct Group *group, const fk_limits *limits)
+{
+    return group->size <= MAX_GROUP_SIZE && group->textures <= limits->inputs &&
+           (group->looping < 2 || group->loop_iterations <= limits->loop_iterations);
+}
+
+static bool join_readers(const fk_graph *graph, Task *task)
+{
+    const Node *node = task->node;
+    Task *leader = task->readers.leader;
+    if (graph->desc.no_fusion || !leader || task->is_kept || task->readers.need_texture ||
+        node->output_count > 1 || works_alone(node) || works_alone(leader->node) ||
+        !has_settings_of(task, leader) || !is_worth_joining(node, leader->node))
+        return false;
+    struct Group joined = with_member(leader->group, task, task->readers.count);
+    if (!is_within_limits(&joined, &graph->device->limits))
+        return false;
+    task->leader = leader;
+    task->next = leader->group.first;
+    leader->group = joined;
+    return true;
+}
+
+static void note_reads(const Task *task)
+{
+    const Node *node = task->node;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const fk_value *input = node->inputs[i];
+        Task *producer = fk_producer(input);
+        if (!producer)
+            continue;
+        struct Readers *readers = &producer->readers;
+        readers->need_texture |= input != input->base || node->input_is_indexed[i] ||
+                                 (readers->leader && readers->leader != task->leader);
+        readers->leader = task->leader;
+        readers->count++;
+    }
+}
+
+void fk_fuse(Plan *plan)
+{
+    for (size_t i = 0; i < plan->tasks.count; i++)
+        plan->tasks.items[i]->readers = (struct Readers){0};
+    for (size_t i = plan->tasks.count; i-- > 0;) {
+        Task *task = plan->tasks.items[i];
+        if (task->is_built)
+            continue;
+        if (!join_readers(plan->graph, task)) {
+            task->leader = task;
+            task->next = NULL;
+            task->group = with_member((struct Group){0}, task, 0);
+        }
+        note_reads(task);
+    }
+}
+
+/* After the stage with the longest loops if several have loops, and else in the middle. */
+void fk_split_group(Task *leader)
+{
+    Task *chosen = leader->group.first;
+    for (int i = 1; i < leader->group.size / 2; i++)
+        chosen = chosen->next;
+    for (Task *task = leader->group.first; leader->group.looping > 1 && task != leader;
+         task = task->next)
+        if (task->node->loop_iterations > chosen->node->loop_iterations)
+            chosen = task;
+    chosen->is_kept = true;
+}

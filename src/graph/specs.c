@@ -1,0 +1,70 @@
+/* How each of a graph's own tensors lies in its texture. */
+#include "graph/plan.h"
+#include "layout/layout.h"
+
+static bool resolve(const fk_graph *graph, fk_spec *spec, fk_error *error)
+{
+    return fk_spec_resolve(spec, graph->device->driver.target, &graph->device->limits, error);
+}
+
+/* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
+static fk_storage choose_storage(const fk_graph *graph, const fk_value *value, Needs needs)
+{
+    fk_storage wanted = graph->desc.storage;
+    bool is_exact = needs.full_precision || value->is_constant || value->type != FK_TYPE_FLOAT32;
+    bool is_lossy = wanted == FK_STORAGE_F16 || wanted == FK_STORAGE_UNORM8;
+    if (needs.plain || wanted == FK_STORAGE_F32 || (is_lossy && is_exact))
+        return FK_STORAGE_AUTO;
+    return wanted;
+}
+
+static fk_spec request(const fk_graph *graph, const fk_value *value, Needs needs)
+{
+    return (fk_spec){.shape = fk_value_shape(value),
+                     .dtype = fk_type_dtype(value->type),
+                     .storage = choose_storage(graph, value, needs)};
+}
+
+static fk_spec settle(fk_graph *graph, fk_spec spec)
+{
+    fk_graph_insist(graph, fk_settle_format(graph->device, &spec, false, graph->job.error));
+    return spec;
+}
+
+fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
+{
+    fk_spec wanted = request(graph, value, needs), fallback = wanted;
+    if (needs.one_value || needs.plain)
+        fallback.layout = FK_LAYOUT_UNPACKED;
+    fk_graph_insist(graph, resolve(graph, &fallback, graph->job.error));
+
+    wanted.layout = graph->desc.layout;
+    wanted.storage = fallback.storage;
+    bool suits = !needs.plain && wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
+                 (!needs.one_value || fk_tiling(&wanted).lanes == 1);
+    return settle(graph, suits ? wanted : fallback);
+}
+
+fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs needs,
+                              const fk_spec *first)
+{
+    fk_spec spec = request(graph, value, needs);
+    spec.layout = first->layout;
+    spec.width = first->width;
+    spec.height = first->height;
+    fk_graph_insist(graph, resolve(graph, &spec, graph->job.error));
+    return settle(graph, spec);
+}
+
+bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_spec *result)
+{
+    fk_spec other = *spec;
+    other.shape = shape;
+    if (!resolve(graph, &other, NULL))
+        return false;
+    Tiling a = fk_tiling(spec), b = fk_tiling(&other);
+    if (a.batches != b.batches || a.rows != b.rows || a.columns != b.columns)
+        return false;
+    *result = other;
+    return true;
+}
