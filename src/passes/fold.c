@@ -4,7 +4,7 @@
  * Identities are used for integers only. `x * 1.0` and `x + 0.0` look as harmless, but the
  * second changes -0.0, and a driver may flush a subnormal in either. */
 #include "glsl/evaluate.h"
-#include "layout/layout.h"
+#include "glsl/parse.h"
 #include "passes/pipeline.h"
 #include "passes/walk.h"
 
@@ -215,16 +215,11 @@ bool fk_pass_fold(Module *module, Function *function)
 
 static Expr *check_axis(Expr *expr, void *context)
 {
-    const fk_shape *sizes = expr->kind == EXPR_CALL ? expr->function->sizes : NULL;
-    const Scalar *axis = sizes ? fk_value_of(expr->args[0]) : NULL;
-    if (!axis || (axis->i >= -sizes->rank && axis->i < sizes->rank))
-        return expr;
-    Module *module = context;
-    fk_fail(module->job, FK_ERROR_SHAPE, expr->at, "axis %d is outside %s", axis->i,
-            fk_shape_text(*sizes).text);
+    fk_check_axis(context, expr);
+    return expr;
 }
 
 void fk_check_axes(Module *module, Function *function)
 {
-    fk_rewrite_exprs(function->body, check_axis, module);
+    fk_rewrite_exprs(function->body, check_axis, module->job);
 }

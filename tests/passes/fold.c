@@ -61,7 +61,7 @@ TEST(an_axis_out_of_range_is_refused_if_it_is_reached)
         Case test = {.source = "float process() { int axis = 3;\n return float(dim_A(axis)); }",
                      .inputs = {{.shape = FK_SHAPE(2, 3)}},
                      .passes = passes,
-                     .error = {FK_ERROR_SHAPE, 2, "axis 3 is outside [2, 3]"}};
+                     .error = {FK_ERROR_SHAPE, 2, "no axis 3 in the shape [2, 3]"}};
         expect_refusal(&test, HERE);
         test.source = "float process() { if (RANK_A > 3) return float(dim_A(3)); return 1.0; }";
         ASSERT_LACKS(generate_case(&test, FK_TARGET_ES300, HERE), "dim_A");

@@ -39,6 +39,16 @@ TEST(a_bound_is_found_in_any_spelling)
         {"repeat(2); repeat(6); return s;", 8});
 }
 
+TEST(an_output_index_is_a_bound)
+{
+    for (fk_passes passes = FK_PASSES_DEFAULT; passes <= FK_PASSES_INLINE_ALL; passes++) {
+        EXPECT(.source = "float process(int idx[1]) { float sum = 0.0;\n"
+                         "  for (int k = 0; k <= idx[0]; k++) sum += A(k); return sum; }",
+               .inputs = {{FLOATS(1, 2, 3, 4, 5)}}, .targets = ON_ES100, .passes = passes,
+               .outputs = {{FLOATS(1, 3, 6, 10, 15)}});
+    }
+}
+
 TEST(a_bound_that_may_not_hold_is_not_believed)
 {
     const char *const loops[] = {
@@ -128,7 +138,8 @@ TEST(a_loop_that_may_end_early_is_not_refused)
              .inputs = {{.shape = FK_SHAPE(4)}}, .limits = {.loop_iterations = 1000});
 }
 
-SUITE(cmocka_unit_test(a_bound_is_found_in_any_spelling),
+SUITE(cmocka_unit_test(an_output_index_is_a_bound),
+      cmocka_unit_test(a_bound_is_found_in_any_spelling),
       cmocka_unit_test(a_bound_that_may_not_hold_is_not_believed),
       cmocka_unit_test(a_loop_costs_its_trips_and_one),
       cmocka_unit_test(costs_add_up_through_nests_arms_and_calls),

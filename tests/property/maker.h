@@ -9,6 +9,7 @@ enum { MAX_IN_SCOPE = 128 };
 typedef struct Maker {
     uint64_t state;
     Program *program;
+    int lanes;
     Routine *routine; /* being made; it may call those before it */
     int room;         /* for its size */
     int repeats;      /* of the code at hand, by the loops around it */

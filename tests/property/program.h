@@ -88,10 +88,11 @@ typedef struct Program {
     Node *globals;
     Routine routines[MAX_ROUTINES]; /* the last is `process` */
     int routine_count;
+    int size; /* as of a routine, for all the lanes of a fragment */
 } Program;
 
-/* All three use test_memory. */
-Program *random_program(uint64_t seed);
+/* Both use test_memory. A program is smaller the more lanes it has to run in. */
+Program *random_program(uint64_t seed, int lanes);
 const char *print_program(const Program *program);
 
 /* Computes one element. False if a number grew too large to be sure of. */

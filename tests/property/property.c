@@ -5,7 +5,13 @@
 
 #include "program.h"
 
-enum { DEFAULT_SEEDS = 8, GENERATED_PER_RUN = 25 };
+enum {
+    DEFAULT_SEEDS = 10,
+    GENERATED_PER_RUN = 20,
+    /* Of a fragment's code. llvmpipe can take minutes to compile much more than this. */
+    MAX_SIZE = 1600,
+    PACKED_LANES = 4
+};
 
 static const float inputs[] = {0, 1, 2, 3, -1, -4, 7};
 static const fk_passes levels[] = {FK_PASSES_MINIMAL, FK_PASSES_DEFAULT, FK_PASSES_INLINE_ALL};
@@ -16,17 +22,20 @@ static uint64_t setting(const char *name, uint64_t fallback)
     return text ? strtoull(text, NULL, 10) : fallback;
 }
 
-/* False if the seed's program has no exact result. */
+/* False if the seed's program is too large, or has no exact result. */
 static bool make_case(uint64_t seed, Case *test)
 {
-    const Program *program = random_program(seed);
+    bool is_packed = seed % 4 == 0;
+    const Program *program = random_program(seed, is_packed ? PACKED_LANES : 1);
+    if (program->size > MAX_SIZE)
+        return false;
     float *outputs = test_memory(sizeof inputs);
     *test = (Case){
         .source = print_program(program),
         .name = test_format("seed-%llu", (unsigned long long)seed),
         .inputs = {{.floats = inputs, .count = COUNT_OF(inputs)}},
         .outputs = {{.floats = outputs, .count = COUNT_OF(inputs)}},
-        .layout = seed % 4 ? FK_LAYOUT_UNPACKED : FK_LAYOUT_PACKED4,
+        .layout = is_packed ? FK_LAYOUT_PACKED4 : FK_LAYOUT_UNPACKED,
         .safe = seed % 3 == 0, /* nothing is undefined, so neither mode may change a value */
         .check = seed % 7 == 0,
     };

@@ -4,7 +4,7 @@
 
 #include "maker.h"
 
-enum { EXPR_DEPTH = 3, MAX_DEPTH = 3, MOST_TRIPS = 3, ROUTINE_SIZE = 160, PROCESS_SIZE = 900 };
+enum { EXPR_DEPTH = 3, MAX_DEPTH = 3, MOST_TRIPS = 3, ROUTINE_SIZE = 80, PROCESS_SIZE = 350 };
 
 typedef struct List {
     Node *first, *last;
@@ -259,7 +259,7 @@ static void make_routine(Maker *maker, Routine *routine)
 {
     Maker outside = open_scope(maker);
     maker->routine = routine;
-    maker->room = ROUTINE_SIZE;
+    maker->room = ROUTINE_SIZE / maker->lanes;
     routine->name = test_format("f%d", (int)(routine - maker->program->routines));
     routine->result = one_in(maker, 6) ? VOID : random_sort(maker);
     routine->is_inline = one_in(maker, 2);
@@ -273,7 +273,7 @@ static void make_routine(Maker *maker, Routine *routine)
     if (routine->result != VOID && !one_in(maker, 8))
         append(&body, random_jump(maker));
     routine->body = body.first;
-    routine->size = ROUTINE_SIZE - maker->room;
+    routine->size = ROUTINE_SIZE / maker->lanes - maker->room;
     close_scope(maker, &outside);
 }
 
@@ -309,7 +309,7 @@ static void make_process(Maker *maker, Routine *process)
 {
     open_scope(maker);
     maker->routine = process;
-    maker->room = PROCESS_SIZE;
+    maker->room = PROCESS_SIZE / maker->lanes;
     *process = (Routine){.name = "process", .result = FLOAT, .is_inline = one_in(maker, 8)};
 
     List body = {0};
@@ -324,6 +324,8 @@ static void make_process(Maker *maker, Routine *process)
     for (Routine *routine = maker->program->routines; routine < process; routine++)
         append_use(maker, &body, routine);
 
+    maker->program->size = PROCESS_SIZE - maker->room * maker->lanes;
+
     append(&body, declare_locked(maker, number(maker, INT, 1)));
     Node *sum = name(maker, body.last->variable);
     for (int i = 0; i < maker->scope_count - 1; i++) {
@@ -335,10 +337,10 @@ static void make_process(Maker *maker, Routine *process)
     process->body = body.first;
 }
 
-Program *random_program(uint64_t seed)
+Program *random_program(uint64_t seed, int lanes)
 {
     Program *program = test_memory(sizeof *program);
-    Maker maker = {.state = seed, .program = program, .repeats = 1};
+    Maker maker = {.state = seed, .program = program, .lanes = lanes, .repeats = 1};
     List globals = {0};
     for (int count = below(&maker, MAX_GLOBALS + 1); count > 0; count--) {
         Sort sort = random_sort(&maker);
