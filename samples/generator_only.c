@@ -102,7 +102,8 @@ int main(int argc, char **argv)
     if (!host_context_open())
         return 1;
     fk_error error = {0};
-    const fk_binding input = {"Palette", {.shape = FK_SHAPE(4, 3), .storage = FK_STORAGE_UNORM8}};
+    const fk_binding input = {.name = "Palette",
+                              .spec = {.shape = FK_SHAPE(4, 3), .storage = FK_STORAGE_UNORM8}};
     fk_shader *shader = fk_generate(&(fk_generate_desc){.source = {.text = source},
                                                         .inputs = &input,
                                                         .input_count = 1,

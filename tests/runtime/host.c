@@ -61,6 +61,9 @@ void close_host(Host *host)
     make_current(host);
     destroy_handles();
     fk_device_destroy(host->device);
+    /* Mesa leaks the program of a transform feedback that outlives its context. */
+    if (host->version_3)
+        gl.EndTransformFeedback();
     eglMakeCurrent(host->display, NULL, NULL, NULL);
     eglDestroyContext(host->display, host->context);
 }

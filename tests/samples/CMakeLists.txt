@@ -31,7 +31,9 @@ if(XVFB_RUN AND HOST_GL_FOUND AND HOST_GLFW_FOUND)
   set_target_properties(test-sample-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                       "${PROJECT_BINARY_DIR}/tests/bin")
   add_test(NAME sample-window COMMAND "${XVFB_RUN}" -a $<TARGET_FILE:test-sample-window>)
-  set_tests_properties(sample-window PROPERTIES LABELS extended SKIP_RETURN_CODE 77)
+  # glfwTerminate unloads the driver, whose globals then look like leaks.
+  set_tests_properties(sample-window PROPERTIES LABELS extended SKIP_RETURN_CODE 77
+                                                ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 else()
   fragkit_skipped_test(sample-window "xvfb, libglfw3-dev and libgles-dev" extended)
 endif()
