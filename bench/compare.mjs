@@ -21,7 +21,11 @@ const run = (program, args) => execFileSync(program, args, { encoding: 'utf8', s
 const node = (script, ...args) => run(process.execPath, [path.join(root, script), ...args]);
 const fragkit = (...args) => run(path.join(options.build, 'bin', 'fragkit-bench'), args);
 const readJson = (name) => JSON.parse(fs.readFileSync(path.join(scratch, name), 'utf8'));
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+function median(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
 
 function microseconds(output, label) {
   const found = output.match(new RegExp(`${label}\\t([\\d.]+) us`));
