@@ -89,8 +89,7 @@ static fk_storage default_storage(const Resolver *r)
     if (spec->format != FK_FORMAT_AUTO)
         return fk_format_info(spec->format)->storage;
     if (r->limits.no_float_textures)
-        return spec->layout == FK_LAYOUT_IMAGE && !integers ? FK_STORAGE_UNORM8
-                                                            : FK_STORAGE_F32_IN_RGBA8;
+        return FK_STORAGE_F32_IN_RGBA8;
     /* An integer's own bytes keep all 32 bits, where a float would keep 24. */
     if (integers && has_only_rgba(r) &&
         (spec->layout == FK_LAYOUT_AUTO || is_one_value(spec->layout)))
@@ -123,6 +122,12 @@ static bool resolve_storage_and_layout(Resolver *r)
         (spec->storage == FK_STORAGE_F16 || spec->storage == FK_STORAGE_UNORM8))
         return refuse(r, FK_ERROR_UNSUPPORTED, "storage %s cannot hold int32",
                       fk_storage_name(spec->storage));
+    /* Choosing unorm8 here would clamp the caller's floats with no warning. */
+    if (forced && spec->storage == FK_STORAGE_F32_IN_RGBA8 && spec->layout == FK_LAYOUT_IMAGE &&
+        spec->dtype == FK_FLOAT32)
+        return refuse(r, FK_ERROR_UNSUPPORTED,
+                      "on a device without float textures, layout image holds only 0 to 1 in 8 "
+                      "bits; ask for storage unorm8, or use layout unpacked");
     if (spec->storage == FK_STORAGE_F32_IN_RGBA8 && !is_one_value(spec->layout))
         return refuse(r, FK_ERROR_UNSUPPORTED,
                       "layout %s holds several values a texel, but storage f32-in-rgba8%s holds "

@@ -252,7 +252,10 @@ TEST(auto_without_float_textures)
 {
     fk_target target = FK_TARGET_ES100;
     ASSERT_CHOICES("unpacked f32-in-rgba8 RGBA8", target, &no_floats, .dtype = FK_FLOAT32);
-    ASSERT_CHOICES("image unorm8 RGBA8", target, &no_floats, .layout = FK_LAYOUT_IMAGE);
+    ASSERT_CHOICES("image unorm8 RGBA8", target, &no_floats, .layout = FK_LAYOUT_IMAGE,
+                   .format = FK_FORMAT_RGBA8);
+    ASSERT_REFUSED(FK_ERROR_UNSUPPORTED, "ask for storage unorm8", target, &no_floats,
+                   .shape = FK_SHAPE(2, 2, 3), .layout = FK_LAYOUT_IMAGE);
     ASSERT_CHOICES("packed unorm8 RGBA8", target, &no_floats, .layout = FK_LAYOUT_PACKED,
                    .storage = FK_STORAGE_UNORM8);
     ASSERT_REFUSED(FK_ERROR_UNSUPPORTED, "without float textures", target, &no_floats,
