@@ -1,0 +1,105 @@
+// The element-wise operators of one input. OP names the function, and each attribute is the
+// parameter of the same name.
+@include "math.glsl"
+
+uniform float alpha, beta, gamma, bias, lambd, detect_negative, detect_positive;
+
+int Abs(int x) { return abs(x); }
+float Abs(float x) { return abs(x); }
+int Neg(int x) { return -x; }
+float Neg(float x) { return -x; }
+int Sign(int x) { return sign(x); }
+float Sign(float x) { return is_nan(x) ? x : sign(x); }
+float Ceil(float x) { return ceil(x); }
+float Floor(float x) { return floor(x); }
+float Round(float x) { return roundEven(x); }
+float Reciprocal(float x) { return 1.0 / x; }
+float Sqrt(float x) { return square_root(x); }
+float Exp(float x) { return exponential(x); }
+float Log(float x) { return logarithm(x); }
+
+bool Not(int x) { return x == 0; }
+bool IsNaN(float x) { return is_nan(x); }
+bool IsInf(float x) {
+    return (x == INF && detect_positive != 0.0) || (x == -INF && detect_negative != 0.0);
+}
+
+// Trigonometry
+
+float Sin(float x) { return is_finite(x) ? sin(x) : NAN; }
+float Cos(float x) { return is_finite(x) ? cos(x) : NAN; }
+float Tan(float x) { return Sin(x) / cos(x); }
+float Atan(float x) { return signed_like(x, angle(abs(x), 1.0)); }
+float Asin(float x) {
+    return abs(x) > 1.0 ? NAN : signed_like(x, angle(abs(x), sqrt((1.0 - x) * (1.0 + x))));
+}
+float Acos(float x) {
+    return abs(x) > 1.0 || is_nan(x) ? NAN : 2.0 * angle(sqrt(1.0 - x), sqrt(1.0 + x));
+}
+
+// Hyperbolic functions. The textbook formulas cancel near zero and overflow too early.
+
+float half_exp(float x) { return exponential(abs(x) - LN_2); }
+
+float Cosh(float x) { return half_exp(x) + 0.25 / half_exp(x); }
+float Sinh(float x) {
+    float grown = expm1(abs(x));
+    return signed_like(x, abs(x) > 10.0 ? half_exp(x) : 0.5 * (grown + grown / (grown + 1.0)));
+}
+float Tanh(float x) {
+    float shrunk = expm1(-2.0 * abs(x));
+    return signed_like(x, -shrunk / (2.0 + shrunk));
+}
+float Asinh(float x) {
+    float a = abs(x);
+    return signed_like(x, a > 4096.0 ? logarithm(a) + LN_2
+                                     : log1p(a + a * a / (1.0 + sqrt(1.0 + a * a))));
+}
+float Acosh(float x) {
+    float t = x - 1.0;
+    return x < 1.0 ? NAN : x > 4096.0 ? logarithm(x) + LN_2 : log1p(t + sqrt(t * (x + 1.0)));
+}
+float Atanh(float x) {
+    float a = abs(x);
+    return a > 1.0 ? NAN : signed_like(x, a == 1.0 ? INF : 0.5 * log1p(2.0 * a / (1.0 - a)));
+}
+
+// Taylor's series up to 1, and beyond it formula 7.1.26 of Abramowitz and Stegun.
+float Erf(float x) {
+    float series = 0.0;
+    @unroll for (int k = 10; k > 0; k--)
+        series = (1.0 / float(2 * k + 1) + series) * x * x * (-1.0 / float(k));
+    float t = 1.0 / (1.0 + 0.3275911 * abs(x));
+    float tail = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 +
+                 t * (-1.453152027 + t * 1.061405429))));
+    return abs(x) < 1.0 ? 1.12837917 * x * (1.0 + series)
+                        : signed_like(x, 1.0 - tail * exponential(-x * x));
+}
+
+// Activations
+
+int Relu(int x) { return max(x, 0); }
+float Relu(float x) { return is_nan(x) ? x : max(x, 0.0); }
+float LeakyRelu(float x) { return x < 0.0 ? alpha * x : x; }
+float ThresholdedRelu(float x) { return x > alpha ? x : 0.0; }
+float Shrink(float x) { return x < -lambd ? x + bias : x > lambd ? x - bias : 0.0; }
+float Elu(float x) { return x < 0.0 ? alpha * expm1(x) : x; }
+float Selu(float x) { return gamma * Elu(x); }
+float Celu(float x) { return x < 0.0 ? alpha * expm1(x / alpha) : x; }
+float Sigmoid(float x) { return is_nan(x) ? x : 1.0 / (1.0 + exp(-x)); }
+float Softplus(float x) { return Relu(x) + log1p(exponential(-abs(x))); }
+float Softsign(float x) { return x / (1.0 + abs(x)); }
+
+float saturated(float x) { return is_nan(x) ? x : clamp(x, 0.0, 1.0); }
+float HardSigmoid(float x) { return saturated(alpha * x + beta); }
+float HardSwish(float x) { return x * saturated((x + 3.0) / 6.0); }
+
+// Cast
+
+float ToFloat(int x) { return float(x); }
+int ToInteger(int x) { return x; }
+int ToInteger(float x) { return to_int(x); }
+bool ToBool(int x) { return x != 0; }
+bool ToBool(float x) { return x != 0.0; }
+
+T process() { return T(OP(X())); }
