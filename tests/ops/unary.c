@@ -125,7 +125,7 @@ TEST(attributes_reach_each_run)
               .inputs = {HOST(FK_TYPE_FLOAT32, DIMS(1, 2, 1, 2), 1, 2, 3, 4)},
               .attributes = {float_attribute("scale", 2), {.name = "bias", FK_FLOATS(10, 20)}},
               .outputs = {HOST(FK_TYPE_FLOAT32, DIMS(1, 2, 1, 2), 12, 14, 26, 28)});
-    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "alpha", .type = "Relu", .inputs = {x},
+    EXPECT_OP_REFUSAL(FK_ERROR_UNSUPPORTED, "alpha", .type = "Relu", .inputs = {x},
                       .attributes = {float_attribute("alpha", 1)});
 }
 
