@@ -82,8 +82,9 @@ static void save_screenshot(int width, int height, const char *path, fk_error *e
         glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
         for (int y = 0; y < height; y++) {
             glReadPixels(0, height - 1 - y, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
-            for (int i = 0; i < width * 3; i++)
-                screenshot.floats[y * width * 3 + i] = (float)row[i / 3 * 4 + i % 3] / 255;
+            for (int x = 0; x < width; x++)
+                for (int c = 0; c < 3; c++)
+                    screenshot.floats[(y * width + x) * 3 + c] = (float)row[x * 4 + c] / 255;
         }
         host_tensor_save(&screenshot, path, error);
     }
