@@ -15,6 +15,11 @@ static bool works_alone(const Node *node)
     return node->is_texel_level || (node->kernel && node->kernel->check);
 }
 
+static bool can_be_stage(const Task *task)
+{
+    return !task->is_kept && task->node->output_count == 1 && !works_alone(task->node);
+}
+
 static const fk_registry *needed_registry(const Node *node)
 {
     return node->desc.source.built_ins_only ? NULL : node->desc.registry;
@@ -29,13 +34,32 @@ static bool has_settings_of(const Task *task, const Task *leader)
            (!registry || !leader->group.registry || registry == leader->group.registry);
 }
 
-/* An element that is broadcast is computed again for each of its uses. */
-static bool is_worth_joining(const Node *node, const Node *leader)
+static bool is_cheap(const Node *node)
 {
+    return node->is_elementwise && node->loop_iterations == 0;
+}
+
+/* Whether it is costly, or can be folded into the end of a task that is. */
+static bool has_own_draw(const Task *task)
+{
+    const Node *node = task->node;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Task *producer = fk_producer(node->inputs[i]);
+        if (producer && producer->has_own_draw && producer->runs_once == task->runs_once &&
+            node->inputs[i] == node->inputs[i]->base && can_be_stage(producer) &&
+            fk_dims_equal(&producer->node->dims, &node->dims))
+            return true;
+    }
+    return !is_cheap(node);
+}
+
+/* An element that is broadcast is computed again for each of its uses, so that must save a draw. */
+static bool is_worth_joining(const Task *task, const Node *leader)
+{
+    const Node *node = task->node;
     if (!fk_broadcasts(fk_dims_shape(&node->dims), fk_dims_shape(&leader->dims)))
         return false;
-    return fk_dims_count(&node->dims) == fk_dims_count(&leader->dims) ||
-           (node->is_elementwise && node->loop_iterations == 0);
+    return fk_dims_count(&node->dims) == fk_dims_count(&leader->dims) || !task->has_own_draw;
 }
 
 static struct Group with_member(struct Group group, Task *task, int replaced_textures)
@@ -54,16 +78,16 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
 static bool is_within_limits(const struct Group *group, const fk_limits *limits)
 {
     return group->size <= MAX_GROUP_SIZE && group->textures <= limits->inputs &&
-           (group->looping < 2 || group->loop_iterations <= limits->loop_iterations);
+           (!limits->loop_iterations || group->looping < 2 ||
+            group->loop_iterations <= limits->loop_iterations);
 }
 
 static bool join_readers(const fk_graph *graph, Task *task)
 {
-    const Node *node = task->node;
     Task *leader = task->readers.leader;
-    if (graph->desc.no_fusion || !leader || task->is_kept || task->readers.need_texture ||
-        node->output_count > 1 || works_alone(node) || works_alone(leader->node) ||
-        !has_settings_of(task, leader) || !is_worth_joining(node, leader->node))
+    if (graph->desc.no_fusion || !leader || task->readers.need_texture || !can_be_stage(task) ||
+        works_alone(leader->node) || !has_settings_of(task, leader) ||
+        !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, &graph->device->limits))
@@ -92,8 +116,11 @@ static void note_reads(const Task *task)
 
 void fk_fuse(Plan *plan)
 {
-    for (size_t i = 0; i < plan->tasks.count; i++)
-        plan->tasks.items[i]->readers = (struct Readers){0};
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        Task *task = plan->tasks.items[i];
+        task->readers = (struct Readers){0};
+        task->has_own_draw = has_own_draw(task);
+    }
     for (size_t i = plan->tasks.count; i-- > 0;) {
         Task *task = plan->tasks.items[i];
         if (task->is_built)

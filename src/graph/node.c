@@ -73,6 +73,9 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
     desc.inputs = inputs;
     desc.input_count = node->input_count;
     desc.output.shape = shape;
+    /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
+    if (!desc.limits.loop_iterations)
+        desc.limits.loop_iterations = INT32_MAX;
     device->stats.generations++;
     fk_shader *shader = fk_generate(&desc, graph->job.error);
     fk_device_release(device, inputs);

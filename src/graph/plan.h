@@ -31,6 +31,7 @@ typedef struct Task {
         int count;
         bool need_texture;
     } readers;
+    bool has_own_draw; /* Joining a larger group would save none. */
     const char *stage; /* its name in its group's shader */
 } Task;
 

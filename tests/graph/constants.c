@@ -1,0 +1,174 @@
+/* Constants: when they are computed, and what stays of them. */
+#include <stdlib.h>
+
+#include "graph/bench.h"
+
+static fk_device_stats stats(const Bench *bench)
+{
+    return fk_device_get_stats(bench->device);
+}
+
+TEST(work_on_constants_is_fused_and_done_once)
+{
+    Bench *t = OPEN_BENCH(0);
+    size_t draws = stats(t).draws;
+    fk_value *c = OP(t, "Neg", OP(t, "Sqrt", put(t, as_constant(FLOAT_LIST(1, 4, 9)))));
+    c = KERNEL(t, "float process() { return 2.0 * A(); }", c);
+    fk_value *y = result(t, OP(t, "Add", put(t, FLOAT_LIST(10, 20, 30)), c));
+    assert_int_equal(stats(t).draws, draws);
+    fk_graph_prepare(t->graph, &t->error);
+    assert_int_equal(stats(t).draws, draws + 1);
+    for (int run = 0; run < 2; run++) {
+        assert_int_equal(run_bench(t), 1);
+        ASSERT_RESULT(t, y, FLOAT_LIST(8, 16, 24));
+    }
+    close_bench(t);
+}
+
+TEST(only_constants_that_a_run_reads_stay_in_textures)
+{
+    Bench *t = OPEN_BENCH(.graph.no_fusion = true);
+    fk_value *large = put(t, as_constant(counting(DIMS(64, 64))));
+    fk_value *small = OP(t, "Neg", view(t, OP(t, "Neg", large), DIMS(256), 0, NULL));
+    put(t, as_constant(counting(DIMS(100))));
+    fk_value *y = result(t, OP(t, "Add", put(t, new_host(FK_TYPE_FLOAT32, DIMS(256))), small));
+    size_t uploaded = stats(t).bytes_uploaded;
+    ASSERT_CONTAINS(plan_of(t), "constants 1.0 KiB, between passes 0.0 KiB");
+    assert_int_equal(stats(t).bytes_uploaded - uploaded, 64 * 64 * sizeof(float));
+    run_bench(t);
+    ASSERT_RESULT(t, y, counting(DIMS(256)));
+    close_bench(t);
+}
+
+TEST(a_shape_may_be_computed_from_constants_and_shapes)
+{
+    FOR_EACH_TARGET (target) {
+        Bench *t = OPEN_BENCH(.target = target, .graph.storage = FK_STORAGE_UNORM8);
+        fk_value *x = put(t, new_host(FK_TYPE_FLOAT32, DIMS(4, 3)));
+        fk_value *shape = OP(t, "Add", OP(t, "Shape", x), put(t, as_constant(INT64_LIST(-2, 3))));
+        fk_value *y = OP(t, "Reshape", x, shape);
+        size_t draws = stats(t).draws;
+        OP(t, "Reshape", x, shape);
+        assert_int_equal(stats(t).draws, draws);
+        ASSERT_OK(&t->error);
+        assert_memory_equal(fk_value_shape(y).dims, ((int[]){2, 6}), 2 * sizeof(int));
+        close_bench(t);
+    }
+}
+
+TEST(views_of_host_constants_are_read_with_no_draw)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_device_stats before = stats(t);
+    fk_value *table = put(t, as_constant(HOST(FK_TYPE_INT64, DIMS(2, 3), 0x1p40, 3, 9, 2, 1, 9)));
+    fk_value *flat = reshape(t, view(t, table, DIMS(3, 2), 0, (int[]){1, 3}), DIMS(6));
+    fk_value *y = OP(t, "Reshape", put(t, counting(DIMS(6))), view(t, flat, DIMS(3), 1, NULL));
+    ASSERT_OK(&t->error);
+    assert_memory_equal(fk_value_shape(y).dims, ((int[]){2, 3, 1}), 3 * sizeof(int));
+    fk_device_stats after = stats(t);
+    assert_memory_equal(&after, &before, sizeof after);
+    close_bench(t);
+}
+
+TEST(an_int64_must_fit_only_where_a_kernel_reads_it)
+{
+    for (int read_by_kernel = 0; read_by_kernel < 2; read_by_kernel++) {
+        Bench *t = OPEN_BENCH(0);
+        fk_value_desc desc = {FK_SHAPE(1), FK_TYPE_INT64, &(int64_t){INT64_MAX}, "end"};
+        fk_value *end = fk_graph_constant(t->graph, &desc, &t->error);
+        fk_value *x = put(t, INT64_LIST(1, 2, 3));
+        fk_value *y =
+            result(t, read_by_kernel ? OP(t, "Add", x, end)
+                                     : OP(t, "Slice", x, put(t, as_constant(INT64_LIST(1))), end));
+        if (read_by_kernel) {
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assert_false(fk_graph_run(t->graph, &t->error));
+                ASSERT_REFUSED(t, FK_ERROR_UNSUPPORTED,
+                               "'end': the int64 value 9223372036854775807");
+            }
+        } else {
+            run_bench(t);
+            ASSERT_RESULT(t, y, INT64_LIST(2, 3));
+        }
+        close_bench(t);
+    }
+}
+
+TEST(a_kernel_with_parameters_is_not_constant)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_kernel_desc desc = {.source = "uniform int k; int process() { return k * A(); }"};
+    fk_kernel *kernel = make_kernel(t, desc, 1);
+    fk_value *y = result(t, apply(t, kernel, FK_VALUES(put(t, as_constant(INT64_LIST(1, 2))))));
+    assert_null(OP(t, "Reshape", put(t, counting(DIMS(2))), y));
+    ASSERT_REFUSED(t, FK_ERROR_UNSUPPORTED, "must be a constant");
+    for (int k = 1; k < 3; k++) {
+        fk_kernel_set_int(kernel, "k", k, &t->error);
+        run_bench(t);
+        ASSERT_RESULT(t, y, LIST_OF(FK_TYPE_INT32, k, 2 * k));
+    }
+    close_bench(t);
+}
+
+TEST(constants_and_integers_stay_exact_in_any_storage)
+{
+    static const fk_storage storages[] = {FK_STORAGE_F32, FK_STORAGE_F16, FK_STORAGE_UNORM8};
+    for (size_t i = 0; i < COUNT_OF(storages); i++) {
+        Bench *t = OPEN_BENCH(.target = i ? FK_TARGET_ES300 : FK_TARGET_ES100,
+                              .graph = {FK_LAYOUT_PACKED, storages[i], true});
+        fk_value *large = OP(t, "Neg", put(t, as_constant(FLOAT_LIST(1000001))));
+        fk_value *x = OP(t, "Neg", put(t, LIST_OF(FK_TYPE_INT32, 16777217, -2000000001)));
+        fk_value *y = result(t, KERNEL(t, "int process() { return A() + int(B()); }", x, large));
+        run_bench(t);
+        ASSERT_RESULT(t, y, LIST_OF(FK_TYPE_INT32, -17777218, 1999000000));
+        close_bench(t);
+    }
+}
+
+/* Each block starts with its size. */
+static void *allocate_counted(size_t size, void *user)
+{
+    max_align_t *block = malloc(sizeof *block + size);
+    if (!block)
+        return NULL;
+    memcpy(block, &size, sizeof size);
+    *(size_t *)user += size;
+    return block + 1;
+}
+
+static void release_counted(void *memory, void *user)
+{
+    max_align_t *block = (max_align_t *)memory - 1;
+    size_t size;
+    memcpy(&size, block, sizeof size);
+    *(size_t *)user -= size;
+    free(block);
+}
+
+TEST(host_copies_are_dropped_once_they_are_uploaded)
+{
+    enum { COUNT = 1 << 20 };
+    test_device(FK_TARGET_ES300);
+    size_t held = 0;
+    fk_error error = {0};
+    fk_allocator allocator = {allocate_counted, release_counted, &held};
+    fk_device *device = fk_device_create(&(fk_device_desc){.allocator = &allocator}, &error);
+    fk_graph *graph = fk_graph_create(device, NULL, &error);
+    fk_graph_output(graph, add_host(graph, as_constant(counting(DIMS(COUNT))), &error), &error);
+    assert_true(held > COUNT * sizeof(float));
+    fk_graph_prepare(graph, &error);
+    assert_true(held < COUNT * sizeof(float));
+    fk_graph_destroy(graph);
+    fk_device_destroy(device);
+    ASSERT_OK(&error);
+    assert_int_equal(held, 0);
+}
+
+SUITE(cmocka_unit_test(work_on_constants_is_fused_and_done_once),
+      cmocka_unit_test(only_constants_that_a_run_reads_stay_in_textures),
+      cmocka_unit_test(a_shape_may_be_computed_from_constants_and_shapes),
+      cmocka_unit_test(views_of_host_constants_are_read_with_no_draw),
+      cmocka_unit_test(an_int64_must_fit_only_where_a_kernel_reads_it),
+      cmocka_unit_test(a_kernel_with_parameters_is_not_constant),
+      cmocka_unit_test(constants_and_integers_stay_exact_in_any_storage),
+      cmocka_unit_test(host_copies_are_dropped_once_they_are_uploaded))

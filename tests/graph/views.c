@@ -1,0 +1,104 @@
+/* Views and reshapes: what they give, and what they cost. */
+#include "graph/bench.h"
+
+#define TWICE "float process() { return 2.0 * A(); }"
+#define SAME "float process(int idx[RANK]) { return A(idx); }"
+
+TEST(reshapes_of_odd_sizes_keep_the_order_in_every_layout)
+{
+    FOR_EACH_LAYOUT (layout) {
+        Bench *t = OPEN_BENCH(.graph = {.layout = layout, .no_fusion = true});
+        fk_value *square = KERNEL(t, SAME, put(t, counting(DIMS(3, 3))));
+        fk_value *row = result(t, OP(t, "Reshape", square, put(t, as_constant(INT64_LIST(1, 9)))));
+        fk_value *column = result(t, KERNEL(t, SAME, reshape(t, row, DIMS(9, 1))));
+        fk_value *sums =
+            result(t, OP(t, "Add", put(t, counting(DIMS(3, 1))), put(t, FLOAT_LIST(10, 20, 30))));
+        assert_int_equal(run_bench(t), layout == FK_LAYOUT_PACKED ? 4 : 3);
+        ASSERT_RESULT(t, row, counting(DIMS(1, 9)));
+        ASSERT_RESULT(t, column, counting(DIMS(9, 1)));
+        ASSERT_RESULT(t, sums, FLOAT_HOST(DIMS(3, 3), 11, 21, 31, 12, 22, 32, 13, 23, 33));
+        close_bench(t);
+    }
+}
+
+TEST(a_reshaped_result_is_drawn_straight_into_a_bound_tensor)
+{
+    static const fk_layout layouts[] = {FK_LAYOUT_AUTO, FK_LAYOUT_UNPACKED, FK_LAYOUT_PACKED};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        Bench *t = OPEN_BENCH(.graph.layout = layouts[i]);
+        Dims dims = layouts[i] == FK_LAYOUT_PACKED ? DIMS(6, 1, 3, 5) : DIMS(9, 10);
+        fk_value *y =
+            result(t, reshape(t, KERNEL(t, SAME, put(t, counting(DIMS(2, 3, 3, 5)))), dims));
+        fk_tensor_desc desc = {fk_dims_shape(&dims), .layout = layouts[i]};
+        fk_tensor *tensor = fk_tensor_create(t->device, &desc, &t->error);
+        fk_graph_bind(t->graph, y, tensor, &t->error);
+        assert_int_equal(run_bench(t), 1);
+        ASSERT_RESULT(t, y, counting(dims));
+        close_bench(t);
+        fk_tensor_destroy(tensor);
+    }
+}
+
+TEST(views_compose_with_no_draw)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *transposed = view(t, put(t, counting(DIMS(3, 4))), DIMS(4, 3), 0, (int[]){1, 4});
+    fk_value *split = reshape(t, transposed, DIMS(2, 2, 3));
+    fk_value *reversed = view(t, split, DIMS(2, 2), 11, (int[]){-6, -2});
+    fk_value *y = result(t, KERNEL(t, SAME, reversed));
+    assert_int_equal(run_bench(t), 1);
+    ASSERT_RESULT(t, y, FLOAT_HOST(DIMS(2, 2), 12, 4, 10, 2));
+    close_bench(t);
+}
+
+TEST(views_that_do_not_compose_share_one_copy)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *transposed = view(t, put(t, counting(DIMS(2, 3))), DIMS(3, 2), 0, (int[]){1, 3});
+    fk_value *flat = result(t, reshape(t, transposed, DIMS(6)));
+    fk_value *middle = result(t, KERNEL(t, TWICE, view(t, transposed, DIMS(3), 1, NULL)));
+    assert_int_equal(run_bench(t), 2);
+    ASSERT_RESULT(t, flat, FLOAT_LIST(1, 4, 2, 5, 3, 6));
+    ASSERT_RESULT(t, middle, FLOAT_LIST(8, 4, 10));
+    close_bench(t);
+}
+
+TEST(pad_reads_a_strided_view_with_no_copy)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *odd = view(t, put(t, counting(DIMS(2, 3))), DIMS(3), 4, (int[]){-2});
+    fk_op_desc pad = {"Pad", .inputs = FK_VALUES(odd, put(t, as_constant(INT64_LIST(4, 1)))),
+                      .attributes = &(fk_attribute){"mode", .text = "wrap"}, .attribute_count = 1};
+    fk_value *y = result(t, fk_graph_op(t->graph, &pad, &t->error));
+    assert_int_equal(run_bench(t), 1);
+    ASSERT_RESULT(t, y, FLOAT_LIST(1, 5, 3, 1, 5, 3, 1, 5));
+    close_bench(t);
+}
+
+TEST(a_view_must_stay_inside_its_value)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *part = view(t, put(t, counting(DIMS(8))), DIMS(4), 2, NULL);
+    assert_null(view(t, part, DIMS(4), 1, NULL));
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "from element 1 to 4");
+    assert_null(view(t, part, DIMS(2), 0, (int[]){-1}));
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "from element -1 to 0");
+    assert_null(view(t, part, DIMS(3, 3), 0, (int[]){INT32_MAX, INT32_MIN}));
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "reaches");
+    assert_null(view(t, part, DIMS(65536, 65536), 0, (int[]){0, 0}));
+    ASSERT_REFUSED(t, FK_ERROR_LIMIT, "larger");
+    assert_null(fk_graph_view(t->graph, part, &(fk_view){0}, &t->error));
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "no shape");
+
+    fk_value *one = result(t, view(t, part, DIMS(1), 3, (int[]){INT32_MAX}));
+    run_bench(t);
+    ASSERT_RESULT(t, one, FLOAT_LIST(6));
+    close_bench(t);
+}
+
+SUITE(cmocka_unit_test(reshapes_of_odd_sizes_keep_the_order_in_every_layout),
+      cmocka_unit_test(a_reshaped_result_is_drawn_straight_into_a_bound_tensor),
+      cmocka_unit_test(views_compose_with_no_draw),
+      cmocka_unit_test(views_that_do_not_compose_share_one_copy),
+      cmocka_unit_test(pad_reads_a_strided_view_with_no_copy),
+      cmocka_unit_test(a_view_must_stay_inside_its_value))
