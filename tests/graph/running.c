@@ -134,21 +134,21 @@ TEST(two_tensors_can_take_turns_as_input_and_result)
     Bench *t = OPEN_BENCH(0);
     fk_value *x = put(t, FLOAT_LIST(0, 0, 0));
     fk_value *y = result(t, KERNEL(t, TWICE, KERNEL(t, REVERSE, x)));
-    fk_tensor *state[] = {tensor_of(t, FK_LAYOUT_AUTO, (float[]){1, 2, 3}),
+    fk_tensor *pair[] = {tensor_of(t, FK_LAYOUT_AUTO, (float[]){1, 2, 3}),
                           tensor_of(t, FK_LAYOUT_AUTO, NULL)};
     fk_graph_prepare(t->graph, &t->error);
     fk_device_stats expected = stats(t);
     for (int i = 0; i < 3; i++) {
-        fk_graph_bind(t->graph, x, state[i % 2], &t->error);
-        fk_graph_bind(t->graph, y, state[1 - i % 2], &t->error);
+        fk_graph_bind(t->graph, x, pair[i % 2], &t->error);
+        fk_graph_bind(t->graph, y, pair[1 - i % 2], &t->error);
         fk_graph_run(t->graph, &t->error);
     }
     expected.draws += 3;
     fk_device_stats actual = stats(t);
     assert_memory_equal(&actual, &expected, sizeof actual);
-    assert_holds(state[1], (float[]){24, 16, 8});
+    assert_holds(pair[1], (float[]){24, 16, 8});
 
-    fk_graph_bind(t->graph, y, state[0], &t->error);
+    fk_graph_bind(t->graph, y, pair[0], &t->error);
     assert_false(fk_graph_run(t->graph, &t->error));
     ASSERT_REFUSED(t, FK_ERROR_ARGUMENT, "an input and to a result");
     fk_graph_bind(t->graph, x, NULL, &t->error);
@@ -156,8 +156,8 @@ TEST(two_tensors_can_take_turns_as_input_and_result)
     assert_false(fk_graph_run(t->graph, &t->error));
     ASSERT_REFUSED(t, FK_ERROR_ARGUMENT, "an input and to a result");
     close_bench(t);
-    fk_tensor_destroy(state[0]);
-    fk_tensor_destroy(state[1]);
+    fk_tensor_destroy(pair[0]);
+    fk_tensor_destroy(pair[1]);
 }
 
 TEST(a_tensor_of_another_layout_is_copied_by_a_prepared_draw)
