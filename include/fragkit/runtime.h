@@ -122,6 +122,8 @@ typedef struct fk_run_desc {
     fk_tensors inputs;  /* In the order of the kernel's names. */
     fk_tensors outputs; /* Existing tensors to write into, one for each output. */
     fk_spec output;     /* Without `outputs`: what is asked of the new ones. */
+    /* If set, one for each input: what the kernel sees of it. A zeroed one is no view. */
+    const fk_view *views;
 } fk_run_desc;
 
 /* A kernel's types depend on its tensors, so faults in the source show at the first run. */

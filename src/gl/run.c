@@ -5,6 +5,7 @@
 #include "gl/host_texture.h"
 #include "gl/tensor.h"
 #include "gl/variant.h"
+#include "layout/layout.h"
 
 typedef struct Run {
     fk_kernel *kernel;
@@ -28,6 +29,16 @@ static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *e
             return fk_error_set(error, FK_ERROR_ARGUMENT, "input %s %s", kernel->inputs.items[i],
                                 input ? "is a tensor of another device" : "is NULL");
     }
+    return true;
+}
+
+static bool check_views(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
+{
+    for (size_t i = 0; desc->views && i < desc->inputs.count; i++)
+        if (fk_view_is_given(&desc->views[i]) &&
+            !fk_view_check(&desc->views[i], desc->inputs.items[i]->spec.shape,
+                           kernel->inputs.items[i], error))
+            return false;
     return true;
 }
 
@@ -61,7 +72,8 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
 
 static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    if (!fk_check_handle(kernel, "kernel", error) || !check_inputs(kernel, desc->inputs, error))
+    if (!fk_check_handle(kernel, "kernel", error) || !check_inputs(kernel, desc->inputs, error) ||
+        !check_views(kernel, desc, error))
         return false;
     for (size_t i = 0; i < desc->outputs.count; i++)
         if (!check_output(kernel, desc, i, error))

@@ -80,7 +80,8 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
     const fk_spec automatic = {0};
     for (size_t i = 0; i < run->inputs.count; i++)
         variant->inputs[i] = (fk_binding){.name = kernel->inputs.items[i],
-                                          .spec = offer(kernel, run->inputs.items[i], &automatic)};
+                                          .spec = offer(kernel, run->inputs.items[i], &automatic),
+                                          .view = variant->slots[i].view};
     variant->desc = kernel->desc;
     variant->desc.inputs = variant->inputs;
     variant->desc.input_count = run->inputs.count;
@@ -209,6 +210,28 @@ static void fill_slot(Slot *slot, const fk_spec *spec, bool flexible)
             memcpy(slot->dims, spec->shape.dims, (size_t)spec->shape.rank * sizeof *slot->dims);
 }
 
+static fk_view view_of(const fk_run_desc *run, size_t input)
+{
+    return run->views ? run->views[input] : (fk_view){0};
+}
+
+static void keep_view(Slot *slot, fk_view view)
+{
+    size_t size = (size_t)view.shape.rank * sizeof(int);
+    slot->view = view;
+    if (view.shape.dims)
+        slot->view.shape.dims = memcpy(slot->view_dims, view.shape.dims, size);
+    if (view.strides)
+        slot->view.strides = memcpy(slot->view_strides, view.strides, size);
+}
+
+static bool same_view(fk_view a, fk_view b)
+{
+    if (!fk_shape_equal(a.shape, b.shape) || a.offset != b.offset || !a.strides != !b.strides)
+        return false;
+    return !a.strides || memcmp(a.strides, b.strides, (size_t)a.shape.rank * sizeof(int)) == 0;
+}
+
 static Variant *create(fk_kernel *kernel, const fk_run_desc *run, fk_error *error)
 {
     size_t slot_count = run->inputs.count + (run->outputs.count ? run->outputs.count : 1);
@@ -217,13 +240,15 @@ static Variant *create(fk_kernel *kernel, const fk_run_desc *run, fk_error *erro
     if (!variant)
         return NULL;
     variant->makes_outputs = run->outputs.count == 0;
+    Slot *slot = variant->slots;
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        fill_slot(slot, &run->inputs.items[i]->spec, is_flexible(kernel, run->inputs.items[i]));
+        keep_view(slot++, view_of(run, i));
+    }
     if (!build(kernel, variant, run, error)) {
         destroy(kernel->device, variant);
         return NULL;
     }
-    Slot *slot = variant->slots;
-    for (size_t i = 0; i < run->inputs.count; i++)
-        fill_slot(slot++, &run->inputs.items[i]->spec, is_flexible(kernel, run->inputs.items[i]));
     for (size_t i = 0; i < run->outputs.count; i++)
         fill_slot(slot++, &run->outputs.items[i]->spec, is_flexible(kernel, run->outputs.items[i]));
     if (variant->makes_outputs)
@@ -242,7 +267,8 @@ static bool suits(const fk_kernel *kernel, const fk_tensor *tensor, const Slot *
 static bool matches(const fk_kernel *kernel, const Variant *variant, const fk_run_desc *run)
 {
     for (size_t i = 0; i < run->inputs.count; i++)
-        if (!suits(kernel, run->inputs.items[i], &variant->slots[i], &variant->inputs[i].spec))
+        if (!suits(kernel, run->inputs.items[i], &variant->slots[i], &variant->inputs[i].spec) ||
+            !same_view(view_of(run, i), variant->slots[i].view))
             return false;
     const Slot *slots = &variant->slots[run->inputs.count];
     if (run->outputs.count == 0)

@@ -10,6 +10,8 @@ typedef struct Slot {
     fk_spec spec;
     int dims[FK_MAX_RANK];
     bool flexible;
+    fk_view view;
+    int view_dims[FK_MAX_RANK], view_strides[FK_MAX_RANK];
 } Slot;
 
 /* The specs in `pass.shader` are what a draw needs. A flexible tensor may lie otherwise. */

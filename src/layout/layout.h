@@ -45,6 +45,11 @@ bool fk_shape_equal(fk_shape a, fk_shape b);
 /* Whether the input's shape broadcasts to the output's. */
 bool fk_broadcasts(fk_shape input, fk_shape output);
 
+static inline bool fk_view_is_given(const fk_view *view)
+{
+    return view->shape.dims || view->shape.rank || view->offset || view->strides;
+}
+
 /* Checks that a view has a shape, and stays inside a tensor. `what` names that, as in "input A". */
 bool fk_view_check(const fk_view *view, fk_shape tensor, const char *what, fk_error *error);
 

@@ -38,7 +38,7 @@ void fk_apply_view(Linker *linker, Input *input, fk_binding *binding)
 {
     const fk_view *view = &binding->view;
     fk_spec addressed = binding->spec;
-    if (view->shape.dims || view->shape.rank || view->offset || view->strides) {
+    if (fk_view_is_given(view)) {
         const char *what = fk_format_string(linker->job, "input %s", binding->name);
         if (!fk_view_check(view, binding->spec.shape, what, linker->job->error))
             fk_escape(linker->job);

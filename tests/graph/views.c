@@ -96,9 +96,53 @@ TEST(a_view_must_stay_inside_its_value)
     close_bench(t);
 }
 
+static void assert_sees(fk_kernel *kernel, fk_tensor *tensor, fk_view seen, const float expected[3])
+{
+    fk_error error = {0};
+    fk_run_desc run = {FK_TENSORS(tensor, tensor),
+                       .views = (fk_view[]){seen, {.shape = FK_SCALAR}}};
+    fk_tensor *y = fk_kernel_run(kernel, &run, &error);
+    float actual[3];
+    fk_tensor_read(y, actual, sizeof actual, &error);
+    fk_tensor_destroy(y);
+    ASSERT_OK(&error);
+    assert_memory_equal(actual, expected, sizeof actual);
+}
+
+TEST(a_plain_run_reads_views_with_no_copy)
+{
+    static const fk_layout layouts[] = {FK_LAYOUT_AUTO, FK_LAYOUT_PACKED};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        Bench *t = OPEN_BENCH(.target = i ? FK_TARGET_ES100 : FK_TARGET_GL330);
+        fk_kernel *add =
+            make_kernel(t, (fk_kernel_desc){.source = "float process() { return A() + B(); }"}, 2);
+        fk_tensor_desc desc = {FK_SHAPE(3, 3), .data = (float[]){10, 2, 3, 4, 5, 6, 7, 8, 9},
+                               .layout = layouts[i]};
+        fk_tensor *matrix = fk_tensor_create(t->device, &desc, &t->error);
+        fk_device_stats before = fk_device_get_stats(t->device);
+        for (int round = 0; round < 2; round++) {
+            assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 0, (int[]){4}}, (float[]){20, 15, 19});
+            assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 6, (int[]){-3}}, (float[]){17, 14, 20});
+            assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 6, (int[]){-2}}, (float[]){17, 15, 13});
+            assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 6, NULL}, (float[]){17, 18, 19});
+            assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 3, NULL}, (float[]){14, 15, 16});
+        }
+        assert_int_equal(fk_device_get_stats(t->device).draws - before.draws, 10);
+        assert_int_equal(fk_device_get_stats(t->device).compiles - before.compiles, 5);
+
+        fk_run_desc run = {FK_TENSORS(matrix, matrix),
+                           .views = (fk_view[]){{.offset = 0}, {FK_SHAPE(3), 7, NULL}}};
+        assert_null(fk_kernel_run(add, &run, &t->error));
+        ASSERT_REFUSED(t, FK_ERROR_SHAPE, "of B reaches from element 7 to 9");
+        fk_tensor_destroy(matrix);
+        close_bench(t);
+    }
+}
+
 SUITE(cmocka_unit_test(reshapes_of_odd_sizes_keep_the_order_in_every_layout),
       cmocka_unit_test(a_reshaped_result_is_drawn_straight_into_a_bound_tensor),
       cmocka_unit_test(views_compose_with_no_draw),
       cmocka_unit_test(views_that_do_not_compose_share_one_copy),
       cmocka_unit_test(pad_reads_a_strided_view_with_no_copy),
-      cmocka_unit_test(a_view_must_stay_inside_its_value))
+      cmocka_unit_test(a_view_must_stay_inside_its_value),
+      cmocka_unit_test(a_plain_run_reads_views_with_no_copy))
