@@ -5,6 +5,7 @@ function(fragkit_sample name)
 endfunction()
 
 fragkit_sample(first-kernel first_kernel.c LINK fragkit::fragkit)
+fragkit_sample(graph graph.c LINK fragkit::fragkit)
 fragkit_sample(custom-routines custom_routines.c LINK fragkit::fragkit)
 
 add_library(sample-camera-pipeline STATIC camera/pipeline.c)

@@ -25,7 +25,8 @@ typedef struct fk_values {
 typedef enum fk_type { FK_TYPE_FLOAT32, FK_TYPE_INT32, FK_TYPE_INT64, FK_TYPE_BOOL } fk_type;
 
 typedef struct fk_graph_desc {
-    /* For the graph's own tensors, wherever they can take them. */
+    /* For the graph's own tensors, wherever they can take them. Constants, integers and partial
+     * results always keep full precision. */
     fk_layout layout;
     fk_storage storage;
     bool no_fusion; /* Every kernel gets a draw of its own. */
@@ -113,7 +114,9 @@ FK_API bool fk_graph_prepare(fk_graph *graph, fk_error *error);
 FK_API fk_tensor *fk_graph_tensor(fk_graph *graph, fk_value *value, fk_error *error);
 
 /* Uses your tensor for an input or a result, until another is bound; NULL goes back to the graph's
- * own. A tensor that lies otherwise than the graph's own costs a copy in each run. */
+ * own. A tensor that lies otherwise than the graph's own costs a copy in each run. From this
+ * call on, its layout does not change. A run fails if a result shares a tensor with another value.
+ */
 FK_API bool fk_graph_bind(fk_graph *graph, fk_value *value, fk_tensor *tensor, fk_error *error);
 
 /* Only draws: nothing is compiled, allocated or read back. */

@@ -5,3 +5,12 @@ foreach(topic building constants fusion random running views)
   fragkit_test(graph-${topic} ${topic}.c)
   target_link_libraries(test-graph-${topic} PRIVATE fragkit-test-bench)
 endforeach()
+
+add_test(NAME sample-graph COMMAND sample-graph)
+set_tests_properties(sample-graph PROPERTIES PASS_REGULAR_EXPRESSION
+                                             "1 pass;[^\n]*\n0 4 0 10\n0 40 0 100\n$")
+
+add_test(NAME graph-is-linked-only-if-used
+         COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DWITH=$<TARGET_FILE:sample-graph>"
+                 "-DWITHOUT=$<TARGET_FILE:sample-first-kernel>"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/Symbols.cmake")
