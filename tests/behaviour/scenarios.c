@@ -77,8 +77,8 @@ static const char EDGES[] =
 
 static double edges(const Element *e)
 {
-    int idx[] = {(e->idx[0] - 2) * 100003 + 1, e->idx[1] - 2, e->idx[2] * 2 - 1};
-    int nearest[3], wrapped[3];
+    int idx[FK_MAX_RANK] = {(e->idx[0] - 2) * 100003 + 1, e->idx[1] - 2, e->idx[2] * 2 - 1};
+    int nearest[FK_MAX_RANK] = {0}, wrapped[FK_MAX_RANK] = {0};
     bool is_inside = true;
     for (int axis = 0; axis < 3; axis++) {
         int size = e->inputs[A].shape.dims[axis], i = idx[axis];
