@@ -26,3 +26,5 @@ if(HOST_GL_FOUND AND HOST_GLFW_FOUND)
   target_compile_definitions(sample-reaction-window
                              PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 endif()
+
+add_subdirectory(onnx-run)

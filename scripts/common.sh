@@ -10,7 +10,8 @@ build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev
     libegl1 libegl-mesa0 libgl1-mesa-dri)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" pkgconf:pkg-config libcmocka-dev libcjson-dev libegl-dev
-    libgles-dev libglfw3-dev glslang-tools spirv-tools spirv-cross)
+    libgles-dev libglfw3-dev glslang-tools spirv-tools spirv-cross
+    libprotobuf-c-dev protobuf-c-compiler libonnx-dev)
 node_packages=(nodejs:node npm:npm)
 # shellcheck disable=SC2034
 extended_packages=("${node_packages[@]}" chromium:chromium xvfb xauth libonnx-testdata

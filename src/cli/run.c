@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "commands.h"
 #include "layout/layout.h"
-#include "print.h"
 #include "program.h"
 #include "progress.h"
 
@@ -155,7 +154,7 @@ static bool plan_files(Run *run)
         if (!output || !check_destination(path, output->spec.shape, run->error))
             return false;
         output->wanted = true;
-        run->files[i] = (TensorFile){&output->result, path};
+        run->files[i] = (TensorFile){.tensor = &output->result, .path = path};
     }
     return true;
 }
@@ -277,7 +276,7 @@ static bool deliver(const Run *run)
     for (size_t i = 0; i < run->output_count; i++) {
         if (i)
             putchar('\n');
-        print_tensor(run->outputs[i].name, &run->outputs[i].result);
+        host_tensor_print(&run->outputs[i].result, run->outputs[i].name);
     }
     return true;
 }

@@ -20,6 +20,10 @@ void close_input(FILE *file);
 /* The elements of a shape, or SIZE_MAX if a tensor cannot have so many. */
 size_t count_elements(fk_shape shape);
 
+/* What follows an integer that is too large, in a message. */
+#define DOES_NOT_FIT \
+    ", which does not fit in int32; convert the array to float32 if rounding will do"
+
 /* Enough of a file's start to tell its format by. */
 enum { SIGNATURE_BYTES = 8 };
 

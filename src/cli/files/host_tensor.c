@@ -37,7 +37,39 @@ bool host_tensor_create(HostTensor *tensor, fk_shape shape, fk_dtype dtype, fk_e
 void host_tensor_free(HostTensor *tensor)
 {
     free(tensor->data);
+    free(tensor->wide);
     *tensor = (HostTensor){0};
+}
+
+static bool fits_int32(int64_t value)
+{
+    return value >= INT32_MIN && value <= INT32_MAX;
+}
+
+bool host_tensor_set_integer(HostTensor *tensor, size_t offset, int64_t value, fk_error *error)
+{
+    if (!tensor->wide && !fits_int32(value)) {
+        tensor->wide = calloc(tensor->count, sizeof *tensor->wide);
+        if (!tensor->wide)
+            return fk_error_set(error, FK_ERROR_MEMORY, "out of memory for %zu elements",
+                                tensor->count);
+        for (size_t i = 0; i < tensor->count; i++)
+            tensor->wide[i] = tensor->ints[i];
+    }
+    if (tensor->wide)
+        tensor->wide[offset] = value;
+    else
+        tensor->ints[offset] = (int32_t)value;
+    return true;
+}
+
+bool host_tensor_check_narrow(const HostTensor *tensor, const char *name, fk_error *error)
+{
+    for (size_t i = 0; tensor->wide && i < tensor->count; i++)
+        if (!fits_int32(tensor->wide[i]))
+            return fk_error_set(error, FK_ERROR_FILE, "%s holds %lld" DOES_NOT_FIT, name,
+                                (long long)tensor->wide[i]);
+    return !fk_has_failed(error);
 }
 
 static const char *describe_other_file(const Bytes *start)
@@ -67,7 +99,7 @@ static bool decode(HostTensor *tensor, Bytes *bytes, FILE *file, const char *pat
                          : picture_decode(tensor, bytes, path, error);
 }
 
-bool host_tensor_load(HostTensor *tensor, const char *path, fk_error *error)
+bool host_tensor_load_wide(HostTensor *tensor, const char *path, fk_error *error)
 {
     *tensor = (HostTensor){0};
     FILE *file = open_input(path, error);
@@ -80,4 +112,12 @@ bool host_tensor_load(HostTensor *tensor, const char *path, fk_error *error)
     if (!ok)
         host_tensor_free(tensor);
     return ok;
+}
+
+bool host_tensor_load(HostTensor *tensor, const char *path, fk_error *error)
+{
+    if (host_tensor_load_wide(tensor, path, error) && host_tensor_check_narrow(tensor, path, error))
+        return true;
+    host_tensor_free(tensor);
+    return false;
 }

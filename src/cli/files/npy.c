@@ -220,22 +220,16 @@ static float to_float(uint64_t bits, int size)
                        : (float)wide.value;
 }
 
-static bool to_int(int32_t *value, uint64_t bits, const Header *header, const char *path,
-                   fk_error *error)
+static bool set_integer(HostTensor *tensor, size_t offset, uint64_t bits, const Header *header,
+                        const char *path, fk_error *error)
 {
     uint64_t sign = (uint64_t)1 << (8 * header->item_size - 1);
     bool negative = header->kind == 'i' && (bits & sign);
-    uint64_t magnitude = negative ? sign - (bits ^ sign) : bits;
-    if (magnitude > (uint64_t)INT32_MAX + negative)
-        return fk_error_set(error, FK_ERROR_FILE,
-                            "%s holds %s%llu, which does not fit in int32; convert the array to "
-                            "float32 if rounding will do",
-                            path, negative ? "-" : "", (unsigned long long)magnitude);
-    if (header->kind == 'b')
-        *value = bits != 0;
-    else
-        *value = (int32_t)(negative ? -(int64_t)magnitude : (int64_t)magnitude);
-    return true;
+    if (!negative && bits > INT64_MAX)
+        return fk_error_set(error, FK_ERROR_FILE, "%s holds %llu" DOES_NOT_FIT, path,
+                            (unsigned long long)bits);
+    int64_t value = negative ? -1 - (int64_t)(~bits & (sign - 1)) : (int64_t)bits;
+    return host_tensor_set_integer(tensor, offset, header->kind == 'b' ? value != 0 : value, error);
 }
 
 /* Where the element at a row-major offset lies when the first axis varies fastest. */
@@ -276,7 +270,7 @@ bool npy_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_erro
         uint64_t bits = load_bits(item, header.item_size, header.big_endian);
         if (header.kind == 'f')
             tensor->floats[i] = to_float(bits, header.item_size);
-        else if (!to_int(&tensor->ints[i], bits, &header, path, error))
+        else if (!set_integer(tensor, i, bits, &header, path, error))
             return false;
     }
     return true;

@@ -304,6 +304,10 @@ static bool write_destinations(Destination *destinations, size_t count, fk_error
 
 static bool encode(Destination *destination, const TensorFile *file, fk_error *error)
 {
+    if (!file->tensor) {
+        destination->contents = file->encoded;
+        return locate(destination, file->path) || cannot_write(file->path, error);
+    }
     if (!check(destination, file->path, host_tensor_shape(file->tensor), error))
         return false;
     return file_format_for(file->path) == FILE_PNG
@@ -321,12 +325,13 @@ bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error)
         ok = encode(&destinations[i], &files[i], error);
     ok = ok && write_destinations(destinations, count, error);
     for (size_t i = 0; i < count; i++)
-        free(destinations[i].contents.data);
+        if (files[i].tensor)
+            free(destinations[i].contents.data);
     free(destinations);
     return ok;
 }
 
 bool host_tensor_save(const HostTensor *tensor, const char *path, fk_error *error)
 {
-    return host_tensors_save(&(TensorFile){tensor, path}, 1, error);
+    return host_tensors_save(&(TensorFile){.tensor = tensor, .path = path}, 1, error);
 }

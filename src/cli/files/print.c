@@ -1,13 +1,12 @@
 /* Prints tensors as NumPy does: nested brackets, aligned columns, and only the edges of a large
  * one. What is printed in full reads back as a literal, to the bit. */
-#include "print.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "files.h"
 #include "layout/layout.h"
 
 enum { MOST_IN_FULL = 1000, EDGE_ITEMS = 3, LINE_WIDTH = 80, NUMBER_BYTES = 32 };
@@ -102,7 +101,7 @@ static void print_axis(const Printer *printer, int axis, size_t offset)
     putchar(']');
 }
 
-void print_tensor(const char *name, const HostTensor *tensor)
+void host_tensor_print(const HostTensor *tensor, const char *name)
 {
     printf("%s: %s %s\n", name, fk_dtype_name(tensor->dtype),
            fk_shape_text(host_tensor_shape(tensor)).text);
