@@ -1,0 +1,1 @@
+T process(int idx[RANK]) { return X_wrap(idx); }
