@@ -3,7 +3,7 @@
 // generate/check.c reads the report.
 
 int fk_fault_site = 0;
-int fk_fault_lane = 0;
+int fk_fault_lane = -1;
 ivec4 fk_fault_values = ivec4(0);
 ivec4 fk_fault_more_values = ivec4(0);
 bool fk_halted = false; // By a fault or a discard. What happens afterwards does not count.
@@ -68,20 +68,21 @@ CHECK_DIVISORS(uint, uvec)
 
 // Loops. A driver that cuts a loop short does so below its own optimiser, which would remove any
 // flag that the loop set on its way out. But once the driver's budget is spent, every later loop
-// ends after one trip. So a canary loop tells whether it happened, and the last loop that came
-// round again tells where.
+// ends after one trip. So a canary loop tells whether it happened, and the last loop that kept
+// going tells where.
 
 int fk_last_loop = 0;
+int fk_last_loop_lane = 0;
 int fk_trips = 0;
 bool fk_looped_since_halt = false;
-bool fk_cut_short = false;
 
-void fk_check_trip(int site, inout bool again) {
-    if (again) {
+// The second trip proves nothing: the optimiser may have moved the first out of the loop.
+void fk_check_trip(int site, inout int trips) {
+    if (++trips > 2) {
         fk_last_loop = site;
+        fk_last_loop_lane = -1;
         fk_looped_since_halt = fk_halted;
     }
-    again = true;
     fk_trips++;
 }
 
@@ -103,18 +104,17 @@ bool fk_canary_lives() {
     return trips == wanted;
 }
 
-bool fk_settled = false; // An earlier element has the fragment's first fault.
-
+// Faults and loops learn their lane when their element is done.
 void fk_check_element(int lane) {
-    if (fk_settled) return;
-    // A fault that no loop has outlasted may well come of the wrong values that a cut leaves.
-    bool stands = fk_fault_site != 0 && (fk_last_loop == 0 || fk_looped_since_halt);
-    if (!stands && !fk_canary_lives()) {
-        fk_cut_short = true;
-        fk_fault_site = fk_last_loop;
-    }
-    fk_fault_lane = lane;
-    fk_settled = fk_halted = fk_halted || fk_cut_short;
+    if (fk_fault_site != 0 && fk_fault_lane < 0) fk_fault_lane = lane;
+    if (fk_last_loop_lane < 0) fk_last_loop_lane = lane;
+}
+
+// There is one canary for the whole fragment, since llvmpipe's compile time multiplies with each
+// loop in a row. A fault that no loop has outlasted may come of the wrong values that a cut leaves.
+bool fk_is_cut_short() {
+    bool fault_stands = fk_fault_site != 0 && (fk_last_loop == 0 || fk_looped_since_halt);
+    return !fault_stands && !fk_canary_lives();
 }
 
 // A driver drops the loops whose results are not used, and would then not cut them short as it does
@@ -126,14 +126,15 @@ void fk_check_keep(vec4 result) { fk_kept += result; }
 
 // One int a draw: the code of the fault, or 0; then its eight values; then the trips before a cut.
 vec4 fk_check_report() {
+    bool cut_short = fk_is_cut_short();
     int report = 0;
-    if (fk_draw == 0 && (fk_fault_site != 0 || fk_cut_short))
-        report = (fk_fault_site * 4 + fk_fault_lane) * 2 + int(fk_cut_short);
+    if (fk_draw == 0 && fk_fault_site != 0) report = (fk_fault_site * 4 + fk_fault_lane) * 2;
+    if (fk_draw == 0 && cut_short) report = (fk_last_loop * 4 + fk_last_loop_lane) * 2 + 1;
     ivec4 values = fk_draw <= 4 ? fk_fault_values : fk_fault_more_values;
     if (fk_draw == 1 || fk_draw == 5) report = values.x;
     if (fk_draw == 2 || fk_draw == 6) report = values.y;
     if (fk_draw == 3 || fk_draw == 7) report = values.z;
     if (fk_draw == 4 || fk_draw == 8) report = values.w;
-    if (fk_draw == 9 && fk_cut_short) report = fk_trips + 1;
+    if (fk_draw == 9 && cut_short) report = fk_trips + 1;
     return fk_draw < 0 ? fk_kept : fk_int_to_rgba8(report);
 }

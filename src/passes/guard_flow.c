@@ -37,9 +37,9 @@ static void trace_trips(Guard *guard, Stmt *loop, int site, StmtList *before)
 {
     Module *module = guard->module;
     Location at = loop->at;
-    Var *again = fk_temporary(module, before, "again", TYPE_BOOL, fk_bool(module, false, at), at);
+    Var *trips = fk_temporary(module, before, "trips", TYPE_INT, fk_int(module, 0, at), at);
     Expr *trip = GUARD_CALL(guard, "fk_check_trip", at, fk_int(module, site, at),
-                            fk_var_ref(module, again, at));
+                            fk_var_ref(module, trips, at));
     prepend(&loop->body, fk_expr_stmt(module, trip));
 }
 

@@ -202,11 +202,15 @@ static void expect_cut(const char *body, int line, unsigned targets)
 
 TEST(a_cut_is_blamed_on_its_loop_and_not_on_those_around_it)
 {
-    expect_cut("for (int i = 0; i < 50; i++) sum += A();\n"
-               "for (int i = 0; i < int(A()); i++) sum += 1.0;\n"
-               "for (int i = 0; i < 3; i++) sum += A();\n"
-               "for (int i = 0; i < 50; i++) sum += A();",
-               4, NOT_ON_ES100);
+    Case test = summing_case("for (int i = 0; i < 50; i++) sum += A();\n"
+                             "for (int i = 0; i < int(A()); i++) sum += 1.0;\n"
+                             "for (int i = 0; i < 3; i++) sum += A();\n"
+                             "for (int i = 0; i < 50; i++) sum += A();");
+    test.inputs[0] = (Data){FLOATS(5, (float)required_driver_budget(), 5)};
+    test.targets = NOT_ON_ES100;
+    test.check = true;
+    test.error = (Failure){FK_ERROR_CHECK, 4, "computing output [1]"};
+    expect_run(&test, HERE);
 }
 
 TEST(a_cut_is_found_in_a_loop_that_may_leave_early)
