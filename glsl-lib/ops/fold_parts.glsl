@@ -1,0 +1,11 @@
+// Combines the rows of partial results that another fold has left in Parts.
+@include "fold.glsl"
+
+int element;
+
+void begin(int idx[RESULT_RANK]) {
+    @unroll for (int axis = 0; axis < RESULT_RANK; axis++)
+        element = element * RESULT_DIM(axis) + idx[axis];
+}
+
+T term(int counter[1]) { return Parts(counter[0], element); }

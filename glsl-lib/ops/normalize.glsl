@@ -1,0 +1,11 @@
+// The last step of batch, instance and layer normalisation.
+float process() {
+    float y = (X() - Mean()) * Factor();
+#ifdef T_Scale
+    y *= Scale();
+#endif
+#ifdef T_B
+    y += B();
+#endif
+    return y;
+}

@@ -1,0 +1,27 @@
+/* What the tests of operators with long loops share. */
+#ifndef FK_TESTS_OPS_FOLDS_H
+#define FK_TESTS_OPS_FOLDS_H
+
+#include "ops/support.h"
+
+#define F32 FK_TYPE_FLOAT32
+
+/* As next_config, but now and then with a loop budget that splits even a few terms into passes. */
+static inline const Config *any_budget(void)
+{
+    Config *config = test_memory(sizeof *config);
+    *config = next_config();
+    if (one_in(4))
+        config->limits = (fk_limits){.loop_iterations = 50};
+    return config;
+}
+
+static inline Host *filled(Dims dims, double value)
+{
+    Host *host = new_host(F32, dims);
+    for (size_t i = 0; i < host->count; i++)
+        host->values[i] = value;
+    return host;
+}
+
+#endif
