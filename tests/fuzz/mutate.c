@@ -1,13 +1,13 @@
 /* Changing bytes at random nearly always ends in a syntax error. So half of the mutations work on
  * lines, words and bracketed groups, which often leaves a valid kernel for the passes to work on.
  */
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
+
+#include "target.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
-enum { MAX_PIECE = 512 };
+enum { MAX_PIECE = 512, MAX_KEPT_SIZE = 4096, KEPT_COUNT = 512 };
 
 typedef struct Input {
     char *text;
@@ -102,7 +102,7 @@ static void mutate_structure(Input *input)
 {
     Piece line = pick_run(input, is_in_line);
     Piece before_line = {line.start, 0};
-    switch (below(input, 9)) {
+    switch (below(input, 10)) {
     case 0: copy_piece(input, before_line, pick_run(input, is_in_line)); break;
     case 1: replace(input, line, "", 0); break;
     case 2: copy_piece(input, pick_run(input, is_in_word), pick_run(input, is_in_word)); break;
@@ -116,10 +116,41 @@ static void mutate_structure(Input *input)
         REPLACE(input, pick_run(input, is_in_operator), "+", "-", "*", "/", "%", "<<", "<",
                 ">=", "==", "!=", "&&", "||", "=", "+=", "*=", "/=", "%=", "++", "--", ",");
         break;
+    case 8: /* another option */
+        if (input->size >= FIRST_OPTION + OPTION_COUNT)
+            input->text[FIRST_OPTION + below(input, OPTION_COUNT)] = (char)('0' + below(input, 7));
+        break;
     default:
         REPLACE(input, before_line, "@inline ", "@unroll ", "const ", "break;", "continue;",
                 "return;", "return 1.0;", "discard;", "if (false) ", "if (A() > 0.0) ", "else ",
                 "while (true) ", "for (int i = 0; i < 3; i++) ", "case 3:");
+    }
+}
+
+/* Most of a corpus is kernels that are refused, so the valid ones that come by are kept, and one
+ * of them stands in for an input that is not. */
+static void start_from_valid_kernel(Input *input)
+{
+    static struct {
+        char text[MAX_KEPT_SIZE];
+        size_t size;
+    } kept[KEPT_COUNT];
+
+    fk_error error = {0};
+    generate_from_bytes((const uint8_t *)input->text, input->size, &error);
+    if (error.status == FK_OK && input->size <= MAX_KEPT_SIZE) {
+        memcpy(kept[input->size % KEPT_COUNT].text, input->text, input->size);
+        kept[input->size % KEPT_COUNT].size = input->size;
+        return;
+    }
+    size_t first = below(input, KEPT_COUNT);
+    for (size_t i = 0; i < KEPT_COUNT; i++) {
+        size_t slot = (first + i) % KEPT_COUNT;
+        if (kept[slot].size && kept[slot].size <= input->max_size) {
+            input->size = kept[slot].size;
+            memcpy(input->text, kept[slot].text, input->size);
+            return;
+        }
     }
 }
 
@@ -128,6 +159,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     Input input = {(char *)data, size, max_size, seed};
     if (size == 0 || size > max_size || below(&input, 2))
         return LLVMFuzzerMutate(data, size, max_size);
+    start_from_valid_kernel(&input);
     mutate_structure(&input);
-    return input.size ? input.size : LLVMFuzzerMutate(data, size, max_size);
+    return input.size;
 }

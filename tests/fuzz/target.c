@@ -87,6 +87,8 @@ static void check_outcome(const fk_shader *shader, const fk_error *error)
         require(strstr(shader->fragment, "void main()") != NULL);
         require(fk_shader_json(shader, json, sizeof json) > strlen(shader->fragment));
     } else {
+        /* With no driver, this status means that a pass left a malformed tree. */
+        require(error->status != FK_ERROR_COMPILE);
         require(error->message[0] && memchr(error->message, '\0', sizeof error->message));
     }
 }
@@ -122,7 +124,7 @@ void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error)
                              .registry = own_registry ? own_registry : built_in_registry(),
                              .inputs = inputs,
                              .input_count = 2};
-    choose_options(&(Choices){kernel, 2}, &desc, inputs);
+    choose_options(&(Choices){kernel, FIRST_OPTION}, &desc, inputs);
     fk_shader *shader = fk_generate(&desc, error);
     fk_registry_destroy(own_registry);
     check_outcome(shader, error);

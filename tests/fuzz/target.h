@@ -13,6 +13,8 @@
 
 #include <fragkit/generate.h>
 
+enum { FIRST_OPTION = 2, OPTION_COUNT = 10 };
+
 /* Aborts if the generator breaks a promise of its API. */
 void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error);
 
