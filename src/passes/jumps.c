@@ -22,17 +22,13 @@ static Stmt **end_of(Stmt **list)
     return list;
 }
 
-/* Makes the statement the last of its list, if what follows it can move inside. */
+/* Makes the `if` or the block the last of its list, if what follows it can move inside. */
 static bool absorb_rest(Stmt *stmt)
 {
-    Stmt **arm = NULL;
-    if (stmt->kind == STMT_BLOCK)
-        arm = &stmt->body;
-    else if (stmt->kind == STMT_IF && !fk_falls_through(stmt->body))
+    Stmt **arm = &stmt->body;
+    if (stmt->kind == STMT_IF && !fk_falls_through(stmt->body))
         arm = &stmt->otherwise;
-    else if (stmt->kind == STMT_IF && !fk_falls_through(stmt->otherwise))
-        arm = &stmt->body;
-    if (!arm)
+    else if (stmt->kind == STMT_IF && fk_falls_through(stmt->otherwise))
         return false;
     *end_of(arm) = stmt->next;
     stmt->next = NULL;

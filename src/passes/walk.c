@@ -12,36 +12,20 @@ Expr *fk_rewrite_expr(Expr *expr, ExprRewrite *rewrite, void *context)
     return rewrite(expr, context);
 }
 
-void fk_rewrite_roots(Stmt *first, ExprRewrite *rewrite, void *context)
+void fk_rewrite_exprs(Stmt *first, ExprRewrite *rewrite, void *context)
 {
     FOR_EACH (Stmt, stmt, first) {
         if (stmt->init)
-            fk_rewrite_roots(stmt->init, rewrite, context);
+            fk_rewrite_exprs(stmt->init, rewrite, context);
         if (stmt->expr)
-            stmt->expr = rewrite(stmt->expr, context);
+            stmt->expr = fk_rewrite_expr(stmt->expr, rewrite, context);
         if (stmt->step)
-            stmt->step = rewrite(stmt->step, context);
+            stmt->step = fk_rewrite_expr(stmt->step, rewrite, context);
         if (stmt->body)
-            fk_rewrite_roots(stmt->body, rewrite, context);
+            fk_rewrite_exprs(stmt->body, rewrite, context);
         if (stmt->otherwise)
-            fk_rewrite_roots(stmt->otherwise, rewrite, context);
+            fk_rewrite_exprs(stmt->otherwise, rewrite, context);
     }
-}
-
-typedef struct Rewriting {
-    ExprRewrite *rewrite;
-    void *context;
-} Rewriting;
-
-static Expr *rewrite_every_node(Expr *root, void *context)
-{
-    const Rewriting *rewriting = context;
-    return fk_rewrite_expr(root, rewriting->rewrite, rewriting->context);
-}
-
-void fk_rewrite_exprs(Stmt *first, ExprRewrite *rewrite, void *context)
-{
-    fk_rewrite_roots(first, rewrite_every_node, &(Rewriting){rewrite, context});
 }
 
 Stmt *fk_rewrite_stmts(Stmt *first, StmtRewrite *rewrite, void *context)

@@ -17,9 +17,6 @@ typedef Expr *ExprRewrite(Expr *expr, void *context);
 Expr *fk_rewrite_expr(Expr *expr, ExprRewrite *rewrite, void *context);
 void fk_rewrite_exprs(Stmt *first, ExprRewrite *rewrite, void *context);
 
-/* Only the `expr` and `step` of each statement, at any depth. */
-void fk_rewrite_roots(Stmt *first, ExprRewrite *rewrite, void *context);
-
 /* Appends to `out` what takes the statement's place: itself, others, or nothing. */
 typedef void StmtRewrite(Stmt *stmt, StmtList *out, void *context);
 

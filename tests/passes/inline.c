@@ -156,6 +156,14 @@ TEST(a_formula_stays_in_a_header_or_an_index)
     ASSERT_CONTAINS(shader, "[i + 1]");
 }
 
+TEST(the_longest_sum_of_calls_is_expanded)
+{
+    const char *shader = shader_of(test_format("float g; @inline float next() { return g++; }\n"
+                                               "float process() { return g%s; }",
+                                               repeated(" + next()", 4000)));
+    assert_int_equal(count_pieces(shader, "g++"), 4000);
+}
+
 /* A chain of inline functions, each with a body in which NEXT is the one before. */
 static void expect_chain_refused(int length, const char *body, const char *why)
 {
@@ -186,4 +194,5 @@ SUITE(cmocka_unit_test(calls_that_pasting_text_gets_wrong),
       cmocka_unit_test(only_the_passes_asked_for_inline),
       cmocka_unit_test(a_plain_early_return_needs_no_loop),
       cmocka_unit_test(a_formula_stays_in_a_header_or_an_index),
+      cmocka_unit_test(the_longest_sum_of_calls_is_expanded),
       cmocka_unit_test(runaway_growth_is_refused))
