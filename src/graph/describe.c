@@ -26,6 +26,10 @@ static void put_decimal(Text *text, double value, int places)
 
 static void put_bytes(Text *text, size_t bytes)
 {
+    if (bytes < 1 << 10) {
+        fk_putf(text, "%d B", (int)bytes);
+        return;
+    }
     bool is_large = bytes >= 1 << 20;
     put_decimal(text, (double)bytes / (is_large ? 1 << 20 : 1 << 10), 1);
     fk_put(text, is_large ? " MiB" : " KiB");

@@ -73,12 +73,6 @@ bool fk_graph_work(fk_graph *graph, Job *scratch, void (*work)(void *argument), 
     return done;
 }
 
-void fk_graph_insist(fk_graph *graph, bool succeeded)
-{
-    if (!succeeded)
-        fk_escape(&graph->job);
-}
-
 void fk_graph_fail(fk_graph *graph, fk_status status, const char *format, ...)
 {
     fk_error_set(graph->job.error, status, "%s", "");

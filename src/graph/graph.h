@@ -76,7 +76,11 @@ bool fk_graph_work(fk_graph *graph, Job *scratch, void (*work)(void *argument), 
                    fk_error *error);
 
 /* For a call that has set the job's error if it is false. */
-void fk_graph_insist(fk_graph *graph, bool succeeded);
+static inline void fk_graph_insist(fk_graph *graph, bool succeeded)
+{
+    if (!succeeded)
+        fk_escape(&graph->job);
+}
 
 _Noreturn void fk_graph_fail(fk_graph *graph, fk_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -134,6 +134,7 @@ typedef struct Needs {
 } Needs;
 
 /* As near to the graph's layout and storage as the needs allow. */
+fk_storage fk_choose_storage(const fk_graph *graph, const fk_value *value, Needs needs);
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs);
 
 /* Another output of the draw that writes `first`. */

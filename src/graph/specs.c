@@ -8,7 +8,7 @@ static bool resolve(const fk_graph *graph, fk_spec *spec, fk_error *error)
 }
 
 /* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
-static fk_storage choose_storage(const fk_graph *graph, const fk_value *value, Needs needs)
+fk_storage fk_choose_storage(const fk_graph *graph, const fk_value *value, Needs needs)
 {
     fk_storage wanted = graph->desc.storage;
     bool is_exact = needs.full_precision || value->is_constant || value->type != FK_TYPE_FLOAT32;
@@ -22,7 +22,7 @@ static fk_spec request(const fk_graph *graph, const fk_value *value, Needs needs
 {
     return (fk_spec){.shape = fk_value_shape(value),
                      .dtype = fk_type_dtype(value->type),
-                     .storage = choose_storage(graph, value, needs)};
+                     .storage = fk_choose_storage(graph, value, needs)};
 }
 
 static fk_spec settle(fk_graph *graph, fk_spec spec)

@@ -32,6 +32,12 @@ static fk_binding *bind_inputs(Plan *plan, Step *step, const Task *task)
     return bindings;
 }
 
+static Needs needs_of(const Task *leader)
+{
+    return (Needs){.full_precision = leader->node->is_partial,
+                   .plain = leader->node->is_texel_level || leader->must_be_plain};
+}
+
 static void describe(Plan *plan, Step *step, Task *leader)
 {
     size_t count = (size_t)leader->group.size - 1;
@@ -51,6 +57,8 @@ static void describe(Plan *plan, Step *step, Task *leader)
     step->desc.inputs = bind_inputs(plan, step, leader);
     step->desc.input_count = leader->node->input_count;
     step->desc.output.shape = fk_dims_shape(&leader->node->dims);
+    step->desc.output.storage =
+        fk_choose_storage(plan->graph, leader->node->outputs[0], needs_of(leader));
 }
 
 static bool generate(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
@@ -66,9 +74,8 @@ static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *
 {
     fk_graph *graph = plan->graph;
     const Node *node = leader->node;
-    Needs needs = {.full_precision = node->is_partial,
-                   .one_value = shader->outputs[0].spec.layout == FK_LAYOUT_UNPACKED,
-                   .plain = node->is_texel_level || leader->must_be_plain};
+    Needs needs = needs_of(leader);
+    needs.one_value = shader->outputs[0].spec.layout == FK_LAYOUT_UNPACKED;
     fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->output_count);
     specs[0] = fk_choose_spec(graph, node->outputs[0], needs);
     /* So that a tensor that the caller makes in the result's shape can be bound with no copy. */

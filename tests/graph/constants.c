@@ -33,7 +33,7 @@ TEST(only_constants_that_a_run_reads_stay_in_textures)
     put(t, as_constant(counting(DIMS(100))));
     fk_value *y = result(t, OP(t, "Add", put(t, new_host(FK_TYPE_FLOAT32, DIMS(256))), small));
     size_t uploaded = stats(t).bytes_uploaded;
-    ASSERT_CONTAINS(plan_of(t), "constants 1.0 KiB, between passes 0.0 KiB");
+    ASSERT_CONTAINS(plan_of(t), "constants 1.0 KiB, between passes 0 B");
     assert_int_equal(stats(t).bytes_uploaded - uploaded, 64 * 64 * sizeof(float));
     run_bench(t);
     ASSERT_RESULT(t, y, counting(DIMS(256)));

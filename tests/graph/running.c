@@ -135,7 +135,7 @@ TEST(two_tensors_can_take_turns_as_input_and_result)
     fk_value *x = put(t, FLOAT_LIST(0, 0, 0));
     fk_value *y = result(t, KERNEL(t, TWICE, KERNEL(t, REVERSE, x)));
     fk_tensor *pair[] = {tensor_of(t, FK_LAYOUT_AUTO, (float[]){1, 2, 3}),
-                          tensor_of(t, FK_LAYOUT_AUTO, NULL)};
+                         tensor_of(t, FK_LAYOUT_AUTO, NULL)};
     fk_graph_prepare(t->graph, &t->error);
     fk_device_stats expected = stats(t);
     for (int i = 0; i < 3; i++) {
@@ -277,8 +277,22 @@ TEST(partial_results_keep_full_precision)
         x->values[i] = -32768;
     fk_value *y = result(t, OP(t, "ReduceSum", put(t, x)));
     assert_true(run_bench(t) > 1);
-    ASSERT_CONTAINS(plan_of(t), "f16");
+    ASSERT_CONTAINS(plan_of(t), " f32\n2. ");
+    ASSERT_CONTAINS(plan_of(t), " f16\n");
     ASSERT_RESULT(t, y, FLOAT_LIST(0));
+    close_bench(t);
+}
+
+TEST(a_picture_takes_the_storage_that_is_asked_for)
+{
+    Bench *t = OPEN_BENCH(.target = FK_TARGET_ES100, .limits.no_float_textures = true,
+                          .graph = {FK_LAYOUT_IMAGE, FK_STORAGE_UNORM8});
+    fk_value *x = put(t, FLOAT_HOST(DIMS(1, 2, 3), 0, 0.2, 0.4, 0.6, 0.8, 1));
+    fk_value *y = result(t, OP(t, "Sub", OP(t, "Mul", x, put(t, as_constant(FLOAT_LIST(3)))),
+                               put(t, as_constant(FLOAT_LIST(1)))));
+    assert_int_equal(run_bench(t), 1);
+    ASSERT_CONTAINS(plan_of(t), "[1, 2, 3] image unorm8");
+    ASSERT_RESULT(t, y, FLOAT_HOST(DIMS(1, 2, 3), 0, 0, 0.2, 0.8, 1, 1));
     close_bench(t);
 }
 
@@ -310,4 +324,5 @@ SUITE(cmocka_unit_test(textures_and_programs_are_reused_and_dead_nodes_dropped),
       cmocka_unit_test(each_run_takes_the_parameters_of_each_fused_kernel),
       cmocka_unit_test(a_checked_kernel_reports_its_faults),
       cmocka_unit_test(partial_results_keep_full_precision),
+      cmocka_unit_test(a_picture_takes_the_storage_that_is_asked_for),
       cmocka_unit_test(the_plan_shows_shaders_and_times))
