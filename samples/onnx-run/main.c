@@ -102,6 +102,8 @@ static bool check_options(const Options *options, fk_error *error)
         const char *path = options->outputs.items[i].path;
         if (!ends_with(path, ".pb") && file_format_for(path) == FILE_UNKNOWN)
             return FAIL(error, "the name of %s must end in .npy or .pb", path);
+        if (options->show_plan && strcmp(path, "-") == 0)
+            return FAIL(error, "a tensor and the plan cannot share standard output");
         for (size_t k = 0; k < i; k++)
             if (is_same_destination(path, options->outputs.items[k].path))
                 return FAIL(error, "two outputs are saved to %s", path);

@@ -8,7 +8,7 @@ target_compile_definitions(fragkit-files PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(fragkit-files PUBLIC fragkit::generator PRIVATE PNG::PNG)
 
 add_executable(fragkit-command main.c options.c values.c help.c program.c gen.c info.c run.c
-                               progress.c)
+                               op.c progress.c)
 set_target_properties(fragkit-command PROPERTIES OUTPUT_NAME fragkit)
 target_include_directories(fragkit-command PRIVATE ..)
 target_compile_definitions(fragkit-command PRIVATE _XOPEN_SOURCE=700)

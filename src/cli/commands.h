@@ -4,8 +4,10 @@
 
 #include "options.h"
 
-/* Loads the input files into `options`. */
+/* These two load the input files into `options`. */
 bool command_run(Options *options, fk_error *error);
+bool command_op(Options *options, fk_error *error);
+
 bool command_gen(const Options *options, fk_error *error);
 bool command_info(const Options *options, fk_error *error);
 

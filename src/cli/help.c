@@ -1,5 +1,6 @@
 /* The text of --help. A test runs every line that starts with "$ ". */
 #include <stdio.h>
+#include <string.h>
 
 #include "commands.h"
 
@@ -10,6 +11,7 @@ static const char OVERVIEW[] =
     "Usage:\n"
     "  fragkit run KERNEL [OPTION]...   Run a kernel on tensors\n"
     "  fragkit gen KERNEL [OPTION]...   Print a kernel's shader; needs no GL\n"
+    "  fragkit op TYPE [OPTION]...      Run an ONNX operator on tensors\n"
     "  fragkit info [OPTION]...         Describe the device and its limits\n"
     "  fragkit COMMAND --help           List a command's options, with examples\n"
     "  fragkit --version\n"
@@ -20,6 +22,7 @@ static const char OVERVIEW[] =
     "  $ echo 'float process() { return A() * A(); }' | fragkit run - --in A='[1,2,3]'\n"
     "  $ fragkit run samples/kernels/matmul.glsl --in A='[[1,2],[3,4]]' --in B='[[5],[6]]'\n"
     "  $ fragkit gen samples/kernels/matmul.glsl --in A=64,32 --in B=32,16 --target es100\n"
+    "  $ fragkit op Clip --in '[-1,0.5,2]' --in 0 --in 1\n"
     "  $ fragkit info\n";
 
 static const char RUN_USAGE[] =
@@ -76,10 +79,33 @@ static const char KERNEL_OPTIONS[] =
     "  -I DIR               Look for includes in DIR too\n"
     "  --lib FILE           Add a library of routines; a later one wins\n"
     "  --safe               Give defined results where GLSL has none\n"
-    "  --check              Find the first bad index, division by zero or cut loop\n"
+    "  --check              Find the first bad index, division by zero or cut loop\n";
+
+static const char TENSOR_OPTIONS[] =
     "  --target TARGET      es100, es300 or gl330\n"
     "  --layout LAYOUT      auto, unpacked, unpacked-reversed, packed, packed4 or image\n"
     "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n";
+
+static const char OP_USAGE[] =
+    "Usage: fragkit op TYPE [OPTION]...\n"
+    "\n"
+    "Runs one ONNX operator, and prints its first output or saves its outputs.\n"
+    "\n"
+    "  --in FILE            The next input, in ONNX's order: a .npy or .png file, or a\n"
+    "                       literal such as 3 or [[1,2],[3,4.5]]. \"\" leaves one out\n"
+    "  --attr NAME=V[,V...] An attribute: numbers, a text, or nothing for an empty list.\n"
+    "                       The value of Constant and ConstantOfShape is a FILE\n"
+    "  --opset N            The version of ONNX's operator set; 17 by default\n"
+    "  --out FILE           Save the next output as .npy or .png; - is standard output\n"
+    "  --plan               List the passes, on standard error\n"
+    "  --adapter N          Use the EGL device N, counted from 1\n";
+
+static const char OP_EXAMPLES[] =
+    "  $ fragkit op LeakyRelu --in '[-10,10]' --attr alpha=0.1 --out y.npy\n"
+    "  $ fragkit op Clip --in y.npy --in '' --in 6\n"
+    "  $ fragkit op Gather --in '[10,20,30]' --in '[2,0]'\n"
+    "  $ fragkit op Pad --in '[1,2,3]' --in '[2,2]' --attr mode=wrap\n"
+    "  $ fragkit op Softmax --in '[[1,2],[3,4]]' --attr axis=0 --opset 13 --plan\n";
 
 static const char INFO_USAGE[] =
     "Usage: fragkit info [OPTION]...\n"
@@ -92,13 +118,35 @@ static const char INFO_USAGE[] =
 static const char INFO_EXAMPLES[] = "  $ fragkit info\n"
                                     "  $ fragkit info --target gl330\n";
 
+static void print_operators(void)
+{
+    enum { LINE_WIDTH = 80 };
+    fputs("\nOperators:", stdout);
+    fk_op_info info;
+    for (size_t i = 0, column = LINE_WIDTH; fk_op_get_info(i, &info); i++) {
+        if (column + strlen(info.type) >= LINE_WIDTH)
+            column = (size_t)printf("\n ") - 1;
+        column += (size_t)printf(" %s", info.type);
+    }
+    putchar('\n');
+}
+
 void print_help(Command command)
 {
     static const char heading[] = "\nExamples, from the root of the source tree:\n";
     switch (command) {
     case NO_COMMAND: fputs(OVERVIEW, stdout); break;
-    case RUN: printf("%s%s%s%s", RUN_USAGE, KERNEL_OPTIONS, heading, RUN_EXAMPLES); break;
-    case GEN: printf("%s%s%s%s", GEN_USAGE, KERNEL_OPTIONS, heading, GEN_EXAMPLES); break;
+    case RUN:
+        printf("%s%s%s%s%s", RUN_USAGE, KERNEL_OPTIONS, TENSOR_OPTIONS, heading, RUN_EXAMPLES);
+        break;
+    case GEN:
+        printf("%s%s%s%s%s", GEN_USAGE, KERNEL_OPTIONS, TENSOR_OPTIONS, heading, GEN_EXAMPLES);
+        break;
+    case OP:
+        printf("%s%s", OP_USAGE, TENSOR_OPTIONS);
+        print_operators();
+        printf("\nExamples:\n%s", OP_EXAMPLES);
+        break;
     case INFO: printf("%s\nExamples:\n%s", INFO_USAGE, INFO_EXAMPLES); break;
     }
 }

@@ -33,6 +33,8 @@ static bool dispatch(Options *options, fk_error *error)
         return command_run(options, error);
     else if (options->command == GEN)
         return command_gen(options, error);
+    else if (options->command == OP)
+        return command_op(options, error);
     else
         return command_info(options, error);
     return true;

@@ -24,6 +24,9 @@ typedef enum OptionId {
     STEPS,
     FEED,
     REFLECT,
+    ATTR,
+    OPSET,
+    PLAN,
     LIB,
     SAFE,
     CHECK,
@@ -45,22 +48,25 @@ typedef struct Option {
 static const char SHORT_OPTIONS[] = "-:D:I:h";
 
 static const Option OPTIONS[] = {
-    {IN, "--in", required_argument, RUN | GEN},
+    {IN, "--in", required_argument, RUN | GEN | OP},
     {SHAPE, "--shape", required_argument, RUN | GEN},
     {SET, "--set", required_argument, RUN},
-    {OUT, "--out", required_argument, RUN},
+    {OUT, "--out", required_argument, RUN | OP},
     {STEPS, "--steps", required_argument, RUN},
     {FEED, "--feed", required_argument, RUN},
     {REFLECT, "--reflect", no_argument, GEN},
+    {ATTR, "--attr", required_argument, OP},
+    {OPSET, "--opset", required_argument, OP},
+    {PLAN, "--plan", no_argument, OP},
     {DEFINE, "-D", required_argument, RUN | GEN},
     {INCLUDE, "-I", required_argument, RUN | GEN},
     {LIB, "--lib", required_argument, RUN | GEN},
     {SAFE, "--safe", no_argument, RUN | GEN},
     {CHECK, "--check", no_argument, RUN | GEN},
-    {TARGET, "--target", required_argument, RUN | GEN | INFO},
-    {LAYOUT, "--layout", required_argument, RUN | GEN},
-    {STORAGE, "--storage", required_argument, RUN | GEN},
-    {ADAPTER, "--adapter", required_argument, RUN | INFO},
+    {TARGET, "--target", required_argument, RUN | GEN | OP | INFO},
+    {LAYOUT, "--layout", required_argument, RUN | GEN | OP},
+    {STORAGE, "--storage", required_argument, RUN | GEN | OP},
+    {ADAPTER, "--adapter", required_argument, RUN | OP | INFO},
     {STATS, "--stats", no_argument, RUN},
     {HELP, "--help", no_argument, 0},
     {VERSION, "--version", no_argument, 0},
@@ -81,7 +87,7 @@ void *allocate(size_t count, size_t size)
 
 const char *command_name(Command command)
 {
-    static const char *const names[] = {[RUN] = "run", [GEN] = "gen", [INFO] = "info"};
+    static const char *const names[] = {[RUN] = "run", [GEN] = "gen", [OP] = "op", [INFO] = "info"};
     return names[command];
 }
 
@@ -108,8 +114,39 @@ static char *split_name(char *argument, const char *extra)
     return end + 1;
 }
 
+static bool take_tensor(Input *input, const char *text, fk_error *error)
+{
+    if (is_tensor_literal(text))
+        return host_tensor_parse(&input->tensor, text, error);
+    input->path = text;
+    return true;
+}
+
+static bool add_operator_input(Options *options, const char *argument, fk_error *error)
+{
+    Input *input = NEXT(options->inputs);
+    if (is_tensor_literal(argument) && !strchr(argument, ':'))
+        host_tensor_parse_integers(&input->integers, argument, NULL);
+    return !*argument || take_tensor(input, argument, error);
+}
+
+static bool add_attribute(Options *options, char *argument, fk_error *error)
+{
+    const char *value = split_name(argument, "");
+    if (!value)
+        return WRONG(error, "expected NAME=V[,V...], such as axis=1");
+    Attribute *attribute = NEXT(options->attributes);
+    attribute->fields.name = argument;
+    /* Of all ONNX's attributes, only that of Constant and ConstantOfShape is a tensor. */
+    if (strcmp(argument, "value") == 0 && options->kernel && strstr(options->kernel, "Constant"))
+        return take_tensor(&attribute->tensor, value, error);
+    return parse_attribute(value, &attribute->fields, error);
+}
+
 static bool add_input(Options *options, char *argument, fk_error *error)
 {
+    if (options->command == OP)
+        return add_operator_input(options, argument, error);
     const char *value = split_name(argument, "");
     if (options->command == GEN && !value)
         return WRONG(error, "expected NAME=SPEC, such as A=3,4");
@@ -122,10 +159,7 @@ static bool add_input(Options *options, char *argument, fk_error *error)
     input->name = argument;
     if (options->command == GEN)
         return parse_spec(value, &input->spec, error);
-    if (is_tensor_literal(value))
-        return host_tensor_parse(&input->tensor, value, error);
-    input->path = value;
-    return true;
+    return take_tensor(input, value, error);
 }
 
 static bool add_setting(Options *options, char *argument, fk_error *error)
@@ -140,7 +174,7 @@ static bool add_setting(Options *options, char *argument, fk_error *error)
 
 static bool add_output(Options *options, char *argument, fk_error *error)
 {
-    const char *path = split_name(argument, "");
+    const char *path = options->command == OP ? NULL : split_name(argument, "");
     Output output = path ? (Output){argument, path} : (Output){NULL, argument};
     if (file_format_for(output.path) == FILE_UNKNOWN)
         return WRONG(error, "the file's name must end in .npy or .png");
@@ -170,6 +204,8 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case SET: return add_setting(options, argument, error);
     case OUT: return add_output(options, argument, error);
     case FEED: return add_feed(options, argument, error);
+    case ATTR: return add_attribute(options, argument, error);
+    case OPSET: return parse_count(argument, &options->opset, error);
     case SHAPE: return parse_spec(argument, &options->shape, error);
     case STEPS: return parse_count(argument, &options->steps, error);
     case ADAPTER: return parse_count(argument, &options->adapter, error);
@@ -183,6 +219,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case CHECK: options->check = true; break;
     case REFLECT: options->reflect = true; break;
     case STATS: options->stats = true; break;
+    case PLAN: options->plan = true; break;
     case HELP: options->help = true; break;
     case VERSION: options->version = true; break;
     case OPERAND: break;
@@ -259,19 +296,24 @@ static Command find_command(const char *name)
     return NO_COMMAND;
 }
 
+static const char *operand_name(const Options *options)
+{
+    return options->command == OP ? "operator" : "kernel";
+}
+
 static bool apply_operand(Options *options, const char *operand, fk_error *error)
 {
     if (options->command == NO_COMMAND) {
         options->command = find_command(operand);
         options->help |= strcmp(operand, "help") == 0;
         return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
-               WRONG(error, "unknown command '%s'; expected run, gen or info", operand);
+               WRONG(error, "unknown command '%s'; expected run, gen, op or info", operand);
     }
     if (options->command == INFO)
         return WRONG(error, "unexpected argument '%s'", operand);
     if (options->kernel)
-        return WRONG(error, "unexpected argument '%s'; the kernel is already '%s'", operand,
-                     options->kernel);
+        return WRONG(error, "unexpected argument '%s'; the %s is already '%s'", operand,
+                     operand_name(options), options->kernel);
     options->kernel = operand;
     return true;
 }
@@ -284,7 +326,7 @@ static bool is_stdin(const char *path)
 static bool check_together(const Options *options, fk_error *error)
 {
     if (options->command != INFO && !options->kernel)
-        return WRONG(error, "no kernel is given");
+        return WRONG(error, "no %s is given", operand_name(options));
     for (size_t i = 0; i < options->feeds.count; i++) {
         const Feed *feed = &options->feeds.items[i];
         if (!find_input(options, feed->input))
@@ -294,6 +336,8 @@ static bool check_together(const Options *options, fk_error *error)
     int readers = is_stdin(options->kernel);
     for (size_t i = 0; i < options->inputs.count; i++)
         readers += is_stdin(options->inputs.items[i].path);
+    for (size_t i = 0; i < options->attributes.count; i++)
+        readers += is_stdin(options->attributes.items[i].tensor.path);
     for (size_t i = 0; i < options->libraries.count; i++)
         readers += is_stdin(options->libraries.items[i]);
     return readers <= 1 || WRONG(error, "only one file can be '-', standard input");
@@ -312,7 +356,7 @@ static bool interpret(Options *options, const Arguments *arguments, fk_error *er
     if (options->help || options->version)
         return true;
     if (options->command == NO_COMMAND)
-        return WRONG(error, "no command is given; expected run, gen or info");
+        return WRONG(error, "no command is given; expected run, gen, op or info");
     for (const Argument *at = arguments->items; at < end; at++)
         if (at->option && !apply_option(options, at->option, at->value, error))
             return false;
@@ -324,6 +368,7 @@ bool options_parse(Options *options, int argc, char **argv, fk_error *error)
     size_t room = (size_t)argc;
     *options = (Options){
         .inputs.items = allocate(room, sizeof(Input)),
+        .attributes.items = allocate(room, sizeof(Attribute)),
         .settings.items = allocate(room, sizeof(Setting)),
         .outputs.items = allocate(room, sizeof(Output)),
         .feeds.items = allocate(room, sizeof(Feed)),
@@ -344,11 +389,20 @@ bool options_parse(Options *options, int argc, char **argv, fk_error *error)
 
 void options_free(Options *options)
 {
-    for (size_t i = 0; i < options->inputs.count; i++)
+    for (size_t i = 0; i < options->inputs.count; i++) {
         host_tensor_free(&options->inputs.items[i].tensor);
+        host_tensor_free(&options->inputs.items[i].integers);
+    }
+    for (size_t i = 0; i < options->attributes.count; i++) {
+        Attribute *attribute = &options->attributes.items[i];
+        free((void *)attribute->fields.ints);
+        free((void *)attribute->fields.floats);
+        host_tensor_free(&attribute->tensor.tensor);
+    }
     for (size_t i = 0; i < options->settings.count; i++)
         free(options->settings.items[i].numbers);
     free(options->inputs.items);
+    free(options->attributes.items);
     free(options->settings.items);
     free(options->outputs.items);
     free(options->feeds.items);

@@ -2,12 +2,12 @@
 #ifndef FK_CLI_OPTIONS_H
 #define FK_CLI_OPTIONS_H
 
-#include <fragkit/generate.h>
+#include <fragkit/graph.h>
 
 #include "files.h"
 
 /* Bits, so that an option can name the commands that take it. */
-typedef enum Command { NO_COMMAND = 0, RUN = 1, GEN = 2, INFO = 4 } Command;
+typedef enum Command { NO_COMMAND = 0, RUN = 1, GEN = 2, OP = 4, INFO = 8 } Command;
 
 /* A SPEC, with room for its sizes. It points into itself, so it is never copied. */
 typedef struct Spec {
@@ -16,11 +16,17 @@ typedef struct Spec {
 } Spec;
 
 typedef struct Input {
-    const char *name;
-    Spec spec;         /* for gen */
-    const char *path;  /* for run; NULL for a literal */
-    HostTensor tensor; /* for run: the literal, or the file once it is loaded */
+    const char *name;    /* NULL for op, whose inputs go by order */
+    Spec spec;           /* for gen */
+    const char *path;    /* NULL for a literal, and for an input that op leaves out */
+    HostTensor tensor;   /* the literal, or the file once it is loaded */
+    HostTensor integers; /* for op: the literal once more, if it is spelled with integers alone */
 } Input;
+
+typedef struct Attribute {
+    fk_attribute fields; /* owns `ints` and `floats` */
+    Input tensor;
+} Attribute;
 
 typedef struct Setting {
     const char *name;
@@ -45,18 +51,19 @@ typedef struct Feed {
 
 typedef struct Options {
     Command command;
-    const char *kernel;
+    const char *kernel; /* for op, the operator's type */
     LIST(Input) inputs;
+    LIST(Attribute) attributes;
     LIST(Setting) settings;
     LIST(Output) outputs;
     LIST(Feed) feeds;
     LIST(const char *) defines, include_paths, libraries;
     Spec shape;
-    int steps, adapter;
+    int steps, adapter, opset;
     fk_target target;
     fk_layout layout;
     fk_storage storage;
-    bool safe, check, reflect, stats, help, version;
+    bool safe, check, reflect, stats, plan, help, version;
 } Options;
 
 /* The options point into `argv`, whose strings are split in place. Free them on failure too. */
@@ -66,7 +73,7 @@ void options_free(Options *options);
 /* NULL if there is none. */
 const Input *find_input(const Options *options, const char *name);
 
-/* "run", "gen" or "info"; NULL for no command. */
+/* Such as "run"; NULL for no command. */
 const char *command_name(Command command);
 
 /* As calloc, for small lists; without memory it ends the process. */

@@ -85,6 +85,56 @@ bool parse_numbers(const char *text, Setting *setting, fk_error *error)
     return true;
 }
 
+/* Attributes ---------------------------------------------------------------------------------- */
+
+/* Exactly, which a double cannot do for all of them. */
+static bool read_integer(Word word, int64_t *integer)
+{
+    *integer = is_word(word, "true");
+    if (is_word(word, "true") || is_word(word, "false"))
+        return true;
+    char *end;
+    errno = 0;
+    *integer = strtoll(word.text, &end, 10);
+    return end == word.text + word.size && errno != ERANGE;
+}
+
+static bool parse_list(Word list, fk_attribute *attribute, fk_error *error)
+{
+    int64_t *ints = allocate((size_t)list.size + 1, sizeof *ints);
+    float *floats = allocate((size_t)list.size + 1, sizeof *floats);
+    bool ok = true, whole = true;
+    const char *end = list.text + list.size;
+    for (const char *at = list.text; ok && list.size && at <= end; attribute->count++) {
+        Word word = word_until(at, ",");
+        if (word.size > end - at)
+            word.size = (int)(end - at);
+        double number;
+        ok = (read_number(trim(word), &number) && (isinf(number) || !isinf((float)number))) ||
+             expected("a float32, an integer, true or false", word, error);
+        floats[attribute->count] = (float)number;
+        whole = whole && read_integer(trim(word), &ints[attribute->count]);
+        at += word.size + 1;
+    }
+    attribute->ints = whole ? ints : NULL;
+    attribute->floats = whole ? NULL : floats;
+    free(whole ? (void *)floats : (void *)ints);
+    return ok;
+}
+
+bool parse_attribute(const char *text, fk_attribute *attribute, fk_error *error)
+{
+    Word all = trim(word_until(text, ""));
+    double first;
+    if (isalpha((unsigned char)*all.text) && !read_number(trim(word_until(text, ",")), &first)) {
+        attribute->text = text;
+        return true;
+    }
+    if (all.size >= 2 && *all.text == '[' && all.text[all.size - 1] == ']')
+        all = trim((Word){all.text + 1, all.size - 2});
+    return parse_list(all, attribute, error);
+}
+
 /* Names from a list --------------------------------------------------------------------------- */
 
 /* The name of each value from 0, and then NULL. */

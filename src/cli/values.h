@@ -10,6 +10,10 @@ bool parse_count(const char *text, int *count, fk_error *error);
 /* V[,V...], where true is 1 and false is 0. Allocates `setting->numbers`. */
 bool parse_numbers(const char *text, Setting *setting, fk_error *error);
 
+/* A list of integers or of floats, which may be empty or in brackets, or else a text. Allocates
+ * the list. */
+bool parse_attribute(const char *text, fk_attribute *attribute, fk_error *error);
+
 /* D,D,...[:int32][:LAYOUT][:STORAGE][:WxH][:external], with the fields in any order. */
 bool parse_spec(const char *text, Spec *spec, fk_error *error);
 

@@ -35,7 +35,7 @@ static void run_examples(const char *help)
 TEST(the_examples_in_the_help_run)
 {
     test_device(FK_TARGET_GL330);
-    static const char *const commands[] = {"", "run", "gen", "info"};
+    static const char *const commands[] = {"", "run", "gen", "op", "info"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         run_examples(SHELL(0, "fragkit %s --help", commands[i]).out);
 }
@@ -85,6 +85,18 @@ static const char *const WRONG_USAGE[][2] = {
     {"run k --layout packed2", "packed4"},
     {"run k --storage f64", "f32-in-rgba8"},
     {"info --adapter first", "a whole number from 1"},
+    {"op", "no operator"},
+    {"op Add Mul", "the operator is already 'Add'"},
+    {"op Add --safe", "--safe is no option of fragkit op"},
+    {"op Add --in '[1,'", "expected a number"},
+    {"op Add --opset 0", "a whole number from 1"},
+    {"op Add --attr axis", "expected NAME=V"},
+    {"op Add --attr axes=1,,2", "not ''"},
+    {"op Add --attr axes=1,x", "not 'x'"},
+    {"op Add --attr 'axes=[1,2'", "not '[1'"},
+    {"op Elu --attr alpha=1e39", "not '1e39'"},
+    {"op Add --in - --in -", "only one file can be '-'"},
+    {"op Add --out a.txt", "must end in .npy or .png"},
     {"gen k --in 3,4", "expected NAME=SPEC"},
     {"gen k --in A=a.npy", "not 'a.npy'"},
     {"gen k --in A=3:int64", "not 'int64'"},

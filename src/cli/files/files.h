@@ -59,6 +59,9 @@ bool is_tensor_literal(const char *text);
 /* Reads a literal such as "3", "[[1,2],[3,4.5]]" or "[1,2]:int32". */
 bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error);
 
+/* Reads a literal whose numbers are all spelled as integers, exactly. It may come out wide. */
+bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *error);
+
 /* To standard output: a line with the name, dtype and shape, then the elements, abridged. */
 void host_tensor_print(const HostTensor *tensor, const char *name);
 

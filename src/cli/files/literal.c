@@ -12,7 +12,8 @@ enum { UNKNOWN = -1 };
 typedef struct Parser {
     const char *text, *at;
     fk_dtype dtype;
-    int rank; /* UNKNOWN until the first number or empty list */
+    bool wide; /* the elements are int64_t */
+    int rank;  /* UNKNOWN until the first number or empty list */
     int dims[FK_MAX_RANK];
     Bytes elements;
     fk_error *error;
@@ -47,15 +48,29 @@ static bool accept(Parser *parser, const char *word)
 
 static bool append(Parser *parser, const void *element)
 {
-    char *space = bytes_extend(&parser->elements, sizeof(float));
+    size_t size = parser->wide ? sizeof(int64_t) : sizeof(float);
+    char *space = bytes_extend(&parser->elements, size);
     if (!space)
         return fk_error_set(parser->error, FK_ERROR_MEMORY, "out of memory for a literal");
-    memcpy(space, element, sizeof(float));
+    memcpy(space, element, size);
     return true;
+}
+
+static bool parse_wide_integer(Parser *parser)
+{
+    char *end;
+    errno = 0;
+    int64_t value = strtoll(parser->at, &end, 10);
+    if (end == parser->at || errno == ERANGE)
+        return fail(parser, "expected a 64-bit integer");
+    parser->at = end;
+    return append(parser, &value);
 }
 
 static bool parse_number(Parser *parser)
 {
+    if (parser->wide)
+        return parse_wide_integer(parser);
     char *end;
     errno = 0;
     double exact = strtod(parser->at, &end);
@@ -113,17 +128,39 @@ static bool parse_end(Parser *parser)
     return *parser->at == '\0' || fail(parser, "expected the end");
 }
 
-bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error)
+/* Makes the tensor, and leaves its elements in the parser. */
+static bool parse(Parser *parser, HostTensor *tensor)
 {
     *tensor = (HostTensor){0};
-    Parser parser = {.text = text, .at = text, .rank = UNKNOWN, .error = error};
-    parser.dtype = strstr(text, "int32") ? FK_INT32 : FK_FLOAT32;
+    parser->at = parser->text;
+    parser->rank = UNKNOWN;
     for (int axis = 0; axis < FK_MAX_RANK; axis++)
-        parser.dims[axis] = UNKNOWN;
-    bool ok = parse_value(&parser, 0) && parse_end(&parser) &&
-              host_tensor_create(tensor, (fk_shape){parser.dims, parser.rank}, parser.dtype, error);
+        parser->dims[axis] = UNKNOWN;
+    return parse_value(parser, 0) && parse_end(parser) &&
+           host_tensor_create(tensor, (fk_shape){parser->dims, parser->rank}, parser->dtype,
+                              parser->error);
+}
+
+bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error)
+{
+    Parser parser = {
+        .text = text, .dtype = strstr(text, "int32") ? FK_INT32 : FK_FLOAT32, .error = error};
+    bool ok = parse(&parser, tensor);
     if (ok && parser.elements.size)
         memcpy(tensor->data, parser.elements.data, parser.elements.size);
     free(parser.elements.data);
+    return ok;
+}
+
+bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *error)
+{
+    Parser parser = {.text = text, .dtype = FK_INT32, .wide = true, .error = error};
+    bool ok = parse(&parser, tensor);
+    const int64_t *elements = (const void *)parser.elements.data;
+    for (size_t i = 0; ok && i < parser.elements.size / sizeof *elements; i++)
+        ok = host_tensor_set_integer(tensor, i, elements[i], error);
+    free(parser.elements.data);
+    if (!ok)
+        host_tensor_free(tensor);
     return ok;
 }
