@@ -19,11 +19,11 @@ static void save_int64(const char *path, int64_t first, int64_t second)
     write_bytes(path, file, sizeof file);
 }
 
-typedef struct Case {
+typedef struct Example {
     const char *arguments, *expected;
-} Case;
+} Example;
 
-static void check_results(const Case *cases, size_t count)
+static void check_results(const Example *cases, size_t count)
 {
     test_device(FK_TARGET_ES300);
     for (size_t i = 0; i < count; i++)
@@ -34,7 +34,7 @@ static void check_results(const Case *cases, size_t count)
 TEST(a_literal_is_float_unless_the_operator_wants_integers)
 {
     save_int64("i.npy", 7, -7);
-    static const Case cases[] = {
+    static const Example cases[] = {
         {"Div --in '[7,-7]' --in 2", "float32 [2]\n[ 3.5, -3.5]"},
         {"Div --in i.npy --in 2", "int32 [2]\n[ 3, -3]"},
         {"Sub --in 16777217 --in i.npy", "int32 [2]\n[16777210, 16777224]"},
@@ -54,7 +54,7 @@ TEST(a_literal_is_float_unless_the_operator_wants_integers)
 TEST(only_an_input_that_decides_a_shape_may_pass_int32)
 {
     save_int64("wide.npy", INT64_MAX, 1);
-    static const Case cases[] = {
+    static const Example cases[] = {
         {"Slice --in '[[1,2],[3,4]]' --in '[1,0]' --in wide.npy", "float32 [1, 1]\n[[3]]"},
         {"Slice --in '[1,2]' --in '[-1]' --in '[-9223372036854775808]' --in '' --in '[-1]'",
          "float32 [2]\n[2, 1]"},
@@ -69,7 +69,7 @@ TEST(only_an_input_that_decides_a_shape_may_pass_int32)
 TEST(attributes_of_every_kind)
 {
     save_int64("i.npy", 7, -7);
-    static const Case cases[] = {
+    static const Example cases[] = {
         {"LeakyRelu --in -10 --attr alpha=0.5", "float32 []\n-5"},
         {"LeakyRelu --in -10 --attr alpha=2", "float32 []\n-20"},
         {"Transpose --in '[[1,2]]' --attr 'perm=[1, 0]'", "float32 [2, 1]\n[[1],\n [2]]"},
