@@ -112,7 +112,7 @@ TEST(what_is_unknown_is_refused_by_name)
 {
     test_device(FK_TARGET_ES300);
     ASSERT_FAILS("Frobnicate: there is no such operator", "fragkit op Frobnicate --in 1");
-    ASSERT_FAILS("did you mean Relu", "fragkit op relu --in 1");
+    ASSERT_FAILS("did you mean Softmax?", "fragkit op SoftMax --in 1");
     ASSERT_FAILS("no attribute 'beta'", "fragkit op Relu --in 1 --attr beta=1");
     ASSERT_FAILS("opset 99", "fragkit op Relu --in 1 --opset 99");
     ASSERT_FAILS("input 0 is needed", "fragkit op Add --in '' --in 1");
