@@ -82,14 +82,19 @@ static bool contains(Sort whole, Sort part)
 
 static Variable *random_variable(Maker *maker, Sort part, bool is_written)
 {
+    bool repeats = one_in(maker, 2);
     Variable *chosen = NULL;
     for (int i = 0, candidates = 0; i < maker->scope_count; i++) {
         Variable *variable = maker->scope[i];
-        if (contains(variable->sort, part) && !(is_written && variable->is_locked) &&
-            is_visible(maker, i) && one_in(maker, ++candidates))
+        if (!contains(variable->sort, part) || (is_written && variable->is_locked) ||
+            !is_visible(maker, i))
+            continue;
+        if (repeats && variable == maker->latest)
+            return variable;
+        if (one_in(maker, ++candidates))
             chosen = variable;
     }
-    return chosen;
+    return maker->latest = chosen;
 }
 
 static Node *random_index(Maker *maker, int depth)
@@ -183,6 +188,15 @@ static Node *random_select(Maker *maker, Sort sort, int depth)
     for (int i = 0; i < 3; i++)
         select->parts[i] = random_expr(maker, i ? sort : BOOL, depth - 1);
     return select;
+}
+
+Node *random_conflict(Maker *maker)
+{
+    Node *read = random_expr(maker, INT, 0);
+    Node *write = one_in(maker, 2) ? random_call(maker, INT, false, 1) : NULL;
+    if (!write)
+        write = random_update(maker, INT, 1);
+    return write ? binary(maker, read, "-", write) : read;
 }
 
 Node *random_effect(Maker *maker, int depth)

@@ -16,6 +16,7 @@ typedef struct Maker {
     int depth;
     bool in_loop, can_break;
     Variable *scope[MAX_IN_SCOPE];
+    Variable *latest;             /* to be used, and so likely to be used again */
     int scope_count, scope_start; /* the innermost scope is the last of them */
 } Maker;
 
@@ -48,6 +49,9 @@ Node *random_constant(Maker *maker, Sort sort);
 
 /* With random arguments; NULL if no variable suits one that is written. */
 Node *call_of(Maker *maker, Routine *callee, int depth);
+
+/* An int whose right operand is likely to change its left. */
+Node *random_conflict(Maker *maker);
 
 /* An expression that is likely to have effects. */
 Node *random_effect(Maker *maker, int depth);

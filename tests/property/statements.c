@@ -231,7 +231,9 @@ static void append_stmt(Maker *maker, List *list)
 {
     bool can_nest = maker->depth <= MAX_DEPTH && maker->room > 0;
     int choice = below(maker, can_nest ? 14 : 7);
-    if (choice < 5) {
+    if (choice == 0) {
+        append(list, declare(maker, INT, random_conflict(maker)));
+    } else if (choice < 5) {
         append_expr(maker, list, random_effect(maker, EXPR_DEPTH));
     } else if (choice < 7) {
         Sort sort = random_sort(maker);
@@ -323,6 +325,7 @@ static void make_process(Maker *maker, Routine *process)
     append_stmts(maker, &body, 8);
     for (Routine *routine = maker->program->routines; routine < process; routine++)
         append_use(maker, &body, routine);
+    append(&body, declare(maker, INT, random_conflict(maker)));
 
     maker->program->size = PROCESS_SIZE - maker->room * maker->lanes;
 
