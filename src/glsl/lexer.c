@@ -288,6 +288,16 @@ void fk_fail_stray(Job *job, const Token *token)
     fk_fail(job, FK_ERROR_SYNTAX, token->at, "stray byte 0x%02X", bytes[0]);
 }
 
+const uint8_t fk_precedence[TOKEN_KIND_COUNT] = {
+    [TOKEN_OR] = 1,         [TOKEN_XOR] = 2,         [TOKEN_AND] = 3,
+    [TOKEN_BIT_OR] = 4,     [TOKEN_BIT_XOR] = 5,     [TOKEN_BIT_AND] = 6,
+    [TOKEN_EQUAL] = 7,      [TOKEN_NOT_EQUAL] = 7,   [TOKEN_LESS] = 8,
+    [TOKEN_GREATER] = 8,    [TOKEN_LESS_EQUAL] = 8,  [TOKEN_GREATER_EQUAL] = 8,
+    [TOKEN_SHIFT_LEFT] = 9, [TOKEN_SHIFT_RIGHT] = 9, [TOKEN_PLUS] = 10,
+    [TOKEN_MINUS] = 10,     [TOKEN_STAR] = 11,       [TOKEN_SLASH] = 11,
+    [TOKEN_PERCENT] = 11,
+};
+
 const char *fk_punctuator_text(TokenKind kind)
 {
     static const char spellings[TOKEN_KIND_COUNT][4] = {

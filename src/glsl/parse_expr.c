@@ -5,16 +5,6 @@
 #include "glsl/number.h"
 #include "glsl/parser.h"
 
-static const uint8_t precedence[TOKEN_KIND_COUNT] = {
-    [TOKEN_OR] = 1,         [TOKEN_XOR] = 2,         [TOKEN_AND] = 3,
-    [TOKEN_BIT_OR] = 4,     [TOKEN_BIT_XOR] = 5,     [TOKEN_BIT_AND] = 6,
-    [TOKEN_EQUAL] = 7,      [TOKEN_NOT_EQUAL] = 7,   [TOKEN_LESS] = 8,
-    [TOKEN_GREATER] = 8,    [TOKEN_LESS_EQUAL] = 8,  [TOKEN_GREATER_EQUAL] = 8,
-    [TOKEN_SHIFT_LEFT] = 9, [TOKEN_SHIFT_RIGHT] = 9, [TOKEN_PLUS] = 10,
-    [TOKEN_MINUS] = 10,     [TOKEN_STAR] = 11,       [TOKEN_SLASH] = 11,
-    [TOKEN_PERCENT] = 11,
-};
-
 /* The operator that an assignment applies. */
 static const uint8_t assignment_operator[TOKEN_KIND_COUNT] = {
     [TOKEN_ASSIGN] = TOKEN_ASSIGN,
@@ -29,11 +19,6 @@ static const uint8_t assignment_operator[TOKEN_KIND_COUNT] = {
     [TOKEN_BIT_XOR_ASSIGN] = TOKEN_BIT_XOR,
     [TOKEN_BIT_OR_ASSIGN] = TOKEN_BIT_OR,
 };
-
-int fk_binary_precedence(TokenKind op)
-{
-    return precedence[op];
-}
 
 static Expr *evaluate(Parser *p, Expr *expr)
 {
@@ -347,9 +332,9 @@ static const Type *check_operands(Parser *p, const Token *token, TokenKind op, c
 static Expr *parse_binary(Parser *p, int lowest)
 {
     Expr *left = parse_unary(p);
-    while (precedence[p->token->kind] >= lowest) {
+    while (fk_precedence[p->token->kind] >= lowest) {
         const Token *op = p->token++;
-        Expr *right = parse_binary(p, precedence[op->kind] + 1);
+        Expr *right = parse_binary(p, fk_precedence[op->kind] + 1);
         const Type *type = check_operands(p, op, op->kind, left, right);
         left = fk_expr_new(p->module, EXPR_BINARY, type, op->at, (Expr *[]){left, right}, 2);
         left->op = op->kind;

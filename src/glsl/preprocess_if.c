@@ -9,14 +9,11 @@ typedef struct Calculator {
     bool is_unevaluated; /* on the side of && or || that does not count, only syntax is checked */
 } Calculator;
 
-static const uint8_t precedence[TOKEN_KIND_COUNT] = {
-    [TOKEN_OR] = 1,          [TOKEN_AND] = 2,           [TOKEN_BIT_OR] = 3,
-    [TOKEN_BIT_XOR] = 4,     [TOKEN_BIT_AND] = 5,       [TOKEN_EQUAL] = 6,
-    [TOKEN_NOT_EQUAL] = 6,   [TOKEN_LESS] = 7,          [TOKEN_GREATER] = 7,
-    [TOKEN_LESS_EQUAL] = 7,  [TOKEN_GREATER_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
-    [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9,          [TOKEN_MINUS] = 9,
-    [TOKEN_STAR] = 10,       [TOKEN_SLASH] = 10,        [TOKEN_PERCENT] = 10,
-};
+/* Directives have every binary operator of the language but ^^. */
+static int precedence(TokenKind kind)
+{
+    return kind == TOKEN_XOR ? 0 : fk_precedence[kind];
+}
 
 static const KnownValue *find_known_value(const Preprocessor *pp, const Name *name)
 {
@@ -148,10 +145,10 @@ static int64_t read_expression(Calculator *calculator, int lowest_precedence)
 {
     bool is_unevaluated = calculator->is_unevaluated;
     int64_t left = read_operand(calculator);
-    while (precedence[calculator->line->next->kind] >= lowest_precedence) {
+    while (precedence(calculator->line->next->kind) >= lowest_precedence) {
         const Token *op = calculator->line->next++;
         calculator->is_unevaluated |= op->kind == (left ? TOKEN_OR : TOKEN_AND);
-        int64_t right = read_expression(calculator, precedence[op->kind] + 1);
+        int64_t right = read_expression(calculator, precedence(op->kind) + 1);
         calculator->is_unevaluated = is_unevaluated;
         left = is_unevaluated ? 0 : apply(calculator->pp->job, op, left, right);
     }

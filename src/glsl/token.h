@@ -51,4 +51,7 @@ const char *fk_token_text(Job *job, const Token *token);
 
 const char *fk_punctuator_text(TokenKind kind);
 
+/* From 1 for || up to 11 for *; 0 for a token that is no binary operator. */
+extern const uint8_t fk_precedence[TOKEN_KIND_COUNT];
+
 #endif

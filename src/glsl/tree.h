@@ -257,9 +257,6 @@ Expr *fk_call(Module *module, Function *function, Expr *const *args, Location at
 /* The type of `left op right`, or NULL if the operator does not take them. */
 const Type *fk_binary_type(TokenKind op, const Type *left, const Type *right);
 
-/* From 1 for || up to 11 for *; 0 for a token that is no binary operator. */
-int fk_binary_precedence(TokenKind op);
-
 Stmt *fk_stmt_new(Module *module, StmtKind kind, Location at);
 Stmt *fk_expr_stmt(Module *module, Expr *expr);
 Stmt *fk_declare(Module *module, Var *var, Expr *initialiser);

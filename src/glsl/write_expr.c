@@ -128,7 +128,7 @@ static int binding_of(const Expr *expr)
     case EXPR_SEQUENCE: return BINDS_SEQUENCE;
     case EXPR_ASSIGN: return BINDS_ASSIGN;
     case EXPR_SELECT: return BINDS_SELECT;
-    case EXPR_BINARY: return BINDS_SELECT + fk_binary_precedence(expr->op);
+    case EXPR_BINARY: return BINDS_SELECT + fk_precedence[expr->op];
     case EXPR_UNARY:
     case EXPR_PREFIX: return BINDS_PREFIX;
     case EXPR_CONSTANT:
