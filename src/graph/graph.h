@@ -8,16 +8,9 @@
 
 #include "gl/device.h"
 #include "gl/parameters.h"
-#include "graph/op.h"
+#include "graph/strides.h"
 
 typedef struct Node Node;
-
-/* As fk_view, by value. An axis of size 1 has stride 0. */
-typedef struct View {
-    Dims dims;
-    int offset;
-    int strides[FK_MAX_RANK];
-} View;
 
 /* An input, a constant of the host's, a node's output, or a view of one of those. */
 struct fk_value {
@@ -128,13 +121,8 @@ bool fk_constant_upload(const fk_value *value, struct Texture *texture, const fk
 
 /* view.c */
 
-View fk_view_row_major(Dims dims);
-
 /* Whether it has all the elements of its base, in their order. */
 bool fk_is_reshape(const fk_value *value);
-
-/* `outer` counts in the row-major elements of `inner`. False if no strides describe the result. */
-bool fk_view_compose(const View *inner, const View *outer, View *result);
 
 /* Always a new value. `view` counts in the elements of `base`, which is no view. */
 fk_value *fk_view_new(fk_value *base, View view);

@@ -6,6 +6,14 @@ foreach(topic building constants fusion random running views)
   target_link_libraries(test-graph-${topic} PRIVATE fragkit-test-bench)
 endforeach()
 
+include("${PROJECT_SOURCE_DIR}/cmake/HostGl.cmake")
+if(HOST_GL_FOUND)
+  fragkit_test(graph-embedding embedding.c)
+  target_link_libraries(test-graph-embedding PRIVATE fragkit-test-host)
+else()
+  fragkit_skipped_test(graph-embedding "libegl-dev and libgles-dev")
+endif()
+
 add_test(NAME sample-graph COMMAND sample-graph)
 set_tests_properties(sample-graph PROPERTIES PASS_REGULAR_EXPRESSION
                                              "1 pass;[^\n]*\n0 4 0 10\n0 40 0 100\n$")

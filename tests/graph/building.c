@@ -178,7 +178,8 @@ TEST(a_call_that_runs_out_of_memory_can_be_repeated)
     t->device = fk_device_create(&(fk_device_desc){.allocator = &allocator}, &t->error);
     build_and_run_retrying(t);
     long held = faults.held, failures = 0;
-    for (; faults.until_failure < 0; failures++) {
+    /* Under a sanitizer, arenas allocate piece by piece: too often to fail at each. */
+    for (; faults.until_failure < 0; failures += failures < 128 ? 1 : failures / 4) {
         faults.until_failure = failures;
         build_and_run_retrying(t);
         assert_int_equal(faults.held, held);

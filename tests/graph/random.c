@@ -104,6 +104,32 @@ static Item add_position(Maker *maker, Item a)
                   host};
 }
 
+static Item halve_by_texels(Maker *maker, Item a)
+{
+    Host *host = new_host(FK_TYPE_FLOAT32, a.host->dims);
+    for (size_t i = 0; i < host->count; i++)
+        host->values[i] = 0.5 * a.host->values[i];
+    return (Item){
+        KERNEL(maker->bench, "void main() { setOutput(0.5 * getAAtOutCoords()); }", a.value), host};
+}
+
+/* One of its two outputs is dead. */
+static Item split_signs(Maker *maker, Item a)
+{
+    Bench *bench = maker->bench;
+    fk_kernel_desc desc = {.source = "void process(out float low, out float high) {"
+                                     "  low = min(A(), 0.0); high = max(A(), 0.0); }"};
+    fk_value *outputs[2] = {0};
+    fk_graph_kernel_many(bench->graph,
+                         &(fk_node_desc){make_kernel(bench, desc, 1), .inputs = FK_VALUES(a.value)},
+                         outputs, 2, &bench->error);
+    int high = random_int(0, 1);
+    Host *host = new_host(FK_TYPE_FLOAT32, a.host->dims);
+    for (size_t i = 0; i < host->count; i++)
+        host->values[i] = (high ? fmax : fmin)(a.host->values[i], 0);
+    return (Item){outputs[high], host};
+}
+
 static Item average_last_axis(Maker *maker, Item a)
 {
     Dims dims = a.host->dims;
@@ -209,17 +235,21 @@ static size_t try_graph(Config config, Move *const *moves, size_t move_count, in
 
 TEST(random_graphs_agree_with_the_cpu_fused_and_unfused)
 {
-    static Move *const moves[] = {scale,
-                                  mix,
-                                  mix,
-                                  mix,
-                                  mix,
-                                  add_rank,
-                                  add_position,
-                                  average_last_axis,
-                                  reshape_at_random,
-                                  reshape_at_random,
-                                  stride_at_random};
+    static Move *const moves[] = {
+        scale,
+        mix,
+        mix,
+        mix,
+        mix,
+        add_rank,
+        add_position,
+        average_last_axis,
+        halve_by_texels,
+        split_signs,
+        reshape_at_random,
+        reshape_at_random,
+        stride_at_random,
+    };
     size_t draws[2] = {0};
     FOR_EACH_CASE (number, 16) {
         Config config = next_config();

@@ -1,5 +1,7 @@
 /* Views and reshapes: what they give, and what they cost. */
 #include "graph/bench.h"
+#include "graph/strides.h"
+#include "layout/layout.h"
 
 #define TWICE "float process() { return 2.0 * A(); }"
 #define SAME "float process(int idx[RANK]) { return A(idx); }"
@@ -49,6 +51,43 @@ TEST(views_compose_with_no_draw)
     assert_int_equal(run_bench(t), 1);
     ASSERT_RESULT(t, y, FLOAT_HOST(DIMS(2, 2), 12, 4, 10, 2));
     close_bench(t);
+}
+
+static View random_view(int count)
+{
+    for (;;) {
+        View view = {.dims = random_dims(0, 3, 4), .offset = random_int(0, count - 1)};
+        for (int axis = 0; axis < view.dims.rank; axis++)
+            view.strides[axis] = view.dims.sizes[axis] == 1 ? 0 : random_int(-8, 8);
+        fk_view asked = {fk_dims_shape(&view.dims), view.offset, view.strides};
+        if (fk_view_check(&asked, FK_SHAPE(count), "it", NULL))
+            return view;
+    }
+}
+
+static size_t follow(const View *view, size_t element)
+{
+    int index[FK_MAX_RANK], offset = view->offset;
+    index_at(view->dims, element, index);
+    for (int axis = 0; axis < view->dims.rank; axis++)
+        offset += index[axis] * view->strides[axis];
+    return (size_t)offset;
+}
+
+TEST(a_composed_view_reaches_the_same_elements)
+{
+    int composed = 0, refused = 0;
+    FOR_EACH_CASE (number, 20000) {
+        View inner = random_view(60), outer = random_view((int)dims_count(inner.dims)), both;
+        if (!fk_view_compose(&inner, &outer, &both)) {
+            refused++;
+            continue;
+        }
+        composed++;
+        for (size_t i = 0; i < dims_count(outer.dims); i++)
+            assert_int_equal(follow(&both, i), follow(&inner, follow(&outer, i)));
+    }
+    assert_true(refused > 0 && composed > refused);
 }
 
 TEST(views_that_do_not_compose_share_one_copy)
@@ -142,6 +181,7 @@ TEST(a_plain_run_reads_views_with_no_copy)
 SUITE(cmocka_unit_test(reshapes_of_odd_sizes_keep_the_order_in_every_layout),
       cmocka_unit_test(a_reshaped_result_is_drawn_straight_into_a_bound_tensor),
       cmocka_unit_test(views_compose_with_no_draw),
+      cmocka_unit_test(a_composed_view_reaches_the_same_elements),
       cmocka_unit_test(views_that_do_not_compose_share_one_copy),
       cmocka_unit_test(pad_reads_a_strided_view_with_no_copy),
       cmocka_unit_test(a_view_must_stay_inside_its_value),
