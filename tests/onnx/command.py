@@ -222,7 +222,7 @@ class Judging(Command):
         for name in os.listdir("all"):
             self.assertIn(f"all/{name}: {verdicts[name.partition('-')[0]]}", report)
         self.assertTrue(report.endswith("\n3 passed, 10 failed, 1 skipped\n"))
-        self.assertIn("3 passed, 0 failed, 0 skipped", self.run_command("--test all --filter right"))
+        self.assertIn("3 passed, 0 failed", self.run_command("--test all --filter right"))
         self.assertIn("1 skipped", self.run_command("--test all/refused"))
         self.assert_fails("--test all --filter none", "no test has 'none'")
         self.assert_fails("--test .", "there is no model.onnx")

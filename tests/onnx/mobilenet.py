@@ -17,7 +17,7 @@ except ImportError:
 
 FOLDER = BUILD / "mobilenet"
 EPSILON = 1e-5
-RELATIVE, ABSOLUTE = 1e-3, 1e-4  # The logits are about 1, and come after 53 layers in float32.
+RELATIVE, ABSOLUTE = 1e-4, 2e-5  # The logits are about 1, and come after 53 layers in float32.
 
 # Of each stage of inverted residual blocks: expansion, channels, blocks, first stride.
 STAGES = [(1, 16, 1, 1), (6, 24, 2, 2), (6, 32, 3, 2), (6, 64, 4, 2), (6, 96, 3, 1),
