@@ -32,7 +32,7 @@ typedef struct OpRow {
 
 /* Each ends with a row of zeros. */
 extern const OpRow fk_elementwise_ops[], fk_shape_ops[], fk_sampling_ops[], fk_reduction_ops[],
-    fk_network_ops[];
+    fk_network_ops[], fk_classification_ops[];
 
 struct Op {
     Job *job; /* for scratch memory, until the planner returns */
