@@ -122,8 +122,7 @@ TEST(a_kernel_that_knows_its_shape_keeps_it_after_a_reshape)
         "float process() { return A() + float(dim_out(-1)); }",
         "float process() { return A() + float(RANK); }",
         "float process() { return A() + width(); }",
-        "#if RANK_A == 2\nfloat process() { return A() + 2.0; }\n#else\n"
-        "float process() { return A(); }\n#endif"};
+        "float process() { return A()\n#if RANK_A == 2\n+ 2.0\n#endif\n; }"};
     Bench *t = OPEN_BENCH(0);
     fk_registry *registry = fk_registry_create(NULL, &t->error);
     fk_registry_add(registry, &(fk_library_desc){.provide = provide_width}, &t->error);
@@ -268,8 +267,8 @@ TEST(a_group_that_the_driver_rejects_is_split)
     /* Eight of these arrays are more than a driver has room for; one is not. */
     enum { VECTORS = 900, USES = 8 };
     static float table[VECTORS * 4];
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        table[i] = (float)(i / 4 + 1);
+    for (size_t i = 0; i < VECTORS; i++)
+        table[4 * i] = (float)i + 1;
     Bench *t = OPEN_BENCH(0);
     fk_kernel_desc desc = {
         .source = "uniform vec4 table[900]; float process() { return table[int(A())].x; }"};

@@ -221,7 +221,7 @@ static size_t try_graph(Config config, Move *const *moves, size_t move_count, in
     for (maker.count = 1; maker.count <= length; maker.count++)
         maker.items[maker.count] = moves[random_int(0, (int)move_count - 1)](&maker, pick(&maker));
     Item results[] = {maker.items[length], pick(&maker), pick(&maker)};
-    int count = random_int(1, COUNT_OF(results));
+    int count = one_in(2) ? 1 : (int)COUNT_OF(results);
     for (int i = 0; i < count; i++)
         result(maker.bench, results[i].value);
 
