@@ -142,7 +142,7 @@ static Host *transposed(const Host *x, const int *order)
         dims.sizes[axis] = x->dims.sizes[order[axis]];
     Host *y = new_host(x->type, dims);
     for (size_t i = 0; i < y->count; i++) {
-        int to[FK_MAX_RANK], from[FK_MAX_RANK];
+        int to[FK_MAX_RANK], from[FK_MAX_RANK] = {0};
         index_at(dims, i, to);
         for (int axis = 0; axis < dims.rank; axis++)
             from[order[axis]] = to[axis];
@@ -174,7 +174,7 @@ TEST(transpose_is_exact_at_a_width_that_floats_get_wrong)
     Host *x = counted(DIMS(3, 41));
     for (fk_target target = FK_TARGET_ES100; target <= FK_TARGET_GL330; target++)
         EXPECT_OP("Transpose", 13, {x}, .config = &(Config){.target = target},
-                  .outputs = {transposed(x, (int[]){1, 0})});
+                  .outputs = {transposed(x, (int[FK_MAX_RANK]){1, 0})});
 }
 
 TEST(a_second_transpose_does_not_reuse_the_first_program)

@@ -364,12 +364,12 @@ static void plan_resize(Op *op)
     Ints sizes = fk_op_input_ints(op, 3);
     if (scales.count && sizes.count)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "it takes 'scales' or 'sizes', but is given both");
-    if (!scales.items && !sizes.items)
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the input 'scales' or 'sizes'");
     if (sizes.count)
         set_sizes(&resize, sizes);
-    else
+    else if (scales.items)
         set_scales(&resize, scales);
+    else
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the input 'scales' or 'sizes'");
     if (resize.mapping == TF_CROP_AND_RESIZE)
         set_region(&resize, fk_op_input_floats(op, 1));
     op->outputs[0] = resized(&resize);
