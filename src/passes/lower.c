@@ -107,7 +107,7 @@ static void lower_statement(Stmt *stmt, StmtList *out, void *context)
     if (stmt->kind == STMT_LOOP)
         fk_lower_exits(module, stmt);
 
-    if (stmt->kind == STMT_SWITCH && !target->has_es300_language)
+    if (stmt->kind == STMT_SWITCH && (!target->has_es300_language || fk_is_long_switch(stmt)))
         fk_lower_switch(module, stmt, out);
     else if (stmt->kind == STMT_LOOP && !target->has_free_loops)
         fk_lower_loop(module, stmt, out);
@@ -129,8 +129,12 @@ bool fk_pass_lower(Module *module, Function *function)
     bool is_es100 = !module->target->has_es300_language;
     if (is_es100)
         check_signature(module, function);
-    if (is_es100 || (function->features & HAS_LOOP))
+    if (!function->is_trusted)
+        fk_lower_deep_selects(module, function);
+    if (is_es100 || (function->features & (HAS_LOOP | HAS_SWITCH)))
         function->body = fk_rewrite_stmts(function->body, lower_statement, module);
+    if (!function->is_trusted)
+        fk_lower_deep_branches(module, function);
 
     Lowering lowering = {.module = module, .function = function};
     fk_rewrite_exprs(function->body, lower_node, &lowering);

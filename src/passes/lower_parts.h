@@ -34,6 +34,31 @@ void fk_lower_exits(Module *module, const Stmt *loop);
 void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out);
 void fk_lower_loop(Module *module, Stmt *loop, StmtList *out);
 
+/* Whether control is still running through some statements. (lower_flags.c) */
+typedef struct Flag {
+    Module *module;
+    StmtList *out; /* where it is declared, as false, once it is needed */
+    Location at;
+    Var *var;
+} Flag;
+
+Expr *fk_flag_ref(Flag *flag);
+
+/* Each jump of this kind that is in no loop or switch among the statements clears the flag instead,
+ * and what follows runs only while it is set. A return must have no value. True if there was one.
+ */
+bool fk_jumps_to_flag(Flag *flag, Stmt **list, StmtKind kind);
+
+/* Moves a declaration to `outer`, where the ifs that follow can see it, and leaves its initialiser
+ * behind in `inner` as an assignment. Any other statement goes to `inner`. */
+void fk_split_declaration(Module *module, Stmt *stmt, StmtList *outer, StmtList *inner);
+
+/* On every target: before the statements are lowered, for each switch, and after. (lower_depth.c)
+ */
+void fk_lower_deep_selects(Module *module, Function *function);
+bool fk_is_long_switch(const Stmt *stmt);
+void fk_lower_deep_branches(Module *module, Function *function);
+
 /* In the whole module, from fk_lower_finish ---------------------------------------------------- */
 
 typedef enum HelperKind {

@@ -11,73 +11,9 @@ typedef struct Switch {
     StmtList *out;
     Location at;
     Var *selector;
-    Var *running; /* NULL until a group needs it */
+    Flag running;
     VECTOR(Expr *) labels;
 } Switch;
-
-static Expr *running(Switch *s)
-{
-    if (!s->running)
-        s->running = fk_temporary(s->module, s->out, "running", TYPE_BOOL,
-                                  fk_bool(s->module, false, s->at), s->at);
-    return fk_var_ref(s->module, s->running, s->at);
-}
-
-/* Moves a declaration to `outer`, where the ifs that follow can see it, and leaves its initialiser
- * behind in `inner` as an assignment. Any other statement goes to `inner`. */
-static void split_declaration(Module *module, Stmt *stmt, StmtList *outer, StmtList *inner)
-{
-    if (stmt->kind != STMT_DECLARE) {
-        fk_append(inner, stmt);
-        return;
-    }
-    if (stmt->expr && !stmt->var->value) {
-        fk_append(inner, fk_set(module, stmt->var, stmt->expr));
-        stmt->expr = NULL;
-        stmt->var->read_only = false;
-    }
-    fk_append(outer, stmt);
-}
-
-static bool replace_breaks(Switch *s, Stmt **list);
-
-/* True if the statement held a break of the switch. */
-static bool replace_breaks_within(Switch *s, Stmt *stmt)
-{
-    if (stmt->kind == STMT_BREAK) {
-        stmt->kind = STMT_EXPR;
-        stmt->expr = fk_assign(s->module, running(s), fk_bool(s->module, false, stmt->at));
-        return true;
-    }
-    if (stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK)
-        return false;
-    bool in_body = replace_breaks(s, &stmt->body);
-    bool in_otherwise = replace_breaks(s, &stmt->otherwise);
-    return in_body || in_otherwise;
-}
-
-/* Each stretch of statements that follows a break goes under `if (running)`. The stretches stand
- * side by side, so a thousand breaks nest no deeper than one. */
-static bool replace_breaks(Switch *s, Stmt **list)
-{
-    StmtList out = {0}, stretch = {0};
-    bool follows_break = false;
-    for (Stmt *stmt = *list, *next; stmt; stmt = next) {
-        next = stmt->next;
-        bool breaks = replace_breaks_within(s, stmt);
-        if (follows_break)
-            split_declaration(s->module, stmt, &out, &stretch);
-        else
-            fk_append(&out, stmt);
-        if (stretch.first && (breaks || !next)) {
-            fk_append(&out, fk_if(s->module, running(s), stretch.first, NULL));
-            stretch = (StmtList){0};
-        }
-        follows_break |= breaks;
-    }
-    *list = out.first;
-    return follows_break;
-}
 
 /* True if the statements ended in a break. */
 static bool remove_final_break(Stmt **list)
@@ -127,7 +63,7 @@ static Stmt *read_group(Switch *s, Stmt *stmt, Group *group)
     }
     for (Stmt *next; stmt && stmt->kind != STMT_CASE; stmt = next) {
         next = stmt->next;
-        split_declaration(s->module, stmt, s->out, &group->body);
+        fk_split_declaration(s->module, stmt, s->out, &group->body);
     }
     return stmt;
 }
@@ -149,14 +85,15 @@ static bool append_group(Switch *s, const Group *group, bool is_fallen_into)
     Module *module = s->module;
     Stmt *body = group->body.first;
     bool falls_out = !remove_final_break(&body) && !group->is_last && fk_falls_through(body);
-    bool leaves_early = replace_breaks(s, &body);
+    bool leaves_early = fk_jumps_to_flag(&s->running, &body, STMT_BREAK);
 
     Expr *condition = selects(s, group);
     if (is_fallen_into)
-        condition = fk_binary(module, TOKEN_OR, running(s), condition);
+        condition = fk_binary(module, TOKEN_OR, fk_flag_ref(&s->running), condition);
     if (falls_out || leaves_early) {
-        fk_append(s->out, fk_expr_stmt(module, fk_assign(module, running(s), condition)));
-        condition = running(s);
+        fk_append(s->out,
+                  fk_expr_stmt(module, fk_assign(module, fk_flag_ref(&s->running), condition)));
+        condition = fk_flag_ref(&s->running);
     }
     if (body)
         fk_append(s->out, fk_if(module, condition, body, NULL));
@@ -167,6 +104,7 @@ void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out)
 {
     StmtList block = {0};
     Switch s = {.module = module, .out = &block, .at = stmt->at};
+    s.running = (Flag){.module = module, .out = &block, .at = stmt->at};
     s.selector = fk_temporary(module, &block, "selector", stmt->expr->type, stmt->expr, stmt->at);
     FOR_EACH (Stmt, label, stmt->body)
         if (label->kind == STMT_CASE && label->expr)

@@ -1,4 +1,4 @@
-foreach(suite builtins control arrays refusals)
+foreach(suite builtins control depth arrays refusals)
   fragkit_test(lower-${suite} ${suite}.c)
 endforeach()
 
