@@ -93,11 +93,17 @@ static bool continues_character(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-Position fk_locate(const Job *job, Location at)
+const Source *fk_source_of(const Job *job, Location at)
 {
     const Source *source = job->sources;
     while (source && (uintptr_t)at - (uintptr_t)source->text > source->size)
         source = source->next;
+    return source;
+}
+
+Position fk_locate(const Job *job, Location at)
+{
+    const Source *source = fk_source_of(job, at);
     if (!at || !source)
         return (Position){0};
 

@@ -84,6 +84,9 @@ typedef struct Position {
     int line, column;
 } Position;
 
+/* NULL if the location is in none. */
+const Source *fk_source_of(const Job *job, Location at);
+
 /* Takes time in proportion to the source, so it is for messages only. */
 Position fk_locate(const Job *job, Location at);
 

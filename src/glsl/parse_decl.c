@@ -128,12 +128,42 @@ static void declare_interface(Parser *p, Var *var, Keyword qualifier)
     declare_var(p, var->name, var->at, p->unit->front->resolver->bind(p->unit, var));
 }
 
+static const char *file_name(const Source *source)
+{
+    const char *slash = strrchr(source->name, '/');
+    return slash ? slash + 1 : source->name;
+}
+
+/* Whether two units have come to one place of one file, perhaps by different paths. */
+static bool is_same_place(const Job *job, Location a, Location b)
+{
+    const Source *x = fk_source_of(job, a), *y = fk_source_of(job, b);
+    return x && y && (x->included_from || y->included_from) && x->size == y->size &&
+           a - x->text == b - y->text && strcmp(file_name(x), file_name(y)) == 0;
+}
+
+/* Of a file that several units include, only one copy of each function is linked. So there must be
+ * only one of each variable too. NULL if no other unit has declared it. */
+static Var *shared_variable(const Parser *p, const Var *var)
+{
+    FOR_EACH (const Symbol, other, fk_map_get(&p->unit->front->globals, var->name)) {
+        if (other->kind == SYMBOL_VAR && other->var->storage == VAR_GLOBAL && !other->var->value &&
+            other->var->type == var->type && is_same_place(p->job, other->var->at, var->at))
+            return other->var;
+    }
+    return NULL;
+}
+
 static void declare_global(Parser *p, Var *var, Expr *initialiser)
 {
+    Var *shared = var->value ? NULL : shared_variable(p, var);
     var->is_private = p->unit->kind == UNIT_BUILT_IN;
-    declare_var(p, var->name, var->at, var);
-    if (!initialiser || var->value)
+    declare_var(p, var->name, var->at, shared ? shared : var);
+    /* The kernel's first value wins, as its functions do. */
+    if (!initialiser || var->value || (shared && p->unit->kind != UNIT_KERNEL))
         return;
+    if (shared)
+        var = shared;
     /* WebGL lets a global start from uniforms and calls, and real kernels rely on it. */
     if (!fk_value_of(initialiser) && p->unit->kind == UNIT_KERNEL && !p->version) {
         Expr *assignment = fk_assign(p->module, fk_var_ref(p->module, var, var->at), initialiser);

@@ -124,7 +124,9 @@ void fk_nest(Parser *p, int weight)
     p->unit->front->nesting += weight;
     if (p->unit->front->nesting > MAX_NESTING * NEST_LEVEL)
         fk_fail(p->job, FK_ERROR_LIMIT, p->token->at,
-                "the code is nested deeper than the limit of %d levels", MAX_NESTING);
+                "the code is nested deeper than the limit of %d levels, where each link of a "
+                "chain, such as an else-if, counts as 1/%d",
+                MAX_NESTING, NEST_LEVEL / NEST_LINK);
 }
 
 void fk_open_scope(Parser *p)

@@ -205,10 +205,33 @@ const Type *fk_parse_fields(Parser *p, const Name *name, Location at, bool is_bl
     return type;
 }
 
+static bool has_same_fields(const Struct *a, const Struct *b)
+{
+    if (a->field_count != b->field_count)
+        return false;
+    for (int i = 0; i < a->field_count; i++) {
+        if (a->fields[i].name != b->fields[i].name || a->fields[i].type != b->fields[i].type)
+            return false;
+    }
+    return true;
+}
+
+/* As when GLSL links shaders, a struct that several units declare alike is one type. */
+static const Type *shared_struct(const Parser *p, const Type *type)
+{
+    FOR_EACH (const Symbol, other, fk_map_get(&p->unit->front->globals, type->record->name)) {
+        if (other->kind == SYMBOL_TYPE && has_same_fields(other->type->record, type->record))
+            return other->type;
+    }
+    return type;
+}
+
 static const Type *parse_struct(Parser *p, Location at)
 {
     const Token *name = p->token->kind == TOKEN_LEFT_BRACE ? NULL : fk_parse_new_name(p);
     const Type *type = fk_parse_fields(p, name ? name->name : NULL, at, false);
+    if (name && !p->depth)
+        type = shared_struct(p, type);
     if (name)
         fk_declare_symbol(p, SYMBOL_TYPE, name->name, name->at)->type = type;
     return type;

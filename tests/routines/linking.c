@@ -125,6 +125,41 @@ TEST(constants_of_one_name_stay_with_their_libraries)
            .registry = registry, .shape = FK_SCALAR, .outputs = {{FLOATS(123)}});
 }
 
+TEST(a_struct_that_is_declared_alike_is_one_type)
+{
+    LIBRARIES("struct P { float v[2]; }; struct Q { int a; };\n"
+              "P make(float x) { return P(float[2](x, float(Q(3).a))); }",
+              "struct P { float v[2]; }; float sum(P p) { return p.v[0] + p.v[1]; }");
+    EXPECT(.source = "struct P { float v[2]; }; struct Q { float a; };\n"
+                     "float process() { P p = make(Q(20.0).a); return sum(p); }",
+           .registry = registry, .shape = FK_SCALAR, .outputs = {{FLOATS(23)}});
+}
+
+static bool include_generator(const char *path, const char *from, fk_text *text, void *user)
+{
+    (void)path, (void)from, (void)user;
+    fk_text_printf(text, "float state = 1.0; float next() { return state *= 3.0; }");
+    return true;
+}
+
+TEST(a_variable_of_a_file_that_several_include_is_one_variable)
+{
+    fk_error error = {0};
+    fk_preprocess preprocess = {.include = include_generator};
+    NO_LIBRARIES();
+    fk_registry_add(
+        registry,
+        &(fk_library_desc){.source = "@include \"next.glsl\"\nfloat own = 100.0;\n"
+                                     "float from(float s) { state = s; return next() + own; }",
+                           .preprocess = preprocess},
+        &error);
+    ASSERT_OK(&error);
+    EXPECT(.source = "@include \"next.glsl\"\nfloat own = 1000.0;\n"
+                     "float process() { return next() + from(A()) + own; }",
+           .preprocess = preprocess, .registry = registry, .inputs = {{FLOATS(5, 6)}},
+           .outputs = {{FLOATS(1118, 1121)}});
+}
+
 TEST(a_library_calls_built_in_routines_and_reads_inputs)
 {
     LIBRARIES("float other(int i) { return A(imod(i + 1, dim_A(0))); }");
@@ -349,6 +384,8 @@ SUITE(cmocka_unit_test(the_kernel_wins_over_later_over_earlier_over_built_in),
       cmocka_unit_test(a_routine_brings_its_structs_and_constants),
       cmocka_unit_test(a_kernel_uses_a_librarys_types_and_constants),
       cmocka_unit_test(constants_of_one_name_stay_with_their_libraries),
+      cmocka_unit_test(a_struct_that_is_declared_alike_is_one_type),
+      cmocka_unit_test(a_variable_of_a_file_that_several_include_is_one_variable),
       cmocka_unit_test(a_library_calls_built_in_routines_and_reads_inputs),
       cmocka_unit_test(a_name_in_a_comment_or_a_longer_name_links_nothing),
       cmocka_unit_test(an_input_may_be_named_like_a_reserved_word_or_a_routine),
