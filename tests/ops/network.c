@@ -263,6 +263,22 @@ TEST(instance_normalization_agrees_with_the_cpu)
     }
 }
 
+TEST(mean_variance_normalization_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 3) {
+        Host *x =
+            random_host(F32, DIMS(random_int(2, 4), random_int(1, 4), 3, random_int(5, 9)), -2, 2);
+        bool has_axes = number % 2;
+        Host *mean = moment(x, ones_but(x->dims, 1, has_axes ? 3 : 2), NULL);
+        Host *y = normalized(x, mean, moment(x, mean->dims, mean), filled(SCALAR_DIMS, 1), NULL, 0);
+        EXPECT_OP(.type = "MeanVarianceNormalization", .inputs = {x}, .outputs = {y},
+                  .attributes = {{has_axes ? "axes" : NULL, FK_INTS(-1, 0)}},
+                  .config = any_budget(), .absolute = 1e-5);
+    }
+    EXPECT_OP(.type = "MeanVarianceNormalization", .inputs = {FLOAT_LIST(3, 3)},
+              .attributes = {{"axes", FK_INTS(0)}}, .outputs = {FLOAT_LIST(0, 0)});
+}
+
 static void expect_layer_normalization(Host *x, int axis, double tolerance)
 {
     int rank = x->dims.rank;
@@ -351,6 +367,7 @@ SUITE(cmocka_unit_test(matmul_agrees_with_the_cpu), cmocka_unit_test(gemm_agrees
       cmocka_unit_test(batch_normalization_agrees_with_the_cpu),
       cmocka_unit_test(batch_normalization_trains),
       cmocka_unit_test(instance_normalization_agrees_with_the_cpu),
+      cmocka_unit_test(mean_variance_normalization_agrees_with_the_cpu),
       cmocka_unit_test(layer_normalization_agrees_with_the_cpu),
       cmocka_unit_test(variance_survives_a_large_mean_and_a_long_axis),
       cmocka_unit_test(lrn_agrees_with_the_cpu), cmocka_unit_test(refuses_inputs_that_do_not_fit))

@@ -73,5 +73,6 @@ const OpRow fk_network_ops[] = {
      .note = "stash_type must be float32."},
     {"MatMul", 1, 2, 2, fk_plan_matmul, .note = "Integer totals wrap at 32 bits."},
     {"MaxPool", 1, 1, 1, fk_plan_max_pool, .note = ceil_mode_note},
+    {"MeanVarianceNormalization", 9, 1, 1, .plan = fk_plan_mean_variance_normalization},
     {0},
 };

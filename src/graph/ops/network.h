@@ -17,6 +17,7 @@ void fk_plan_batch_normalization(Op *op);
 void fk_plan_instance_normalization(Op *op);
 void fk_plan_layer_normalization(Op *op);
 void fk_plan_lrn(Op *op);
+void fk_plan_mean_variance_normalization(Op *op);
 
 /* pooling.c */
 void fk_plan_average_pool(Op *op);

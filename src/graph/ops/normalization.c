@@ -112,6 +112,23 @@ void fk_plan_instance_normalization(Op *op)
         normalize(op, moments.mean, factor_of(op, moments.variance, scale), NULL, bias);
 }
 
+void fk_plan_mean_variance_normalization(Op *op)
+{
+    static const int64_t all_but_channels[] = {0, 2, 3};
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    Ints listed = fk_op_has(op, "axes") ? fk_op_ints(op, "axes") : (Ints){all_but_channels, 3};
+    unsigned axes = listed.count ? 0 : ~0U;
+    for (int i = 0; i < listed.count; i++)
+        axes |= 1U << fk_op_axis(op, listed.items[i], fk_dims_of(x).rank);
+    Moments moments = moments_over(op, x, axes);
+
+    OpKernel kernel = {.op = op, .file = "standardize.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Mean", moments.mean);
+    fk_op_bind(&kernel, "Variance", moments.variance);
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
+}
+
 /* ONNX defines the operator on X as a matrix, so a parameter may also come as one of its rows. */
 static fk_value *layer_parameter(Op *op, int index, const char *name, int axis)
 {
