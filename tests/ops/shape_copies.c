@@ -381,6 +381,49 @@ TEST(trilu_agrees_with_the_cpu)
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "at least 2", .type = "Trilu", 14, {FLOAT_LIST(1)});
 }
 
+TEST(eye_like_has_ones_on_one_diagonal)
+{
+    FOR_EACH_CASE (number, 6) {
+        Host *x =
+            random_host(number % 2 ? FK_TYPE_INT32 : FK_TYPE_FLOAT32, random_dims(2, 2, 6), 2, 9);
+        bool has_type = number % 3 == 0;
+        Host *y = new_host(has_type ? FK_TYPE_INT64 : x->type, x->dims);
+        int k = random_int(-3, 3), columns = x->dims.sizes[1];
+        for (int i = 0; i < (int)y->count; i++)
+            y->values[i] = i % columns - i / columns == k;
+        EXPECT_OP(.type = "EyeLike", .inputs = {x}, .outputs = {y},
+                  .attributes = {int_attribute("k", k), {has_type ? "dtype" : NULL, FK_INTS(7)}});
+    }
+    EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "rank 2", .type = "EyeLike", .inputs = {FLOAT_LIST(1)});
+}
+
+TEST(reverse_sequence_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 8) {
+        Host *x =
+            random_host(one_in(3) ? FK_TYPE_INT32 : FK_TYPE_FLOAT32, random_dims(2, 4, 6), -99, 99);
+        int time = number % 2, index[FK_MAX_RANK];
+        Host *lengths =
+            random_host(FK_TYPE_INT64, DIMS(x->dims.sizes[1 - time]), 0, x->dims.sizes[time]);
+        Host *y = new_host(x->type, x->dims);
+        for (size_t i = 0; i < x->count; i++) {
+            index_at(x->dims, i, index);
+            int mirrored = (int)lengths->values[index[1 - time]] - 1 - index[time];
+            index[time] = mirrored < 0 ? index[time] : mirrored;
+            y->values[offset_at(x->dims, index)] = x->values[i];
+        }
+        EXPECT_OP(.type = "ReverseSequence", .inputs = {x, lengths}, .outputs = {y},
+                  .attributes = {int_attribute("time_axis", time),
+                                 int_attribute("batch_axis", 1 - time)});
+    }
+    Host *x = new_host(FK_TYPE_FLOAT32, DIMS(3, 2));
+    EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "one for each sequence", .type = "ReverseSequence",
+                      .inputs = {x, INT64_LIST(1, 1, 1)});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "one must be 0", .type = "ReverseSequence",
+                      .inputs = {x, INT64_LIST(1, 1)},
+                      .attributes = {int_attribute("time_axis", 1)});
+}
+
 SUITE(cmocka_unit_test(concat_agrees_with_the_cpu),
       cmocka_unit_test(concat_takes_more_inputs_than_the_device_has_textures),
       cmocka_unit_test(concat_passes_over_empty_inputs_and_checks_the_rest),
@@ -391,4 +434,6 @@ SUITE(cmocka_unit_test(concat_agrees_with_the_cpu),
       cmocka_unit_test(gather_nd_agrees_with_the_cpu), cmocka_unit_test(pad_agrees_with_the_cpu),
       cmocka_unit_test(pad_crops_first_and_goes_round_more_than_once),
       cmocka_unit_test(pad_reads_a_strided_view_in_one_draw),
-      cmocka_unit_test(tile_agrees_with_the_cpu), cmocka_unit_test(trilu_agrees_with_the_cpu))
+      cmocka_unit_test(tile_agrees_with_the_cpu), cmocka_unit_test(trilu_agrees_with_the_cpu),
+      cmocka_unit_test(eye_like_has_ones_on_one_diagonal),
+      cmocka_unit_test(reverse_sequence_agrees_with_the_cpu))

@@ -63,10 +63,12 @@ void fk_op_plan_unsqueeze(Op *op);
 /* shape_copies.c */
 
 void fk_op_plan_concat(Op *op);
+void fk_op_plan_eye_like(Op *op);
 void fk_op_plan_gather(Op *op);
 void fk_op_plan_gather_elements(Op *op);
 void fk_op_plan_gather_nd(Op *op);
 void fk_op_plan_pad(Op *op);
+void fk_op_plan_reverse_sequence(Op *op);
 void fk_op_plan_tile(Op *op);
 void fk_op_plan_trilu(Op *op);
 

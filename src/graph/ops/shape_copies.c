@@ -320,3 +320,42 @@ void fk_op_plan_trilu(Op *op)
     fk_op_define(&kernel, "UPPER=%d", fk_op_int(op, "upper", 1) != 0);
     op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
+
+/* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
+void fk_op_plan_eye_like(Op *op)
+{
+    Dims dims = fk_dims_of(op->inputs[0]);
+    if (dims.rank != 2)
+        fk_op_fail(op, FK_ERROR_SHAPE, "the input is %s, but must have rank 2", DIMS_TEXT(dims));
+    fk_value *one = fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
+    fk_attribute to = {"to", FK_INTS(fk_op_int(op, "dtype", 0))};
+    fk_op_desc cast = {"Cast", .inputs = FK_VALUES(one), .attributes = &to, .attribute_count = 1};
+    fk_op_desc cast_like = {"CastLike", .inputs = FK_VALUES(one, op->inputs[0])};
+    fk_value *eye =
+        fk_op_fill(op, fk_op_apply(op, fk_op_has(op, "dtype") ? &cast : &cast_like), dims);
+    fk_value *k = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &(int64_t){fk_op_int(op, "k", 0)});
+    for (int upper = 0; upper <= 1; upper++) {
+        fk_attribute side = {"upper", FK_INTS(upper)};
+        eye = fk_op_apply(op, &(fk_op_desc){"Trilu", .inputs = FK_VALUES(eye, k),
+                                            .attributes = &side, .attribute_count = 1});
+    }
+    op->outputs[0] = eye;
+}
+
+void fk_op_plan_reverse_sequence(Op *op)
+{
+    int64_t time = fk_op_int(op, "time_axis", 0), batch = fk_op_int(op, "batch_axis", 1);
+    if ((time != 0 && time != 1) || batch != 1 - time)
+        fk_op_fail(op, FK_ERROR_ARGUMENT,
+                   "of 'time_axis' and 'batch_axis', one must be 0 and one 1");
+    fk_value *lengths = integer_input(op, 1, INTEGER_TYPES);
+    Dims dims = fk_dims_of(op->inputs[0]), list = fk_dims_of(lengths);
+    if (dims.rank < 2 || list.rank != 1 || list.sizes[0] != dims.sizes[batch])
+        fk_op_fail(op, FK_ERROR_SHAPE, "lengths of %s are not one for each sequence of %s",
+                   DIMS_TEXT(list), DIMS_TEXT(dims));
+    OpKernel kernel = {.op = op, .file = "reverse_sequence.glsl"};
+    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "Lengths", lengths);
+    fk_op_define(&kernel, "TIME=%d", (int)time);
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+}

@@ -1,0 +1,6 @@
+// Reverses the start of each sequence. TIME is axis 0 or 1, and the other of the two is the batch.
+T process(int idx[RANK]) {
+    int count = clamp(Lengths(idx[1 - TIME]), 0, dim_X(TIME));
+    if (idx[TIME] < count) idx[TIME] = count - 1 - idx[TIME];
+    return X(idx);
+}
