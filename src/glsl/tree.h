@@ -186,6 +186,7 @@ struct Function {
 
     /* The passes' own. */
     int stage;          /* how far through the pipeline it is; 0 at first */
+    int branch_depth;   /* the most conditions around any statement, a callee's too */
     bool has_effects;   /* it writes a global or discards, itself or through a callee */
     bool reads_globals; /* that can change, likewise */
     struct Cost *cost;  /* of one call, in loops (passes/cost.c); NULL if it is nothing */

@@ -174,6 +174,7 @@ void fk_run_passes(Module *module)
 
     if (fk_lower_finish(module))
         fk_link(module);
+    fk_check_branch_depth(module);
     if (validates) {
         FOR_EACH (Function, function, module->functions)
             fk_validate(module, function, "finish");

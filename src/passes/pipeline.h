@@ -34,6 +34,9 @@ bool fk_pass_unroll(Module *module, Function *function);
 /* Fails the job at a call of dim_A or dim_out whose axis is constant and out of range. (fold.c) */
 void fk_check_axes(Module *module, Function *function);
 
+/* Fails the job if a driver would nest conditions too deeply. On a linked module. (depth.c) */
+void fk_check_branch_depth(Module *module);
+
 /* Fails the job, blaming `pass`, if the function's tree is not well formed. (validate.c) */
 void fk_validate(Module *module, Function *function, const char *pass);
 

@@ -64,7 +64,30 @@ TEST(deeply_nested_ifs_keep_their_locals_and_jumps)
                   test_format("r -= i; %s } return r;", repeated("}")));
 }
 
-SUITE(cmocka_unit_test(long_else_if_chain), cmocka_unit_test(long_chain_of_selects),
+static const char *call_chain(const char *annotation, int length)
+{
+    const char *text = "int f0(int n) { return -1; }";
+    for (int i = 1; i <= length; i++)
+        text = test_format("%s %s int f%d(int n) { if (n >= %d) return A(%d) + n; return f%d(n); }",
+                           text, annotation, i, i, i, i - 1);
+    return test_format("%s int f(int n) { return f%d(n); }", text, length);
+}
+
+static int chained(int n)
+{
+    return n < 1 ? -1 : (n < BRANCHES ? n : BRANCHES) + n;
+}
+
+TEST(depth_through_calls_is_refused_unless_they_are_inlined)
+{
+    EXPECT_REFUSAL(.source =
+                       test_format("%s int process() { return f(A()); }", call_chain("", BRANCHES)),
+                   .inputs = {{INTS(1, 2)}}, .error = {FK_ERROR_LIMIT, 1, "@inline"});
+    EXPECT_FUNCTION(call_chain("@inline", BRANCHES), chained, 0, BRANCHES + 3);
+}
+
+SUITE(cmocka_unit_test(depth_through_calls_is_refused_unless_they_are_inlined),
+      cmocka_unit_test(long_else_if_chain), cmocka_unit_test(long_chain_of_selects),
       cmocka_unit_test(many_early_returns_among_declarations), cmocka_unit_test(many_continues),
       cmocka_unit_test(long_switch),
       cmocka_unit_test(deeply_nested_ifs_keep_their_locals_and_jumps))
