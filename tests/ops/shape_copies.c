@@ -68,6 +68,42 @@ TEST(concat_passes_over_empty_inputs_and_checks_the_rest)
     EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "'axis'", .type = "Concat", 13, {row, row});
 }
 
+TEST(concat_joins_constant_ends_of_a_slice_that_pass_int32)
+{
+    fk_error error = {0};
+    fk_graph *graph = fk_graph_create(test_device(FK_TARGET_ES300), NULL, &error);
+    Host *matrix = counted(DIMS(2, 3));
+    fk_value *x = add_host(graph, matrix, &error);
+    fk_value *starts = add_host(graph, as_constant(INT64_LIST(1, 0)), &error);
+    fk_value *all = add_host(graph, as_constant(INT64_LIST(0x1p63)), &error);
+    fk_value *one = add_host(graph, as_constant(INT64_LIST(1)), &error);
+    fk_value *two = fk_graph_op(graph, &(fk_op_desc){"Add", .inputs = FK_VALUES(one, one)}, &error);
+    fk_attribute axis = int_attribute("axis", 0);
+    fk_op_desc concat = {"Concat", .inputs = FK_VALUES(all, two), .attributes = &axis,
+                         .attribute_count = 1};
+    fk_value *ends = fk_graph_op(graph, &concat, &error);
+    fk_value *y =
+        fk_graph_op(graph, &(fk_op_desc){"Slice", .inputs = FK_VALUES(x, starts, ends)}, &error);
+    fk_graph_output(graph, y, &error);
+    write_host(graph, x, matrix, &error);
+    fk_graph_run(graph, &error);
+    assert_string_equal(error.message, "");
+    assert_null(
+        host_mismatch(read_host(graph, y, &error), HOST(FK_TYPE_FLOAT32, DIMS(1, 2), 4, 5), 0, 0));
+    fk_graph_destroy(graph);
+}
+
+TEST(an_attribute_that_has_become_an_input_is_refused_with_its_place)
+{
+    Host *x = counted(DIMS(1, 2));
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "from opset 11, 'pads' is input 1", .type = "Pad", 17, {x},
+                      {ints_attribute("pads", (int[]){0, 1, 0, 1}, 4)});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "from opset 13, 'axes' is input 1", .type = "Squeeze", 17,
+                      {x}, {int_attribute("axes", 0)});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "from opset 11, 'max' is input 2", .type = "Clip", 17, {x},
+                      {float_attribute("max", 6)});
+}
+
 /* Gather and its kin */
 
 /* Its elements index axes of these sizes, in turn. */
@@ -427,6 +463,8 @@ TEST(reverse_sequence_agrees_with_the_cpu)
 SUITE(cmocka_unit_test(concat_agrees_with_the_cpu),
       cmocka_unit_test(concat_takes_more_inputs_than_the_device_has_textures),
       cmocka_unit_test(concat_passes_over_empty_inputs_and_checks_the_rest),
+      cmocka_unit_test(concat_joins_constant_ends_of_a_slice_that_pass_int32),
+      cmocka_unit_test(an_attribute_that_has_become_an_input_is_refused_with_its_place),
       cmocka_unit_test(gather_agrees_with_the_cpu),
       cmocka_unit_test(gather_takes_scalar_and_int64_indices),
       cmocka_unit_test(an_index_out_of_range_is_refused_or_reads_the_nearer_end),

@@ -283,6 +283,9 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
 {
     if (op->opset < 11)
         return scalar(op, fk_op_float(op, attribute, fallback));
+    if (fk_op_has(op, attribute))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset 11, '%s' is input %d and no attribute",
+                   attribute, index);
     if (!fk_op_input(op, index))
         return NULL;
     fk_value *bound = fk_op_require(op, index, NUMBER_TYPES);

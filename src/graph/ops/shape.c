@@ -13,6 +13,9 @@ void fk_dims_append(Op *op, Dims *dims, int64_t size)
 
 Ints fk_op_list(Op *op, const char *name, int index, int moved)
 {
+    if (op->opset >= moved && fk_op_has(op, name))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset %d, '%s' is input %d and no attribute", moved,
+                   name, index);
     if (op->opset >= moved)
         return fk_op_input_ints(op, index);
     if (fk_op_input(op, index))

@@ -66,6 +66,28 @@ static Dims joined_dims(Op *op, int axis)
     return joined;
 }
 
+/* A constant list such as the ends of a Slice may hold integers that no tensor does, so no kernel
+ * can join it. NULL for any other inputs. */
+static fk_value *join_wide_list(Op *op, Dims dims, fk_type type)
+{
+    if (type != FK_TYPE_INT64 || dims.rank != 1)
+        return NULL;
+    for (int i = 0; i < op->input_count; i++)
+        if (!fk_value_is_constant(op->inputs[i]))
+            return NULL;
+
+    int64_t *items = NEW_ARRAY(op->job, int64_t, dims.sizes[0]), *next = items;
+    bool is_wide = false;
+    for (int i = 0; i < op->input_count; i++) {
+        Ints part = fk_op_input_ints(op, i);
+        for (int k = 0; k < part.count; k++) {
+            is_wide |= part.items[k] < INT32_MIN || part.items[k] > INT32_MAX;
+            *next++ = part.items[k];
+        }
+    }
+    return is_wide ? fk_op_constant(op, dims, type, items) : NULL;
+}
+
 void fk_op_plan_concat(Op *op)
 {
     if (op->opset >= 4 && !fk_op_has(op, "axis"))
@@ -73,10 +95,10 @@ void fk_op_plan_concat(Op *op)
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 1), fk_dims_of(op->inputs[0]).rank);
     fk_type type = joined_type(op);
     Dims dims = joined_dims(op, axis);
-    if (fk_dims_are_empty(dims)) {
-        op->outputs[0] = fk_op_constant(op, dims, type, NULL);
+    op->outputs[0] = fk_dims_are_empty(dims) ? fk_op_constant(op, dims, type, NULL)
+                                             : join_wide_list(op, dims, type);
+    if (op->outputs[0])
         return;
-    }
 
     fk_value **parts = NEW_ARRAY(op->job, fk_value *, op->input_count);
     int count = 0;
