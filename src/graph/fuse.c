@@ -10,6 +10,10 @@
 /* Beyond this, a draw saves little, and drivers take long to compile. */
 enum { MAX_GROUP_SIZE = 32 };
 
+/* llvmpipe's time to compile grows steeply with the loops that follow each other in a shader: to
+ * minutes for a few nodes, since each has its loops once for every lane of a texel. */
+enum { MAX_LOOPING_NODES = 2 };
+
 static bool works_alone(const Node *node)
 {
     return node->is_texel_level || (node->kernel && node->kernel->check);
@@ -77,7 +81,8 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
 /* Loops of unknown length count as endless, so they share the budget with no others. */
 static bool is_within_limits(const struct Group *group, const fk_limits *limits)
 {
-    return group->size <= MAX_GROUP_SIZE && group->textures <= limits->inputs &&
+    return group->size <= MAX_GROUP_SIZE && group->looping <= MAX_LOOPING_NODES &&
+           group->textures <= limits->inputs &&
            (!limits->loop_iterations || group->looping < 2 ||
             group->loop_iterations <= limits->loop_iterations);
 }

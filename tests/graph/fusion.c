@@ -262,6 +262,22 @@ TEST(fused_loops_keep_within_the_budget)
     count_twice(COUNT_TO("n"), FK_LAYOUT_AUTO, 2, 80000);
 }
 
+TEST(a_draw_takes_at_most_two_nodes_with_loops)
+{
+    enum { USES = 6 };
+    Bench *t = OPEN_BENCH(0);
+    fk_kernel_desc desc = {.source = "float process() { float x = A();"
+                                     "for (int i = 0; i < 100; i++) x += 1.0; return x; }"};
+    fk_kernel *add_100 = make_kernel(t, desc, 1);
+    fk_value *value = put(t, FLOAT_LIST(0, 5));
+    for (int i = 0; i < USES; i++)
+        value = apply(t, add_100, FK_VALUES(value));
+    result(t, value);
+    assert_int_equal(run_bench(t), USES / 2);
+    ASSERT_RESULT(t, value, FLOAT_LIST(600, 605));
+    close_bench(t);
+}
+
 TEST(a_group_that_the_driver_rejects_is_split)
 {
     /* Eight of these arrays are more than a driver has room for; one is not. */
@@ -328,6 +344,7 @@ SUITE(cmocka_unit_test(an_elementwise_chain_is_one_draw), cmocka_unit_test(a_dia
       cmocka_unit_test(a_group_keeps_within_the_limit_on_inputs),
       cmocka_unit_test(a_long_chain_is_cut_into_groups_that_share_a_program),
       cmocka_unit_test(fused_loops_keep_within_the_budget),
+      cmocka_unit_test(a_draw_takes_at_most_two_nodes_with_loops),
       cmocka_unit_test(a_group_that_the_driver_rejects_is_split),
       cmocka_unit_test(a_kernel_of_several_outputs_takes_in_its_producers),
       cmocka_unit_test(a_texel_level_kernel_gets_unpacked_tensors))
