@@ -235,7 +235,7 @@ static bool apply_option(Options *options, const Option *option, char *argument,
                      command_name(options->command));
     enum { LONGEST_QUOTE = 60 };
     char quote[LONGEST_QUOTE + 1] = "";
-    bool cut = argument && snprintf(quote, sizeof quote, "%s", argument) > LONGEST_QUOTE;
+    bool cut = option->argument && snprintf(quote, sizeof quote, "%s", argument) > LONGEST_QUOTE;
     fk_error cause = {0};
     return apply(options, option->id, argument, &cause) ||
            WRONG(error, "%s '%s%s': %s", option->name, quote, cut ? "..." : "", cause.message);

@@ -116,7 +116,9 @@ bool host_tensor_load_wide(HostTensor *tensor, const char *path, fk_error *error
 
 bool host_tensor_load(HostTensor *tensor, const char *path, fk_error *error)
 {
-    if (host_tensor_load_wide(tensor, path, error) && host_tensor_check_narrow(tensor, path, error))
+    if (!host_tensor_load_wide(tensor, path, error))
+        return false;
+    if (host_tensor_check_narrow(tensor, path, error))
         return true;
     host_tensor_free(tensor);
     return false;
