@@ -28,12 +28,14 @@ typedef struct Operation {
 
 /* Inputs -------------------------------------------------------------------------------------- */
 
+/* Gather and its kin do not need constant indices, but can check the range of no others. */
 static unsigned constant_inputs_of(const char *type)
 {
+    unsigned indices = strncmp(type, "Gather", strlen("Gather")) == 0 ? 1U << 1 : 0;
     fk_op_info info;
     for (size_t i = 0; fk_op_get_info(i, &info); i++)
         if (strcmp(info.type, type) == 0)
-            return info.constant_inputs;
+            return info.constant_inputs | indices;
     return 0;
 }
 

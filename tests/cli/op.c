@@ -47,7 +47,8 @@ TEST(a_literal_is_float_unless_the_operator_wants_integers)
     check_results(cases, COUNT_OF(cases));
     ASSERT_FAILS("one type", "fragkit op Add --in i.npy --in 0.5");
     ASSERT_FAILS("one type", "fragkit op Add --in i.npy --in 1:float32");
-    ASSERT_FAILS("input 1 is float32", "fragkit op Gather --in '[1,2]' --in '[0.5]'");
+    ASSERT_FAILS("must hold integers", "fragkit op Gather --in '[1,2]' --in '[0.5]'");
+    ASSERT_FAILS("index 7 is out of range", "fragkit op Gather --in '[1,2]' --in i.npy");
     ASSERT_FAILS("do not broadcast", "fragkit op And --in '[1,0]' --in '[1,0,1]'");
 }
 
