@@ -19,9 +19,10 @@ int main(void)
     fk_value *x = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(2, 3)}, &error);
     fk_value *w = fk_graph_constant(
         graph, &(fk_value_desc){.shape = FK_SHAPE(3, 2), .data = weights}, &error);
-    fk_value *y = fk_graph_op(graph, &(fk_op_desc){"MatMul", .inputs = FK_VALUES(x, w)}, &error);
-    y = fk_graph_op(graph, &(fk_op_desc){"Relu", .inputs = FK_VALUES(y)}, &error);
-    y = fk_graph_kernel(graph, &(fk_node_desc){amplify, .inputs = FK_VALUES(y)}, &error);
+    fk_value *y =
+        fk_graph_op(graph, &(fk_op_desc){.type = "MatMul", .inputs = FK_VALUES(x, w)}, &error);
+    y = fk_graph_op(graph, &(fk_op_desc){.type = "Relu", .inputs = FK_VALUES(y)}, &error);
+    y = fk_graph_kernel(graph, &(fk_node_desc){.kernel = amplify, .inputs = FK_VALUES(y)}, &error);
     fk_graph_output(graph, y, &error);
 
     const char *plan = fk_graph_plan(graph, NULL, &error);
