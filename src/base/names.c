@@ -47,11 +47,11 @@ static void grow(Names *names)
 Name *fk_intern(Names *names, const char *text, size_t length)
 {
     uint32_t hash = hash_text(text, length);
-    for (const Names *table = names; table; table = table->parent) {
-        Name *known = *find_slot(table, text, length, hash);
-        if (known)
-            return known;
-    }
+    Name *known = *find_slot(names, text, length, hash);
+    for (const Names *table = names->parent; table && !known; table = table->parent)
+        known = *find_slot(table, text, length, hash);
+    if (known)
+        return known;
     if (names->used >= names->slot_count / 2)
         grow(names);
     Name *name = fk_job_take(names->job, sizeof(Name) + length + 1);

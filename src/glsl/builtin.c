@@ -65,7 +65,8 @@ static const Type *match_overload(const char *letters, const Type *const *args, 
 {
     Binding binding = {0};
     for (int i = 0; i < count; i++) {
-        if (letter_type(letters[i + 1], args[i], &binding) != args[i])
+        const Type *wanted = letter_type(letters[i + 1], args[i], &binding);
+        if (!wanted || wanted != args[i])
             return NULL;
     }
     if (letters[0] != '?')

@@ -105,7 +105,7 @@ static Function *make_routine(Linker *linker, const Row *row, Input *input, cons
     function->name = fk_name(module->names, name);
     if (row->label)
         function->label = fk_name(module->names, fk_format_string(job, "%s%s", name, row->label));
-    if (row->flags & CAN_FAULT)
+    if (input && row->flags & CAN_FAULT)
         function->reads_input = input->binding;
     if (row->flags & HAS_SIZES) {
         fk_shape *sizes = NEW(job, fk_shape);
@@ -241,9 +241,8 @@ Function *fk_provide(Unit *caller, const Call *call)
         match = match_input_routine(linker, call);
     if (!match.row)
         return NULL;
-    /* An input may be named like a built-in function, which keeps the calls that cannot be reads.
-     */
-    if (call->name->builtin && call->count &&
+    /* An input may be named like a built-in function, which keeps all calls but reads. */
+    if (match.input && call->name->builtin && call->count &&
         call->count != match.input->binding->spec.shape.rank && match.row->form != INDEX_ARRAY)
         return NULL;
     if (match.input && match.row->form != NO_INDICES && !(match.row->flags & HAS_SIZES))

@@ -38,7 +38,7 @@ void host_tensor_free(HostTensor *tensor)
 {
     free(tensor->data);
     free(tensor->wide);
-    *tensor = (HostTensor){0};
+    memset(tensor, 0, sizeof *tensor);
 }
 
 static bool fits_int32(int64_t value)
