@@ -137,8 +137,9 @@ typedef struct fk_generate_desc {
     fk_target target;
     fk_limits limits;
     fk_passes passes;
-    bool safe;  /* Defined results where GLSL has none. */
-    bool check; /* Makes the shader for fk_shader_check, which reports faults and no results. */
+    bool safe;   /* Defined results where GLSL has none. */
+    bool check;  /* Makes the shader for fk_shader_check, which reports faults and no results. */
+    bool minify; /* Short names outside the interface, and no byte that a driver does not need. */
 } fk_generate_desc;
 
 typedef struct fk_shader_input {
