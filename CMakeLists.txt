@@ -5,6 +5,7 @@ option(FRAGKIT_RUNTIME "Build the runtime and the command, besides the generator
 option(FRAGKIT_DEVELOPMENT "Build the tests, samples and benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(FRAGKIT_WERROR "Treat warnings as errors" OFF)
 option(FRAGKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FRAGKIT_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(FRAGKIT_FUZZ "Build the libFuzzer target instead of the tests; needs Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -29,8 +30,13 @@ if(FRAGKIT_SANITIZE)
                       -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(FRAGKIT_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -g)
+  add_link_options(-fsanitize=thread)
+endif()
 
 add_subdirectory(src)
+include(cmake/FragkitEmbed.cmake OPTIONAL)
 
 if(FRAGKIT_FUZZ)
   add_subdirectory(tests/fuzz)

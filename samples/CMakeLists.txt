@@ -27,4 +27,9 @@ if(HOST_GL_FOUND AND HOST_GLFW_FOUND)
                              PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 endif()
 
-add_subdirectory(onnx-run)
+# A sample that needs more than a line has a CMakeLists.txt of its own.
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  get_filename_component(folder "${list}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

@@ -1,7 +1,7 @@
 include("${PROJECT_SOURCE_DIR}/cmake/Glad.cmake")
 
 # Nothing in this folder refers to the graphs above it, so a program without one links none of them.
-fragkit_embed(fk_embedded_ops glsl-lib/ops)
+fragkit_glsl_table(fk_embedded_ops glsl-lib/ops)
 file(GLOB sources CONFIGURE_DEPENDS *.c ../graph/*.c ../graph/ops/*.c)
 add_library(fragkit STATIC ${sources} fk_embedded_ops.c $<TARGET_OBJECTS:fragkit-glad>)
 add_library(fragkit::fragkit ALIAS fragkit)
