@@ -1,5 +1,5 @@
 # Embeds the GLSL files of a folder as a table, in TABLE.c of the current build folder.
-function(fragkit_embed table folder)
+function(fragkit_glsl_table table folder)
   set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedLibraries.cmake")
   file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.glsl")
   # The list is rewritten only when it changes, so that a file that is removed counts too.
