@@ -47,9 +47,13 @@ typedef struct fk_device_info {
     fk_limits limits;
 } fk_device_info;
 
-/* Totals since the device was made, leaving out its own trials. */
+/* The device's own trials are left out, and so are the host's textures. */
 typedef struct fk_device_stats {
+    /* Totals since the device was made. */
     size_t generations, compiles, draws, textures_created, bytes_uploaded, bytes_read;
+    size_t texture_bytes;      /* In use by tensors and graphs. */
+    size_t pooled_bytes;       /* In textures that are kept for reuse. */
+    size_t peak_texture_bytes; /* The most that those two together have been. */
 } fk_device_stats;
 
 /* `desc` may be NULL. */

@@ -15,6 +15,7 @@ struct fk_device {
     State state;
     Framebuffers framebuffers;
     Program *programs; /* the most recently acquired first */
+    VertexShader *vertex_shaders;
 
     fk_limits limits; /* the driver's, as lowered by trials and by the caller */
     Trials trials;
@@ -24,6 +25,7 @@ struct fk_device {
     fk_kernel *copies[FK_INT32 + 1]; /* for changing a tensor's layout, by dtype */
     fk_device_stats stats;
     uint64_t last_stamp;
+    bool minify; /* Every shader is minified; tests set it, to show that results stay the same. */
 };
 
 /* Opens a public call: false if the error is already set, or if the handle is NULL. */

@@ -8,15 +8,34 @@ static GLint locate(const fk_device *device, const Pass *pass, const char *unifo
     return uniform ? device->driver.gl.GetUniformLocation(pass->program->name, uniform) : -1;
 }
 
-bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
+bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error)
+{
+    desc->minify = device->minify;
+    device->stats.generations++;
+    fk_shader *shader = fk_generate(desc, error);
+    if (!shader)
+        return false;
+    fk_shader_destroy(pass->shader);
+    pass->shader = shader;
+    return true;
+}
+
+bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error)
+{
+    pass->program = fk_program_acquire(device, pass->shader, error);
+    return pass->program != NULL;
+}
+
+bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc,
+                            fk_error *error)
 {
     const fk_shader *shader = pass->shader;
     fk_error failure = {0};
-    pass->program = fk_program_acquire(device, shader, &failure);
-    if (failure.status == FK_ERROR_COMPILE)
-        fk_shader_explain(desc, failure.message, error);
-    if (!pass->program)
+    if (!fk_program_wait(device, pass->program, shader, &failure)) {
+        if (failure.status == FK_ERROR_COMPILE)
+            fk_shader_explain(desc, failure.message, error);
         return fk_error_set(error, failure.status, "%s", failure.message);
+    }
 
     pass->parameter_locations = fk_device_allocate(
         device, shader->parameter_count + shader->input_count, sizeof(GLint), error);
@@ -28,14 +47,13 @@ bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc
     for (size_t i = 0; i < shader->input_count; i++)
         pass->sampler_locations[i] = locate(device, pass, shader->inputs[i].uniform);
     pass->draw_location = locate(device, pass, shader->draw_uniform);
+    return true;
+}
 
-    int samplers = 0;
-    for (size_t i = 0; i < shader->input_count; i++)
-        samplers += pass->sampler_locations[i] >= 0;
-    return samplers <= device->limits.inputs ||
-           fk_error_set(error, FK_ERROR_LIMIT,
-                        "the kernel reads %d inputs, and the device's limit is %d", samplers,
-                        device->limits.inputs);
+bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
+{
+    return fk_pass_start_compile(device, pass, error) &&
+           fk_pass_finish_compile(device, pass, desc, error);
 }
 
 void fk_pass_free(fk_device *device, Pass *pass)

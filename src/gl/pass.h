@@ -14,7 +14,16 @@ typedef struct Pass {
     uint64_t stamp;           /* stands for those values in this pass; 0 before the first check */
 } Pass;
 
-/* Compiles `pass->shader`. `desc` is what it was generated from, to explain a driver's log. */
+/* Replaces `pass->shader`, and counts the generation. Sets `desc->minify` as the device has it. */
+bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error);
+
+/* Compile `pass->shader`. Passes that are all started before any is finished compile in parallel,
+ * where the driver can. `desc` is what the shader was generated from, to explain a driver's log. */
+bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error);
+bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc,
+                            fk_error *error);
+
+/* Both at once. */
 bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error);
 
 /* Also destroys the shader. Makes no GL call. */

@@ -1,6 +1,8 @@
 /* A device's compiled programs, shared by all its kernels.
  *
- * The key is the shader's text, which says all that can affect a program. */
+ * The key is the fragment shader's text, which says all that can affect a program. A driver that
+ * compiles on other threads is held up by the first question about a program, so starting one
+ * asks none. */
 #ifndef FK_GL_PROGRAM_H
 #define FK_GL_PROGRAM_H
 
@@ -8,16 +10,27 @@
 
 typedef struct Program {
     struct Program *next;
-    GLuint name;
+    GLuint name;            /* 0 after a failure */
+    GLuint vertex, pending; /* its shaders; the fragment shader only until it is known to work */
     int users;
     uint64_t stamp; /* of the uniform values that it holds; 0 for none */
     size_t size;
     char fragment[];
 } Program;
 
-/* Only the shader's texts and its attribute matter. If the driver rejects it, the error is
- * FK_ERROR_COMPILE, and its message is the driver's log. */
+/* There are only a few texts, so each is compiled once. */
+typedef struct VertexShader {
+    struct VertexShader *next;
+    GLuint name;
+    char text[];
+} VertexShader;
+
+/* Starts compiling, unless that has been done. Only the shader's texts and its attribute matter. */
 Program *fk_program_acquire(fk_device *device, const fk_shader *shader, fk_error *error);
+
+/* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
+ * and its message is the driver's log. */
+bool fk_program_wait(fk_device *device, Program *program, const fk_shader *shader, fk_error *error);
 
 /* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
 void fk_program_release(Program *program);

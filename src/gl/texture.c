@@ -57,7 +57,11 @@ bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec,
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, spec->width, spec->height, 0,
                    format.channels, format.type, NULL);
-    device->stats.textures_created++;
+    fk_device_stats *stats = &device->stats;
+    stats->textures_created++;
+    stats->texture_bytes += count_bytes(texture, (Rows){0, texture->height}, texture->format);
+    if (stats->peak_texture_bytes < stats->texture_bytes + stats->pooled_bytes)
+        stats->peak_texture_bytes = stats->texture_bytes + stats->pooled_bytes;
     return fk_driver_check(&device->driver, "creating a texture", error);
 }
 
@@ -66,8 +70,11 @@ void fk_texture_destroy(fk_device *device, Texture *texture)
     if (!texture->name)
         return;
     fk_framebuffers_forget(device, texture);
-    if (!texture->hosts)
+    if (!texture->hosts) {
         device->driver.gl.DeleteTextures(1, &texture->name);
+        device->stats.texture_bytes -=
+            count_bytes(texture, (Rows){0, texture->height}, texture->format);
+    }
     texture->name = 0;
 }
 

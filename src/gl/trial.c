@@ -78,8 +78,12 @@ static Program *compile(fk_device *device, bool integer, int trips, fk_error *er
         snprintf(fragment, sizeof fragment, INTEGER_SHADER, fragment_preambles[target]);
     else
         snprintf(fragment, sizeof fragment, FLOAT_SHADER, fragment_preambles[target], trips);
-    return fk_program_acquire(
-        device, &(fk_shader){.vertex = vertex, .fragment = fragment, .attribute = "corner"}, error);
+    const fk_shader shader = {.vertex = vertex, .fragment = fragment, .attribute = "corner"};
+    Program *program = fk_program_acquire(device, &shader, error);
+    if (program && fk_program_wait(device, program, &shader, error))
+        return program;
+    fk_program_release(program);
+    return NULL;
 }
 
 /* A driver that can only unroll loops rejects the long one; it will not cut any short either. */

@@ -51,17 +51,6 @@ static fk_spec output_model(const fk_kernel *kernel, fk_tensors outputs)
     return model;
 }
 
-static bool generate(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
-{
-    device->stats.generations++;
-    fk_shader *shader = fk_generate(desc, error);
-    if (!shader)
-        return false;
-    fk_shader_destroy(pass->shader);
-    pass->shader = shader;
-    return true;
-}
-
 static bool allocate_outputs(fk_device *device, Variant *variant, size_t count, fk_error *error)
 {
     variant->outputs = fk_device_allocate(device, count, sizeof *variant->outputs, error);
@@ -88,7 +77,7 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
 
     if (variant->makes_outputs) {
         variant->desc.output = run->output;
-        bool generated = generate(device, &variant->pass, &variant->desc, error);
+        bool generated = fk_pass_generate(device, &variant->pass, &variant->desc, error);
         variant->desc.output = (fk_spec){0};
         return generated &&
                allocate_outputs(device, variant, variant->pass.shader->output_count, error);
@@ -98,7 +87,7 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
     fk_spec model = output_model(kernel, run->outputs);
     for (size_t i = 0; i < run->outputs.count; i++)
         variant->outputs[i] = offer(kernel, run->outputs.items[i], &model);
-    return generate(device, &variant->pass, &variant->desc, error);
+    return fk_pass_generate(device, &variant->pass, &variant->desc, error);
 }
 
 /* Points the desc at the shader's own specs. */
@@ -179,7 +168,8 @@ static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, f
     take_specs(variant);
     if (!settle_outputs(kernel, variant, run, error) || !settle_inputs(kernel, variant, run, error))
         return false;
-    if (!has_shaders_specs(variant) && !generate(device, &variant->pass, &variant->desc, error))
+    if (!has_shaders_specs(variant) &&
+        !fk_pass_generate(device, &variant->pass, &variant->desc, error))
         return false;
     take_specs(variant);
 
@@ -187,7 +177,7 @@ static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, f
         return true;
     fk_generate_desc check = fk_variant_check_desc(variant);
     return fk_pass_compile(device, &variant->pass, &variant->desc, error) &&
-           (!kernel->check || (generate(device, &variant->checker, &check, error) &&
+           (!kernel->check || (fk_pass_generate(device, &variant->checker, &check, error) &&
                                fk_pass_compile(device, &variant->checker, &check, error)));
 }
 

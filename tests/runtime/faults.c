@@ -125,6 +125,8 @@ TEST(the_drivers_compile_error_points_at_the_kernels_line)
                                "}",
                                .name = "scale.glsl");
     fk_kernel_set_float(kernel, "k", 1, NULL);
+    RUN(KERNEL(device, "float process() { return 1.0; }", .name = "one"),
+        .output.shape = FK_SCALAR);
     mock.rejected_text = "1234.5";
     long objects = mock.live_objects;
     fk_error error = {0};

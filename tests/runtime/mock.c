@@ -1,5 +1,4 @@
 /* GL functions that count, or that fail as other drivers do, and otherwise call the real ones. */
-#include <stdio.h>
 #include <string.h>
 
 #include "runtime/host.h"
@@ -7,8 +6,6 @@
 Mock mock;
 
 static GLenum injected_error;
-static GLuint rejected_shader;
-static int rejected_line;
 
 /* Queries ------------------------------------------------------------------------------------ */
 
@@ -70,7 +67,7 @@ static GLuint mock_CreateProgram(void)
 
 static void mock_DeleteProgram(GLuint program)
 {
-    mock.live_objects--;
+    mock.live_objects -= program != 0;
     gl.DeleteProgram(program);
 }
 
@@ -83,7 +80,7 @@ static GLuint mock_CreateShader(GLenum stage)
 
 static void mock_DeleteShader(GLuint shader)
 {
-    mock.live_objects--;
+    mock.live_objects -= shader != 0;
     gl.DeleteShader(shader);
 }
 
@@ -104,25 +101,14 @@ static void mock_ShaderSource(GLuint shader, GLsizei count, const GLchar *const 
 {
     mock.compiles++;
     const char *found = mock.rejected_text ? strstr(texts[0], mock.rejected_text) : NULL;
-    rejected_shader = found ? shader : 0;
-    rejected_line = 1;
-    for (const char *at = texts[0]; found && at < found; at++)
-        rejected_line += *at == '\n';
-    gl.ShaderSource(shader, count, texts, lengths);
-}
-
-static void mock_GetShaderiv(GLuint shader, GLenum name, GLint *value)
-{
-    gl.GetShaderiv(shader, name, value);
-    if (shader == rejected_shader && name == GL_COMPILE_STATUS)
-        *value = GL_FALSE;
-}
-
-static void mock_GetShaderInfoLog(GLuint shader, GLsizei size, GLsizei *length, GLchar *log)
-{
-    gl.GetShaderInfoLog(shader, size, length, log);
-    if (shader == rejected_shader)
-        snprintf(log, (size_t)size, "0:%d(5): error: the mock objects\n", rejected_line);
+    if (!found) {
+        gl.ShaderSource(shader, count, texts, lengths);
+        return;
+    }
+    while (found > texts[0] && found[-1] != '\n')
+        found--;
+    gl.ShaderSource(shader, 2, (const GLchar *[]){texts[0], "#error the mock objects\n"},
+                    (const GLint[]){(GLint)(found - texts[0]), -1});
 }
 
 /* Drawing and reading ------------------------------------------------------------------------ */
@@ -174,28 +160,13 @@ fk_gl_function load_mock(const char *name)
         const char *name;
         fk_gl_function function;
     } functions[] = {
-        MOCKED(GetError),
-        MOCKED(GetString),
-        MOCKED(GetShaderPrecisionFormat),
-        MOCKED(GenTextures),
-        MOCKED(DeleteTextures),
-        MOCKED(GenFramebuffers),
-        MOCKED(DeleteFramebuffers),
-        MOCKED(GenBuffers),
-        MOCKED(DeleteBuffers),
-        MOCKED(GenVertexArrays),
-        MOCKED(DeleteVertexArrays),
-        MOCKED(CreateProgram),
-        MOCKED(DeleteProgram),
-        MOCKED(CreateShader),
-        MOCKED(DeleteShader),
-        MOCKED(TexImage2D),
-        MOCKED(ShaderSource),
-        MOCKED(GetShaderiv),
-        MOCKED(GetShaderInfoLog),
-        MOCKED(CheckFramebufferStatus),
-        MOCKED(DrawArrays),
-        MOCKED(ReadPixels),
+        MOCKED(GetError),           MOCKED(GetString),          MOCKED(GetShaderPrecisionFormat),
+        MOCKED(GenTextures),        MOCKED(DeleteTextures),     MOCKED(GenFramebuffers),
+        MOCKED(DeleteFramebuffers), MOCKED(GenBuffers),         MOCKED(DeleteBuffers),
+        MOCKED(GenVertexArrays),    MOCKED(DeleteVertexArrays), MOCKED(CreateProgram),
+        MOCKED(DeleteProgram),      MOCKED(CreateShader),       MOCKED(DeleteShader),
+        MOCKED(TexImage2D),         MOCKED(ShaderSource),       MOCKED(CheckFramebufferStatus),
+        MOCKED(DrawArrays),         MOCKED(ReadPixels),
     };
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (strcmp(name, functions[i].name) == 0)
