@@ -2,8 +2,8 @@
 # fills one function table for each context.
 #
 # Of EGL only the header is used, because glad keeps EGL's functions in globals.
-find_program(GLAD_PROGRAM glad)
-if(NOT GLAD_PROGRAM)
+find_program(FRAGKIT_GLAD glad)
+if(NOT FRAGKIT_GLAD)
   message(FATAL_ERROR "The runtime needs the program glad, version 2 (Debian: python3-glad). "
                       "Without it, -DFRAGKIT_RUNTIME=OFF builds the generator alone.")
 endif()
@@ -23,7 +23,7 @@ set(egl_extensions EGL_EXT_device_enumeration EGL_EXT_platform_base EGL_EXT_plat
 list(JOIN egl_extensions "," egl_extensions)
 
 set(glad_folder "${CMAKE_CURRENT_BINARY_DIR}/glad")
-set(glad_command "${GLAD_PROGRAM}" --quiet --reproducible --out-path "${glad_folder}")
+set(glad_command "${FRAGKIT_GLAD}" --quiet --reproducible --out-path "${glad_folder}")
 add_custom_command(
   OUTPUT "${glad_folder}/src/gl.c" "${glad_folder}/include/glad/gl.h"
          "${glad_folder}/include/glad/egl.h"

@@ -12,17 +12,51 @@ function(fragkit_glsl_table table folder)
     VERBATIM)
 endfunction()
 
+# fragkit_publish(NAME ARCHIVE [TARGET...])
+# Offers the static library ARCHIVE to users as fragkit::NAME. With BUILD_SHARED_LIBS they get
+# ARCHIVE-shared instead, which is linked from the same objects and from those of each TARGET.
+function(fragkit_publish name archive)
+  set(library ${archive})
+  if(BUILD_SHARED_LIBS)
+    set(library ${archive}-shared)
+    add_library(${library} SHARED)
+    foreach(part ${archive} ${ARGN})
+      target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
+      add_dependencies(${library} ${part})
+    endforeach()
+    target_include_directories(${library} INTERFACE "${public_headers}")
+    target_link_libraries(${library} PRIVATE ${math_library} ${CMAKE_DL_LIBS})
+    # A minor release may add fields to the descs, so it is part of the SONAME.
+    set_target_properties(
+      ${library} PROPERTIES OUTPUT_NAME ${archive} LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
+                            SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  endif()
+  set_target_properties(${library} PROPERTIES EXPORT_NAME ${name})
+  # The project's own programs call internal functions, which only the archives offer.
+  if(PROJECT_IS_TOP_LEVEL)
+    set(library ${archive})
+  endif()
+  add_library(fragkit::${name} ALIAS ${library})
+endfunction()
+
+set(public_headers "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+
 fragkit_glsl_table(fk_embedded_libraries glsl-lib)
 file(GLOB sources CONFIGURE_DEPENDS base/*.c glsl/*.c layout/*.c link/*.c passes/*.c generate/*.c)
 add_library(fragkit-generator STATIC ${sources} fk_embedded_libraries.c)
-add_library(fragkit::generator ALIAS fragkit-generator)
-target_include_directories(fragkit-generator PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
-if(UNIX)
-  target_link_libraries(fragkit-generator PUBLIC m)
-endif()
+target_include_directories(fragkit-generator PUBLIC "${public_headers}" PRIVATE .)
+target_link_libraries(fragkit-generator PUBLIC ${math_library})
+fragkit_publish(generator fragkit-generator)
 
 if(FRAGKIT_RUNTIME)
   add_subdirectory(gl)
-  add_subdirectory(cli)
+endif()
+if(FRAGKIT_COMMAND)
+  # Inside another project, it is built only if something uses it.
+  if(PROJECT_IS_TOP_LEVEL OR FRAGKIT_INSTALL)
+    add_subdirectory(cli)
+  else()
+    add_subdirectory(cli EXCLUDE_FROM_ALL)
+  endif()
   add_executable(fragkit::command ALIAS fragkit-command)
 endif()
