@@ -7,7 +7,8 @@ if(NOT GLES_FOUND OR NOT TARGET fragkit-capture)
   return()
 endif()
 
-add_executable(fragkit-bench main.c generation.c overhead.c timing.c workloads.c)
+add_executable(fragkit-bench main.c expected.c generation.c measure.c nodes.c overhead.c timing.c
+                             workloads.c)
 target_link_libraries(fragkit-bench PRIVATE fragkit-capture fragkit::fragkit PkgConfig::GLES)
 
 # Replays the peers' draws without a browser.
@@ -15,4 +16,4 @@ add_executable(replay-peer peers/replay.c)
 target_link_libraries(replay-peer PRIVATE PkgConfig::GLES m)
 
 # The benchmark checks its own results, so a short run is a test.
-add_test(NAME benchmark-runs COMMAND fragkit-bench --budget 1)
+add_test(NAME benchmark-runs COMMAND fragkit-bench --budget 1 --only add,chain,overhead)

@@ -1,8 +1,10 @@
-/* The clock and the statistic. */
+/* The clock, the statistic, and the state that a timing starts from. */
 #include <stdlib.h>
 #include <time.h>
 
 #include "bench.h"
+
+enum { MIN_SAMPLES = 3, MAX_SAMPLES = 4096 };
 
 double now_ms(void)
 {
@@ -21,4 +23,31 @@ double median(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, ascending);
     return values[count / 2];
+}
+
+double median_ms(bool (*run)(void *subject, fk_error *error), void *subject, double budget_ms,
+                 fk_error *error)
+{
+    double samples[MAX_SAMPLES];
+    size_t count = 0;
+    for (double end = now_ms() + budget_ms;
+         count < MIN_SAMPLES || (count < MAX_SAMPLES && now_ms() < end); count++) {
+        double start = now_ms();
+        if (!run(subject, error))
+            return 0;
+        samples[count] = now_ms() - start;
+    }
+    return median(samples, count);
+}
+
+fk_device *start_device(fk_error *error)
+{
+    fk_device *device = fk_device_create(NULL, error);
+    fk_kernel_desc trivial = {.source = "float process(int idx[1]) { return float(idx[0]); }"};
+    fk_kernel *kernel = fk_kernel_create(device, &trivial, error);
+    fk_tensor *drawn = fk_kernel_run(kernel, &(fk_run_desc){.output.shape = FK_SHAPE(1)}, error);
+    fk_device_finish(device, error);
+    fk_tensor_destroy(drawn);
+    fk_kernel_destroy(kernel);
+    return device;
 }

@@ -1,132 +1,156 @@
-/* Times single kernels under the rules that the peers are timed by: random inputs that stay on
- * the device, a wait after every run, and a result that is checked against the CPU. */
-#include <math.h>
-#include <stdlib.h>
+/* The list of workloads, and what follows from their shapes. */
+#include "workload.h"
 
-#include "bench.h"
+static const char INDEXED_MATMUL[] =
+    "@shape(dim_A(0), dim_B(1))\n"
+    "float process(int idx[2]) {\n"
+    "  float sum = 0.0;\n"
+    "  for (int k = 0; k < dim_A(1); k++) sum += A(idx[0], k) * B(k, idx[1]);\n"
+    "  return sum;\n"
+    "}\n";
 
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 4096 };
+/* clang-format off */
+#define ADD(m, n)             OP_ADD, .inputs = {{{m, n}}, {{m, n}}}
+#define BIAS(n, c, h, w)      OP_ADD, .inputs = {{{n, c, h, w}}, {{1, c, 1, 1}}}
+#define CHAIN(m, n)           OP_CHAIN, .inputs = {{{m, n}}, {{m, n}}, {{m, n}}}
+#define MATMUL(m, k, n)       OP_MATMUL, .inputs = {{{m, k}}, {{k, n}}}
+#define CONV3(n, c, h, w)     OP_CONV, .inputs = {{{n, c, h, w}}, {{c, c, 3, 3}}}, .pad = 1
+#define CONV1(n, c, h, w)     OP_CONV, .inputs = {{{n, c, h, w}}, {{c, c, 1, 1}}}
+#define DEPTHWISE(n, c, h, w) OP_CONV, .inputs = {{{n, c, h, w}}, {{c, 1, 3, 3}}}, .pad = 1
+#define MAXPOOL(n, c, h, w)   OP_MAXPOOL, .inputs = {{{n, c, h, w}}}, .window = 3, .stride = 2
+#define SOFTMAX(m, n)         OP_SOFTMAX, .inputs = {{{m, n}}}
+#define SUM_LAST(m, n)        OP_SUM_LAST, .inputs = {{{m, n}}}
+#define SUM_ALL(m, n)         OP_SUM_ALL, .inputs = {{{m, n}}}
+#define TRANSPOSE(l, m, n)    OP_TRANSPOSE, .inputs = {{{l, m, n}}}, .perm = {2, 0, 1}
+#define PAD(n, c, h, w)       OP_PAD, .inputs = {{{n, c, h, w}}}, .pad = 2
+#define RESIZE(n, c, h, w)    OP_RESIZE, .inputs = {{{n, c, h, w}}}, .scale = 2
 
-static double add(const double x[MAX_OPERANDS])
-{
-    return x[0] + x[1];
-}
-
-static double chain(const double x[MAX_OPERANDS])
-{
-    return 1 / (1 + exp(-fmax(x[0] * x[1] + x[2], 0)));
-}
-
-const Workload workloads[WORKLOAD_COUNT] = {
-    {"add", "float process() { return A() + B(); }", 2, 1024, add},
-    {"chain", "float process() { return 1.0 / (1.0 + exp(-max(A() * B() + C(), 0.0))); }", 3, 1024,
-     chain},
+/* A variant's id is that of its original, a full stop, and a word. */
+const Workload workloads[] = {
+    {"add",                     GROUP_PEERS,   ADD(1024, 1024)},
+    {"add.odd",                 GROUP_ODD,     ADD(1023, 1025)},
+    {"add.tenfold",             GROUP_TENFOLD, ADD(10240, 1024)},
+    {"add_broadcast",           GROUP_PEERS,   BIAS(8, 64, 56, 56)},
+    {"add_broadcast.63",        GROUP_ODD,     BIAS(8, 63, 55, 57)},
+    {"add_broadcast.67",        GROUP_ODD,     BIAS(8, 67, 55, 57)},
+    {"add_broadcast.tenfold",   GROUP_TENFOLD, BIAS(80, 64, 56, 56)},
+    {"chain",                   GROUP_PEERS,   CHAIN(1024, 1024)},
+    {"chain.odd",               GROUP_ODD,     CHAIN(1023, 1025)},
+    {"chain.tenfold",           GROUP_TENFOLD, CHAIN(10240, 1024)},
+    {"matmul_512",              GROUP_PEERS,   MATMUL(512, 512, 512)},
+    {"matmul_512.odd",          GROUP_ODD,     MATMUL(511, 513, 509)},
+    {"matmul_512.tenfold",      GROUP_TENFOLD, MATMUL(1024, 1280, 1024)},
+    {"matvec",                  GROUP_PEERS,   MATMUL(1, 1024, 1000)},
+    {"matvec.odd",              GROUP_ODD,     MATMUL(1, 1023, 1001)},
+    {"matvec.tenfold",          GROUP_TENFOLD, MATMUL(1, 2560, 4000)},
+    {"conv3x3",                 GROUP_PEERS,   CONV3(1, 64, 56, 56)},
+    {"conv3x3.63",              GROUP_ODD,     CONV3(1, 63, 55, 57)},
+    {"conv3x3.67",              GROUP_ODD,     CONV3(1, 67, 55, 57)},
+    {"conv3x3.tenfold",         GROUP_TENFOLD, CONV3(10, 64, 56, 56)},
+    {"conv1x1",                 GROUP_PEERS,   CONV1(1, 128, 28, 28)},
+    {"conv1x1.127",             GROUP_ODD,     CONV1(1, 127, 27, 29)},
+    {"conv1x1.131",             GROUP_ODD,     CONV1(1, 131, 27, 29)},
+    {"conv1x1.tenfold",         GROUP_TENFOLD, CONV1(1, 128, 56, 140)},
+    {"depthwise3x3",            GROUP_PEERS,   DEPTHWISE(1, 128, 56, 56)},
+    {"depthwise3x3.127",        GROUP_ODD,     DEPTHWISE(1, 127, 55, 57)},
+    {"depthwise3x3.131",        GROUP_ODD,     DEPTHWISE(1, 131, 55, 57)},
+    {"depthwise3x3.tenfold",    GROUP_TENFOLD, DEPTHWISE(1, 128, 112, 280)},
+    {"maxpool3x3",              GROUP_PEERS,   MAXPOOL(1, 64, 112, 112)},
+    {"maxpool3x3.63",           GROUP_ODD,     MAXPOOL(1, 63, 111, 113)},
+    {"maxpool3x3.67",           GROUP_ODD,     MAXPOOL(1, 67, 111, 113)},
+    {"maxpool3x3.tenfold",      GROUP_TENFOLD, MAXPOOL(10, 64, 112, 112)},
+    {"softmax",                 GROUP_PEERS,   SOFTMAX(1024, 1000)},
+    {"softmax.odd",             GROUP_ODD,     SOFTMAX(1023, 1001)},
+    {"softmax.tenfold",         GROUP_TENFOLD, SOFTMAX(10240, 1000)},
+    {"sum_last",                GROUP_PEERS,   SUM_LAST(1024, 1024)},
+    {"sum_last.odd",            GROUP_ODD,     SUM_LAST(1023, 1025)},
+    {"sum_last.tenfold",        GROUP_TENFOLD, SUM_LAST(1024, 10240)},
+    {"sum_all",                 GROUP_PEERS,   SUM_ALL(1024, 1024)},
+    {"sum_all.odd",             GROUP_ODD,     SUM_ALL(1023, 1025)},
+    {"sum_all.tenfold",         GROUP_TENFOLD, SUM_ALL(10240, 1024)},
+    {"transpose",               GROUP_PEERS,   TRANSPOSE(64, 128, 128)},
+    {"transpose.odd",           GROUP_ODD,     TRANSPOSE(63, 127, 129)},
+    {"transpose.tenfold",       GROUP_TENFOLD, TRANSPOSE(640, 128, 128)},
+    {"pad",                     GROUP_PEERS,   PAD(1, 32, 128, 128)},
+    {"pad.31",                  GROUP_ODD,     PAD(1, 31, 127, 129)},
+    {"pad.35",                  GROUP_ODD,     PAD(1, 35, 127, 129)},
+    {"pad.tenfold",             GROUP_TENFOLD, PAD(10, 32, 128, 128)},
+    {"resize_bilinear",         GROUP_PEERS,   RESIZE(1, 16, 128, 128)},
+    {"resize_bilinear.15",      GROUP_ODD,     RESIZE(1, 15, 127, 129)},
+    {"resize_bilinear.19",      GROUP_ODD,     RESIZE(1, 19, 127, 129)},
+    {"resize_bilinear.tenfold", GROUP_TENFOLD, RESIZE(1, 16, 256, 640)},
+    {"indexed_matmul",          GROUP_KERNEL,  MATMUL(512, 512, 512), .source = INDEXED_MATMUL},
 };
+/* clang-format on */
 
-typedef struct Bench {
-    const Workload *workload;
-    size_t count;  /* of one tensor's elements */
-    float *values; /* of each input, and then of the output */
-    fk_device *device;
-    fk_tensor *inputs[MAX_OPERANDS], *output;
-    fk_kernel *kernel;
-} Bench;
+const size_t workload_count = sizeof workloads / sizeof *workloads;
 
-/* Uniform in [-1, 1): the numbers of peers/page/reference.js. */
-static void fill_randomly(float *values, size_t count)
+fk_shape shape_of(const Dims *dims)
 {
-    uint32_t state = 1;
-    for (size_t i = 0; i < count; i++) {
-        state = state * 1664525u + 1013904223u;
-        values[i] = (float)(state / 0x1p31 - 1);
-    }
+    fk_shape shape = {dims->size, 0};
+    while (shape.rank < MAX_AXES && dims->size[shape.rank])
+        shape.rank++;
+    return shape;
 }
 
-static bool upload(Bench *bench, fk_error *error)
+size_t count_of(Dims dims)
 {
-    const Workload *workload = bench->workload;
-    bench->values = malloc((workload->input_count + 1) * bench->count * sizeof(float));
-    if (!bench->values)
-        return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
-    fill_randomly(bench->values, workload->input_count * bench->count);
-
-    bench->device = fk_device_create(NULL, error);
-    fk_tensor_desc desc = {.shape = FK_SHAPE(workload->side, workload->side)};
-    bench->output = fk_tensor_create(bench->device, &desc, error);
-    for (size_t i = 0; i < workload->input_count; i++) {
-        desc.data = bench->values + i * bench->count;
-        bench->inputs[i] = fk_tensor_create(bench->device, &desc, error);
-    }
-    return fk_device_finish(bench->device, error);
+    return fk_shape_count(shape_of(&dims));
 }
 
-/* Without the wait, llvmpipe drops queued tiles that the next run overwrites. */
-static bool run(const Bench *bench, fk_error *error)
+size_t input_count(const Workload *workload)
 {
-    fk_run_desc desc = {.inputs = {bench->inputs, bench->workload->input_count},
-                        .outputs = {&bench->output, 1}};
-    return fk_kernel_run_into(bench->kernel, &desc, error) &&
-           fk_device_finish(bench->device, error);
-}
-
-static bool time_cold(Bench *bench, Figures *figures, fk_error *error)
-{
-    static const char *const names[MAX_OPERANDS] = {"A", "B", "C"};
-    fk_kernel_desc desc = {.source = bench->workload->source,
-                           .inputs = {names, bench->workload->input_count}};
-    size_t draws = fk_device_get_stats(bench->device).draws;
-    double start = now_ms();
-    bench->kernel = fk_kernel_create(bench->device, &desc, error);
-    bool ok = run(bench, error);
-    figures->cold_ms = now_ms() - start;
-    figures->passes = fk_device_get_stats(bench->device).draws - draws;
-    return ok;
-}
-
-static bool time_steady(const Bench *bench, double budget_ms, Figures *figures, fk_error *error)
-{
-    double samples[MAX_SAMPLES];
     size_t count = 0;
-    for (double end = now_ms() + budget_ms;
-         count < MIN_SAMPLES || (count < MAX_SAMPLES && now_ms() < end); count++) {
-        double start = now_ms();
-        if (!run(bench, error))
-            return false;
-        samples[count] = now_ms() - start;
-    }
-    figures->steady_ms = median(samples, count);
-    return true;
+    while (count < MAX_OPERANDS && workload->inputs[count].size[0])
+        count++;
+    return count;
 }
 
-static bool check(const Bench *bench, fk_error *error)
+/* Of an image, along its height or width. */
+static int result_extent(const Workload *workload, int axis)
 {
-    const Workload *workload = bench->workload;
-    float *result = bench->values + workload->input_count * bench->count;
-    if (!fk_tensor_read(bench->output, result, bench->count * sizeof(float), error))
-        return false;
-    for (size_t i = 0; i < bench->count; i++) {
-        double operands[MAX_OPERANDS] = {0};
-        for (size_t input = 0; input < workload->input_count; input++)
-            operands[input] = bench->values[input * bench->count + i];
-        double expected = workload->expected(operands);
-        if (!(fabs(result[i] - expected) <= 1e-5))
-            return fk_error_set(error, FK_ERROR_CHECK, "element %zu of %s is %.9g, not %.9g", i,
-                                workload->id, result[i], expected);
+    int padded = workload->inputs[0].size[axis] + 2 * workload->pad;
+    switch (workload->op) {
+    case OP_CONV: return padded - workload->inputs[1].size[axis] + 1;
+    case OP_MAXPOOL: return (padded - workload->window) / workload->stride + 1;
+    case OP_RESIZE: return padded * workload->scale;
+    default: return padded;
     }
-    return true;
 }
 
-bool time_workload(const Workload *workload, const Settings *settings, Figures *figures,
-                   fk_error *error)
+Dims result_dims(const Workload *workload)
 {
-    Bench bench = {.workload = workload, .count = (size_t)workload->side * (size_t)workload->side};
-    bool ok = upload(&bench, error) && time_cold(&bench, figures, error) &&
-              time_steady(&bench, settings->budget_ms, figures, error) && check(&bench, error);
-    fk_kernel_destroy(bench.kernel);
-    fk_tensor_destroy(bench.output);
-    for (size_t i = 0; i < workload->input_count; i++)
-        fk_tensor_destroy(bench.inputs[i]);
-    fk_device_destroy(bench.device);
-    free(bench.values);
-    return ok;
+    const int *a = workload->inputs[0].size, *b = workload->inputs[1].size, *perm = workload->perm;
+    switch (workload->op) {
+    case OP_MATMUL: return (Dims){{a[0], b[1]}};
+    case OP_SUM_LAST: return (Dims){{a[0]}};
+    case OP_SUM_ALL: return (Dims){{0}};
+    case OP_TRANSPOSE: return (Dims){{a[perm[0]], a[perm[1]], a[perm[2]]}};
+    case OP_CONV:
+    case OP_MAXPOOL:
+    case OP_PAD:
+    case OP_RESIZE:
+        return (Dims){{a[0], workload->op == OP_CONV ? b[0] : a[1], result_extent(workload, 2),
+                       result_extent(workload, 3)}};
+    default: return workload->inputs[0];
+    }
+}
+
+size_t elements_moved(const Workload *workload)
+{
+    size_t count = count_of(result_dims(workload));
+    for (size_t i = 0; i < input_count(workload); i++)
+        count += count_of(workload->inputs[i]);
+    return count;
+}
+
+double useful_flops(const Workload *workload)
+{
+    const int *b = workload->inputs[1].size;
+    double results = (double)count_of(result_dims(workload));
+    switch (workload->op) {
+    case OP_MATMUL: return 2 * results * b[0];
+    case OP_CONV: return 2 * results * b[1] * b[2] * b[3];
+    default: return 0;
+    }
 }

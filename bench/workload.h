@@ -1,0 +1,70 @@
+/* What is timed: an operator, with its shapes and parameters, as in peers/workloads.json. */
+#ifndef FK_BENCH_WORKLOAD_H
+#define FK_BENCH_WORKLOAD_H
+
+#include <fragkit/graph.h>
+
+enum { MAX_OPERANDS = 3, MAX_AXES = 4 };
+
+/* The sizes end at the first zero. Images are NCHW and filters OIHW. */
+typedef struct Dims {
+    int size[MAX_AXES];
+} Dims;
+
+typedef enum Operator {
+    OP_ADD,
+    OP_CHAIN, /* sigmoid(relu(a * b + c)) */
+    OP_MATMUL,
+    OP_CONV, /* Depthwise, if the filter has one channel. */
+    OP_MAXPOOL,
+    OP_SOFTMAX,
+    OP_SUM_LAST,
+    OP_SUM_ALL,
+    OP_TRANSPOSE,
+    OP_PAD,
+    OP_RESIZE
+} Operator;
+
+typedef enum Group {
+    GROUP_PEERS,   /* The peers run these too. */
+    GROUP_ODD,     /* One of those, with sizes that are one off. */
+    GROUP_TENFOLD, /* One of those, with ten times the work. */
+    GROUP_KERNEL,  /* A user's kernel. */
+    GROUP_COUNT
+} Group;
+
+typedef struct Workload {
+    const char *id;
+    Group group;
+    Operator op;
+    Dims inputs[MAX_OPERANDS];
+    int pad, window, stride, scale, perm[MAX_AXES];
+    const char *source; /* If set, this kernel runs on default tensors, in place of a graph. */
+} Workload;
+
+extern const Workload workloads[];
+extern const size_t workload_count;
+
+fk_shape shape_of(const Dims *dims);
+size_t count_of(Dims dims);
+size_t input_count(const Workload *workload);
+Dims result_dims(const Workload *workload);
+
+/* The elements that are read or written, each counted once. */
+size_t elements_moved(const Workload *workload);
+
+/* The multiplications and additions that define a MatMul or Conv; 0 for other operators. */
+double useful_flops(const Workload *workload);
+
+/* Adds the workload's nodes, and returns the last. */
+fk_value *add_nodes(const Workload *workload, fk_graph *graph, fk_value *const *inputs,
+                    fk_error *error);
+
+/* Computes the result on the CPU, into elements that start as zeros. */
+void compute_expected(const Workload *workload, float *const *inputs, double *expected);
+
+/* Compares every element. */
+bool check_result(const Workload *workload, const float *result, const double *expected,
+                  fk_error *error);
+
+#endif
