@@ -27,19 +27,21 @@ extern "C" {
 
 typedef enum fk_status {
     FK_OK,
-    FK_ERROR_ARGUMENT,    /* A call's own arguments are wrong. */
-    FK_ERROR_MEMORY,      /* An allocation failed. */
-    FK_ERROR_FILE,        /* A file cannot be found, read or understood. */
-    FK_ERROR_SYNTAX,      /* The text is not GLSL, or a directive is wrong. */
-    FK_ERROR_TYPE,        /* The text breaks a rule on types, names or qualifiers. */
-    FK_ERROR_LINK,        /* An unknown routine, a missing body or a cycle. */
-    FK_ERROR_SHAPE,       /* A rank or a size does not fit. */
-    FK_ERROR_PARAMETER,   /* A parameter is unset, unknown or of another type. */
-    FK_ERROR_UNSUPPORTED, /* The target, layout, storage or device lacks something. */
-    FK_ERROR_LIMIT,       /* A limit of fragkit or of the device is exceeded. */
-    FK_ERROR_CHECK,       /* A checked run found a fault in the kernel. */
-    FK_ERROR_COMPILE,     /* The driver rejected the shader. */
-    FK_ERROR_DEVICE       /* There is no driver or no context, or GL failed. */
+    FK_ERROR_ARGUMENT,      /* A call's own arguments are wrong. */
+    FK_ERROR_MEMORY,        /* An allocation failed. */
+    FK_ERROR_FILE,          /* A file cannot be found, read or understood. */
+    FK_ERROR_SYNTAX,        /* The text is not GLSL, or a directive is wrong. */
+    FK_ERROR_TYPE,          /* The text breaks a rule on types, names or qualifiers. */
+    FK_ERROR_LINK,          /* An unknown routine, a missing body or a cycle. */
+    FK_ERROR_SHAPE,         /* A rank or a size does not fit. */
+    FK_ERROR_PARAMETER,     /* A parameter is unset, unknown or of another type. */
+    FK_ERROR_UNSUPPORTED,   /* The target, layout, storage or device lacks something. */
+    FK_ERROR_LIMIT,         /* A limit of fragkit or of the device is exceeded. */
+    FK_ERROR_CHECK,         /* A checked run found a fault in the kernel. */
+    FK_ERROR_COMPILE,       /* The driver rejected the shader. */
+    FK_ERROR_DEVICE,        /* There is no driver or no context, or GL failed. */
+    FK_ERROR_DEVICE_MEMORY, /* GL ran out of memory. */
+    FK_ERROR_CONTEXT_LOST   /* For good: destroy all that is on the device, and create another. */
 } fk_status;
 
 /* Start with `fk_error error = {0};`, and zero it again to go on after a failure. */
