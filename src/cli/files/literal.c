@@ -22,11 +22,11 @@ typedef struct Parser {
 bool is_tensor_literal(const char *text)
 {
     text += strspn(text, " \t\r\n");
-    if (*text == '[')
-        return file_format_for(text) == FILE_UNKNOWN;
     char *end;
     (void)strtod(text, &end);
-    return end != text && (*end == '\0' || *end == ':' || *end == ',');
+    bool is_number = end != text && (*end == '\0' || *end == ':' || *end == ',');
+    /* "[1] copy.npy" and "12:30.png" are files. */
+    return (*text == '[' || is_number) && file_format_for(text) == FILE_UNKNOWN;
 }
 
 static bool fail(const Parser *parser, const char *reason)

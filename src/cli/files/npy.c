@@ -1,5 +1,6 @@
 /* NumPy's .npy format: a signature, a version, a Python dictionary as text, then the elements. */
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/half.h"
@@ -85,6 +86,20 @@ static bool read_string(Reader *reader, char word[LONGEST_WORD + 1])
     return false;
 }
 
+static const char *describe_other_kind(char kind)
+{
+    switch (kind) {
+    case 'c': return "complex numbers";
+    case 'f': return "long doubles";
+    case 'O': return "Python objects";
+    case 'S':
+    case 'U': return "text";
+    case 'M':
+    case 'm': return "dates or durations";
+    default: return "an unsupported type";
+    }
+}
+
 static bool read_type(Reader *reader, Header *header)
 {
     static const char *const supported[] = {"f2", "f4", "f8", "i1", "i2", "i4",
@@ -108,11 +123,7 @@ static bool read_type(Reader *reader, Header *header)
     return fk_error_set(reader->error, FK_ERROR_FILE,
                         "%s holds %s ('%s'); only float16, float32, float64, integers and bool "
                         "can be read",
-                        reader->path,
-                        code[0] == 'c'   ? "complex numbers"
-                        : code[0] == 'O' ? "Python objects"
-                                         : "an unsupported type",
-                        word);
+                        reader->path, describe_other_kind(code[0]), word);
 }
 
 static bool read_order(Reader *reader, Header *header)
@@ -205,7 +216,8 @@ static size_t read_header(Header *header, const Bytes *file, const char *path, f
 
 /* The elements -------------------------------------------------------------------------------- */
 
-static float to_float(uint64_t bits, int size)
+static bool set_float(HostTensor *tensor, size_t offset, uint64_t bits, const Header *header,
+                      const char *path, fk_error *error)
 {
     union {
         uint32_t bits;
@@ -215,9 +227,16 @@ static float to_float(uint64_t bits, int size)
         uint64_t bits;
         double value;
     } wide = {bits};
-    return size == 2   ? fk_half_to_float((uint16_t)bits)
-           : size == 4 ? narrow.value
-                       : (float)wide.value;
+    int size = header->item_size;
+    float value = size == 2   ? fk_half_to_float((uint16_t)bits)
+                  : size == 4 ? narrow.value
+                              : (float)wide.value;
+    if (size == 8 && isinf(value) && !isinf(wide.value))
+        return fk_error_set(error, FK_ERROR_FILE,
+                            "%s holds %.9g, which is too large for float32; scale or clip it", path,
+                            wide.value);
+    tensor->floats[offset] = value;
+    return true;
 }
 
 static bool set_integer(HostTensor *tensor, size_t offset, uint64_t bits, const Header *header,
@@ -268,9 +287,8 @@ bool npy_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_erro
         size_t offset = header.fortran_order ? column_major_offset(&header, i) : i;
         const char *item = file->data + start + offset * item_size;
         uint64_t bits = load_bits(item, header.item_size, header.big_endian);
-        if (header.kind == 'f')
-            tensor->floats[i] = to_float(bits, header.item_size);
-        else if (!set_integer(tensor, i, bits, &header, path, error))
+        if (!(header.kind == 'f' ? set_float(tensor, i, bits, &header, path, error)
+                                 : set_integer(tensor, i, bits, &header, path, error)))
             return false;
     }
     return true;

@@ -70,12 +70,23 @@ static void on_read(png_structp png, png_bytep bytes, size_t size)
     codec->input_used += size;
 }
 
-static void check_claimed_size(const Codec *codec)
+/* As the picture is once its palette and its transparent colour are expanded. */
+static int count_channels(const Codec *codec)
+{
+    int type = png_get_color_type(codec->png, codec->info);
+    bool has_alpha =
+        type & PNG_COLOR_MASK_ALPHA || png_get_valid(codec->png, codec->info, PNG_INFO_tRNS);
+    return (type & PNG_COLOR_MASK_COLOR ? 3 : 1) + has_alpha;
+}
+
+static void check_claimed_size(const Codec *codec, fk_shape shape)
 {
     uint64_t row_bytes = png_get_rowbytes(codec->png, codec->info);
     uint64_t most = (uint64_t)codec->input->size * BEST_DEFLATE_RATIO;
-    if (png_get_image_height(codec->png, codec->info) > most / row_bytes)
+    if ((uint64_t)shape.dims[0] > most / row_bytes)
         png_error(codec->png, "the file is truncated, or claims more pixels than it can hold");
+    if (count_elements(shape) == SIZE_MAX)
+        png_error(codec->png, "it claims more pixels than a tensor can hold");
 }
 
 static bool read_pixels(Codec *codec, HostTensor *tensor)
@@ -83,24 +94,28 @@ static bool read_pixels(Codec *codec, HostTensor *tensor)
     png_structp png = codec->png;
     png_infop info = codec->info;
     png_set_read_fn(png, codec, on_read);
+    /* By default a damaged tRNS chunk is dropped, and with it a channel. */
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    /* Texts and profiles are skipped, whatever size they claim, and not unpacked. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_read_info(png, info);
-    check_claimed_size(codec);
+    size_t height = png_get_image_height(png, info);
+    int width = (int)png_get_image_width(png, info);
+    check_claimed_size(codec, FK_SHAPE((int)height, width, count_channels(codec)));
+
     png_set_expand(png); /* palettes, fewer than 8 bits, and transparent colours */
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-
-    size_t height = png_get_image_height(png, info);
     size_t row_bytes = png_get_rowbytes(png, info);
-    fk_shape shape =
-        FK_SHAPE((int)height, (int)png_get_image_width(png, info), png_get_channels(png, info));
-    if (!host_tensor_create(tensor, shape, FK_FLOAT32, codec->error))
-        return false;
     allocate_samples(codec, height, row_bytes);
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < height; y++)
             png_read_row(png, codec->samples + y * row_bytes, NULL);
     png_read_end(png, NULL);
 
+    fk_shape shape = FK_SHAPE((int)height, width, png_get_channels(png, info));
+    if (!host_tensor_create(tensor, shape, FK_FLOAT32, codec->error))
+        return false;
     bool wide = png_get_bit_depth(png, info) == 16;
     for (size_t i = 0; i < tensor->count; i++)
         tensor->floats[i] = wide ? (float)png_get_uint_16(codec->samples + 2 * i) / 65535.0F
