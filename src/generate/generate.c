@@ -75,7 +75,8 @@ static fk_shader reflect(Module *module, const char *fragment)
         }
     }
     return (fk_shader){.target = module->target->id,
-                       .vertex = module->target->vertex_shader,
+                       .vertex = module->minify ? module->target->minified_vertex_shader
+                                                : module->target->vertex_shader,
                        .fragment = fragment,
                        .attribute = POSITION_ATTRIBUTE,
                        .inputs = inputs,

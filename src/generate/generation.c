@@ -90,6 +90,7 @@ static void attempt(void *argument)
     module->passes = desc->passes;
     module->safe = desc->safe;
     module->check = desc->check;
+    module->minify = desc->minify;
 
     fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
     fk_run_passes(module);

@@ -242,3 +242,25 @@ void fk_put_float(Text *text, float value)
     for (int power = -1; power == -1 || power >= decimal.exponent; power--)
         fk_put_char(text, digit_at(&decimal, power));
 }
+
+void fk_put_terse_float(Text *text, float value)
+{
+    if (signbit(value))
+        fk_put_char(text, '-');
+    Decimal decimal;
+    find_shortest(&decimal, fabsf(value));
+
+    /* "e2" is shorter than "00.", and "e-4" than ".000". */
+    int leading_power = decimal.exponent + decimal.count - 1;
+    int exponent_length = decimal.exponent <= -10 ? 4 : 3;
+    if (decimal.exponent > 1 || -leading_power > exponent_length) {
+        fk_put_bytes(text, decimal.digits, (size_t)decimal.count);
+        fk_putf(text, "e%d", decimal.exponent);
+        return;
+    }
+    for (int power = leading_power; power >= 0; power--)
+        fk_put_char(text, digit_at(&decimal, power));
+    fk_put_char(text, '.');
+    for (int power = -1; power >= decimal.exponent; power--)
+        fk_put_char(text, digit_at(&decimal, power));
+}

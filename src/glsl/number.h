@@ -20,4 +20,7 @@ Number fk_read_number(Job *job, const Token *token);
 /* The shortest GLSL literal that reads back as this finite value, such as 3.0, -0.1 or 1e-10. */
 void fk_put_float(Text *text, float value);
 
+/* The same digits in the fewest characters, such as 3., -.1 or 15e-11. */
+void fk_put_terse_float(Text *text, float value);
+
 #endif

@@ -12,6 +12,14 @@
     "    TexCoords = " POSITION_ATTRIBUTE " * 0.5 + 0.5;\n" \
     "    gl_Position = vec4(" POSITION_ATTRIBUTE ", 0.0, 1.0);\n" \
     "}\n"
+#define MINIFIED_VERTEX_SHADER(version_line, in, out) \
+    version_line \
+    in " vec2 " POSITION_ATTRIBUTE ";" \
+    out " vec2 TexCoords;" \
+    "void main(){" \
+    "TexCoords=" POSITION_ATTRIBUTE "*.5+.5;" \
+    "gl_Position=vec4(" POSITION_ATTRIBUTE ",0,1);" \
+    "}\n"
 /* clang-format on */
 
 static const Target es100 = {
@@ -24,6 +32,7 @@ static const Target es100 = {
     .draw_buffers_extension = "GL_EXT_draw_buffers",
     .external_extension = "GL_OES_EGL_image_external",
     .vertex_shader = VERTEX_SHADER("#version 100\n", "attribute", "varying"),
+    .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 100\n", "attribute", "varying"),
     .default_outputs = 1,
     .has_precision = true,
 };
@@ -36,6 +45,7 @@ static const Target es300 = {
     .texture = "texture",
     .external_extension = "GL_OES_EGL_image_external_essl3",
     .vertex_shader = VERTEX_SHADER("#version 300 es\n", "in", "out"),
+    .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 300 es\n", "in", "out"),
     .default_outputs = 4,
     .declares_outputs = true,
     .has_precision = true,
@@ -51,6 +61,7 @@ static const Target gl330 = {
     .varying = "in",
     .texture = "texture",
     .vertex_shader = VERTEX_SHADER("#version 330 core\n", "in", "out"),
+    .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 330 core\n", "in", "out"),
     .default_outputs = 4,
     .declares_outputs = true,
     .has_es300_language = true,

@@ -15,7 +15,7 @@ typedef struct Target {
     const char *texture; /* the spelling of texture() */
     const char *derivatives_extension, *draw_buffers_extension; /* NULL if none is needed */
     const char *external_extension;                             /* NULL if there is none */
-    const char *vertex_shader;
+    const char *vertex_shader, *minified_vertex_shader;
     int default_outputs;
     bool declares_outputs;
     bool has_precision;

@@ -214,7 +214,7 @@ typedef struct Module {
     const Target *target;
     fk_limits limits; /* with the defaults filled in; 0 is still "no limit" */
     fk_passes passes;
-    bool safe, check;
+    bool safe, check, minify;
 
     Function *main;    /* the shader's, of our making */
     Function *entry;   /* the kernel's `process` or `main` */

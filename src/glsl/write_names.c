@@ -1,9 +1,13 @@
-/* Choosing the names in the shader. A name is kept if it can be, and else gets a number. */
+/* Choosing the names in the shader. A name is kept if it can be, and else gets a number. A
+ * minified shader keeps only those of its interface, and takes the others from a, b, c... */
 #include "glsl/words.h"
 #include "glsl/writer.h"
 
 /* WebGL 1 allows 256 characters. */
 enum { LONGEST_NAME = 200 };
+
+/* Locals are mentioned most, so globals leave them this many of the shortest names. */
+enum { NAMES_KEPT_FOR_LOCALS = 26 };
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -58,7 +62,7 @@ static const Name *numbered(Writer *writer, const Name *name, int number)
     return fk_intern(writer->module->names, text.bytes, text.size);
 }
 
-const Name *fk_claim_global_name(Writer *writer, const Name *wanted)
+static const Name *claim_readable_name(Writer *writer, const Name *wanted)
 {
     const Name *name = wanted;
     if (fk_map_get(&writer->taken, name) || !is_writable(name)) {
@@ -76,9 +80,55 @@ const Name *fk_claim_global_name(Writer *writer, const Name *wanted)
     return name;
 }
 
+/* Counts through all names without an underscore, the shortest first. */
+static const Name *name_number(Names *names, size_t number)
+{
+    static const char symbols[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+    enum { LETTERS = 52, SYMBOLS = sizeof symbols - 1 };
+    char text[16] = {symbols[number % LETTERS]};
+    size_t length = 1;
+    for (number /= LETTERS; number > 0; number = (number - 1) / SYMBOLS)
+        text[length++] = symbols[(number - 1) % SYMBOLS];
+    return fk_intern(names, text, length);
+}
+
+/* One that nothing has had, even in a scope that has ended: a struct is named late but declared
+ * early, and glslang misreads a variable that has the name of a type. */
+static const Name *new_short_name(Writer *writer)
+{
+    const Name *name;
+    do
+        name = name_number(writer->module->names, writer->short_names_tried++);
+    while (fk_map_get(&writer->taken, name) || !is_writable(name));
+    return name;
+}
+
+static const Name *slot_name(Writer *writer, size_t slot)
+{
+    while (writer->slots.count <= slot) {
+        const Name *name = new_short_name(writer);
+        PUSH(writer->job, writer->slots, name);
+    }
+    return writer->slots.items[slot];
+}
+
+const Name *fk_claim_interface_name(Writer *writer, const Name *wanted)
+{
+    return claim_readable_name(writer, wanted);
+}
+
+const Name *fk_claim_global_name(Writer *writer, const Name *wanted)
+{
+    if (!writer->minify)
+        return claim_readable_name(writer, wanted);
+    slot_name(writer, NAMES_KEPT_FOR_LOCALS - 1);
+    return new_short_name(writer);
+}
+
 const Name *fk_claim_local_name(Writer *writer, const Name *wanted)
 {
-    const Name *name = fk_claim_global_name(writer, wanted);
+    const Name *name = writer->minify ? slot_name(writer, writer->locals.count)
+                                      : claim_readable_name(writer, wanted);
     PUSH(writer->job, writer->locals, name);
     return name;
 }
@@ -98,7 +148,7 @@ static bool has_field(const Struct *record, const Name *name)
     return false;
 }
 
-void fk_name_fields(Writer *writer, Struct *record)
+static void name_fields_readably(Writer *writer, Struct *record)
 {
     for (int i = 0, number = 1; i < record->field_count; i++) {
         const Name *name = record->fields[i].name;
@@ -109,4 +159,26 @@ void fk_name_fields(Writer *writer, Struct *record)
         }
         record->fields[i].output_name = name;
     }
+}
+
+void fk_name_fields(Writer *writer, Struct *record)
+{
+    if (record->fields[0].output_name)
+        return;
+    if (!writer->minify) {
+        name_fields_readably(writer, record);
+        return;
+    }
+    for (int i = 0; i < record->field_count; i++)
+        record->fields[i].output_name = slot_name(writer, (size_t)i);
+}
+
+void fk_name_interface_fields(Writer *writer, const Type *type)
+{
+    type = fk_without_array(type);
+    if (type->base != BASE_STRUCT || type->record->fields[0].output_name)
+        return;
+    name_fields_readably(writer, type->record);
+    for (int i = 0; i < type->record->field_count; i++)
+        fk_name_interface_fields(writer, type->record->fields[i].type);
 }

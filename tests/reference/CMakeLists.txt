@@ -12,8 +12,8 @@ target_include_directories(fragkit-capture PUBLIC . "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-capture PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(fragkit-capture PUBLIC fragkit-files PRIVATE PkgConfig::CJSON)
 
-add_executable(replay-reference main.c compare.c validate.c workers.c)
-target_link_libraries(replay-reference PRIVATE fragkit-capture fragkit::fragkit)
+add_executable(replay-reference main.c compare.c sizes.c validate.c workers.c)
+target_link_libraries(replay-reference PRIVATE fragkit-capture fragkit::fragkit fragkit-glad)
 target_compile_definitions(
   replay-reference
   PRIVATE GLSLANG_VALIDATOR="${GLSLANG_VALIDATOR}"
@@ -28,10 +28,13 @@ function(reference_test name)
 endfunction()
 
 reference_test(reference)
-reference_test(reference-other-targets --other-targets)
+reference_test(reference-minified-elsewhere --minify --other-targets)
+reference_test(reference-minified-size --minify --size 40)
 reference_test(reference-strict-es100 --validate)
+reference_test(reference-minified-strict-es100 --minify --validate)
 reference_test(reference-valid-elsewhere --validate --other-targets)
 
 # Every kernel exists for WebGL 1 too, so none needs what a target lacks.
-set_tests_properties(reference-other-targets reference-strict-es100 reference-valid-elsewhere
-                     PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9]+ refused")
+set_tests_properties(
+  reference-minified-elsewhere reference-strict-es100 reference-minified-strict-es100
+  reference-valid-elsewhere PROPERTIES FAIL_REGULAR_EXPRESSION "[0-9]+ refused")

@@ -14,6 +14,8 @@ static const char usage[] =
     "  --filter REGEX    only the cases whose id matches\n"
     "  --target TARGET   on es100, es300 or gl330 instead\n"
     "  --other-targets   on each target that the case was not written for instead\n"
+    "  --minify          with minified shaders\n"
+    "  --size PERCENT    run nothing; fail if the shaders exceed that much of the reference's\n"
     "  --validate        run nothing; check the shaders with glslang [--target es100]\n"
     "  --print           run nothing; print the shaders\n"
     "  --jobs N          worker processes [one a core]\n";
@@ -23,8 +25,8 @@ enum { TARGET_COUNT = 3, MAX_WORKERS = 64 };
 typedef struct Options {
     const char *folder, *filter;
     fk_target target;
-    bool other_targets, validate, print, help;
-    long workers;
+    bool other_targets, minify, validate, print, help;
+    long workers, size_limit;
 } Options;
 
 static bool parse_target(const char *name, fk_target *target)
@@ -42,6 +44,10 @@ static bool parse_option(int letter, Options *options)
     case 'f': options->filter = optarg; return true;
     case 't': return parse_target(optarg, &options->target);
     case 'o': options->other_targets = true; return true;
+    case 'm': options->minify = true; return true;
+    case 's':
+        options->size_limit = strtol(optarg, &end, 10);
+        return !*end && options->size_limit > 0;
     case 'v': options->validate = true; return true;
     case 'p': options->print = true; return true;
     case 'h': options->help = true; return true;
@@ -56,6 +62,7 @@ static bool parse_options(int argc, char **argv, Options *options)
         {"filter", required_argument, NULL, 'f'},  {"target", required_argument, NULL, 't'},
         {"other-targets", no_argument, NULL, 'o'}, {"validate", no_argument, NULL, 'v'},
         {"print", no_argument, NULL, 'p'},         {"jobs", required_argument, NULL, 'j'},
+        {"minify", no_argument, NULL, 'm'},        {"size", required_argument, NULL, 's'},
         {"help", no_argument, NULL, 'h'},          {0},
     };
     *options = (Options){.workers = sysconf(_SC_NPROCESSORS_ONLN)};
@@ -120,8 +127,12 @@ static size_t plan(const Options *options, const Capture *capture, const fk_regi
                 continue;
             fk_error error = {0};
             fk_generate_desc desc = captured_desc(test, target, registry);
+            desc.minify = options->minify;
             Trial *trial = &trials[count++];
-            *trial = (Trial){.test = test, .target = target, .shader = fk_generate(&desc, &error)};
+            *trial = (Trial){.test = test,
+                             .target = target,
+                             .minify = desc.minify,
+                             .shader = fk_generate(&desc, &error)};
             if (!trial->shader)
                 trial_settle(trial, &error);
         }
@@ -176,9 +187,10 @@ static int replay(const Options *options, const Capture *capture, const fk_regis
         return EXIT_FAILURE;
     }
     size_t count = plan(options, capture, registry, trials);
-    int status = options->print      ? print_shaders(trials, count)
-                 : options->validate ? validate_with_glslang(trials, count)
-                                     : run_in_workers(trials, count, (int)options->workers);
+    int status = options->print        ? print_shaders(trials, count)
+                 : options->size_limit ? compare_sizes(trials, count, options->size_limit)
+                 : options->validate   ? validate_with_glslang(trials, count)
+                                       : run_in_workers(trials, count, (int)options->workers);
     if (status != EXIT_SKIPPED && !report(trials, count))
         status = EXIT_FAILURE;
     for (size_t i = 0; i < count; i++)

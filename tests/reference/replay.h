@@ -14,6 +14,7 @@ typedef enum Verdict { PENDING, RUNNING, PASSED, FAILED, REFUSED } Verdict;
 typedef struct Trial {
     const CapturedCase *test;
     fk_target target;
+    bool minify;
     fk_shader *shader; /* NULL if it could not be generated. */
     Verdict verdict;
     char reason[600];
@@ -32,5 +33,9 @@ bool replay_case(const Trial *trial, fk_device *device, fk_error *error);
  * for. Workers are processes, so `trials` must lie in shared memory. */
 int run_in_workers(Trial *trials, size_t count, int workers);
 int validate_with_glslang(Trial *trials, size_t count);
+
+/* Prints the shaders' total size against that of the reference's, and fails above `most` percent.
+ */
+int compare_sizes(Trial *trials, size_t count, long most);
 
 #endif

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "gl/device.h"
 #include "replay.h"
 
 static void run_group(fk_device **device, Trial *trials, size_t count)
@@ -15,6 +16,8 @@ static void run_group(fk_device **device, Trial *trials, size_t count)
         trial->verdict = RUNNING;
         if (!*device)
             *device = fk_device_create(&(fk_device_desc){.target = trial->target}, &error);
+        if (*device)
+            (*device)->minify = trial->minify;
         replay_case(trial, *device, &error);
         trial_settle(trial, &error);
     }
