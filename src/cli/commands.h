@@ -9,6 +9,7 @@ bool command_run(Options *options, fk_error *error);
 bool command_op(Options *options, fk_error *error);
 
 bool command_gen(const Options *options, fk_error *error);
+bool command_embed(const Options *options, fk_error *error);
 bool command_info(const Options *options, fk_error *error);
 
 /* For NO_COMMAND, an overview. */

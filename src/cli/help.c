@@ -12,6 +12,7 @@ static const char OVERVIEW[] =
     "  fragkit run KERNEL [OPTION]...   Run a kernel on tensors\n"
     "  fragkit gen KERNEL [OPTION]...   Print a kernel's shader; needs no GL\n"
     "  fragkit op TYPE [OPTION]...      Run an ONNX operator on tensors\n"
+    "  fragkit embed DIR -o FILE.c      Expand a folder of shaders and embed them in C\n"
     "  fragkit info [OPTION]...         Describe the device and its limits\n"
     "  fragkit COMMAND --help           List a command's options, with examples\n"
     "  fragkit --version\n"
@@ -65,10 +66,13 @@ static const char GEN_USAGE[] =
     "  --in NAME=SPEC       An input; add :external for a samplerExternalOES\n"
     "  --shape SPEC         The outputs. By default their shape is the kernel's @shape,\n"
     "                       or else the inputs' broadcast shape\n"
+    "  --minify             Shorten names outside the interface, and drop all else that\n"
+    "                       a driver does not need\n"
     "  --reflect            Print JSON, with all that another runtime needs\n";
 
 static const char GEN_EXAMPLES[] =
     "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640\n"
+    "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640 --minify\n"
     "  $ fragkit gen samples/kernels/matmul.glsl --in A=8,5:packed --in B=5,3:f16 --reflect\n"
     "  $ fragkit gen samples/kernels/blur.glsl --in A=480,640,4 --target es100 \\\n"
     "      --layout image --storage unorm8\n";
@@ -106,6 +110,26 @@ static const char OP_EXAMPLES[] =
     "  $ fragkit op Gather --in '[10,20,30]' --in '[2,0]'\n"
     "  $ fragkit op Pad --in '[1,2,3]' --in '[2,2]' --attr mode=wrap\n"
     "  $ fragkit op Softmax --in '[[1,2],[3,4]]' --attr axis=0 --opset 13 --plan\n";
+
+static const char EMBED_USAGE[] =
+    "Usage: fragkit embed DIR -o FILE.c [OPTION]...\n"
+    "\n"
+    "Expands the variants and includes of the .glsl, .frag, .vert, .wgsl and .cl files\n"
+    "in DIR, and writes a constant for each shader and a table to look them up in.\n"
+    "A file that would not change is left untouched.\n"
+    "\n"
+    "  -o FILE.c            The C or C++ file. The header is FILE.h\n"
+    "  --prefix NAME        What every C name starts with; by default FILE's own name\n"
+    "  --guard SUFFIX=CONDITION\n"
+    "                       Put the shaders whose names end so under #if CONDITION\n"
+    "  --minify             Drop comments and needless white space\n"
+    "  --dump DIR           Also write each shader, as embedded, to DIR/NAME.EXT\n"
+    "  --depfile FILE       Write a Make rule that lists every file read\n";
+
+static const char EMBED_EXAMPLES[] =
+    "  $ fragkit embed samples/embed/shaders -o shaders.c --dump expanded\n"
+    "  $ fragkit embed samples/embed/shaders -o shaders.c --prefix app --minify \\\n"
+    "      --guard _buf='!defined(NO_BUFFERS)' --depfile shaders.d\n";
 
 static const char INFO_USAGE[] =
     "Usage: fragkit info [OPTION]...\n"
@@ -147,6 +171,7 @@ void print_help(Command command)
         print_operators();
         printf("\nExamples:\n%s", OP_EXAMPLES);
         break;
+    case EMBED: printf("%s%s%s", EMBED_USAGE, heading, EMBED_EXAMPLES); break;
     case INFO: printf("%s\nExamples:\n%s", INFO_USAGE, INFO_EXAMPLES); break;
     }
 }

@@ -126,7 +126,7 @@ static bool build(Operation *operation, int reading, fk_error *error)
             attributes[i].tensor = fk_graph_constant(operation->graph, &tensor, error);
     }
     fk_op_desc desc = {
-        .type = options->kernel,
+        .type = options->operand,
         .opset = options->opset,
         .inputs = {operation->inputs, options->inputs.count},
         .attributes = attributes,
@@ -172,7 +172,7 @@ static bool make_room(Operation *operation, fk_error *error)
     const Options *options = operation->options;
     size_t count = options->outputs.count;
     if (count == 0)
-        count = strcmp(options->kernel, "Split") == 0 ? count_parts(options) : 1;
+        count = strcmp(options->operand, "Split") == 0 ? count_parts(options) : 1;
     operation->output_count = count;
     operation->inputs = allocate(options->inputs.count, sizeof *operation->inputs);
     operation->outputs = allocate(count, sizeof *operation->outputs);
@@ -260,7 +260,7 @@ static void release(Operation *operation)
 bool command_op(Options *options, fk_error *error)
 {
     Operation operation = {.options = options,
-                           .constant_inputs = constant_inputs_of(options->kernel)};
+                           .constant_inputs = constant_inputs_of(options->operand)};
     if (load_files(&operation, error) && make_room(&operation, error))
         operation.device = fk_device_create(
             &(fk_device_desc){.adapter = options->adapter, .target = options->target}, error);

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "embed_options.h"
 #include "values.h"
 
 /* Those with a short form are their letters. */
@@ -16,6 +17,7 @@ typedef enum OptionId {
     OPERAND = 1, /* getopt's name for an argument that is no option */
     DEFINE = 'D',
     INCLUDE = 'I',
+    C_FILE = 'o',
     HELP = 'h',
     IN = 256,
     SHAPE,
@@ -24,6 +26,11 @@ typedef enum OptionId {
     STEPS,
     FEED,
     REFLECT,
+    MINIFY,
+    PREFIX,
+    GUARD,
+    DUMP,
+    DEPFILE,
     ATTR,
     OPSET,
     PLAN,
@@ -45,7 +52,7 @@ typedef struct Option {
     int commands; /* 0 for all, and for none */
 } Option;
 
-static const char SHORT_OPTIONS[] = "-:D:I:h";
+static const char SHORT_OPTIONS[] = "-:D:I:o:h";
 
 static const Option OPTIONS[] = {
     {IN, "--in", required_argument, RUN | GEN | OP},
@@ -55,6 +62,12 @@ static const Option OPTIONS[] = {
     {STEPS, "--steps", required_argument, RUN},
     {FEED, "--feed", required_argument, RUN},
     {REFLECT, "--reflect", no_argument, GEN},
+    {MINIFY, "--minify", no_argument, GEN | EMBED},
+    {C_FILE, "-o", required_argument, EMBED},
+    {PREFIX, "--prefix", required_argument, EMBED},
+    {GUARD, "--guard", required_argument, EMBED},
+    {DUMP, "--dump", required_argument, EMBED},
+    {DEPFILE, "--depfile", required_argument, EMBED},
     {ATTR, "--attr", required_argument, OP},
     {OPSET, "--opset", required_argument, OP},
     {PLAN, "--plan", no_argument, OP},
@@ -73,7 +86,6 @@ static const Option OPTIONS[] = {
 };
 
 #define NEXT(list) (&(list).items[(list).count++])
-#define WRONG(error, ...) fk_error_set(error, FK_ERROR_ARGUMENT, __VA_ARGS__)
 
 void *allocate(size_t count, size_t size)
 {
@@ -87,7 +99,8 @@ void *allocate(size_t count, size_t size)
 
 const char *command_name(Command command)
 {
-    static const char *const names[] = {[RUN] = "run", [GEN] = "gen", [OP] = "op", [INFO] = "info"};
+    static const char *const names[] = {
+        [RUN] = "run", [GEN] = "gen", [OP] = "op", [EMBED] = "embed", [INFO] = "info"};
     return names[command];
 }
 
@@ -138,7 +151,7 @@ static bool add_attribute(Options *options, char *argument, fk_error *error)
     Attribute *attribute = NEXT(options->attributes);
     attribute->fields.name = argument;
     /* Of all ONNX's attributes, only that of Constant and ConstantOfShape is a tensor. */
-    if (strcmp(argument, "value") == 0 && options->kernel && strstr(options->kernel, "Constant"))
+    if (strcmp(argument, "value") == 0 && options->operand && strstr(options->operand, "Constant"))
         return take_tensor(&attribute->tensor, value, error);
     return parse_attribute(value, &attribute->fields, error);
 }
@@ -197,6 +210,12 @@ static bool add_feed(Options *options, char *argument, fk_error *error)
     return true;
 }
 
+static bool take_path(const char **path, const char *argument, fk_error *error)
+{
+    *path = argument;
+    return *argument || WRONG(error, "expected a path");
+}
+
 static bool apply(Options *options, OptionId id, char *argument, fk_error *error)
 {
     switch (id) {
@@ -212,11 +231,17 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case TARGET: return parse_target(argument, &options->target, error);
     case LAYOUT: return parse_layout(argument, &options->layout, error);
     case STORAGE: return parse_storage(argument, &options->storage, error);
+    case C_FILE: return take_c_file(&options->embed, argument, error);
+    case PREFIX: return take_prefix(&options->embed, argument, error);
+    case GUARD: return take_guard(&options->embed, argument, error);
+    case DUMP: return take_path(&options->embed.dump, argument, error);
+    case DEPFILE: return take_path(&options->embed.depfile, argument, error);
     case DEFINE: *NEXT(options->defines) = argument; break;
     case INCLUDE: *NEXT(options->include_paths) = argument; break;
     case LIB: *NEXT(options->libraries) = argument; break;
     case SAFE: options->safe = true; break;
     case CHECK: options->check = true; break;
+    case MINIFY: options->minify = true; break;
     case REFLECT: options->reflect = true; break;
     case STATS: options->stats = true; break;
     case PLAN: options->plan = true; break;
@@ -298,7 +323,7 @@ static Command find_command(const char *name)
 
 static const char *operand_name(const Options *options)
 {
-    return options->command == OP ? "operator" : "kernel";
+    return options->command == OP ? "operator" : options->command == EMBED ? "folder" : "kernel";
 }
 
 static bool apply_operand(Options *options, const char *operand, fk_error *error)
@@ -307,14 +332,14 @@ static bool apply_operand(Options *options, const char *operand, fk_error *error
         options->command = find_command(operand);
         options->help |= strcmp(operand, "help") == 0;
         return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
-               WRONG(error, "unknown command '%s'; expected run, gen, op or info", operand);
+               WRONG(error, "unknown command '%s'; expected run, gen, op, embed or info", operand);
     }
     if (options->command == INFO)
         return WRONG(error, "unexpected argument '%s'", operand);
-    if (options->kernel)
+    if (options->operand)
         return WRONG(error, "unexpected argument '%s'; the %s is already '%s'", operand,
-                     operand_name(options), options->kernel);
-    options->kernel = operand;
+                     operand_name(options), options->operand);
+    options->operand = operand;
     return true;
 }
 
@@ -323,17 +348,19 @@ static bool is_stdin(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-static bool check_together(const Options *options, fk_error *error)
+static bool check_together(Options *options, fk_error *error)
 {
-    if (options->command != INFO && !options->kernel)
+    if (options->command != INFO && !options->operand)
         return WRONG(error, "no %s is given", operand_name(options));
+    if (options->command == EMBED)
+        return complete_embed_options(&options->embed, error);
     for (size_t i = 0; i < options->feeds.count; i++) {
         const Feed *feed = &options->feeds.items[i];
         if (!find_input(options, feed->input))
             return WRONG(error, "--feed '%s=%s': no --in is named %s", feed->output, feed->input,
                          feed->input);
     }
-    int readers = is_stdin(options->kernel);
+    int readers = is_stdin(options->operand);
     for (size_t i = 0; i < options->inputs.count; i++)
         readers += is_stdin(options->inputs.items[i].path);
     for (size_t i = 0; i < options->attributes.count; i++)
@@ -356,7 +383,7 @@ static bool interpret(Options *options, const Arguments *arguments, fk_error *er
     if (options->help || options->version)
         return true;
     if (options->command == NO_COMMAND)
-        return WRONG(error, "no command is given; expected run, gen, op or info");
+        return WRONG(error, "no command is given; expected run, gen, op, embed or info");
     for (const Argument *at = arguments->items; at < end; at++)
         if (at->option && !apply_option(options, at->option, at->value, error))
             return false;
@@ -375,6 +402,7 @@ bool options_parse(Options *options, int argc, char **argv, fk_error *error)
         .defines.items = allocate(room, sizeof(char *)),
         .include_paths.items = allocate(room, sizeof(char *)),
         .libraries.items = allocate(room, sizeof(char *)),
+        .embed.guards.items = allocate(room, sizeof(EmbedGuard)),
         .steps = 1,
     };
     for (int i = 0; i < argc; i++)
@@ -409,4 +437,6 @@ void options_free(Options *options)
     free(options->defines.items);
     free(options->include_paths.items);
     free(options->libraries.items);
+    free(options->embed.guards.items);
+    free(options->embed.prefix);
 }

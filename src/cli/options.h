@@ -4,10 +4,11 @@
 
 #include <fragkit/graph.h>
 
+#include "embed/embed.h"
 #include "files.h"
 
 /* Bits, so that an option can name the commands that take it. */
-typedef enum Command { NO_COMMAND = 0, RUN = 1, GEN = 2, OP = 4, INFO = 8 } Command;
+typedef enum Command { NO_COMMAND = 0, RUN = 1, GEN = 2, OP = 4, EMBED = 8, INFO = 16 } Command;
 
 /* A SPEC, with room for its sizes. It points into itself, so it is never copied. */
 typedef struct Spec {
@@ -49,22 +50,31 @@ typedef struct Feed {
         size_t count; \
     }
 
+typedef struct EmbedOptions {
+    const char *output, *dump, *depfile;
+    char *prefix;
+    LIST(EmbedGuard) guards;
+} EmbedOptions;
+
 typedef struct Options {
     Command command;
-    const char *kernel; /* for op, the operator's type */
+    const char *operand; /* the kernel, op's operator or embed's folder */
     LIST(Input) inputs;
     LIST(Attribute) attributes;
     LIST(Setting) settings;
     LIST(Output) outputs;
     LIST(Feed) feeds;
     LIST(const char *) defines, include_paths, libraries;
+    EmbedOptions embed;
     Spec shape;
     int steps, adapter, opset;
     fk_target target;
     fk_layout layout;
     fk_storage storage;
-    bool safe, check, reflect, stats, plan, help, version;
+    bool safe, check, minify, reflect, stats, plan, help, version;
 } Options;
+
+#define WRONG(error, ...) fk_error_set(error, FK_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* The options point into `argv`, whose strings are split in place. Free them on failure too. */
 bool options_parse(Options *options, int argc, char **argv, fk_error *error);

@@ -33,12 +33,12 @@ static bool add_library(const Program *program, const char *path, fk_error *erro
 bool program_load(Program *program, const Options *options, fk_error *error)
 {
     *program = (Program){0};
-    if (!read_file(&program->text, options->kernel, MAX_SOURCE_BYTES, error))
+    if (!read_file(&program->text, options->operand, MAX_SOURCE_BYTES, error))
         return false;
     program->source = (fk_source){
         .text = program->text.data,
         .size = program->text.size,
-        .name = source_name(options->kernel),
+        .name = source_name(options->operand),
         .preprocess.defines = {options->defines.items, options->defines.count},
         .preprocess.include_paths = {options->include_paths.items, options->include_paths.count},
     };
@@ -153,6 +153,7 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
         .target = target,
         .limits = limits,
         .safe = options->safe,
+        .minify = options->minify,
         /* A checked run makes its own shader, and needs the tensors of the plain one. */
         .check = options->check && options->command == GEN,
     };

@@ -35,7 +35,7 @@ static void run_examples(const char *help)
 TEST(the_examples_in_the_help_run)
 {
     test_device(FK_TARGET_GL330);
-    static const char *const commands[] = {"", "run", "gen", "op", "info"};
+    static const char *const commands[] = {"", "run", "gen", "op", "embed", "info"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         run_examples(SHELL(0, "fragkit %s --help", commands[i]).out);
 }
@@ -97,6 +97,23 @@ static const char *const WRONG_USAGE[][2] = {
     {"op Elu --attr alpha=1e39", "not '1e39'"},
     {"op Add --in - --in -", "only one file can be '-'"},
     {"op Add --out a.txt", "must end in .npy or .png"},
+    {"run k --minify", "--minify is no option of fragkit run"},
+    {"embed -o s.c", "no folder"},
+    {"embed d", "no output is given"},
+    {"embed d e -o s.c", "the folder is already 'd'"},
+    {"embed d -o s.h", "must end in .c, .cc, .cpp or .cxx"},
+    {"embed d -o 'a\"b.c'", "an #include cannot name"},
+    {"embed d -o 3d.c", "give a --prefix"},
+    {"embed d -o s.c --prefix my-app", "--prefix 'my-app': expected a C identifier"},
+    {"embed d -o s.c --prefix ''", "expected a C identifier"},
+    {"embed d -o s.c --guard _buf", "expected SUFFIX=CONDITION"},
+    {"embed d -o s.c --guard =A", "expected SUFFIX=CONDITION"},
+    {"embed d -o s.c --guard '_buf= '", "expected SUFFIX=CONDITION"},
+    {"embed d -o s.c --guard _buf.cl=A", "expected SUFFIX=CONDITION"},
+    {"embed d -o s.c --guard '_buf=A\nB'", "must be one line"},
+    {"embed d -o s.c --guard '_buf=A\\'", "must be one line"},
+    {"embed d -o s.c --dump ''", "expected a path"},
+    {"embed d -o s.c --target es100", "--target is no option of fragkit embed"},
     {"gen k --in 3,4", "expected NAME=SPEC"},
     {"gen k --in A=a.npy", "not 'a.npy'"},
     {"gen k --in A=3:int64", "not 'int64'"},

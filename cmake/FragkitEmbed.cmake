@@ -1,0 +1,97 @@
+# fragkit_embed(TARGET FOLDER [NAME name] [PREFIX prefix] [MINIFY] [DUMP folder]
+#               [GUARDS suffix=condition...])
+#
+# Compiles the shaders of FOLDER into TARGET, whose sources then include NAME.h. NAME is
+# TARGET_shaders by default, and is also the default PREFIX. FOLDER is relative to the current
+# source folder, and DUMP to the current build folder. The options are those of `fragkit embed`.
+#
+# It runs the program FRAGKIT_HOST_COMMAND if that is set, and else fragkit::command. When
+# cross-compiling, or without that target, it looks for `fragkit` on the host.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21)
+
+function(_fragkit_find_command result)
+  if(NOT FRAGKIT_HOST_COMMAND AND TARGET fragkit::command AND NOT CMAKE_CROSSCOMPILING)
+    set(${result} fragkit::command PARENT_SCOPE)
+    return()
+  endif()
+  # CMake's own prefixes are where the target's programs are.
+  find_program(FRAGKIT_HOST_COMMAND fragkit NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH PATHS ENV PATH
+               DOC "A fragkit program that runs on this machine")
+  if(NOT FRAGKIT_HOST_COMMAND)
+    message(FATAL_ERROR "fragkit_embed needs a fragkit program that runs on this machine. "
+                        "Put one on PATH, or set FRAGKIT_HOST_COMMAND to its path.")
+  endif()
+  set(${result} "${FRAGKIT_HOST_COMMAND}" PARENT_SCOPE)
+endfunction()
+
+# The depfile cannot name a file that does not exist yet. This list is rewritten just when a file is
+# added or removed.
+function(_fragkit_list_shaders folder list_file)
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${folder}")
+  set(patterns glsl frag vert wgsl cl tmpl)
+  list(TRANSFORM patterns PREPEND "${pattern}/[!.]*.")
+  file(GLOB files LIST_DIRECTORIES false CONFIGURE_DEPENDS ${patterns})
+  file(CONFIGURE OUTPUT "${list_file}" CONTENT "@files@\n" @ONLY)
+endfunction()
+
+function(fragkit_embed target folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "MINIFY" "NAME;PREFIX;DUMP" "GUARDS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "fragkit_embed: unknown or incomplete arguments: "
+                        "${arg_UNPARSED_ARGUMENTS} ${arg_KEYWORDS_MISSING_VALUES}")
+  endif()
+  get_target_property(home ${target} BINARY_DIR)
+  if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    message(FATAL_ERROR "fragkit_embed must be called in the folder that defines ${target}")
+  endif()
+  get_filename_component(folder "${folder}" ABSOLUTE)
+  if(NOT IS_DIRECTORY "${folder}")
+    message(FATAL_ERROR "fragkit_embed: ${folder} is no folder")
+  endif()
+
+  if(NOT DEFINED arg_NAME)
+    string(MAKE_C_IDENTIFIER "${target}_shaders" arg_NAME)
+  endif()
+  set(place "${CMAKE_CURRENT_BINARY_DIR}/fragkit-embed/${target}")
+  set(stem "${place}/${arg_NAME}")
+  set(source "${stem}.c")
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    set(source "${stem}.cpp")
+  endif()
+
+  set(options -o "${source}" --depfile "${stem}.d")
+  if(arg_MINIFY)
+    list(APPEND options --minify)
+  endif()
+  if(DEFINED arg_PREFIX)
+    list(APPEND options --prefix "${arg_PREFIX}")
+  endif()
+  if(DEFINED arg_DUMP)
+    list(APPEND options --dump "${arg_DUMP}")
+  endif()
+  foreach(guard IN LISTS arg_GUARDS)
+    list(APPEND options "--guard=${guard}")
+  endforeach()
+
+  # Only Ninja notices that an output was left untouched; Make would run the command forever.
+  set(touch "")
+  if(NOT CMAKE_GENERATOR MATCHES "Ninja")
+    set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${source}")
+  endif()
+
+  _fragkit_find_command(command)
+  _fragkit_list_shaders("${folder}" "${stem}.txt")
+  add_custom_command(
+    OUTPUT "${source}"
+    BYPRODUCTS "${stem}.h"
+    COMMAND "${command}" embed "${folder}" ${options} ${touch}
+    DEPENDS "${command}" "${stem}.txt"
+    DEPFILE "${stem}.d"
+    COMMENT "Embedding the shaders of ${folder}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${source}" "${stem}.h")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${place}>")
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,219 @@
+/* fragkit embed: lists the folder, has its shaders expanded, and saves the files that changed. */
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "commands.h"
+
+/* Free the result. */
+PRINTF_LIKE(1, 2) static char *new_string(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *string = allocate(size, 1);
+    va_start(arguments, format);
+    vsnprintf(string, size, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Reading ------------------------------------------------------------------------------------- */
+
+/* `user` holds the last file's bytes. */
+static const char *read_source(const char *path, size_t *size, void *user, fk_error *error)
+{
+    Bytes *bytes = user;
+    free(bytes->data);
+    read_file(bytes, path, MAX_SOURCE_BYTES, error);
+    *size = bytes->size;
+    return bytes->data;
+}
+
+static bool embed_folder(Embedding *embedding, EmbedDesc desc, fk_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(desc.folder, &entries, NULL, NULL);
+    if (count < 0)
+        return fk_error_set(error, FK_ERROR_FILE, "cannot read the folder %s: %s", desc.folder,
+                            strerror(errno));
+    const char **names = allocate((size_t)count, sizeof *names);
+    for (int i = 0; i < count; i++) {
+        char *path = new_string("%s/%s", desc.folder, entries[i]->d_name);
+        if (!is_folder(path))
+            names[desc.files.count++] = entries[i]->d_name;
+        free(path);
+    }
+    Bytes last_read = {0};
+    desc.files.items = names;
+    desc.read = read_source;
+    desc.user = &last_read;
+    bool ok = fk_embed(embedding, &desc, error);
+
+    free(last_read.data);
+    free(names);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return ok;
+}
+
+/* Saving -------------------------------------------------------------------------------------- */
+
+/* It owns the paths. */
+typedef LIST(TensorFile) Files;
+
+static void add_file(Files *files, const char *path, const char *text)
+{
+    files->items[files->count++] =
+        (TensorFile){.path = path, .encoded = {.data = (char *)text, .size = strlen(text)}};
+}
+
+/* The depfile comes last. */
+static Files list_outputs(const Embedding *embedding, const EmbedDesc *desc,
+                          const EmbedOptions *options)
+{
+    Files files = {allocate(embedding->shaders.count + 3, sizeof(TensorFile)), 0};
+    add_file(&files, new_string("%s", desc->source_path), embedding->source);
+    add_file(&files, new_string("%s", desc->header_path), embedding->header);
+    for (size_t i = 0; options->dump && i < embedding->shaders.count; i++) {
+        const EmbeddedShader *shader = &embedding->shaders.items[i];
+        add_file(&files, new_string("%s/%s%s", options->dump, shader->name, shader->extension),
+                 shader->text);
+    }
+    if (options->depfile)
+        add_file(&files, new_string("%s", options->depfile), embedding->depfile);
+    return files;
+}
+
+static bool check_output(const Files *files, size_t index, const Embedding *embedding,
+                         fk_error *error)
+{
+    const char *path = files->items[index].path, *last = files->items[files->count - 1].path;
+    if (path != last && is_same_destination(path, last))
+        return fk_error_set(error, FK_ERROR_FILE, "cannot write %s twice", path);
+    for (size_t i = 0; i < embedding->files_read.count; i++)
+        if (is_same_file(path, embedding->files_read.items[i]))
+            return fk_error_set(error, FK_ERROR_FILE, "cannot write %s: it is one of the sources",
+                                path);
+    return true;
+}
+
+static bool is_up_to_date(const TensorFile *file)
+{
+    struct stat status;
+    Bytes old = {0};
+    bool same = strcmp(file->path, "-") != 0 && stat(file->path, &status) == 0 &&
+                S_ISREG(status.st_mode) && read_file(&old, file->path, file->encoded.size, NULL) &&
+                old.size == file->encoded.size &&
+                memcmp(old.data, file->encoded.data, old.size) == 0;
+    free(old.data);
+    return same;
+}
+
+static bool save_changed(const Files *files, const Embedding *embedding, fk_error *error)
+{
+    Files changed = {allocate(files->count, sizeof(TensorFile)), 0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        ok = check_output(files, i, embedding, error);
+        if (!is_up_to_date(&files->items[i]))
+            changed.items[changed.count++] = files->items[i];
+    }
+    ok = ok && host_tensors_save(changed.items, changed.count, error);
+    free(changed.items);
+    return ok;
+}
+
+/* The folders that the command has made, outermost first. */
+typedef LIST(char *) Folders;
+
+static bool make_folders(const char *path, Folders *made, fk_error *error)
+{
+    made->items = allocate(strlen(path), sizeof *made->items);
+    for (size_t size = 1; path[size - 1]; size++) {
+        if (path[size] && path[size] != '/')
+            continue;
+        char *folder = new_string("%.*s", (int)size, path);
+        if (mkdir(folder, 0777) == 0) {
+            made->items[made->count++] = folder;
+            continue;
+        }
+        int cause = errno == EEXIST ? ENOTDIR : errno;
+        bool exists = is_folder(folder);
+        free(folder);
+        if (!exists)
+            return fk_error_set(error, FK_ERROR_FILE, "cannot make the folder %s: %s", path,
+                                strerror(cause));
+    }
+    return true;
+}
+
+static bool check_dump(const EmbedDesc *desc, const char *dump, fk_error *error)
+{
+    return !is_same_file(dump, desc->folder) ||
+           fk_error_set(error, FK_ERROR_FILE, "cannot dump into %s: it is the shaders' own folder",
+                        dump);
+}
+
+static bool save(const Embedding *embedding, const EmbedDesc *desc, const EmbedOptions *options,
+                 fk_error *error)
+{
+    Files files = list_outputs(embedding, desc, options);
+    Folders made = {0};
+    bool ok = !options->dump ||
+              (make_folders(options->dump, &made, error) && check_dump(desc, options->dump, error));
+    ok = ok && save_changed(&files, embedding, error);
+
+    while (made.count-- > 0) {
+        if (!ok)
+            rmdir(made.items[made.count]);
+        free(made.items[made.count]);
+    }
+    free(made.items);
+    for (size_t i = 0; i < files.count; i++)
+        free((void *)files.items[i].path);
+    free(files.items);
+    return ok;
+}
+
+bool command_embed(const Options *options, fk_error *error)
+{
+    const EmbedOptions *asked = &options->embed;
+    int stem_size = (int)(strrchr(asked->output, '.') - asked->output);
+    char *header_path = new_string("%.*s.h", stem_size, asked->output);
+    EmbedDesc desc = {
+        .folder = options->operand,
+        .source_path = asked->output,
+        .header_path = header_path,
+        .prefix = asked->prefix,
+        .guards = asked->guards.items,
+        .guard_count = asked->guards.count,
+        .minify = options->minify,
+        .depfile = asked->depfile != NULL,
+    };
+    Embedding embedding = {0};
+    bool ok = embed_folder(&embedding, desc, error) && save(&embedding, &desc, asked, error);
+    fk_embedding_free(&embedding);
+    free(header_path);
+    return ok;
+}

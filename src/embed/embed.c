@@ -1,0 +1,165 @@
+/* Goes through the folder: expands each file into its shaders, names them, and writes the result.
+ */
+#include "embed/embed.h"
+
+#include <stdlib.h>
+
+#include "embed/folder.h"
+#include "embed/minify.h"
+#include "embed/outputs.h"
+#include "embed/template.h"
+
+typedef struct FileKind {
+    const char *extension;
+    Language language;
+    const char *name_ending; /* so that the two stages of one program may share a file name */
+} FileKind;
+
+static const FileKind FILE_KINDS[] = {
+    {".glsl", LANGUAGE_GLSL, ""},      {".frag", LANGUAGE_GLSL, "_frag"},
+    {".vert", LANGUAGE_GLSL, "_vert"}, {".wgsl", LANGUAGE_WGSL, ""},
+    {".cl", LANGUAGE_OPENCL, ""},
+};
+
+typedef struct Embedder {
+    Embedding *embedding;
+    Folder folder;
+    Snippets shared;
+    NameMap named_at;   /* a Location for each shader's name */
+    Draft text, result; /* before and after includes; every shader uses the same two */
+} Embedder;
+
+bool fk_is_c_identifier(const char *text)
+{
+    return *text && !*skip_identifier(text);
+}
+
+static void claim_name(Embedder *embedder, const char *text, Location at)
+{
+    Job *job = embedder->folder.job;
+    if (!fk_is_c_identifier(text))
+        fk_fail(job, FK_ERROR_SYNTAX, at, "the shader's name '%s' is no C identifier", text);
+    const Name *name = fk_name(&embedder->folder.names, text);
+    Position first = fk_locate(job, fk_map_get(&embedder->named_at, name));
+    if (first.source)
+        fk_fail(job, FK_ERROR_LINK, at, "two shaders are named %s; the first comes from %s:%d",
+                text, first.source->name, first.line);
+    fk_map_set(job, &embedder->named_at, name, (void *)at);
+}
+
+static void add_result(Embedder *embedder, const FileKind *kind, const char *name, Location at)
+{
+    Job *job = embedder->folder.job;
+    Span text = fk_draft_text(&embedder->result);
+    EmbeddedShader shader = {.name = name, .extension = kind->extension, .named_at = at};
+    shader.text = embedder->folder.desc->minify
+                      ? fk_minify_tokens(&embedder->result, kind->language)
+                      : fk_job_copy(job, text.start, span_size(text));
+    PUSH(job, embedder->embedding->shaders, shader);
+}
+
+static void add_plain(Embedder *embedder, const Source *file, const FileKind *kind,
+                      const char *name)
+{
+    claim_name(embedder, name, file->text);
+    fk_draft_clear(&embedder->text);
+    fk_draft_add_source(&embedder->text, span_of(file->text));
+    fk_expand_includes(&embedder->folder, file, KEEP_LINE_ENDS, &embedder->text, &embedder->result);
+    add_result(embedder, kind, name, file->text);
+}
+
+static void add_variants(Embedder *embedder, const Source *file, const FileKind *kind,
+                         const char *base)
+{
+    Folder *folder = &embedder->folder;
+    Template template = fk_template_read(&folder->names, file, &embedder->shared);
+    for (size_t i = 0; i < template.variants->items.count; i++) {
+        const PythonValue *variant = template.variants->items.items[i];
+        Location at;
+        const char *name = fk_variant_name(folder->job, variant, base, &at);
+        claim_name(embedder, name, at);
+        fk_variant_fill(&template, variant, &embedder->text, &embedder->result);
+        fk_expand_includes(folder, file, UNIFY_LINE_ENDS, &embedder->text, &embedder->result);
+        fk_variant_check_filled(&embedder->result, name);
+        add_result(embedder, kind, name, at);
+    }
+}
+
+static void add_file(Embedder *embedder, const char *name, const FileKind *kind)
+{
+    Folder *folder = &embedder->folder;
+    const char *base = fk_format_string(
+        folder->job, "%s%s", fk_job_copy(folder->job, name, strcspn(name, ".")), kind->name_ending);
+    const Source *file = fk_folder_read(folder, name, KEEP_LINE_ENDS, NULL);
+    if (fk_is_template(folder->job, file))
+        add_variants(embedder, fk_folder_read(folder, name, UNIFY_LINE_ENDS, NULL), kind, base);
+    else
+        add_plain(embedder, file, kind, base);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int compare_shaders(const void *a, const void *b)
+{
+    return strcmp(((const EmbeddedShader *)a)->name, ((const EmbeddedShader *)b)->name);
+}
+
+/* Editors and macOS leave hidden files that have the extension of the file that they stand for. */
+static Paths list_visible_files(Job *job, fk_names files)
+{
+    Paths visible = {0};
+    for (size_t i = 0; i < files.count; i++)
+        if (*files.items[i] != '.')
+            PUSH(job, visible, files.items[i]);
+    if (visible.count)
+        qsort(visible.items, visible.count, sizeof *visible.items, compare_paths);
+    return visible;
+}
+
+static void embed(void *argument)
+{
+    Embedder *embedder = argument;
+    Embedding *embedding = embedder->embedding;
+    Folder *folder = &embedder->folder;
+    folder->names = fk_names_make(folder->job, NULL);
+
+    Paths files = list_visible_files(folder->job, folder->desc->files);
+    for (size_t i = 0; i < files.count; i++) {
+        if (ends_with(files.items[i], ".tmpl")) {
+            const Source *file = fk_folder_read(folder, files.items[i], UNIFY_LINE_ENDS, NULL);
+            fk_read_snippets(&folder->names, span_of(file->text), &embedder->shared);
+        }
+    }
+    for (size_t i = 0; i < files.count; i++)
+        for (const FileKind *kind = FILE_KINDS; kind < FILE_KINDS + COUNT_OF(FILE_KINDS); kind++)
+            if (ends_with(files.items[i], kind->extension))
+                add_file(embedder, files.items[i], kind);
+
+    if (embedding->shaders.count)
+        qsort(embedding->shaders.items, embedding->shaders.count, sizeof(EmbeddedShader),
+              compare_shaders);
+    fk_write_c_files(embedding, folder->desc);
+    if (folder->desc->depfile)
+        fk_write_depfile(embedding, folder->desc);
+}
+
+bool fk_embed(Embedding *embedding, const EmbedDesc *desc, fk_error *error)
+{
+    *embedding = (Embedding){.job.error = error};
+    Job *job = &embedding->job;
+    Embedder embedder = {
+        .embedding = embedding,
+        .folder = {.job = job, .desc = desc, .files_read = &embedding->files_read},
+        .text.text.job = job,
+        .result.text.job = job,
+    };
+    return !fk_has_failed(error) && fk_job_run(job, embed, &embedder);
+}
+
+void fk_embedding_free(Embedding *embedding)
+{
+    fk_arena_free(&embedding->job.arena);
+}

@@ -1,0 +1,41 @@
+/* Variant templates: one file that makes many shaders. docs/shader-embedding.md has the format. */
+#ifndef FK_EMBED_TEMPLATE_H
+#define FK_EMBED_TEMPLATE_H
+
+#include "embed/draft.h"
+#include "embed/python.h"
+
+typedef struct Snippet {
+    const Name *name;
+    Span text;
+} Snippet;
+
+typedef VECTOR(Snippet) Snippets; /* of those with one name, the last counts */
+
+typedef struct Template {
+    Job *job;
+    const PythonValue *variants;     /* a list of dictionaries */
+    const PythonValue *replacements; /* the REPL_TEMPLATES dictionary, or NULL */
+    Snippets snippets;
+    Span shader;
+} Template;
+
+/* Whether the file has a VARIANTS block. In any file, a block that is not closed is an error. */
+bool fk_is_template(Job *job, const Source *file);
+
+void fk_read_snippets(Names *names, Span text, Snippets *snippets);
+
+/* The file's lines end in LF. `shared` are the folder's snippets. */
+Template fk_template_read(Names *names, const Source *file, const Snippets *shared);
+
+/* `at` is set to the part of the variant that decides the name. */
+const char *fk_variant_name(Job *job, const PythonValue *variant, const char *base, Location *at);
+
+/* Makes the variant's text, but for its includes, in `text`. `spare` is overwritten too. */
+void fk_variant_fill(const Template *template, const PythonValue *variant, Draft *text,
+                     Draft *spare);
+
+/* Fails on an {{identifier}} in the finished text of the variant `name`. */
+void fk_variant_check_filled(Draft *text, const char *name);
+
+#endif

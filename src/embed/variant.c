@@ -1,0 +1,151 @@
+/* One variant of a template: its name and its text.
+ *
+ * Keys are replaced one after another, in the order in which they are written, and each in what the
+ * earlier ones left. One pass for all keys would be faster, but existing templates count on this.
+ */
+#include "embed/template.h"
+
+const char *fk_variant_name(Job *job, const PythonValue *variant, const char *base, Location *at)
+{
+    static const char *const type_keys[][2] = {
+        {"SRC0_TYPE", "SRC1_TYPE"}, {"SRC_TYPE", "DST_TYPE"}, {"TYPE", NULL}};
+    const PythonValue *whole = fk_python_get(variant, "SHADER_NAME");
+    const PythonValue *first = fk_python_get(variant, "SHADER_SUFFIX"), *second = NULL;
+    const PythonValue *values = fk_python_get(variant, "REPLS");
+    for (size_t i = 0; !first && i < COUNT_OF(type_keys); i++) {
+        second = type_keys[i][1] ? fk_python_get(values, type_keys[i][1]) : NULL;
+        if (second || !type_keys[i][1])
+            first = fk_python_get(values, type_keys[i][0]);
+    }
+    *at = (whole ? whole : first ? first : variant)->at;
+    if (whole)
+        return fk_python_print(job, whole);
+    Text name = {.job = job};
+    fk_put(&name, base);
+    if (first)
+        fk_putf(&name, "_%s", fk_python_print(job, first));
+    if (second)
+        fk_putf(&name, "_%s", fk_python_print(job, second));
+    return fk_text_string(&name);
+}
+
+/* Finds the first use of `key` in `text` from `rest` on. */
+typedef bool Finder(Span text, const char *rest, const char *key, Span *use);
+
+static bool is_word_boundary(Span text, const char *at)
+{
+    return (at > text.start && is_word_character(at[-1])) != is_word_character(*at);
+}
+
+static bool find_word(Span text, const char *rest, const char *key, Span *use)
+{
+    for (const char *at = rest; *key && (at = find_in((Span){at, text.end}, key)); at++) {
+        *use = (Span){at, at + strlen(key)};
+        if (is_word_boundary(text, use->start) && is_word_boundary(text, use->end))
+            return true;
+    }
+    return false;
+}
+
+/* A NULL key stands for any identifier. */
+static bool find_placeholder(Span text, const char *rest, const char *key, Span *use)
+{
+    for (const char *at = rest; (at = find_in((Span){at, text.end}, "{{")); at++) {
+        const char *name = skip_space(at + 2);
+        if (key ? !starts_with(name, key) : skip_identifier(name) == name)
+            continue;
+        const char *close = skip_space(key ? name + strlen(key) : skip_identifier(name));
+        if (starts_with(close, "}}")) {
+            *use = (Span){at, close + 2};
+            return true;
+        }
+    }
+    return false;
+}
+
+static void replace(Draft *text, Draft *spare, Finder *find, const char *key, Draft *value)
+{
+    Span whole = fk_draft_text(text);
+    const char *rest = whole.start;
+    fk_draft_clear(spare);
+    for (Span use; find(whole, rest, key, &use); rest = use.end) {
+        fk_draft_add_part(spare, text, (Span){rest, use.start});
+        fk_draft_add_part(spare, value, fk_draft_text(value));
+    }
+    if (rest == whole.start)
+        return;
+    fk_draft_add_part(spare, text, (Span){rest, whole.end});
+    Draft old = *text;
+    *text = *spare;
+    *spare = old;
+}
+
+static Span find_snippet(const Template *template, const PythonValue *wanted)
+{
+    const char *name = fk_python_print(template->job, wanted);
+    for (size_t i = template->snippets.count; i-- > 0;)
+        if (strcmp(template->snippets.items[i].name->text, name) == 0)
+            return template->snippets.items[i].text;
+    fk_fail(template->job, FK_ERROR_LINK, wanted->at,
+            "there is no #decl(%s) in this file's DECLS block or in a .tmpl file", name);
+}
+
+static Draft gather_snippets(const Template *template, const PythonValue *list)
+{
+    Draft snippets = {.text.job = template->job};
+    for (size_t i = 0; list && i < list->items.count; i++) {
+        fk_draft_add_source(&snippets, find_snippet(template, list->items.items[i]));
+        fk_draft_add_made(&snippets, "\n\n", list->items.items[i]->at);
+    }
+    return snippets;
+}
+
+static void set_to_value(Draft *draft, const PythonValue *value)
+{
+    fk_draft_clear(draft);
+    fk_draft_add_made(draft, fk_python_print(draft->text.job, value), value->at);
+}
+
+/* A draft for each entry of REPLS, with REPL_TEMPLATES applied. */
+static Draft *make_values(const Template *template, const PythonValue *entries)
+{
+    const PythonValue *replacements = template->replacements;
+    Draft *values = NEW_ARRAY(template->job, Draft, entries->items.count + 1);
+    Draft replacement = {.text.job = template->job}, spare = replacement;
+    for (size_t i = 0; i < entries->items.count; i++) {
+        values[i].text.job = template->job;
+        set_to_value(&values[i], entries->items.items[i]);
+        for (size_t k = 0; replacements && k < replacements->items.count; k++) {
+            const PythonValue *entry = replacements->items.items[k];
+            set_to_value(&replacement, entry);
+            replace(&values[i], &spare, find_word, entry->key->text, &replacement);
+        }
+    }
+    return values;
+}
+
+void fk_variant_fill(const Template *template, const PythonValue *variant, Draft *text,
+                     Draft *spare)
+{
+    fk_draft_clear(text);
+    fk_draft_add_source(text, template->shader);
+    Draft snippets = gather_snippets(template, fk_python_get(variant, "DECLS"));
+    replace(text, spare, find_word, "DECLS", &snippets);
+
+    const PythonValue *entries = fk_python_get(variant, "REPLS");
+    if (!entries)
+        return;
+    Draft *values = make_values(template, entries);
+    for (int round = 0; round < 2; round++)
+        for (size_t i = 0; i < entries->items.count; i++)
+            replace(text, spare, find_placeholder, entries->items.items[i]->key->text, &values[i]);
+}
+
+void fk_variant_check_filled(Draft *text, const char *name)
+{
+    Span whole = fk_draft_text(text), use;
+    if (find_placeholder(whole, whole.start, NULL, &use))
+        fk_fail(text->text.job, FK_ERROR_LINK, fk_draft_origin(text, use.start),
+                "the placeholder %.*s is left over in the variant %s", (int)span_size(use),
+                use.start, name);
+}
