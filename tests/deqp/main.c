@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "deqp/deqp.h"
+#include "support/minify.h"
 
 enum { EXIT_USAGE = 2, EXIT_SKIP = 77 };
 
@@ -62,7 +63,8 @@ static const char *generate(const Harness *harness, const ShaderCase *test, fk_p
                                                         .registry = harness->registry,
                                                         .output = output_spec(test),
                                                         .target = harness->target,
-                                                        .passes = passes},
+                                                        .passes = passes,
+                                                        .minify = suite_minifies()},
                                     error);
     const char *fragment = shader ? test_format("%s", shader->fragment) : NULL;
     fk_shader_destroy(shader);
@@ -285,6 +287,7 @@ int main(int argc, char **argv)
     fk_error error = {0};
     harness.registry = fk_registry_create(NULL, &error);
     harness.device = fk_device_create(&(fk_device_desc){.target = harness.target}, &error);
+    minify_if_asked(harness.device);
     int status = error.status == FK_ERROR_DEVICE ? EXIT_SKIP : EXIT_FAILURE;
     if (harness.device) {
         check_folder(&harness, folder);

@@ -1,7 +1,8 @@
-add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c)
+add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c minify.c)
 target_include_directories(fragkit-test-support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-test-support PUBLIC _POSIX_C_SOURCE=200809L)
-target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fragkit)
+target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fragkit
+                      PRIVATE fragkit-glad)
 
 # glslang holds ES 1.00 to Appendix A only when its configuration denies each of these freedoms.
 find_program(GLSLANG_VALIDATOR glslangValidator)

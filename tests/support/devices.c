@@ -1,5 +1,6 @@
 /* The devices of a suite, each made when it is first asked for. */
 #include "support/internal.h"
+#include "support/minify.h"
 
 typedef struct Slot {
     fk_target target;
@@ -38,6 +39,7 @@ fk_device *find_device(fk_target target, fk_limits limits)
     else
         ASSERT_OK(&error);
 
+    minify_if_asked(device);
     if (slot_count == 0)
         at_suite_end(destroy_devices);
     slots[slot_count++] = (Slot){target, limits, device};

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/internal.h"
+#include "support/minify.h"
 
 static fk_registry *built_in_registry;
 
@@ -73,7 +74,8 @@ fk_generate_desc describe_case(const Case *test, fk_target target)
         .limits = test->limits,
         .passes = test->passes,
         .safe = test->safe,
-        .check = test->check};
+        .check = test->check,
+        .minify = suite_minifies()};
 }
 
 static const char *try_to_generate(const Case *test, fk_target target, fk_error *error)
