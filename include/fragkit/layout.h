@@ -36,7 +36,10 @@ typedef enum fk_layout {
     FK_LAYOUT_UNPACKED_REVERSED, /* The same, with the default width and height exchanged. */
     FK_LAYOUT_PACKED,            /* A 2x2 block of the last two axes a texel. */
     FK_LAYOUT_PACKED4,           /* Four consecutive values a texel. */
-    FK_LAYOUT_IMAGE              /* [H, W, C] with C up to 4: a pixel a texel, row 0 first. */
+    FK_LAYOUT_IMAGE,             /* [H, W, C] with C up to 4: a pixel a texel, row 0 first. */
+    /* Values from this one up are layouts that a graph chooses for speed. fk_pack, fk_unpack and
+     * kernels that work on elements accept them, but how they lie may change with each release. */
+    FK_LAYOUT_INTERNAL = 64
 } fk_layout;
 
 typedef enum fk_storage {

@@ -56,6 +56,7 @@ static const Type *letter_type(char letter, const Type *argument, Binding *bindi
     case 's':
         binding->texel = argument && argument->base == BASE_SAMPLER ? argument->element : NULL;
         return binding->texel ? argument : NULL;
+    case 'a': return &fk_layered_sampler_type;
     case 't': return binding->texel;
     default: return fk_vector_type(BASE_FLOAT, letter - '0');
     }

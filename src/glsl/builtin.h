@@ -11,7 +11,8 @@
  *   2 3 4     vec2, vec3, vec4    V J W C   a vector of float, int, uint or bool, all of one size
  *   p         ivec2               Q         a square matrix     M   any matrix, all alike
  *   s         a 2D sampler        t         what it reads       ?   follows from the arguments
- *   o         an out F            v         any float vector    k   a constant ivec2            */
+ *   o         an out F            v         any float vector    k   a constant ivec2
+ *   a         a layered sampler */
 /* clang-format off */
 #define BUILTINS(X) \
     X(RADIANS, "radians", "FF", "") X(DEGREES, "degrees", "FF", "") \
@@ -51,7 +52,7 @@
     X(EQUAL, "equal", "CVV CJJ CCC", "CWW") X(NOT_EQUAL, "notEqual", "CVV CJJ CCC", "CWW") \
     X(ANY, "any", "bC", "") X(ALL, "all", "bC", "") X(NOT, "not", "CC", "") \
     X(DFDX, "dFdx", "FF", "") X(DFDY, "dFdy", "FF", "") X(FWIDTH, "fwidth", "FF", "") \
-    X(TEXTURE, "texture", "ts2 ts2f", "") \
+    X(TEXTURE, "texture", "ts2 ts2f", "4a3") \
     X(TEXTURE_PROJ, "textureProj", "ts3 ts4 ts3f ts4f", "") \
     X(TEXTURE_SIZE, "textureSize", "", "psi") X(TEXEL_FETCH, "texelFetch", "", "tspi") \
     X(TEXEL_FETCH_OFFSET, "texelFetchOffset", "", "tspik") \

@@ -35,6 +35,7 @@ const Type fk_numeric_types[4][4][4] = {
 const Type fk_void_type = {.base = BASE_VOID, .spelling = "void"};
 const Type fk_sampler2d_type = SAMPLER("sampler2D", BASE_FLOAT);
 const Type fk_isampler2d_type = SAMPLER("isampler2D", BASE_INT);
+const Type fk_layered_sampler_type = SAMPLER("sampler2DArray", BASE_FLOAT);
 const Type fk_external_sampler_type = SAMPLER("samplerExternalOES", BASE_FLOAT);
 
 const Type *fk_element_type(const Type *type)

@@ -56,6 +56,7 @@ typedef union Scalar {
 /* Indexed by base, columns - 1 and rows - 1. */
 extern const Type fk_numeric_types[4][4][4];
 extern const Type fk_void_type, fk_sampler2d_type, fk_isampler2d_type, fk_external_sampler_type;
+extern const Type fk_layered_sampler_type; /* of an input in layers; no kernel can name it */
 
 #define TYPE_FLOAT (&fk_numeric_types[BASE_FLOAT][0][0])
 #define TYPE_INT (&fk_numeric_types[BASE_INT][0][0])

@@ -95,7 +95,7 @@ static bool uses_type(const Module *module, const Type *type)
 static void write_preamble(Writer *writer)
 {
     static const Type *const samplers[] = {&fk_sampler2d_type, &fk_isampler2d_type,
-                                           &fk_external_sampler_type};
+                                           &fk_layered_sampler_type, &fk_external_sampler_type};
     const Target *target = writer->target;
     const char *const extensions[] = {
         writer->uses_derivatives ? target->derivatives_extension : NULL,

@@ -46,6 +46,10 @@ static void put_spec(Text *text, const fk_spec *spec)
 {
     fk_putf(text, "%s %s %s %s", fk_dtype_name(spec->dtype), fk_shape_text(spec->shape).text,
             fk_layout_name(spec->layout), fk_storage_name(spec->storage));
+    if (fk_layout_is_quads(spec->layout))
+        fk_putf(text, " along axis %d", fk_quad_axis(spec->layout, spec->shape));
+    if (fk_layout_layers(spec->layout) > 1)
+        fk_putf(text, " in %d layers", fk_layout_layers(spec->layout));
 }
 
 static void put_step(Description *description, const Step *step, int number)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "graph/context.h"
+#include "layout/layout.h"
 #include "link/embedded.h"
 
 extern const EmbeddedLibrary fk_embedded_ops[];
@@ -66,6 +67,7 @@ void fk_op_bind(OpKernel *kernel, const char *name, fk_value *value)
     Job *job = kernel->op->job;
     PUSH(job, kernel->input_names, fk_job_copy(job, name, strlen(name)));
     PUSH(job, kernel->inputs, value);
+    PUSH(job, kernel->quad_axes, -1);
     fk_op_define(kernel, "T_%s=%s", name, glsl_type(value->type));
 }
 
@@ -123,7 +125,8 @@ static const char **keep_strings(fk_graph *graph, const char *const *strings, si
     return kept;
 }
 
-static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_partial)
+static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_partial,
+                      fk_layout blocks)
 {
     fk_graph *graph = kernel->op->context->graph;
     shape = fk_checked_dims(graph, fk_dims_shape(&shape));
@@ -139,6 +142,11 @@ static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_
     node->inputs =
         fk_graph_keep(graph, kernel->inputs.items, node->input_count, sizeof *node->inputs);
     node->is_partial = is_partial;
+    node->blocks = blocks;
+    for (size_t i = 0; i < node->input_count && !node->input_quad_axes; i++)
+        if (kernel->quad_axes.items[i] >= 0)
+            node->input_quad_axes =
+                fk_graph_keep(graph, kernel->quad_axes.items, node->input_count, sizeof(int));
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         const OpParameter *p = kernel->parameters.items[i];
         fk_graph_insist(graph, fk_parameters_set(graph->device, &node->own_parameters, p->name,
@@ -151,12 +159,12 @@ static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_
 
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
 {
-    return emit(kernel, shape, type, false);
+    return emit(kernel, shape, type, false, FK_LAYOUT_AUTO);
 }
 
 fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type)
 {
-    return emit(kernel, shape, type, true);
+    return emit(kernel, shape, type, true, FK_LAYOUT_AUTO);
 }
 
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)
@@ -169,4 +177,47 @@ fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data)
 {
     fk_graph *graph = op->context->graph;
     return fk_constant_new(graph, fk_checked_dims(graph, fk_dims_shape(&shape)), type, data);
+}
+
+/* Tuned kernels ------------------------------------------------------------------------------ */
+
+int fk_op_most_layers(const Op *op)
+{
+    const fk_graph *graph = op->context->graph;
+    if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
+        op->limits.no_float_textures)
+        return 0;
+    if (graph->device->driver.target == FK_TARGET_ES100)
+        return 1; /* It has no array textures. */
+    return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
+}
+
+bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
+{
+    fk_spec spec = {.shape = fk_dims_shape(&shape), .layout = fk_layout_quads(axis, 1)};
+    return fk_dims_count(&shape) > 0 &&
+           fk_spec_resolve(&spec, op->context->graph->device->driver.target, &op->limits, NULL);
+}
+
+int fk_op_quad_axis(const fk_value *value)
+{
+    return fk_axis_in_view(value, value->base->quad_axis);
+}
+
+void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis)
+{
+    /* The host can rearrange a constant in less time than a program takes to compile. */
+    if (value != value->base && value->base->data && fk_axis_in_base(value, axis) < 0)
+        value = fk_copy_of(value);
+    fk_op_bind(kernel, name, value);
+    kernel->quad_axes.items[kernel->quad_axes.count - 1] = axis;
+    fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);
+}
+
+fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks)
+{
+    int layers = blocks.layers ? blocks.layers : 1;
+    fk_op_define(kernel, "LAYERS=%d", layers);
+    return emit(kernel, shape, FK_TYPE_FLOAT32, blocks.is_partial,
+                fk_layout_quads(blocks.axis, layers));
 }

@@ -14,6 +14,9 @@ enum { MAX_GROUP_SIZE = 32 };
  * minutes for a few nodes, since each has its loops once for every lane of a texel. */
 enum { MAX_LOOPING_NODES = 2 };
 
+/* What follows a block kernel is written out for each of a fragment's elements, up to 32. */
+enum { MAX_BLOCK_GROUP_SIZE = 8 };
+
 static bool works_alone(const Node *node)
 {
     return node->is_texel_level || (node->kernel && node->kernel->check);
@@ -74,6 +77,7 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
     group.textures += (int)node->input_count - replaced_textures;
     group.looping += node->loop_iterations > 0;
     group.loop_iterations += node->loop_iterations;
+    group.block = node->blocks ? node : group.block;
     group.registry = group.registry ? group.registry : needed_registry(node);
     return group;
 }
@@ -87,6 +91,16 @@ static bool is_within_limits(const struct Group *group, const fk_limits *limits)
             group->loop_iterations <= limits->loop_iterations);
 }
 
+/* A block kernel decides how the group's output lies, and is the only one in it with loops. */
+static bool suits_block(const struct Group *group, const Node *leader)
+{
+    const Node *block = group->block;
+    return !block ||
+           (fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
+            leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
+            group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
+}
+
 static bool join_readers(const fk_graph *graph, Task *task)
 {
     Task *leader = task->readers.leader;
@@ -95,7 +109,8 @@ static bool join_readers(const fk_graph *graph, Task *task)
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, &graph->device->limits))
+    if (!is_within_limits(&joined, &graph->device->limits) || !suits_block(&joined, leader->node) ||
+        (task->node->blocks && leader->group.block))
         return false;
     task->leader = leader;
     task->next = leader->group.first;

@@ -7,7 +7,7 @@
 
 static bool check_desc(const fk_graph_desc *desc, fk_error *error)
 {
-    if (!fk_layout_name(desc->layout))
+    if (!fk_layout_name(desc->layout) || desc->layout >= FK_LAYOUT_INTERNAL)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)desc->layout);
     if (!fk_storage_name(desc->storage))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a storage", (int)desc->storage);

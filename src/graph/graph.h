@@ -23,6 +23,7 @@ struct fk_value {
     Node *node;     /* that computes it */
     void *data;     /* its elements, if the host has them: floats, or else int64_t */
     bool is_constant, is_input, is_result;
+    int quad_axis;  /* of a base: along which it is to lie in quads; -1 while that is open */
     fk_value *copy; /* of a view, once one was needed */
 
     struct Buffer *buffer; /* in the plan that is being made or run */
@@ -40,6 +41,8 @@ struct Node {
     size_t input_count, output_count;
     Dims dims;
     bool is_constant, is_partial;
+    const int *input_quad_axes; /* along which it reads each by quads, or -1; NULL for none */
+    fk_layout blocks;           /* that a block kernel writes; auto for any other kernel */
 
     /* What generating it alone has shown. */
     bool *input_is_indexed;
@@ -129,6 +132,19 @@ fk_value *fk_view_new(fk_value *base, View view);
 
 /* As fk_op_view. */
 fk_value *fk_view_of(fk_value *value, Dims dims, int offset, const int *strides);
+
+/* The elements of a view, in a value that is none. */
+fk_value *fk_copy_of(fk_value *view);
+
+/* quads.c */
+
+/* The axis of a value whose quads are those along an axis of its base, and the other way round;
+ * -1 if there is none. */
+int fk_axis_in_view(const fk_value *value, int base_axis);
+int fk_axis_in_base(const fk_value *value, int axis);
+
+/* Lets a new node's output lie as one of its inputs is known to. */
+void fk_follow_inputs(Node *node);
 
 /* node.c */
 

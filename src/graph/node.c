@@ -2,6 +2,7 @@
  * knows what it was adding, and tells how it can be fused. */
 #include "gl/kernel.h"
 #include "graph/graph.h"
+#include "layout/layout.h"
 
 Node *fk_node_new(fk_graph *graph, const char *label)
 {
@@ -56,6 +57,7 @@ Node *fk_node_copy(fk_value *value)
     node->is_partial = value->base->node && value->base->node->is_partial;
     node->is_elementwise = true;
     make_outputs(graph, node, &value->type, 1);
+    fk_follow_inputs(node);
     return node;
 }
 
@@ -65,14 +67,18 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
     fk_binding *inputs =
         fk_device_allocate(device, node->input_count + 1, sizeof *inputs, graph->job.error);
     fk_graph_insist(graph, inputs);
-    for (size_t i = 0; i < node->input_count; i++)
-        inputs[i] = (fk_binding){
-            .name = node->input_names[i],
-            .spec = {fk_value_shape(node->inputs[i]), fk_type_dtype(node->inputs[i]->type)}};
+    for (size_t i = 0; i < node->input_count; i++) {
+        inputs[i] = (fk_binding){.name = node->input_names[i],
+                                 .spec = {.shape = fk_value_shape(node->inputs[i]),
+                                          .dtype = fk_type_dtype(node->inputs[i]->type)}};
+        if (node->input_quad_axes && node->input_quad_axes[i] >= 0)
+            inputs[i].spec.layout = fk_layout_quads(node->input_quad_axes[i], 1);
+    }
     fk_generate_desc desc = node->desc;
     desc.inputs = inputs;
     desc.input_count = node->input_count;
     desc.output.shape = shape;
+    desc.output.layout = node->blocks;
     /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;
@@ -104,7 +110,7 @@ static void note_traits(Node *node, const fk_shader *shader)
     node->dims.rank = shape.rank;
     memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
     node->is_texel_level = shader->texel_level;
-    node->is_elementwise = !shader->indexed && !shader->texel_level;
+    node->is_elementwise = !shader->indexed && !shader->texel_level && !node->blocks;
     node->parameter_count = shader->parameter_count;
     node->loop_iterations = shader->loop_iterations;
     node->is_constant = !node->kernel || !shader->parameter_count;
@@ -142,6 +148,7 @@ void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *typ
     if (ignores_shapes && !graph->desc.no_fusion)
         fk_sink_reshape(graph, node);
     make_outputs(graph, node, output_types, count);
+    fk_follow_inputs(node);
     for (size_t i = 0; i < count; i++)
         outputs[i] = fk_dims_equal(&dims, &node->dims)
                          ? node->outputs[i]

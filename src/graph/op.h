@@ -122,6 +122,7 @@ typedef struct OpKernel {
     const char *file; /* such as "conv.glsl" */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;
+    VECTOR(int) quad_axes; /* of each input, or -1 */
     VECTOR(const char *) defines;
     VECTOR(struct OpParameter *) parameters;
 } OpKernel;
@@ -145,6 +146,32 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
 
 /* As fk_op_emit, for a partial result: it is never stored with less than full precision. */
 fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type);
+
+/* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
+ * src/link/blocks.c. They work on floats. */
+
+/* How many layers a block kernel may write: 0 if the graph or the device allows no tuned kernel. */
+int fk_op_most_layers(const Op *op);
+
+/* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */
+bool fk_op_fits_quads(const Op *op, Dims shape, int axis);
+
+/* The axis along which the value is going to lie in quads; -1 if that is still open. */
+int fk_op_quad_axis(const fk_value *value);
+
+/* As fk_op_bind, for an input that fits, and is read as `vec4 fk_quad_NAME(i, j, ...)`: four
+ * elements along the axis, whose index counts quads, with zeros beyond its end. The value is laid
+ * out so if that is still open, and else copied. */
+void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis);
+
+typedef struct BlockOutput {
+    int axis;        /* of the quads */
+    int layers;      /* rows of the second last axis, which is then not that of the quads [1] */
+    bool is_partial; /* as for fk_op_emit_partial */
+} BlockOutput;
+
+/* As fk_op_emit, for a block kernel whose shape fits. It defines LAYERS. */
+fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks);
 
 /* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
  * itself. NULL strides make a reshape. Costs a draw only where it must. */

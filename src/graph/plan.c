@@ -60,6 +60,7 @@ typedef struct Planning {
     Plan *plan;
     fk_value *constant; /* NULL for the graph's results */
     void *elements;
+    bool compiles_in_turn;
 } Planning;
 
 static void make_plan(void *argument)
@@ -67,24 +68,28 @@ static void make_plan(void *argument)
     const Planning *planning = argument;
     Plan *plan = planning->plan;
     fk_graph *graph = plan->graph;
-    if (!planning->constant) {
+    fk_error *error = graph->job.error;
+    if (planning->constant)
+        fk_schedule_constant(plan, planning->constant);
+    else
         fk_schedule_results(plan);
-        run_setup(plan);
-        return;
-    }
-    fk_schedule_constant(plan, planning->constant);
+    fk_graph_insist(graph,
+                    plan->compiles_in_turn || (fk_steps_finish(graph->device, plan->setup, error) &&
+                                               fk_steps_finish(graph->device, plan->steps, error)));
     run_setup(plan);
-    Buffer *buffer = planning->constant->buffer;
-    fk_graph_insist(graph, fk_read_elements(graph->device, buffer->texture, &buffer->spec,
-                                            planning->elements, graph->job.error));
+    const Buffer *constant = planning->constant ? planning->constant->buffer : NULL;
+    fk_graph_insist(graph,
+                    !constant || fk_read_elements(graph->device, constant->texture, &constant->spec,
+                                                  planning->elements, error));
 }
 
-static Plan *create(fk_graph *graph, Planning planning, fk_error *error)
+static Plan *attempt(fk_graph *graph, Planning planning, fk_error *error)
 {
     Plan *plan = planning.plan = fk_device_allocate(graph->device, 1, sizeof *plan, error);
     if (!plan)
         return NULL;
     plan->graph = graph;
+    plan->compiles_in_turn = planning.compiles_in_turn;
     if (fk_device_enter(graph->device, error)) {
         bool made = fk_graph_work(graph, &plan->job, make_plan, &planning, error);
         fk_device_leave(graph->device);
@@ -93,6 +98,20 @@ static Plan *create(fk_graph *graph, Planning planning, fk_error *error)
     }
     fk_plan_destroy(plan);
     return NULL;
+}
+
+/* All the programs are started before any is waited for, which lets a driver compile them side by
+ * side. Only if it rejects one is the plan made again, a program at a time. */
+static Plan *create(fk_graph *graph, Planning planning, fk_error *error)
+{
+    fk_error failure = {0};
+    Plan *plan = attempt(graph, planning, &failure);
+    planning.compiles_in_turn = true;
+    if (failure.status == FK_ERROR_COMPILE)
+        return attempt(graph, planning, error);
+    if (!plan && error)
+        *error = failure;
+    return plan;
 }
 
 bool fk_plan_evaluate(fk_value *value, void *elements, fk_error *error)

@@ -12,11 +12,11 @@
 typedef struct Task {
     Node *node;
     bool runs_once;
-    bool is_kept;            /* Its output must be stored, whoever reads it. */
-    bool is_built;           /* It is part of a step. */
-    const fk_value *result;  /* of the graph, that is to share its output's texture */
-    bool must_be_plain;      /* It writes as a texel-level kernel reads. */
-    fk_value **plain_inputs; /* what a texel-level kernel reads in place of its inputs */
+    bool is_kept;           /* Its output must be stored, whoever reads it. */
+    bool is_built;          /* It is part of a step. */
+    const fk_value *result; /* of the graph, that is to share its output's texture */
+    bool must_be_plain;     /* It writes as a texel-level kernel reads. */
+    fk_value **inputs;      /* its node's, or copies of them that lie as the kernel needs */
 
     /* A group is a list in the order of computing, which ends with its leader. */
     struct Task *leader, *next;
@@ -24,6 +24,7 @@ typedef struct Task {
         struct Task *first;
         int size, textures, looping;
         double loop_iterations;
+        const Node *block;           /* its block kernel, if it has one */
         const fk_registry *registry; /* NULL if any will do */
     } group;                         /* of a leader */
     struct Readers {
@@ -89,6 +90,8 @@ typedef struct Plan {
     Textures spent;    /* those of them that only the setup uses */
     VECTOR(Port *) ports;
     bool ports_are_checked;
+    bool compiles_in_turn; /* Each program is waited for, so that a group can be split if it fails.
+                            */
 } Plan;
 
 /* plan.c */
@@ -125,12 +128,24 @@ void fk_fuse(Plan *plan);
 /* Has the next fk_fuse split a group that has turned out too large. */
 void fk_split_group(Task *leader);
 
+/* quads.c */
+
+/* Settles the quad axes of the tasks' values that are still open. */
+void fk_settle_quads(Plan *plan);
+
+/* The axis along which a value, whose base has a buffer, is read a quad at a fetch; or -1. */
+int fk_stored_quad_axis(const fk_value *value);
+
+/* The quad axis that makes a copy of such a value cheapest; -1 for packed4. */
+int fk_axis_for_copy(const fk_value *value);
+
 /* specs.c */
 
 typedef struct Needs {
     bool full_precision;
-    bool one_value; /* a texel */
-    bool plain;     /* as a texel-level kernel has its tensors when it runs alone */
+    bool one_value;   /* a texel */
+    fk_layout blocks; /* those of the block kernel that writes it */
+    bool plain;       /* as a texel-level kernel has its tensors when it runs alone */
 } Needs;
 
 /* As near to the graph's layout and storage as the needs allow. */
@@ -149,6 +164,9 @@ bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_s
 /* Generates and compiles a group whose inputs have buffers, and gives its outputs theirs. False
  * if it has to be split. */
 bool fk_step_build(Plan *plan, Task *leader);
+
+/* Waits for the programs that are still being compiled. */
+bool fk_steps_finish(fk_device *device, Steps steps, fk_error *error);
 
 /* Makes no GL call. */
 void fk_step_free(fk_device *device, Step *step);

@@ -57,10 +57,9 @@ static bool compile_copy(fk_device *device, Pass *pass, const fk_spec *from, con
                              .output = *to,
                              .target = device->driver.target,
                              .limits = device->limits};
-    device->stats.generations++;
-    pass->shader = fk_generate(&desc, error);
     pass->stamp = ++device->last_stamp;
-    return pass->shader && fk_pass_compile(device, pass, &desc, error);
+    return fk_pass_generate(device, pass, &desc, error) &&
+           fk_pass_compile(device, pass, &desc, error);
 }
 
 /* The copy of the latest binding stays, so that alternating between like tensors costs nothing. */

@@ -3,6 +3,7 @@
 
 #include "gl/tensor.h"
 #include "graph/plan.h"
+#include "layout/layout.h"
 
 /* Tasks -------------------------------------------------------------------------------------- */
 
@@ -23,9 +24,10 @@ static Task *add_task(Plan *plan, Node *node)
 {
     Task *task = NEW(&plan->job, Task);
     *task = (Task){.node = node,
+                   .inputs = node->inputs,
                    .runs_once = node->is_constant,
                    .leader = task,
-                   .group = {.first = task, .size = 1}};
+                   .group = {.first = task, .size = 1, .block = node->blocks ? node : NULL}};
     PUSH(&plan->job, plan->tasks, task);
     return node->task = task;
 }
@@ -53,6 +55,7 @@ static void reach_all_inputs(Plan *plan)
     }
     if (plan->tasks.count)
         qsort(plan->tasks.items, plan->tasks.count, sizeof *plan->tasks.items, compare_tasks);
+    fk_settle_quads(plan);
 }
 
 /* Buffers ------------------------------------------------------------------------------------ */
@@ -74,40 +77,69 @@ static void provide_buffer(Plan *plan, fk_value *value)
 
 /* Steps -------------------------------------------------------------------------------------- */
 
-static fk_value *add_copy(Plan *plan, fk_value *value, bool runs_once, bool plain)
+static Task *add_copy(Plan *plan, fk_value *value, bool runs_once)
 {
     provide_buffer(plan, value->base);
     Task *task = add_task(plan, fk_node_copy(value));
-    task->runs_once = runs_once;
-    task->must_be_plain = plain;
-    task->node->outputs[0]->is_constant = runs_once;
+    task->runs_once = task->node->outputs[0]->is_constant = runs_once;
+    return task;
+}
+
+static fk_value *copy_in_quads(Plan *plan, fk_value *value, bool runs_once, int axis)
+{
+    Task *task = add_copy(plan, value, runs_once);
+    task->node->outputs[0]->quad_axis = axis;
     fk_step_build(plan, task);
     return task->node->outputs[0];
 }
 
 /* A texel-level kernel must find its inputs as it would if it ran alone. */
-static void provide_plain_inputs(Plan *plan, Task *task)
+static fk_value *plain_input(Plan *plan, fk_value *input)
+{
+    fk_spec plain = fk_choose_spec(plan->graph, input, (Needs){.plain = true});
+    if (input == input->base && !input->buffer)
+        fk_buffer_new(plan, input, plain);
+    if (input == input->base && fk_spec_equal(&input->buffer->spec, &plain))
+        return input;
+    Task *task = add_copy(plan, input, input->is_constant);
+    task->must_be_plain = true;
+    fk_step_build(plan, task);
+    return task->node->outputs[0];
+}
+
+/* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
+ */
+static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
+{
+    provide_buffer(plan, input->base);
+    if (axis < 0 || input->view.dims.sizes[axis] <= 1 || fk_stored_quad_axis(input) == axis)
+        return input;
+    return copy_in_quads(plan, input, input->is_constant, axis);
+}
+
+static void provide_inputs(Plan *plan, Task *task)
 {
     const Node *node = task->node;
-    task->plain_inputs = NEW_ARRAY(&plan->job, fk_value *, node->input_count);
+    bool may_copy = task->inputs == node->inputs && (node->is_texel_level || node->input_quad_axes);
+    if (may_copy)
+        task->inputs = NEW_ARRAY(&plan->job, fk_value *, node->input_count);
     for (size_t i = 0; i < node->input_count; i++) {
         fk_value *input = node->inputs[i];
-        fk_spec plain = fk_choose_spec(plan->graph, input, (Needs){.plain = true});
-        if (input == input->base && !input->buffer)
-            fk_buffer_new(plan, input, plain);
-        bool suits = input == input->base && fk_spec_equal(&input->buffer->spec, &plain);
-        task->plain_inputs[i] = suits ? input : add_copy(plan, input, input->is_constant, true);
+        if (may_copy && node->is_texel_level)
+            task->inputs[i] = plain_input(plan, input);
+        else if (may_copy && node->input_quad_axes[i] >= 0)
+            task->inputs[i] = input_in_quads(plan, input, node->input_quad_axes[i]);
+        else if (may_copy)
+            task->inputs[i] = input;
+        if (!fk_producer(input))
+            provide_buffer(plan, input->base);
     }
 }
 
 static bool build_group(Plan *plan, Task *leader)
 {
-    if (leader->node->is_texel_level)
-        provide_plain_inputs(plan, leader);
-    for (const Task *task = leader->group.first; task; task = task->next)
-        for (size_t i = 0; i < task->node->input_count; i++)
-            if (!fk_producer(task->node->inputs[i]))
-                provide_buffer(plan, task->node->inputs[i]->base);
+    for (Task *task = leader->group.first; task; task = task->next)
+        provide_inputs(plan, task);
     return fk_step_build(plan, leader);
 }
 
@@ -127,7 +159,6 @@ static bool build_groups(Plan *plan)
 
 static void build_steps(Plan *plan)
 {
-    reach_all_inputs(plan);
     while (!build_groups(plan))
         continue;
 }
@@ -135,6 +166,7 @@ static void build_steps(Plan *plan)
 void fk_schedule_constant(Plan *plan, fk_value *value)
 {
     reach(plan, value)->is_kept = true;
+    reach_all_inputs(plan);
     build_steps(plan);
     value->buffer->is_kept = true;
 }
@@ -179,7 +211,8 @@ static void add_result_port(Plan *plan, fk_value *value)
                fk_relabel(graph, &buffer->spec, fk_value_shape(value), &spec)) {
         add_port(plan, value, buffer, &spec);
     } else {
-        buffer = add_copy(plan, value, false, false)->buffer;
+        provide_buffer(plan, value->base);
+        buffer = copy_in_quads(plan, value, false, fk_axis_for_copy(value))->buffer;
         add_port(plan, value, buffer, &buffer->spec);
     }
 }
@@ -192,8 +225,6 @@ void fk_schedule_results(Plan *plan)
     for (size_t i = 0; i < count; i++) {
         fk_value *value = graph->values.items[i];
         has_result |= value->is_result;
-        if (value->is_input)
-            add_input_port(plan, value);
         Task *task = value->is_result ? reach(plan, value) : NULL;
         if (!task)
             continue;
@@ -205,6 +236,10 @@ void fk_schedule_results(Plan *plan)
         fk_graph_fail(graph, FK_ERROR_ARGUMENT,
                       "the graph has no result; mark one with fk_graph_output");
 
+    reach_all_inputs(plan);
+    for (size_t i = 0; i < count; i++)
+        if (graph->values.items[i]->is_input)
+            add_input_port(plan, graph->values.items[i]);
     build_steps(plan);
     for (size_t i = 0; i < count; i++)
         if (graph->values.items[i]->is_result && !graph->values.items[i]->is_input)

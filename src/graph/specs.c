@@ -31,6 +31,22 @@ static fk_spec settle(fk_graph *graph, fk_spec spec)
     return spec;
 }
 
+/* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default. A
+ * block kernel keeps its own layout for a small output, which that spreads over more threads. */
+static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Needs needs)
+{
+    enum { FEW_ELEMENTS = 1 << 15 };
+    fk_shape shape = fk_value_shape(value);
+    if (needs.blocks &&
+        (fk_layout_layers(needs.blocks) > 1 || fk_shape_count(shape) < FEW_ELEMENTS))
+        return needs.blocks;
+    int axis = needs.blocks ? fk_quad_axis(needs.blocks, shape) : value->quad_axis;
+    if (graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
+        return graph->desc.layout;
+    return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) ? FK_LAYOUT_PACKED4
+                                                          : fk_layout_quads(axis, 1);
+}
+
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
 {
     fk_spec wanted = request(graph, value, needs), fallback = wanted;
@@ -38,7 +54,7 @@ fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
         fallback.layout = FK_LAYOUT_UNPACKED;
     fk_graph_insist(graph, resolve(graph, &fallback, graph->job.error));
 
-    wanted.layout = graph->desc.layout;
+    wanted.layout = wanted_layout(graph, value, needs);
     wanted.storage = fallback.storage;
     bool suits = !needs.plain && wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
@@ -56,15 +72,28 @@ fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs need
     return settle(graph, spec);
 }
 
+static bool has_same_texels(const fk_graph *graph, const fk_spec *spec, fk_spec *other)
+{
+    if (!resolve(graph, other, NULL))
+        return false;
+    Tiling a = fk_tiling(spec), b = fk_tiling(other);
+    return a.batches == b.batches && a.rows == b.rows && a.columns == b.columns &&
+           a.block_rows == b.block_rows;
+}
+
 bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_spec *result)
 {
     fk_spec other = *spec;
     other.shape = shape;
-    if (!resolve(graph, &other, NULL))
-        return false;
-    Tiling a = fk_tiling(spec), b = fk_tiling(&other);
-    if (a.batches != b.batches || a.rows != b.rows || a.columns != b.columns)
-        return false;
-    *result = other;
-    return true;
+    bool is_found = fk_shape_equal(spec->shape, shape);
+    if (!is_found && !fk_layout_is_quads(spec->layout))
+        is_found = has_same_texels(graph, spec, &other);
+    bool tries_axes = fk_layout_is_quads(spec->layout) && fk_layout_layers(spec->layout) == 1;
+    for (int axis = 0; tries_axes && !is_found && axis < shape.rank; axis++) {
+        other.layout = fk_layout_quads(axis, 1);
+        is_found = has_same_texels(graph, spec, &other);
+    }
+    if (is_found)
+        *result = other;
+    return is_found;
 }

@@ -21,7 +21,7 @@ static fk_binding *bind_inputs(Plan *plan, Step *step, const Task *task)
     const Node *node = task->node;
     fk_binding *bindings = NEW_ARRAY(&plan->job, fk_binding, node->input_count);
     for (size_t i = 0; i < node->input_count; i++) {
-        const fk_value *input = task->plain_inputs ? task->plain_inputs[i] : node->inputs[i];
+        const fk_value *input = task->inputs[i];
         const Task *producer = fk_producer(input);
         if (producer && producer->leader == task->leader)
             bindings[i].stage = producer->stage;
@@ -35,6 +35,7 @@ static fk_binding *bind_inputs(Plan *plan, Step *step, const Task *task)
 static Needs needs_of(const Task *leader)
 {
     return (Needs){.full_precision = leader->node->is_partial,
+                   .blocks = leader->group.block ? leader->group.block->blocks : FK_LAYOUT_AUTO,
                    .plain = leader->node->is_texel_level || leader->must_be_plain};
 }
 
@@ -57,16 +58,9 @@ static void describe(Plan *plan, Step *step, Task *leader)
     step->desc.inputs = bind_inputs(plan, step, leader);
     step->desc.input_count = leader->node->input_count;
     step->desc.output.shape = fk_dims_shape(&leader->node->dims);
+    step->desc.output.layout = needs_of(leader).blocks;
     step->desc.output.storage =
         fk_choose_storage(plan->graph, leader->node->outputs[0], needs_of(leader));
-}
-
-static bool generate(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
-{
-    device->stats.generations++;
-    fk_shader_destroy(pass->shader);
-    pass->shader = fk_generate(desc, error);
-    return pass->shader != NULL;
 }
 
 /* `shader` was left to choose. Where it has taken one value a texel, it had a reason. */
@@ -79,7 +73,8 @@ static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *
     fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->output_count);
     specs[0] = fk_choose_spec(graph, node->outputs[0], needs);
     /* So that a tensor that the caller makes in the result's shape can be bound with no copy. */
-    if (leader->result && !needs.plain && node->output_count == 1) {
+    if (leader->result && specs[0].layout < FK_LAYOUT_INTERNAL && !needs.blocks && !needs.plain &&
+        node->output_count == 1) {
         fk_spec as_result = fk_choose_spec(graph, leader->result, needs);
         fk_relabel(graph, &as_result, specs[0].shape, &specs[0]);
     }
@@ -92,7 +87,7 @@ static bool compile(Plan *plan, Step *step, const Task *leader, fk_error *error)
 {
     fk_device *device = plan->graph->device;
     const Node *node = leader->node;
-    if (!generate(device, &step->pass, &step->desc, error))
+    if (!fk_pass_generate(device, &step->pass, &step->desc, error))
         return false;
     step->desc.outputs = choose_outputs(plan, leader, step->pass.shader);
     step->desc.output_count = node->output_count;
@@ -100,12 +95,14 @@ static bool compile(Plan *plan, Step *step, const Task *leader, fk_error *error)
     bool as_generated = true;
     for (size_t i = 0; i < node->output_count; i++)
         as_generated &= fk_spec_equal(&step->desc.outputs[i], &step->pass.shader->outputs[i].spec);
-    if ((!as_generated && !generate(device, &step->pass, &step->desc, error)) ||
-        !fk_pass_compile(device, &step->pass, &step->desc, error))
+    if ((!as_generated && !fk_pass_generate(device, &step->pass, &step->desc, error)) ||
+        !fk_pass_start_compile(device, &step->pass, error) ||
+        (plan->compiles_in_turn &&
+         !fk_pass_finish_compile(device, &step->pass, &step->desc, error)))
         return false;
 
     step->desc.check = node->kernel && node->kernel->check;
-    return !step->desc.check || (generate(device, &step->checker, &step->desc, error) &&
+    return !step->desc.check || (fk_pass_generate(device, &step->checker, &step->desc, error) &&
                                  fk_pass_compile(device, &step->checker, &step->desc, error));
 }
 
@@ -157,6 +154,17 @@ bool fk_step_build(Plan *plan, Task *leader)
     for (size_t i = 0; i < node->output_count; i++)
         PUSH(&plan->job, step->outputs,
              fk_buffer_new(plan, node->outputs[i], step->desc.outputs[i]));
+    return true;
+}
+
+bool fk_steps_finish(fk_device *device, Steps steps, fk_error *error)
+{
+    for (size_t i = 0; i < steps.count; i++) {
+        fk_generate_desc desc = steps.items[i]->desc;
+        desc.check = false;
+        if (!fk_pass_finish_compile(device, &steps.items[i]->pass, &desc, error))
+            return false;
+    }
     return true;
 }
 

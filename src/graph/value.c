@@ -48,7 +48,8 @@ fk_value *fk_value_new(fk_graph *graph, Dims dims, fk_type type)
                         .number = graph->values.count,
                         .type = type,
                         .view = fk_view_row_major(dims),
-                        .base = value};
+                        .base = value,
+                        .quad_axis = -1};
     PUSH(&graph->job, graph->values, value);
     return value;
 }

@@ -21,8 +21,7 @@ fk_value *fk_view_new(fk_value *base, View view)
     return value;
 }
 
-/* The elements of a view, in a value that is none. */
-static fk_value *copy_of(fk_value *view)
+fk_value *fk_copy_of(fk_value *view)
 {
     if (view->copy)
         return view->copy;
@@ -53,7 +52,7 @@ fk_value *fk_view_of(fk_value *value, Dims dims, int offset, const int *strides)
         view.strides[axis] = dims.sizes[axis] == 1 ? 0 : strides[axis];
     if (fk_view_compose(&value->view, &view, &composed))
         return fk_view_new(value->base, composed);
-    return fk_view_new(copy_of(value), view);
+    return fk_view_new(fk_copy_of(value), view);
 }
 
 typedef struct Viewing {

@@ -1,5 +1,6 @@
 /* The names of targets, dtypes, layouts, storages and formats, and what each format holds. */
 #include "layout/format.h"
+#include "layout/layout.h"
 
 #define COUNT(table) (sizeof(table) / sizeof *(table))
 #define NAME_OF(names, value) ((size_t)(value) < COUNT(names) ? (names)[value] : NULL)
@@ -42,7 +43,7 @@ const char *fk_layout_name(fk_layout layout)
 {
     static const char *const names[] = {"auto",   "unpacked", "unpacked-reversed",
                                         "packed", "packed4",  "image"};
-    return NAME_OF(names, layout);
+    return fk_layout_is_quads(layout) ? "quads" : NAME_OF(names, layout);
 }
 
 const char *fk_storage_name(fk_storage storage)

@@ -5,20 +5,45 @@
 
 #include <fragkit/layout.h>
 
+/* The internal layouts are quads: a texel holds four consecutive elements of one axis. With several
+ * layers the texture is an array, and row r of the second last axis lies in layer r % layers. One
+ * draw writes all the layers, so a fragment computes several rows and can share their reads. */
+enum { QUAD = 4, MAX_LAYERS = 8 };
+
+static inline fk_layout fk_layout_quads(int axis, int layers)
+{
+    return (fk_layout)(FK_LAYOUT_INTERNAL + (layers - 1) * FK_MAX_RANK + axis);
+}
+
+static inline bool fk_layout_is_quads(fk_layout layout)
+{
+    return layout >= FK_LAYOUT_INTERNAL && layout <= fk_layout_quads(FK_MAX_RANK - 1, MAX_LAYERS);
+}
+
+static inline int fk_layout_layers(fk_layout layout)
+{
+    return fk_layout_is_quads(layout) ? ((int)layout - FK_LAYOUT_INTERNAL) / FK_MAX_RANK + 1 : 1;
+}
+
+/* The axis along which a texel holds up to four elements, from a multiple of four on; -1 if it
+ * holds others, as one of packed4 does when it straddles rows. */
+int fk_quad_axis(fk_layout layout, fk_shape shape);
+
 /* Every layout is blocks over a view of the tensor. See the row-major elements as
  * [batches, rows, columns]; a texel holds `block_rows` by `block_columns` of them, row by row in
  * its lanes; texels are numbered row-major over
  * [batches, ceil(rows / block_rows), ceil(columns / block_columns)].
  *
  *   unpacked   [1, 1, count]  in 1 x 1      packed   [batch, H, W]  in 2 x 2
- *   packed4    [1, 1, count]  in 1 x 4      image    [1, H * W, C]  in 1 x 4 */
+ *   packed4    [1, 1, count]  in 1 x 4      image    [1, H * W, C]  in 1 x 4
+ *   quads      [axes before, the axis, axes after]  in 4 x 1; along the last axis, as image */
 typedef struct Tiling {
     /* The tensor's axes from `row_axis` make up the rows, and from `column_axis` the columns. */
     int row_axis, column_axis;
     int batches, rows, columns;
     int block_rows, block_columns;
     int texel_rows, texel_columns; /* of one batch */
-    int texels;                    /* that hold an element */
+    int texels;                    /* that hold an element; of one layer */
     int lanes;                     /* block_rows * block_columns */
 } Tiling;
 
@@ -28,9 +53,12 @@ Tiling fk_tiling(const fk_spec *spec);
 /* The row-major offset of the element in a texel's lane, or -1 for padding. */
 long fk_tiling_element(const Tiling *tiling, long texel, int lane);
 
+/* How many elements along an axis lie at one place of the texture, in its lanes or its layers. */
+int fk_block_size(const fk_spec *spec, int axis);
+
 /* The shape counted in texels, which `vec4 process` and the reference's routines index; [1] for
  * a scalar. Returns its rank, or 0 if texels straddle the rows of the tensor, as those of packed4
- * do when the rank is above 1 and the last size is no multiple of 4. */
+ * do when a tensor has several rows whose size is no multiple of 4. */
 int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK]);
 
 /* `limits` may be NULL. Where there is no limit, the field stays 0. */
@@ -52,6 +80,20 @@ static inline bool fk_view_is_given(const fk_view *view)
 
 /* Checks that a view has a shape, and stays inside a tensor. `what` names that, as in "input A". */
 bool fk_view_check(const fk_view *view, fk_shape tensor, const char *what, fk_error *error);
+
+/* A view whose axes each run along one axis of the tensor, so that no offset has to be taken apart.
+ * The tensor's index on an axis is its start, plus index * step for each axis that runs along it.
+ */
+typedef struct AxisMap {
+    int starts[FK_MAX_RANK];                    /* by the tensor's axis */
+    int along[FK_MAX_RANK], steps[FK_MAX_RANK]; /* by the view's; a step of 0 runs along none */
+} AxisMap;
+
+/* False if the view, which has been checked and is not empty, crosses the end of an axis. */
+bool fk_view_map_axes(const fk_view *view, fk_shape tensor, AxisMap *map);
+
+/* The view's axis whose quads are those of an axis of the tensor; -1 if there is none. */
+int fk_view_quad_axis(const AxisMap *map, int view_rank, int tensor_axis);
 
 /* For messages: fk_shape_text(shape).text is "[2, 3]". */
 typedef struct ShapeText {

@@ -123,6 +123,7 @@ static bool is_contiguous(const Transfer *t)
     const Tiling *tiling = &t->tiling;
     bool rows_fill_texels = tiling->texel_columns * t->texel_slots == (size_t)tiling->columns;
     return t->texel_slots == (size_t)tiling->block_columns &&
+           fk_layout_layers(t->spec->layout) == 1 &&
            (rows_fill_texels || tiling->batches * tiling->rows == 1);
 }
 
@@ -145,10 +146,36 @@ static bool convert_row(const Transfer *t, size_t batch, size_t row)
     size_t element = (batch * tiling->rows + row) * columns;
     size_t texel = (batch * tiling->texel_rows + row / tiling->block_rows) * tiling->texel_columns;
     size_t slot = texel * t->texel_slots + row % tiling->block_rows * block;
+    if (block == t->texel_slots)
+        return convert(t, (Walk){element, 1}, (Walk){slot, 1}, columns);
     for (size_t column = 0; column < block && column < columns; column++)
         if (!convert(t, (Walk){element + column, block}, (Walk){slot + column, t->texel_slots},
                      (columns - column + block - 1) / block))
             return false;
+    return true;
+}
+
+/* A run goes along the last axis. The layers follow each other, each a whole texture. */
+static bool convert_layers(const Transfer *t)
+{
+    const fk_spec *spec = t->spec;
+    int rank = spec->shape.rank, quad_axis = fk_quad_axis(spec->layout, spec->shape);
+    int texels[FK_MAX_RANK];
+    fk_texel_shape(spec, texels);
+    size_t length = (size_t)spec->shape.dims[rank - 1];
+    size_t layer_slots = (size_t)spec->width * (size_t)spec->height * QUAD;
+    for (size_t row = 0, rows = fk_shape_count(spec->shape) / length; row < rows; row++) {
+        size_t slot = 0, rest = row, stride = (size_t)texels[rank - 1] * QUAD;
+        for (int axis = rank - 2; axis >= 0; stride *= (size_t)texels[axis--]) {
+            size_t index = rest % (size_t)spec->shape.dims[axis];
+            size_t block = (size_t)fk_block_size(spec, axis);
+            rest /= (size_t)spec->shape.dims[axis];
+            slot += index / block * stride + index % block * (axis == quad_axis ? 1 : layer_slots);
+        }
+        if (!convert(t, (Walk){row * length, 1}, (Walk){slot, quad_axis == rank - 1 ? 1 : QUAD},
+                     length))
+            return false;
+    }
     return true;
 }
 
@@ -159,6 +186,8 @@ static bool convert_all(const Transfer *t)
         return true;
     if (is_contiguous(t))
         return convert(t, (Walk){0, 1}, (Walk){0, 1}, fk_shape_count(t->spec->shape));
+    if (fk_layout_layers(t->spec->layout) > 1)
+        return convert_layers(t);
     if (tiling->block_rows == 1 && tiling->texel_columns == 1)
         return convert_columns(t);
     for (int batch = 0; batch < tiling->batches; batch++)
@@ -231,7 +260,8 @@ size_t fk_spec_texture_bytes(const fk_spec *spec)
     if (!format || spec->width < 0 || spec->height < 0)
         return 0;
     size_t texel_bytes = (size_t)format->channels * (size_t)format->channel_bytes;
-    return (size_t)spec->width * (size_t)spec->height * texel_bytes;
+    return (size_t)spec->width * (size_t)spec->height * texel_bytes *
+           (size_t)fk_layout_layers(spec->layout);
 }
 
 bool fk_pack(const fk_spec *spec, const void *elements, void *texels, fk_error *error)

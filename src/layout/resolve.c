@@ -109,6 +109,18 @@ static fk_layout default_layout(const Resolver *r)
     return too_long && !spec->width ? FK_LAYOUT_PACKED4 : FK_LAYOUT_IMAGE;
 }
 
+static bool check_quads(const Resolver *r)
+{
+    const fk_spec *spec = &r->spec;
+    int rank = spec->shape.rank, axis = fk_quad_axis(spec->layout, spec->shape);
+    bool can_have_layers =
+        rank >= 2 && axis != rank - 2 && spec->dtype == FK_FLOAT32 && !has_only_rgba(r);
+    if (axis < rank && !spec->external && (can_have_layers || fk_layout_layers(spec->layout) == 1))
+        return true;
+    return refuse(r, FK_ERROR_UNSUPPORTED, "layout %d was chosen for another tensor or target",
+                  (int)spec->layout);
+}
+
 static bool resolve_storage_and_layout(Resolver *r)
 {
     fk_spec *spec = &r->spec;
@@ -136,7 +148,7 @@ static bool resolve_storage_and_layout(Resolver *r)
                       forced ? ", which a device without float textures needs," : "");
     if (spec->layout == FK_LAYOUT_IMAGE && !is_picture(spec->shape))
         return refuse(r, FK_ERROR_SHAPE, "layout image needs [H, W, C] with C up to 4");
-    return true;
+    return !fk_layout_is_quads(spec->layout) || check_quads(r);
 }
 
 static fk_format natural_format(const Resolver *r, bool one_channel)
@@ -202,14 +214,15 @@ static bool resolve_size(Resolver *r)
                       "in layout %s its texture is %lldx%lld, and the limit on a side is %d",
                       fk_layout_name(spec->layout), size.width, size.height, limit);
     /* A shader numbers every lane of every texel, padding included. */
+    int layers = fk_layout_layers(spec->layout);
     long long most_slots = (1LL << r->limits.int_bits) - 1;
-    if (size.width * size.height > most_slots / tiling.lanes)
+    if (size.width * size.height > most_slots / tiling.lanes / layers)
         return refuse(r, FK_ERROR_LIMIT,
                       "in layout %s its texture is %lldx%lld, which holds more than the limit of "
                       "%lld values that the device's integers can address",
                       fk_layout_name(spec->layout), size.width, size.height, most_slots);
-    const FormatInfo *format = fk_format_info(spec->format);
-    if ((size_t)(size.width * size.height) > SIZE_MAX / format->channels / format->channel_bytes)
+    /* Whatever its format, a texel may be four floats on the host. */
+    if ((size_t)(size.width * size.height * layers) > SIZE_MAX / sizeof(float[4]))
         return refuse(r, FK_ERROR_LIMIT, "its texture is larger than the host can address");
     spec->width = (int)size.width;
     spec->height = (int)size.height;

@@ -59,6 +59,33 @@ static int blocks_in(int size, int block)
     return size / block + (size % block != 0);
 }
 
+int fk_quad_axis(fk_layout layout, fk_shape shape)
+{
+    if (fk_layout_is_quads(layout))
+        return ((int)layout - FK_LAYOUT_INTERNAL) % FK_MAX_RANK;
+    if (layout == FK_LAYOUT_IMAGE)
+        return 2;
+    if (layout != FK_LAYOUT_PACKED4 || shape.rank == 0)
+        return -1;
+    int axis = shape.rank - 1;
+    while (axis > 0 && shape.dims[axis] == 1)
+        axis--;
+    return shape.dims[axis] % QUAD == 0 || product(shape, 0, axis) == 1 ? axis : -1;
+}
+
+static void lay_quads(const fk_spec *spec, Tiling *tiling)
+{
+    int axis = fk_quad_axis(spec->layout, spec->shape);
+    if (product(spec->shape, axis + 1, spec->shape.rank) == 1) {
+        tiling->column_axis = axis;
+        tiling->block_columns = QUAD;
+    } else {
+        tiling->row_axis = axis;
+        tiling->column_axis = axis + 1;
+        tiling->block_rows = QUAD;
+    }
+}
+
 Tiling fk_tiling(const fk_spec *spec)
 {
     int rank = spec->shape.rank;
@@ -74,7 +101,9 @@ Tiling fk_tiling(const fk_spec *spec)
         tiling.block_columns = 4;
         break;
     case FK_LAYOUT_PACKED4: tiling.block_columns = 4; break;
-    default: break;
+    default:
+        if (fk_layout_is_quads(spec->layout))
+            lay_quads(spec, &tiling);
     }
     tiling.batches = product(spec->shape, 0, tiling.row_axis);
     tiling.rows = product(spec->shape, tiling.row_axis, tiling.column_axis);
@@ -82,6 +111,11 @@ Tiling fk_tiling(const fk_spec *spec)
     tiling.texel_rows = blocks_in(tiling.rows, tiling.block_rows);
     tiling.texel_columns = blocks_in(tiling.columns, tiling.block_columns);
     tiling.texels = tiling.batches * tiling.texel_rows * tiling.texel_columns;
+    int layers = fk_layout_layers(spec->layout);
+    if (layers > 1 && tiling.texels) {
+        int rows = spec->shape.dims[rank - 2];
+        tiling.texels = tiling.texels / rows * blocks_in(rows, layers);
+    }
     tiling.lanes = tiling.block_rows * tiling.block_columns;
     return tiling;
 }
@@ -100,6 +134,16 @@ long fk_tiling_element(const Tiling *tiling, long texel, int lane)
     return (batch * tiling->rows + row) * tiling->columns + column;
 }
 
+int fk_block_size(const fk_spec *spec, int axis)
+{
+    int from_end = spec->shape.rank - axis;
+    if (spec->layout == FK_LAYOUT_PACKED)
+        return from_end <= 2 ? 2 : 1;
+    if (axis == fk_quad_axis(spec->layout, spec->shape))
+        return QUAD;
+    return from_end == 2 ? fk_layout_layers(spec->layout) : 1;
+}
+
 int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK])
 {
     int rank = spec->shape.rank;
@@ -107,14 +151,10 @@ int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK])
         dims[0] = 1;
         return 1;
     }
-    Tiling tiling = fk_tiling(spec);
-    int last = spec->shape.dims[rank - 1];
-    if (tiling.column_axis < rank - 1 && last % tiling.block_columns != 0)
+    int quad_axis = fk_quad_axis(spec->layout, spec->shape);
+    if (spec->layout == FK_LAYOUT_PACKED4 && quad_axis < 0)
         return 0;
-    for (int axis = 0; axis < rank - 1; axis++)
-        dims[axis] = spec->shape.dims[axis];
-    dims[rank - 1] = blocks_in(last, tiling.block_columns);
-    if (rank > 1)
-        dims[rank - 2] = blocks_in(dims[rank - 2], tiling.block_rows);
+    for (int axis = 0; axis < rank; axis++)
+        dims[axis] = blocks_in(spec->shape.dims[axis], fk_block_size(spec, axis));
     return rank;
 }

@@ -122,6 +122,62 @@ void fk_write_read_array(Request *request)
             edge_suffixes[request->variant], fk_joined(code, &indices, request->shape.rank));
 }
 
+/* A vec4 with zeros in the lanes that lie beyond the end of the axis. */
+static void put_quad(Request *request, const char *quad, const char *lanes[QUAD])
+{
+    Text *text = &request->code.text;
+    int size = request->shape.dims[request->variant];
+    fk_put(text, "return vec4(");
+    for (int lane = 0; lane < QUAD; lane++) {
+        fk_put(text, lane ? ", " : "");
+        if (lane >= size)
+            fk_put(text, "0");
+        else if (size % QUAD && lane >= size % QUAD)
+            fk_putf(text, "%s < %d ? float(%s) : 0.0", quad, size / QUAD, lanes[lane]);
+        else
+            fk_put(text, lanes[lane]);
+    }
+    fk_put(text, "); }");
+}
+
+void fk_write_read_quad(Request *request)
+{
+    Code *code = &request->code;
+    const Input *input = request->input;
+    int axis = request->variant;
+    if (axis >= request->shape.rank)
+        fk_fail(request->linker->job, FK_ERROR_SHAPE, request->call->at, "%s has no axis %d",
+                input->name->text, axis);
+    Indices indices = fk_begin_with_indices(request, "vec4");
+    const char *quad = indices.axes[axis];
+    const char *lanes[QUAD] = {"texel.x", "texel.y", "texel.z", "texel.w"};
+    if (fk_input_quad_axis(input) != axis || !fk_shape_count(request->shape)) {
+        for (int lane = 0; lane < QUAD; lane++) {
+            indices.axes[axis] = FORMAT(code, "%s * %d + %d", quad, QUAD, lane);
+            lanes[lane] = FORMAT(code, "fk_read_%d(%s)", input->number,
+                                 fk_joined(code, &indices, request->shape.rank));
+        }
+        put_quad(request, quad, lanes);
+        return;
+    }
+    const char *texel = fk_sample_quad(code, input, &indices);
+    if (fk_layout_is_quads(input->tensor.layout) && !input->map) {
+        fk_putf(&code->text, "return vec4(%s); }", texel); /* Its padding is zero. */
+        return;
+    }
+    fk_putf(&code->text, "vec4 texel = vec4(%s);\n", texel);
+    put_quad(request, quad, lanes);
+}
+
+void fk_write_read_quad_array(Request *request)
+{
+    Code *code = &request->code;
+    Indices indices = fk_numbered_indices(code, "index[%d]", request->shape.rank);
+    fk_putf(&code->text, "vec4 %s(int index[%d]) { return fk_read_%d_quad%d(%s); }", request->name,
+            fk_index_rank(request->shape), request->input->number, request->variant,
+            fk_joined(code, &indices, request->shape.rank));
+}
+
 void fk_require_broadcast(Request *request)
 {
     fk_shape output = fk_output_spec(request->linker, request->call->at)->shape;

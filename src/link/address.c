@@ -10,12 +10,25 @@ static int at_least_1(int size)
     return size > 0 ? size : 1;
 }
 
+static void number_slots(Grid *grid, const fk_spec *spec)
+{
+    for (int axis = grid->rank - 1, step = 1; axis >= 0; axis--) {
+        bool has_all_lanes = grid->is_flat || !spec->shape.rank;
+        int block = grid->blocks[axis] = has_all_lanes ? grid->lanes : fk_block_size(spec, axis);
+        bool counts_layers = grid->layers > 1 && axis == grid->rank - 2;
+        grid->steps[axis] = counts_layers ? grid->lanes : step;
+        step *= counts_layers ? 1 : block;
+        if (block == QUAD && !counts_layers)
+            grid->quad_axis = axis;
+    }
+}
+
 Grid fk_grid(const fk_spec *spec)
 {
     Tiling tiling = fk_tiling(spec);
-    Grid grid = {.block_rows = tiling.block_rows,
-                 .block_columns = tiling.block_columns,
-                 .lanes = tiling.lanes,
+    Grid grid = {.lanes = tiling.lanes,
+                 .layers = fk_layout_layers(spec->layout),
+                 .quad_axis = -1,
                  .texel_count = tiling.texels,
                  .width = spec->width,
                  .height = spec->height,
@@ -32,19 +45,13 @@ Grid fk_grid(const fk_spec *spec)
         grid.sizes[0] = at_least_1(tiling.columns);
         grid.texels[0] = at_least_1(tiling.texels);
     }
+    number_slots(&grid, spec);
     for (int axis = grid.rank, row = 1; axis >= 0;
          row *= axis ? grid.texels[axis - 1] : 1, axis--) {
         if (row == grid.width)
             grid.split = axis;
     }
     return grid;
-}
-
-int fk_grid_block(const Grid *grid, int axis)
-{
-    if (axis == grid->rank - 1)
-        return grid->block_columns;
-    return axis == grid->rank - 2 ? grid->block_rows : 1;
 }
 
 const Type *fk_texel_type(const fk_spec *spec)
@@ -174,16 +181,13 @@ static const char *scaled(Code *code, const char *index, int factor, int addend)
     return factor == 1 ? index : FORMAT(code, "(%s * %d)", index, factor);
 }
 
-Indices fk_lane_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
-                        int lane)
+Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
+                        int slot)
 {
     Indices element = *texel;
-    int last = grid->rank - 1;
-    element.axes[last] =
-        scaled(code, texel->axes[last], grid->block_columns, lane % grid->block_columns);
-    if (last > 0)
-        element.axes[last - 1] =
-            scaled(code, texel->axes[last - 1], grid->block_rows, lane / grid->block_columns);
+    for (int axis = 0; axis < grid->rank; axis++)
+        element.axes[axis] =
+            scaled(code, texel->axes[axis], grid->blocks[axis], fk_slot_offset(grid, slot, axis));
     if (grid->is_flat && grid->texel_count)
         fk_unflatten(code, temporary(code, "offset", element.axes[0]), shape.dims, 0, shape.rank,
                      &element);
@@ -201,53 +205,54 @@ Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *ind
     return own;
 }
 
-static const char *lane_expression(Code *code, const Grid *grid, const Indices *element,
-                                   const Indices *texel)
+/* Counts an index in the blocks of its axis, and returns what is left over. */
+static const char *take_from_block(Code *code, const Grid *grid, int axis, Indices *indices)
 {
-    const char *lane = NULL;
-    for (int axis = grid->rank - 1; axis >= 0 && axis >= grid->rank - 2; axis--) {
-        int block = fk_grid_block(grid, axis);
-        if (block == 1 || grid->sizes[axis] == 1)
-            continue;
-        const char *within = grid->texels[axis] == 1 ? element->axes[axis]
-                                                     : remainder_of(code, element->axes[axis],
-                                                                    texel->axes[axis], block);
-        if (axis < grid->rank - 1)
-            within = FORMAT(code, "%s * %d", within, grid->block_columns);
-        lane = lane ? FORMAT(code, "%s + %s", within, lane) : within;
-    }
-    return lane;
+    const char *element = indices->axes[axis];
+    if (grid->texels[axis] == 1)
+        return element;
+    indices->axes[axis] = quotient(code, element, grid->blocks[axis]);
+    return remainder_of(code, element, indices->axes[axis], grid->blocks[axis]);
 }
 
-const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *texel)
+const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
 {
+    Indices texel = *indices;
     const char *x, *y;
+    const char *layer =
+        grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
     if (grid->split >= 0) {
-        x = fk_flatten(code, texel, grid->texels, grid->split, grid->rank);
-        y = fk_flatten(code, texel, grid->texels, 0, grid->split);
+        x = fk_flatten(code, &texel, grid->texels, grid->split, grid->rank);
+        y = fk_flatten(code, &texel, grid->texels, 0, grid->split);
     } else {
         const char *number =
-            temporary(code, "texel", fk_flatten(code, texel, grid->texels, 0, grid->rank));
+            temporary(code, "texel", fk_flatten(code, &texel, grid->texels, 0, grid->rank));
         y = temporary(code, "row", quotient(code, number, grid->width));
         x = remainder_of(code, number, y, grid->width);
     }
-    return FORMAT(code, "(vec2(%s, %s) + 0.5) / vec2(%d, %d)", x, y, grid->width, grid->height);
+    const char *point =
+        FORMAT(code, "(vec2(%s, %s) + 0.5) / vec2(%d, %d)", x, y, grid->width, grid->height);
+    return layer ? FORMAT(code, "vec3(%s, %s)", point, layer) : point;
 }
 
 const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
                                    const Indices *indices, const char **lane)
 {
-    Indices element = *indices;
+    Indices texel = *indices;
     if (grid->is_flat && grid->texel_count)
-        element.axes[0] =
+        texel.axes[0] =
             temporary(code, "offset", fk_flatten(code, indices, shape.dims, 0, shape.rank));
-    Indices texel = element;
-    for (int axis = 0; axis < grid->rank; axis++) {
-        if (grid->texels[axis] > 1)
-            texel.axes[axis] = quotient(code, element.axes[axis], fk_grid_block(grid, axis));
+    const char *sum = NULL;
+    for (int axis = grid->rank - 1; axis >= 0; axis--) {
+        if (!fk_is_lane_axis(grid, axis) || grid->sizes[axis] == 1)
+            continue;
+        const char *within = take_from_block(code, grid, axis, &texel);
+        if (grid->steps[axis] > 1)
+            within = FORMAT(code, "%s * %d", within, grid->steps[axis]);
+        sum = sum ? FORMAT(code, "%s + %s", within, sum) : within;
     }
     if (lane)
-        *lane = lane_expression(code, grid, &element, &texel);
+        *lane = sum;
     return fk_texel_coordinates(code, grid, &texel);
 }
 

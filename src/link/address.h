@@ -13,11 +13,14 @@
 typedef struct Grid {
     /* Texels straddle the tensor's rows, so the grid is that of the tensor flattened to rank 1. */
     bool is_flat;
-    int rank;                      /* at least 1 */
-    int sizes[FK_MAX_RANK];        /* in elements; at least 1 */
-    int texels[FK_MAX_RANK];       /* the same, in texels */
-    int block_rows, block_columns; /* of the last two axes in one texel */
-    int lanes;
+    int rank;                /* at least 1 */
+    int sizes[FK_MAX_RANK];  /* in elements; at least 1 */
+    int texels[FK_MAX_RANK]; /* the same, in texels */
+    /* A fragment's elements are numbered by slots: the lanes of one layer, then of the next. */
+    int blocks[FK_MAX_RANK]; /* how many of them lie along an axis */
+    int steps[FK_MAX_RANK];  /* the slots from one of those to the next */
+    int lanes, layers;
+    int quad_axis; /* that all the lanes run along; -1 if there is none */
     int texel_count;
     int width, height;
     /* The axes from this one on make up exactly one row of the texture, so that no division by
@@ -27,8 +30,17 @@ typedef struct Grid {
 
 Grid fk_grid(const fk_spec *spec);
 
-/* How many elements along the axis share a texel. */
-int fk_grid_block(const Grid *grid, int axis);
+/* How far along an axis a slot's element lies from the fragment's first. */
+static inline int fk_slot_offset(const Grid *grid, int slot, int axis)
+{
+    return slot / grid->steps[axis] % grid->blocks[axis];
+}
+
+/* Whether the lanes of a texel differ along the axis. */
+static inline bool fk_is_lane_axis(const Grid *grid, int axis)
+{
+    return grid->blocks[axis] > 1 && grid->steps[axis] < grid->lanes;
+}
 
 /* The length of an array of indices: the rank, but 1 for a scalar. */
 static inline int fk_index_rank(fk_shape shape)
@@ -78,15 +90,16 @@ void fk_unflatten(Code *code, const char *offset, const int *sizes, int from, in
  * the grid. `number`, if given, is set to an expression for its row-major number. */
 Indices fk_locate_texel(Code *code, const Grid *grid, const char *coordinates, const char **number);
 
-/* The tensor's indices of the element in a lane of the texel. May append statements. */
-Indices fk_lane_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
-                        int lane);
+/* The tensor's indices of the element in a slot of the texel. May append statements. */
+Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
+                        int slot);
 
 /* The indices into `input` that broadcast to the given ones of `output`. */
 Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *indices);
 
-/* Appends statements that find a texel of the grid, and returns its texture coordinates. */
-const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *texel);
+/* Appends statements that find a texel of the grid, and returns its texture coordinates. The
+ * indices count texels along the lanes' axes, and elements along the others. */
+const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices);
 
 /* Likewise, for the texel that holds an element.
  * `lane`, if given, is set to an expression for the element's lane, or to NULL if that is 0. */

@@ -83,7 +83,7 @@ static Indices locate_output(Request *request)
 {
     const Linker *linker = request->linker;
     Indices texel = fk_locate_texel(&request->code, &linker->output_grid, "fk_centre", NULL);
-    return fk_lane_indices(&request->code, &linker->output_grid, linker->output.shape, &texel, 0);
+    return fk_slot_indices(&request->code, &linker->output_grid, linker->output.shape, &texel, 0);
 }
 
 void fk_write_get_at_output(Request *request)

@@ -32,12 +32,18 @@ void fk_note_indexed(Input *input, bool by_texels, Location at)
         fk_fail(input->owner->job, FK_ERROR_UNSUPPORTED, at,
                 "'%s' is a strided view, which has no texels of its own; read it as %s(...)", name,
                 name);
+    if (by_texels && fk_layout_is_quads(input->tensor.layout))
+        fk_fail(input->owner->job, FK_ERROR_UNSUPPORTED, at,
+                "'%s' is in an internal layout, whose texels may change; read it as %s(...)", name,
+                name);
     input->is_indexed = true;
 }
 
 static const Type *sampler_type(const Linker *linker, const fk_binding *binding)
 {
     const Target *target = linker->module->target;
+    if (fk_layout_layers(binding->spec.layout) > 1)
+        return &fk_layered_sampler_type;
     if (!binding->spec.external)
         return fk_texel_type(&binding->spec)->base == BASE_INT ? &fk_isampler2d_type
                                                                : &fk_sampler2d_type;

@@ -47,7 +47,7 @@ static Function *find_entry(Linker *linker)
     }
     if (second)
         fk_fail(linker->job, FK_ERROR_LINK, second->at, "the kernel has a process already");
-    if (entry)
+    if (entry || (entry = fk_find_block(linker)))
         return entry;
     if (misfit)
         fk_fail(linker->job, FK_ERROR_TYPE, misfit->at,
@@ -65,7 +65,11 @@ static Function *find_entry(Linker *linker)
 void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *user, Location at)
 {
     int dims[FK_MAX_RANK];
-    if (!fk_texel_shape(spec, dims))
+    if (fk_layout_is_quads(spec->layout))
+        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
+                "%s counts in texels, but those of an internal layout may change", user);
+    if (!fk_texel_shape(spec, dims) || (spec->layout == FK_LAYOUT_PACKED4 && spec->shape.rank > 1 &&
+                                        fk_size_from_end(spec->shape, 1) % QUAD))
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
                 "%s counts in texels, but those of %s in layout %s straddle its rows; the last "
                 "size must be a multiple of 4",
@@ -105,9 +109,10 @@ static void choose_entry(Linker *linker)
         check_indices(linker, entry);
 
     StmtList *startup = &linker->front.startup;
+    Function *first = linker->block ? linker->block : entry;
     if (startup->first) {
-        startup->last->next = entry->body;
-        entry->body = startup->first;
+        startup->last->next = first->body;
+        first->body = startup->first;
     }
 }
 
@@ -155,6 +160,8 @@ static void check_texel_writes(Linker *linker)
     if (writes_fragment && linker->entry_form != ENTRY_MAIN)
         fk_fail(linker->job, FK_ERROR_TYPE, at,
                 "process gives its result by returning it; only main writes the output itself");
+    if (linker->findings->texel_level && fk_layout_is_quads(linker->output.layout))
+        fk_require_texel_shape(linker, &linker->output, "the kernel", at);
     if (linker->entry_form == ENTRY_ELEMENT)
         return;
     if (linker->outputs.items[0].spec.storage == FK_STORAGE_F32_IN_RGBA8 &&
@@ -212,7 +219,7 @@ static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *
 
     fk_parse_kernel(&linker->kernel);
     choose_entry(linker);
-    fk_link_from(root, linker->entry);
+    fk_link_from(root, linker->block ? linker->block : linker->entry);
     PUSH(job, root->stages, linker);
 }
 

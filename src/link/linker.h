@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "glsl/parse.h"
+#include "layout/layout.h"
 #include "link/address.h"
 #include "link/link.h"
 #include "link/registry.h"
@@ -24,7 +25,7 @@ typedef struct Findings {
 } Findings;
 
 /* The room that an input keeps for its routines (provide.c). */
-enum { INPUT_ROUTINE_SLOTS = 24, OUTPUT_ROUTINE_SLOTS = 8 };
+enum { INPUT_ROUTINE_SLOTS = 40, OUTPUT_ROUTINE_SLOTS = 8 };
 
 typedef struct Input {
     struct Linker *owner;
@@ -34,6 +35,7 @@ typedef struct Input {
     fk_spec tensor;            /* the same, with the tensor's own shape */
     struct Linker *stage;      /* that computes it; NULL for a tensor */
     const int *strides;        /* of a view that is more than a new shape; else NULL */
+    const AxisMap *map;        /* of such a view to the grid's axes, if they allow one */
     fk_shape addressed;        /* the shape that `grid` is of */
     Grid grid;
     bool is_indexed; /* it is read otherwise than as A() */
@@ -95,6 +97,7 @@ typedef struct Linker {
     /* The entry and the outputs (kernel.c, outputs.c) */
     Function *entry;
     EntryForm entry_form;
+    Function *block; /* computes all of a fragment's elements; the entry then takes one of them */
     bool discards;
     VECTOR(Output) outputs;
     int draw_count;
@@ -123,6 +126,19 @@ void fk_apply_view(Linker *linker, Input *input, fk_binding *binding);
 
 /* Appends statements that take indices of the view to those of the input's grid. */
 Indices fk_look_through_view(Code *code, const Input *input, const Indices *indices);
+
+/* The axis of an input, as the kernel sees it, whose quads are its texels; -1 if there is none. */
+int fk_input_quad_axis(const Input *input);
+
+/* Appends statements that find such a texel, and returns an expression that reads it. The index on
+ * that axis counts quads. Lanes beyond the end of the axis may hold anything. */
+const char *fk_sample_quad(Code *code, const Input *input, const Indices *indices);
+
+/* If the kernel is a block kernel, returns an entry for it; else NULL. (blocks.c) */
+Function *fk_find_block(Linker *linker);
+
+/* The one of the shader's kernels that is a block kernel; NULL if there is none. */
+const Linker *fk_block_stage(const Linker *root);
 
 /* Whether the entry has an `int idx[]` parameter. */
 bool fk_takes_indices(const Function *entry);

@@ -21,7 +21,7 @@ typedef struct Main {
     const Grid *grid;
     fk_shape shape;
     Sharing *sharing; /* of each input */
-    bool needs_indices;
+    bool has_block, needs_indices;
     Indices texel;
 } Main;
 
@@ -30,38 +30,43 @@ static bool lies_alike(const fk_spec *a, const fk_spec *b)
     Tiling x = fk_tiling(a), y = fk_tiling(b);
     return a->width == b->width && a->height == b->height && x.batches == y.batches &&
            x.rows == y.rows && x.columns == y.columns && x.block_rows == y.block_rows &&
-           x.block_columns == y.block_columns;
+           x.block_columns == y.block_columns &&
+           fk_layout_layers(a->layout) == fk_layout_layers(b->layout);
 }
 
-static bool same_blocks(const Grid *a, const Grid *b)
+/* Whether the input differs along an axis of the output, rather than being broadcast. */
+static bool varies_along(const Main *main, const Input *input, int axis)
 {
-    return a->block_rows == b->block_rows && a->block_columns == b->block_columns;
+    return fk_size_from_end(input->binding->spec.shape, main->shape.rank - axis) > 1;
 }
 
-static int grid_size_from_end(const Grid *grid, int back)
+static bool varies_by_lane(const Main *main, const Input *input)
 {
-    return fk_size_from_end((fk_shape){grid->sizes, grid->rank}, back);
+    const Grid *grid = main->grid;
+    bool varies = grid->is_flat;
+    for (int axis = 0; axis < main->shape.rank && !varies; axis++)
+        varies = fk_is_lane_axis(grid, axis) && varies_along(main, input, axis);
+    return varies;
 }
 
 static Sharing choose_sharing(const Main *main, const Input *input)
 {
-    const fk_spec *spec = &input->binding->spec;
-    const Grid *own = &input->grid, *output = main->grid;
+    const fk_spec *spec = &input->binding->spec, *output = &main->linker->output;
     if (!input->value || !input->value->linked || input->stage)
         return SHARE_UNUSED;
-    if (!input->strides && lies_alike(spec, &main->linker->output))
+    if (!input->strides && lies_alike(spec, output))
         return SHARE_PLACE;
     size_t count = fk_shape_count(spec->shape);
-    if (count <= 1 || output->lanes == 1)
+    if (count <= 1 || !varies_by_lane(main, input))
         return SHARE_ELEMENT;
-    /* An input that is broadcast along the axes of the block has one element for all its lanes. */
-    if (!output->is_flat && fk_size_from_end(spec->shape, 1) == 1 &&
-        (output->block_rows == 1 || fk_size_from_end(spec->shape, 2) == 1))
-        return SHARE_ELEMENT;
-    bool lanes_match = !own->is_flat && !output->is_flat;
-    if (spec->layout == FK_LAYOUT_PACKED4 && main->linker->output.layout == FK_LAYOUT_PACKED4)
-        lanes_match |= count == fk_shape_count(main->shape);
-    return lanes_match && !input->strides && same_blocks(own, output) ? SHARE_TEXEL : SHARE_NOTHING;
+    int quad_axis = fk_input_quad_axis(input);
+    if (quad_axis >= 0 && !main->grid->is_flat &&
+        quad_axis + main->shape.rank - spec->shape.rank == main->grid->quad_axis)
+        return SHARE_TEXEL;
+    bool lanes_match = spec->layout == FK_LAYOUT_PACKED ||
+                       (main->grid->is_flat && count == fk_shape_count(main->shape));
+    return lanes_match && !input->strides && spec->layout == output->layout ? SHARE_TEXEL
+                                                                            : SHARE_NOTHING;
 }
 
 static const char *read_element(Main *main, const Input *input, const Indices *element)
@@ -72,37 +77,52 @@ static const char *read_element(Main *main, const Input *input, const Indices *e
                   fk_joined(&main->code, &own, shape.rank));
 }
 
-static void put_shared_reads(Main *main, const Indices *first)
+/* `first` is the element in the first lane. */
+static const char *read_texel(Main *main, const Input *input, const Indices *first, int layer)
+{
+    Code *code = &main->code;
+    const Grid *grid = main->grid;
+    if (main->sharing[input->number] == SHARE_PLACE)
+        return FORMAT(code, "texture(fk_sampler_%d, %s)", input->number,
+                      grid->layers > 1 ? FORMAT(code, "vec3(fk_centre, %d)", layer) : "fk_centre");
+    Indices texel = main->texel;
+    if (grid->layers > 1)
+        texel.axes[grid->rank - 2] = first->axes[grid->rank - 2];
+    if (!grid->is_flat)
+        texel = fk_broadcast_indices(input->binding->spec.shape, main->shape, &texel);
+    return fk_sample_quad(code, input, &texel);
+}
+
+/* What the lanes of a layer share. What all layers share is read with the first. */
+static void put_shared_reads(Main *main, const Indices *first, int layer)
 {
     Code *code = &main->code;
     for (size_t i = 0; i < main->linker->all_inputs.count; i++) {
         const Input *input = main->linker->all_inputs.items[i];
-        const char *coordinates = "fk_centre";
+        if (layer && !varies_along(main, input, main->shape.rank - 2))
+            continue;
         if (main->sharing[i] == SHARE_ELEMENT)
             fk_putf(&code->text, "fk_value_%d = %s;\n", input->number,
                     read_element(main, input, first));
-        if (main->sharing[i] == SHARE_TEXEL) {
-            Indices own;
-            for (int axis = 0; axis < input->grid.rank; axis++)
-                own.axes[axis] = main->texel.axes[axis + main->grid->rank - input->grid.rank];
-            coordinates = fk_texel_coordinates(code, &input->grid, &own);
-        }
         if (main->sharing[i] == SHARE_PLACE || main->sharing[i] == SHARE_TEXEL)
-            fk_putf(&code->text, "%s input%d = texture(fk_sampler_%d, %s);\n",
-                    input->sampler->type->element->spelling, input->number, input->number,
-                    coordinates);
+            fk_putf(&code->text, "%s input%d = %s;\n",
+                    layer ? "" : input->sampler->type->element->spelling, input->number,
+                    read_texel(main, input, first, layer));
     }
 }
 
 /* The lane of the input's texel that goes with a lane of the output's. */
 static int matching_lane(const Main *main, const Input *input, int lane)
 {
-    const Grid *own = &input->grid;
-    if (main->sharing[input->number] == SHARE_PLACE || own->is_flat || main->grid->is_flat)
+    const Grid *grid = main->grid;
+    if (main->sharing[input->number] == SHARE_PLACE || grid->is_flat)
         return lane;
-    int row = grid_size_from_end(own, 2) > 1 ? lane / own->block_columns : 0;
-    int column = grid_size_from_end(own, 1) > 1 ? lane % own->block_columns : 0;
-    return row * own->block_columns + column;
+    int own = 0;
+    for (int axis = 0; axis < grid->rank; axis++) {
+        if (varies_along(main, input, axis))
+            own += fk_slot_offset(grid, lane, axis) * grid->steps[axis];
+    }
+    return own;
 }
 
 static void put_lane_reads(Main *main, const Indices *element, int lane)
@@ -122,83 +142,104 @@ static void put_lane_reads(Main *main, const Indices *element, int lane)
     }
 }
 
-static void put_call(Main *main, int lane)
+static void put_call(Main *main, int layer, int lane)
 {
     const Linker *linker = main->linker;
     const Function *entry = linker->module->entry;
     Text *text = &main->code.text;
     const char *separator = fk_takes_indices(entry) ? ", " : "";
+    if (main->has_block)
+        fk_putf(text, "fk_block_element = block[%d].%c;\n", layer, "xyzw"[lane]);
     if (linker->entry_form == ENTRY_TEXEL)
         fk_put(text, "result0 = ");
     else if (entry->result != TYPE_VOID)
-        fk_putf(text, "result0.%c = ", "xyzw"[lane]);
+        fk_putf(text, "result%d.%c = ", layer, "xyzw"[lane]);
     fk_putf(text, "fk_entry(%s", *separator ? "idx" : "");
     for (int i = 0; entry->result == TYPE_VOID && linker->entry_form == ENTRY_ELEMENT &&
                     i < (int)linker->outputs.count;
          i++, separator = ", ")
-        fk_putf(text, "%sresult%d.%c", separator, i, "xyzw"[lane]);
+        fk_putf(text, "%sresult%d.%c", separator, i + layer, "xyzw"[lane]);
     fk_put(text, ");\n");
     if (linker->module->check)
         fk_putf(text, "fk_check_element(%d);\n", lane);
 }
 
-static int lane_offset(const Grid *grid, int lane, int back)
+static bool is_always_padding(const Grid *grid, int slot)
 {
-    return back == 1 ? lane % grid->block_columns : lane / grid->block_columns;
+    int reached = 0;
+    for (int axis = 0; axis < grid->rank; axis++) {
+        if (fk_slot_offset(grid, slot, axis) >= grid->sizes[axis])
+            return true;
+        reached += fk_slot_offset(grid, slot, axis) * grid->steps[axis];
+    }
+    return reached != slot; /* as the second row of a vector that is packed */
 }
 
-static bool is_always_padding(const Grid *grid, int lane)
+/* Whether the slot is padding in the last texel along an axis. */
+static bool ends_in_padding(const Grid *grid, int slot, int axis)
 {
-    return lane_offset(grid, lane, 1) >= grid_size_from_end(grid, 1) ||
-           lane_offset(grid, lane, 2) >= grid_size_from_end(grid, 2);
+    int in_last = grid->sizes[axis] - (grid->texels[axis] - 1) * grid->blocks[axis];
+    return fk_slot_offset(grid, slot, axis) >= in_last;
 }
 
-/* Whether the lane is padding in the last texel along an axis. */
-static bool ends_in_padding(const Grid *grid, int lane, int back)
+static bool has_partial_texels(const Grid *grid)
 {
-    int axis = grid->rank - back;
-    if (axis < 0)
-        return false;
-    int in_last = grid->sizes[axis] - (grid->texels[axis] - 1) * fk_grid_block(grid, axis);
-    return lane_offset(grid, lane, back) >= in_last;
+    for (int axis = 0; axis < grid->rank; axis++) {
+        if (grid->texels[axis] > 1 && grid->sizes[axis] % grid->blocks[axis])
+            return true;
+    }
+    return false;
 }
 
-static void put_lane(Main *main, const Indices *first, int lane)
+static Indices element_in(Main *main, int slot)
+{
+    return main->needs_indices
+               ? fk_slot_indices(&main->code, main->grid, main->shape, &main->texel, slot)
+               : fk_numbered_indices(&main->code, "0", FK_MAX_RANK);
+}
+
+static void put_lane(Main *main, const Indices *first, int layer, int lane)
 {
     Code *code = &main->code;
     const Grid *grid = main->grid;
     const Linker *linker = main->linker;
-    int guards = 0;
-    for (int back = 1; back <= 2; back++) {
-        if (ends_in_padding(grid, lane, back))
-            fk_putf(&code->text, "%s%s < %d", guards++ ? " && " : "if (",
-                    main->texel.axes[grid->rank - back], grid->texels[grid->rank - back] - 1);
+    int slot = layer * grid->lanes + lane, guards = 0;
+    for (int axis = grid->rank - 1; axis >= 0; axis--) {
+        if (ends_in_padding(grid, slot, axis))
+            fk_putf(&code->text, "%s%s < %d", guards++ ? " && " : "if (", main->texel.axes[axis],
+                    grid->texels[axis] - 1);
     }
     if (guards)
         fk_put(&code->text, ") {\n");
 
-    Indices element = lane && main->needs_indices
-                          ? fk_lane_indices(code, grid, main->shape, &main->texel, lane)
-                          : *first;
+    Indices element = lane ? element_in(main, slot) : *first;
     if (fk_takes_indices(linker->module->entry))
         fk_put_indices(code, "idx", linker->entry_form == ENTRY_TEXEL ? &main->texel : &element,
                        fk_index_rank(main->shape));
     if (linker->element)
         fk_put_indices(code, "fk_element", &element, fk_index_rank(main->shape));
     put_lane_reads(main, &element, lane);
-    put_call(main, lane);
+    put_call(main, layer, lane);
     if (guards)
         fk_put(&code->text, "}\n");
 }
 
-static bool has_partial_texels(const Grid *grid)
+static void put_layer(Main *main, int layer, int lanes)
 {
-    for (int lane = 0; lane < grid->lanes; lane++) {
-        if (!is_always_padding(grid, lane) &&
-            (ends_in_padding(grid, lane, 1) || ends_in_padding(grid, lane, 2)))
-            return true;
+    Code *code = &main->code;
+    const Grid *grid = main->grid;
+    Indices first = element_in(main, layer * grid->lanes);
+    if (main->has_block && layer == 0) {
+        fk_put_indices(code, "idx", &first, main->shape.rank);
+        fk_putf(&code->text, "vec4 block[%d];\nfk_block(idx, block);\n", grid->layers);
     }
-    return false;
+    put_shared_reads(main, &first, layer);
+    for (int lane = 0; lane < lanes; lane++) {
+        if (is_always_padding(grid, layer * grid->lanes + lane))
+            continue;
+        put_lane(main, &first, layer, lane);
+        main->linker->module->lanes++;
+    }
 }
 
 static void put_elements(Main *main)
@@ -212,23 +253,16 @@ static void put_elements(Main *main)
                        (linker->entry_form != ENTRY_MAIN || linker->module->check);
 
     const char *number = NULL;
-    Indices first = main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
+    main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
     if (main->needs_indices || skips_spare || (lanes > 1 && has_partial_texels(grid)))
         main->texel = fk_locate_texel(code, grid, "fk_centre", &number);
     /* The entry of an empty output is never run, yet it is written like any other. */
     if (skips_spare)
         fk_putf(&code->text, "if (%s < %d) {\n", number, grid->texel_count);
-    if (main->needs_indices)
-        first = fk_lane_indices(code, grid, main->shape, &main->texel, 0);
-    if (fk_takes_indices(linker->module->entry))
+    if (main->has_block || fk_takes_indices(linker->module->entry))
         fk_putf(&code->text, "int idx[%d];\n", fk_index_rank(main->shape));
-    put_shared_reads(main, &first);
-    for (int lane = 0; lane < lanes; lane++) {
-        if (is_always_padding(grid, lane))
-            continue;
-        put_lane(main, &first, lane);
-        linker->module->lanes++;
-    }
+    for (int layer = 0; layer < grid->layers; layer++)
+        put_layer(main, layer, lanes);
     if (skips_spare)
         fk_put(&code->text, "}\n");
 }
@@ -248,14 +282,25 @@ static const char *attachment(Linker *linker, int number, const Type *type)
     return name->text;
 }
 
+/* There is a result for each output, or for each layer of a lone one. */
+static int result_count(const Linker *linker)
+{
+    return (int)linker->outputs.count * linker->output_grid.layers;
+}
+
+static const Output *output_of_result(const Linker *linker, int result)
+{
+    return &linker->outputs.items[result / linker->output_grid.layers];
+}
+
 static void put_writes(Main *main)
 {
     Linker *linker = main->linker;
     Code *code = &main->code;
-    for (size_t i = 0; i < linker->outputs.count; i++) {
-        const Output *output = &linker->outputs.items[i];
+    for (int i = 0; i < result_count(linker); i++) {
+        const Output *output = output_of_result(linker, i);
         const char *result =
-            linker->entry_form == ENTRY_MAIN ? "fk_fragment" : FORMAT(code, "result%d", (int)i);
+            linker->entry_form == ENTRY_MAIN ? "fk_fragment" : FORMAT(code, "result%d", i);
         /* Were the results dead, the driver would drop the very loops that are being checked. */
         if (linker->module->check) {
             fk_putf(&code->text, "fk_check_keep(vec4(%s));\n", result);
@@ -264,7 +309,8 @@ static void put_writes(Main *main)
         if (linker->draw_count > 1)
             fk_putf(&code->text, "if (fk_draw == %d) ", output->draw);
         fk_putf(&code->text, "%s = %s;\n",
-                attachment(linker, output->attachment, fk_texel_type(&output->spec)),
+                attachment(linker, output->attachment + i % main->grid->layers,
+                           fk_texel_type(&output->spec)),
                 fk_encoded(code, &output->spec, result));
     }
     if (linker->module->check)
@@ -280,7 +326,9 @@ Function *fk_make_main(Linker *linker)
                  .grid = &linker->output_grid,
                  .shape = linker->output.shape,
                  .sharing = NEW_ARRAY(job, Sharing, linker->all_inputs.count),
-                 .needs_indices = fk_takes_indices(linker->module->entry) || linker->element};
+                 .has_block = fk_block_stage(linker) != NULL};
+    main.needs_indices =
+        main.has_block || fk_takes_indices(linker->module->entry) || linker->element;
     for (size_t i = 0; i < linker->all_inputs.count; i++) {
         Sharing sharing = main.sharing[i] = choose_sharing(&main, linker->all_inputs.items[i]);
         main.needs_indices |= sharing > SHARE_PLACE &&
@@ -290,8 +338,8 @@ Function *fk_make_main(Linker *linker)
     Text *text = &main.code.text;
     fk_text_reserve(text, TYPICAL_ROUTINE_SIZE);
     fk_put(text, "void main() {\n");
-    for (int i = 0; linker->entry_form != ENTRY_MAIN && i < (int)linker->outputs.count; i++) {
-        const char *type = linker->outputs.items[i].spec.dtype == FK_INT32 ? "ivec4" : "vec4";
+    for (int i = 0; linker->entry_form != ENTRY_MAIN && i < result_count(linker); i++) {
+        const char *type = output_of_result(linker, i)->spec.dtype == FK_INT32 ? "ivec4" : "vec4";
         fk_putf(text, "%s result%d = %s(0);\n", type, i, type);
     }
     put_elements(&main);

@@ -108,5 +108,10 @@ void fk_plan_outputs(Linker *linker)
     for (size_t i = 0; i < linker->outputs.count; i++)
         resolve(linker, &linker->outputs.items[i],
                 desc->output_count ? &desc->outputs[i] : &desc->output);
+    int layers = linker->output_grid.layers;
+    if (layers > 1 && (linker->outputs.count > 1 || layers > linker->module->limits.outputs ||
+                       linker->module->check))
+        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, NULL,
+                "this draw cannot write the %d layers of its output's layout", layers);
     assign_draws(linker);
 }

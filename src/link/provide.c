@@ -26,6 +26,12 @@ typedef struct Row {
     const char *label; /* follows the name in the shader, where that would be taken */
 } Row;
 
+/* clang-format off */
+#define QUAD_ROWS(axis) \
+    {"fk_quad" #axis "_", "", INDEX_ARRAY, fk_write_read_quad_array, axis, 0, "_index"}, \
+    {"fk_quad" #axis "_", "", ANY_FORM, fk_write_read_quad, axis, 0, NULL}
+/* clang-format on */
+
 /* Of the rows with one name, the first that fits the arguments is taken. */
 static const Row input_rows[] = {
     {"", "", INDEX_ARRAY, fk_write_read_array, EDGE_NONE, CAN_FAULT, "_at_index"},
@@ -51,6 +57,14 @@ static const Row input_rows[] = {
     {"indicesToOffset_", "", ANY_FORM, fk_write_indices_to_offset, 0, TEXEL_LEVEL, NULL},
     {"indicesToOffset_", "_T", ANY_FORM, fk_write_indices_to_offset, 1, TEXEL_LEVEL, NULL},
     {"incrementIndices_", "", ANY_FORM, fk_write_increment_indices, 0, TEXEL_LEVEL, NULL},
+    QUAD_ROWS(0),
+    QUAD_ROWS(1),
+    QUAD_ROWS(2),
+    QUAD_ROWS(3),
+    QUAD_ROWS(4),
+    QUAD_ROWS(5),
+    QUAD_ROWS(6),
+    QUAD_ROWS(7),
 };
 
 /* Their whole name is the prefix. */
@@ -188,14 +202,24 @@ static Match match_output_routine(const Call *call)
     return (Match){0};
 }
 
-/* Our own text calls the kernel as fk_entry and its stages as fk_stage_0 and so on. It reads
- * input 2 as fk_read_2, or with an edge as fk_read_2_clamp. */
+static const Row *quad_row(int axis)
+{
+    const Row *row = input_rows;
+    while (row->write != fk_write_read_quad || row->variant != axis)
+        row++;
+    return row;
+}
+
+/* Our own text calls the kernel as fk_entry or fk_block, and its stages as fk_stage_0 and so on. It
+ * reads input 2 as fk_read_2, with an edge as fk_read_2_clamp, or by quads as fk_read_2_quad1. */
 static Function *provide_hidden(Linker *linker, const Call *call)
 {
     static const char prefix[] = "fk_read_";
     static const char stage[] = "fk_stage_";
     if (strcmp(call->name->text, "fk_entry") == 0)
         return linker->module->entry;
+    if (strcmp(call->name->text, "fk_block") == 0)
+        return fk_block_stage(linker)->block;
     if (strncmp(call->name->text, stage, sizeof stage - 1) == 0)
         return linker->stages.items[strtol(call->name->text + sizeof stage - 1, NULL, 10)]->entry;
     if (strncmp(call->name->text, prefix, sizeof prefix - 1) != 0)
@@ -204,6 +228,8 @@ static Function *provide_hidden(Linker *linker, const Call *call)
     Input *input =
         linker->root->all_inputs.items[strtol(call->name->text + sizeof prefix - 1, &suffix, 10)];
     linker = input->owner;
+    if (strncmp(suffix, "_quad", 5) == 0)
+        return routine_of(linker, quad_row(suffix[5] - '0'), input, call);
     if (!*suffix && fk_user_accessor(linker, input))
         return input->accessor;
     const Row *row = input_rows;
@@ -256,14 +282,21 @@ Function *fk_provide(Unit *caller, const Call *call)
     fail_arguments(linker, call, function, match.input);
 }
 
+static bool is_public(const Row *row)
+{
+    return strncmp(row->prefix, "fk_", 3) != 0;
+}
+
 void fk_list_provided(Linker *linker, void (*visit)(const char *name, void *user), void *user)
 {
     for (size_t i = 0; i < COUNT_OF(output_rows); i++) {
-        if (strncmp(output_rows[i].prefix, "fk_", 3) != 0)
+        if (is_public(&output_rows[i]))
             visit(output_rows[i].prefix, user);
     }
     for (size_t i = 0; i < linker->input_count; i++) {
-        for (size_t row = 0; row < COUNT_OF(input_rows); row++)
-            visit(public_name(linker->job, &input_rows[row], &linker->inputs[i]), user);
+        for (size_t row = 0; row < COUNT_OF(input_rows); row++) {
+            if (is_public(&input_rows[row]))
+                visit(public_name(linker->job, &input_rows[row], &linker->inputs[i]), user);
+        }
     }
 }

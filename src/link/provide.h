@@ -36,7 +36,9 @@ void fk_require_broadcast(Request *request);
 RoutineWriter fk_write_read;       /* A(i, j), and with an Edge as the variant, A_clamp(i, j)... */
 RoutineWriter fk_write_read_array; /* A(idx), A_clamp(idx)... */
 RoutineWriter fk_write_read_broadcast; /* A() */
-RoutineWriter fk_write_dim;            /* dim_A and dim_out */
+RoutineWriter fk_write_read_quad; /* fk_quad1_A(i, j) and so on, with the axis as the variant */
+RoutineWriter fk_write_read_quad_array; /* fk_quad1_A(idx) */
+RoutineWriter fk_write_dim;             /* dim_A and dim_out */
 
 /* The catalogue of ONNX Runtime Web (catalogue.c). A variant of 1 is the transposed or the
  * MatMul form. */

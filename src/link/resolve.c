@@ -229,8 +229,11 @@ static Function *find_function(Unit *unit, const Call *call)
         return call->name->builtin ? NULL : find_built_in_function(unit, call);
 
     Function *function = find_user_function(linker, call, UNIT_KERNEL);
-    if (function || fk_is_hidden(call->name))
+    if (function)
         return function;
+    /* Reading by quads is for the operators' own kernels, and no part of the kernel language. */
+    if (fk_is_hidden(call->name))
+        return strncmp(call->name->text, "fk_quad", 7) == 0 ? fk_provide(unit, call) : NULL;
     if (fk_builtin_is_derivative(call->name->builtin))
         fk_note_texel_level(linker);
     if (fk_find_input(linker, call->name))

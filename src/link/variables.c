@@ -167,6 +167,8 @@ static Var *make_hidden_variable(Linker *linker, const Name *name, Location at)
         const Type *type = fk_array_type(linker->module, TYPE_INT, rank, at);
         return linker->element = new_global(linker, "element", type, VAR_GLOBAL);
     }
+    if (is(name, "fk_block_element"))
+        return new_global(linker, "block_element", TYPE_FLOAT, VAR_GLOBAL);
     if (is(name, "fk_draw"))
         return linker->draw = new_global(linker, name->text, TYPE_INT, VAR_UNIFORM);
     if (is(name, "fk_fragment"))

@@ -16,7 +16,8 @@ static int *strides_of(Job *job, fk_shape shape, const int *given)
 /* Then any shape of as many elements lies in the same texels. */
 static bool is_row_major(const fk_spec *spec)
 {
-    return spec->layout != FK_LAYOUT_PACKED && spec->layout != FK_LAYOUT_IMAGE;
+    return spec->layout != FK_LAYOUT_PACKED && spec->layout != FK_LAYOUT_IMAGE &&
+           !fk_layout_is_quads(spec->layout);
 }
 
 static const int *needed_strides(Linker *linker, const fk_binding *binding)
@@ -34,6 +35,23 @@ static const int *needed_strides(Linker *linker, const fk_binding *binding)
     return is_reshape && lies_alike ? NULL : strides;
 }
 
+/* By the tensor's own axes if the view allows, and else by offsets. */
+static void map_view(Linker *linker, Input *input, const fk_view *view, fk_spec *addressed)
+{
+    AxisMap *map = NEW(linker->job, AxisMap);
+    if (!fk_shape_count(view->shape))
+        return;
+    if (fk_grid(addressed).is_flat || !fk_view_map_axes(view, addressed->shape, map)) {
+        if (!is_row_major(addressed))
+            return;
+        int *count = NEW(linker->job, int);
+        *count = (int)fk_shape_count(addressed->shape);
+        addressed->shape = (fk_shape){count, 1};
+        fk_view_map_axes(view, addressed->shape, map);
+    }
+    input->map = map;
+}
+
 void fk_apply_view(Linker *linker, Input *input, fk_binding *binding)
 {
     const fk_view *view = &binding->view;
@@ -43,21 +61,42 @@ void fk_apply_view(Linker *linker, Input *input, fk_binding *binding)
         if (!fk_view_check(view, binding->spec.shape, what, linker->job->error))
             fk_escape(linker->job);
         input->strides = needed_strides(linker, binding);
-        if (!input->strides) {
+        if (input->strides)
+            map_view(linker, input, view, &addressed);
+        else
             addressed.shape = view->shape;
-        } else if (is_row_major(&addressed)) {
-            int *count = NEW(linker->job, int);
-            *count = (int)fk_shape_count(addressed.shape);
-            addressed.shape = (fk_shape){count, 1};
-        }
         binding->spec.shape = view->shape;
     }
     input->addressed = addressed.shape;
     input->grid = fk_grid(&addressed);
 }
 
+/* With `quad_axis`, the indices count quads on that axis of the grid and on the view's own. */
+static Indices follow_map(Code *code, const Input *input, const Indices *indices, int quad_axis)
+{
+    const AxisMap *map = input->map;
+    Indices addressed = fk_numbered_indices(code, "", 0);
+    for (int along = 0; along < input->addressed.rank; along++) {
+        int unit = along == quad_axis ? QUAD : 1;
+        Text sum = {.job = code->text.job};
+        fk_putf(&sum, "(%d", map->starts[along] / unit);
+        for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
+            int step = map->along[axis] == along ? map->steps[axis] : 0;
+            if (step == 1)
+                fk_putf(&sum, " + %s", indices->axes[axis]);
+            else if (step)
+                fk_putf(&sum, " + %s * %d", indices->axes[axis], step / unit);
+        }
+        fk_put(&sum, ")");
+        addressed.axes[along] = fk_text_string(&sum);
+    }
+    return addressed;
+}
+
 Indices fk_look_through_view(Code *code, const Input *input, const Indices *indices)
 {
+    if (input->map)
+        return follow_map(code, input, indices, -1);
     fk_putf(&code->text, "int place = %d", input->binding->view.offset);
     for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
         if (input->strides[axis])
@@ -67,4 +106,20 @@ Indices fk_look_through_view(Code *code, const Input *input, const Indices *indi
     Indices addressed = fk_numbered_indices(code, "", 0);
     fk_unflatten(code, "place", input->addressed.dims, 0, input->addressed.rank, &addressed);
     return addressed;
+}
+
+int fk_input_quad_axis(const Input *input)
+{
+    fk_shape shape = input->binding->spec.shape;
+    if (input->stage || input->grid.is_flat || !shape.rank || (input->strides && !input->map))
+        return -1;
+    return input->map ? fk_view_quad_axis(input->map, shape.rank, input->grid.quad_axis)
+                      : input->grid.quad_axis;
+}
+
+const char *fk_sample_quad(Code *code, const Input *input, const Indices *indices)
+{
+    Indices texel = input->map ? follow_map(code, input, indices, input->grid.quad_axis) : *indices;
+    return FORMAT(code, "texture(fk_sampler_%d, %s)", input->number,
+                  fk_texel_coordinates(code, &input->grid, &texel));
 }
