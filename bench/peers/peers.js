@@ -1,0 +1,71 @@
+// Times a peer on a workload: in Chromium, and again with its recorded draws replayed natively.
+import {execFileSync} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import {ENV, openBrowser} from './browser.js';
+import * as ort from './page/ort.js';
+import * as tfjs from './page/tfjs.js';
+
+export const WORKLOADS = JSON.parse(fs.readFileSync(new URL('workloads.json', import.meta.url)));
+
+// These are the reference's alone.
+export const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
+export const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
+
+// The configurations to try, by peer.
+export const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload), ort: ort.configs(workload)};
+
+const brief = error => error.message.split('\n')[0].replace(/^page\.evaluate: (Error: )?/, '');
+
+// Takes the paths `build`, `out` and `chromium`, and the `budget` for sampling one figure, in ms.
+export async function openPeers({build, out, budget, chromium = process.env.CHROMIUM ?? '/usr/bin/chromium'}) {
+  const replayProgram = path.resolve(build, 'bin', 'replay-peer');
+  if (!fs.existsSync(replayProgram)) throw new Error(`${replayProgram} is missing: build the project first`);
+  const {version, renderer, received, openPage, close} = await openBrowser(chromium, path.join(build, 'mobilenet'));
+
+  // Replays the trace just received. Its shaders stay in the directory; its texels are deleted.
+  function replay(directory) {
+    fs.rmSync(directory, {recursive: true, force: true});
+    fs.mkdirSync(directory, {recursive: true});
+    for (const [name, data] of received) fs.writeFileSync(path.join(directory, name), data);
+    try {
+      return JSON.parse(execFileSync(replayProgram, [String(budget)], {cwd: directory, env: ENV}));
+    } finally {
+      for (const name of received.keys()) if (name.endsWith('.rgba')) fs.rmSync(path.join(directory, name));
+    }
+  }
+
+  // The open page of the fastest configuration that gives the right answer. What each one did goes in `tried`.
+  async function choose(workload, peer, configs, tried) {
+    const candidates = [];
+    for (const config of configs) {
+      const page = await openPage(workload.page ?? 'measure');
+      try {
+        await page.call('prepare', peer, workload, config);
+        candidates.push({config, page});
+      } catch (error) {
+        tried[config] = brief(error);
+        await page.close();
+      }
+    }
+    for (let turn = 0; turn < 3 && candidates.length > 1; turn++) // in turns, so that a noisy moment does not decide
+      for (const {config, page} of candidates) tried[config] = Math.min(tried[config] ?? Infinity, await page.call('screen'));
+    const [best, ...slower] = candidates.sort((a, b) => tried[a.config] - tried[b.config]);
+    for (const {page} of slower) await page.close();
+    return best;
+  }
+
+  async function benchmark(workload, peer, configs) {
+    const tried = {}, best = await choose(workload, peer, configs, tried);
+    if (!best) return {error: 'no configuration works', tried};
+    try {
+      received.clear();
+      const inBrowser = await best.page.call('measure', budget).finally(best.page.close);
+      return {...inBrowser, config: best.config, ...replay(path.resolve(out, 'traces', `${workload.id}.${peer}`)), tried};
+    } catch (error) {
+      return {error: brief(error), tried};
+    }
+  }
+
+  return {version, renderer, benchmark, close};
+}
