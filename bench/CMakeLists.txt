@@ -1,19 +1,35 @@
+# The workloads need only the library. tests/bench tests them.
+add_library(fragkit-workloads STATIC workloads.c nodes.c expected.c measure.c timing.c)
+target_include_directories(fragkit-workloads PUBLIC . "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(fragkit-workloads PUBLIC _POSIX_C_SOURCE=200809L)
+target_link_libraries(fragkit-workloads PUBLIC fragkit::fragkit m)
+
+add_executable(fragkit-bench main.c programs.c report.c)
+target_link_libraries(fragkit-bench PRIVATE fragkit-workloads)
+
+# Adds NAME.c, if the library that it needs is there.
+function(bench_part name library)
+  if(TARGET ${library})
+    string(TOUPPER "WITH_${name}" macro)
+    target_sources(fragkit-bench PRIVATE ${name}.c)
+    target_compile_definitions(fragkit-bench PRIVATE ${macro})
+    target_link_libraries(fragkit-bench PRIVATE ${library})
+  else()
+    message(STATUS "fragkit-bench is built without its part '${name}', which needs ${library}")
+  endif()
+endfunction()
+
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(GLES QUIET IMPORTED_TARGET egl glesv2)
 endif()
-if(NOT GLES_FOUND OR NOT TARGET fragkit-capture)
-  message(STATUS "The benchmark needs the tests, cJSON, and the EGL and GLES headers: it is not built")
-  return()
+bench_part(network onnx-session)
+bench_part(overhead PkgConfig::GLES)
+bench_part(generation fragkit-capture)
+
+if(GLES_FOUND)
+  # Replays the peers' draws without a browser.
+  add_executable(replay-peer peers/replay.c)
+  target_link_libraries(replay-peer PRIVATE PkgConfig::GLES m)
+  add_test(NAME bench-overhead COMMAND fragkit-bench --budget 1 --only overhead)
 endif()
-
-add_executable(fragkit-bench main.c expected.c generation.c measure.c nodes.c overhead.c timing.c
-                             workloads.c)
-target_link_libraries(fragkit-bench PRIVATE fragkit-capture fragkit::fragkit PkgConfig::GLES)
-
-# Replays the peers' draws without a browser.
-add_executable(replay-peer peers/replay.c)
-target_link_libraries(replay-peer PRIVATE PkgConfig::GLES m)
-
-# The benchmark checks its own results, so a short run is a test.
-add_test(NAME benchmark-runs COMMAND fragkit-bench --budget 1 --only add,chain,overhead)

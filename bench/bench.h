@@ -2,17 +2,39 @@
 #ifndef FK_BENCH_H
 #define FK_BENCH_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "workload.h"
 
 typedef struct Settings {
-    const char *capture;
-    int budget_ms;    /* for sampling one figure */
-    int warmup, runs; /* of each captured case */
-    bool host;        /* Also time runs from host to host. */
+    const char *capture, *model; /* folders */
+    int budget_ms;               /* for sampling one figure */
+    int warmup, runs;            /* of each captured case */
+    bool host;                   /* Also time runs from host to host. */
     bool show_plan;
     fk_plan_desc plan;
 } Settings;
+
+/* Reporting ---------------------------------------------------------------------------------- */
+
+/* A JSON object of objects of numbers, written as they come. Zeroed, it writes nothing. */
+typedef struct Report {
+    FILE *file;
+    const char *path;
+    size_t entries;
+} Report;
+
+typedef struct Field {
+    const char *name; /* NULL leaves the field out. */
+    double value;
+} Field;
+
+#define FIELDS(...) (const Field[]){__VA_ARGS__}, FK_COUNT(Field, __VA_ARGS__)
+
+bool report_open(Report *report, const char *path, fk_error *error);
+void report_add(Report *report, const char *id, const Field *fields, size_t count);
+bool report_close(Report *report, fk_error *error);
 
 /* Timing ------------------------------------------------------------------------------------- */
 
@@ -38,8 +60,11 @@ typedef struct Figures {
 bool time_workload(const Workload *workload, const Settings *settings, Figures *figures,
                    fk_error *error);
 
-/* These print their figures. */
-bool time_generation(const Settings *settings, fk_error *error);
-bool time_overhead(const Settings *settings, fk_error *error);
+/* Runs it once, on a device of the caller's, and checks the result. */
+bool run_workload(const Workload *workload, fk_device *device, fk_error *error);
+
+/* These print their figures, and add them to the report. */
+typedef bool Part(const Settings *settings, Report *report, fk_error *error);
+Part count_programs, time_network, time_overhead, time_generation;
 
 #endif

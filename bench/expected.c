@@ -57,6 +57,22 @@ static void transpose(const Workload *workload, const float *x, double *y)
                 *y++ = x[i * strides[perm[0]] + j * strides[perm[1]] + k * strides[perm[2]]];
 }
 
+static void copy(size_t count, const float *x, double *y)
+{
+    for (size_t i = 0; i < count; i++)
+        y[i] = x[i];
+}
+
+/* Chain k starts at x + k, and each step multiplies its distance from x / (1 - x) by x. */
+static void arithmetic(size_t count, const float *x, double *y)
+{
+    for (size_t i = 0; i < count; i++) {
+        double limit = x[i] / (1.0 - x[i]), shrink = pow(x[i], ARITHMETIC_STEPS);
+        for (int k = 0; k < ARITHMETIC_CHAINS; k++)
+            y[i] += limit + ((double)x[i] + k - limit) * shrink;
+    }
+}
+
 /* Images ------------------------------------------------------------------------------------- */
 
 typedef struct Plane {
@@ -163,6 +179,8 @@ void compute_expected(const Workload *workload, float *const *inputs, double *ex
     case OP_TRANSPOSE: transpose(workload, inputs[0], expected); break;
     case OP_PAD: map_planes(workload, padded, inputs[0], expected); break;
     case OP_RESIZE: map_planes(workload, resized, inputs[0], expected); break;
+    case OP_COPY: copy(count, inputs[0], expected); break;
+    case OP_ARITHMETIC: arithmetic(count, inputs[0], expected); break;
     }
 }
 
@@ -172,7 +190,8 @@ static double tolerance(Operator op)
     switch (op) {
     case OP_MAXPOOL:
     case OP_TRANSPOSE:
-    case OP_PAD: return 0;
+    case OP_PAD:
+    case OP_COPY: return 0;
     case OP_ADD: return 1e-6;
     case OP_SUM_ALL: return 1e-4; /* Its one result may be small beside its partial sums. */
     default: return 1e-5;

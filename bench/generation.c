@@ -16,7 +16,7 @@ static double time_once(const CapturedCase *test, const fk_registry *registry, f
 }
 
 static bool time_cases(const Capture *capture, const fk_registry *registry,
-                       const Settings *settings, fk_error *error)
+                       const Settings *settings, Report *report, fk_error *error)
 {
     size_t runs = (size_t)settings->runs;
     double *medians = malloc((capture->count + runs) * sizeof *medians);
@@ -32,19 +32,23 @@ static bool time_cases(const Capture *capture, const fk_registry *registry,
             samples[run] = time_once(&capture->cases[i], registry, error);
         medians[i] = median(samples, runs);
     }
-    if (!fk_has_failed(error))
-        printf("generation: median of %zu cases\t%.1f us\n", capture->count,
-               median(medians, capture->count));
+    if (!fk_has_failed(error)) {
+        double typical = median(medians, capture->count);
+        printf("generation: median of %zu cases\t%.1f us\n", capture->count, typical);
+        report_add(report, "generation", FIELDS({"median_us", typical}));
+    }
     free(medians);
     return !fk_has_failed(error);
 }
 
-bool time_generation(const Settings *settings, fk_error *error)
+bool time_generation(const Settings *settings, Report *report, fk_error *error)
 {
+    if (!settings->capture)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "the folder of a capture must be named");
     Capture capture;
     capture_load(&capture, settings->capture, NULL, error);
     fk_registry *registry = fk_registry_create(NULL, error);
-    bool ok = registry && time_cases(&capture, registry, settings, error);
+    bool ok = registry && time_cases(&capture, registry, settings, report, error);
     fk_registry_destroy(registry);
     capture_free(&capture);
     return ok;

@@ -1,7 +1,5 @@
-/* fragkit-bench: times operators, a user's kernel, the host's cost of a run, and the generator. */
-#include <errno.h>
+/* fragkit-bench: fragkit's side of the benchmark. This file is its command line. */
 #include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,18 +9,24 @@ static const char usage[] =
     "usage: fragkit-bench [CAPTURE_DIR] [OPTION]...\n"
     "Times the 15 workloads of bench/peers, or what --only names. Every result is checked.\n\n"
     "  --only NAME,... workloads by their ids, or\n"
+    "                    ID.*        a workload and its variants\n"
     "                    peers       the 15\n"
     "                    odd         those with sizes one off\n"
     "                    tenfold     those with ten times the work\n"
-    "                    ID.*        a workload and its variants\n"
+    "                    kernels     a naive MatMul, and the ceiling of arithmetic\n"
+    "                    device      the driver that all this runs on\n"
+    "                    programs    how many are compiled for Add on 50 shapes\n"
+    "                    network     a whole model; needs --model\n"
     "                    overhead    the host's cost of a small run\n"
     "                    generation  needs a capture of the reference's kernels\n"
-    "  --list          print the workloads' ids and shapes\n"
-    "  --json FILE     also write the workloads' figures as JSON\n"
+    "  --list          print the workloads' ids, useful work and shapes\n"
+    "  --json FILE     also write the figures as JSON\n"
     "  --budget MS     the time spent sampling one figure [600]\n"
     "  --host          also time runs from host to host\n"
-    "  --plan          print each workload's passes, timed\n"
+    "  --copy          also time a plain copy of the same bytes\n"
+    "  --plan          print the passes, timed\n"
     "  --shaders       the same, with their shaders\n"
+    "  --model DIR     the folder that bench/network.py has made\n"
     "  --warmup N      untimed passes over the capture [20]\n"
     "  --runs N        timed generations of each case [51]\n";
 
@@ -31,14 +35,38 @@ enum { EXIT_USAGE = 2, MAX_NUMBER = 1000000 };
 typedef struct Options {
     Settings settings;
     const char *only, *json;
-    bool list, help;
+    bool copy, list, help;
 } Options;
 
-/* The parts that are no workloads. */
+static bool show_device(const Settings *settings, Report *report, fk_error *error)
+{
+    (void)settings;
+    (void)report;
+    fk_device *device = fk_device_create(NULL, error);
+    fk_device_info info;
+    bool ok = fk_device_get_info(device, &info, error);
+    if (ok)
+        printf("%s, %s\n", info.renderer, info.version);
+    fk_device_destroy(device);
+    return ok;
+}
+
+/* The parts that are no workloads. Most need libraries that a build may lack. */
 static const struct {
     const char *name;
-    bool (*time)(const Settings *settings, fk_error *error);
-} parts[] = {{"overhead", time_overhead}, {"generation", time_generation}};
+    Part *run;
+} parts[] = {
+    {"device", show_device},         {"programs", count_programs},
+#ifdef WITH_NETWORK
+    {"network", time_network},
+#endif
+#ifdef WITH_OVERHEAD
+    {"overhead", time_overhead},
+#endif
+#ifdef WITH_GENERATION
+    {"generation", time_generation},
+#endif
+};
 
 enum { PART_COUNT = sizeof parts / sizeof *parts };
 
@@ -88,7 +116,8 @@ static bool is_known(const char *word)
     for (size_t i = 0; i < PART_COUNT; i++)
         if (word_is(word, parts[i].name))
             return true;
-    fprintf(stderr, "fragkit-bench: nothing is called '%.*s'\n", (int)strcspn(word, ","), word);
+    fprintf(stderr, "fragkit-bench: this build has nothing called '%.*s'\n",
+            (int)strcspn(word, ","), word);
     return false;
 }
 
@@ -111,6 +140,8 @@ static bool parse_option(int letter, Options *options)
     case 'j': options->json = optarg; return true;
     case 'b': return parse_number(optarg, 1, &settings->budget_ms);
     case 'H': settings->host = true; return true;
+    case 'c': options->copy = true; return true;
+    case 'm': settings->model = optarg; return true;
     case 'p': settings->show_plan = true; return true;
     case 's': settings->show_plan = settings->plan.shaders = true; return true;
     case 'w': return parse_number(optarg, 0, &settings->warmup);
@@ -128,6 +159,8 @@ static bool parse_options(int argc, char **argv, Options *options)
         {"json", required_argument, NULL, 'j'},
         {"budget", required_argument, NULL, 'b'},
         {"host", no_argument, NULL, 'H'},
+        {"copy", no_argument, NULL, 'c'},
+        {"model", required_argument, NULL, 'm'},
         {"plan", no_argument, NULL, 'p'},
         {"shaders", no_argument, NULL, 's'},
         {"warmup", required_argument, NULL, 'w'},
@@ -145,15 +178,27 @@ static bool parse_options(int argc, char **argv, Options *options)
         if (!is_known(word))
             return false;
     options->settings.capture = argv[optind];
-    return argc - optind == wants_part(options, "generation");
+    return argc - optind <= 1;
 }
 
 /* Running ------------------------------------------------------------------------------------ */
 
+/* In millions: of operations where arithmetic is the work, and else of bytes. */
+static double useful_work(const Workload *workload)
+{
+    double flops = useful_flops(workload);
+    return (flops > 0 ? flops : (double)bytes_moved(workload)) / 1e6;
+}
+
+static const char *unit_of_work(const Workload *workload)
+{
+    return useful_flops(workload) > 0 ? "FLOP" : "B";
+}
+
 static void list_workloads(void)
 {
     for (const Workload *workload = workloads; workload < workloads + workload_count; workload++) {
-        printf("%-24s", workload->id);
+        printf("%-24s %9.3f M%-4s", workload->id, useful_work(workload), unit_of_work(workload));
         for (size_t i = 0; i < input_count(workload); i++) {
             fk_shape shape = shape_of(&workload->inputs[i]);
             for (int axis = 0; axis < shape.rank; axis++)
@@ -163,70 +208,57 @@ static void list_workloads(void)
     }
 }
 
-/* Operations where arithmetic is the work, and else bytes. */
-static double useful_work(const Workload *workload)
+static bool time_and_report(const Workload *workload, const Options *options, Report *report,
+                            fk_error *error)
 {
-    double flops = useful_flops(workload);
-    return flops > 0 ? flops : (double)(elements_moved(workload) * sizeof(float));
-}
+    const Settings *settings = &options->settings;
+    Workload copy = copy_like(workload);
+    Settings briefly = {.budget_ms = settings->budget_ms / 2};
+    Figures got = {0}, copied = {0};
+    if (!time_workload(workload, settings, &got, error) ||
+        (options->copy && !time_workload(&copy, &briefly, &copied, error)))
+        return false;
 
-static void print_row(const Workload *workload, const Figures *figures)
-{
-    printf("%-24s %9.3f ms steady %7.1f ms cold %2zu passes %2zu programs %6.2f %-7s", workload->id,
-           figures->steady_ms, figures->cold_ms, figures->passes, figures->programs,
-           useful_work(workload) / figures->steady_ms / 1e6,
-           useful_flops(workload) > 0 ? "GFLOP/s" : "GB/s");
-    if (figures->host_ms > 0)
-        printf(" %8.3f ms host to host", figures->host_ms);
-    putchar('\n');
+    printf("%-24s %8.3f ms steady %6.1f ms cold %2zu passes %2zu programs", workload->id,
+           got.steady_ms, got.cold_ms, got.passes, got.programs);
+    if (settings->host)
+        printf(" %8.3f ms host to host", got.host_ms);
+    if (options->copy)
+        printf(" %6.3f ms copy", copied.steady_ms);
+    printf(" %6.2f G%s/s\n", useful_work(workload) / got.steady_ms, unit_of_work(workload));
     fflush(stdout);
+    report_add(report, workload->id,
+               FIELDS({"steady_ms", got.steady_ms}, {"cold_ms", got.cold_ms},
+                      {"passes", (double)got.passes},
+                      {settings->host ? "host_ms" : NULL, got.host_ms},
+                      {options->copy ? "copy_ms" : NULL, copied.steady_ms}));
+    return true;
 }
 
-static bool write_json(const char *path, const Figures *figures, fk_error *error)
+/* Tells of the error, and clears it: what fails has no figures, and does not stop the rest. */
+static bool complain(const char *name, fk_error *error)
 {
-    FILE *file = fopen(path, "w");
-    if (file) {
-        const char *separator = "";
-        fputc('{', file);
-        for (size_t i = 0; i < workload_count; i++) {
-            if (!figures[i].passes)
-                continue;
-            fprintf(file, "%s\n  \"%s\": {\"steady_ms\": %.4f, \"cold_ms\": %.4f, \"passes\": %zu}",
-                    separator, workloads[i].id, figures[i].steady_ms, figures[i].cold_ms,
-                    figures[i].passes);
-            separator = ",";
-        }
-        fputs("\n}\n", file);
-    }
-    return (file && fclose(file) == 0) ||
-           fk_error_set(error, FK_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
+    fprintf(stderr, "fragkit-bench: %s: %s\n", name, error->message);
+    *error = (fk_error){0};
+    return false;
 }
 
-/* A workload that fails has no figures, and does not stop the others. */
-static bool time_workloads(const Options *options, fk_error *error)
+static bool run(const Options *options)
 {
-    Figures *figures = calloc(workload_count, sizeof *figures);
-    if (!figures)
-        return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
-    size_t failures = 0;
-    for (size_t i = 0; i < workload_count; i++) {
-        fk_error failure = {0};
-        if (!wants_workload(options, &workloads[i]))
-            continue;
-        if (time_workload(&workloads[i], &options->settings, &figures[i], &failure)) {
-            print_row(&workloads[i], &figures[i]);
-        } else {
-            fprintf(stderr, "fragkit-bench: %s: %s\n", workloads[i].id, failure.message);
-            figures[i] = (Figures){0};
-            failures++;
-        }
-    }
-    if (options->json)
-        write_json(options->json, figures, error);
-    free(figures);
-    if (failures)
-        fk_error_set(error, FK_ERROR_CHECK, "%zu of the workloads failed", failures);
-    return !fk_has_failed(error);
+    fk_error error = {0};
+    Report report = {0};
+    if (options->json && !report_open(&report, options->json, &error))
+        return complain("--json", &error);
+    bool ok = true;
+    for (const Workload *workload = workloads; workload < workloads + workload_count; workload++)
+        if (wants_workload(options, workload) &&
+            !time_and_report(workload, options, &report, &error))
+            ok = complain(workload->id, &error);
+    for (size_t i = 0; i < PART_COUNT; i++)
+        if (wants_part(options, parts[i].name) &&
+            !parts[i].run(&options->settings, &report, &error))
+            ok = complain(parts[i].name, &error);
+    return report_close(&report, &error) ? ok : complain("--json", &error);
 }
 
 int main(int argc, char **argv)
@@ -236,17 +268,13 @@ int main(int argc, char **argv)
         fputs(usage, stderr);
         return EXIT_USAGE;
     }
-    if (options.help || options.list) {
-        options.help ? (void)fputs(usage, stdout) : list_workloads();
-        return EXIT_SUCCESS;
-    }
     /* A cold figure includes the driver's compiler, as the peers' figures do. */
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    fk_error error = {0};
-    bool ok = time_workloads(&options, &error);
-    for (size_t i = 0; ok && i < PART_COUNT; i++)
-        ok = !wants_part(&options, parts[i].name) || parts[i].time(&options.settings, &error);
-    if (!ok)
-        fprintf(stderr, "fragkit-bench: %s\n", error.message);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (options.help)
+        fputs(usage, stdout);
+    else if (options.list)
+        list_workloads();
+    else if (!run(&options))
+        return EXIT_FAILURE;
+    return EXIT_SUCCESS;
 }

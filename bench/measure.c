@@ -1,6 +1,5 @@
 /* Times a workload under the rules that the peers are timed by: random inputs that stay on the
  * device, a wait after every run, and a result that is drawn and checked against the CPU. */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "bench.h"
@@ -23,8 +22,13 @@ static float next_random(uint32_t *state)
     return (float)(*state / 0x1p31 - 1);
 }
 
-static bool make_data(Trial *trial, fk_error *error)
+/* End the trial after a failure too. */
+static bool begin_trial(Trial *trial, const Workload *workload, fk_device *device, fk_error *error)
 {
+    *trial = (Trial){.workload = workload,
+                     .input_count = input_count(workload),
+                     .result_count = count_of(result_dims(workload)),
+                     .device = device};
     trial->result = malloc(trial->result_count * sizeof *trial->result);
     trial->expected = calloc(trial->result_count, sizeof *trial->expected);
     if (!trial->result || !trial->expected)
@@ -39,7 +43,7 @@ static bool make_data(Trial *trial, fk_error *error)
             trial->data[i][k] = next_random(&state);
     }
     compute_expected(trial->workload, trial->data, trial->expected);
-    return true;
+    return !fk_has_failed(error);
 }
 
 static bool is_filter(const Workload *workload, size_t input)
@@ -74,11 +78,12 @@ static bool build_kernel(Trial *trial, fk_error *error)
                              .inputs = {names, trial->input_count}};
     trial->kernel = fk_kernel_create(trial->device, &kernel, error);
     for (size_t i = 0; i < trial->input_count; i++) {
-        fk_tensor_desc input = {.shape = shape_of(&trial->workload->inputs[i])};
+        fk_tensor_desc input = {.shape = shape_of(&trial->workload->inputs[i]),
+                                .layout = trial->workload->layout};
         trial->inputs[i] = fk_tensor_create(trial->device, &input, error);
     }
     Dims result = result_dims(trial->workload);
-    fk_tensor_desc output = {.shape = shape_of(&result)};
+    fk_tensor_desc output = {.shape = shape_of(&result), .layout = trial->workload->layout};
     trial->output = fk_tensor_create(trial->device, &output, error);
     return fk_device_finish(trial->device, error);
 }
@@ -183,7 +188,6 @@ static void end_trial(Trial *trial)
             fk_tensor_destroy(trial->inputs[i]);
     }
     fk_graph_destroy(trial->graph);
-    fk_device_destroy(trial->device);
     for (size_t i = 0; i < trial->input_count; i++)
         free(trial->data[i]);
     free(trial->expected);
@@ -193,15 +197,23 @@ static void end_trial(Trial *trial)
 bool time_workload(const Workload *workload, const Settings *settings, Figures *figures,
                    fk_error *error)
 {
-    Trial trial = {.workload = workload,
-                   .input_count = input_count(workload),
-                   .result_count = count_of(result_dims(workload)),
-                   .device = start_device(error)};
-    bool ok = !fk_has_failed(error) && make_data(&trial, error) &&
-              time_cold(&trial, figures, error) && time_steady(&trial, settings, figures, error);
+    fk_device *device = start_device(error);
+    Trial trial;
+    bool ok = begin_trial(&trial, workload, device, error) && time_cold(&trial, figures, error) &&
+              time_steady(&trial, settings, figures, error);
     /* The plan of a wrong result is wanted too. */
     if (settings->show_plan)
         show_plan(&trial, &settings->plan);
+    end_trial(&trial);
+    fk_device_destroy(device);
+    return ok;
+}
+
+bool run_workload(const Workload *workload, fk_device *device, fk_error *error)
+{
+    Trial trial;
+    Figures unused;
+    bool ok = begin_trial(&trial, workload, device, error) && time_cold(&trial, &unused, error);
     end_trial(&trial);
     return ok;
 }

@@ -64,6 +64,6 @@ fk_value *add_nodes(const Workload *workload, fk_graph *graph, fk_value *const *
         return NODE("Resize", .inputs = FK_VALUES(inputs[0], NULL, scales),
                     ATTRIBUTES({"mode", .text = "linear"}));
     }
+    default: return NULL;
     }
-    return NULL;
 }

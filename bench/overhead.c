@@ -162,7 +162,7 @@ static bool check(const Guest *guest, fk_error *error)
     return true;
 }
 
-static bool hold_contest(const Contest *contest, double budget_ms, fk_error *error)
+static bool hold_contest(const Contest *contest, double budget_ms, Report *report, fk_error *error)
 {
     static const char *const labels[WAY_COUNT] = {"hand-written GL", "state saving off",
                                                   "state saving on"};
@@ -175,29 +175,33 @@ static bool hold_contest(const Contest *contest, double budget_ms, fk_error *err
         for (Way way = BY_HAND; way < WAY_COUNT; way++)
             samples[way][count] = time_batch(contest, way, error);
 
+    double costs[WAY_COUNT];
     for (Way way = BY_HAND; way < WAY_COUNT; way++) {
         if (!check(&contest->guests[way], error))
             return false;
-        double cost = median(samples[way], count);
-        printf("overhead: %s\t%.2f us\t%.2f x\n", labels[way], cost,
-               cost / median(samples[BY_HAND], count));
+        costs[way] = median(samples[way], count);
+        printf("overhead: %s\t%.2f us\t%.2f x\n", labels[way], costs[way],
+               costs[way] / costs[BY_HAND]);
     }
+    report_add(report, "overhead",
+               FIELDS({"by_hand_us", costs[BY_HAND]}, {"saving_off_us", costs[SAVING_OFF]},
+                      {"saving_on_us", costs[SAVING_ON]}));
     return true;
 }
 
-static bool time_in_current_context(double budget_ms, fk_error *error)
+static bool time_in_current_context(double budget_ms, Report *report, fk_error *error)
 {
     Contest contest = {0};
     for (Way way = BY_HAND; way < WAY_COUNT; way++)
         open_guest(&contest.guests[way], way != SAVING_OFF, error);
     bool ok = make_pipeline(&contest.pipeline, &contest.guests[BY_HAND], error) &&
-              hold_contest(&contest, budget_ms, error);
+              hold_contest(&contest, budget_ms, report, error);
     for (Way way = BY_HAND; way < WAY_COUNT; way++)
         close_guest(&contest.guests[way]);
     return ok;
 }
 
-bool time_overhead(const Settings *settings, fk_error *error)
+bool time_overhead(const Settings *settings, Report *report, fk_error *error)
 {
     static const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     EGLDisplay display =
@@ -208,7 +212,7 @@ bool time_overhead(const Settings *settings, fk_error *error)
     if (!context)
         return fk_error_set(error, FK_ERROR_DEVICE, "EGL offers no surfaceless ES 3 context");
     bool ok = eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)
-                  ? time_in_current_context(settings->budget_ms, error)
+                  ? time_in_current_context(settings->budget_ms, report, error)
                   : fk_error_set(error, FK_ERROR_DEVICE, "the context cannot be made current");
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display, context);

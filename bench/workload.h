@@ -6,6 +6,9 @@
 
 enum { MAX_OPERANDS = 3, MAX_AXES = 4 };
 
+/* OP_ARITHMETIC takes this many values through this many steps of `value * x + x`. */
+enum { ARITHMETIC_CHAINS = 3, ARITHMETIC_STEPS = 256 };
+
 /* The sizes end at the first zero. Images are NCHW and filters OIHW. */
 typedef struct Dims {
     int size[MAX_AXES];
@@ -22,14 +25,17 @@ typedef enum Operator {
     OP_SUM_ALL,
     OP_TRANSPOSE,
     OP_PAD,
-    OP_RESIZE
+    OP_RESIZE,
+    /* These two give the floors, and come with a `source`. */
+    OP_COPY,
+    OP_ARITHMETIC
 } Operator;
 
 typedef enum Group {
     GROUP_PEERS,   /* The peers run these too. */
     GROUP_ODD,     /* One of those, with sizes that are one off. */
     GROUP_TENFOLD, /* One of those, with ten times the work. */
-    GROUP_KERNEL,  /* A user's kernel. */
+    GROUP_KERNEL,  /* It has a `source`. */
     GROUP_COUNT
 } Group;
 
@@ -39,7 +45,8 @@ typedef struct Workload {
     Operator op;
     Dims inputs[MAX_OPERANDS];
     int pad, window, stride, scale, perm[MAX_AXES];
-    const char *source; /* If set, this kernel runs on default tensors, in place of a graph. */
+    const char *source; /* If set, this kernel runs through the runtime, in place of a graph, */
+    fk_layout layout;   /* on tensors of this layout. */
 } Workload;
 
 extern const Workload workloads[];
@@ -50,10 +57,13 @@ size_t count_of(Dims dims);
 size_t input_count(const Workload *workload);
 Dims result_dims(const Workload *workload);
 
-/* The elements that are read or written, each counted once. */
-size_t elements_moved(const Workload *workload);
+/* The bytes of the inputs and the result. */
+size_t bytes_moved(const Workload *workload);
 
-/* The multiplications and additions that define a MatMul or Conv; 0 for other operators. */
+/* A plain copy, four values a texel, that reads and writes as many bytes in all. */
+Workload copy_like(const Workload *workload);
+
+/* The multiplications and additions that define a workload bound by arithmetic; else 0. */
 double useful_flops(const Workload *workload);
 
 /* Adds the workload's nodes, and returns the last. */

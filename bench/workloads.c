@@ -1,12 +1,26 @@
 /* The list of workloads, and what follows from their shapes. */
 #include "workload.h"
 
+#include <math.h>
+
 static const char INDEXED_MATMUL[] =
     "@shape(dim_A(0), dim_B(1))\n"
     "float process(int idx[2]) {\n"
     "  float sum = 0.0;\n"
     "  for (int k = 0; k < dim_A(1); k++) sum += A(idx[0], k) * B(k, idx[1]);\n"
     "  return sum;\n"
+    "}\n";
+
+static const char COPY[] = "void main() { outputColor = texture(A, TexCoords); }";
+
+/* Three chains that do not wait for each other, so that only the arithmetic units set the pace. */
+static const char ARITHMETIC[] =
+    "void main() {\n"
+    "  vec4 x = texture(A, TexCoords), a = x, b = x + 1.0, c = x + 2.0;\n"
+    "  for (int i = 0; i < 8; i++) {\n"
+    "    @unroll for (int j = 0; j < 32; j++) { a = a * x + x; b = b * x + x; c = c * x + x; }\n"
+    "  }\n"
+    "  outputColor = a + b + c;\n"
     "}\n";
 
 /* clang-format off */
@@ -80,6 +94,8 @@ const Workload workloads[] = {
     {"resize_bilinear.19",      GROUP_ODD,     RESIZE(1, 19, 127, 129)},
     {"resize_bilinear.tenfold", GROUP_TENFOLD, RESIZE(1, 16, 256, 640)},
     {"indexed_matmul",          GROUP_KERNEL,  MATMUL(512, 512, 512), .source = INDEXED_MATMUL},
+    {"arithmetic",              GROUP_KERNEL,  OP_ARITHMETIC, .inputs = {{{256, 256, 4}}},
+                                               .source = ARITHMETIC, .layout = FK_LAYOUT_IMAGE},
 };
 /* clang-format on */
 
@@ -136,12 +152,24 @@ Dims result_dims(const Workload *workload)
     }
 }
 
-size_t elements_moved(const Workload *workload)
+size_t bytes_moved(const Workload *workload)
 {
     size_t count = count_of(result_dims(workload));
     for (size_t i = 0; i < input_count(workload); i++)
         count += count_of(workload->inputs[i]);
-    return count;
+    return count * sizeof(float);
+}
+
+Workload copy_like(const Workload *workload)
+{
+    double texels = (double)bytes_moved(workload) / 2 / sizeof(float[4]);
+    int side = (int)lround(sqrt(texels));
+    return (Workload){.id = "copy",
+                      .group = GROUP_KERNEL,
+                      .op = OP_COPY,
+                      .inputs = {{{side, side, 4}}},
+                      .source = COPY,
+                      .layout = FK_LAYOUT_IMAGE};
 }
 
 double useful_flops(const Workload *workload)
@@ -151,6 +179,7 @@ double useful_flops(const Workload *workload)
     switch (workload->op) {
     case OP_MATMUL: return 2 * results * b[0];
     case OP_CONV: return 2 * results * b[1] * b[2] * b[3];
+    case OP_ARITHMETIC: return 2 * results * ARITHMETIC_CHAINS * ARITHMETIC_STEPS;
     default: return 0;
     }
 }

@@ -22,6 +22,11 @@ add_library(onnx-proto STATIC "${generated}/onnx.pb-c.c")
 target_include_directories(onnx-proto SYSTEM PUBLIC "${generated}" "${PROTOBUF_C_INCLUDE}")
 target_link_libraries(onnx-proto PUBLIC "${PROTOBUF_C_LIBRARY}")
 
-add_executable(onnx-run main.c conformance.c session.c model.c tensor.c message.c common.c)
-target_compile_definitions(onnx-run PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(onnx-run PRIVATE fragkit::fragkit fragkit-files onnx-proto m)
+# Loads and runs a model, for the benchmark too.
+add_library(onnx-session STATIC session.c model.c tensor.c message.c common.c)
+target_include_directories(onnx-session PUBLIC .)
+target_compile_definitions(onnx-session PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(onnx-session PUBLIC fragkit::fragkit fragkit-files onnx-proto m)
+
+add_executable(onnx-run main.c conformance.c)
+target_link_libraries(onnx-run PRIVATE onnx-session)

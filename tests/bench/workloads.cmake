@@ -1,0 +1,32 @@
+# Checks that BENCH times exactly the workloads that the peers have in WORKLOADS, on their shapes.
+execute_process(COMMAND "${BENCH}" --budget 1 --json figures.json COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${BENCH}" --list OUTPUT_VARIABLE listed COMMAND_ERROR_IS_FATAL ANY)
+file(READ figures.json figures)
+file(READ "${WORKLOADS}" workloads)
+
+string(JSON count LENGTH "${workloads}")
+string(JSON timed LENGTH "${figures}")
+if(NOT timed EQUAL count)
+  message(FATAL_ERROR "${timed} workloads are timed, not ${count}")
+endif()
+
+math(EXPR last "${count} - 1")
+foreach(index RANGE ${last})
+  string(JSON id GET "${workloads}" ${index} id)
+  foreach(field steady_ms cold_ms passes)
+    string(JSON figure GET "${figures}" ${id} ${field})
+    if(NOT figure GREATER 0)
+      message(SEND_ERROR "${field} of ${id} is ${figure}")
+    endif()
+  endforeach()
+
+  # From [[1, 2], [3]] to "1x2 3".
+  string(JSON shapes GET "${workloads}" ${index} inputs)
+  string(REGEX REPLACE "[ \n[]" "" shapes "${shapes}")
+  string(REPLACE "]," " " shapes "${shapes}")
+  string(REPLACE "]" "" shapes "${shapes}")
+  string(REPLACE "," "x" shapes "${shapes}")
+  if(NOT "\n${listed}" MATCHES "\n${id} +[0-9.]+ [A-Z]+ +${shapes}\n")
+    message(SEND_ERROR "the inputs of ${id} are not the peers' ${shapes}")
+  endif()
+endforeach()
