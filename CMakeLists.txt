@@ -59,7 +59,7 @@ if(UNIX)
 endif()
 
 add_subdirectory(src)
-include(cmake/FragkitEmbed.cmake OPTIONAL)
+include(cmake/FragkitEmbed.cmake)
 if(FRAGKIT_INSTALL)
   include(cmake/Install.cmake)
 endif()
