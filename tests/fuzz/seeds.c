@@ -2,7 +2,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "fuzz/target.h"
+#include "fuzz/generate.h"
 #include "support/support.h"
 
 TEST(every_seed_generates)

@@ -8,8 +8,8 @@
  *
  * What follows a line "//include" is the text of every include, and what follows "//library" is
  * a user's library. */
-#ifndef FK_TESTS_FUZZ_TARGET_H
-#define FK_TESTS_FUZZ_TARGET_H
+#ifndef FK_TESTS_FUZZ_GENERATE_H
+#define FK_TESTS_FUZZ_GENERATE_H
 
 #include <fragkit/generate.h>
 

@@ -1,16 +1,13 @@
 /* The fuzzer's way into the generator. */
-#include "target.h"
+#include "generate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct Bytes {
-    const char *text;
-    size_t size;
-} Bytes;
+#include "promise.h"
+#include "slice.h"
 
 typedef struct Choices {
-    Bytes bytes;
+    Slice bytes;
     size_t next;
 } Choices;
 
@@ -20,24 +17,10 @@ static int choose(Choices *choices, int count)
     return at < choices->bytes.size ? (uint8_t)(choices->bytes.text[at] - '0') % count : 0;
 }
 
-/* Cuts off and returns what follows the marker. */
-static Bytes split(Bytes *bytes, const char *marker)
-{
-    size_t length = strlen(marker);
-    for (size_t at = 0; at + length <= bytes->size; at++) {
-        if (bytes->text[at] == marker[0] && memcmp(bytes->text + at, marker, length) == 0) {
-            Bytes rest = {bytes->text + at + length, bytes->size - at - length};
-            bytes->size = at;
-            return rest;
-        }
-    }
-    return (Bytes){"", 0};
-}
-
 /* Every include comes from here, so no file is ever opened. */
 static bool supply(const char *path, const char *from, fk_text *text, void *user)
 {
-    const Bytes *included = user;
+    const Slice *included = user;
     (void)from;
     fk_text_append(text, included->text, included->size);
     return path[0] != '/';
@@ -73,12 +56,6 @@ static void choose_options(Choices *choices, fk_generate_desc *desc, fk_binding 
     inputs[1].spec.dtype = (fk_dtype)choose(choices, FK_INT32 + 1);
 }
 
-static void require(bool promise)
-{
-    if (!promise)
-        abort();
-}
-
 static void check_outcome(const fk_shader *shader, const fk_error *error)
 {
     require((shader != NULL) == (error->status == FK_OK));
@@ -93,6 +70,24 @@ static void check_outcome(const fk_shader *shader, const fk_error *error)
     }
 }
 
+static bool is_same_name(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* Minifying never fails, lengthens a shader, or renames what the host must find. */
+static void check_minified(const fk_shader *plain, fk_generate_desc desc)
+{
+    desc.minify = true;
+    fk_shader *minified = fk_generate(&desc, NULL);
+    require(minified && strlen(minified->fragment) <= strlen(plain->fragment));
+    for (size_t i = 0; i < plain->input_count; i++)
+        require(is_same_name(minified->inputs[i].uniform, plain->inputs[i].uniform));
+    for (size_t i = 0; i < plain->parameter_count; i++)
+        require(is_same_name(minified->parameters[i].uniform, plain->parameters[i].uniform));
+    fk_shader_destroy(minified);
+}
+
 /* Loading the built-in routines takes longer than most generations, so it is done once. */
 static const fk_registry *built_in_registry(void)
 {
@@ -104,9 +99,9 @@ static const fk_registry *built_in_registry(void)
 
 void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error)
 {
-    Bytes kernel = {(const char *)data, size};
-    Bytes library = split(&kernel, "\n//library\n");
-    Bytes included = split(&kernel, "\n//include\n");
+    Slice kernel = {(const char *)data, size};
+    Slice library = split(&kernel, "\n//library\n");
+    Slice included = split(&kernel, "\n//include\n");
     fk_preprocess preprocess = {.defines = FK_NAMES("N=3"), .include = supply, .user = &included};
 
     fk_registry *own_registry = library.size ? fk_registry_create(NULL, error) : NULL;
@@ -126,6 +121,8 @@ void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error)
                              .input_count = 2};
     choose_options(&(Choices){kernel, FIRST_OPTION}, &desc, inputs);
     fk_shader *shader = fk_generate(&desc, error);
+    if (shader)
+        check_minified(shader, desc);
     fk_registry_destroy(own_registry);
     check_outcome(shader, error);
     fk_shader_destroy(shader);
