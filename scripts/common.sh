@@ -11,11 +11,14 @@ build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" pkgconf:pkg-config libcmocka-dev libcjson-dev libegl-dev
     libgles-dev libglfw3-dev glslang-tools spirv-tools spirv-cross
-    libprotobuf-c-dev protobuf-c-compiler libonnx-dev)
+    libprotobuf-c-dev protobuf-c-compiler libonnx-dev python3-numpy groff-base:groff)
 node_packages=(nodejs:node npm:npm)
 # shellcheck disable=SC2034
 extended_packages=("${node_packages[@]}" chromium:chromium xvfb xauth libonnx-testdata
-    python3-onnx python3-numpy)
+    python3-onnx g++:c++ git:git)
+# shellcheck disable=SC2034
+lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck python3-flake8
+    python3-mypy)
 
 say() {
     printf '\n== %s\n' "$*" >&2
@@ -67,8 +70,13 @@ install_packages() {
 }
 
 # build_target TARGET [CMAKE_OPTION...]
+# Scripts that run at the same time take turns in a build folder.
 build_target() {
     say "Building in $build"
-    cmake -S "$root" -B "$build" --log-level=WARNING "${@:2}" &&
-        cmake --build "$build" --parallel "$jobs" --target "$1"
+    mkdir -p "$build"
+    {
+        if has_program flock; then flock 9; fi
+        cmake -S "$root" -B "$build" --log-level=WARNING "${@:2}" &&
+            cmake --build "$build" --parallel "$jobs" --target "$1"
+    } 9>"$build/scripts.lock"
 }
