@@ -116,7 +116,6 @@ static bool measure(fk_device *device, fk_limits asked, fk_error *error)
 {
     if (!fk_device_enter(device, error))
         return false;
-    fk_framebuffers_create(device);
     device->limits = lower_limits(device->driver.limits, asked);
     fk_limits found = {0};
     bool measured = fk_try_device(device, &found, error);

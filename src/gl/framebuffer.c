@@ -3,15 +3,9 @@
 #include "base/error.h"
 #include "gl/device.h"
 
-void fk_framebuffers_create(fk_device *device)
-{
-    for (int i = 0; i < FRAMEBUFFER_COUNT; i++)
-        device->driver.gl.GenFramebuffers(1, &device->framebuffers.items[i].name);
-}
-
 void fk_framebuffers_destroy(fk_device *device)
 {
-    for (int i = 0; i < FRAMEBUFFER_COUNT; i++)
+    for (int i = 0; i < device->framebuffers.count; i++)
         device->driver.gl.DeleteFramebuffers(1, &device->framebuffers.items[i].name);
 }
 
@@ -30,10 +24,15 @@ static GLuint name_of(const Texture *target)
 /* `framebuffer` is bound. */
 static void attach(fk_device *device, Framebuffer *framebuffer, Texture *const *targets, int count)
 {
+    const GladGLContext *gl = &device->driver.gl;
     for (int i = 0; i < count || i < framebuffer->count; i++) {
         framebuffer->textures[i] = i < count ? name_of(targets[i]) : 0;
-        device->driver.gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + i,
-                                               GL_TEXTURE_2D, framebuffer->textures[i], 0);
+        GLenum attachment = GL_COLOR_ATTACHMENT0 + i;
+        if (framebuffer->textures[i] && targets[i]->layers > 1)
+            gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachment, targets[i]->name, 0, i);
+        else
+            gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D,
+                                     framebuffer->textures[i], 0);
     }
     framebuffer->count = count;
 }
@@ -48,7 +47,7 @@ static bool has_attachment(const Framebuffer *framebuffer, const Texture *textur
 
 void fk_framebuffers_forget(fk_device *device, const Texture *texture)
 {
-    for (int i = 0; i < FRAMEBUFFER_COUNT; i++) {
+    for (int i = 0; i < device->framebuffers.count; i++) {
         Framebuffer *framebuffer = &device->framebuffers.items[i];
         if (!has_attachment(framebuffer, texture))
             continue;
@@ -59,7 +58,7 @@ void fk_framebuffers_forget(fk_device *device, const Texture *texture)
 
 static Framebuffer *find(Framebuffers *framebuffers, Texture *const *targets, int count)
 {
-    for (int i = 0; i < FRAMEBUFFER_COUNT; i++) {
+    for (int i = 0; i < framebuffers->count; i++) {
         Framebuffer *framebuffer = &framebuffers->items[i];
         bool same = framebuffer->complete && framebuffer->count == count;
         for (int k = 0; same && k < count; k++)
@@ -82,12 +81,26 @@ static void select_buffers(const Driver *driver, Texture *const *targets, int co
         driver->gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + count - 1);
 }
 
+/* An empty one, else a new one, else one that is in use. */
+static Framebuffer *take(fk_device *device)
+{
+    Framebuffers *framebuffers = &device->framebuffers;
+    for (int i = 0; i < framebuffers->count; i++)
+        if (framebuffers->items[i].count == 0)
+            return &framebuffers->items[i];
+    if (framebuffers->count < MAX_FRAMEBUFFERS) {
+        Framebuffer *fresh = &framebuffers->items[framebuffers->count++];
+        device->driver.gl.GenFramebuffers(1, &fresh->name);
+        return fresh;
+    }
+    framebuffers->next = (framebuffers->next + 1) % MAX_FRAMEBUFFERS;
+    return &framebuffers->items[framebuffers->next];
+}
+
 static bool build(fk_device *device, Texture *const *targets, int count, fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
-    Framebuffers *framebuffers = &device->framebuffers;
-    Framebuffer *framebuffer = &framebuffers->items[framebuffers->next];
-    framebuffers->next = (framebuffers->next + 1) % FRAMEBUFFER_COUNT;
+    Framebuffer *framebuffer = take(device);
     bind(device, framebuffer);
     attach(device, framebuffer, targets, count);
     select_buffers(&device->driver, targets, count);
@@ -108,6 +121,14 @@ static bool build(fk_device *device, Texture *const *targets, int count, fk_erro
 
 bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error)
 {
+    Texture *layers[MAX_ATTACHMENTS];
+    if (count == 1 && targets[0]->layers > 1) {
+        count = targets[0]->layers;
+        for (int i = 0; i < count; i++)
+            layers[i] = targets[0];
+        targets = layers;
+    }
+
     /* Level 0 of a host's texture can be attached only while it is the base level. */
     bool any_hosts = false;
     for (int i = 0; i < count; i++) {

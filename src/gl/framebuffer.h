@@ -1,13 +1,13 @@
 /* Drawing to textures.
  *
- * Changing an attachment makes a driver validate the framebuffer again, so a device keeps several
- * and remembers what each holds. A simulation that alternates between outputs then only binds. */
+ * Changing an attachment makes a driver validate the framebuffer again, so a device keeps many
+ * and remembers what each holds. A simulation or a graph that has run once then only binds. */
 #ifndef FK_GL_FRAMEBUFFER_H
 #define FK_GL_FRAMEBUFFER_H
 
 #include "gl/texture.h"
 
-enum { FRAMEBUFFER_COUNT = 16 };
+enum { MAX_FRAMEBUFFERS = 512 };
 
 typedef struct Framebuffer {
     GLuint name;
@@ -17,18 +17,19 @@ typedef struct Framebuffer {
 } Framebuffer;
 
 typedef struct Framebuffers {
-    Framebuffer items[FRAMEBUFFER_COUNT];
-    int next; /* to be reused */
+    Framebuffer items[MAX_FRAMEBUFFERS];
+    int count;
+    int next; /* to be reused, once all are taken */
 } Framebuffers;
 
-void fk_framebuffers_create(fk_device *device);
 void fk_framebuffers_destroy(fk_device *device);
 
 /* Detaches a texture, whose memory an attachment would keep alive. */
 void fk_framebuffers_forget(fk_device *device, const Texture *texture);
 
 /* For drawing and for reading. Any target but the last may be NULL, for an attachment that is
- * not written. It may change the texture bound to unit 0. */
+ * not written. One with layers is the only target, and each layer an attachment. It may change the
+ * texture bound to unit 0. */
 bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error);
 
 /* Runs the program in use over every texel of the bound framebuffer, of which `target` is one

@@ -145,7 +145,7 @@ static bool check_name(fk_device *device, const Texture *texture, fk_error *erro
 
 static bool check_target(fk_device *device, const Texture *texture, fk_error *error)
 {
-    fk_state_bind_texture(&device->state, 0, texture->name, texture->external);
+    fk_state_bind_texture(&device->state, 0, texture->name, fk_texture_target(texture));
     return fk_driver_take_error(&device->driver) == GL_NO_ERROR ||
            fk_error_set(error, FK_ERROR_ARGUMENT, "texture %u is not a %s", texture->name,
                         texture->external ? "GL_TEXTURE_EXTERNAL_OES" : "GL_TEXTURE_2D");
@@ -224,7 +224,7 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
         return fk_error_set(error, FK_ERROR_UNSUPPORTED,
                             "the device has no external textures for target %s",
                             fk_target_name(driver->target));
-    *texture = (Texture){.name = name, .hosts = true, .external = spec->external};
+    *texture = (Texture){.name = name, .layers = 1, .hosts = true, .external = spec->external};
     if (!check_name(device, texture, error) || !check_target(device, texture, error))
         return false;
 

@@ -174,12 +174,16 @@ static const struct {
     {GL_TEXTURE_SWIZZLE_A, GL_ALPHA, HAS_VERSION_3, false},
 };
 
-static GLenum texture_target(bool external)
+static GLenum binding_of(GLenum target)
 {
-    return external ? GL_TEXTURE_EXTERNAL_OES : GL_TEXTURE_2D;
+    switch (target) {
+    case GL_TEXTURE_2D_ARRAY: return GL_TEXTURE_BINDING_2D_ARRAY;
+    case GL_TEXTURE_EXTERNAL_OES: return GL_TEXTURE_BINDING_EXTERNAL_OES;
+    default: return GL_TEXTURE_BINDING_2D;
+    }
 }
 
-void fk_state_bind_texture(State *state, int unit, GLuint texture, bool external)
+void fk_state_bind_texture(State *state, int unit, GLuint texture, GLenum target)
 {
     /* Even reading a unit's binding changes the active unit. */
     const Setting active = {SET_ACTIVE_TEXTURE, GL_ACTIVE_TEXTURE, .ints = {0}};
@@ -188,25 +192,23 @@ void fk_state_bind_texture(State *state, int unit, GLuint texture, bool external
 
     if (state->mode != STATE_OWN && fk_driver_has(state->driver, HAS_VERSION_3))
         fk_state_set(state, &(Setting){SET_SAMPLER, GL_SAMPLER_BINDING, .index = (GLuint)unit});
-    GLenum binding = external ? GL_TEXTURE_BINDING_EXTERNAL_OES : GL_TEXTURE_BINDING_2D;
-    fk_state_set(state,
-                 &(Setting){SET_TEXTURE, binding, .ints = {(GLint)texture}, .index = (GLuint)unit});
+    fk_state_set(state, &(Setting){SET_TEXTURE, binding_of(target), .ints = {(GLint)texture},
+                                   .index = (GLuint)unit});
 }
 
-void fk_state_borrow_texture(State *state, GLuint texture, bool external, Loan *loan)
+void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *loan)
 {
     if (loan->open)
         return;
-    *loan = (Loan){.next = state->loans, .open = true, .external = external, .texture = texture};
+    *loan = (Loan){.next = state->loans, .open = true, .target = target, .texture = texture};
     state->loans = loan;
 
     const GladGLContext *gl = &state->driver->gl;
-    GLenum target = texture_target(external);
     for (int i = 0; i < TEXTURE_PARAMETER_COUNT; i++) {
         GLenum name = texture_parameters[i].name;
         GLfloat ours = loan->parameters[i] = texture_parameters[i].value;
         if (!fk_driver_has(state->driver, texture_parameters[i].needs) ||
-            (external && !texture_parameters[i].of_external))
+            (target == GL_TEXTURE_EXTERNAL_OES && !texture_parameters[i].of_external))
             continue;
         if (state->mode == STATE_PRESERVE)
             gl->GetTexParameterfv(target, name, &loan->parameters[i]);
@@ -223,9 +225,9 @@ static void return_texture(State *state, Loan *loan)
         if (loan->parameters[i] == texture_parameters[i].value)
             continue;
         if (!bound)
-            fk_state_bind_texture(state, 0, loan->texture, loan->external);
+            fk_state_bind_texture(state, 0, loan->texture, loan->target);
         bound = true;
-        state->driver->gl.TexParameterf(texture_target(loan->external), texture_parameters[i].name,
+        state->driver->gl.TexParameterf(loan->target, texture_parameters[i].name,
                                         loan->parameters[i]);
     }
 }

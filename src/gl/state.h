@@ -17,7 +17,7 @@ typedef enum StateMode {
 /* What neutral state is wanted for. */
 typedef enum Purpose { FOR_DRAWING, FOR_UPLOADING, FOR_READING, PURPOSE_COUNT } Purpose;
 
-enum { MAX_NEUTRAL_SETTINGS = 64, MAX_BINDINGS = 3 * MAX_UNITS + 8, TEXTURE_PARAMETER_COUNT = 11 };
+enum { MAX_NEUTRAL_SETTINGS = 64, MAX_BINDINGS = 4 * MAX_UNITS + 16, TEXTURE_PARAMETER_COUNT = 11 };
 
 typedef struct NeutralSettings {
     Setting items[MAX_NEUTRAL_SETTINGS];
@@ -28,7 +28,8 @@ typedef struct NeutralSettings {
 /* The parameters of one of the host's textures, while ours replace them. */
 typedef struct Loan {
     struct Loan *next;
-    bool open, external;
+    bool open;
+    GLenum target;
     GLuint texture;
     GLfloat parameters[TEXTURE_PARAMETER_COUNT];
 } Loan;
@@ -69,12 +70,13 @@ void fk_state_set(State *state, const Setting *setting);
 /* Switches off all that could alter the results of a draw or clear, an upload or a read. */
 void fk_state_neutralise(State *state, Purpose purpose);
 
-/* Also makes the unit active, and takes any sampler object off it. */
-void fk_state_bind_texture(State *state, int unit, GLuint texture, bool external);
+/* Also makes the unit active, and takes any sampler object off it. `target` is GL_TEXTURE_2D,
+ * GL_TEXTURE_2D_ARRAY or GL_TEXTURE_EXTERNAL_OES. */
+void fk_state_bind_texture(State *state, int unit, GLuint texture, GLenum target);
 
 /* Gives the host's texture that was just bound the parameters of one of ours. `loan` starts
  * zeroed, and must last until fk_state_end. */
-void fk_state_borrow_texture(State *state, GLuint texture, bool external, Loan *loan);
+void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *loan);
 
 /* Feeds vertex attribute 0 with a strip that covers the viewport. */
 void fk_state_bind_strip(State *state);

@@ -2,6 +2,7 @@
 
 #include "gl/device.h"
 #include "layout/format.h"
+#include "layout/layout.h"
 
 typedef struct GlFormat {
     GLenum internal, channels, type;
@@ -36,30 +37,56 @@ fk_format fk_with_four_channels(fk_format format)
     }
 }
 
-static size_t count_bytes(const Texture *texture, Rows rows, fk_format format)
+GLenum fk_texture_target(const Texture *texture)
+{
+    if (texture->external)
+        return GL_TEXTURE_EXTERNAL_OES;
+    return texture->layers > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+}
+
+static size_t count_bytes(const Texture *texture, int rows, fk_format format)
 {
     return fk_spec_texture_bytes(
-        &(fk_spec){.width = texture->width, .height = rows.count, .format = format});
+        &(fk_spec){.width = texture->width, .height = rows, .format = format});
+}
+
+static size_t count_all_bytes(const Texture *texture)
+{
+    return count_bytes(texture, texture->height, texture->format) * (size_t)texture->layers;
+}
+
+static void allocate_storage(fk_device *device, const Texture *texture)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    GlFormat format = gl_format(&device->driver, texture->format);
+    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    if (texture->layers > 1)
+        gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format.internal, texture->width,
+                       texture->height, texture->layers, 0, format.channels, format.type, NULL);
+    else
+        gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, texture->width, texture->height, 0,
+                       format.channels, format.type, NULL);
 }
 
 bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec, fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
-    *texture = (Texture){.width = spec->width, .height = spec->height, .format = spec->format};
+    *texture = (Texture){.width = spec->width,
+                         .height = spec->height,
+                         .layers = fk_layout_layers(spec->layout),
+                         .format = spec->format};
+    GLenum target = fk_texture_target(texture);
     gl->GenTextures(1, &texture->name);
     fk_texture_bind(device, texture, 0);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    allocate_storage(device, texture);
 
-    GlFormat format = gl_format(&device->driver, spec->format);
-    fk_state_neutralise(&device->state, FOR_UPLOADING);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, spec->width, spec->height, 0,
-                   format.channels, format.type, NULL);
     fk_device_stats *stats = &device->stats;
     stats->textures_created++;
-    stats->texture_bytes += count_bytes(texture, (Rows){0, texture->height}, texture->format);
+    stats->texture_bytes += count_all_bytes(texture);
     if (stats->peak_texture_bytes < stats->texture_bytes + stats->pooled_bytes)
         stats->peak_texture_bytes = stats->texture_bytes + stats->pooled_bytes;
     return fk_driver_check(&device->driver, "creating a texture", error);
@@ -72,17 +99,17 @@ void fk_texture_destroy(fk_device *device, Texture *texture)
     fk_framebuffers_forget(device, texture);
     if (!texture->hosts) {
         device->driver.gl.DeleteTextures(1, &texture->name);
-        device->stats.texture_bytes -=
-            count_bytes(texture, (Rows){0, texture->height}, texture->format);
+        device->stats.texture_bytes -= count_all_bytes(texture);
     }
     texture->name = 0;
 }
 
 void fk_texture_bind(fk_device *device, Texture *texture, int unit)
 {
-    fk_state_bind_texture(&device->state, unit, texture->name, texture->external);
+    GLenum target = fk_texture_target(texture);
+    fk_state_bind_texture(&device->state, unit, texture->name, target);
     if (texture->hosts)
-        fk_state_borrow_texture(&device->state, texture->name, texture->external, &texture->loan);
+        fk_state_borrow_texture(&device->state, texture->name, target, &texture->loan);
 }
 
 bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
@@ -92,7 +119,8 @@ bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
         return false;
     fk_state_neutralise(&device->state, FOR_DRAWING);
     if (fk_format_info(texture->format)->integer) {
-        gl->ClearBufferiv(GL_COLOR, 0, (const GLint[4]){0});
+        for (int layer = 0; layer < texture->layers; layer++)
+            gl->ClearBufferiv(GL_COLOR, layer, (const GLint[4]){0});
     } else {
         fk_state_set(&device->state,
                      &(Setting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE, .floats = {0}});
@@ -101,15 +129,42 @@ bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
     return fk_driver_check(&device->driver, "clearing a texture", error);
 }
 
+/* Some rows that lie in one layer, and where their texels start among those of a transfer. */
+typedef struct Slice {
+    int layer;
+    Rows rows;
+    size_t offset;
+} Slice;
+
+static Slice slice_of(const Texture *texture, Rows all, int rows_done, fk_format format)
+{
+    int row = all.first + rows_done, first = row % texture->height;
+    int left = all.count - rows_done, room = texture->height - first;
+    return (Slice){.layer = row / texture->height,
+                   .rows = {first, left < room ? left : room},
+                   .offset = count_bytes(texture, rows_done, format)};
+}
+
 bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const void *texels,
                        fk_error *error)
 {
+    const GladGLContext *gl = &device->driver.gl;
     GlFormat format = gl_format(&device->driver, texture->format);
     fk_texture_bind(device, texture, 0);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
-    device->driver.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture->width, rows.count,
-                                    format.channels, format.type, texels);
-    device->stats.bytes_uploaded += count_bytes(texture, rows, texture->format);
+    for (int done = 0; done < rows.count;) {
+        Slice slice = slice_of(texture, rows, done, texture->format);
+        const char *from = (const char *)texels + slice.offset;
+        if (texture->layers > 1)
+            gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slice.rows.first, slice.layer,
+                              texture->width, slice.rows.count, 1, format.channels, format.type,
+                              from);
+        else
+            gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, slice.rows.first, texture->width,
+                              slice.rows.count, format.channels, format.type, from);
+        done += slice.rows.count;
+    }
+    device->stats.bytes_uploaded += count_bytes(texture, rows.count, texture->format);
     return fk_driver_check(&device->driver, "uploading a tensor", error);
 }
 
@@ -139,8 +194,14 @@ bool fk_texture_read(fk_device *device, Texture *texture, Rows rows, fk_format f
         return false;
     GlFormat wanted = gl_read_format(&device->driver, format);
     fk_state_neutralise(&device->state, FOR_READING);
-    device->driver.gl.ReadPixels(0, rows.first, texture->width, rows.count, wanted.channels,
-                                 wanted.type, texels);
-    device->stats.bytes_read += count_bytes(texture, rows, format);
+    for (int done = 0; done < rows.count;) {
+        Slice slice = slice_of(texture, rows, done, format);
+        if (texture->layers > 1)
+            device->driver.gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + slice.layer);
+        device->driver.gl.ReadPixels(0, slice.rows.first, texture->width, slice.rows.count,
+                                     wanted.channels, wanted.type, (char *)texels + slice.offset);
+        done += slice.rows.count;
+    }
+    device->stats.bytes_read += count_bytes(texture, rows.count, format);
     return fk_driver_check(&device->driver, "reading a tensor", error);
 }

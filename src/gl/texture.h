@@ -7,10 +7,13 @@
 typedef struct Texture {
     GLuint name;
     int width, height;
+    int layers; /* With more than one it is an array texture, and a draw writes them all. */
     fk_format format;
     bool hosts, external;
     Loan loan;
 } Texture;
+
+GLenum fk_texture_target(const Texture *texture);
 
 fk_format fk_with_four_channels(fk_format format);
 
@@ -25,6 +28,7 @@ void fk_texture_bind(fk_device *device, Texture *texture, int unit);
 
 bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error);
 
+/* Those of a layer follow those of the layer before. */
 typedef struct Rows {
     int first, count;
 } Rows;

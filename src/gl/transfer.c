@@ -25,6 +25,8 @@ static bool is_little_endian(void)
 
 static bool is_verbatim(const fk_spec *spec)
 {
+    if (spec->layout > FK_LAYOUT_IMAGE)
+        return false;
     if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
         return is_little_endian();
     const FormatInfo *format = fk_format_info(spec->format);
@@ -47,14 +49,15 @@ typedef struct Split {
 static Split split_rows(const fk_spec *spec)
 {
     size_t texture_bytes = fk_spec_texture_bytes(spec);
-    size_t row_bytes = texture_bytes / (size_t)spec->height;
+    int rows = spec->height * fk_layout_layers(spec->layout);
+    size_t row_bytes = texture_bytes / (size_t)rows;
     size_t element_bytes = fk_shape_count(spec->shape) * ELEMENT_BYTES;
     bool verbatim = is_verbatim(spec);
     int direct = verbatim ? (int)(element_bytes / row_bytes) : 0;
     size_t direct_bytes = (size_t)direct * row_bytes;
     return (Split){.verbatim = verbatim,
                    .direct = {0, direct},
-                   .staged = {direct, spec->height - direct},
+                   .staged = {direct, rows - direct},
                    .direct_bytes = direct_bytes,
                    .staged_bytes = texture_bytes - direct_bytes,
                    .tail_bytes = element_bytes - direct_bytes};
