@@ -11,6 +11,7 @@ endif()
 set(gl_extensions
     GL_ANGLE_framebuffer_blit GL_ANGLE_instanced_arrays GL_ANGLE_pack_reverse_row_order
     GL_APPLE_clip_distance GL_ARB_ES2_compatibility GL_ARB_ES3_compatibility GL_ARB_clip_control
+    GL_ARB_query_buffer_object GL_ARB_robustness GL_EXT_robustness GL_KHR_robustness
     GL_ARB_transform_feedback2 GL_ARB_viewport_array GL_EXT_clip_control GL_EXT_clip_cull_distance
     GL_EXT_draw_buffers GL_EXT_instanced_arrays GL_EXT_texture_filter_anisotropic
     GL_EXT_texture_format_BGRA8888 GL_EXT_texture_storage GL_EXT_unpack_subimage GL_MESA_pack_invert
@@ -19,7 +20,7 @@ set(gl_extensions
     GL_OES_texture_float GL_OES_texture_half_float GL_OES_vertex_array_object GL_OES_viewport_array)
 list(JOIN gl_extensions "," gl_extensions)
 set(egl_extensions EGL_EXT_device_enumeration EGL_EXT_platform_base EGL_EXT_platform_device
-                   EGL_MESA_platform_surfaceless)
+                   EGL_EXT_create_context_robustness EGL_MESA_platform_surfaceless)
 list(JOIN egl_extensions "," egl_extensions)
 
 set(glad_folder "${CMAKE_CURRENT_BINARY_DIR}/glad")

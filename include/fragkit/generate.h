@@ -181,8 +181,7 @@ typedef struct fk_shader {
     bool indexed;             /* Its process takes indices. */
     bool discards;            /* Some texels may keep what they held. */
     bool reads_shapes;        /* It may depend on a rank or a size of its tensors. */
-    /* If the limits have a loop budget: the most that one element takes, or infinity. */
-    double loop_iterations;
+    double loop_iterations;   /* The most that one element takes, or infinity. */
 } fk_shader;
 
 /* The result refers neither to the desc nor to the registry. */

@@ -34,6 +34,10 @@ typedef struct fk_device_desc {
     fk_target target;        /* The language of the shaders, which also decides the context. */
     fk_limits limits;        /* Lowers what the device reports; never raises it. */
     const fk_allocator *allocator;
+    size_t pool_bytes; /* The most to keep in textures for reuse; 1 keeps none. [64 MiB] */
+    /* The most output elements in one draw; a larger run is split, against GPU watchdogs. SIZE_MAX
+     * splits none. [on a GPU, from the kernel's cost and the device's speed] */
+    size_t draw_budget;
 } fk_device_desc;
 
 typedef struct fk_device_info {
@@ -64,7 +68,7 @@ FK_API void fk_device_destroy(fk_device *device);
 FK_API bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error);
 FK_API fk_device_stats fk_device_get_stats(const fk_device *device);
 
-/* Waits until every run so far is complete. */
+/* Waits until every run so far is complete. Like a read, it fails if the driver dropped one. */
 FK_API bool fk_device_finish(fk_device *device, fk_error *error);
 
 /* Tensors ------------------------------------------------------------------------------------ */

@@ -43,10 +43,12 @@ static void keep_loop_budget(Module *module)
 {
     Linker *linker = module->linker;
     double budget = module->limits.loop_iterations;
-    if (budget <= 0 || !linker->output_grid.texel_count)
+    if (!linker->output_grid.texel_count)
         return;
     LoopCost cost = fk_loop_cost(module);
     linker->findings->loop_iterations = cost.bound;
+    if (budget <= 0)
+        return;
     Findings findings = *linker->findings;
     findings.long_loops = true;
     if (module->lanes > 1 && cost.bound * module->lanes > budget &&

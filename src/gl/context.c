@@ -74,10 +74,15 @@ bool fk_context_enter(Context *context, fk_error *error)
         return true;
     /* The caller may hold a context of GLX, loaded since we last looked. */
     fk_window_systems_find(&context->systems, false);
-    return displace_callers(context) ||
-           fk_error_set(error, FK_ERROR_DEVICE,
-                        "the device's context cannot be made current: it is lost, or another "
-                        "thread is using the device");
+    if (displace_callers(context))
+        return true;
+    if (context->own.system == SYSTEM_EGL && context->systems.egl.GetError() == EGL_CONTEXT_LOST)
+        return fk_error_set(error, FK_ERROR_CONTEXT_LOST,
+                            "the EGL context is lost, with all that the device held; destroy the "
+                            "device and create another");
+    return fk_error_set(error, FK_ERROR_DEVICE,
+                        "the device's context cannot be made current; another thread may be using "
+                        "the device");
 }
 
 void fk_context_leave(Context *context)

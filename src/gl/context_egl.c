@@ -56,6 +56,27 @@ static bool choose_config(const Egl *egl, EGLDisplay display, const ApiVersion *
     return egl->ChooseConfig(display, wanted, config, 1, &count) && count > 0;
 }
 
+/* Only a context that asks to be told of resets is told. */
+static EGLContext ask_for_context(const Egl *egl, EGLDisplay display, EGLConfig config,
+                                  const ApiVersion *version, bool told_of_resets)
+{
+    const EGLint es[] = {EGL_CONTEXT_CLIENT_VERSION, version->major,
+                         told_of_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                        : EGL_NONE,
+                         EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};
+    const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION,
+                           version->major,
+                           EGL_CONTEXT_MINOR_VERSION,
+                           version->minor,
+                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                           told_of_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY
+                                          : EGL_NONE,
+                           EGL_LOSE_CONTEXT_ON_RESET,
+                           EGL_NONE};
+    return egl->CreateContext(display, config, NULL, version->es ? es : core);
+}
+
 static bool create_context(const Egl *egl, const ApiVersion *version, Current *own)
 {
     bool surfaceless = has_extension(egl, own->display, "EGL_KHR_surfaceless_context");
@@ -64,15 +85,9 @@ static bool create_context(const Egl *egl, const ApiVersion *version, Current *o
         !choose_config(egl, own->display, version, surfaceless, &config))
         return false;
 
-    const EGLint es[] = {EGL_CONTEXT_CLIENT_VERSION, version->major, EGL_NONE};
-    const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION,
-                           version->major,
-                           EGL_CONTEXT_MINOR_VERSION,
-                           version->minor,
-                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                           EGL_NONE};
-    own->context = egl->CreateContext(own->display, config, NULL, version->es ? es : core);
+    own->context = ask_for_context(egl, own->display, config, version, true);
+    if (!own->context)
+        own->context = ask_for_context(egl, own->display, config, version, false);
     if (!own->context || surfaceless)
         return own->context != NULL;
 

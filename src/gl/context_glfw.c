@@ -64,6 +64,7 @@ static GLFWwindow *create_window(const Glfw *glfw, fk_target target, fk_error *e
         glfw->WindowHint(GLFW_CLIENT_API, version->es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
         glfw->WindowHint(GLFW_CONTEXT_VERSION_MAJOR, version->major);
         glfw->WindowHint(GLFW_CONTEXT_VERSION_MINOR, version->minor);
+        glfw->WindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
         if (!version->es)
             glfw->WindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         GLFWwindow *window = glfw->CreateWindow(1, 1, "fragkit", NULL, NULL);

@@ -40,19 +40,40 @@ const fk_registry *fk_device_registry(fk_device *device, fk_error *error)
     return device->registry;
 }
 
+/* Where the window system cannot be asked, GL's silence is the only sign. */
+static bool check_current(fk_device *device, fk_error *error)
+{
+    if (device->context.own.system != SYSTEM_NONE || device->driver.gl.GetString(GL_VERSION))
+        return true;
+    fk_driver_check_fully(&device->driver, "starting", NULL);
+    return fk_driver_check_alive(&device->driver, error) &&
+           fk_error_set(error, FK_ERROR_DEVICE, "no GL context is current on this thread");
+}
+
 bool fk_device_enter(fk_device *device, fk_error *error)
 {
-    if (!fk_context_enter(&device->context, error))
+    if (!fk_driver_check_alive(&device->driver, error) ||
+        !fk_context_enter(&device->context, error) || !check_current(device, error))
         return false;
-    /* Where the window system cannot be asked, GL's silence is the only sign. */
-    if (device->context.own.system == SYSTEM_NONE && !device->driver.gl.GetString(GL_VERSION))
-        return fk_error_set(error, FK_ERROR_DEVICE, "no GL context is current on this thread");
     fk_state_begin(&device->state);
+    device->error = fk_has_failed(error) ? NULL : error;
     return true;
+}
+
+static void blame_lost_context(fk_device *device)
+{
+    fk_driver_check_fully(&device->driver, "failing", NULL);
+    if (!device->driver.lost)
+        return;
+    device->error->status = FK_OK;
+    fk_driver_check_alive(&device->driver, device->error);
 }
 
 void fk_device_leave(fk_device *device)
 {
+    if (fk_has_failed(device->error))
+        blame_lost_context(device);
+    device->error = NULL;
     fk_state_end(&device->state);
     fk_context_leave(&device->context);
 }
@@ -95,6 +116,16 @@ static void copy_string(const Driver *driver, GLenum name, char *buffer, size_t 
     snprintf(buffer, size, "%s", text ? text : "");
 }
 
+static bool is_software(const char *renderer)
+{
+    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
+                                        "Basic Render"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strstr(renderer, names[i]))
+            return true;
+    return false;
+}
+
 static bool load_driver(fk_device *device, const fk_device_desc *desc, fk_error *error)
 {
     Driver *driver = &device->driver;
@@ -105,6 +136,7 @@ static bool load_driver(fk_device *device, const fk_device_desc *desc, fk_error 
         copy_string(driver, GL_VENDOR, device->vendor, sizeof device->vendor);
         copy_string(driver, GL_RENDERER, device->renderer, sizeof device->renderer);
         copy_string(driver, GL_VERSION, device->version, sizeof device->version);
+        device->software = is_software(device->renderer);
         StateMode hosts = desc->host_manages_state ? STATE_OVERWRITE : STATE_PRESERVE;
         fk_state_init(&device->state, driver, desc->context == FK_CONTEXT_HOST ? hosts : STATE_OWN);
     }
@@ -118,7 +150,9 @@ static bool measure(fk_device *device, fk_limits asked, fk_error *error)
         return false;
     device->limits = lower_limits(device->driver.limits, asked);
     fk_limits found = {0};
-    bool measured = fk_try_device(device, &found, error);
+    fk_receipts_create(device);
+    bool measured = fk_vertex_stage_create(&device->vertex_stage, &device->driver, error) &&
+                    fk_try_device(device, &found, error);
     device->limits = lower_limits(device->limits, found);
     fk_device_leave(device);
     return measured;
@@ -135,6 +169,8 @@ fk_device *fk_device_create(const fk_device_desc *desc, fk_error *error)
         return NULL;
     if (desc->allocator)
         device->allocator = *desc->allocator;
+    device->pool.cap = desc->pool_bytes ? desc->pool_bytes : DEFAULT_POOL_BYTES;
+    device->draw_budget = desc->draw_budget;
     if (fk_context_open(&device->context, desc, error) && load_driver(device, desc, error) &&
         measure(device, desc->limits, error))
         return device;
@@ -154,7 +190,10 @@ void fk_device_destroy(fk_device *device)
     bool entered = device->state.driver && fk_device_enter(device, NULL);
     fk_programs_destroy(device, entered);
     if (entered) {
+        fk_pool_empty(device);
         fk_framebuffers_destroy(device);
+        fk_receipts_destroy(device);
+        fk_vertex_stage_destroy(&device->vertex_stage, &device->driver);
         fk_state_release(&device->state);
         fk_device_leave(device);
     }
@@ -164,16 +203,6 @@ void fk_device_destroy(fk_device *device)
 }
 
 /* Queries ------------------------------------------------------------------------------------ */
-
-static bool is_software(const char *renderer)
-{
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
-                                        "Basic Render"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
 
 bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error)
 {
@@ -186,7 +215,7 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
         .vendor = device->vendor,
         .renderer = device->renderer,
         .version = device->version,
-        .software = is_software(device->renderer),
+        .software = device->software,
         .target = device->driver.target,
         .storage = device->limits.no_float_textures ? FK_STORAGE_F32_IN_RGBA8 : FK_STORAGE_F32,
         .half_floats = device->trials.formats[FK_FORMAT_RGBA16F].works,
@@ -207,7 +236,7 @@ bool fk_device_finish(fk_device *device, fk_error *error)
     if (!fk_check_handle(device, "device", error) || !fk_device_enter(device, error))
         return false;
     device->driver.gl.Finish();
-    bool finished = fk_driver_check(&device->driver, "finishing", error);
+    bool finished = fk_confirm_draws(device, error);
     fk_device_leave(device);
     return finished;
 }

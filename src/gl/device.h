@@ -4,9 +4,12 @@
 
 #include "gl/context.h"
 #include "gl/framebuffer.h"
+#include "gl/pool.h"
 #include "gl/program.h"
+#include "gl/receipts.h"
 #include "gl/state.h"
 #include "gl/trial.h"
+#include "gl/vertex.h"
 
 struct fk_device {
     fk_allocator allocator;
@@ -15,10 +18,15 @@ struct fk_device {
     State state;
     Framebuffers framebuffers;
     Program *programs; /* the most recently acquired first */
-    VertexShader *vertex_shaders;
+    VertexStage vertex_stage;
+    Pool pool;
+    Receipts receipts;
+    fk_error *error; /* of the call that has entered the device, or NULL */
 
     fk_limits limits; /* the driver's, as lowered by trials and by the caller */
+    size_t draw_budget;
     Trials trials;
+    bool software;
     char vendor[128], renderer[256], version[256];
 
     fk_registry *registry;           /* the built-in routines, once a kernel has needed them */
@@ -31,7 +39,8 @@ struct fk_device {
 /* Opens a public call: false if the error is already set, or if the handle is NULL. */
 bool fk_check_handle(const void *handle, const char *what, fk_error *error);
 
-/* All GL calls are made between these two, which do not nest. */
+/* All GL calls are made between these two, which do not nest. A lost context makes GL fail in
+ * many guises, so if `error` is set in between, leaving checks for that and corrects it. */
 bool fk_device_enter(fk_device *device, fk_error *error);
 void fk_device_leave(fk_device *device);
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 enum { FLOAT32_FRACTION_BITS = 23, FULL_INT_BITS = 31, MAX_ERROR_FLAGS = 16 };
+enum { CONTEXT_LOST_WEBGL = 0x9242 };
 
 bool fk_lists_extension(const char *list, const char *name)
 {
@@ -37,6 +38,7 @@ static unsigned desktop_features(const Driver *driver)
            HAS_POLYGON_MODE |
            when(profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT, HAS_FIXED_FUNCTION) |
            when(gl->ARB_clip_control, HAS_CLIP_CONTROL) |
+           when(gl->ARB_query_buffer_object, HAS_QUERY_BUFFERS) |
            when(gl->ARB_transform_feedback2, HAS_FEEDBACK_PAUSE) |
            when(gl->ARB_viewport_array, HAS_VIEWPORT_ARRAY) |
            when(gl->MESA_pack_invert, HAS_PACK_INVERT);
@@ -48,7 +50,10 @@ static unsigned es_features(const Driver *driver)
     const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
     bool external = driver->target == FK_TARGET_ES100 ? gl->OES_EGL_image_external
                                                       : gl->OES_EGL_image_external_essl3;
-    return when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
+    const char *renderer = (const char *)gl->GetString(GL_RENDERER);
+    bool llvmpipe = renderer && strstr(renderer, "llvmpipe");
+    return when(gl->ES_VERSION_3_1 && llvmpipe, HAS_SEPARATE_STAGES) |
+           when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
            when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES) |
            when(gl->ES_VERSION_3_2 || gl->OES_draw_buffers_indexed, HAS_INDEXED_BLENDING) |
            when(gl->ANGLE_framebuffer_blit || gl->NV_framebuffer_blit, HAS_READ_FRAMEBUFFER) |
@@ -70,8 +75,9 @@ static unsigned find_features(const Driver *driver)
 {
     const GladGLContext *gl = &driver->gl;
     const unsigned version_3 = HAS_VERSION_3 | HAS_FLOAT_TEXTURES | HAS_HALF_TEXTURES |
-                               HAS_INSTANCING | HAS_PACK_SUBIMAGE | HAS_PIXEL_BUFFERS |
-                               HAS_READ_FRAMEBUFFER | HAS_UNPACK_SUBIMAGE | HAS_VERTEX_ARRAYS;
+                               HAS_INSTANCING | HAS_OCCLUSION_QUERIES | HAS_PACK_SUBIMAGE |
+                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_UNPACK_SUBIMAGE |
+                               HAS_VERTEX_ARRAYS;
     return (gl->VERSION_3_3 ? desktop_features(driver) : es_features(driver)) |
            when(gl->VERSION_3_3 || gl->ES_VERSION_3_0, version_3) |
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);
@@ -88,8 +94,12 @@ static void alias_extension_functions(GladGLContext *gl)
     ALIAS(DrawBuffers, EXT);
     ALIAS(Enablei, OES);
     ALIAS(GenVertexArrays, OES);
+    ALIAS(GetGraphicsResetStatus, ARB);
+    ALIAS(GetGraphicsResetStatus, EXT);
+    ALIAS(GetGraphicsResetStatus, KHR);
     ALIAS(IsEnabledi, OES);
     ALIAS(PolygonMode, NV);
+    ALIAS(ScissorIndexedv, OES);
     ALIAS(VertexAttribDivisor, ANGLE);
     ALIAS(VertexAttribDivisor, EXT);
     ALIAS(ViewportIndexedfv, OES);
@@ -202,13 +212,16 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
 
 /* Errors ------------------------------------------------------------------------------------- */
 
-GLenum fk_driver_take_error(const Driver *driver)
+GLenum fk_driver_take_error(Driver *driver)
 {
-    GLenum first = driver->gl.GetError();
-    /* A lost context may never stop reporting. */
-    for (int i = 0; first != GL_NO_ERROR && i < MAX_ERROR_FLAGS; i++)
-        if (driver->gl.GetError() == GL_NO_ERROR)
+    GLenum first = GL_NO_ERROR;
+    for (int i = 0; i < MAX_ERROR_FLAGS && !driver->lost; i++) {
+        GLenum code = driver->gl.GetError();
+        if (code == GL_NO_ERROR)
             break;
+        first = first ? first : code;
+        driver->lost = code == GL_CONTEXT_LOST || code == CONTEXT_LOST_WEBGL;
+    }
     return first;
 }
 
@@ -219,19 +232,35 @@ static const char *error_name(GLenum code)
     case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
     case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
     case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
-    case GL_CONTEXT_LOST: return "the context is lost";
     default: return "an unknown error";
     }
 }
 
-bool fk_driver_check(const Driver *driver, const char *doing, fk_error *error)
+bool fk_driver_check_alive(const Driver *driver, fk_error *error)
+{
+    return !driver->lost ||
+           fk_error_set(error, FK_ERROR_CONTEXT_LOST,
+                        "the GL context is lost, with all that the device held; destroy the device "
+                        "and create another");
+}
+
+bool fk_driver_check(Driver *driver, const char *doing, fk_error *error)
 {
     GLenum code = fk_driver_take_error(driver);
+    if (!fk_driver_check_alive(driver, error))
+        return false;
     if (code == GL_OUT_OF_MEMORY)
-        return fk_error_set(error, FK_ERROR_MEMORY, "GL ran out of memory while %s", doing);
+        return fk_error_set(error, FK_ERROR_DEVICE_MEMORY, "GL ran out of memory while %s", doing);
     return code == GL_NO_ERROR ||
            fk_error_set(error, FK_ERROR_DEVICE, "GL failed while %s: %s (0x%04X)", doing,
                         error_name(code), code);
+}
+
+bool fk_driver_check_fully(Driver *driver, const char *doing, fk_error *error)
+{
+    if (driver->gl.GetGraphicsResetStatus && driver->gl.GetGraphicsResetStatus() != GL_NO_ERROR)
+        driver->lost = true;
+    return fk_driver_check(driver, doing, error);
 }
 
 void fk_driver_raise(const Driver *driver, GLenum code)

@@ -34,6 +34,9 @@ typedef enum Feature {
     HAS_UNPACK_SUBIMAGE = 1 << 19,
     HAS_VERTEX_ARRAYS = 1 << 20,
     HAS_VIEWPORT_ARRAY = 1 << 21,
+    HAS_OCCLUSION_QUERIES = 1 << 22, /* that can be waited for */
+    HAS_QUERY_BUFFERS = 1 << 23,
+    HAS_SEPARATE_STAGES = 1 << 24, /* and compiles faster with them */
 } Feature;
 
 typedef struct Driver {
@@ -41,6 +44,7 @@ typedef struct Driver {
     unsigned features;
     fk_target target;
     fk_limits limits; /* those that GL states; trials find the rest */
+    bool lost;        /* GL may tell of it only once. */
 } Driver;
 
 /* For the current context. Refuses one that cannot run `target`, or that lacks highp. */
@@ -55,10 +59,16 @@ static inline bool fk_driver_has(const Driver *driver, unsigned features)
 GLint fk_driver_integer(const Driver *driver, GLenum name);
 
 /* Clears GL's errors and returns the first. */
-GLenum fk_driver_take_error(const Driver *driver);
+GLenum fk_driver_take_error(Driver *driver);
 
 /* Clears GL's errors, and fails with the first. `doing` completes "GL failed while". */
-bool fk_driver_check(const Driver *driver, const char *doing, fk_error *error);
+bool fk_driver_check(Driver *driver, const char *doing, fk_error *error);
+
+/* Also asks whether the context was reset, which not every driver flags, and is slower. */
+bool fk_driver_check_fully(Driver *driver, const char *doing, fk_error *error);
+
+/* Fails if the context is known to be lost. */
+bool fk_driver_check_alive(const Driver *driver, fk_error *error);
 
 /* Sets GL's error flag to `code` with a harmless wrong call, if there is one that does. */
 void fk_driver_raise(const Driver *driver, GLenum code);

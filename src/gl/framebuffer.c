@@ -89,9 +89,9 @@ static Framebuffer *take(fk_device *device)
         if (framebuffers->items[i].count == 0)
             return &framebuffers->items[i];
     if (framebuffers->count < MAX_FRAMEBUFFERS) {
-        Framebuffer *fresh = &framebuffers->items[framebuffers->count++];
-        device->driver.gl.GenFramebuffers(1, &fresh->name);
-        return fresh;
+        for (int i = 0; i < FRAMEBUFFER_BATCH; i++)
+            device->driver.gl.GenFramebuffers(1, &framebuffers->items[framebuffers->count++].name);
+        return &framebuffers->items[framebuffers->count - FRAMEBUFFER_BATCH];
     }
     framebuffers->next = (framebuffers->next + 1) % MAX_FRAMEBUFFERS;
     return &framebuffers->items[framebuffers->next];
@@ -145,14 +145,4 @@ bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, 
     if (any_hosts)
         attach(device, framebuffer, targets, count);
     return true;
-}
-
-void fk_draw(fk_device *device, const Texture *target)
-{
-    State *state = &device->state;
-    fk_state_set(state, &(Setting){SET_VIEWPORT, GL_VIEWPORT,
-                                   .floats = {0, 0, (float)target->width, (float)target->height}});
-    fk_state_bind_strip(state);
-    device->driver.gl.DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    device->stats.draws++;
 }

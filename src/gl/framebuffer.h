@@ -7,7 +7,8 @@
 
 #include "gl/texture.h"
 
-enum { MAX_FRAMEBUFFERS = 512 };
+/* They are made in batches, so that a simulation makes none after its first step. */
+enum { FRAMEBUFFER_BATCH = 16, MAX_FRAMEBUFFERS = 32 * FRAMEBUFFER_BATCH };
 
 typedef struct Framebuffer {
     GLuint name;
@@ -31,9 +32,5 @@ void fk_framebuffers_forget(fk_device *device, const Texture *texture);
  * not written. One with layers is the only target, and each layer an attachment. It may change the
  * texture bound to unit 0. */
 bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error);
-
-/* Runs the program in use over every texel of the bound framebuffer, of which `target` is one
- * attachment. */
-void fk_draw(fk_device *device, const Texture *target);
 
 #endif

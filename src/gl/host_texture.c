@@ -77,7 +77,7 @@ static Findings ask(const Driver *driver)
 
 /* By empty uploads --------------------------------------------------------------------------- */
 
-static bool accepts_upload(const Driver *driver, const HostFormat *format, int x, int y)
+static bool accepts_upload(Driver *driver, const HostFormat *format, int x, int y)
 {
     const uint8_t nothing[16] = {0};
     bool old_halves = format->type == GL_HALF_FLOAT && !fk_driver_has(driver, HAS_VERSION_3);
@@ -87,7 +87,7 @@ static bool accepts_upload(const Driver *driver, const HostFormat *format, int x
 }
 
 /* The farthest offset along one axis at which an upload is accepted; -1 if any is. */
-static int find_side(const Driver *driver, const HostFormat *format, bool across)
+static int find_side(Driver *driver, const HostFormat *format, bool across)
 {
     int inside = 0, outside = fk_driver_integer(driver, GL_MAX_TEXTURE_SIZE) + 1;
     if (accepts_upload(driver, format, across ? outside : 0, across ? 0 : outside))
@@ -119,7 +119,7 @@ static int find_attached_bits(fk_device *device, Texture *texture)
 
 static Findings deduce(fk_device *device, Texture *texture)
 {
-    const Driver *driver = &device->driver;
+    Driver *driver = &device->driver;
     int bits = find_attached_bits(device, texture);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     for (size_t i = 0; i < COUNT_OF(host_formats); i++) {

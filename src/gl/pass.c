@@ -1,6 +1,7 @@
 #include "gl/pass.h"
 
 #include "base/error.h"
+#include "gl/bands.h"
 #include "gl/device.h"
 
 static GLint locate(const fk_device *device, const Pass *pass, const char *uniform)
@@ -22,7 +23,7 @@ bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_
 
 bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error)
 {
-    pass->program = fk_program_acquire(device, pass->shader, error);
+    pass->program = fk_program_acquire(device, pass->shader->fragment, error);
     return pass->program != NULL;
 }
 
@@ -31,7 +32,7 @@ bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_des
 {
     const fk_shader *shader = pass->shader;
     fk_error failure = {0};
-    if (!fk_program_wait(device, pass->program, shader, &failure)) {
+    if (!fk_program_wait(device, pass->program, &failure)) {
         if (failure.status == FK_ERROR_COMPILE)
             fk_shader_explain(desc, failure.message, error);
         return fk_error_set(error, failure.status, "%s", failure.message);
@@ -75,14 +76,41 @@ bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *paramet
     return true;
 }
 
+static void load_samplers(const fk_device *device, const Pass *pass)
+{
+    int unit = 0;
+    for (size_t i = 0; i < pass->shader->input_count; i++)
+        if (pass->sampler_locations[i] >= 0)
+            device->driver.gl.Uniform1i(pass->sampler_locations[i], unit++);
+}
+
+static Draw describe_draw(const Pass *pass, Texture *const *inputs, Texture *const *targets,
+                          int target_count)
+{
+    return (Draw){.program = pass->program,
+                  .inputs = inputs,
+                  .sampler_locations = pass->sampler_locations,
+                  .input_count = pass->shader->input_count,
+                  .targets = targets,
+                  .target_count = target_count};
+}
+
+bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
+                     Texture *const *targets, int target_count, fk_error *error)
+{
+    fk_program_use(device, pass->program);
+    pass->program->stamp = 0;
+    load_samplers(device, pass);
+    Draw draw = describe_draw(pass, inputs, targets, target_count);
+    return fk_draw(device, &draw, &(Box){0}, !pass->shader->discards, error);
+}
+
 bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
                   Texture *const *inputs, Texture *const *targets, int target_count,
                   fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
     const fk_shader *shader = pass->shader;
-    if (!fk_framebuffer_bind(device, targets, target_count, error))
-        return false;
     fk_program_use(device, pass->program);
 
     /* Another kernel with the same shader may have left its own values in the program. */
@@ -92,17 +120,11 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
         fk_parameters_load(&device->driver, parameters, shader, pass->parameter_locations);
     if (pass->draw_location >= 0)
         gl->Uniform1i(pass->draw_location, number);
-    int unit = 0;
-    for (size_t i = 0; i < shader->input_count; i++) {
-        if (pass->sampler_locations[i] < 0)
-            continue;
-        if (stale)
-            gl->Uniform1i(pass->sampler_locations[i], unit);
-        fk_texture_bind(device, inputs[i], unit++);
-    }
+    if (stale)
+        load_samplers(device, pass);
 
-    fk_draw(device, targets[target_count - 1]);
-    if (fk_driver_check(&device->driver, "running a kernel", error))
+    Draw draw = describe_draw(pass, inputs, targets, target_count);
+    if (fk_draw_within_budget(device, &draw, shader, error))
         return true;
     pass->program->stamp = 0;
     return false;
@@ -125,7 +147,8 @@ static const uint8_t *draw_for_check(int number, void *user, fk_error *error)
                  fk_pass_draw(check->device, check->checker, check->parameters, number,
                               check->inputs, &target, 1, error) &&
                  fk_texture_read(check->device, target, (Rows){0, target->height}, FK_FORMAT_RGBA8,
-                                 check->pixels, error);
+                                 check->pixels, error) &&
+                 fk_confirm_draws(check->device, error);
     return drawn ? check->pixels : NULL;
 }
 

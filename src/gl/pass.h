@@ -39,6 +39,11 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
                   Texture *const *inputs, Texture *const *targets, int target_count,
                   fk_error *error);
 
+/* A draw that touches no texel and needs no parameters. Many drivers make machine code only at the
+ * first draw, since it depends on the textures. */
+bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
+                     Texture *const *targets, int target_count, fk_error *error);
+
 /* Draws a shader that was generated from `desc` with `check` set, and fails with its first fault.
  */
 bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,

@@ -10,27 +10,22 @@
 
 typedef struct Program {
     struct Program *next;
-    GLuint name;            /* 0 after a failure */
-    GLuint vertex, pending; /* its shaders; the fragment shader only until it is known to work */
+    GLuint name;     /* 0 after a failure */
+    GLuint pending;  /* its fragment shader, until that is known to work */
+    GLuint pipeline; /* with HAS_SEPARATE_STAGES */
     int users;
-    uint64_t stamp; /* of the uniform values that it holds; 0 for none */
+    uint64_t stamp;   /* of the uniform values that it holds; 0 for none */
+    double allowance; /* the steps that it is known to draw in time; 0 if none are */
     size_t size;
     char fragment[];
 } Program;
 
-/* There are only a few texts, so each is compiled once. */
-typedef struct VertexShader {
-    struct VertexShader *next;
-    GLuint name;
-    char text[];
-} VertexShader;
-
-/* Starts compiling, unless that has been done. Only the shader's texts and its attribute matter. */
-Program *fk_program_acquire(fk_device *device, const fk_shader *shader, fk_error *error);
+/* Starts compiling, unless that has been done. */
+Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
 
 /* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
  * and its message is the driver's log. */
-bool fk_program_wait(fk_device *device, Program *program, const fk_shader *shader, fk_error *error);
+bool fk_program_wait(fk_device *device, Program *program, fk_error *error);
 
 /* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
 void fk_program_release(Program *program);

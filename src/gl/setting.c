@@ -44,6 +44,7 @@ static GLenum target_of(GLenum binding)
     case GL_ARRAY_BUFFER_BINDING: return GL_ARRAY_BUFFER;
     case GL_PIXEL_PACK_BUFFER_BINDING: return GL_PIXEL_PACK_BUFFER;
     case GL_PIXEL_UNPACK_BUFFER_BINDING: return GL_PIXEL_UNPACK_BUFFER;
+    case GL_QUERY_BUFFER_BINDING: return GL_QUERY_BUFFER;
     case GL_TEXTURE_BINDING_2D_ARRAY: return GL_TEXTURE_2D_ARRAY;
     case GL_TEXTURE_BINDING_EXTERNAL_OES: return GL_TEXTURE_EXTERNAL_OES;
     default: return GL_TEXTURE_2D;
@@ -71,6 +72,15 @@ static void set_viewport(const Driver *driver, const GLfloat box[4])
         driver->gl.ViewportIndexedfv(0, box);
     else
         driver->gl.Viewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+}
+
+/* Likewise. */
+static void set_scissor(const Driver *driver, const GLint box[4])
+{
+    if (fk_driver_has(driver, HAS_VIEWPORT_ARRAY))
+        driver->gl.ScissorIndexedv(0, box);
+    else
+        driver->gl.Scissor(box[0], box[1], box[2], box[3]);
 }
 
 /* Unlike other state, it is an error to set it to what it already is. */
@@ -108,7 +118,9 @@ void fk_setting_apply(const Driver *driver, const Setting *setting)
     case SET_PIXEL_TRANSFER: gl->PixelTransferf(name, floats[0]); break;
     case SET_POLYGON_MODE: set_polygon_modes(gl, value, (GLenum)ints[1]); break;
     case SET_PROGRAM: gl->UseProgram(value); break;
+    case SET_PROGRAM_PIPELINE: gl->BindProgramPipeline(value); break;
     case SET_SAMPLER: gl->BindSampler(index, value); break;
+    case SET_SCISSOR: set_scissor(driver, ints); break;
     case SET_TEXTURE:
         gl->ActiveTexture(GL_TEXTURE0 + index);
         gl->BindTexture(target_of(name), value);

@@ -22,8 +22,10 @@ typedef enum SettingKind {
     SET_PIXEL_TRANSFER,
     SET_POLYGON_MODE, /* of front faces, and of back faces */
     SET_PROGRAM,
+    SET_PROGRAM_PIPELINE,
     SET_SAMPLER, /* of unit `index`, which may be left active */
-    SET_TEXTURE, /* likewise */
+    SET_SCISSOR,
+    SET_TEXTURE, /* as a sampler */
     SET_VERTEX_ARRAY,
     SET_VIEWPORT,
 } SettingKind;

@@ -62,6 +62,8 @@ static const Neutral neutral_table[] = {
     {FOR_READING, HAS_DESKTOP, STORE(GL_PACK_SWAP_BYTES, false)},
     {FOR_READING, HAS_DESKTOP, {SET_CLAMP, GL_CLAMP_READ_COLOR, .ints = {GL_FIXED_ONLY}}},
     {FOR_READING, HAS_PIXEL_BUFFERS, {SET_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, .ints = {0}}},
+
+    {FOR_QUERYING, HAS_QUERY_BUFFERS, {SET_BUFFER, GL_QUERY_BUFFER_BINDING, .ints = {0}}},
 };
 
 enum { MAX_CLIP_DISTANCES = 16 };
@@ -106,7 +108,7 @@ static void add_pixel_transfer(NeutralSettings *list)
         add(list, (Setting){SET_PIXEL_TRANSFER, zeros[i], .floats = {0}});
 }
 
-void fk_state_init(State *state, const Driver *driver, StateMode mode)
+void fk_state_init(State *state, Driver *driver, StateMode mode)
 {
     state->driver = driver;
     state->mode = mode;
@@ -151,6 +153,20 @@ void fk_state_neutralise(State *state, Purpose purpose)
     list->applied = true;
     for (int i = 0; i < list->count; i++)
         fk_state_set(state, &list->items[i]);
+}
+
+void fk_state_scissor(State *state, const Box *box)
+{
+    fk_state_neutralise(state, FOR_DRAWING);
+    if (!box && !state->scissored)
+        return;
+    state->scissored = box != NULL;
+    bool indexed = fk_driver_has(state->driver, HAS_VIEWPORT_ARRAY);
+    fk_state_set(state, &(Setting){indexed ? SET_ENABLE_AT : SET_ENABLE, GL_SCISSOR_TEST,
+                                   .ints = {state->scissored}});
+    if (box)
+        fk_state_set(state, &(Setting){SET_SCISSOR, GL_SCISSOR_BOX,
+                                       .ints = {box->x, box->y, box->width, box->height}});
 }
 
 /* Textures ----------------------------------------------------------------------------------- */
@@ -267,53 +283,55 @@ static void set_attribute(State *state, const Attribute *attribute)
     (attribute->enabled ? gl->EnableVertexAttribArray : gl->DisableVertexAttribArray)(0);
 }
 
-static void create_strip(State *state)
+static void create_vertices(State *state)
 {
-    static const GLfloat corners[] = {-1, -1, 1, -1, -1, 1, 1, 1};
+    static const GLfloat corners[][4] = {
+        [FIRST_OF_STRIP] = {-1, -1, 0, 0},    {1, -1, 1, 0}, {-1, 1, 0, 1}, {1, 1, 1, 1},
+        [FIRST_OF_TRIANGLE] = {-1, -1, 0, 0}, {1, -1, 2, 0}, {-1, 1, 0, 2}};
     const GladGLContext *gl = &state->driver->gl;
-    gl->GenBuffers(1, &state->strip_buffer);
-    bind_array_buffer(state, (GLint)state->strip_buffer);
+    gl->GenBuffers(1, &state->vertex_buffer);
+    bind_array_buffer(state, (GLint)state->vertex_buffer);
     gl->BufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
     if (fk_driver_has(state->driver, HAS_VERTEX_ARRAYS))
-        gl->GenVertexArrays(1, &state->strip_array);
+        gl->GenVertexArrays(1, &state->vertex_array);
 }
 
-void fk_state_bind_strip(State *state)
+void fk_state_bind_vertices(State *state)
 {
-    if (state->strip_bound)
+    if (state->vertices_bound)
         return;
-    state->strip_bound = true;
-    bool first = !state->strip_buffer;
+    state->vertices_bound = true;
+    bool first = !state->vertex_buffer;
     if (first)
-        create_strip(state);
-    if (state->strip_array)
+        create_vertices(state);
+    if (state->vertex_array)
         fk_state_set(state, &(Setting){SET_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING,
-                                       .ints = {(GLint)state->strip_array}});
+                                       .ints = {(GLint)state->vertex_array}});
     else if (state->mode == STATE_PRESERVE)
         state->attribute = read_attribute(state->driver);
-    if (first || !state->strip_array)
+    if (first || !state->vertex_array)
         set_attribute(state, &(Attribute){.enabled = true,
-                                          .buffer = (GLint)state->strip_buffer,
-                                          .size = 2,
+                                          .buffer = (GLint)state->vertex_buffer,
+                                          .size = 4,
                                           .type = GL_FLOAT});
 }
 
-static void unbind_strip(State *state)
+static void unbind_vertices(State *state)
 {
-    state->strip_bound = false;
-    if (state->mode == STATE_PRESERVE && !state->strip_array)
+    state->vertices_bound = false;
+    if (state->mode == STATE_PRESERVE && !state->vertex_array)
         set_attribute(state, &state->attribute);
     /* A host that knows nothing of vertex arrays would go on to set its attributes in ours. */
-    else if (state->mode == STATE_OVERWRITE && state->strip_array)
+    else if (state->mode == STATE_OVERWRITE && state->vertex_array)
         state->driver->gl.BindVertexArray(0);
 }
 
 void fk_state_release(State *state)
 {
     const GladGLContext *gl = &state->driver->gl;
-    gl->DeleteBuffers(1, &state->strip_buffer);
-    if (state->strip_array)
-        gl->DeleteVertexArrays(1, &state->strip_array);
+    gl->DeleteBuffers(1, &state->vertex_buffer);
+    if (state->vertex_array)
+        gl->DeleteVertexArrays(1, &state->vertex_array);
 }
 
 /* Calls -------------------------------------------------------------------------------------- */
@@ -330,8 +348,8 @@ void fk_state_end(State *state)
         return;
     for (; state->loans; state->loans = state->loans->next)
         return_texture(state, state->loans);
-    if (state->strip_bound)
-        unbind_strip(state);
+    if (state->vertices_bound)
+        unbind_vertices(state);
     for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++)
         state->neutral[purpose].applied = false;
     if (state->mode != STATE_PRESERVE)

@@ -15,7 +15,13 @@ typedef enum StateMode {
 } StateMode;
 
 /* What neutral state is wanted for. */
-typedef enum Purpose { FOR_DRAWING, FOR_UPLOADING, FOR_READING, PURPOSE_COUNT } Purpose;
+typedef enum Purpose {
+    FOR_DRAWING,
+    FOR_UPLOADING,
+    FOR_READING,
+    FOR_QUERYING,
+    PURPOSE_COUNT
+} Purpose;
 
 enum { MAX_NEUTRAL_SETTINGS = 64, MAX_BINDINGS = 4 * MAX_UNITS + 16, TEXTURE_PARAMETER_COUNT = 11 };
 
@@ -41,11 +47,11 @@ typedef struct Attribute {
 } Attribute;
 
 typedef struct State {
-    const Driver *driver;
+    Driver *driver;
     StateMode mode;
     NeutralSettings neutral[PURPOSE_COUNT];
-    GLuint strip_buffer, strip_array;
-    bool strip_bound;
+    GLuint vertex_buffer, vertex_array;
+    bool vertices_bound, scissored;
 
     /* The host's own. */
     Setting saved[PURPOSE_COUNT * MAX_NEUTRAL_SETTINGS + MAX_BINDINGS];
@@ -56,7 +62,7 @@ typedef struct State {
 } State;
 
 /* `state` starts zeroed. */
-void fk_state_init(State *state, const Driver *driver, StateMode mode);
+void fk_state_init(State *state, Driver *driver, StateMode mode);
 
 /* Deletes our GL objects. */
 void fk_state_release(State *state);
@@ -67,8 +73,17 @@ void fk_state_end(State *state);
 
 void fk_state_set(State *state, const Setting *setting);
 
-/* Switches off all that could alter the results of a draw or clear, an upload or a read. */
+/* Switches off all that could alter the results of a draw or clear, an upload, a read or a query.
+ */
 void fk_state_neutralise(State *state, Purpose purpose);
+
+typedef struct Box {
+    int x, y, width, height;
+} Box;
+
+/* Confines draws and clears to `box`, or to nothing less than the target if it is NULL. Also
+ * neutralises the state for drawing. */
+void fk_state_scissor(State *state, const Box *box);
 
 /* Also makes the unit active, and takes any sampler object off it. `target` is GL_TEXTURE_2D,
  * GL_TEXTURE_2D_ARRAY or GL_TEXTURE_EXTERNAL_OES. */
@@ -78,7 +93,9 @@ void fk_state_bind_texture(State *state, int unit, GLuint texture, GLenum target
  * zeroed, and must last until fk_state_end. */
 void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *loan);
 
-/* Feeds vertex attribute 0 with a strip that covers the viewport. */
-void fk_state_bind_strip(State *state);
+/* Feeds vertex attribute 0 with the corners of two shapes. The strip covers the viewport. The
+ * triangle covers the viewport's first quarter, over which its TexCoords go from 0 to 1. */
+enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4 };
+void fk_state_bind_vertices(State *state);
 
 #endif

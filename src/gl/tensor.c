@@ -88,8 +88,8 @@ static bool check_desc(const fk_tensor_desc *desc, fk_error *error)
     if ((desc->data != NULL) + (desc->texels != NULL) + (desc->texture != 0) > 1)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a tensor takes only one of `data`, `texels` and `texture`");
-    if (fk_layout_layers(desc->layout) > 1)
-        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)desc->layout);
+    if (desc->texture && fk_layout_layers(desc->layout) > 1)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "a texture of the host's has no layers");
     if (desc->external && !desc->texture)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "`external` needs the host's `texture`");
     return true;
@@ -100,7 +100,8 @@ static bool fill(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
     fk_device *device = tensor->device;
     Texture *texture = &tensor->texture;
     if (desc->texels)
-        return fk_texture_upload(device, texture, (Rows){0, texture->height}, desc->texels, error);
+        return fk_texture_upload(device, texture, (Rows){0, texture->height * texture->layers},
+                                 desc->texels, error);
     if (desc->data)
         return fk_upload_elements(device, texture, &tensor->spec, desc->data, error);
     return fk_texture_clear(device, texture, error);
@@ -170,7 +171,7 @@ unsigned fk_tensor_texture(fk_tensor *tensor)
 {
     if (!tensor)
         return 0;
-    tensor->handed_out = true;
+    tensor->handed_out = tensor->texture.exposed = true;
     return tensor->texture.name;
 }
 

@@ -44,15 +44,14 @@ GLenum fk_texture_target(const Texture *texture)
     return texture->layers > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
-static size_t count_bytes(const Texture *texture, int rows, fk_format format)
+static size_t count_bytes(int width, int height, fk_format format)
 {
-    return fk_spec_texture_bytes(
-        &(fk_spec){.width = texture->width, .height = rows, .format = format});
+    return fk_spec_texture_bytes(&(fk_spec){.width = width, .height = height, .format = format});
 }
 
-static size_t count_all_bytes(const Texture *texture)
+size_t fk_texture_size(const Texture *texture)
 {
-    return count_bytes(texture, texture->height, texture->format) * (size_t)texture->layers;
+    return count_bytes(texture->width, texture->height, texture->format) * (size_t)texture->layers;
 }
 
 static void allocate_storage(fk_device *device, const Texture *texture)
@@ -68,13 +67,9 @@ static void allocate_storage(fk_device *device, const Texture *texture)
                        format.channels, format.type, NULL);
 }
 
-bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec, fk_error *error)
+static bool create(fk_device *device, Texture *texture, fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
-    *texture = (Texture){.width = spec->width,
-                         .height = spec->height,
-                         .layers = fk_layout_layers(spec->layout),
-                         .format = spec->format};
     GLenum target = fk_texture_target(texture);
     gl->GenTextures(1, &texture->name);
     fk_texture_bind(device, texture, 0);
@@ -83,25 +78,53 @@ bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec,
     gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     allocate_storage(device, texture);
+    if (!fk_driver_check(&device->driver, "creating a texture", error)) {
+        gl->DeleteTextures(1, &texture->name);
+        texture->name = 0;
+        return false;
+    }
 
     fk_device_stats *stats = &device->stats;
     stats->textures_created++;
-    stats->texture_bytes += count_all_bytes(texture);
+    stats->texture_bytes += fk_texture_size(texture);
     if (stats->peak_texture_bytes < stats->texture_bytes + stats->pooled_bytes)
         stats->peak_texture_bytes = stats->texture_bytes + stats->pooled_bytes;
-    return fk_driver_check(&device->driver, "creating a texture", error);
+    return true;
 }
 
-void fk_texture_destroy(fk_device *device, Texture *texture)
+bool fk_texture_create(fk_device *device, Texture *texture, const fk_spec *spec, fk_error *error)
+{
+    *texture = (Texture){.width = spec->width,
+                         .height = spec->height,
+                         .layers = fk_layout_layers(spec->layout),
+                         .format = spec->format};
+    if (fk_pool_take(device, texture))
+        return true;
+    /* The pool may hold the memory that is lacking. */
+    if (device->pool.count && create(device, texture, NULL))
+        return true;
+    fk_pool_empty(device);
+    return create(device, texture, error);
+}
+
+void fk_texture_delete(fk_device *device, Texture *texture)
 {
     if (!texture->name)
         return;
     fk_framebuffers_forget(device, texture);
     if (!texture->hosts) {
         device->driver.gl.DeleteTextures(1, &texture->name);
-        device->stats.texture_bytes -= count_all_bytes(texture);
+        device->stats.texture_bytes -= fk_texture_size(texture);
     }
     texture->name = 0;
+}
+
+void fk_texture_destroy(fk_device *device, Texture *texture)
+{
+    if (texture->name && !texture->hosts && !texture->exposed && fk_pool_put(device, texture))
+        texture->name = 0;
+    else
+        fk_texture_delete(device, texture);
 }
 
 void fk_texture_bind(fk_device *device, Texture *texture, int unit)
@@ -112,21 +135,28 @@ void fk_texture_bind(fk_device *device, Texture *texture, int unit)
         fk_state_borrow_texture(&device->state, texture->name, target, &texture->loan);
 }
 
-bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
+bool fk_texture_fill(fk_device *device, Texture *texture, const Box *box, float level,
+                     fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
     if (!fk_framebuffer_bind(device, &texture, 1, error))
         return false;
-    fk_state_neutralise(&device->state, FOR_DRAWING);
+    fk_state_scissor(&device->state, box);
     if (fk_format_info(texture->format)->integer) {
+        GLint value = (GLint)((double)level * INT32_MAX);
         for (int layer = 0; layer < texture->layers; layer++)
-            gl->ClearBufferiv(GL_COLOR, layer, (const GLint[4]){0});
+            gl->ClearBufferiv(GL_COLOR, layer, (const GLint[]){value, value, value, value});
     } else {
-        fk_state_set(&device->state,
-                     &(Setting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE, .floats = {0}});
+        fk_state_set(&device->state, &(Setting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE,
+                                                .floats = {level, level, level, level}});
         gl->Clear(GL_COLOR_BUFFER_BIT);
     }
     return fk_driver_check(&device->driver, "clearing a texture", error);
+}
+
+bool fk_texture_clear(fk_device *device, Texture *texture, fk_error *error)
+{
+    return fk_texture_fill(device, texture, NULL, 0, error);
 }
 
 /* Some rows that lie in one layer, and where their texels start among those of a transfer. */
@@ -142,7 +172,7 @@ static Slice slice_of(const Texture *texture, Rows all, int rows_done, fk_format
     int left = all.count - rows_done, room = texture->height - first;
     return (Slice){.layer = row / texture->height,
                    .rows = {first, left < room ? left : room},
-                   .offset = count_bytes(texture, rows_done, format)};
+                   .offset = count_bytes(texture->width, rows_done, format)};
 }
 
 bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const void *texels,
@@ -164,7 +194,7 @@ bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const voi
                               slice.rows.count, format.channels, format.type, from);
         done += slice.rows.count;
     }
-    device->stats.bytes_uploaded += count_bytes(texture, rows.count, texture->format);
+    device->stats.bytes_uploaded += count_bytes(texture->width, rows.count, texture->format);
     return fk_driver_check(&device->driver, "uploading a tensor", error);
 }
 
@@ -187,21 +217,37 @@ bool fk_offers_read_as_stored(const Driver *driver, fk_format format)
             fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == (GLint)stored.type);
 }
 
+static bool read_layer(fk_device *device, Texture *texture, int layer, Box box, fk_format format,
+                       void *texels, fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    if (!fk_framebuffer_bind(device, &texture, 1, error))
+        return false;
+    if (texture->layers > 1)
+        gl->ReadBuffer(GL_COLOR_ATTACHMENT0 + layer);
+    GlFormat wanted = gl_read_format(&device->driver, format);
+    fk_state_neutralise(&device->state, FOR_READING);
+    gl->ReadPixels(box.x, box.y, box.width, box.height, wanted.channels, wanted.type, texels);
+    device->stats.bytes_read += count_bytes(box.width, box.height, format);
+    return fk_driver_check(&device->driver, "reading a tensor", error);
+}
+
 bool fk_texture_read(fk_device *device, Texture *texture, Rows rows, fk_format format, void *texels,
                      fk_error *error)
 {
-    if (!fk_framebuffer_bind(device, &texture, 1, error))
-        return false;
-    GlFormat wanted = gl_read_format(&device->driver, format);
-    fk_state_neutralise(&device->state, FOR_READING);
     for (int done = 0; done < rows.count;) {
         Slice slice = slice_of(texture, rows, done, format);
-        if (texture->layers > 1)
-            device->driver.gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + slice.layer);
-        device->driver.gl.ReadPixels(0, slice.rows.first, texture->width, slice.rows.count,
-                                     wanted.channels, wanted.type, (char *)texels + slice.offset);
+        Box box = {0, slice.rows.first, texture->width, slice.rows.count};
+        if (!read_layer(device, texture, slice.layer, box, format, (char *)texels + slice.offset,
+                        error))
+            return false;
         done += slice.rows.count;
     }
-    device->stats.bytes_read += count_bytes(texture, rows.count, format);
-    return fk_driver_check(&device->driver, "reading a tensor", error);
+    return true;
+}
+
+bool fk_texture_read_box(fk_device *device, Texture *texture, Box box, fk_format format,
+                         void *texels, fk_error *error)
+{
+    return read_layer(device, texture, 0, box, format, texels, error);
 }

@@ -109,19 +109,24 @@ bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec
     return uploaded;
 }
 
+fk_format fk_read_format(const fk_device *device, fk_format format)
+{
+    return device->trials.formats[format].reads_as_stored ? format
+                                                          : fk_promised_read_format(format);
+}
+
 /* The spec of the texels that a read gives. */
 static fk_spec as_read(const fk_device *device, fk_spec spec)
 {
-    if (device->trials.formats[spec.format].reads_as_stored)
-        return spec;
-    spec.format = fk_promised_read_format(spec.format);
-    if (spec.storage == FK_STORAGE_F16)
+    fk_format stored = spec.format;
+    spec.format = fk_read_format(device, stored);
+    if (spec.format != stored && spec.storage == FK_STORAGE_F16)
         spec.storage = FK_STORAGE_F32;
     return spec;
 }
 
-bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
-                      fk_error *error)
+bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+                         fk_error *error)
 {
     fk_spec read = as_read(device, *spec);
     Split split = split_rows(&read);
@@ -139,4 +144,11 @@ bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, 
         memcpy((char *)elements + split.direct_bytes, staging, split.tail_bytes);
     fk_device_release(device, staging);
     return done;
+}
+
+bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+                      fk_error *error)
+{
+    return fk_read_unconfirmed(device, texture, spec, elements, error) &&
+           fk_confirm_draws(device, error);
 }

@@ -7,10 +7,17 @@
 /* The format in which GL promises to read a texture back, if it can read it at all. */
 fk_format fk_promised_read_format(fk_format format);
 
-/* `spec` is resolved, and agrees with the texture. */
+/* The format in which this device reads it. */
+fk_format fk_read_format(const fk_device *device, fk_format format);
+
+/* `spec` is resolved, and agrees with the texture. A read also confirms the draws before it. */
 bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec,
                         const void *elements, fk_error *error);
 bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
                       fk_error *error);
+
+/* For a trial, whose failure must not be confused with that of an earlier draw. */
+bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+                         fk_error *error);
 
 #endif

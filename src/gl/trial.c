@@ -1,4 +1,4 @@
-/* Each program costs a compile, so one shader serves every trial of floats: it copies a texel, or
+/* Each program costs a compile, so one shader serves every trial: it copies a texel, or
  * on request counts the trips of a long loop and makes a NaN. */
 #include "gl/trial.h"
 
@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "gl/device.h"
+#include "gl/draw.h"
 #include "gl/transfer.h"
 #include "layout/format.h"
 
@@ -16,25 +17,19 @@ enum { PROBED_TRIPS = 1 << 18 };
 
 enum { MAX_SHADER_BYTES = 1024 };
 
-static const char *const vertex_preambles[] = {
-    [FK_TARGET_ES100] = "attribute",
-    [FK_TARGET_ES300] = "#version 300 es\nin",
-    [FK_TARGET_GL330] = "#version 330 core\nin",
-};
-
 static const char *const fragment_preambles[] = {
     [FK_TARGET_ES100] = "precision highp float;\n"
+                        "#define in varying\n"
                         "#define texture texture2D\n"
                         "#define result gl_FragColor\n",
     [FK_TARGET_ES300] = "#version 300 es\nprecision highp float;\nprecision highp int;\n",
     [FK_TARGET_GL330] = "#version 330 core\n",
 };
 
-#define VERTEX_SHADER "%s vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0.0, 1.0); }\n"
-
 /* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. */
-#define FLOAT_SHADER                                                          \
+#define TRIAL_SHADER                                                          \
     "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                    \
+    "in vec2 TexCoords;\n"                                                    \
     "uniform highp sampler2D source;\n"                                       \
     "uniform vec4 control;\n"                                                 \
     "void main() {\n"                                                         \
@@ -46,14 +41,9 @@ static const char *const fragment_preambles[] = {
     "  float nan = control.z / control.w * control.y + control.y;\n"          \
     "  vec3 digits = mod(floor(trips / vec3(1.0, 256.0, 65536.0)), 256.0);\n" \
     "  vec4 findings = vec4(digits / 255.0, nan != nan ? 1.0 : 0.0);\n"       \
-    "  vec4 texel = texture(source, vec2(0.5));\n"                            \
+    "  vec4 texel = texture(source, TexCoords);\n"                            \
     "  result = control.x > 0.0 ? findings : texel;\n"                        \
     "}\n"
-
-#define INTEGER_SHADER                   \
-    "%sout ivec4 result;\n"              \
-    "uniform highp isampler2D source;\n" \
-    "void main() { result = texture(source, vec2(0.5)); }\n"
 
 /* A source and a target of one texel each. */
 typedef struct Rig {
@@ -69,33 +59,28 @@ typedef union Texel {
     int32_t ints[4];
 } Texel;
 
-static Program *compile(fk_device *device, bool integer, int trips, fk_error *error)
+static Program *compile(fk_device *device, int trips, fk_error *error)
 {
-    fk_target target = device->driver.target;
-    char vertex[MAX_SHADER_BYTES], fragment[MAX_SHADER_BYTES];
-    snprintf(vertex, sizeof vertex, VERTEX_SHADER, vertex_preambles[target]);
-    if (integer)
-        snprintf(fragment, sizeof fragment, INTEGER_SHADER, fragment_preambles[target]);
-    else
-        snprintf(fragment, sizeof fragment, FLOAT_SHADER, fragment_preambles[target], trips);
-    const fk_shader shader = {.vertex = vertex, .fragment = fragment, .attribute = "corner"};
-    Program *program = fk_program_acquire(device, &shader, error);
-    if (program && fk_program_wait(device, program, &shader, error))
+    char fragment[MAX_SHADER_BYTES];
+    snprintf(fragment, sizeof fragment, TRIAL_SHADER, fragment_preambles[device->driver.target],
+             trips);
+    Program *program = fk_program_acquire(device, fragment, error);
+    if (program && fk_program_wait(device, program, error))
         return program;
     fk_program_release(program);
     return NULL;
 }
 
 /* A driver that can only unroll loops rejects the long one; it will not cut any short either. */
-static Program *acquire_program(fk_device *device, bool integer, fk_error *error)
+static Program *acquire_program(fk_device *device, fk_error *error)
 {
     fk_error failure = {0};
     Program *program =
-        device->trials.only_short_loops ? NULL : compile(device, integer, PROBED_TRIPS, &failure);
-    if (!program && !integer && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
+        device->trials.only_short_loops ? NULL : compile(device, PROBED_TRIPS, &failure);
+    if (!program && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
         device->trials.only_short_loops = true;
         failure.status = FK_OK;
-        program = compile(device, integer, 1, &failure);
+        program = compile(device, 1, &failure);
     }
     if (failure.status == FK_ERROR_COMPILE)
         fk_error_set(error, FK_ERROR_DEVICE, "the driver rejects even a trivial shader: %s",
@@ -117,36 +102,38 @@ static fk_spec one_texel(fk_format format)
                      .format = format};
 }
 
-static bool open_rig(Rig *rig, fk_device *device, fk_format format, fk_error *error)
+static Rig make_rig(fk_device *device, fk_format format)
 {
-    *rig = (Rig){.device = device, .spec = one_texel(format), .stats = device->stats};
-    rig->program = acquire_program(device, fk_format_info(format)->integer, error);
-    return rig->program != NULL;
+    return (Rig){.device = device, .spec = one_texel(format), .stats = device->stats};
 }
 
 static void close_rig(Rig *rig)
 {
-    fk_texture_destroy(rig->device, &rig->source);
-    fk_texture_destroy(rig->device, &rig->target);
+    fk_device *device = rig->device;
+    fk_texture_delete(device, &rig->source);
+    fk_texture_delete(device, &rig->target);
     fk_program_release(rig->program);
-    rig->device->stats = rig->stats;
+    rig->stats.pooled_bytes = device->stats.pooled_bytes;
+    device->stats = rig->stats;
+}
+
+static bool upload(Rig *rig, Texture *texture, const Texel *texel, fk_error *error)
+{
+    return fk_texture_create(rig->device, texture, &rig->spec, error) &&
+           fk_upload_elements(rig->device, texture, &rig->spec, texel, error);
 }
 
 static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
 {
     fk_device *device = rig->device;
     const GladGLContext *gl = &device->driver.gl;
-    Texture *target = &rig->target;
-    if (!fk_texture_create(device, &rig->source, &rig->spec, error) ||
-        !fk_texture_create(device, target, &rig->spec, error) ||
-        !fk_upload_elements(device, &rig->source, &rig->spec, texel, error) ||
-        !fk_texture_clear(device, target, error))
+    Texture *source = &rig->source, *target = &rig->target;
+    if (!upload(rig, source, texel, error) || !upload(rig, target, &(Texel){0}, error))
         return false;
     fk_program_use(device, rig->program);
     gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)trips, 1, 0, 0);
-    fk_texture_bind(device, &rig->source, 0);
-    fk_draw(device, target);
-    return fk_driver_check(&device->driver, "drawing a trial", error);
+    return fk_draw(device, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1}, NULL, true,
+                   error);
 }
 
 /* Formats ------------------------------------------------------------------------------------ */
@@ -171,10 +158,11 @@ static bool is_offered(const Driver *driver, fk_format format)
     }
 }
 
-/* Only a want of memory says nothing about the format, and is passed on. */
+/* A want of memory and a lost context say nothing about what was tried, and are passed on. */
 static bool survives(fk_error *failure, fk_error *error)
 {
-    bool fatal = failure->status == FK_ERROR_MEMORY;
+    bool fatal = failure->status == FK_ERROR_MEMORY || failure->status == FK_ERROR_DEVICE_MEMORY ||
+                 failure->status == FK_ERROR_CONTEXT_LOST;
     if (fatal)
         fk_error_set(error, failure->status, "%s", failure->message);
     failure->status = FK_OK;
@@ -184,8 +172,16 @@ static bool survives(fk_error *failure, fk_error *error)
 static bool reads_back(Rig *rig, const Texel *texel, fk_error *error)
 {
     Texel found = {0};
-    return fk_read_elements(rig->device, &rig->target, &rig->spec, &found, error) &&
+    return fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &found, error) &&
            memcmp(found.ints, texel->ints, fk_shape_count(rig->spec.shape) * sizeof(int32_t)) == 0;
+}
+
+static bool fill_target(Rig *rig, const Texel *texel, fk_error *error)
+{
+    Texture *target = &rig->target;
+    if (rig->program)
+        return draw(rig, texel, 0, error);
+    return upload(rig, target, texel, error) && fk_framebuffer_bind(rig->device, &target, 1, error);
 }
 
 static bool copy_texel(Rig *rig, FormatTrial *trial, fk_error *error)
@@ -193,7 +189,7 @@ static bool copy_texel(Rig *rig, FormatTrial *trial, fk_error *error)
     fk_format format = rig->spec.format;
     Texel texel = sample_texel(rig->device, &rig->spec);
     fk_error failure = {0};
-    if (!draw(rig, &texel, 0, &failure))
+    if (!fill_target(rig, &texel, &failure))
         return survives(&failure, error);
     trial->reads_as_stored = format != fk_promised_read_format(format) &&
                              fk_offers_read_as_stored(&rig->device->driver, format);
@@ -212,8 +208,13 @@ bool fk_try_format(fk_device *device, fk_format format, fk_error *error)
     FormatTrial *trial = &device->trials.formats[format];
     if (trial->tried || !is_offered(&device->driver, format))
         return true;
-    Rig rig;
-    trial->tried = open_rig(&rig, device, format, error) && copy_texel(&rig, trial, error);
+    /* Some drivers compile a program anew for each format. From version 3 on, GL promises that a
+     * complete framebuffer keeps its format's precision, so only the main format is drawn to. */
+    bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&device->driver, HAS_VERSION_3);
+    Rig rig = make_rig(device, format);
+    rig.program = drawn ? acquire_program(device, error) : NULL;
+    trial->tried = (rig.program || !drawn) && copy_texel(&rig, trial, error) &&
+                   fk_driver_check_fully(&device->driver, "trying a format", error);
     close_rig(&rig);
     return trial->tried;
 }
@@ -244,7 +245,7 @@ static bool probe(Rig *rig, fk_limits *found, fk_error *error)
     Trials *trials = &rig->device->trials;
     Texel texel = {0};
     if (!draw(rig, &texel, PROBED_TRIPS, error) ||
-        !fk_read_elements(rig->device, &rig->target, &rig->spec, &texel, error))
+        !fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &texel, error))
         return false;
     int trips = 0;
     for (int digit = 2; digit >= 0; digit--)
@@ -257,6 +258,15 @@ static bool probe(Rig *rig, fk_limits *found, fk_error *error)
     return true;
 }
 
+/* The trials were drawn, so queries that deny it are of no use. */
+static bool try_receipts(fk_device *device, fk_error *error)
+{
+    fk_error failure = {0};
+    if (!fk_confirm_draws(device, &failure))
+        fk_receipts_destroy(device);
+    return survives(&failure, error);
+}
+
 bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error)
 {
     if (!device->limits.no_float_textures && !fk_try_format(device, FK_FORMAT_RGBA32F, error))
@@ -264,9 +274,9 @@ bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error)
     found->no_float_textures = !device->trials.formats[FK_FORMAT_RGBA32F].works;
 
     /* Some drivers compile a program anew for each format, so keep to one that was used. */
-    Rig rig;
-    fk_format format = found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F;
-    bool probed = open_rig(&rig, device, format, error) && probe(&rig, found, error);
+    Rig rig = make_rig(device, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
+    rig.program = acquire_program(device, error);
+    bool probed = rig.program && probe(&rig, found, error) && try_receipts(device, error);
     close_rig(&rig);
     return probed;
 }

@@ -125,8 +125,6 @@ TEST(the_drivers_compile_error_points_at_the_kernels_line)
                                "}",
                                .name = "scale.glsl");
     fk_kernel_set_float(kernel, "k", 1, NULL);
-    RUN(KERNEL(device, "float process() { return 1.0; }", .name = "one"),
-        .output.shape = FK_SCALAR);
     mock.rejected_text = "1234.5";
     long objects = mock.live_objects;
     fk_error error = {0};
@@ -149,17 +147,17 @@ TEST(gl_errors_are_reported_and_leave_the_device_usable)
     fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(2), .data = VALUES(1, 2));
 
     mock.texture_error = GL_OUT_OF_MEMORY;
-    ASSERT_TENSOR_FAILS(device, FK_ERROR_MEMORY, "GL ran out of memory", .shape = FK_SHAPE(2));
-    ASSERT_RUN_FAILS(device, copy, FK_ERROR_MEMORY, "GL ran out", .inputs = FK_TENSORS(x));
+    ASSERT_TENSOR_FAILS(device, FK_ERROR_DEVICE_MEMORY, "GL ran out of memory", .shape = FK_SHAPE(2));
+    ASSERT_RUN_FAILS(device, copy, FK_ERROR_DEVICE_MEMORY, "GL ran out", .inputs = FK_TENSORS(x));
     mock.texture_error = GL_NO_ERROR;
 
     fk_error drawing = {0}, reading = {0};
     mock.draw_error = GL_INVALID_OPERATION;
     assert_null(fk_kernel_run(copy, &(fk_run_desc){.inputs = FK_TENSORS(x)}, &drawing));
     ASSERT_ERROR(&drawing, FK_ERROR_DEVICE, 0, "running a kernel: GL_INVALID_OPERATION");
-    mock.read_error = GL_CONTEXT_LOST;
+    mock.read_error = GL_INVALID_VALUE;
     assert_false(fk_tensor_read(x, (float[2]){0}, 2 * sizeof(float), &reading));
-    ASSERT_ERROR(&reading, FK_ERROR_DEVICE, 0, "the context is lost");
+    ASSERT_ERROR(&reading, FK_ERROR_DEVICE, 0, "reading a tensor: GL_INVALID_VALUE");
     mock.draw_error = mock.read_error = GL_NO_ERROR;
 
     ASSERT_HOLDS(RUN(copy, .inputs = FK_TENSORS(x)), 1, 2);

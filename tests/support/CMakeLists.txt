@@ -9,7 +9,7 @@ find_program(GLSLANG_VALIDATOR glslangValidator)
 if(GLSLANG_VALIDATOR)
   execute_process(COMMAND "${GLSLANG_VALIDATOR}" -c OUTPUT_VARIABLE limits)
   string(REGEX REPLACE "(Loops|Indexing) 1" "\\1 0" limits "${limits}")
-  file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/appendix-a.conf" "${limits}")
+  file(CONFIGURE OUTPUT appendix-a.conf CONTENT "${limits}")
   target_compile_definitions(
     fragkit-test-support PRIVATE GLSLANG_VALIDATOR="${GLSLANG_VALIDATOR}"
                                  APPENDIX_A_LIMITS="${CMAKE_CURRENT_BINARY_DIR}/appendix-a.conf")
