@@ -1,0 +1,146 @@
+// The report, as Markdown that also reads well in a terminal. Its sections are those of docs/performance.md.
+import { betterPeer, compare, compareSizes, compareWorkloads, lowest, median } from './figures.mjs';
+
+const PEER_NAMES = { tfjs: 'TF.js', ort: 'ORT' };
+
+const code = (text) => `\`${text}\``;
+const number = (value) => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
+const range = ({ ratios }) => `${number(Math.min(...ratios))} to ${number(Math.max(...ratios))}`;
+const percent = (share) => `${Math.round(100 * share)}%`;
+const least = (items, key) => items.reduce((a, b) => (key(b) < key(a) ? b : a));
+
+function table(head, rows) {
+  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => String(row[column]).length)));
+  const line = (cells) => `| ${cells.map((cell, column) => String(cell).padEnd(widths[column])).join(' | ')} |`;
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
+}
+
+function machineText(saved, { driver, cpu, cores, browser }) {
+  const counts = Object.entries(saved).filter(([, rounds]) => rounds).map(([part, rounds]) => `${part} ${rounds.length}`);
+  return [
+    `- Driver: ${driver}`,
+    `- Hardware: ${cores} cores of ${cpu}`,
+    ...(browser ? [`- The peers' browser: Chromium ${browser}`] : []),
+    `- Rounds: ${counts.join(', ')}`,
+  ].join('\n');
+}
+
+// The peer that was the better one most often.
+function usualWinner(rounds, id) {
+  const winners = rounds.map((round) => betterPeer(round[id].peers));
+  return least(winners, ({ name }) => -winners.filter((other) => other.name === name).length);
+}
+
+function steadyTable(rounds) {
+  const { rows, mean } = compareWorkloads(rounds, 'steady');
+  return table(['Workload', 'Inputs', 'Better peer', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], [
+    ...rows.map((row) => [code(row.id), rounds[0][row.id].ours.shapes.join(', '), PEER_NAMES[usualWinner(rounds, row.id).name],
+      number(row.theirs), number(row.ours), number(row.ratio), range(row)]),
+    [mean.id, '', '', '', '', number(mean.ratio), range(mean)],
+  ]);
+}
+
+function coldTable(rounds) {
+  const { rows, mean } = compareWorkloads(rounds, 'cold');
+  return table(['Workload', 'Their draws', 'Our draws', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], [
+    ...rows.map((row) => [code(row.id), usualWinner(rounds, row.id).passes, rounds[0][row.id].ours.passes,
+      number(row.theirs), number(row.ours), number(row.ratio), range(row)]),
+    [mean.id, '', '', '', '', number(mean.ratio), range(mean)],
+  ]);
+}
+
+function floorsTable(rounds, kernelRounds) {
+  const ceiling = median(kernelRounds.map(({ arithmetic }) => arithmetic.work / arithmetic.steady_ms));
+  const rows = Object.entries(rounds[0]).map(([id, { ours: { work, unit } }]) => {
+    const [host, steady, copy] = ['host_ms', 'steady_ms', 'copy_ms'].map((field) => median(rounds.map((round) => round[id].ours[field])));
+    const arithmetic = unit === 'MFLOP' ? work / ceiling : 0;
+    return [code(id), number(host), number(steady), number(copy), arithmetic ? number(arithmetic) : '', number(steady / Math.max(copy, arithmetic))];
+  });
+  const head = ['Workload', 'Host to host, ms', 'Steady, ms', 'Copy, ms', 'Arithmetic, ms', 'Steady over the floor'];
+  return `${table(head, rows)}\n\nThe ceiling of arithmetic is ${number(ceiling)} GFLOP/s.`;
+}
+
+function sizesTable(rounds) {
+  // The second operand of a product adds a size; any other follows from the first.
+  const shapes = ({ id, shapes: all }) => (id.startsWith('mat') ? all.join(', ') : all[0]);
+  return table(['Workload', 'Sizes one off', 'Throughput kept', 'Ten times the work', 'Times as long'],
+    compareSizes(rounds).map(({ id, odd, tenfold }) => [
+      code(id), odd.map(shapes).join('; '), odd.map(({ value }) => percent(value)).join('; '), shapes(tenfold), number(tenfold.value),
+    ]));
+}
+
+function networkText(rounds) {
+  const [{ peers: { ort }, ours }] = rounds;
+  const row = (title, field, ourField) => {
+    const times = compare(rounds, (round) => [round.peers.ort[field], round.ours[ourField]]);
+    return [title, number(times.theirs), number(times.ours), number(times.ratio), range(times)];
+  };
+  return [
+    table(['Against ORT', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], [
+      row('Steady, in Chromium', 'steady_ms', 'steady_ms'),
+      row('Steady, its draws replayed', 'native_steady_ms', 'steady_ms'),
+      row('First result, in Chromium', 'cold_ms', 'cold_ms'),
+      row('First result, its draws replayed', 'native_cold_ms', 'cold_ms'),
+    ]),
+    '',
+    `ORT is fastest ${ort.config}, with ${ort.passes} draws. fragkit makes ${ours.passes} draws with ${ours.programs} programs. Its textures peak at`,
+    `${number(ours.peak_mb)} MB; twice the weights plus the three largest activations are ${number(ours.bound_mb)} MB.`,
+  ].join('\n');
+}
+
+const programsTable = ([counts]) => table(['Add on 50 shapes', 'In graphs', 'As a kernel'], [
+  ['`[1]` to `[50]`', counts.graph_vectors, counts.kernel_vectors],
+  ['Assorted, of ranks 1 to 4', counts.graph_assorted, counts.kernel_assorted],
+]);
+
+// The comparisons that are no single workload.
+function contests({ workloads, network, kernels, generation, overhead }) {
+  const mean = (kind) => ({ what: `${Object.keys(workloads[0]).length} workloads, ${kind}`, against: 'The better peer', ...compareWorkloads(workloads, kind).mean });
+  const contest = (rounds, what, against, unit, times) => rounds && { what, against, unit, ...compare(rounds, times) };
+  const whole = (kind, title) => contest(network, `The network, ${title}`, 'ORT', 'ms', ({ peers, ours }) => [lowest(peers.ort, kind), ours[`${kind}_ms`]]);
+  const small = (saving) => contest(overhead, `A small run, state saving ${saving}`, 'Hand-written GL', 'µs', (round) => [round.by_hand_us, round[`saving_${saving}_us`]]);
+  return [
+    workloads && mean('steady'),
+    workloads && mean('cold'),
+    whole('steady', 'steady'),
+    whole('cold', 'first result'),
+    contest(kernels, 'A naive MatMul kernel', 'ORT, unpacked', 'ms', (round) => [lowest(round.peers.ort, 'steady'), round.indexed_matmul.steady_ms]),
+    contest(generation, 'Generating a shader', 'ORT', 'µs', ({ theirs, ours }) => [theirs, ours]),
+    small('off'),
+    small('on'),
+  ].filter(Boolean);
+}
+
+function summaryTable(rows) {
+  const time = (row, side) => (row.unit ? `${number(row[side])} ${row.unit}` : '');
+  return table(['What', 'Against', 'Theirs', 'fragkit', 'Ratio', 'Range'],
+    rows.map((row) => [row.what, row.against, time(row, 'theirs'), time(row, 'ours'), number(row.ratio), range(row)]));
+}
+
+function lossesText(saved) {
+  const behind = (rows) => rows.filter(({ ratio }) => ratio < 1);
+  const workloads = (kind, title) => {
+    const rows = behind(compareWorkloads(saved.workloads, kind).rows);
+    return `${title}: ${rows.map(({ id, ratio }) => `${code(id)} ${number(ratio)}`).join(', ') || 'none'}`;
+  };
+  return [
+    ...(saved.workloads ? [workloads('steady', 'Workloads in steady state'), workloads('cold', 'Workloads when cold')] : []),
+    ...behind(contests(saved)).map(({ what, ratio }) => `${what}: ${number(ratio)}`),
+  ].map((line) => `- ${line}`).join('\n');
+}
+
+// Takes each part's rounds, if it has any. Returns the text of each section that they suffice for.
+export function sections(saved, machine) {
+  const { workloads, network, kernels, sizes, programs } = saved, summary = contests(saved);
+  return Object.fromEntries(Object.entries({
+    machine: machineText(saved, machine),
+    steady: workloads && steadyTable(workloads),
+    cold: workloads && coldTable(workloads),
+    floors: workloads && kernels && floorsTable(workloads, kernels),
+    sizes: sizes && sizesTable(sizes),
+    network: network && networkText(network),
+    programs: programs && programsTable(programs),
+    losses: lossesText(saved),
+    summary: summary.length && summaryTable(summary),
+  }).filter(([, text]) => text));
+}
