@@ -20,6 +20,7 @@ typedef enum Kind { NEW_FILE, EXISTING_FILE, STREAM, STANDARD_OUTPUT } Kind;
 
 typedef struct Destination {
     const char *path;
+    size_t index; /* among those saved together, so that their temporary names differ */
     Kind kind;
     struct stat status;       /* unless it is new */
     char target[PATH_MAX];    /* the path, with symbolic links followed */
@@ -234,7 +235,8 @@ static int create_temporary(Destination *destination)
     mode_t mode = destination->kind == NEW_FILE ? 0666 : 0600;
     for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
         char name[64];
-        snprintf(name, sizeof name, ".fragkit-%ld-%d.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".fragkit-%ld-%zu-%d.tmp", (long)getpid(), destination->index,
+                 attempt);
         if (!path_beside(destination->temporary, destination->target, name))
             break;
         int file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
@@ -321,8 +323,10 @@ bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error)
     if (!destinations)
         return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
     bool ok = !fk_has_failed(error);
-    for (size_t i = 0; ok && i < count; i++)
+    for (size_t i = 0; ok && i < count; i++) {
+        destinations[i].index = i;
         ok = encode(&destinations[i], &files[i], error);
+    }
     ok = ok && write_destinations(destinations, count, error);
     for (size_t i = 0; i < count; i++)
         if (files[i].tensor)
