@@ -4,17 +4,11 @@
 // The terms lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
 // can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result], and each
 // row takes its share of the terms.
-@include "math.glsl"
-
-// What COMBINE ignores. Given a literal, a compiler would simplify in ways that lose a NaN.
-uniform T identity;
+@include "combine.glsl"
 
 // Called once, with the position in the result.
 void begin(int idx[RESULT_RANK]);
 T term(int counter[LOOP_RANK]);
-
-T add(T a, T b) { return a + b; }
-T multiply(T a, T b) { return a * b; }
 
 void advance(inout int counter[LOOP_RANK]) {
     int carry = 1;

@@ -1,16 +1,8 @@
 // Reductions and pooling: combines a TERM for each element of X in a window. Padding is left out.
+@include "terms.glsl"
 @include "window.glsl"
 
-T value(T_X x) { return T(x); }
-T magnitude(T_X x) { return abs(T(x)); }
-T square(T_X x) { return T(x) * T(x); }
-
-#ifdef T_Centre
 float centre;
-
-float squared_deviation(T_X x) { return (float(x) - centre) * (float(x) - centre); }
-float shifted_exp(T_X x) { return exponential(float(x) - centre); }
-#endif
 
 void begin(int idx[RESULT_RANK]) {
     place_window(idx);
@@ -21,5 +13,5 @@ void begin(int idx[RESULT_RANK]) {
 
 T term(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
-    return locate(counter, at) ? TERM(X(at)) : identity;
+    return locate(counter, at) ? TERM(X(at), centre) : identity;
 }

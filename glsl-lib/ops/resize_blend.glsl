@@ -1,30 +1,45 @@
-// Interpolates along axis INNER, and along OUTER if there is one. SOURCES and WEIGHTS have a row of
-// taps for each output index of those axes, from FIRST_ROW(axis) on.
-#define TAPS dim_SOURCES(1)
+// Interpolates along axis INNER, and along OUTER if there is one. TABLE has a row for each output
+// index of those axes, from FIRST_ROW(axis) on: the first tap's index as high * 4096 + low, since
+// one float would not hold every index, and then a weight for each tap.
+@include "lanewise.glsl"
+
+struct Taps {
+    int first;
+    vec4 weights;
+};
+
+Taps taps_in(int row) {
+    vec4 head = fk_quad_TABLE(row, 0);
+    Taps taps = Taps(int(head.x) * 4096 + int(head.y), head.zwzw);
+#if TAPS > 2
+    taps.weights.zw = fk_quad_TABLE(row, 1).xy;
+#endif
+    return taps;
+}
 
 // An infinity that has no weight must not turn the sum into a NaN.
-float weighted(float weight, float x) { return weight == 0.0 ? 0.0 : weight * x; }
+V weighted(float weight, V x) { return weight == 0.0 ? V(0) : weight * x; }
 
-@inline float along_inner(int idx[RANK]) {
-    int row = FIRST_ROW(INNER) + idx[INNER];
-    float sum = 0.0;
+V along_inner(int idx[RANK], Taps taps) {
+    V sum;
     @unroll for (int tap = 0; tap < TAPS; tap++) {
-        idx[INNER] = SOURCES(row, tap);
-        sum += weighted(WEIGHTS(row, tap), X(idx));
+        idx[INNER] = clamp(taps.first + tap, 0, dim_X(INNER) - 1);
+        sum += weighted(taps.weights[tap], READ_X(idx));
     }
     return sum;
 }
 
-float process(int idx[RANK]) {
+V value_at(int idx[RANK]) {
+    Taps inner = taps_in(FIRST_ROW(INNER) + idx[INNER]);
 #ifdef OUTER
-    int row = FIRST_ROW(OUTER) + idx[OUTER];
-    float sum = 0.0;
-    for (int tap = 0; tap < TAPS; tap++) {
-        idx[OUTER] = SOURCES(row, tap);
-        sum += weighted(WEIGHTS(row, tap), along_inner(idx));
+    Taps outer = taps_in(FIRST_ROW(OUTER) + idx[OUTER]);
+    V sum;
+    @unroll for (int tap = 0; tap < TAPS; tap++) {
+        idx[OUTER] = clamp(outer.first + tap, 0, dim_X(OUTER) - 1);
+        sum += weighted(outer.weights[tap], along_inner(idx, inner));
     }
     return sum;
 #else
-    return along_inner(idx);
+    return along_inner(idx, inner);
 #endif
 }

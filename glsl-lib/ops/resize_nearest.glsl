@@ -1,7 +1,9 @@
 // SOURCES has a row for each output index of each axis that changes, from FIRST_ROW(axis) on.
-T process(int idx[RANK]) {
+@include "lanewise.glsl"
+
+V value_at(int idx[RANK]) {
     @unroll for (int a = 0; a < RANK; a++) {
         if (FIRST_ROW(a) >= 0) idx[a] = SOURCES(FIRST_ROW(a) + idx[a], 0);
     }
-    return X(idx);
+    return READ_X(idx);
 }

@@ -91,14 +91,14 @@ static void put_memory(Text *text, const Plan *plan)
     size_t ports = 0, constants = 0, others = 0;
     for (size_t i = 0; i < plan->ports.count; i++) {
         const Port *port = plan->ports.items[i];
-        ports += fk_texture_bytes(&port->own->texture) * (port->staging.name ? 2 : 1);
+        ports += fk_texture_size(&port->own->texture) * (port->staging.name ? 2 : 1);
     }
     for (size_t i = 0; i < plan->buffers.count; i++) {
         const Buffer *buffer = plan->buffers.items[i];
-        constants += buffer->is_kept && !buffer->is_port ? fk_texture_bytes(buffer->texture) : 0;
+        constants += buffer->is_kept && !buffer->is_port ? fk_texture_size(buffer->texture) : 0;
     }
     for (size_t i = 0; i < plan->textures.count; i++)
-        others += plan->textures.items[i]->name ? fk_texture_bytes(plan->textures.items[i]) : 0;
+        others += plan->textures.items[i]->name ? fk_texture_size(plan->textures.items[i]) : 0;
 
     fk_put(text, "textures: ");
     put_bytes(text, ports + others);

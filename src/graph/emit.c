@@ -204,13 +204,24 @@ int fk_op_quad_axis(const fk_value *value)
     return fk_axis_in_view(value, value->base->quad_axis);
 }
 
+int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes)
+{
+    int axis =
+        value->base->quad_axis >= 0 ? fk_op_quad_axis(value) : fk_suggest_quad_axis(value, axes);
+    bool suits = axis >= 0 && axes >> axis & 1 && value->type == FK_TYPE_FLOAT32 &&
+                 fk_op_most_layers(op) && fk_op_fits_quads(op, value->view.dims, axis);
+    return suits ? axis : -1;
+}
+
 void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis)
 {
+    bool can_lie_so =
+        fk_op_most_layers(kernel->op) && fk_op_fits_quads(kernel->op, value->view.dims, axis);
     /* The host can rearrange a constant in less time than a program takes to compile. */
-    if (value != value->base && value->base->data && fk_axis_in_base(value, axis) < 0)
+    if (can_lie_so && value != value->base && value->base->data && fk_axis_in_base(value, axis) < 0)
         value = fk_copy_of(value);
     fk_op_bind(kernel, name, value);
-    kernel->quad_axes.items[kernel->quad_axes.count - 1] = axis;
+    kernel->quad_axes.items[kernel->quad_axes.count - 1] = can_lie_so ? axis : -1;
     fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);
 }
 
@@ -220,4 +231,17 @@ fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks)
     fk_op_define(kernel, "LAYERS=%d", layers);
     return emit(kernel, shape, FK_TYPE_FLOAT32, blocks.is_partial,
                 fk_layout_quads(blocks.axis, layers));
+}
+
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
+                              bool is_partial)
+{
+    int axis = fk_op_choose_quad_axis(kernel->op, x, ~changed);
+    if (axis < 0 || !fk_op_fits_quads(kernel->op, shape, axis)) {
+        fk_op_bind(kernel, "X", x);
+        return emit(kernel, shape, x->type, is_partial, FK_LAYOUT_AUTO);
+    }
+    fk_op_bind_quads(kernel, "X", x, axis);
+    fk_op_define(kernel, "QUAD_AXIS=%d", axis);
+    return fk_op_emit_blocks(kernel, shape, (BlockOutput){axis, .is_partial = is_partial});
 }

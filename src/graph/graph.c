@@ -26,6 +26,8 @@ fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error
         return NULL;
     graph->device = device;
     graph->desc = *desc;
+    graph->tuning =
+        (Tuning){.few_elements = 4096, .busy_fragments = device->software ? 256 : 16384};
     graph->job.arena.allocator = device->allocator;
     return graph;
 }

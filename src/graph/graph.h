@@ -57,6 +57,7 @@ struct Node {
 struct fk_graph {
     fk_device *device;
     fk_graph_desc desc;
+    Tuning tuning;
     Job job; /* holds the values and the nodes */
     VECTOR(fk_value *) values;
     VECTOR(Node *) nodes;
@@ -142,6 +143,10 @@ fk_value *fk_copy_of(fk_value *view);
  * -1 if there is none. */
 int fk_axis_in_view(const fk_value *value, int base_axis);
 int fk_axis_in_base(const fk_value *value, int axis);
+
+/* For a value whose layout is open: the innermost of the axes, given by bits, that is worth packing
+ * and needs no copy; -1 if there is none. */
+int fk_suggest_quad_axis(const fk_value *value, unsigned axes);
 
 /* Lets a new node's output lie as one of its inputs is known to. */
 void fk_follow_inputs(Node *node);

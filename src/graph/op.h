@@ -18,6 +18,12 @@ typedef struct Dims {
     int sizes[FK_MAX_RANK];
 } Dims;
 
+/* What a device is like, beyond its limits. */
+typedef struct Tuning {
+    size_t few_elements; /* Below so many, a draw costs the same in any layout. */
+    int busy_fragments;  /* So many in a draw keep the device busy. */
+} Tuning;
+
 enum { LATEST_OPSET = 17, ANY_COUNT = 1 << 30 };
 
 typedef struct OpRow {
@@ -43,6 +49,7 @@ struct Op {
     fk_value **outputs; /* for the planner to set; one left NULL is refused by name */
     int output_count;   /* as many as the caller asks for */
     fk_limits limits;   /* the device's: loop_iterations is 0 if there is no budget */
+    Tuning tuning;
     struct OpContext *context;
 };
 
@@ -159,7 +166,12 @@ bool fk_op_fits_quads(const Op *op, Dims shape, int axis);
 /* The axis along which the value is going to lie in quads; -1 if that is still open. */
 int fk_op_quad_axis(const fk_value *value);
 
-/* As fk_op_bind, for an input that fits, and is read as `vec4 fk_quad_NAME(i, j, ...)`: four
+/* Of the axes whose bits are set, one along which a tuned kernel can read the value with no copy:
+ * the innermost, if its layout is open. -1 if there is none, or if the value is too small to be
+ * worth a layout of its own. */
+int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes);
+
+/* As fk_op_bind, for an input that is read as `vec4 fk_quad_NAME(i, j, ...)`: four
  * elements along the axis, whose index counts quads, with zeros beyond its end. The value is laid
  * out so if that is still open, and else copied. */
 void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis);
@@ -172,6 +184,11 @@ typedef struct BlockOutput {
 
 /* As fk_op_emit, for a block kernel whose shape fits. It defines LAYERS. */
 fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks);
+
+/* Binds X and emits a kernel on glsl-lib/ops/lanewise.glsl, which moves whole quads if they can lie
+ * along an axis whose bit is not set in `changed`. The result has the type of `x`. */
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
+                              bool is_partial);
 
 /* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
  * itself. NULL strides make a reshape. Costs a draw only where it must. */

@@ -119,6 +119,7 @@ static fk_value **plan(fk_graph *graph, Job *scratch, const char *label, const f
              .outputs = NEW_ARRAY(scratch, fk_value *, count),
              .output_count = (int)count,
              .limits = graph->device->limits,
+             .tuning = graph->tuning,
              .context = &context};
     if (op.opset < op.row->first_opset || op.opset > LATEST_OPSET)
         fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "opset %d is not supported, only %d to %d", op.opset,

@@ -181,6 +181,4 @@ bool fk_step_draw(fk_device *device, Step *step, fk_error *error);
 /* Uploads the constants, and gives every other buffer but the ports' a texture. */
 void fk_assign_textures(Plan *plan);
 
-size_t fk_texture_bytes(const Texture *texture);
-
 #endif

@@ -6,9 +6,6 @@
 #include "graph/plan.h"
 #include "layout/layout.h"
 
-/* Below this many elements a draw costs the same in any layout. */
-enum { FEW_ELEMENTS = 4096 };
-
 /* Views -------------------------------------------------------------------------------------- */
 
 static size_t count_before(const Dims *dims, int axis)
@@ -21,6 +18,10 @@ static int axis_after_reshape(const Dims *from, int axis, const Dims *to)
 {
     if (fk_dims_equal(from, to))
         return axis;
+    /* Quads that are four consecutive elements stay so. */
+    int innermost = fk_quad_axis(FK_LAYOUT_PACKED4, fk_dims_shape(to));
+    if (axis == fk_quad_axis(FK_LAYOUT_PACKED4, fk_dims_shape(from)) && innermost >= 0)
+        return innermost;
     for (int other = 0; other < to->rank; other++)
         if (to->sizes[other] == from->sizes[axis] &&
             count_before(to, other) == count_before(from, axis))
@@ -70,11 +71,25 @@ int fk_stored_quad_axis(const fk_value *value)
 
 /* Spreading ---------------------------------------------------------------------------------- */
 
+static bool is_large(const fk_value *value)
+{
+    return fk_dims_count(&value->view.dims) >= value->graph->tuning.few_elements;
+}
+
 /* Padding may add a third. */
 static bool is_worth_packing(const Dims *dims, int axis)
 {
     int size = axis >= 0 && axis < dims->rank ? dims->sizes[axis] : 0;
     return size && (QUAD - size % QUAD) % QUAD * 3 <= size;
+}
+
+int fk_suggest_quad_axis(const fk_value *value, unsigned axes)
+{
+    const Dims *dims = &value->view.dims;
+    for (int axis = dims->rank - 1; axis >= 0 && is_large(value); axis--)
+        if (axes >> axis & 1 && is_worth_packing(dims, axis) && fk_axis_in_base(value, axis) >= 0)
+            return axis;
+    return -1;
 }
 
 static bool takes_any_layout(const Node *node)
@@ -136,7 +151,7 @@ static bool is_slowed_by_straddling(const Node *node)
         size_t own = fk_dims_count(&node->inputs[i]->view.dims);
         needs_indices |= own > 1 && (own < count || !fk_is_reshape(node->inputs[i]));
     }
-    return needs_indices && count >= FEW_ELEMENTS && default_axis(node->outputs[0]) < 0;
+    return needs_indices && is_large(node->outputs[0]) && default_axis(node->outputs[0]) < 0;
 }
 
 static void wish_for_inputs(const Node *node)
@@ -159,7 +174,7 @@ int fk_axis_for_copy(const fk_value *value)
 {
     const Dims *dims = &value->view.dims;
     int axis = fk_stored_quad_axis(value);
-    return fk_dims_count(dims) >= FEW_ELEMENTS && is_worth_packing(dims, axis) ? axis : -1;
+    return is_large(value) && is_worth_packing(dims, axis) ? axis : -1;
 }
 
 void fk_settle_quads(Plan *plan)
@@ -175,6 +190,6 @@ void fk_settle_quads(Plan *plan)
     for (size_t i = 0; i < plan->tasks.count; i++) {
         const Node *node = plan->tasks.items[i]->node;
         if (takes_any_layout(node))
-            follow(node, fk_dims_count(&node->dims) >= FEW_ELEMENTS);
+            follow(node, is_large(node->outputs[0]));
     }
 }

@@ -35,10 +35,10 @@ static fk_spec settle(fk_graph *graph, fk_spec spec)
  * block kernel keeps its own layout for a small output, which that spreads over more threads. */
 static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Needs needs)
 {
-    enum { FEW_ELEMENTS = 1 << 15 };
+    enum { SMALL_OUTPUT = 1 << 15 };
     fk_shape shape = fk_value_shape(value);
     if (needs.blocks &&
-        (fk_layout_layers(needs.blocks) > 1 || fk_shape_count(shape) < FEW_ELEMENTS))
+        (fk_layout_layers(needs.blocks) > 1 || fk_shape_count(shape) < SMALL_OUTPUT))
         return needs.blocks;
     int axis = needs.blocks ? fk_quad_axis(needs.blocks, shape) : value->quad_axis;
     if (graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
@@ -72,28 +72,41 @@ fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs need
     return settle(graph, spec);
 }
 
-static bool has_same_texels(const fk_graph *graph, const fk_spec *spec, fk_spec *other)
+/* Rows that fill their texels are as good as one long row. */
+static Tiling plain_tiling(const fk_spec *spec)
 {
-    if (!resolve(graph, other, NULL))
+    Tiling tiling = fk_tiling(spec);
+    if (tiling.block_rows == 1 && tiling.columns % tiling.block_columns == 0) {
+        tiling.columns *= tiling.batches * tiling.rows;
+        tiling.batches = tiling.rows = 1;
+    }
+    return tiling;
+}
+
+static bool relabel_as(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_layout layout,
+                       fk_spec *result)
+{
+    fk_spec other = *spec;
+    other.shape = shape;
+    other.layout = layout;
+    if (!resolve(graph, &other, NULL))
         return false;
-    Tiling a = fk_tiling(spec), b = fk_tiling(other);
-    return a.batches == b.batches && a.rows == b.rows && a.columns == b.columns &&
-           a.block_rows == b.block_rows;
+    Tiling a = plain_tiling(spec), b = plain_tiling(&other);
+    if (a.batches != b.batches || a.rows != b.rows || a.columns != b.columns ||
+        a.block_rows != b.block_rows)
+        return false;
+    *result = other;
+    return true;
 }
 
 bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_spec *result)
 {
-    fk_spec other = *spec;
-    other.shape = shape;
-    bool is_found = fk_shape_equal(spec->shape, shape);
-    if (!is_found && !fk_layout_is_quads(spec->layout))
-        is_found = has_same_texels(graph, spec, &other);
-    bool tries_axes = fk_layout_is_quads(spec->layout) && fk_layout_layers(spec->layout) == 1;
-    for (int axis = 0; tries_axes && !is_found && axis < shape.rank; axis++) {
-        other.layout = fk_layout_quads(axis, 1);
-        is_found = has_same_texels(graph, spec, &other);
-    }
-    if (is_found)
-        *result = other;
+    if (!fk_layout_is_quads(spec->layout) || fk_shape_equal(spec->shape, shape))
+        return relabel_as(graph, spec, shape, spec->layout, result);
+    if (fk_layout_layers(spec->layout) > 1)
+        return false;
+    bool is_found = relabel_as(graph, spec, shape, FK_LAYOUT_PACKED4, result);
+    for (int axis = 0; axis < shape.rank && !is_found; axis++)
+        is_found = relabel_as(graph, spec, shape, fk_layout_quads(axis, 1), result);
     return is_found;
 }

@@ -1,12 +1,7 @@
 /* Which texture holds each buffer. One whose last reader has drawn goes to the next buffer of its
  * size and format. Every draw writes all the texels, so nothing of the old contents shows. */
 #include "graph/plan.h"
-
-size_t fk_texture_bytes(const Texture *texture)
-{
-    return fk_spec_texture_bytes(
-        &(fk_spec){.width = texture->width, .height = texture->height, .format = texture->format});
-}
+#include "layout/layout.h"
 
 static Texture *create(Plan *plan, const fk_spec *spec)
 {
@@ -34,7 +29,7 @@ static Texture *take(Plan *plan, Textures *pool, const fk_spec *spec)
     for (size_t i = pool->count; i-- > 0;) {
         Texture *texture = pool->items[i];
         if (texture->width == spec->width && texture->height == spec->height &&
-            texture->format == spec->format) {
+            texture->format == spec->format && texture->layers == fk_layout_layers(spec->layout)) {
             pool->items[i] = pool->items[--pool->count];
             return texture;
         }

@@ -10,8 +10,7 @@ Bench *open_bench(Config config)
     bench->device = find_device(config.target ? config.target : FK_TARGET_ES300, config.limits);
     if (!bench->device)
         skip_test("the test needs a device");
-    bench->graph = fk_graph_create(bench->device, &config.graph, &bench->error);
-    ASSERT_OK(&bench->error);
+    bench->graph = create_graph(bench->device, config);
     return bench;
 }
 

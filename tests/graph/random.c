@@ -157,6 +157,46 @@ static Item average_last_axis(Maker *maker, Item a)
     return (Item){fk_graph_kernel(bench->graph, &desc, &bench->error), host};
 }
 
+/* By an operator, which takes a block kernel where it can. */
+static Item average_an_axis(Maker *maker, Item a)
+{
+    Dims dims = a.host->dims;
+    if (dims.rank == 0)
+        return scale(maker, a);
+    int axis = random_int(0, dims.rank - 1), size = dims.sizes[axis];
+    dims.sizes[axis] = 1;
+    Host *host = new_host(FK_TYPE_FLOAT32, dims);
+    for (size_t i = 0; i < a.host->count; i++) {
+        int index[FK_MAX_RANK];
+        index_at(a.host->dims, i, index);
+        index[axis] = 0;
+        host->values[offset_at(dims, index)] += a.host->values[i] / size;
+    }
+    fk_attribute axes = ints_attribute("axes", &axis, 1);
+    fk_op_desc desc = {"ReduceMean", .inputs = FK_VALUES(a.value), .attributes = &axes,
+                       .attribute_count = 1};
+    return (Item){fk_graph_op(maker->bench->graph, &desc, &maker->bench->error), host};
+}
+
+/* Pads one axis with zeros, and so lets the quads lie along another. */
+static Item pad_an_axis(Maker *maker, Item a)
+{
+    Dims dims = a.host->dims;
+    if (dims.rank == 0 || a.host->count > MAX_ELEMENTS)
+        return scale(maker, a);
+    int axis = random_int(0, dims.rank - 1), pads[2 * FK_MAX_RANK] = {0};
+    dims.sizes[axis] += pads[axis] = random_int(1, 4);
+    Host *host = new_host(FK_TYPE_FLOAT32, dims);
+    for (size_t i = 0; i < a.host->count; i++) {
+        int index[FK_MAX_RANK];
+        index_at(a.host->dims, i, index);
+        index[axis] += pads[axis];
+        host->values[offset_at(dims, index)] = a.host->values[i];
+    }
+    fk_value *amounts = put(maker->bench, as_constant(host_of_ints(pads, 2 * dims.rank)));
+    return (Item){OP(maker->bench, "Pad", a.value, amounts), host};
+}
+
 static Item look(Maker *maker, Item a, Dims dims, int offset, const int *strides)
 {
     Host *host = new_host(FK_TYPE_FLOAT32, dims);
@@ -217,7 +257,7 @@ typedef Item Move(Maker *maker, Item a);
 static size_t try_graph(Config config, Move *const *moves, size_t move_count, int length)
 {
     Maker maker = {.bench = open_bench(config)};
-    maker.items[0] = leaf(&maker, random_dims(0, 4, 4));
+    maker.items[0] = leaf(&maker, config.eager ? random_dims(2, 4, 8) : random_dims(0, 4, 4));
     for (maker.count = 1; maker.count <= length; maker.count++)
         maker.items[maker.count] = moves[random_int(0, (int)move_count - 1)](&maker, pick(&maker));
     Item results[] = {maker.items[length], pick(&maker), pick(&maker)};
@@ -263,6 +303,23 @@ TEST(random_graphs_agree_with_the_cpu_fused_and_unfused)
     assert_true(draws[1] < draws[0]);
 }
 
+TEST(random_graphs_agree_with_the_cpu_in_any_quads)
+{
+    static Move *const moves[] = {mix,
+                                  mix,
+                                  mix,
+                                  add_position,
+                                  average_an_axis,
+                                  pad_an_axis,
+                                  pad_an_axis,
+                                  halve_by_texels,
+                                  split_signs,
+                                  reshape_at_random,
+                                  stride_at_random};
+    FOR_EACH_CASE (number, 12)
+        try_graph(*next_eager_config(), moves, COUNT_OF(moves), 10);
+}
+
 TEST(random_chains_of_views_agree_with_the_cpu)
 {
     static Move *const moves[] = {reshape_at_random, stride_at_random};
@@ -270,5 +327,6 @@ TEST(random_chains_of_views_agree_with_the_cpu)
         try_graph(next_config(), moves, COUNT_OF(moves), 5);
 }
 
-SUITE(cmocka_unit_test(random_graphs_agree_with_the_cpu_fused_and_unfused),
+SUITE(cmocka_unit_test(random_graphs_agree_with_the_cpu_in_any_quads),
+      cmocka_unit_test(random_graphs_agree_with_the_cpu_fused_and_unfused),
       cmocka_unit_test(random_chains_of_views_agree_with_the_cpu))

@@ -286,6 +286,58 @@ TEST(cumsum_agrees_with_the_cpu)
     }
 }
 
+/* One axis is long enough to lie in quads, with any number of elements in the last. */
+TEST(reductions_by_quads_agree_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 20) {
+        Kind kind = (Kind)(number % (int)COUNT_OF(reductions));
+        Dims dims = random_dims(1, 4, 5);
+        dims.sizes[random_int(0, dims.rank - 1)] = random_int(9, one_in(2) ? 20 : 300);
+        Host *x = kind == PROD ? random_host(F32, dims, 0.99, 1.01)
+                               : random_host(F32, dims, kind == MAX ? -9 : 1, kind == MAX ? -1 : 9);
+        int listed[FK_MAX_RANK], count = 0;
+        unsigned axes = 0;
+        for (int axis = 0; axis < dims.rank; axis++) {
+            if (dims.sizes[axis] >= 9 ? number % 4 != 0 : one_in(2)) {
+                axes |= 1U << axis;
+                listed[count++] = axis;
+            }
+        }
+        bool keeps_axes = one_in(2);
+        Host *y = reduced(kind, x, count ? axes : ~0U, keeps_axes);
+        EXPECT_OP(.type = reductions[kind], .opset = 11, .inputs = {x},
+                  .config = next_eager_config(),
+                  .attributes = {int_attribute("keepdims", keeps_axes),
+                                 count ? ints_attribute("axes", listed, count) : (fk_attribute){0}},
+                  .outputs = {y}, .relative = 1e-5,
+                  .in_plan = y->count < x->count ? "reduce_share" : NULL);
+    }
+}
+
+TEST(reductions_by_quads_keep_nan_and_infinities)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        Host *x = filled(DIMS(7, 7), -INFINITY), *y = filled(DIMS(7), -INFINITY);
+        x->values[0 * 7 + 0] = x->values[6 * 7 + 6] = y->values[0] = y->values[6] = NAN;
+        x->values[3 * 7 + 3] = y->values[3] = INFINITY;
+        EXPECT_OP(.type = "ReduceMax", .inputs = {x}, .config = next_eager_config(),
+                  .attributes = {int_attribute("keepdims", 0), ints_attribute("axes", &axis, 1)},
+                  .outputs = {y}, .in_plan = "reduce_share");
+    }
+}
+
+TEST(softmax_by_quads_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 4) {
+        Host *x = random_host(F32, DIMS(random_int(1, 3), random_int(9, 90), random_int(9, 90)),
+                              190, 200);
+        int axis = 1 + number % 2;
+        EXPECT_OP(.type = "Softmax", .inputs = {x}, .attributes = {int_attribute("axis", axis)},
+                  .config = next_eager_config(), .outputs = {softmax(x, 1U << axis, false)},
+                  .relative = 1e-5, .in_plan = "reduce_share");
+    }
+}
+
 TEST(axes_may_be_longer_than_a_driver_loops)
 {
     Host *ones = filled(DIMS(100000), 1), *x = random_host(F32, DIMS(70001), -4, 4);
@@ -342,7 +394,10 @@ TEST(refuses_what_has_no_meaning)
                       .inputs = {x, INT64_LIST(0, 1)});
 }
 
-SUITE(cmocka_unit_test(reductions_agree_with_the_cpu),
+SUITE(cmocka_unit_test(reductions_by_quads_agree_with_the_cpu),
+      cmocka_unit_test(reductions_by_quads_keep_nan_and_infinities),
+      cmocka_unit_test(softmax_by_quads_agrees_with_the_cpu),
+      cmocka_unit_test(reductions_agree_with_the_cpu),
       cmocka_unit_test(no_axes_can_mean_no_reduction),
       cmocka_unit_test(empty_reductions_give_their_identity),
       cmocka_unit_test(a_reduction_can_give_a_scalar),

@@ -113,7 +113,7 @@ static Host *scales_of(const Resizing *r, int rank)
     return scales;
 }
 
-static void expect_resize(const Resizing *r, Host *x, bool by_sizes)
+static void expect_resize(const Resizing *r, Host *x, bool by_sizes, bool by_quads)
 {
     int rank = x->dims.rank;
     Host *y = resized(r, x), *roi = zeros(DIMS(2 * rank));
@@ -132,7 +132,9 @@ static void expect_resize(const Resizing *r, Host *x, bool by_sizes)
                int_attribute("exclude_outside", r->exclude_outside),
                float_attribute("cubic_coeff_a", r->cubic_a),
                float_attribute("extrapolation_value", r->extrapolation)},
-              .outputs = {y}, .absolute = r->filter == NEAREST ? 0 : 1e-5);
+              .outputs = {y}, .absolute = r->filter == NEAREST ? 0 : 1e-5,
+              .config = by_quads ? next_eager_config() : NULL,
+              .in_plan = by_quads ? "compute_block" : NULL);
 }
 
 TEST(resize_agrees_with_the_cpu)
@@ -153,8 +155,28 @@ TEST(resize_agrees_with_the_cpu)
             r.ends[axis] = one_in(2) ? 8 : random_int(2, 10);
         }
         Host *x = r.filter == NEAREST ? any_host(dims) : random_host(FK_TYPE_FLOAT32, dims, -2, 2);
-        expect_resize(&r, x, by_sizes);
+        expect_resize(&r, x, by_sizes, false);
     }
+}
+
+TEST(resize_by_quads_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 9) {
+        Resizing r = {.filter = number % 3, .mapping = random_int(0, 3), .cubic_a = -0.75};
+        Dims dims = random_dims(2, 4, 6);
+        int kept = random_int(0, dims.rank - 1);
+        dims.sizes[kept] = random_int(6, 9);
+        for (int axis = 0; axis < dims.rank; axis++)
+            r.scales[axis] = (Fraction){axis == kept ? 4 : random_int(8, 11), 4};
+        expect_resize(&r, random_host(FK_TYPE_FLOAT32, dims, -2, 2), false, true);
+    }
+}
+
+/* Its table holds an index as two numbers. */
+TEST(resize_reaches_far_along_an_axis)
+{
+    Resizing r = {.filter = NEAREST + 1, .scales = {{5, 4}}};
+    expect_resize(&r, random_host(FK_TYPE_FLOAT32, DIMS(9000), -2, 2), false, false);
 }
 
 /* No float holds these scales, and positions fall on whole numbers and on halves. */
@@ -164,10 +186,10 @@ TEST(nearest_resize_is_exact_at_ties)
         Resizing r = {.mapping = number / 4 % 2 ? ASYMMETRIC : HALF_PIXEL,
                       .rounding = number % 4,
                       .scales = {{82, 14}, {41, 82}, {21, 49}}};
-        expect_resize(&r, counted(DIMS(14, 82, 49)), true);
+        expect_resize(&r, counted(DIMS(14, 82, 49)), true, false);
         r.scales[0] = (Fraction){41, 14};
         r.scales[1] = (Fraction){6, 41};
-        expect_resize(&r, counted(DIMS(14, 41)), true);
+        expect_resize(&r, counted(DIMS(14, 41)), true, false);
     }
 }
 
@@ -302,7 +324,9 @@ TEST(grid_sample_handles_far_points_and_checks_shapes)
                       {zeros(DIMS(1, 1, 0, 2)), far});
 }
 
-SUITE(cmocka_unit_test(resize_agrees_with_the_cpu),
+SUITE(cmocka_unit_test(resize_by_quads_agrees_with_the_cpu),
+      cmocka_unit_test(resize_reaches_far_along_an_axis),
+      cmocka_unit_test(resize_agrees_with_the_cpu),
       cmocka_unit_test(nearest_resize_is_exact_at_ties),
       cmocka_unit_test(older_opsets_resize_asymmetrically),
       cmocka_unit_test(resize_handles_its_edge_cases),

@@ -285,6 +285,25 @@ static void random_pads(Dims dims, int *pads)
     }
 }
 
+TEST(pad_by_quads_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 8) {
+        Dims dims = random_dims(2, 4, 5);
+        int kept = random_int(0, dims.rank - 1), other = (kept + 1) % dims.rank;
+        int pads[2 * FK_MAX_RANK] = {0};
+        dims.sizes[kept] = random_int(6, 9);
+        random_pads(dims, pads);
+        pads[kept] = pads[dims.rank + kept] = 0;
+        pads[other] = pads[dims.rank + other] = 2;
+        Host *x = random_host(FK_TYPE_FLOAT32, dims, 1, 2);
+        Host *value = number < MODE_COUNT ? FLOAT_LIST(-7) : NULL;
+        Mode mode = (Mode)(number % MODE_COUNT);
+        EXPECT_OP("Pad", 13, {x, host_of_ints(pads, 2 * dims.rank), value},
+                  {{"mode", .text = modes[mode]}}, .config = next_eager_config(),
+                  .outputs = {padded(x, pads, mode, value ? -7 : 0)}, .in_plan = "compute_block");
+    }
+}
+
 TEST(pad_agrees_with_the_cpu)
 {
     FOR_EACH_CASE (number, 28) {
@@ -460,7 +479,8 @@ TEST(reverse_sequence_agrees_with_the_cpu)
                       .attributes = {int_attribute("time_axis", 1)});
 }
 
-SUITE(cmocka_unit_test(concat_agrees_with_the_cpu),
+SUITE(cmocka_unit_test(pad_by_quads_agrees_with_the_cpu),
+      cmocka_unit_test(concat_agrees_with_the_cpu),
       cmocka_unit_test(concat_takes_more_inputs_than_the_device_has_textures),
       cmocka_unit_test(concat_passes_over_empty_inputs_and_checks_the_rest),
       cmocka_unit_test(concat_joins_constant_ends_of_a_slice_that_pass_int32),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ops/tuning.h"
 #include "support/internal.h"
 
 static uint64_t random_state;
@@ -172,10 +173,34 @@ Config next_config(void)
     Config config = {.target = (fk_target)(FK_TARGET_ES100 + turn % 3),
                      .graph = {.layout = layouts[turn % 5], .no_fusion = turn % 4 == 0},
                      .appended = turn % 2 == 1};
+    config.eager = turn % 11 % 3 == 1;
+    if (config.eager)
+        config.graph.layout = FK_LAYOUT_AUTO;
     if (turn % 7 == 0)
         config.graph.storage = FK_STORAGE_F32_IN_RGBA8;
     config.limits.no_float_textures = turn % 21 == 0;
     return config;
+}
+
+const Config *next_eager_config(void)
+{
+    Config *config = test_memory(sizeof *config);
+    Config turn = next_config();
+    *config = (Config){.target = turn.target,
+                       .graph.no_fusion = turn.graph.no_fusion,
+                       .appended = turn.appended,
+                       .eager = true};
+    return config;
+}
+
+fk_graph *create_graph(fk_device *device, Config config)
+{
+    fk_error error = {0};
+    fk_graph *graph = fk_graph_create(device, &config.graph, &error);
+    ASSERT_OK(&error);
+    if (config.eager)
+        tune_eagerly(graph);
+    return graph;
 }
 
 static int64_t saturated(double value)
@@ -283,7 +308,10 @@ static void print_case(const OpCase *test, Config config)
     fprintf(stderr, "  on %s%s, layout %s, storage %s, %s%s\n", fk_target_name(config.target),
             config.limits.no_float_textures ? " without float textures" : "",
             fk_layout_name(config.graph.layout), fk_storage_name(config.graph.storage),
-            config.graph.no_fusion ? "unfused" : "fused", config.appended ? ", with Neg" : "");
+            config.graph.no_fusion ? "unfused"
+            : config.eager         ? "fused and eager"
+                                   : "fused",
+            config.appended ? ", with Neg" : "");
     for (const fk_attribute *a = test->attributes; a < test->attributes + MAX_OP_ITEMS; a++) {
         if (!a->name)
             continue;
@@ -381,10 +409,11 @@ void expect_op(const OpCase *test, Caller caller)
     fk_device *device = find_device(config.target, config.limits);
     if (!device)
         return;
-    fk_error error = {0};
-    fk_graph *graph = fk_graph_create(device, &config.graph, &error);
-    ASSERT_OK(&error);
+    fk_graph *graph = create_graph(device, config);
     const char *problem = try_case(graph, test, config);
+    if (!problem && test->in_plan &&
+        !strstr(fk_graph_plan(graph, &(fk_plan_desc){.shaders = true}, NULL), test->in_plan))
+        problem = test_format("the plan lacks '%s'", test->in_plan);
     if (problem) {
         print_case(test, config);
         fk_plan_desc desc = {.shaders = getenv("FRAGKIT_TEST_SHADERS") != NULL};

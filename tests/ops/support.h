@@ -87,10 +87,17 @@ typedef struct Config {
     fk_limits limits;
     fk_graph_desc graph;
     bool appended; /* A float result goes through Neg, which is fused into it, and back. */
+    bool eager;    /* Small tensors take the tuned paths too, and in as many stages as on a GPU. */
 } Config;
 
-/* The next in a rotation through the targets, the layouts, fusion and f32-in-rgba8. */
+/* With the config's desc and tuning. */
+fk_graph *create_graph(fk_device *device, Config config);
+
+/* The next in a rotation through the targets, the layouts, tuning, fusion and f32-in-rgba8. */
 Config next_config(void);
+
+/* Likewise, among those in which a small tensor takes the tuned paths. In test_memory. */
+const Config *next_eager_config(void);
 
 /* An input or a constant of a graph. */
 fk_value *add_host(fk_graph *graph, const Host *host, fk_error *error);
@@ -118,6 +125,8 @@ typedef struct OpCase {
 
     Host *outputs[MAX_OP_ITEMS];
     double absolute, relative;
+    const char
+        *in_plan;     /* a piece of the plan's text, shaders included, that shows the path taken */
     Failure error;    /* instead of `outputs`: from adding the operator, or from preparing */
     int output_count; /* to ask for, with `error` [1] */
 } OpCase;

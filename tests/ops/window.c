@@ -302,6 +302,27 @@ TEST(max_pool_agrees_with_the_cpu)
     }
 }
 
+TEST(pooling_by_quads_agrees_with_the_cpu)
+{
+    FOR_EACH_CASE (number, 10) {
+        Geometry g = random_geometry();
+        while (dims_count(g.taps) > 27 || dims_count(g.taps) == 1)
+            g = random_geometry();
+        OpCase test = case_for(number % 2 ? "MaxPool" : "AveragePool", &g);
+        bool rounds_up = one_in(2);
+        slide(&g, rounds_up);
+        Host *x = test.inputs[0] =
+                 random_host(F32, image(random_int(1, 2), random_int(6, 9), g.input), -2, -1),
+             *maxima[2];
+        find_maxima(&g, x, false, maxima);
+        test.attributes[4] = int_attribute("ceil_mode", rounds_up);
+        test.outputs[0] = number % 2 ? maxima[0] : averages(&g, x, false);
+        test.config = next_eager_config();
+        test.in_plan = "compute_block";
+        expect_op(&test, HERE);
+    }
+}
+
 TEST(global_pools_span_the_spatial_axes)
 {
     FOR_EACH_CASE (number, 2) {
@@ -406,7 +427,8 @@ TEST(refuses_a_wrong_geometry)
                       .attributes = {pair, {"storage_order", FK_INTS(2)}});
 }
 
-SUITE(cmocka_unit_test(conv_agrees_with_the_cpu),
+SUITE(cmocka_unit_test(pooling_by_quads_agrees_with_the_cpu),
+      cmocka_unit_test(conv_agrees_with_the_cpu),
       cmocka_unit_test(conv_transpose_agrees_with_the_cpu),
       cmocka_unit_test(average_pool_agrees_with_the_cpu),
       cmocka_unit_test(max_pool_agrees_with_the_cpu),

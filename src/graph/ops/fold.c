@@ -43,7 +43,7 @@ static Split split_terms(const Op *op, int terms, int elements)
     return split;
 }
 
-static void define_combiner(OpKernel *kernel, const Fold *fold)
+void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type)
 {
     static const struct {
         const char *function;
@@ -55,11 +55,11 @@ static void define_combiner(OpKernel *kernel, const Fold *fold)
         [COMBINE_MAX] = {"maximum", -INFINITY, INT32_MIN},
         [COMBINE_MIN] = {"minimum", INFINITY, INT32_MAX},
     };
-    fk_op_define(kernel, "COMBINE=%s", combiners[fold->combiner].function);
-    if (fold->type == FK_TYPE_FLOAT32)
-        fk_op_set_floats(kernel, "identity", &combiners[fold->combiner].float_identity, 1);
+    fk_op_define(kernel, "COMBINE=%s", combiners[combiner].function);
+    if (type == FK_TYPE_FLOAT32)
+        fk_op_set_floats(kernel, "identity", &combiners[combiner].float_identity, 1);
     else
-        fk_op_set_ints(kernel, "identity", &combiners[fold->combiner].int_identity, 1);
+        fk_op_set_ints(kernel, "identity", &combiners[combiner].int_identity, 1);
 }
 
 /* A kernel sees a scalar as one element on one axis. */
@@ -90,7 +90,7 @@ fk_value *fk_op_fold(OpKernel *kernel, Fold fold)
     Op *op = kernel->op;
     int elements = fk_op_product(op, &fold.shape, 0, fold.shape.rank);
     Split split = split_terms(op, fk_op_product(op, &fold.loops, 0, fold.loops.rank), elements);
-    define_combiner(kernel, &fold);
+    fk_op_define_combiner(kernel, fold.combiner, fold.type);
     define_loops(kernel, &fold, split);
     if (split.parts == 1)
         return (fold.is_partial ? fk_op_emit_partial : fk_op_emit)(kernel, fold.shape, fold.type);

@@ -17,6 +17,9 @@ typedef struct Fold {
 /* Emits the kernel: as one pass if its loops allow, and else in parts that later passes combine. */
 fk_value *fk_op_fold(OpKernel *kernel, Fold fold);
 
+/* Sets up what glsl-lib/ops/combine.glsl needs. */
+void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type);
+
 /* The most terms that one element may loop over on this device; at least 2. */
 int fk_op_longest_loop(const Op *op);
 

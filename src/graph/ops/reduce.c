@@ -21,7 +21,7 @@ static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Windo
                                                                      type);
 }
 
-fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
+void fk_op_define_term(OpKernel *kernel, Term term)
 {
     static const char *const functions[] = {
         [TERM_VALUE] = "value",
@@ -30,21 +30,34 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
         [TERM_SQUARED_DEVIATION] = "squared_deviation",
         [TERM_SHIFTED_EXP] = "shifted_exp",
     };
-    fk_type type = fk_value_type(x);
-    bool is_finished = reduction.finish == FINISH_NONE;
-    bool keeps_type = is_finished || reduction.finish == FINISH_MEAN;
+    fk_op_define(kernel, "TERM=%s", functions[term]);
+}
+
+static fk_value *total_of(Op *op, fk_value *x, const Window *window, Reduction reduction)
+{
+    reduction.is_partial |= reduction.finish != FINISH_NONE;
+    fk_value *total = fk_op_total_by_quads(op, x, window, reduction);
+    if (total)
+        return total;
+    bool keeps_type = reduction.finish == FINISH_NONE || reduction.finish == FINISH_MEAN;
     OpKernel kernel = {.op = op, .file = "reduce.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Centre", reduction.centre);
     fk_op_define_window(&kernel, window);
-    fk_op_define(&kernel, "TERM=%s", functions[reduction.term]);
-    fk_value *total =
-        fk_op_fold(&kernel, (Fold){.shape = fk_window_result(window),
-                                   .type = keeps_type ? type : FK_TYPE_FLOAT32,
-                                   .loops = window->size,
-                                   .combiner = reduction.combiner,
-                                   .is_partial = reduction.is_partial || !is_finished});
-    return is_finished ? total : finish_total(op, total, type, window, &reduction);
+    fk_op_define_term(&kernel, reduction.term);
+    return fk_op_fold(&kernel, (Fold){.shape = fk_window_result(window),
+                                      .type = keeps_type ? fk_value_type(x) : FK_TYPE_FLOAT32,
+                                      .loops = window->size,
+                                      .combiner = reduction.combiner,
+                                      .is_partial = reduction.is_partial});
+}
+
+fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
+{
+    fk_value *total = total_of(op, x, window, reduction);
+    return reduction.finish == FINISH_NONE
+               ? total
+               : finish_total(op, total, fk_value_type(x), window, &reduction);
 }
 
 fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const Search *search)

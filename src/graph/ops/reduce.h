@@ -34,6 +34,12 @@ typedef struct Reduction {
 /* The result has the type of `x`. */
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction);
 
+/* Sets up what glsl-lib/ops/terms.glsl needs. */
+void fk_op_define_term(OpKernel *kernel, Term term);
+
+/* The total before it is finished, by the tuned kernels; NULL if none suits. (reduce_quads.c) */
+fk_value *fk_op_total_by_quads(Op *op, fk_value *x, const Window *window, Reduction reduction);
+
 typedef struct Search {
     fk_value *wanted; /* of the result's shape; a NaN in the window also counts as it */
     bool takes_last;

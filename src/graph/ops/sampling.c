@@ -94,23 +94,24 @@ static int tap_count(const Resize *resize)
 
 /* The elements of an axis that make up one of the output. */
 typedef struct Taps {
-    int32_t sources[MOST_TAPS];
+    int first; /* may lie outside the axis, and then stands for its nearer end */
     float weights[MOST_TAPS];
 } Taps;
 
+static int nearest_to(const Resize *resize, const Axis *axis, int i)
+{
+    return within(axis, rounded(resize, axis, position_of(resize, axis, i)));
+}
+
 static Taps taps_of(const Resize *resize, const Axis *axis, int i)
 {
-    double position = position_of(resize, axis, i);
-    if (resize->filter == NEAREST)
-        return (Taps){{within(axis, rounded(resize, axis, position))}, {1}};
-
-    Taps taps = {{0}, {0}};
     int count = tap_count(resize);
+    double position = position_of(resize, axis, i);
     double first = floor(position) - (resize->filter == CUBIC), total = 0;
+    Taps taps = {(int)fmin(fmax(first, -count), axis->from - 1), {0}};
     for (int tap = 0; tap < count; tap++) {
         double index = first + tap;
-        taps.sources[tap] = within(axis, index);
-        if (!resize->exclude_outside || taps.sources[tap] == index)
+        if (!resize->exclude_outside || within(axis, index) == index)
             taps.weights[tap] = (float)weight_at(resize, fabs(index - position));
         total += taps.weights[tap];
     }
@@ -124,9 +125,8 @@ static bool is_unchanged(const Resize *resize, const Axis *axis)
     if (axis->from != axis->to)
         return false;
     for (int i = 0; i < axis->to; i++) {
-        double position = position_of(resize, axis, i);
-        if ((resize->filter == NEAREST ? within(axis, rounded(resize, axis, position))
-                                       : position) != i)
+        if ((resize->filter == NEAREST ? nearest_to(resize, axis, i)
+                                       : position_of(resize, axis, i)) != i)
             return false;
     }
     return true;
@@ -134,46 +134,63 @@ static bool is_unchanged(const Resize *resize, const Axis *axis)
 
 /* Kernels */
 
-/* Resamples some axes in one draw. Their tables lie one after the other. */
+/* The tables of the axes that one draw resamples lie one after the other, in `rows` rows. */
+
+static void bind_sources(OpKernel *kernel, const Resize *resize, const int *axes, int count,
+                         int rows)
+{
+    int32_t *sources = NEW_ARRAY(resize->op->job, int32_t, rows), *next = sources;
+    for (int i = 0; i < count; i++)
+        for (int row = 0; row < resize->axes[axes[i]].to; row++)
+            *next++ = nearest_to(resize, &resize->axes[axes[i]], row);
+    fk_op_bind(kernel, "SOURCES",
+               fk_op_constant(resize->op, (Dims){2, {rows, 1}}, FK_TYPE_INT32, sources));
+}
+
+static void bind_taps(OpKernel *kernel, const Resize *resize, const int *axes, int count, int rows)
+{
+    enum { HIGH_UNIT = 4096 };
+    Op *op = resize->op;
+    Dims dims = {2, {rows, 2 + tap_count(resize)}};
+    float *table = NEW_ARRAY(op->job, float, fk_op_product(op, &dims, 0, 2)), *next = table;
+    for (int i = 0; i < count; i++) {
+        for (int row = 0; row < resize->axes[axes[i]].to; row++) {
+            Taps taps = taps_of(resize, &resize->axes[axes[i]], row);
+            int high = taps.first / HIGH_UNIT;
+            *next++ = (float)high;
+            *next++ = (float)(taps.first % HIGH_UNIT);
+            for (int tap = 0; tap < tap_count(resize); tap++)
+                *next++ = taps.weights[tap];
+        }
+    }
+    fk_op_bind_quads(kernel, "TABLE", fk_op_constant(op, dims, FK_TYPE_FLOAT32, table), 1);
+    fk_op_define(kernel, "TAPS=%d", tap_count(resize));
+    fk_op_define(kernel, "INNER=%d", axes[count - 1]);
+    if (count == 2)
+        fk_op_define(kernel, "OUTER=%d", axes[0]);
+}
+
+/* Resamples some axes in one draw. */
 static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, int count,
                           bool is_last)
 {
     Op *op = resize->op;
-    Dims dims = fk_dims_of(x), table = {2, {0, tap_count(resize)}};
-    int first_rows[FK_MAX_RANK];
+    Dims dims = fk_dims_of(x);
+    int first_rows[FK_MAX_RANK], rows = 0;
+    unsigned changed = 0;
     for (int axis = 0; axis < dims.rank; axis++)
         first_rows[axis] = -1;
     for (int i = 0; i < count; i++) {
-        first_rows[axes[i]] = table.sizes[0];
+        first_rows[axes[i]] = rows;
         dims.sizes[axes[i]] = resize->axes[axes[i]].to;
-        table.sizes[0] = fk_op_size(op, (int64_t)table.sizes[0] + dims.sizes[axes[i]]);
+        rows = fk_op_size(op, (int64_t)rows + dims.sizes[axes[i]]);
+        changed |= 1U << axes[i];
     }
-
-    int entries = fk_op_product(op, &table, 0, 2), entry = 0;
-    int32_t *sources = NEW_ARRAY(op->job, int32_t, entries);
-    float *weights = NEW_ARRAY(op->job, float, entries);
-    for (int i = 0; i < count; i++) {
-        for (int row = 0; row < dims.sizes[axes[i]]; row++) {
-            Taps taps = taps_of(resize, &resize->axes[axes[i]], row);
-            for (int tap = 0; tap < table.sizes[1]; tap++, entry++) {
-                sources[entry] = taps.sources[tap];
-                weights[entry] = taps.weights[tap];
-            }
-        }
-    }
-
     bool blends = resize->filter != NEAREST;
     OpKernel kernel = {.op = op, .file = blends ? "resize_blend.glsl" : "resize_nearest.glsl"};
-    fk_op_bind(&kernel, "X", x);
-    fk_op_bind(&kernel, "SOURCES", fk_op_constant(op, table, FK_TYPE_INT32, sources));
+    (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);
     fk_op_define_ints(&kernel, "FIRST_ROW", first_rows, dims.rank);
-    if (blends) {
-        fk_op_bind(&kernel, "WEIGHTS", fk_op_constant(op, table, FK_TYPE_FLOAT32, weights));
-        fk_op_define(&kernel, "INNER=%d", axes[count - 1]);
-        if (count == 2)
-            fk_op_define(&kernel, "OUTER=%d", axes[0]);
-    }
-    return (is_last ? fk_op_emit : fk_op_emit_partial)(&kernel, dims, fk_value_type(x));
+    return fk_op_emit_lanewise(&kernel, x, dims, changed, !is_last);
 }
 
 static fk_value *extrapolation_value(const Resize *resize, fk_type type)

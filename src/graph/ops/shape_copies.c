@@ -264,6 +264,12 @@ static Padding read_padding(Op *op)
     return padding;
 }
 
+/* Then the kernel saves the fetch of the value. */
+static bool pads_with_zero(Op *op)
+{
+    return op->opset < 11 ? !fk_op_has(op, "value") : !fk_op_input(op, 2);
+}
+
 void fk_op_plan_pad(Op *op)
 {
     enum { CONSTANT };
@@ -282,11 +288,14 @@ void fk_op_plan_pad(Op *op)
         op->outputs[0] = fk_op_fill(op, value, dims);
     } else {
         OpKernel kernel = {.op = op, .file = "pad.glsl"};
-        fk_op_bind(&kernel, "X", kept);
-        fk_op_bind(&kernel, "VALUE", mode == CONSTANT ? value : NULL);
+        if (mode == CONSTANT && !pads_with_zero(op))
+            fk_op_bind(&kernel, "VALUE", fk_op_view(op, value, (Dims){1, {1}}, 0, NULL));
         fk_op_define(&kernel, "%s", modes[mode]);
         fk_op_define_ints(&kernel, "BEFORE", padding.before, dims.rank);
-        op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(kept));
+        unsigned padded = 0;
+        for (int axis = 0; axis < dims.rank; axis++)
+            padded |= (unsigned)(dims.sizes[axis] != kept_dims.sizes[axis]) << axis;
+        op->outputs[0] = fk_op_emit_lanewise(&kernel, kept, dims, padded, false);
     }
 }
 

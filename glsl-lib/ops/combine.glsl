@@ -1,0 +1,8 @@
+// How terms are put together: COMBINE names add, multiply, maximum or minimum.
+@include "math.glsl"
+
+// What COMBINE ignores. Given a literal, a compiler would simplify in ways that lose a NaN.
+uniform T identity;
+
+T add(T a, T b) { return a + b; }
+T multiply(T a, T b) { return a * b; }

@@ -1,0 +1,76 @@
+// Reduces whole axes of X, which lies in quads along QUAD_AXIS. src/graph/ops/reduce_quads.c has
+// the numbers.
+//
+// A trip reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The trips
+// form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
+// INNER says which share of the trips to take.
+@include "quad_terms.glsl"
+
+#define QUADS_ALONG(axis) ((axis) == QUAD_AXIS ? (dim_X(axis) + 3) / 4 : dim_X(axis))
+
+vec4 term_at(int at[RANK], vec4 centre, float nothing) {
+    vec4 term = terms(fk_quad_X(at), centre);
+#if REDUCES_QUADS
+    if (dim_X(QUAD_AXIS) % 4 != 0 && at[QUAD_AXIS] == dim_X(QUAD_AXIS) / 4) {
+        @unroll for (int lane = 1; lane < 4; lane++)
+            if (lane >= dim_X(QUAD_AXIS) % 4) term[lane] = nothing;
+    }
+#endif
+    return QUADS_ALONG(INNER) % GROUP == 0 || at[INNER] < QUADS_ALONG(INNER) ? term : vec4(nothing);
+}
+
+vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
+    int first = at[INNER] * SHARE;
+    vec4 total = vec4(nothing);
+    for (int step = 0; step < SHARE; step++) {
+        int trip = first + step, rest = trip;
+        @unroll for (int axis = INNER; axis >= OUTER; axis--) {
+            if (IS_REDUCED(axis) == 1) {
+                at[axis] = axis == OUTER ? rest : rest % SPAN(axis);
+                rest /= SPAN(axis);
+            }
+        }
+        at[INNER] *= GROUP;
+        vec4 group = term_at(at, centre, nothing);
+        @unroll for (int i = 1; i < GROUP; i++) {
+            at[INNER]++;
+            group = combine(group, term_at(at, centre, nothing));
+        }
+        total = combine(total, TRIPS % SHARE == 0 || trip < TRIPS ? group : vec4(nothing));
+    }
+    return total;
+}
+
+#if REDUCES_QUADS
+// Each lane of the output, along OUTPUT_AXIS, has a reduction of its own.
+void fk_block(int idx[RANK], out vec4 block[1]) {
+    float nothing = identity;
+    vec4 totals;
+    for (int lane = 0; lane < min(dim_out(OUTPUT_AXIS), 4); lane++) {
+        int at[RANK] = idx;
+        at[OUTPUT_AXIS] += lane;
+        float centre = 0.0;
+#ifdef T_Centre
+        int place[RANK] = at;
+        place[INNER] = 0;
+        centre = Centre(place);
+#endif
+        vec4 part = reduce_share(at, vec4(centre), nothing);
+        float total = COMBINE(COMBINE(part.x, part.y), COMBINE(part.z, part.w));
+        totals = vec4(lane == 0 ? total : totals.x, lane == 1 ? total : totals.y,
+                      lane == 2 ? total : totals.z, total);
+    }
+    block[0] = totals;
+}
+#else
+void fk_block(int idx[RANK], out vec4 block[1]) {
+    idx[QUAD_AXIS] /= 4;
+    vec4 centre;
+#ifdef T_Centre
+    int place[RANK] = idx;
+    place[INNER] = 0;
+    centre = fk_quad_Centre(place);
+#endif
+    block[0] = reduce_share(idx, centre, identity);
+}
+#endif
