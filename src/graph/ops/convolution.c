@@ -1,6 +1,7 @@
 /* Conv and ConvTranspose. */
 #include <limits.h>
 
+#include "graph/ops/convolution_blocks.h"
 #include "graph/ops/fold.h"
 #include "graph/ops/network.h"
 #include "graph/ops/window.h"
@@ -54,18 +55,36 @@ static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
                    (long long)wanted);
 }
 
-/* Runs the kernel on X and W, and adds the bias. */
+static bool has_bias(const Op *op)
+{
+    return fk_op_input(op, 2) != NULL;
+}
+
+static fk_value *with_bias(Op *op, fk_value *y)
+{
+    if (!has_bias(op))
+        return y;
+    Dims shape = fk_dims_of(y);
+    fk_value *bias = fk_op_per_channel(op, 2, "B", shape.sizes[CHANNEL_AXIS], shape.rank);
+    return fk_op_apply(op, &(fk_op_desc){"Add", .inputs = FK_VALUES(y, bias)});
+}
+
+/* Runs the kernel on X and W. */
 static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
 {
     Op *op = kernel->op;
-    bool has_bias = fk_op_input(op, 2) != NULL;
     fk_op_bind(kernel, "X", op->inputs[0]);
     fk_op_bind(kernel, "W", op->inputs[1]);
-    fk_value *y = fk_op_fold(kernel, (Fold){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias});
-    if (!has_bias)
-        return y;
-    fk_value *bias = fk_op_per_channel(op, 2, "B", shape.sizes[CHANNEL_AXIS], shape.rank);
-    return fk_op_apply(op, &(fk_op_desc){"Add", .inputs = FK_VALUES(y, bias)});
+    return fk_op_fold(kernel, (Fold){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias(op)});
+}
+
+static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)
+{
+    OpKernel kernel = {.op = op, .file = "conv.glsl"};
+    fk_op_define_window(&kernel, window);
+    fk_op_define(&kernel, "GROUP_FEATURES=%d",
+                 shape.sizes[CHANNEL_AXIS] / window->places.sizes[CHANNEL_AXIS]);
+    return convolve(&kernel, shape, window->size);
 }
 
 void fk_plan_conv(Op *op)
@@ -78,12 +97,10 @@ void fk_plan_conv(Op *op)
     window->size.sizes[CHANNEL_AXIS] = window->strides[CHANNEL_AXIS] = group_channels;
     window->places.sizes[CHANNEL_AXIS] = conv.groups;
 
-    OpKernel kernel = {.op = op, .file = "conv.glsl"};
-    fk_op_define_window(&kernel, window);
-    fk_op_define(&kernel, "GROUP_FEATURES=%d", features / conv.groups);
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
-    op->outputs[0] = convolve(&kernel, shape, window->size);
+    fk_value *y = fk_op_convolve_in_blocks(op, *window, shape, has_bias(op));
+    op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
 }
 
 /* What the input's elements spread to on an axis, with output_padding and before any is cut off. */
@@ -143,5 +160,5 @@ void fk_plan_conv_transpose(Op *op)
     fk_op_define_ints(&kernel, "DILATION", window->dilations, loops.rank);
     fk_op_define_ints(&kernel, "PAD_BEFORE", window->before, loops.rank);
     fk_op_define_ints(&kernel, "TAP_STEP", tap_steps, loops.rank);
-    op->outputs[0] = convolve(&kernel, shape, loops);
+    op->outputs[0] = with_bias(op, convolve(&kernel, shape, loops));
 }

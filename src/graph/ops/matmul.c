@@ -1,4 +1,5 @@
 /* MatMul and Gemm. */
+#include "graph/ops/block_sum.h"
 #include "graph/ops/fold.h"
 #include "graph/ops/network.h"
 #include "layout/layout.h"
@@ -8,6 +9,8 @@ typedef struct Factor {
     fk_value *value;
     Dims dims;
     int inner; /* the axis that is summed over */
+    int kept;  /* the other of the last two; a vector has none, and repeats `inner` */
+    int sources[FK_MAX_RANK]; /* the result's axis that each one follows, or -1 */
 } Factor;
 
 /* A float and an integer do not mix. */
@@ -19,7 +22,9 @@ static unsigned types_like(const fk_value *value)
 static Factor factor_of(fk_value *value, bool sums_over_rows)
 {
     Dims dims = fk_dims_of(value);
-    return (Factor){value, dims, dims.rank - (sums_over_rows && dims.rank > 1 ? 2 : 1)};
+    int columns = dims.rank - 1, rows = dims.rank > 1 ? dims.rank - 2 : columns;
+    return (Factor){value, dims, .inner = sums_over_rows ? rows : columns,
+                    .kept = sums_over_rows ? columns : rows};
 }
 
 static Dims batch_of(const Factor *factor)
@@ -29,26 +34,67 @@ static Dims batch_of(const Factor *factor)
     return batch;
 }
 
-/* Binds the factor, and adds the axis that it keeps, unless it is a vector, to the result's. */
-static void add_factor(OpKernel *kernel, const char *name, const Factor *factor, int batch_rank,
-                       Dims *result)
+static int kept_size(const Factor *factor)
 {
-    int sources[FK_MAX_RANK], own_batch_rank = batch_of(factor).rank;
+    return factor->kept == factor->inner ? 1 : factor->dims.sizes[factor->kept];
+}
+
+/* Adds the axis that the factor keeps, unless it is a vector, to the result's. */
+static void place_factor(Factor *factor, int batch_rank, Dims *result)
+{
+    int own_batch_rank = batch_of(factor).rank;
     for (int axis = 0; axis < factor->dims.rank; axis++) {
         int size = factor->dims.sizes[axis];
         if (axis == factor->inner) {
-            sources[axis] = -1;
+            factor->sources[axis] = -1;
         } else if (axis < own_batch_rank) {
-            sources[axis] = size == 1 ? -1 : axis + batch_rank - own_batch_rank;
+            factor->sources[axis] = size == 1 ? -1 : axis + batch_rank - own_batch_rank;
         } else {
-            sources[axis] = result->rank;
+            factor->sources[axis] = result->rank;
             result->sizes[result->rank++] = size;
         }
     }
-    fk_op_bind(kernel, name, factor->value);
+}
+
+static void define_factor(OpKernel *kernel, const char *name, const Factor *factor)
+{
     fk_op_define(kernel, "%s_INNER=%d", name, factor->inner);
-    fk_op_define_ints(kernel, fk_format_string(kernel->op->job, "%s_SOURCE", name), sources,
+    fk_op_define(kernel, "%s_KEPT=%d", name, factor->kept);
+    fk_op_define_ints(kernel, fk_format_string(kernel->op->job, "%s_SOURCE", name), factor->sources,
                       factor->dims.rank);
+}
+
+/* Neighbouring fragments read neighbouring texels if the quads lie along the kept axis. That is
+ * free for a constant, but not worth transposing another tensor for. */
+static int quad_axis_of_wide(const Factor *wide)
+{
+    int axis = fk_op_quad_axis(wide->value);
+    if (axis == wide->kept || axis == wide->inner)
+        return axis;
+    return fk_value_is_constant(wide->value) ? wide->kept : wide->dims.rank - 1;
+}
+
+/* `tall` gives a block its rows, and `wide` its quad. NULL if blocks do not suit the product. */
+static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Fold *fold)
+{
+    int length = fold->loops.sizes[0], quad_axis = wide->sources[wide->kept];
+    int wide_quads = quad_axis_of_wide(wide);
+    if (fold->type != FK_TYPE_FLOAT32 || kept_size(wide) == 1 ||
+        !fk_op_suits_blocks(op, fold->shape, quad_axis, length) ||
+        !fk_op_fits_quads(op, tall->dims, tall->inner) ||
+        !fk_op_fits_quads(op, wide->dims, wide_quads))
+        return NULL;
+
+    OpKernel kernel = {.op = op, .file = "matmul_blocks.glsl"};
+    fk_op_bind_quads(&kernel, "A", tall->value, tall->inner);
+    fk_op_bind_quads(&kernel, "B", wide->value, wide_quads);
+    define_factor(&kernel, "A", tall);
+    define_factor(&kernel, "B", wide);
+    fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
+    fk_op_define(&kernel, "HAS_TAIL=%d", length % 4 != 0);
+    int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = 4});
+    BlockOutput blocks = {quad_axis, layers, fold->is_partial};
+    return fk_op_block_sum(&kernel, (BlockSum){fold->shape, blocks, (int)fk_divide_up(length, 4)});
 }
 
 static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
@@ -62,9 +108,19 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
     Fold fold = {batch, fk_value_type(a.value), .loops = {1, {length}}, .is_partial = is_partial};
     if (fk_value_type(b.value) == FK_TYPE_INT64)
         fold.type = FK_TYPE_INT64;
+    place_factor(&a, batch.rank, &fold.shape);
+    place_factor(&b, batch.rank, &fold.shape);
+
+    /* A single column would leave three lanes of each quad idle, so the factors swap roles. */
+    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &fold)
+                                             : product_in_blocks(op, &a, &b, &fold);
+    if (in_blocks)
+        return in_blocks;
     OpKernel kernel = {.op = op, .file = "matmul.glsl"};
-    add_factor(&kernel, "A", &a, batch.rank, &fold.shape);
-    add_factor(&kernel, "B", &b, batch.rank, &fold.shape);
+    fk_op_bind(&kernel, "A", a.value);
+    fk_op_bind(&kernel, "B", b.value);
+    define_factor(&kernel, "A", &a);
+    define_factor(&kernel, "B", &b);
     return fk_op_fold(&kernel, fold);
 }
 

@@ -1,0 +1,73 @@
+// Convolution of X [N, C, H, W] with W [M, C / groups, ...], a block at a time: LAYERS rows of one
+// column, for four features.
+//
+// A step takes a quad of channels, and STEP_HEIGHT by STEP_WIDTH of the window's taps. The taps of
+// one column share most of the rows that they read: FETCHED_ROWS in all, which lie PITCH apart.
+#define STEPS_DOWN (WINDOW_HEIGHT / STEP_HEIGHT)
+#define STEPS_ACROSS (WINDOW_WIDTH / STEP_WIDTH)
+#define STEPS ((IS_DEPTHWISE == 1 ? 1 : QUADS(dim_W(1))) * STEPS_DOWN * STEPS_ACROSS)
+@include "block_sum.glsl"
+
+// Zero. Given a literal, a compiler would lose the NaN that an infinite weight makes of it.
+uniform float padding;
+
+int item, feature, first_quad;
+ivec2 origin; // The row and the column where the first window starts; negative in the padding.
+
+void begin(int idx[RANK]) {
+    item = idx[RANK - 4];
+    feature = idx[RANK - 3];
+    origin = ivec2(idx[RANK - 2] * STRIDE(2) - PAD_BEFORE(2),
+                   idx[RANK - 1] * STRIDE(3) - PAD_BEFORE(3));
+#if IS_DEPTHWISE
+    first_quad = feature / 4;
+#elif defined(GROUP_FEATURES)
+    first_quad = feature / GROUP_FEATURES * QUADS(dim_W(1));
+#else
+    first_quad = 0;
+#endif
+}
+
+// What multiplies a quad of channels into a quad of features.
+#if IS_DEPTHWISE
+#define Weights vec4
+vec4 weights_at(int quad, int row, int column) { return fk_quad_W(first_quad, 0, row, column); }
+#else
+#define Weights mat4
+mat4 weights_at(int quad, int row, int column) {
+    mat4 weights;
+    @unroll for (int i = 0; i < 4; i++) weights[i] = fk_quad_W(feature + i, quad, row, column);
+    return weights;
+}
+#endif
+
+#define IS_WITHIN(axis, at) \
+    ((PAD_BEFORE(axis) == 0 || (at) >= 0) && (OVERHANGS(axis) == 0 || (at) < dim_X(axis)))
+
+void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
+    int top = origin[0] + first_tap * DILATION(2), across = origin[1] + column * DILATION(3);
+    vec4 rows[FETCHED_ROWS];
+    Weights weights[STEP_HEIGHT];
+    @unroll for (int i = 0; i < FETCHED_ROWS; i++)
+        rows[i] = fk_quad_X(item, first_quad + quad, top + i * PITCH, across);
+    @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
+        weights[tap] = weights_at(quad, first_tap + tap, column);
+
+    bool has_column = IS_WITHIN(3, across);
+    @unroll for (int i = 0; i < FETCHED_ROWS; i++)
+        if (!(has_column && IS_WITHIN(2, top + i * PITCH))) rows[i] = vec4(padding);
+
+    @unroll for (int row = 0; row < LAYERS; row++) {
+        vec4 sum = rows[row * STRIDE(2) / PITCH] * weights[0];
+        @unroll for (int tap = 1; tap < STEP_HEIGHT; tap++)
+            sum += rows[(row * STRIDE(2) + tap * DILATION(2)) / PITCH] * weights[tap];
+        sums[row] += sum;
+    }
+}
+
+void add_step(int number, inout vec4 sums[LAYERS]) {
+    int line = number / STEPS_ACROSS, quad = line / STEPS_DOWN;
+    int first_tap = (line - quad * STEPS_DOWN) * STEP_HEIGHT;
+    int first_column = (number - line * STEPS_ACROSS) * STEP_WIDTH;
+    @unroll for (int i = 0; i < STEP_WIDTH; i++) add_column(quad, first_tap, first_column + i, sums);
+}

@@ -1,0 +1,93 @@
+/* When sums of products are computed in blocks, how tall those are, and how a long sum is split. */
+#include "graph/ops/block_sum.h"
+
+#include "graph/ops/fold.h"
+
+enum {
+    LEAST_PRODUCTS = 1 << 14, /* Fewer take less time than a draw, however they are computed. */
+    LONGEST_RUN = 256,
+    ENOUGH_BLOCKS = 256 /* Below this, more blocks are worth a second pass. */
+};
+
+/* A taller block takes longer to compile, so it must save this share of the time. */
+static const double least_saving = 0.05;
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* With an axis for the parts in front. */
+static Dims stacked(Dims shape, int parts)
+{
+    Dims all = {shape.rank + 1, {parts}};
+    for (int axis = 0; axis < shape.rank; axis++)
+        all.sizes[axis + 1] = shape.sizes[axis];
+    return all;
+}
+
+bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int terms)
+{
+    if (!fk_op_most_layers(op) || shape.rank == FK_MAX_RANK ||
+        (int64_t)fk_op_product(op, &shape, 0, shape.rank) * terms < LEAST_PRODUCTS)
+        return false;
+    int most_parts = (int)fk_divide_up(terms, fk_op_longest_loop(op));
+    return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);
+}
+
+int fk_op_choose_layers(const Op *op, int rows, StepCost cost)
+{
+    int best = 1;
+    double least = (double)rows * (cost.per_row + cost.shared);
+    for (int layers = 2; layers <= fk_op_most_layers(op); layers++) {
+        double total = (double)fk_divide_up(rows, layers) * (layers * cost.per_row + cost.shared);
+        if (total < least * (1 - least_saving)) {
+            least = total;
+            best = layers;
+        }
+    }
+    return best;
+}
+
+static int count_blocks(Op *op, Dims shape, BlockOutput blocks)
+{
+    shape.sizes[blocks.axis] = (int)fk_divide_up(shape.sizes[blocks.axis], 4);
+    if (blocks.layers > 1)
+        shape.sizes[shape.rank - 2] = (int)fk_divide_up(shape.sizes[shape.rank - 2], blocks.layers);
+    return fk_op_product(op, &shape, 0, shape.rank);
+}
+
+/* The loop budget may call for several, and so may a result too small to keep the device busy. */
+static int count_parts(Op *op, const BlockSum *sum)
+{
+    int64_t texels = (int64_t)op->limits.texture_size * op->limits.texture_size;
+    int64_t room = smaller(ENOUGH_BLOCKS, texels) / count_blocks(op, sum->shape, sum->blocks);
+    return (int)larger(fk_divide_up(sum->steps, fk_op_longest_loop(op)),
+                       smaller(room, sum->steps / LONGEST_RUN));
+}
+
+fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
+{
+    Op *op = kernel->op;
+    int parts = count_parts(op, &sum), length = (int)fk_divide_up(sum.steps, parts);
+    int runs = (int)fk_divide_up(length, LONGEST_RUN);
+    fk_op_define(kernel, "PARTS=%d", parts);
+    fk_op_define(kernel, "RUNS=%d", runs);
+    if (parts > 1 || runs > 1)
+        fk_op_define(kernel, "RUN_LENGTH=%d", (int)fk_divide_up(length, runs));
+    if (parts == 1)
+        return fk_op_emit_blocks(kernel, sum.shape, sum.blocks);
+
+    BlockOutput blocks = {sum.blocks.axis + 1, sum.blocks.layers, .is_partial = true};
+    fk_value *shares = fk_op_emit_blocks(kernel, stacked(sum.shape, parts), blocks);
+    Dims rows = {2, {parts, fk_op_product(op, &sum.shape, 0, sum.shape.rank)}};
+    OpKernel merge = {.op = op, .file = "fold_parts.glsl"};
+    fk_op_bind(&merge, "Parts", fk_op_view(op, shares, rows, 0, NULL));
+    return fk_op_fold(&merge, (Fold){sum.shape, FK_TYPE_FLOAT32, .loops = {1, {parts}},
+                                     .is_partial = sum.blocks.is_partial});
+}

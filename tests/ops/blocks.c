@@ -1,0 +1,503 @@
+/* Products and convolutions that are large enough to be computed in blocks, against plain loops in
+ * double precision. Each case checks in its plan that they are. */
+#include <stdio.h>
+
+#include "ops/folds.h"
+
+enum { MOST_FEEDS = 8, ANY_LAYERS = -1 };
+
+static const Config es100 = {.target = FK_TARGET_ES100}, es300 = {.target = FK_TARGET_ES300},
+                    gl330 = {.target = FK_TARGET_GL330};
+static const Config one_attachment = {FK_TARGET_ES300, .limits = {.outputs = 1}};
+static const Config halves = {FK_TARGET_ES300, .graph = {.storage = FK_STORAGE_F16}};
+static const Config small_textures = {FK_TARGET_ES300, .limits = {.texture_size = 64}};
+static const Config short_loops = {FK_TARGET_ES300, .limits = {.loop_iterations = 25}};
+static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_iterations = 25}};
+
+/* Graphs ------------------------------------------------------------------------------------- */
+
+typedef struct Trial {
+    fk_graph *graph;
+    fk_error error;
+    bool has_halves;
+    const Host *feeds[MOST_FEEDS];
+    fk_value *inputs[MOST_FEEDS];
+    int feed_count;
+} Trial;
+
+static Trial start_trial(const Config *config)
+{
+    config = config ? config : &es300;
+    fk_device *device = find_device(config->target, config->limits);
+    if (!device)
+        skip();
+    Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
+    trial.graph = fk_graph_create(device, &config->graph, &trial.error);
+    return trial;
+}
+
+static fk_value *feed(Trial *trial, const Host *host)
+{
+    fk_value *value = add_host(trial->graph, host, &trial->error);
+    if (!host->constant) {
+        assert_true(trial->feed_count < MOST_FEEDS);
+        trial->feeds[trial->feed_count] = host;
+        trial->inputs[trial->feed_count++] = value;
+    }
+    return value;
+}
+
+static fk_value *apply(Trial *trial, fk_op_desc desc)
+{
+    return fk_graph_op(trial->graph, &desc, &trial->error);
+}
+
+/* What the plan must say. */
+typedef struct Path {
+    int layers; /* of a kernel's blocks; 0 if there are to be none */
+    int passes; /* [any number] */
+} Path;
+
+static const char *path_mismatch(const char *plan, Path path)
+{
+    if ((strstr(plan, "compute_block") != NULL) != (path.layers != 0))
+        return path.layers ? "no kernel works in blocks" : "a kernel works in blocks";
+    const char *layers = path.layers > 1 ? test_format(" in %d layers", path.layers) : " layers";
+    if (path.layers != ANY_LAYERS && (strstr(plan, layers) != NULL) != (path.layers > 1))
+        return test_format("expected blocks of %d layers", path.layers);
+    if (path.passes && !strstr(plan, test_format("\n%d pass", path.passes)))
+        return test_format("expected %d passes", path.passes);
+    return NULL;
+}
+
+static void finish_trial(Trial *trial, fk_value *result, const Host *expected, Path path)
+{
+    fk_graph_output(trial->graph, result, &trial->error);
+    for (int i = 0; i < trial->feed_count; i++)
+        write_host(trial->graph, trial->inputs[i], trial->feeds[i], &trial->error);
+    fk_graph_run(trial->graph, &trial->error);
+    const Host *actual = read_host(trial->graph, result, &trial->error);
+    const char *plan = fk_graph_plan(trial->graph, &(fk_plan_desc){.shaders = true}, &trial->error);
+    const char *problem = trial->error.status ? trial->error.message : NULL;
+    if (!problem)
+        problem = host_mismatch(actual, expected, 0, trial->has_halves ? 0x1p-10 : 0);
+    if (!problem)
+        problem = path_mismatch(plan, path);
+    if (problem)
+        fprintf(stderr, "%s%s\n", plan ? plan : "", problem);
+    fk_graph_destroy(trial->graph);
+    assert_null(problem);
+}
+
+/* Small whole numbers, whose sums are exact in any order. */
+static Host *whole_numbers(Dims dims)
+{
+    Host *host = random_host(FK_TYPE_INT32, dims, -7, 7);
+    host->type = F32;
+    return host;
+}
+
+/* Products ----------------------------------------------------------------------------------- */
+
+typedef struct Product {
+    Dims a, b;
+    Path path;
+    const Config *config;  /* [es300] */
+    bool turns_a, turns_b; /* For Gemm; the shapes above are those before turning. */
+    bool b_is_constant;
+} Product;
+
+/* A vector as a matrix of one row or one column. */
+static Host as_matrices(const Host *host, bool is_column)
+{
+    Host matrices = *host;
+    if (host->dims.rank == 1)
+        matrices.dims = is_column ? DIMS((int)host->count, 1) : DIMS(1, (int)host->count);
+    return matrices;
+}
+
+/* The matrix that broadcasts to this place in a batch. */
+static const double *matrix_at(const Host *host, Dims batch, size_t place)
+{
+    int index[FK_MAX_RANK + 2] = {0};
+    index_at(batch, place, index);
+    int *own = index + batch.rank + 2 - host->dims.rank;
+    for (int axis = 0; axis < host->dims.rank; axis++)
+        own[axis] %= host->dims.sizes[axis];
+    return host->values + offset_at(host->dims, own);
+}
+
+static Host *multiplied(const Host *left, const Host *right)
+{
+    Host a = as_matrices(left, false), b = as_matrices(right, true);
+    int rows = a.dims.sizes[a.dims.rank - 2], length = a.dims.sizes[a.dims.rank - 1];
+    int columns = b.dims.sizes[b.dims.rank - 1];
+    Dims batch = a.dims.rank > b.dims.rank ? a.dims : b.dims;
+    for (int back = 3; back <= a.dims.rank && back <= b.dims.rank; back++)
+        batch.sizes[batch.rank - back] =
+            (int)fmax(a.dims.sizes[a.dims.rank - back], b.dims.sizes[b.dims.rank - back]);
+    batch.rank -= 2;
+    Dims shape = batch;
+    if (left->dims.rank > 1)
+        shape.sizes[shape.rank++] = rows;
+    if (right->dims.rank > 1)
+        shape.sizes[shape.rank++] = columns;
+
+    Host *y = new_host(F32, shape);
+    double *sum = y->values;
+    for (size_t place = 0; place < dims_count(batch); place++) {
+        const double *from_a = matrix_at(&a, batch, place), *from_b = matrix_at(&b, batch, place);
+        for (int i = 0; i < rows * columns; i++, sum++)
+            for (int k = 0; k < length; k++)
+                *sum += from_a[i / columns * length + k] * from_b[k * columns + i % columns];
+    }
+    return y;
+}
+
+static Host *transposed(const Host *matrix)
+{
+    size_t rows = (size_t)matrix->dims.sizes[0], columns = (size_t)matrix->dims.sizes[1];
+    Host *result = new_host(F32, DIMS((int)columns, (int)rows));
+    for (size_t i = 0; i < matrix->count; i++)
+        result->values[i % columns * rows + i / columns] = matrix->values[i];
+    result->constant = matrix->constant;
+    return result;
+}
+
+static void expect_product_of(const Host *a, const Host *b, Product product)
+{
+    Trial trial = start_trial(product.config);
+    fk_value *factors[] = {feed(&trial, product.turns_a ? transposed(a) : a),
+                           feed(&trial, product.turns_b ? transposed(b) : b)};
+    fk_attribute turns[] = {int_attribute("transA", product.turns_a),
+                            int_attribute("transB", product.turns_b)};
+    fk_op_desc desc = {"MatMul", .inputs = {factors, 2}};
+    if (product.turns_a || product.turns_b)
+        desc =
+            (fk_op_desc){"Gemm", .inputs = desc.inputs, .attributes = turns, .attribute_count = 2};
+    finish_trial(&trial, apply(&trial, desc), multiplied(a, b), product.path);
+}
+
+#define EXPECT_PRODUCT(...) expect_product((Product){.a = __VA_ARGS__})
+static void expect_product(Product product)
+{
+    Host *a = whole_numbers(product.a), *b = whole_numbers(product.b);
+    b->constant = product.b_is_constant;
+    expect_product_of(a, b, product);
+}
+
+TEST(products_have_blocks_of_every_height)
+{
+    FOR_EACH_CASE (number, 8) {
+        int layers = number % 8 + 1, length = random_int(130, 170);
+        EXPECT_PRODUCT(DIMS(layers, length), DIMS(length, random_int(130, 170)), {layers});
+    }
+}
+
+TEST(products_of_odd_sizes_are_right_on_every_device)
+{
+    FOR_EACH_CASE (number, 1) {
+        Dims a = DIMS(47, 33), b = DIMS(33, 29);
+        EXPECT_PRODUCT(a, b, {8}, &es300);
+        EXPECT_PRODUCT(a, b, {8}, &gl330);
+        EXPECT_PRODUCT(a, b, {1}, &es100);
+        EXPECT_PRODUCT(a, b, {1}, &one_attachment);
+        EXPECT_PRODUCT(a, b, {8}, &halves);
+        EXPECT_PRODUCT(a, b, {8}, &small_textures);
+        EXPECT_PRODUCT(a, b, {8}, &short_loops);
+        EXPECT_PRODUCT(a, b, {1}, &short_loops_es100);
+    }
+}
+
+TEST(factors_may_be_transposed)
+{
+    FOR_EACH_CASE (number, 1) {
+        Dims a = DIMS(23, 35), b = DIMS(35, 26);
+        EXPECT_PRODUCT(a, b, {8}, .turns_a = true);
+        EXPECT_PRODUCT(a, b, {8}, .turns_b = true);
+        EXPECT_PRODUCT(a, b, {8}, .turns_b = true, .b_is_constant = true);
+        EXPECT_PRODUCT(a, b, {1}, &es100, .turns_a = true, .turns_b = true);
+    }
+}
+
+TEST(batches_of_products_broadcast)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_PRODUCT(DIMS(3, 1, 11, 18), DIMS(5, 18, 9), {6});
+        EXPECT_PRODUCT(DIMS(5, 31), DIMS(2, 3, 31, 21), {5}, .b_is_constant = true);
+        EXPECT_PRODUCT(DIMS(2, 1, 2, 1, 2, 9, 18), DIMS(3, 1, 18, 6), {1}, &es100);
+    }
+}
+
+TEST(vectors_multiply_from_either_side_in_one_pass)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_PRODUCT(DIMS(131), DIMS(131, 141), {1, 1});
+        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131), {1, 1});
+        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131, 1), {1, 1}, &es100);
+        EXPECT_PRODUCT(DIMS(3, 45, 130), DIMS(3, 130, 1), {1, 1});
+        EXPECT_PRODUCT(DIMS(130), DIMS(3, 130, 45), {1, 1});
+        EXPECT_PRODUCT(DIMS(1, 131), DIMS(131, 141), {1, 1}, .turns_b = true,
+                       .b_is_constant = true);
+        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131, 1), {1, 1}, .turns_a = true);
+    }
+}
+
+TEST(small_products_take_one_plain_pass)
+{
+    FOR_EACH_CASE (number, 1)
+        EXPECT_PRODUCT(DIMS(16, 15), DIMS(15, 16), {0, 1});
+}
+
+TEST(long_sums_are_split_into_runs_and_parts)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_PRODUCT(DIMS(3, 1030), DIMS(1030, 9), {3});
+        EXPECT_PRODUCT(DIMS(1, 1030), DIMS(1030, 19), {1, 1}, &es100);
+        EXPECT_PRODUCT(DIMS(2, 270001), DIMS(270001, 3), {2});
+        EXPECT_PRODUCT(DIMS(41, 420), DIMS(420), {1}, &short_loops);
+    }
+}
+
+/* Added one by one in float, these terms come to 2 parts in 10,000 too much. */
+TEST(long_sums_keep_their_small_terms)
+{
+    Host *a = filled(DIMS(1, 30000), (double)0.1F), *b = filled(DIMS(30000, 2), 1);
+    EXPECT_OP(.type = "MatMul", .inputs = {a, b}, .config = &es300, .outputs = {multiplied(a, b)},
+              .relative = 4e-6);
+}
+
+/* The batch puts infinities right behind the end of the first matrix of B. */
+TEST(infinities_stay_in_their_own_sums)
+{
+    FOR_EACH_CASE (number, 1) {
+        Host *a = whole_numbers(DIMS(2, 15, 33)), *b = whole_numbers(DIMS(2, 33, 19));
+        a->values[offset_at(a->dims, (int[]){1, 0, 32})] = NAN;
+        for (int row = 0; row < 3; row++)
+            b->values[offset_at(b->dims, (int[]){1, row, 5})] = INFINITY;
+        b->values[b->count - 1] = -INFINITY;
+        expect_product_of(a, b, (Product){.path = {8}});
+        expect_product_of(a, b, (Product){.path = {1}, &es100});
+    }
+}
+
+/* Convolutions ------------------------------------------------------------------------------- */
+
+typedef struct Conv {
+    Dims x, w;
+    Path path;
+    const Config *config; /* [es300] */
+    int pads[4];          /* top, left, bottom, right */
+    int strides[2], dilations[2];
+} Conv;
+
+#define PADS(size) .pads = {size, size, size, size}
+
+static Conv with_defaults(Conv conv)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        conv.strides[axis] = conv.strides[axis] ? conv.strides[axis] : 1;
+        conv.dilations[axis] = conv.dilations[axis] ? conv.dilations[axis] : 1;
+    }
+    return conv;
+}
+
+/* An image of one spatial axis is a single column. */
+static Dims as_image(Dims dims)
+{
+    return dims.rank == 4 ? dims : DIMS(dims.sizes[0], dims.sizes[1], dims.sizes[2], 1);
+}
+
+static double window_sum(const Host *x, const Host *w, const Conv *conv, const int *place)
+{
+    Dims image = as_image(x->dims), filters = as_image(w->dims);
+    const int *size = image.sizes, *taps = filters.sizes;
+    int first_channel = place[1] / (taps[0] / (size[1] / taps[1])) * taps[1];
+    const double *weight = w->values + offset_at(filters, (int[]){place[1], 0, 0, 0});
+    double sum = 0;
+    for (int channel = first_channel; channel < first_channel + taps[1]; channel++) {
+        const double *plane = x->values + offset_at(image, (int[]){place[0], channel, 0, 0});
+        for (int tap = 0; tap < taps[2] * taps[3]; tap++) {
+            int row =
+                place[2] * conv->strides[0] + tap / taps[3] * conv->dilations[0] - conv->pads[0];
+            int column =
+                place[3] * conv->strides[1] + tap % taps[3] * conv->dilations[1] - conv->pads[1];
+            bool is_inside = row >= 0 && row < size[2] && column >= 0 && column < size[3];
+            sum += (is_inside ? plane[row * size[3] + column] : 0) * *weight++;
+        }
+    }
+    return sum;
+}
+
+static Host *convolved(const Host *x, const Host *w, Conv conv)
+{
+    conv = with_defaults(conv);
+    Dims shape = x->dims;
+    shape.sizes[1] = w->dims.sizes[0];
+    for (int axis = 0; axis < shape.rank - 2; axis++) {
+        int padded = x->dims.sizes[2 + axis] + conv.pads[axis] + conv.pads[2 + axis];
+        int span = (w->dims.sizes[2 + axis] - 1) * conv.dilations[axis] + 1;
+        shape.sizes[2 + axis] = (padded - span) / conv.strides[axis] + 1;
+    }
+    Host *y = new_host(F32, shape);
+    for (size_t i = 0; i < y->count; i++) {
+        int place[FK_MAX_RANK] = {0};
+        index_at(shape, i, place);
+        y->values[i] = window_sum(x, w, &conv, place);
+    }
+    return y;
+}
+
+/* `bias` may be NULL. */
+static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *bias, Conv conv)
+{
+    conv = with_defaults(conv);
+    int axes = w->dims.rank - 2, ends[] = {conv.pads[0], conv.pads[2]};
+    fk_attribute attributes[] = {ints_attribute("pads", axes == 1 ? ends : conv.pads, 2 * axes),
+                                 ints_attribute("strides", conv.strides, axes),
+                                 ints_attribute("dilations", conv.dilations, axes),
+                                 int_attribute("group", fk_dims_of(x).sizes[1] / w->dims.sizes[1])};
+    fk_value *inputs[] = {x, feed(trial, w), bias ? feed(trial, bias) : NULL};
+    return apply(trial, (fk_op_desc){"Conv", .inputs = {inputs, 3}, .attributes = attributes,
+                                     .attribute_count = 4});
+}
+
+static void expect_conv_of(const Host *x, const Host *w, Conv conv)
+{
+    Trial trial = start_trial(conv.config);
+    fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, conv);
+    finish_trial(&trial, y, convolved(x, w, conv), conv.path);
+}
+
+#define EXPECT_CONV(...) expect_conv((Conv){.x = __VA_ARGS__})
+static void expect_conv(Conv conv)
+{
+    Host *x = whole_numbers(conv.x), *w = whole_numbers(conv.w);
+    w->constant = one_in(2);
+    expect_conv_of(x, w, conv);
+}
+
+TEST(convolutions_have_blocks_of_every_height)
+{
+    FOR_EACH_CASE (number, 8) {
+        int layers = number % 8 + 1, channels = random_int(21, 24);
+        Dims w = number % 2 ? DIMS(channels, 1, 3, 3) : DIMS(random_int(1, 9), channels, 3, 3);
+        EXPECT_CONV(DIMS(2, channels, layers, random_int(45, 50)), w, {layers}, PADS(1));
+    }
+}
+
+TEST(convolutions_of_odd_sizes_are_right_on_every_device)
+{
+    FOR_EACH_CASE (number, 2) {
+        Dims x = DIMS(1, 11, 15, 13), w = number % 2 ? DIMS(11, 1, 3, 3) : DIMS(7, 11, 3, 3);
+        EXPECT_CONV(x, w, {8}, &gl330, PADS(1));
+        EXPECT_CONV(x, w, {1}, &es100, PADS(1));
+        EXPECT_CONV(x, w, {1}, &one_attachment, PADS(1));
+        EXPECT_CONV(x, w, {8}, &halves, PADS(1));
+        EXPECT_CONV(x, w, {8}, &small_textures, PADS(1));
+        EXPECT_CONV(x, w, {8}, &short_loops, PADS(1));
+    }
+}
+
+TEST(pointwise_windows_may_stride_and_pad)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(1, 19, 14, 9), DIMS(13, 19, 1, 1), {7});
+        EXPECT_CONV(DIMS(2, 19, 13, 9), DIMS(13, 19, 1, 1), {7}, .strides = {2, 2});
+        EXPECT_CONV(DIMS(1, 19, 5, 9), DIMS(13, 19, 1, 1), {8}, .pads = {1, 2, 2, 0});
+    }
+}
+
+TEST(windows_may_have_any_geometry)
+{
+    FOR_EACH_CASE (number, 12) {
+        bool is_depthwise = number % 3 == 0;
+        int channels = is_depthwise ? random_int(41, 44) : random_int(5, 8);
+        Conv conv = {DIMS(2, channels), is_depthwise ? DIMS(channels, 1) : DIMS(9, channels),
+                     .path = {.layers = ANY_LAYERS}, number % 4 == 1 ? &es100 : &es300};
+        for (int axis = 0; axis < 2; axis++) {
+            int taps = conv.w.sizes[conv.w.rank++] = random_int(1 + axis, 7);
+            conv.strides[axis] = random_int(1, 3);
+            conv.dilations[axis] = one_in(2) ? 1 : random_int(2, 4);
+            conv.pads[axis] = random_int(0, 3);
+            conv.pads[2 + axis] = random_int(0, 3);
+            conv.x.sizes[conv.x.rank++] =
+                (taps - 1) * conv.dilations[axis] + conv.strides[axis] * random_int(10, 13);
+        }
+        expect_conv(conv);
+    }
+}
+
+TEST(groups_of_whole_quads_go_in_blocks)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(2, 24, 5, 7), DIMS(12, 8, 3, 2), {5}, .pads = {1, 0, 1, 1});
+        EXPECT_CONV(DIMS(2, 12, 5, 7), DIMS(24, 4, 3, 2), {1}, &es100, PADS(1));
+        EXPECT_CONV(DIMS(2, 18, 5, 7), DIMS(12, 6, 3, 2), {0}, PADS(1));
+        EXPECT_CONV(DIMS(2, 12, 9, 7), DIMS(24, 1, 3, 2), {0}, PADS(1));
+    }
+}
+
+TEST(convolutions_may_have_one_spatial_axis)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(2, 7, 61), DIMS(9, 7, 3), {8}, .pads = {2, 0, 1, 0});
+        EXPECT_CONV(DIMS(1, 30, 127), DIMS(30, 1, 9), {8}, .pads = {4, 0, 4, 0}, .strides = {2});
+    }
+}
+
+/* The padding is a zero like any other, and nothing beyond it counts. */
+TEST(infinities_meet_the_padding_only_as_weights)
+{
+    FOR_EACH_CASE (number, 2) {
+        Host *x = whole_numbers(DIMS(2, 7, 15, 11));
+        Host *w = whole_numbers(number % 2 ? DIMS(7, 1, 3, 3) : DIMS(5, 7, 3, 3));
+        x->values[0] = x->values[x->count - 1] = INFINITY;
+        x->values[offset_at(x->dims, (int[]){0, 4, 0, 10})] = NAN;
+        x->values[offset_at(x->dims, (int[]){1, 0, 0, 0})] = -INFINITY;
+        w->values[offset_at(w->dims, (int[]){2, 0, 0, 0})] = INFINITY;
+        expect_conv_of(x, w, (Conv){.path = {8}, PADS(1)});
+        expect_conv_of(x, w, (Conv){.path = {1}, &es100, PADS(1)});
+    }
+}
+
+/* Each layer reads blocks of another height, and ends in a bias and a Relu. */
+TEST(layers_of_a_network_read_each_other_s_blocks)
+{
+    FOR_EACH_CASE (number, 2) {
+        const Conv layers[] = {{.w = DIMS(38, 6, 1, 1)},
+                               {.w = DIMS(38, 1, 3, 3), PADS(1), .strides = {2, 1}},
+                               {.w = DIMS(5, 38, 3, 1), PADS(1)}};
+        Trial trial = start_trial(number % 2 ? &es100 : &es300);
+        Host *expected = whole_numbers(DIMS(1, 6, 13, 9));
+        fk_value *y = feed(&trial, expected);
+        for (size_t k = 0; k < sizeof layers / sizeof *layers; k++) {
+            Host *w = as_constant(whole_numbers(layers[k].w));
+            Host *bias = as_constant(whole_numbers(DIMS(w->dims.sizes[0])));
+            y = apply(&trial, (fk_op_desc){"Relu", .inputs = FK_VALUES(
+                                                       add_conv(&trial, y, w, bias, layers[k]))});
+            expected = convolved(expected, w, layers[k]);
+            size_t plane = expected->count / bias->count;
+            for (size_t i = 0; i < expected->count; i++)
+                expected->values[i] = fmax(expected->values[i] + bias->values[i / plane], 0);
+        }
+        finish_trial(&trial, y, expected, (Path){number % 2 ? 1 : 7, 3});
+    }
+}
+
+SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
+      cmocka_unit_test(products_of_odd_sizes_are_right_on_every_device),
+      cmocka_unit_test(factors_may_be_transposed), cmocka_unit_test(batches_of_products_broadcast),
+      cmocka_unit_test(vectors_multiply_from_either_side_in_one_pass),
+      cmocka_unit_test(small_products_take_one_plain_pass),
+      cmocka_unit_test(long_sums_are_split_into_runs_and_parts),
+      cmocka_unit_test(long_sums_keep_their_small_terms),
+      cmocka_unit_test(infinities_stay_in_their_own_sums),
+      cmocka_unit_test(convolutions_have_blocks_of_every_height),
+      cmocka_unit_test(convolutions_of_odd_sizes_are_right_on_every_device),
+      cmocka_unit_test(pointwise_windows_may_stride_and_pad),
+      cmocka_unit_test(windows_may_have_any_geometry),
+      cmocka_unit_test(groups_of_whole_quads_go_in_blocks),
+      cmocka_unit_test(convolutions_may_have_one_spatial_axis),
+      cmocka_unit_test(infinities_meet_the_padding_only_as_weights),
+      cmocka_unit_test(layers_of_a_network_read_each_other_s_blocks))
