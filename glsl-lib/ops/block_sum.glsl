@@ -12,27 +12,35 @@ void add_step(int number, inout vec4 sums[LAYERS]);
 
 #define QUADS(count) (((count) + 3) / 4)
 
-#if PARTS * RUNS == 1
-void fk_block(int idx[RANK], out vec4 block[LAYERS]) {
-    begin(idx);
-    @unroll for (int row = 0; row < LAYERS; row++) block[row] = vec4(0.0);
-    for (int number = 0; number < STEPS; number++) add_step(number, block);
+// llvmpipe runs a loop's body once more after the test at its top has failed, with nothing stored.
+// So the loops here are left at their bottom.
+#if defined(ONE_STEP)
+void add_steps(int part, inout vec4 sums[LAYERS]) { add_step(0, sums); }
+#elif PARTS * RUNS == 1
+void add_steps(int part, inout vec4 sums[LAYERS]) {
+    for (int number = 0; number < STEPS; number++) {
+        add_step(number, sums);
+        if (number + 1 >= STEPS) break;
+    }
 }
 #else
 // Summing in short runs keeps the rounding error small.
-void add_run(int first, inout vec4 totals[LAYERS]) {
-    vec4 sums[LAYERS];
-    for (int i = 0; i < RUN_LENGTH; i++) {
-        if (first + i >= STEPS) break;
-        add_step(first + i, sums);
+void add_steps(int part, inout vec4 totals[LAYERS]) {
+    for (int run = 0; run < RUNS; run++) {
+        int first = (part * RUNS + run) * RUN_LENGTH;
+        vec4 sums[LAYERS];
+        for (int i = 0; i < RUN_LENGTH; i++) {
+            if (first + i >= STEPS) break;
+            add_step(first + i, sums);
+            if (i + 1 >= RUN_LENGTH) break;
+        }
+        @unroll for (int row = 0; row < LAYERS; row++) totals[row] += sums[row];
     }
-    @unroll for (int row = 0; row < LAYERS; row++) totals[row] += sums[row];
 }
+#endif
 
 void fk_block(int idx[RANK], out vec4 block[LAYERS]) {
     begin(idx);
-    int part = PARTS > 1 ? idx[0] : 0;
     @unroll for (int row = 0; row < LAYERS; row++) block[row] = vec4(0.0);
-    for (int run = 0; run < RUNS; run++) add_run((part * RUNS + run) * RUN_LENGTH, block);
+    add_steps(PARTS > 1 ? idx[0] : 0, block);
 }
-#endif

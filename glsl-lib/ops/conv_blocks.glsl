@@ -13,8 +13,10 @@ uniform float padding;
 
 int item, feature, first_quad;
 ivec2 origin; // The row and the column where the first window starts; negative in the padding.
+vec4 zeros;
 
 void begin(int idx[RANK]) {
+    zeros = vec4(padding);
     item = idx[RANK - 4];
     feature = idx[RANK - 3];
     origin = ivec2(idx[RANK - 2] * STRIDE(2) - PAD_BEFORE(2),
@@ -55,7 +57,7 @@ void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
 
     bool has_column = IS_WITHIN(3, across);
     @unroll for (int i = 0; i < FETCHED_ROWS; i++)
-        if (!(has_column && IS_WITHIN(2, top + i * PITCH))) rows[i] = vec4(padding);
+        rows[i] = has_column && IS_WITHIN(2, top + i * PITCH) ? rows[i] : zeros;
 
     @unroll for (int row = 0; row < LAYERS; row++) {
         vec4 sum = rows[row * STRIDE(2) / PITCH] * weights[0];
