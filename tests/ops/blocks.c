@@ -229,6 +229,12 @@ TEST(batches_of_products_broadcast)
     }
 }
 
+TEST(short_matrices_that_share_a_factor_share_blocks)
+{
+    FOR_EACH_CASE (number, 1)
+        EXPECT_PRODUCT(DIMS(2, 5, 3, 67), DIMS(67, 10), {6});
+}
+
 TEST(vectors_multiply_from_either_side_in_one_pass)
 {
     FOR_EACH_CASE (number, 1) {
@@ -353,6 +359,7 @@ static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *
 {
     conv = with_defaults(conv);
     int axes = w->dims.rank - 2, ends[] = {conv.pads[0], conv.pads[2]};
+    ASSERT_OK(&trial->error);
     fk_attribute attributes[] = {ints_attribute("pads", axes == 1 ? ends : conv.pads, 2 * axes),
                                  ints_attribute("strides", conv.strides, axes),
                                  ints_attribute("dilations", conv.dilations, axes),
@@ -443,6 +450,9 @@ TEST(convolutions_may_have_one_spatial_axis)
     FOR_EACH_CASE (number, 1) {
         EXPECT_CONV(DIMS(2, 7, 61), DIMS(9, 7, 3), {8}, .pads = {2, 0, 1, 0});
         EXPECT_CONV(DIMS(1, 30, 127), DIMS(30, 1, 9), {8}, .pads = {4, 0, 4, 0}, .strides = {2});
+        EXPECT_CONV(DIMS(2, 7, 1, 125), DIMS(9, 7, 1, 3), {7}, .pads = {0, 2, 0, 1},
+                    .strides = {3, 2}, .dilations = {1, 2});
+        EXPECT_CONV(DIMS(2, 7, 1, 61), DIMS(9, 7, 2, 3), {1}, .pads = {1, 2, 0, 1});
     }
 }
 
@@ -488,6 +498,7 @@ TEST(layers_of_a_network_read_each_other_s_blocks)
 SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
       cmocka_unit_test(products_of_odd_sizes_are_right_on_every_device),
       cmocka_unit_test(factors_may_be_transposed), cmocka_unit_test(batches_of_products_broadcast),
+      cmocka_unit_test(short_matrices_that_share_a_factor_share_blocks),
       cmocka_unit_test(vectors_multiply_from_either_side_in_one_pass),
       cmocka_unit_test(small_products_take_one_plain_pass),
       cmocka_unit_test(long_sums_are_split_into_runs_and_parts),

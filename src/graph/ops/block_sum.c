@@ -79,8 +79,8 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
     fk_op_define(kernel, "PARTS=%d", parts);
     fk_op_define(kernel, "RUNS=%d", runs);
     if (sum.steps == 1)
- fk_op_define(kernel, "ONE_STEP");
- if (parts > 1 || runs > 1)
+        fk_op_define(kernel, "ONE_STEP");
+    if (parts > 1 || runs > 1)
         fk_op_define(kernel, "RUN_LENGTH=%d", (int)fk_divide_up(length, runs));
     if (parts == 1)
         return fk_op_emit_blocks(kernel, sum.shape, sum.blocks);

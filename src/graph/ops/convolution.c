@@ -99,7 +99,7 @@ void fk_plan_conv(Op *op)
 
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
-    fk_value *y = fk_op_convolve_in_blocks(op, *window, shape, has_bias(op));
+    fk_value *y = fk_op_convolve_in_blocks(op, window, shape, has_bias(op));
     op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
 }
 

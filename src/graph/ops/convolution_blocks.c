@@ -25,19 +25,19 @@ static int fetched_rows(const Window *window, Step step)
     return last / step.pitch + 1;
 }
 
-static Step choose_step(const Op *op, const Window *window, bool is_depthwise)
+static Step choose_step(const Op *op, const Window *window, bool depthwise)
 {
     int rows = window->places.sizes[ROW_AXIS], stride = window->strides[ROW_AXIS];
     int height = window->size.sizes[ROW_AXIS], width = window->size.sizes[COLUMN_AXIS];
-    int tap_fetches = is_depthwise ? 1 : 4;
+    int tap_fetches = depthwise ? 1 : 4;
 
     /* Whole columns of taps, if no row between them is fetched in vain. */
     if (height <= MOST_WEIGHT_FETCHES / tap_fetches && stride <= height) {
         int overlap = (int)fk_window_span(window, ROW_AXIS) - stride;
         /* A depthwise sum is so short that writing a row counts too. */
-        StepCost cost = {stride + is_depthwise, overlap + height * tap_fetches};
+        StepCost cost = {stride + depthwise, overlap + height * tap_fetches};
         Step step = {height, 1, 1, fk_op_choose_layers(op, rows, cost)};
-        if (is_depthwise && width <= MOST_UNROLLED_TAPS / height)
+        if (depthwise && width <= MOST_UNROLLED_TAPS / height)
             step.width = width;
         if (fetched_rows(window, step) <= step.layers * height)
             return step;
@@ -55,55 +55,94 @@ static void define_step(OpKernel *kernel, const Window *window, Step step)
     fk_op_define(kernel, "FETCHED_ROWS=%d", fetched_rows(window, step));
 }
 
-/* One spatial axis becomes the rows of an image that is one column wide. */
-static Dims as_image(Dims dims)
+/* Whether the window slides along the last axis only. */
+static bool is_along_a_line(const Window *window)
 {
-    if (dims.rank < IMAGE_RANK)
-        dims.sizes[dims.rank++] = 1;
-    return dims;
+    return window->input.rank < IMAGE_RANK ||
+           (window->input.sizes[ROW_AXIS] == 1 && !window->before[ROW_AXIS] &&
+            !window->after[ROW_AXIS]);
+}
+
+static Dims as_column(Dims dims)
+{
+    return (Dims){IMAGE_RANK, {dims.sizes[0], dims.sizes[1], dims.sizes[dims.rank - 1], 1}};
+}
+
+/* A line is stood up as an image of one column, since blocks extend over rows. */
+static Window stood_up(const Window *line)
+{
+    int last = line->input.rank - 1;
+    Window window = fk_unit_window(as_column(line->input));
+    window.size = as_column(line->size);
+    window.places = as_column(line->places);
+    window.strides[ROW_AXIS] = line->strides[last];
+    window.dilations[ROW_AXIS] = line->dilations[last];
+    window.before[ROW_AXIS] = line->before[last];
+    window.after[ROW_AXIS] = line->after[last];
+    return window;
 }
 
 static fk_value *reshaped(Op *op, fk_value *value, Dims shape)
 {
-    return fk_value_shape(value).rank == shape.rank ? value : fk_op_view(op, value, shape, 0, NULL);
+    return fk_op_view(op, value, shape, 0, NULL);
 }
 
-static void bind_image(OpKernel *kernel, const char *name, fk_value *value, int quad_axis)
+static bool is_depthwise(const Window *window, Dims shape)
 {
-    fk_op_bind_quads(kernel, name, reshaped(kernel->op, value, as_image(fk_dims_of(value))),
-                     quad_axis);
+    return window->size.sizes[CHANNEL_AXIS] == 1 &&
+           window->places.sizes[CHANNEL_AXIS] == shape.sizes[CHANNEL_AXIS];
 }
 
-fk_value *fk_op_convolve_in_blocks(Op *op, Window window, Dims shape, bool is_partial)
+static int axis_of_weights(const Window *window, Dims shape)
 {
-    int groups = window.places.sizes[CHANNEL_AXIS], channels = window.size.sizes[CHANNEL_AXIS];
-    int features = shape.sizes[CHANNEL_AXIS] / groups; /* Both are a group's. */
-    bool is_depthwise = channels == 1 && features == 1;
-    int weight_axis = is_depthwise ? 0 : CHANNEL_AXIS;
-    bool quads_mix_groups = groups > 1 && (channels % 4 || features % 4);
-    if (shape.rank > IMAGE_RANK || (quads_mix_groups && !is_depthwise) ||
-        !fk_op_suits_blocks(op, shape, CHANNEL_AXIS,
-                            fk_op_product(op, &window.size, 0, shape.rank)) ||
-        !fk_op_fits_quads(op, window.input, CHANNEL_AXIS) ||
-        !fk_op_fits_quads(op, fk_dims_of(op->inputs[1]), weight_axis))
-        return NULL;
-    window.input = as_image(window.input);
-    window.size = as_image(window.size);
-    window.places = as_image(window.places);
+    return is_depthwise(window, shape) ? 0 : CHANNEL_AXIS;
+}
 
+static bool suits_blocks(Op *op, const Window *window, Dims shape)
+{
+    int groups = window->places.sizes[CHANNEL_AXIS];
+    bool quads_mix_groups = groups > 1 && (window->size.sizes[CHANNEL_AXIS] % 4 ||
+                                           shape.sizes[CHANNEL_AXIS] / groups % 4);
+    if (shape.rank > IMAGE_RANK || (quads_mix_groups && !is_depthwise(window, shape)))
+        return false;
+    return fk_op_suits_blocks(op, shape, CHANNEL_AXIS,
+                              fk_op_product(op, &window->size, 0, shape.rank)) &&
+           fk_op_fits_quads(op, window->input, CHANNEL_AXIS) &&
+           fk_op_fits_quads(op, fk_dims_of(op->inputs[1]), axis_of_weights(window, shape));
+}
+
+static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *window, Dims shape,
+                                bool is_partial)
+{
+    int groups = window->places.sizes[CHANNEL_AXIS];
+    bool depthwise = is_depthwise(window, shape);
     OpKernel kernel = {.op = op, .file = "conv_blocks.glsl"};
-    bind_image(&kernel, "X", op->inputs[0], CHANNEL_AXIS);
-    bind_image(&kernel, "W", op->inputs[1], weight_axis);
-    fk_op_define(&kernel, "IS_DEPTHWISE=%d", is_depthwise);
-    if (groups > 1 && !is_depthwise)
-        fk_op_define(&kernel, "GROUP_FEATURES=%d", features);
+    fk_op_bind_quads(&kernel, "X", x, CHANNEL_AXIS);
+    fk_op_bind_quads(&kernel, "W", w, axis_of_weights(window, shape));
+    fk_op_define(&kernel, "IS_DEPTHWISE=%d", depthwise);
+    if (groups > 1 && !depthwise)
+        fk_op_define(&kernel, "GROUP_FEATURES=%d", shape.sizes[CHANNEL_AXIS] / groups);
     fk_op_set_floats(&kernel, "padding", &(float){0}, 1);
-    fk_op_define_window(&kernel, &window);
-    Step step = choose_step(op, &window, is_depthwise);
-    define_step(&kernel, &window, step);
+    fk_op_define_window(&kernel, window);
+    Step step = choose_step(op, window, depthwise);
+    define_step(&kernel, window, step);
 
-    int steps = (int)fk_divide_up(channels, 4) * (window.size.sizes[ROW_AXIS] / step.height) *
-                (window.size.sizes[COLUMN_AXIS] / step.width);
-    BlockSum sum = {as_image(shape), {CHANNEL_AXIS, step.layers, is_partial}, steps};
-    return reshaped(op, fk_op_block_sum(&kernel, sum), shape);
+    const int *size = window->size.sizes;
+    int steps = (int)fk_divide_up(size[CHANNEL_AXIS], 4) * (size[ROW_AXIS] / step.height) *
+                (size[COLUMN_AXIS] / step.width);
+    return fk_op_block_sum(&kernel,
+                           (BlockSum){shape, {CHANNEL_AXIS, step.layers, is_partial}, steps});
+}
+
+fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape, bool is_partial)
+{
+    if (!suits_blocks(op, window, shape))
+        return NULL;
+    fk_value *x = op->inputs[0], *w = op->inputs[1];
+    if (!is_along_a_line(window))
+        return convolve_image(op, x, w, window, shape, is_partial);
+    Window column = stood_up(window);
+    x = reshaped(op, x, column.input);
+    w = reshaped(op, w, as_column(fk_dims_of(w)));
+    return reshaped(op, convolve_image(op, x, w, &column, as_column(shape), is_partial), shape);
 }

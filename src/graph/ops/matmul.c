@@ -124,13 +124,34 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
     return fk_op_fold(&kernel, fold);
 }
 
+/* Whether a batch of short matrices, which all meet the same B, is better off as one tall matrix.
+ * The result may then take a copy, which a short sum does not repay. */
+static bool gains_by_stacking(Op *op, const Factor *a, const Factor *b)
+{
+    enum { FEW_ROWS = 4, SHORT_SUM = 64 };
+    int length = a->dims.sizes[a->inner];
+    return fk_op_most_layers(op) > 1 && b->dims.rank == 2 && length == b->dims.sizes[b->inner] &&
+           length >= SHORT_SUM && kept_size(a) < FEW_ROWS && a->dims.rank > 2 &&
+           fk_op_product(op, &a->dims, 0, a->kept) > 1;
+}
+
+static fk_value *stacked_product(Op *op, Factor a, Factor b)
+{
+    Dims tall = {2, {fk_op_product(op, &a.dims, 0, a.inner), a.dims.sizes[a.inner]}},
+         shape = a.dims;
+    shape.sizes[a.inner] = kept_size(&b);
+    fk_value *y = product(op, factor_of(fk_op_view(op, a.value, tall, 0, NULL), false), b, false);
+    return fk_op_view(op, y, shape, 0, NULL);
+}
+
 void fk_plan_matmul(Op *op)
 {
     Factor a = factor_of(fk_op_require(op, 0, NUMBER_TYPES), false);
     Factor b = factor_of(fk_op_require(op, 1, types_like(a.value)), true);
     if (!a.dims.rank || !b.dims.rank)
         fk_op_fail(op, FK_ERROR_SHAPE, "an input is a scalar; use Mul for that");
-    op->outputs[0] = product(op, a, b, false);
+    op->outputs[0] =
+        gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b, false);
 }
 
 void fk_plan_gemm(Op *op)
