@@ -48,17 +48,38 @@ static void load_parameters(fk_device *device, const Step *step)
     }
 }
 
-static bool draw(fk_device *device, const Step *step, int number, fk_error *error)
+/* Returns their number. */
+static int find_targets(const Step *step, int draw, Texture *targets[MAX_ATTACHMENTS])
 {
-    Texture *targets[MAX_ATTACHMENTS] = {0};
     int count = 0;
     for (size_t i = 0; i < step->outputs.count; i++) {
         const fk_shader_output *output = &step->pass.shader->outputs[i];
-        if (output->draw != number)
+        if (output->draw != draw)
             continue;
         targets[output->attachment] = step->outputs.items[i]->texture;
         count = output->attachment < count ? count : output->attachment + 1;
     }
+    return count;
+}
+
+static void find_inputs(Step *step)
+{
+    for (size_t i = 0; i < step->inputs.count; i++)
+        step->textures[i] = step->inputs.items[i]->texture;
+}
+
+bool fk_step_warm_up(fk_device *device, Step *step, fk_error *error)
+{
+    Texture *targets[MAX_ATTACHMENTS] = {0};
+    int count = find_targets(step, 0, targets);
+    find_inputs(step);
+    return fk_pass_warm_up(device, &step->pass, step->textures, targets, count, error);
+}
+
+static bool draw(fk_device *device, const Step *step, int number, fk_error *error)
+{
+    Texture *targets[MAX_ATTACHMENTS] = {0};
+    int count = find_targets(step, number, targets);
     load_parameters(device, step);
     return fk_pass_draw(device, &step->pass, NULL, number, step->textures, targets, count, error);
 }
@@ -66,8 +87,7 @@ static bool draw(fk_device *device, const Step *step, int number, fk_error *erro
 bool fk_step_draw(fk_device *device, Step *step, fk_error *error)
 {
     const fk_shader *shader = step->pass.shader;
-    for (size_t i = 0; i < step->inputs.count; i++)
-        step->textures[i] = step->inputs.items[i]->texture;
+    find_inputs(step);
     if (step->desc.check &&
         !fk_pass_look_for_faults(device, &step->checker, &step->desc,
                                  fk_node_parameters(step->members[0].node), step->textures, error))

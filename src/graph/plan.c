@@ -10,12 +10,6 @@ static void drop_steps(fk_device *device, Steps *steps)
         fk_step_free(device, steps->items[--steps->count]);
 }
 
-static void drop_textures(fk_device *device, Textures *textures)
-{
-    while (textures->count)
-        fk_texture_destroy(device, textures->items[--textures->count]);
-}
-
 void fk_plan_destroy(Plan *plan)
 {
     if (!plan)
@@ -23,7 +17,8 @@ void fk_plan_destroy(Plan *plan)
     fk_device *device = plan->graph->device;
     /* In any other context the names are someone else's. The textures go with their context. */
     if (fk_device_enter(device, NULL)) {
-        drop_textures(device, &plan->textures);
+        for (size_t i = 0; i < plan->textures.count; i++)
+            fk_texture_destroy(device, plan->textures.items[i]);
         for (size_t i = 0; i < plan->ports.count; i++)
             fk_texture_destroy(device, &plan->ports.items[i]->staging);
         fk_device_leave(device);
@@ -52,8 +47,13 @@ static void run_setup(Plan *plan)
     fk_graph_insist(graph, fk_steps_check_parameters(device, plan->setup, graph->job.error));
     for (size_t i = 0; i < plan->setup.count; i++)
         fk_graph_insist(graph, fk_step_draw(device, plan->setup.items[i], graph->job.error));
+    fk_graph_insist(graph, !plan->setup.count || fk_confirm_draws(device, graph->job.error));
     drop_steps(device, &plan->setup);
-    drop_textures(device, &plan->spent);
+    /* Not to the pool: nothing is likely to ask for their sizes again. */
+    while (plan->spent.count)
+        fk_texture_delete(device, plan->spent.items[--plan->spent.count]);
+    for (size_t i = 0; i < plan->steps.count; i++)
+        fk_graph_insist(graph, fk_step_warm_up(device, plan->steps.items[i], graph->job.error));
 }
 
 typedef struct Planning {

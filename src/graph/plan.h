@@ -152,6 +152,10 @@ typedef struct Needs {
 fk_storage fk_choose_storage(const fk_graph *graph, const fk_value *value, Needs needs);
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs);
 
+/* Reshapes the texture of an internal layout, if it can, so that the next row is the next texel
+ * along the axis. */
+void fk_lay_rows_along(const fk_graph *graph, fk_spec *spec, int axis);
+
 /* Another output of the draw that writes `first`. */
 fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs needs,
                               const fk_spec *first);
@@ -174,6 +178,10 @@ void fk_step_free(fk_device *device, Step *step);
 /* draw.c */
 
 bool fk_steps_check_parameters(fk_device *device, Steps steps, fk_error *error);
+
+/* A draw that writes nothing, for drivers that finish compiling only when they first draw. */
+bool fk_step_warm_up(fk_device *device, Step *step, fk_error *error);
+
 bool fk_step_draw(fk_device *device, Step *step, fk_error *error);
 
 /* textures.c */

@@ -164,7 +164,8 @@ static void wish_for_inputs(const Node *node)
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
         int axis = output->quad_axis + input->view.dims.rank - node->dims.rank;
-        if (output->quad_axis >= 0 && runs_alongside(node, i) &&
+        bool is_per_channel = input->is_constant && !node->input_is_indexed[i];
+        if (output->quad_axis >= 0 && (runs_alongside(node, i) || is_per_channel) &&
             is_worth_packing(&input->view.dims, axis))
             wish(input, axis);
     }

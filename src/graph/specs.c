@@ -31,7 +31,8 @@ static fk_spec settle(fk_graph *graph, fk_spec spec)
     return spec;
 }
 
-/* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default. A
+/* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default; but
+ * not for a constant, since quads are cheaper to address. A
  * block kernel keeps its own layout for a small output, which that spreads over more threads. */
 static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Needs needs)
 {
@@ -43,8 +44,9 @@ static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Nee
     int axis = needs.blocks ? fk_quad_axis(needs.blocks, shape) : value->quad_axis;
     if (graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
         return graph->desc.layout;
-    return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) ? FK_LAYOUT_PACKED4
-                                                          : fk_layout_quads(axis, 1);
+    return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) && !value->is_constant
+               ? FK_LAYOUT_PACKED4
+               : fk_layout_quads(axis, 1);
 }
 
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
@@ -59,6 +61,18 @@ fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
     bool suits = !needs.plain && wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
     return settle(graph, suits ? wanted : fallback);
+}
+
+void fk_lay_rows_along(const fk_graph *graph, fk_spec *spec, int axis)
+{
+    int texels[FK_MAX_RANK];
+    fk_spec other = *spec;
+    if (!fk_layout_is_quads(spec->layout) || !fk_texel_shape(spec, texels))
+        return;
+    other.width = (int)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
+    other.height = (int)fk_shape_count((fk_shape){texels, axis + 1});
+    if (other.width >= QUAD && other.height >= QUAD && resolve(graph, &other, NULL))
+        *spec = other;
 }
 
 fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs needs,

@@ -63,6 +63,18 @@ static void describe(Plan *plan, Step *step, Task *leader)
         fk_choose_storage(plan->graph, leader->node->outputs[0], needs_of(leader));
 }
 
+/* Neighbouring fragments should read neighbouring texels. For a transposed input, that takes the
+ * second dimension of the texture. */
+static void follow_transposition(const fk_graph *graph, const Node *node, fk_spec *spec)
+{
+    const View *view = node->is_elementwise && node->input_count ? &node->inputs[0]->view : NULL;
+    if (!view || !fk_dims_equal(&view->dims, &node->dims) || fk_is_reshape(node->inputs[0]))
+        return;
+    for (int axis = 0; axis < view->dims.rank - 1; axis++)
+        if (view->strides[axis] == 1)
+            fk_lay_rows_along(graph, spec, axis);
+}
+
 /* `shader` was left to choose. Where it has taken one value a texel, it had a reason. */
 static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *shader)
 {
@@ -72,6 +84,7 @@ static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *
     needs.one_value = shader->outputs[0].spec.layout == FK_LAYOUT_UNPACKED;
     fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->output_count);
     specs[0] = fk_choose_spec(graph, node->outputs[0], needs);
+    follow_transposition(graph, node, &specs[0]);
     /* So that a tensor that the caller makes in the result's shape can be bound with no copy. */
     if (leader->result && specs[0].layout < FK_LAYOUT_INTERNAL && !needs.blocks && !needs.plain &&
         node->output_count == 1) {

@@ -155,25 +155,70 @@ static bool convert_row(const Transfer *t, size_t batch, size_t row)
     return true;
 }
 
-/* A run goes along the last axis. The layers follow each other, each a whole texture. */
-static bool convert_layers(const Transfer *t)
+/* Four runs of words, `gap` bytes apart, to or from the lanes of consecutive texels. Written with
+ * fixed steps, so that a compiler makes vector shuffles of it. */
+static void interleave(const uint8_t *restrict runs, size_t gap, uint8_t *restrict texels,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t lane = 0; lane < QUAD; lane++)
+            memcpy(texels + (i * QUAD + lane) * ELEMENT_BYTES,
+                   runs + lane * gap + i * ELEMENT_BYTES, ELEMENT_BYTES);
+}
+
+static void deinterleave(const uint8_t *restrict texels, uint8_t *restrict runs, size_t gap,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t lane = 0; lane < QUAD; lane++)
+            memcpy(runs + lane * gap + i * ELEMENT_BYTES,
+                   texels + (i * QUAD + lane) * ELEMENT_BYTES, ELEMENT_BYTES);
+}
+
+/* Up to four runs, `elements.step` apart, that go through the lanes of the same texels. */
+static bool convert_lanes(const Transfer *t, Walk elements, size_t slot, size_t count, size_t lanes)
+{
+    size_t first = elements.first * ELEMENT_BYTES, gap = elements.step * ELEMENT_BYTES;
+    if (lanes >= QUAD && t->codec.pack == copy_words) {
+        if (t->packing)
+            interleave(t->from + first, gap, t->to + slot * ELEMENT_BYTES, count);
+        else
+            deinterleave(t->from + slot * ELEMENT_BYTES, t->to + first, gap, count);
+        return true;
+    }
+    for (size_t lane = 0; lane < lanes && lane < QUAD; lane++)
+        if (!convert(t, (Walk){elements.first + lane * elements.step, 1}, (Walk){slot + lane, QUAD},
+                     count))
+            return false;
+    return true;
+}
+
+/* A run goes along the axes after that of the quads; with layers, along the last. The layers follow
+ * each other, each a whole texture. */
+static bool convert_quads(const Transfer *t)
 {
     const fk_spec *spec = t->spec;
-    int rank = spec->shape.rank, quad_axis = fk_quad_axis(spec->layout, spec->shape);
-    int texels[FK_MAX_RANK];
-    fk_texel_shape(spec, texels);
-    size_t length = (size_t)spec->shape.dims[rank - 1];
+    const int *sizes = spec->shape.dims;
+    int last = spec->shape.rank - 1, quad_axis = fk_quad_axis(spec->layout, spec->shape);
+    int outer = fk_layout_layers(spec->layout) > 1 ? last : quad_axis + 1;
+    size_t length = fk_shape_count((fk_shape){sizes + outer, last + 1 - outer});
+    size_t gap = fk_shape_count((fk_shape){sizes + quad_axis + 1, last - quad_axis});
+    size_t run_slots = (quad_axis == last ? (length + QUAD - 1) / QUAD : length) * QUAD;
     size_t layer_slots = (size_t)spec->width * (size_t)spec->height * QUAD;
-    for (size_t row = 0, rows = fk_shape_count(spec->shape) / length; row < rows; row++) {
-        size_t slot = 0, rest = row, stride = (size_t)texels[rank - 1] * QUAD;
-        for (int axis = rank - 2; axis >= 0; stride *= (size_t)texels[axis--]) {
-            size_t index = rest % (size_t)spec->shape.dims[axis];
-            size_t block = (size_t)fk_block_size(spec, axis);
-            rest /= (size_t)spec->shape.dims[axis];
-            slot += index / block * stride + index % block * (axis == quad_axis ? 1 : layer_slots);
+    for (size_t run = 0, runs = fk_shape_count(spec->shape) / length; run < runs; run++) {
+        size_t slot = 0, rest = run, stride = run_slots, lane = 0, lanes = 0;
+        for (int axis = outer - 1; axis >= 0; axis--) {
+            size_t size = (size_t)sizes[axis], block = (size_t)fk_block_size(spec, axis);
+            size_t index = rest % size;
+            slot += index / block * stride + (axis == quad_axis ? 0 : index % block * layer_slots);
+            lane = axis == quad_axis ? index % QUAD : lane;
+            lanes = axis == quad_axis ? size - index : lanes;
+            stride *= (size + block - 1) / block;
+            rest /= size;
         }
-        if (!convert(t, (Walk){row * length, 1}, (Walk){slot, quad_axis == rank - 1 ? 1 : QUAD},
-                     length))
+        if (quad_axis == last
+                ? !convert(t, (Walk){run * length, 1}, (Walk){slot, 1}, length)
+                : !lane && !convert_lanes(t, (Walk){run * length, gap}, slot, length, lanes))
             return false;
     }
     return true;
@@ -186,8 +231,8 @@ static bool convert_all(const Transfer *t)
         return true;
     if (is_contiguous(t))
         return convert(t, (Walk){0, 1}, (Walk){0, 1}, fk_shape_count(t->spec->shape));
-    if (fk_layout_layers(t->spec->layout) > 1)
-        return convert_layers(t);
+    if (fk_layout_layers(t->spec->layout) > 1 || tiling->block_rows == QUAD)
+        return convert_quads(t);
     if (tiling->block_rows == 1 && tiling->texel_columns == 1)
         return convert_columns(t);
     for (int batch = 0; batch < tiling->batches; batch++)
