@@ -13,7 +13,7 @@ endif()
 
 option(FRAGKIT_RUNTIME "Build the runtime and graphs, besides the generator; needs glad" ON)
 cmake_dependent_option(FRAGKIT_COMMAND "Build the command; needs libpng" "${offer_command}"
-                       FRAGKIT_RUNTIME OFF)
+                       "FRAGKIT_RUNTIME;NOT EMSCRIPTEN" OFF)
 option(FRAGKIT_INSTALL "Add the rules to install fragkit" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -71,4 +71,9 @@ elseif(FRAGKIT_DEVELOPMENT AND FRAGKIT_COMMAND)
   add_subdirectory(tests)
   add_subdirectory(samples)
   add_subdirectory(bench)
+elseif(FRAGKIT_DEVELOPMENT AND FRAGKIT_RUNTIME AND EMSCRIPTEN)
+  add_subdirectory(samples/web)
+  if(FRAGKIT_WEB_CHECKS)
+    add_subdirectory(tests/web/checks)
+  endif()
 endif()

@@ -47,6 +47,11 @@ add_library(fragkit-generator STATIC ${sources} fk_embedded_libraries.c)
 target_include_directories(fragkit-generator PUBLIC "${public_headers}" PRIVATE .)
 target_link_libraries(fragkit-generator PUBLIC ${math_library})
 fragkit_publish(generator fragkit-generator)
+if(EMSCRIPTEN)
+  # Nothing guards the end of a WebAssembly stack, and its default size may be as small as 64 KiB.
+  set(FRAGKIT_WASM_STACK 5242880 CACHE STRING "Bytes of stack for programs that link fragkit")
+  target_link_options(fragkit-generator INTERFACE -sTOTAL_STACK=${FRAGKIT_WASM_STACK})
+endif()
 
 if(FRAGKIT_RUNTIME)
   add_subdirectory(gl)

@@ -7,6 +7,7 @@
 #define FK_BASE_JOB_H
 
 #include <setjmp.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -48,8 +49,14 @@ static inline void *fk_job_zeroed(Job *job, size_t size)
     return memset(fk_job_take(job, size), 0, size);
 }
 
+/* A size that overflows is passed on as one that no job is granted. */
+static inline void *fk_job_array(Job *job, size_t count, size_t size)
+{
+    return fk_job_zeroed(job, count <= SIZE_MAX / size ? count * size : SIZE_MAX);
+}
+
 #define NEW(job, Type) ((Type *)fk_job_zeroed(job, sizeof(Type)))
-#define NEW_ARRAY(job, Type, count) ((Type *)fk_job_zeroed(job, sizeof(Type) * (size_t)(count)))
+#define NEW_ARRAY(job, Type, count) ((Type *)fk_job_array(job, (size_t)(count), sizeof(Type)))
 
 /* A copy with a NUL after it. */
 char *fk_job_copy(Job *job, const char *bytes, size_t size);

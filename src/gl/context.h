@@ -6,6 +6,12 @@
 
 #include "gl/current.h"
 
+/* In a browser, it stands for the fields that have to do with window systems. */
+typedef struct WebGlContext {
+    intptr_t own, previous; /* Emscripten's handles */
+    unsigned witness;       /* a shader, which does not outlast a loss */
+} WebGlContext;
+
 typedef struct Context {
     WindowSystems systems;
     Current own;      /* SYSTEM_NONE for a host's context from a system that we cannot ask */
@@ -13,6 +19,7 @@ typedef struct Context {
     fk_gl_function (*load)(const char *name);
     void (*destroy)(struct Context *context); /* NULL for the host's */
     void *window;
+    WebGlContext webgl;
 } Context;
 
 /* A version of GL to ask a window system for. */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "gl/webgl.h"
 
 enum { FLOAT32_FRACTION_BITS = 23, FULL_INT_BITS = 31, MAX_ERROR_FLAGS = 16 };
-enum { CONTEXT_LOST_WEBGL = 0x9242 };
 
 bool fk_lists_extension(const char *list, const char *name)
 {
@@ -76,8 +76,8 @@ static unsigned find_features(const Driver *driver)
     const GladGLContext *gl = &driver->gl;
     const unsigned version_3 = HAS_VERSION_3 | HAS_FLOAT_TEXTURES | HAS_HALF_TEXTURES |
                                HAS_INSTANCING | HAS_OCCLUSION_QUERIES | HAS_PACK_SUBIMAGE |
-                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_UNPACK_SUBIMAGE |
-                               HAS_VERTEX_ARRAYS;
+                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_SWIZZLE |
+                               HAS_UNPACK_SUBIMAGE | HAS_VERTEX_ARRAYS;
     return (gl->VERSION_3_3 ? desktop_features(driver) : es_features(driver)) |
            when(gl->VERSION_3_3 || gl->ES_VERSION_3_0, version_3) |
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);
@@ -205,7 +205,12 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
     if (!choose_target(driver, target, version, error))
         return false;
     alias_extension_functions(&driver->gl);
+#ifdef __EMSCRIPTEN__
+    fk_webgl_enable_extensions(&driver->gl);
+    driver->features = (find_features(driver) | HAS_WEBGL) & ~(HAS_OCCLUSION_QUERIES | HAS_SWIZZLE);
+#else
     driver->features = find_features(driver);
+#endif
     find_limits(driver);
     return find_precision(driver, error);
 }
@@ -220,7 +225,7 @@ GLenum fk_driver_take_error(Driver *driver)
         if (code == GL_NO_ERROR)
             break;
         first = first ? first : code;
-        driver->lost = code == GL_CONTEXT_LOST || code == CONTEXT_LOST_WEBGL;
+        driver->lost = code == GL_CONTEXT_LOST || code == GL_CONTEXT_LOST_WEBGL;
     }
     return first;
 }

@@ -37,6 +37,8 @@ typedef enum Feature {
     HAS_OCCLUSION_QUERIES = 1 << 22, /* that can be waited for */
     HAS_QUERY_BUFFERS = 1 << 23,
     HAS_SEPARATE_STAGES = 1 << 24, /* and compiles faster with them */
+    HAS_SWIZZLE = 1 << 25,
+    HAS_WEBGL = 1 << 26,
 } Feature;
 
 typedef struct Driver {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "gl/webgl.h"
 
 /* Neutral state ------------------------------------------------------------------------------ */
 
@@ -51,6 +52,8 @@ static const Neutral neutral_table[] = {
     {FOR_UPLOADING, HAS_UNPACK_SUBIMAGE, STORE(GL_UNPACK_SKIP_ROWS, 0)},
     {FOR_UPLOADING, HAS_UNPACK_SUBIMAGE, STORE(GL_UNPACK_SKIP_PIXELS, 0)},
     {FOR_UPLOADING, HAS_DESKTOP, STORE(GL_UNPACK_SWAP_BYTES, false)},
+    {FOR_UPLOADING, HAS_WEBGL, STORE(GL_UNPACK_FLIP_Y_WEBGL, false)},
+    {FOR_UPLOADING, HAS_WEBGL, STORE(GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL, false)},
     {FOR_UPLOADING, HAS_PIXEL_BUFFERS, {SET_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, .ints = {0}}},
 
     {FOR_READING, 0, STORE(GL_PACK_ALIGNMENT, 1)},
@@ -184,10 +187,10 @@ static const struct {
     {GL_TEXTURE_MAX_ANISOTROPY_EXT, 1, HAS_ANISOTROPY, false},
     {GL_TEXTURE_BASE_LEVEL, 0, HAS_VERSION_3, false},
     {GL_TEXTURE_COMPARE_MODE, GL_NONE, HAS_VERSION_3, false},
-    {GL_TEXTURE_SWIZZLE_R, GL_RED, HAS_VERSION_3, false},
-    {GL_TEXTURE_SWIZZLE_G, GL_GREEN, HAS_VERSION_3, false},
-    {GL_TEXTURE_SWIZZLE_B, GL_BLUE, HAS_VERSION_3, false},
-    {GL_TEXTURE_SWIZZLE_A, GL_ALPHA, HAS_VERSION_3, false},
+    {GL_TEXTURE_SWIZZLE_R, GL_RED, HAS_SWIZZLE, false},
+    {GL_TEXTURE_SWIZZLE_G, GL_GREEN, HAS_SWIZZLE, false},
+    {GL_TEXTURE_SWIZZLE_B, GL_BLUE, HAS_SWIZZLE, false},
+    {GL_TEXTURE_SWIZZLE_A, GL_ALPHA, HAS_SWIZZLE, false},
 };
 
 static GLenum binding_of(GLenum target)
