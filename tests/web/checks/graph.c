@@ -128,7 +128,7 @@ CHECK(a_graph_refuses_what_32_bits_cannot_count)
     fk_device *device = create_device(webgl, &error);
     fk_graph *graph = fk_graph_create(device, NULL, &error);
     fk_value *x = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(2)}, &error);
-    fk_value *scales = constant(graph, FK_SHAPE(1), (const float[]){1 << 29}, &error);
+    fk_value *scales = constant(graph, FK_SHAPE(1), (const float[]){0x1p29f}, &error);
     EXPECT_STATUS(&error, FK_OK);
     op(graph, "Resize", FK_VALUES(x, NULL, scales), NULL, 0, &error);
     EXPECT_STATUS(&error, FK_ERROR_LIMIT);
