@@ -53,14 +53,11 @@ export class Contestants {
 
   // The figures by peer. Given those of the first round, it times only the configurations that won there.
   async peers(id, first) {
-    const { WORKLOADS, NETWORK, UNPACKED_MATMUL, configsOf } = await this.#openPeers();
+    const { WORKLOADS, NETWORK, UNPACKED_MATMUL } = await this.#openPeers();
     const workload = [...WORKLOADS, NETWORK, UNPACKED_MATMUL].find((w) => w.id === id);
-    const figures = {};
-    for (const [peer, configs] of Object.entries(configsOf(workload))) {
-      if (first && !first[peer]) continue;
-      figures[peer] = await this.#peers.benchmark(workload, peer, first ? [first[peer].config] : configs);
-      if (figures[peer].error) throw new Error(`${peer} fails on ${id}: ${JSON.stringify(figures[peer])}`);
-    }
+    const winners = first && Object.fromEntries(Object.entries(first).map(([peer, { config }]) => [peer, [config]]));
+    const figures = await this.#peers.benchmark(workload, winners);
+    if (Object.values(figures).some(({ error }) => error)) throw new Error(`a peer fails on ${id}: ${JSON.stringify(figures)}`);
     return figures;
   }
 

@@ -12,8 +12,7 @@ export const WORKLOADS = JSON.parse(fs.readFileSync(new URL('workloads.json', im
 export const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
 export const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
 
-// The configurations to try, by peer.
-export const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload), ort: ort.configs(workload)};
+const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload), ort: ort.configs(workload)};
 
 const brief = error => error.message.split('\n')[0].replace(/^page\.evaluate: (Error: )?/, '');
 
@@ -35,36 +34,52 @@ export async function openPeers({build, out, budget, chromium = process.env.CHRO
     }
   }
 
-  // The open page of the fastest configuration that gives the right answer. What each one did goes in `tried`.
-  async function choose(workload, peer, configs, tried) {
-    const candidates = [];
-    for (const config of configs) {
-      const page = await openPage(workload.page ?? 'measure');
-      try {
-        await page.call('prepare', peer, workload, config);
-        candidates.push({config, page});
-      } catch (error) {
-        tried[config] = brief(error);
-        await page.close();
-      }
+  // A page that is ready to be timed in that configuration, or else why it fails.
+  async function prepare(workload, peer, config) {
+    const page = await openPage(workload.page ?? 'measure');
+    try {
+      await page.call('prepare', peer, workload, config);
+      return {peer, config, page};
+    } catch (error) {
+      await page.close();
+      return {peer, config, error: brief(error)};
     }
+  }
+
+  // Side by side, except for the network, whose first result is timed as it is prepared.
+  async function prepareAll(workload, configs) {
+    const pending = [];
+    for (const [peer, list] of Object.entries(configs))
+      for (const config of list) {
+        const entry = prepare(workload, peer, config);
+        pending.push(workload === NETWORK ? await entry : entry);
+      }
+    return Promise.all(pending);
+  }
+
+  // Of one peer's entries, measures the fastest that gave the right answer.
+  async function measureFastest(workload, entries) {
+    const tried = Object.fromEntries(entries.map(({config, error}) => [config, error]));
+    const candidates = entries.filter(({page}) => page);
     for (let turn = 0; turn < 3 && candidates.length > 1; turn++) // in turns, so that a noisy moment does not decide
       for (const {config, page} of candidates) tried[config] = Math.min(tried[config] ?? Infinity, await page.call('screen'));
     const [best, ...slower] = candidates.sort((a, b) => tried[a.config] - tried[b.config]);
-    for (const {page} of slower) await page.close();
-    return best;
-  }
-
-  async function benchmark(workload, peer, configs) {
-    const tried = {}, best = await choose(workload, peer, configs, tried);
+    await Promise.all(slower.map(({page}) => page.close()));
     if (!best) return {error: 'no configuration works', tried};
     try {
       received.clear();
       const inBrowser = await best.page.call('measure', budget).finally(best.page.close);
-      return {...inBrowser, config: best.config, ...replay(path.resolve(out, 'traces', `${workload.id}.${peer}`)), tried};
+      return {...inBrowser, config: best.config, ...replay(path.resolve(out, 'traces', `${workload.id}.${best.peer}`)), tried};
     } catch (error) {
       return {error: brief(error), tried};
     }
+  }
+
+  // Takes the configurations to try, by peer, and returns the figures by peer.
+  async function benchmark(workload, configs = configsOf(workload)) {
+    const entries = await prepareAll(workload, configs), figures = {};
+    for (const peer of Object.keys(configs)) figures[peer] = await measureFastest(workload, entries.filter(entry => entry.peer === peer));
+    return figures;
   }
 
   return {version, renderer, benchmark, close};
