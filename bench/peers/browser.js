@@ -13,7 +13,7 @@ const FLAGS = [
   '--disable-sync', '--disable-quic', '--enable-gpu', '--ignore-gpu-blocklist', '--use-gl=angle',
   '--use-angle=gles-egl', '--disable-gpu-program-cache', '--disable-gpu-shader-disk-cache', '--disable-gpu-watchdog',
 ];
-const SETTLE_MS = 150; // Chromium goes on freeing a closed page, which must not slow the next timing.
+const SETTLE_MS = 400; // Chromium goes on freeing a closed page, which must not slow the next timing.
 const here = path.dirname(fileURLToPath(import.meta.url));
 
 // Serves the scripts and the files of the folder `model`, and collects the trace files that a page sends in `received`.
