@@ -20,7 +20,7 @@ except ImportError:
     print("skipped: needs python3-numpy")
     sys.exit(77)
 
-from png_writer import GREY, GREY_ALPHA, PALETTE, RGB, RGBA, Array, chunk, picture, start
+from png_writer import GREY, GREY_ALPHA, PALETTE, RGB, RGBA, chunk, picture, start
 
 COPY_TENSOR, FRAGKIT = sys.argv[1:]
 FLOAT32_MAX = float(np.finfo(np.float32).max)
@@ -29,9 +29,9 @@ FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 random = np.random.default_rng(1)
 
 
-def npy(array: Array, version: int = 1) -> bytes:
+def npy(array: np.ndarray, version: int = 1) -> bytes:
     file = io.BytesIO()
-    np.lib.format.write_array(file, array, (version, 0))  # type: ignore[no-untyped-call]
+    np.lib.format.write_array(file, array, (version, 0))
     return file.getvalue()
 
 
@@ -40,7 +40,7 @@ def copy(contents: bytes) -> "subprocess.CompletedProcess[bytes]":
 
 
 class Case(unittest.TestCase):
-    def assert_reads(self, contents: bytes, expected: Array) -> None:
+    def assert_reads(self, contents: bytes, expected: np.ndarray) -> None:
         outcome = copy(contents)
         self.assertEqual((outcome.returncode, outcome.stderr), (0, b""))
         actual = np.load(io.BytesIO(outcome.stdout))
@@ -55,7 +55,7 @@ class Case(unittest.TestCase):
 
 class Npy(Case):
     @staticmethod
-    def values(code: str) -> Array:
+    def values(code: str) -> np.ndarray:
         """24 values of a type, with the extremes of what fragkit takes of it."""
         if code == "b1":
             return random.integers(0, 2, 24).astype(code)
@@ -106,7 +106,7 @@ class Png(Case):
     # Sizes at which some of the interlacing's passes are empty, and rows end inside a byte.
     FORMS = list(itertools.product([(1, 1), (3, 2), (9, 13)], (False, True)))
 
-    def assert_shows(self, contents: bytes, samples: Array, depth: int) -> None:
+    def assert_shows(self, contents: bytes, samples: np.ndarray, depth: int) -> None:
         self.assert_reads(contents, (samples / (2**depth - 1)).astype("f4"))
 
     def test_grey_and_colour_with_and_without_alpha(self) -> None:

@@ -2,12 +2,8 @@
 
 import struct
 import zlib
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
-Array = NDArray[Any]
 
 GREY, RGB, PALETTE, GREY_ALPHA, RGBA = 0, 2, 3, 4, 6
 # First row, first column, and the steps between rows and between columns.
@@ -24,13 +20,13 @@ def start(height: int, width: int, depth: int, colour_type: int, interlaced: boo
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header)
 
 
-def scanline(samples: Array, depth: int) -> bytes:
+def scanline(samples: np.ndarray, depth: int) -> bytes:
     """One row, after the byte that says it is not filtered."""
     bits = samples.reshape(-1, 1) >> np.arange(depth)[::-1] & 1
     return b"\0" + np.packbits(bits).tobytes()
 
 
-def picture(samples: Array, depth: int, colour_type: int, interlaced: bool = False,
+def picture(samples: np.ndarray, depth: int, colour_type: int, interlaced: bool = False,
             chunks: bytes = b"") -> bytes:
     """`samples` is [H, W, C]. `chunks` go before the pixels, which are split in two chunks."""
     passes = [samples[y::dy, x::dx] for y, x, dy, dx in ADAM7] if interlaced else [samples]
