@@ -26,9 +26,12 @@ typedef enum fk_type { FK_TYPE_FLOAT32, FK_TYPE_INT32, FK_TYPE_INT64, FK_TYPE_BO
 
 typedef struct fk_graph_desc {
     /* For the graph's own tensors, wherever they can take them. Constants, integers and partial
-     * results always keep full precision. */
+     * results always keep full precision. A layout rules out the tuned operators. */
     fk_layout layout;
     fk_storage storage;
+    /* For the inputs and results alone. Set it if you sample their textures, or bind tensors of
+     * your own. [`layout`, or else what is fastest, which may be an internal one] */
+    fk_layout io_layout;
     bool no_fusion; /* Every kernel gets a draw of its own. */
 } fk_graph_desc;
 

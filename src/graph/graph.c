@@ -5,10 +5,16 @@
 
 #include "graph/plan.h"
 
+static bool check_layout(fk_layout layout, fk_error *error)
+{
+    return (fk_layout_name(layout) && layout < FK_LAYOUT_INTERNAL) ||
+           fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)layout);
+}
+
 static bool check_desc(const fk_graph_desc *desc, fk_error *error)
 {
-    if (!fk_layout_name(desc->layout) || desc->layout >= FK_LAYOUT_INTERNAL)
-        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)desc->layout);
+    if (!check_layout(desc->layout, error) || !check_layout(desc->io_layout, error))
+        return false;
     if (!fk_storage_name(desc->storage))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a storage", (int)desc->storage);
     return true;

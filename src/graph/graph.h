@@ -148,6 +148,9 @@ int fk_axis_in_base(const fk_value *value, int axis);
  * and needs no copy; -1 if there is none. */
 int fk_suggest_quad_axis(const fk_value *value, unsigned axes);
 
+/* Whether the caller has said how this value lies. */
+bool fk_has_io_layout(const fk_value *value);
+
 /* Lets a new node's output lie as one of its inputs is known to. */
 void fk_follow_inputs(Node *node);
 

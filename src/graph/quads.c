@@ -71,6 +71,16 @@ int fk_stored_quad_axis(const fk_value *value)
 
 /* Spreading ---------------------------------------------------------------------------------- */
 
+bool fk_has_io_layout(const fk_value *value)
+{
+    return value->graph->desc.io_layout && (value->is_input || value->is_result);
+}
+
+static bool is_open(const fk_value *base)
+{
+    return base->quad_axis < 0 && !fk_has_io_layout(base);
+}
+
 static bool is_large(const fk_value *value)
 {
     return fk_dims_count(&value->view.dims) >= value->graph->tuning.few_elements;
@@ -86,7 +96,7 @@ static bool is_worth_packing(const Dims *dims, int axis)
 int fk_suggest_quad_axis(const fk_value *value, unsigned axes)
 {
     const Dims *dims = &value->view.dims;
-    for (int axis = dims->rank - 1; axis >= 0 && is_large(value); axis--)
+    for (int axis = dims->rank - 1; axis >= 0 && is_large(value) && is_open(value->base); axis--)
         if (axes >> axis & 1 && is_worth_packing(dims, axis) && fk_axis_in_base(value, axis) >= 0)
             return axis;
     return -1;
@@ -116,7 +126,7 @@ static int default_axis(const fk_value *base)
 static void follow(const Node *node, bool takes_defaults)
 {
     fk_value *output = node->outputs[0];
-    for (size_t i = 0; i < node->input_count && output->quad_axis < 0; i++) {
+    for (size_t i = 0; i < node->input_count && is_open(output); i++) {
         const fk_value *input = node->inputs[i];
         int axis = input->base->quad_axis;
         if (axis < 0 && takes_defaults && !node->input_is_indexed[i])
@@ -138,7 +148,7 @@ void fk_follow_inputs(Node *node)
 
 static void wish(const fk_value *value, int axis)
 {
-    if (value->base->quad_axis < 0)
+    if (is_open(value->base))
         value->base->quad_axis = fk_axis_in_base(value, axis);
 }
 
@@ -158,7 +168,7 @@ static void wish_for_inputs(const Node *node)
 {
     fk_value *output = node->outputs[0];
     int last = node->dims.rank - 1;
-    if (output->quad_axis < 0 && takes_any_layout(node) && is_slowed_by_straddling(node) &&
+    if (is_open(output) && takes_any_layout(node) && is_slowed_by_straddling(node) &&
         is_worth_packing(&node->dims, last))
         output->quad_axis = last;
     for (size_t i = 0; i < node->input_count; i++) {

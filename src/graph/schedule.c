@@ -85,14 +85,6 @@ static Task *add_copy(Plan *plan, fk_value *value, bool runs_once)
     return task;
 }
 
-static fk_value *copy_in_quads(Plan *plan, fk_value *value, bool runs_once, int axis)
-{
-    Task *task = add_copy(plan, value, runs_once);
-    task->node->outputs[0]->quad_axis = axis;
-    fk_step_build(plan, task);
-    return task->node->outputs[0];
-}
-
 /* A texel-level kernel must find its inputs as it would if it ran alone. */
 static fk_value *plain_input(Plan *plan, fk_value *input)
 {
@@ -114,7 +106,10 @@ static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
     provide_buffer(plan, input->base);
     if (axis < 0 || input->view.dims.sizes[axis] <= 1 || fk_stored_quad_axis(input) == axis)
         return input;
-    return copy_in_quads(plan, input, input->is_constant, axis);
+    Task *task = add_copy(plan, input, input->is_constant);
+    task->node->outputs[0]->quad_axis = axis;
+    fk_step_build(plan, task);
+    return task->node->outputs[0];
 }
 
 static void provide_inputs(Plan *plan, Task *task)
@@ -196,6 +191,24 @@ static void add_input_port(Plan *plan, fk_value *value)
     add_port(plan, value, value->buffer, &value->buffer->spec);
 }
 
+static bool suits_caller(fk_graph *graph, const fk_value *result, const fk_spec *spec)
+{
+    if (!fk_has_io_layout(result))
+        return true;
+    fk_spec asked = fk_choose_spec(graph, result, (Needs){0});
+    return fk_spec_equal(spec, &asked);
+}
+
+static Buffer *copy_result(Plan *plan, fk_value *result)
+{
+    Task *task = add_copy(plan, result, false);
+    fk_value *copy = task->node->outputs[0];
+    task->result = fk_has_io_layout(result) ? result : NULL;
+    copy->quad_axis = task->result ? -1 : fk_axis_for_copy(result);
+    fk_step_build(plan, task);
+    return copy->buffer;
+}
+
 /* A step writes a result's tensor itself if it can. An empty result needs no step. */
 static void add_result_port(Plan *plan, fk_value *value)
 {
@@ -208,11 +221,11 @@ static void add_result_port(Plan *plan, fk_value *value)
         provide_buffer(plan, empty);
         add_port(plan, value, empty->buffer, &empty->buffer->spec);
     } else if (producer && !producer->runs_once && !buffer->is_port && fk_is_reshape(value) &&
-               fk_relabel(graph, &buffer->spec, fk_value_shape(value), &spec)) {
+               fk_relabel(graph, &buffer->spec, fk_value_shape(value), &spec) &&
+               suits_caller(graph, value, &spec)) {
         add_port(plan, value, buffer, &spec);
     } else {
-        provide_buffer(plan, value->base);
-        buffer = copy_in_quads(plan, value, false, fk_axis_for_copy(value))->buffer;
+        buffer = copy_result(plan, value);
         add_port(plan, value, buffer, &buffer->spec);
     }
 }

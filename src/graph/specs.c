@@ -38,8 +38,10 @@ static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Nee
 {
     enum { SMALL_OUTPUT = 1 << 15 };
     fk_shape shape = fk_value_shape(value);
-    if (needs.blocks &&
-        (fk_layout_layers(needs.blocks) > 1 || fk_shape_count(shape) < SMALL_OUTPUT))
+    if (fk_has_io_layout(value) && !needs.blocks)
+        return graph->desc.io_layout;
+    bool is_small = fk_shape_count(shape) < SMALL_OUTPUT && !fk_has_io_layout(value);
+    if (needs.blocks && (fk_layout_layers(needs.blocks) > 1 || is_small))
         return needs.blocks;
     int axis = needs.blocks ? fk_quad_axis(needs.blocks, shape) : value->quad_axis;
     if (graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)

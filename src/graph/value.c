@@ -106,6 +106,8 @@ static void add(void *argument)
                                          : fk_constant_new(graph, dims, desc->type, desc->data);
     addition->value->name = name;
     addition->value->is_input = addition->is_input;
+    if (fk_has_io_layout(addition->value))
+        addition->value->quad_axis = fk_quad_axis(graph->desc.io_layout, fk_dims_shape(&dims));
 }
 
 static fk_value *add_value(fk_graph *graph, const fk_value_desc *desc, bool is_input,

@@ -184,6 +184,30 @@ TEST(a_tensor_of_another_layout_is_copied_by_a_prepared_draw)
     fk_tensor_destroy(out);
 }
 
+/* Left to itself, the graph would lay each of these out in quads. */
+TEST(inputs_and_results_lie_as_the_caller_asks)
+{
+    const fk_layout layouts[] = {FK_LAYOUT_AUTO, FK_LAYOUT_PACKED4, FK_LAYOUT_UNPACKED};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        Bench *t = OPEN_BENCH(.graph.io_layout = layouts[i], .eager = true);
+        Host *x = counting(DIMS(8, 7)), *sums = new_host(FK_TYPE_FLOAT32, DIMS(1, 7));
+        Host *turned = new_host(FK_TYPE_FLOAT32, DIMS(7, 8));
+        for (int k = 0; k < 8 * 7; k++)
+            sums->values[k % 7] += turned->values[k % 7 * 8 + k / 7] = x->values[k];
+        fk_value *input = put(t, x), *axes = put(t, as_constant(INT64_LIST(0)));
+        fk_value *values[] = {input, result(t, OP(t, "ReduceSum", input, axes)),
+                              result(t, OP(t, "Transpose", input))};
+        run_bench(t);
+        ASSERT_RESULT(t, values[1], sums);
+        ASSERT_RESULT(t, values[2], turned);
+        for (size_t k = 0; k < COUNT_OF(values); k++) {
+            fk_layout own = fk_tensor_spec(fk_graph_tensor(t->graph, values[k], NULL))->layout;
+            assert_true(layouts[i] ? own == layouts[i] : own >= FK_LAYOUT_INTERNAL);
+        }
+        close_bench(t);
+    }
+}
+
 TEST(a_bound_tensor_keeps_its_layout_when_other_kernels_use_it)
 {
     Bench *t = OPEN_BENCH(0);
@@ -312,7 +336,8 @@ TEST(the_plan_shows_shaders_and_times)
     close_bench(t);
 }
 
-SUITE(cmocka_unit_test(textures_and_programs_are_reused_and_dead_nodes_dropped),
+SUITE(cmocka_unit_test(inputs_and_results_lie_as_the_caller_asks),
+      cmocka_unit_test(textures_and_programs_are_reused_and_dead_nodes_dropped),
       cmocka_unit_test(padding_and_old_contents_never_show),
       cmocka_unit_test(what_a_kernel_discards_is_zero_in_a_reused_texture),
       cmocka_unit_test(empty_tensors_draw_nothing),

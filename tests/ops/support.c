@@ -174,8 +174,10 @@ Config next_config(void)
                      .graph = {.layout = layouts[turn % 5], .no_fusion = turn % 4 == 0},
                      .appended = turn % 2 == 1};
     config.eager = turn % 11 % 3 == 1;
-    if (config.eager)
+    if (config.eager) {
+        config.graph.io_layout = turn % 11 == 4 ? config.graph.layout : FK_LAYOUT_AUTO;
         config.graph.layout = FK_LAYOUT_AUTO;
+    }
     if (turn % 7 == 0)
         config.graph.storage = FK_STORAGE_F32_IN_RGBA8;
     config.limits.no_float_textures = turn % 21 == 0;
