@@ -30,11 +30,9 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_same_file(const char *path, const char *other)
+static bool is_same_file(const struct stat *a, const struct stat *b)
 {
-    struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 /* Reading ------------------------------------------------------------------------------------- */
@@ -105,16 +103,32 @@ static Files list_outputs(const Embedding *embedding, const EmbedDesc *desc,
     return files;
 }
 
-static bool check_output(const Files *files, size_t index, const Embedding *embedding,
-                         fk_error *error)
+static bool check_sources_are_spared(const Files *files, const Paths *paths, fk_error *error)
 {
-    const char *path = files->items[index].path, *last = files->items[files->count - 1].path;
-    if (path != last && is_same_destination(path, last))
-        return fk_error_set(error, FK_ERROR_FILE, "cannot write %s twice", path);
-    for (size_t i = 0; i < embedding->files_read.count; i++)
-        if (is_same_file(path, embedding->files_read.items[i]))
-            return fk_error_set(error, FK_ERROR_FILE, "cannot write %s: it is one of the sources",
-                                path);
+    struct stat *sources = allocate(paths->count, sizeof *sources);
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        count += stat(paths->items[i], &sources[count]) == 0;
+    const char *clash = NULL;
+    for (size_t i = 0; !clash && i < files->count; i++) {
+        struct stat output;
+        bool exists = stat(files->items[i].path, &output) == 0;
+        for (size_t k = 0; exists && k < count; k++)
+            if (is_same_file(&output, &sources[k]))
+                clash = files->items[i].path;
+    }
+    free(sources);
+    return !clash ||
+           fk_error_set(error, FK_ERROR_FILE, "cannot write %s: it is one of the sources", clash);
+}
+
+/* The other outputs differ in their names. */
+static bool check_depfile(const Files *files, const char *depfile, fk_error *error)
+{
+    for (size_t i = 0; depfile && i < files->count - 1; i++)
+        if (is_same_destination(files->items[i].path, depfile))
+            return fk_error_set(error, FK_ERROR_FILE, "cannot write %s twice",
+                                files->items[i].path);
     return true;
 }
 
@@ -130,16 +144,13 @@ static bool is_up_to_date(const TensorFile *file)
     return same;
 }
 
-static bool save_changed(const Files *files, const Embedding *embedding, fk_error *error)
+static bool save_changed(const Files *files, fk_error *error)
 {
     Files changed = {allocate(files->count, sizeof(TensorFile)), 0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < files->count; i++) {
-        ok = check_output(files, i, embedding, error);
+    for (size_t i = 0; i < files->count; i++)
         if (!is_up_to_date(&files->items[i]))
             changed.items[changed.count++] = files->items[i];
-    }
-    ok = ok && host_tensors_save(changed.items, changed.count, error);
+    bool ok = host_tensors_save(changed.items, changed.count, error);
     free(changed.items);
     return ok;
 }
@@ -170,7 +181,8 @@ static bool make_folders(const char *path, Folders *made, fk_error *error)
 
 static bool check_dump(const EmbedDesc *desc, const char *dump, fk_error *error)
 {
-    return !is_same_file(dump, desc->folder) ||
+    struct stat a, b;
+    return stat(dump, &a) != 0 || stat(desc->folder, &b) != 0 || !is_same_file(&a, &b) ||
            fk_error_set(error, FK_ERROR_FILE, "cannot dump into %s: it is the shaders' own folder",
                         dump);
 }
@@ -182,7 +194,8 @@ static bool save(const Embedding *embedding, const EmbedDesc *desc, const EmbedO
     Folders made = {0};
     bool ok = !options->dump ||
               (make_folders(options->dump, &made, error) && check_dump(desc, options->dump, error));
-    ok = ok && save_changed(&files, embedding, error);
+    ok = ok && check_sources_are_spared(&files, &embedding->files_read, error) &&
+         check_depfile(&files, options->depfile, error) && save_changed(&files, error);
 
     while (made.count-- > 0) {
         if (!ok)

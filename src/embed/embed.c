@@ -1,5 +1,4 @@
-/* Goes through the folder: expands each file into its shaders, names them, and writes the result.
- */
+/* Goes through the folder: expands each file into its shaders, and writes the result. */
 #include "embed/embed.h"
 
 #include <stdlib.h>
@@ -40,10 +39,12 @@ static void claim_name(Embedder *embedder, const char *text, Location at)
     if (!fk_is_c_identifier(text))
         fk_fail(job, FK_ERROR_SYNTAX, at, "the shader's name '%s' is no C identifier", text);
     const Name *name = fk_name(&embedder->folder.names, text);
-    Position first = fk_locate(job, fk_map_get(&embedder->named_at, name));
-    if (first.source)
+    Location earlier = fk_map_get(&embedder->named_at, name);
+    if (earlier) {
+        Position first = fk_locate(job, earlier);
         fk_fail(job, FK_ERROR_LINK, at, "two shaders are named %s; the first comes from %s:%d",
                 text, first.source->name, first.line);
+    }
     fk_map_set(job, &embedder->named_at, name, (void *)at);
 }
 
@@ -74,14 +75,12 @@ static void add_variants(Embedder *embedder, const Source *file, const FileKind 
     Folder *folder = &embedder->folder;
     Template template = fk_template_read(&folder->names, file, &embedder->shared);
     for (size_t i = 0; i < template.variants->items.count; i++) {
-        const PythonValue *variant = template.variants->items.items[i];
-        Location at;
-        const char *name = fk_variant_name(folder->job, variant, base, &at);
-        claim_name(embedder, name, at);
-        fk_variant_fill(&template, variant, &embedder->text, &embedder->result);
+        Variant variant = fk_variant_make(&template, template.variants->items.items[i], base);
+        claim_name(embedder, variant.name, variant.named_at);
+        fk_variant_fill(&variant, &embedder->text, &embedder->result);
         fk_expand_includes(folder, file, UNIFY_LINE_ENDS, &embedder->text, &embedder->result);
-        fk_variant_check_filled(&embedder->result, name);
-        add_result(embedder, kind, name, at);
+        fk_variant_check_filled(&variant, &embedder->result);
+        add_result(embedder, kind, variant.name, variant.named_at);
     }
 }
 

@@ -35,8 +35,7 @@ static bool find_named(Span text, const char *word, Span name, Marker *marker)
     return false;
 }
 
-/* A marker that is never closed is a mistake if it starts a line, and else a mention in a comment.
- */
+/* A marker that is never closed is a mistake if it starts a line, and else a mere mention. */
 static bool find_closing(Job *job, Span text, Markers markers, Marker opening, Marker *closing)
 {
     if (find_named((Span){opening.whole.end, text.end}, markers.closing, opening.name, closing))

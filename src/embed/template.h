@@ -28,14 +28,20 @@ void fk_read_snippets(Names *names, Span text, Snippets *snippets);
 /* The file's lines end in LF. `shared` are the folder's snippets. */
 Template fk_template_read(Names *names, const Source *file, const Snippets *shared);
 
-/* `at` is set to the part of the variant that decides the name. */
-const char *fk_variant_name(Job *job, const PythonValue *variant, const char *base, Location *at);
+typedef struct Variant {
+    const Template *template;
+    const PythonValue *snippets, *entries; /* its DECLS and REPLS, or NULL */
+    Draft *values;                         /* of the entries, with REPL_TEMPLATES applied */
+    const char *name;
+    Location named_at;
+} Variant;
+
+Variant fk_variant_make(const Template *template, const PythonValue *dictionary, const char *base);
 
 /* Makes the variant's text, but for its includes, in `text`. `spare` is overwritten too. */
-void fk_variant_fill(const Template *template, const PythonValue *variant, Draft *text,
-                     Draft *spare);
+void fk_variant_fill(const Variant *variant, Draft *text, Draft *spare);
 
-/* Fails on an {{identifier}} in the finished text of the variant `name`. */
-void fk_variant_check_filled(Draft *text, const char *name);
+/* Fails on an {{identifier}} in the variant's finished text. */
+void fk_variant_check_filled(const Variant *variant, Draft *text);
 
 #endif

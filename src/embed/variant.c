@@ -5,30 +5,6 @@
  */
 #include "embed/template.h"
 
-const char *fk_variant_name(Job *job, const PythonValue *variant, const char *base, Location *at)
-{
-    static const char *const type_keys[][2] = {
-        {"SRC0_TYPE", "SRC1_TYPE"}, {"SRC_TYPE", "DST_TYPE"}, {"TYPE", NULL}};
-    const PythonValue *whole = fk_python_get(variant, "SHADER_NAME");
-    const PythonValue *first = fk_python_get(variant, "SHADER_SUFFIX"), *second = NULL;
-    const PythonValue *values = fk_python_get(variant, "REPLS");
-    for (size_t i = 0; !first && i < COUNT_OF(type_keys); i++) {
-        second = type_keys[i][1] ? fk_python_get(values, type_keys[i][1]) : NULL;
-        if (second || !type_keys[i][1])
-            first = fk_python_get(values, type_keys[i][0]);
-    }
-    *at = (whole ? whole : first ? first : variant)->at;
-    if (whole)
-        return fk_python_print(job, whole);
-    Text name = {.job = job};
-    fk_put(&name, base);
-    if (first)
-        fk_putf(&name, "_%s", fk_python_print(job, first));
-    if (second)
-        fk_putf(&name, "_%s", fk_python_print(job, second));
-    return fk_text_string(&name);
-}
-
 /* Finds the first use of `key` in `text` from `rest` on. */
 typedef bool Finder(Span text, const char *rest, const char *key, Span *use);
 
@@ -110,7 +86,7 @@ static void set_to_value(Draft *draft, const PythonValue *value)
 static Draft *make_values(const Template *template, const PythonValue *entries)
 {
     const PythonValue *replacements = template->replacements;
-    Draft *values = NEW_ARRAY(template->job, Draft, entries->items.count + 1);
+    Draft *values = NEW_ARRAY(template->job, Draft, entries->items.count);
     Draft replacement = {.text.job = template->job}, spare = replacement;
     for (size_t i = 0; i < entries->items.count; i++) {
         values[i].text.job = template->job;
@@ -124,28 +100,68 @@ static Draft *make_values(const Template *template, const PythonValue *entries)
     return values;
 }
 
-void fk_variant_fill(const Template *template, const PythonValue *variant, Draft *text,
-                     Draft *spare)
+/* NULL if REPLS lacks the key. */
+static Draft *value_of(const Variant *variant, const char *key)
 {
-    fk_draft_clear(text);
-    fk_draft_add_source(text, template->shader);
-    Draft snippets = gather_snippets(template, fk_python_get(variant, "DECLS"));
-    replace(text, spare, find_word, "DECLS", &snippets);
-
-    const PythonValue *entries = fk_python_get(variant, "REPLS");
-    if (!entries)
-        return;
-    Draft *values = make_values(template, entries);
-    for (int round = 0; round < 2; round++)
-        for (size_t i = 0; i < entries->items.count; i++)
-            replace(text, spare, find_placeholder, entries->items.items[i]->key->text, &values[i]);
+    for (size_t i = 0; variant->entries && i < variant->entries->items.count; i++)
+        if (strcmp(variant->entries->items.items[i]->key->text, key) == 0)
+            return &variant->values[i];
+    return NULL;
 }
 
-void fk_variant_check_filled(Draft *text, const char *name)
+/* Such as "_f16_f32"; empty if REPLS has none of the keys for types. */
+static const char *suffix_from_types(const Variant *variant)
+{
+    static const char *const pairs[][2] = {{"SRC0_TYPE", "SRC1_TYPE"}, {"SRC_TYPE", "DST_TYPE"}};
+    Job *job = variant->template->job;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        Draft *first = value_of(variant, pairs[i][0]), *second = value_of(variant, pairs[i][1]);
+        if (first && second)
+            return fk_format_string(job, "_%s_%s", fk_text_string(&first->text),
+                                    fk_text_string(&second->text));
+    }
+    Draft *only = value_of(variant, "TYPE");
+    return only ? fk_format_string(job, "_%s", fk_text_string(&only->text)) : "";
+}
+
+Variant fk_variant_make(const Template *template, const PythonValue *dictionary, const char *base)
+{
+    Job *job = template->job;
+    Variant variant = {.template = template,
+                       .snippets = fk_python_get(dictionary, "DECLS"),
+                       .entries = fk_python_get(dictionary, "REPLS")};
+    if (variant.entries)
+        variant.values = make_values(template, variant.entries);
+
+    const PythonValue *name = fk_python_get(dictionary, "SHADER_NAME");
+    const PythonValue *suffix = fk_python_get(dictionary, "SHADER_SUFFIX");
+    variant.named_at = (name ? name : suffix ? suffix : dictionary)->at;
+    if (name)
+        variant.name = fk_python_print(job, name);
+    else if (suffix)
+        variant.name = fk_format_string(job, "%s_%s", base, fk_python_print(job, suffix));
+    else
+        variant.name = fk_format_string(job, "%s%s", base, suffix_from_types(&variant));
+    return variant;
+}
+
+void fk_variant_fill(const Variant *variant, Draft *text, Draft *spare)
+{
+    fk_draft_clear(text);
+    fk_draft_add_source(text, variant->template->shader);
+    Draft snippets = gather_snippets(variant->template, variant->snippets);
+    replace(text, spare, find_word, "DECLS", &snippets);
+    for (int round = 0; variant->entries && round < 2; round++)
+        for (size_t i = 0; i < variant->entries->items.count; i++)
+            replace(text, spare, find_placeholder, variant->entries->items.items[i]->key->text,
+                    &variant->values[i]);
+}
+
+void fk_variant_check_filled(const Variant *variant, Draft *text)
 {
     Span whole = fk_draft_text(text), use;
     if (find_placeholder(whole, whole.start, NULL, &use))
         fk_fail(text->text.job, FK_ERROR_LINK, fk_draft_origin(text, use.start),
                 "the placeholder %.*s is left over in the variant %s", (int)span_size(use),
-                use.start, name);
+                use.start, variant->name);
 }

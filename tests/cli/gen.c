@@ -157,6 +157,18 @@ TEST(layout_and_storage_apply_where_they_suit)
     ASSERT_FAILS("k.glsl:3:", GEN "--layout image --in A=4,4");
 }
 
+TEST(minifies_the_shader_and_the_reflected_one)
+{
+    write_text("k.glsl", "uniform float gain;\n"
+                         "float process() { float scaled = gain * A(); return scaled * scaled; }");
+    ASSERT_CONTAINS(SHELL(0, GEN "--in A=3").out, "scaled");
+    const char *minified = SHELL(0, GEN "--in A=3 --minify").out;
+    ASSERT_LACKS(minified, "scaled");
+    const char *json = SHELL(0, GEN "--in A=3 --minify --reflect").out;
+    ASSERT_AT(json, "fragment", minified);
+    ASSERT_CONTAINS(minified, lookup(json, "uniforms/0/uniform"));
+}
+
 TEST(json_is_cut_as_snprintf_cuts)
 {
     fk_shader_output output = {.name = "out", .spec = {FK_SCALAR, .format = FK_FORMAT_R32F}};
@@ -180,4 +192,5 @@ SUITE(IN_SCRATCH(prints_a_shader_for_each_target), IN_SCRATCH(loads_no_gl_librar
       IN_SCRATCH(reflects_samplers_with_the_formats_of_the_target),
       IN_SCRATCH(reflects_uniforms_with_their_glsl_types),
       IN_SCRATCH(layout_and_storage_apply_where_they_suit),
+      IN_SCRATCH(minifies_the_shader_and_the_reflected_one),
       IN_SCRATCH(json_is_cut_as_snprintf_cuts))
