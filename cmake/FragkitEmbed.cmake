@@ -74,10 +74,12 @@ function(fragkit_embed target folder)
     list(APPEND options "--guard=${guard}")
   endforeach()
 
-  # Only Ninja notices that an output was left untouched; Make would run the command forever.
-  set(touch "")
+  # Without these, Make runs the command in every build: once its output is left untouched, which
+  # only Ninja notices, and once an included file is gone, which CMake's cache of depfiles keeps.
+  set(settle "")
   if(NOT CMAKE_GENERATOR MATCHES "Ninja")
-    set(touch COMMAND "${CMAKE_COMMAND}" -E touch "${source}")
+    set(settle COMMAND "${CMAKE_COMMAND}" -E touch "${source}"
+               COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${target}.dir/compiler_depend.internal")
   endif()
 
   _fragkit_find_command(command)
@@ -85,7 +87,7 @@ function(fragkit_embed target folder)
   add_custom_command(
     OUTPUT "${source}"
     BYPRODUCTS "${stem}.h"
-    COMMAND "${command}" embed "${folder}" ${options} ${touch}
+    COMMAND "${command}" embed "${folder}" ${options} ${settle}
     DEPENDS "${command}" "${stem}.txt"
     DEPFILE "${stem}.d"
     COMMENT "Embedding the shaders of ${folder}"
