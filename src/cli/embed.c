@@ -51,9 +51,11 @@ static bool embed_folder(Embedding *embedding, EmbedDesc desc, fk_error *error)
 {
     struct dirent **entries;
     int count = scandir(desc.folder, &entries, NULL, NULL);
-    if (count < 0)
-        return fk_error_set(error, FK_ERROR_FILE, "cannot read the folder %s: %s", desc.folder,
-                            strerror(errno));
+    if (count < 0) {
+        fk_error_set(error, FK_ERROR_FILE, "cannot read the folder %s: %s", desc.folder,
+                     strerror(errno));
+        return false;
+    }
     const char **names = allocate((size_t)count, sizeof *names);
     for (int i = 0; i < count; i++) {
         char *path = new_string("%s/%s", desc.folder, entries[i]->d_name);

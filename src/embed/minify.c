@@ -106,7 +106,7 @@ static void put_gap(Minifier *minifier, const Lexeme *left, const Lexeme *right)
     bool is_first = left->kind == LEXEME_END;
     if (right->kind == LEXEME_END) {
         fk_put(result, is_first ? "" : "\n");
-    } else if (is_inside_directive(right)) {
+    } else if (!is_first && is_inside_directive(right)) {
         fk_put(result, gap->has_space && needs_space(minifier, left, right) ? " " : "");
         repeat(result, "\\\n", minifier->keeps_lines ? gap->continuations : gap->continuations > 0);
     } else if (minifier->keeps_lines && gap->line_ends > 0) {

@@ -252,7 +252,7 @@ static void put_numbers(Text *text, const PythonValue *value)
     if (value->kind == PYTHON_STRING || value->kind == PYTHON_DICTIONARY)
         fk_fail(text->job, FK_ERROR_SYNTAX, value->at,
                 "a value must be a string, a number or a list of numbers");
-    if (value->kind == PYTHON_CONSTANT) {
+    if (value->text) {
         fk_put(text, value->text);
         return;
     }
