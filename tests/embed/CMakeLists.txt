@@ -12,7 +12,7 @@ fragkit_embed_test(templates in_memory.c)
 fragkit_embed_test(minify in_memory.c)
 fragkit_embed_test(command)
 fragkit_embed_test(compilers)
-fragkit_embed_test(build)
+fragkit_embed_test(build LABELS extended)
 
 find_program(EMBED_PYTHON python3 HINTS /usr/bin)
 foreach(name tokens literals)

@@ -1,7 +1,7 @@
 """Minifying leaves the token stream as it is.
 
 The tokenizer here follows each language's grammar, longest match first, and shares nothing with the
-minifier. It judges real shaders and random runs of tokens. For OpenCL C, the C preprocessor does too.
+minifier. It judges real shaders and random runs of tokens. The C preprocessor judges OpenCL C too.
 
 Usage: check_tokens.py FRAGKIT
 """
@@ -28,7 +28,8 @@ LITERALS = {
     ".cl": f"(?:L|u8|u|U)?(?:{STRING}|{CHARACTER})|[\"'].*",
 }
 PATTERNS = {
-    language: re.compile("|".join([LITERALS[language], NUMBER, r"\w+", *map(re.escape, marks), "."]))
+    language: re.compile("|".join([LITERALS[language], NUMBER, r"\w+",
+                                   *(re.escape(mark) for mark in marks), "."]))
     for language, marks in OPERATORS.items()
 }
 BLANKS = re.compile(r"[ \t\v\f]+|//.*")
@@ -102,8 +103,8 @@ def minify(shaders: dict[str, str]) -> dict[str, str]:
 
 
 def preprocess(text: str, define: str) -> list[str]:
-    result = subprocess.run(["cc", "-std=c99", "-E", "-P", "-w", define, "-x", "c", "-"], input=text,
-                            stdout=subprocess.PIPE, text=True, check=True)
+    result = subprocess.run(["cc", "-std=c99", "-E", "-P", "-w", define, "-x", "c", "-"],
+                            input=text, stdout=subprocess.PIPE, text=True, check=True)
     return tokenize(result.stdout, ".cl")
 
 
