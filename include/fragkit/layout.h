@@ -89,6 +89,7 @@ typedef struct fk_limits {
     int loop_iterations;    /* All the loops of one fragment together. [no limit] */
     int int_bits;           /* Integers are exact below 2 to this power. [31] */
     bool no_float_textures; /* Then storage `auto` is f32-in-rgba8. */
+    bool narrow_textures;   /* They are faster, so a large one in packed4 is 128 texels wide. */
 } fk_limits;
 
 /* Checks a spec and fills in all that it leaves open. `limits` may be NULL. */

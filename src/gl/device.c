@@ -107,7 +107,8 @@ static fk_limits lower_limits(fk_limits a, fk_limits b)
                        .outputs = lower(a.outputs, b.outputs),
                        .loop_iterations = lower(a.loop_iterations, b.loop_iterations),
                        .int_bits = lower(a.int_bits, b.int_bits),
-                       .no_float_textures = a.no_float_textures || b.no_float_textures};
+                       .no_float_textures = a.no_float_textures || b.no_float_textures,
+                       .narrow_textures = a.narrow_textures || b.narrow_textures};
 }
 
 static void copy_string(const Driver *driver, GLenum name, char *buffer, size_t size)
@@ -150,6 +151,7 @@ static bool measure(fk_device *device, fk_limits asked, fk_error *error)
         return false;
     device->limits = lower_limits(device->driver.limits, asked);
     fk_limits found = {0};
+    device->limits.narrow_textures |= strstr(device->renderer, "llvmpipe") != NULL;
     fk_receipts_create(device);
     bool measured = fk_vertex_stage_create(&device->vertex_stage, &device->driver, error) &&
                     fk_try_device(device, &found, error);

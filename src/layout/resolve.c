@@ -206,7 +206,7 @@ static bool resolve_size(Resolver *r)
     int limit = r->limits.texture_size;
     Size size = {spec->width, spec->height};
     if (!spec->width && !spec->height)
-        size = fk_default_size(spec, limit);
+        size = fk_default_size(spec, &r->limits);
     else if (!check_given_size(r, &tiling))
         return false;
     if (size.width > limit || size.height > limit)

@@ -7,7 +7,7 @@
 #include "layout/layout.h"
 
 /* Fragments are shaded in blocks, so a long texture thinner than a block wastes most of each. */
-enum { BLOCK_SIDE = 4, FEW_TEXELS = 64, QUADS_WIDTH = 128 };
+enum { BLOCK_SIDE = 4, FEW_TEXELS = 64, NARROW_WIDTH = 128, BIN_TEXELS = 64 * 64 };
 
 static bool fits(Size size, long long limit)
 {
@@ -88,22 +88,26 @@ static Size packed4_size(fk_shape shape, int texels, int limit)
  * shapes, so that they can share programs. It spans two of llvmpipe's bins, which go to different
  * threads; and there are two rows before there are more columns, as fragments come in pairs of
  * rows. */
-static Size quads_size(int texels, int limit)
+static Size narrow_size(int texels, int limit)
 {
     Size size = {1, texels};
     while (size.width * 2 <= limit &&
-           (size.height > limit || (size.width < QUADS_WIDTH && size.height > 2)))
+           (size.height > limit || (size.width < NARROW_WIDTH && size.height > 2)))
         size = (Size){size.width * 2, (texels + size.width * 2 - 1) / (size.width * 2)};
     return fits(size, limit) ? size : near_square(texels);
 }
 
-Size fk_default_size(const fk_spec *spec, int limit)
+Size fk_default_size(const fk_spec *spec, const fk_limits *limits)
 {
-    int texels = fk_tiling(spec).texels;
+    int texels = fk_tiling(spec).texels, limit = limits->texture_size;
     if (texels == 0)
         return (Size){1, 1};
-    if (fk_layout_is_quads(spec->layout))
-        return quads_size(texels, limit);
+    /* llvmpipe shades a bin at a time, and in a narrow texture a bin is nearly one run of memory.
+     */
+    bool is_narrow =
+        limits->narrow_textures && spec->layout == FK_LAYOUT_PACKED4 && texels > BIN_TEXELS;
+    if (is_narrow || fk_layout_is_quads(spec->layout))
+        return narrow_size(texels, limit);
     switch (spec->layout) {
     case FK_LAYOUT_UNPACKED_REVERSED: return transposed(unpacked_size(spec->shape, texels, limit));
     case FK_LAYOUT_PACKED: return packed_size(spec->shape, texels, limit);

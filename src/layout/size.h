@@ -8,8 +8,8 @@ typedef struct Size {
     long long width, height;
 } Size;
 
-/* For a valid shape and a layout other than `auto`. The sides stay within `limit` whenever the
+/* For a valid shape and a layout other than `auto`. The sides stay within the limit whenever the
  * layout allows it. */
-Size fk_default_size(const fk_spec *spec, int limit);
+Size fk_default_size(const fk_spec *spec, const fk_limits *limits);
 
 #endif

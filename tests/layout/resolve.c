@@ -310,7 +310,26 @@ TEST(shapes_counted_in_texels)
     assert_string_equal(texel_shape(FK_SHAPE(5, 6, 3), FK_LAYOUT_IMAGE), "[5, 6, 1]");
 }
 
-SUITE(cmocka_unit_test(default_sizes_are_the_references),
+TEST(large_textures_are_narrow_where_that_is_faster)
+{
+    const fk_limits limits = {.texture_size = 4096, .narrow_textures = true};
+    const struct {
+        fk_shape shape;
+        int width, height;
+    } cases[] = {{FK_SHAPE(64, 256), 64, 64},
+                 {FK_SHAPE(1024, 1024), 128, 2048},
+                 {FK_SHAPE(1023, 1021), 128, 2041},
+                 {FK_SHAPE(2048, 2048), 256, 4096}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        fk_spec spec = {.shape = cases[i].shape};
+        assert_true(fk_spec_resolve(&spec, FK_TARGET_ES300, &limits, NULL));
+        assert_int_equal(spec.width, cases[i].width);
+        assert_int_equal(spec.height, cases[i].height);
+    }
+}
+
+SUITE(cmocka_unit_test(large_textures_are_narrow_where_that_is_faster),
+      cmocka_unit_test(default_sizes_are_the_references),
       cmocka_unit_test(a_long_shape_is_split_after_its_first_axis),
       cmocka_unit_test(packed4_has_a_texture_row_for_each_tensor_row),
       cmocka_unit_test(packed4_is_near_square_when_ragged_thin_or_long),
