@@ -150,7 +150,7 @@ FK_API bool fk_kernel_set_ints(fk_kernel *kernel, const char *name, const int32_
 FK_API bool fk_kernel_set_numbers(fk_kernel *kernel, const char *name, const double *values,
                                   size_t count, fk_error *error);
 
-/* Generates and compiles for a run without drawing. The shader tells the outputs' names and
+/* Generates and compiles for a run, and writes nothing. The shader tells the outputs' names and
  * specs; it belongs to the kernel, and lasts until the kernel is next prepared or run. */
 FK_API const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc,
                                           fk_error *error);

@@ -126,8 +126,12 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
         (with_contents && !copy(tensor, tensor->twin, error)))
         return false;
     /* Every kernel can use one value a texel, so that change need be made only once. */
-    if (spec->layout == FK_LAYOUT_UNPACKED && !tensor->handed_out)
-        fk_tensor_become_twin(tensor);
+    if (spec->layout != FK_LAYOUT_UNPACKED || tensor->handed_out)
+        return true;
+    /* Were the copy dropped, the contents would be lost for good. */
+    if (with_contents && !fk_confirm_draws(tensor->device, error))
+        return false;
+    fk_tensor_become_twin(tensor);
     return true;
 }
 
@@ -247,6 +251,44 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
     return is_empty(&run) || write_outputs(&run, error);
 }
 
+/* Preparing ---------------------------------------------------------------------------------- */
+
+static bool bind_inputs_as_they_lie(fk_kernel *kernel, const fk_shader *shader, fk_tensors inputs)
+{
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (!fk_spec_equal(&inputs.items[i]->spec, &shader->inputs[i].spec))
+            return false;
+        kernel->bound[i] = &inputs.items[i]->texture;
+    }
+    return true;
+}
+
+/* A driver's machine code depends on the inputs' textures, but only on the targets' formats. */
+static bool warm_up(fk_kernel *kernel, const Pass *pass, fk_tensors inputs, fk_error *error)
+{
+    fk_device *device = kernel->device;
+    const fk_shader *shader = pass->shader;
+    if (!pass->program || !bind_inputs_as_they_lie(kernel, shader, inputs))
+        return true;
+    Texture stand_ins[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS] = {0};
+    int count = 0;
+    bool ready = check_host_textures(device, inputs, error);
+    for (size_t i = 0; ready && i < shader->output_count; i++) {
+        const fk_shader_output *output = &shader->outputs[i];
+        if (output->draw != 0)
+            continue;
+        fk_spec spec = output->spec;
+        spec.width = spec.height = 1;
+        targets[output->attachment] = &stand_ins[output->attachment];
+        count = output->attachment < count ? count : output->attachment + 1;
+        ready = fk_texture_create(device, targets[output->attachment], &spec, error);
+    }
+    ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error);
+    for (int i = 0; i < count; i++)
+        fk_texture_destroy(device, &stand_ins[i]);
+    return ready;
+}
+
 /* The public calls --------------------------------------------------------------------------- */
 
 static const fk_run_desc *or_default(const fk_run_desc *desc)
@@ -261,8 +303,9 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     if (!check_desc(kernel, desc, error) || !fk_device_enter(kernel->device, error))
         return NULL;
     const Variant *variant = fk_variant_get(kernel, desc, error);
+    bool prepared = variant && warm_up(kernel, &variant->pass, desc->inputs, error);
     fk_device_leave(kernel->device);
-    return variant ? variant->pass.shader : NULL;
+    return prepared ? variant->pass.shader : NULL;
 }
 
 bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)

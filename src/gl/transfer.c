@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "gl/device.h"
 #include "layout/format.h"
 #include "layout/layout.h"
@@ -63,11 +64,6 @@ static Split split_rows(const fk_spec *spec)
                    .tail_bytes = element_bytes - direct_bytes};
 }
 
-static void *allocate_staging(fk_device *device, const Split *split, fk_error *error)
-{
-    return fk_device_allocate(device, 1, split->staged_bytes, error);
-}
-
 static bool check_integer_range(const fk_device *device, const fk_spec *spec, const void *elements,
                                 fk_error *error)
 {
@@ -98,9 +94,11 @@ bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec
     if (!split.staged.count)
         return true;
 
-    void *staging = allocate_staging(device, &split, error);
+    /* fk_pack writes every byte, so its texels need no zeroing. */
+    void *staging = split.verbatim ? fk_device_allocate(device, 1, split.staged_bytes, NULL)
+                                   : fk_allocate(&device->allocator, split.staged_bytes);
     if (!staging)
-        return false;
+        return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
     if (split.verbatim && split.tail_bytes)
         memcpy(staging, (const char *)elements + split.direct_bytes, split.tail_bytes);
     bool uploaded = (split.verbatim || fk_pack(spec, elements, staging, error)) &&
@@ -136,7 +134,7 @@ bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spe
     if (!split.tail_bytes)
         return true;
 
-    void *staging = allocate_staging(device, &split, error);
+    void *staging = fk_device_allocate(device, 1, split.staged_bytes, error);
     bool done = staging &&
                 fk_texture_read(device, texture, split.staged, read.format, staging, error) &&
                 (split.verbatim || fk_unpack(&read, staging, elements, error));

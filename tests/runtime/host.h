@@ -46,21 +46,35 @@ GLuint host_picture(int width, int height, const void *pixels);
 /* RGBA8, in test_memory. */
 uint8_t *host_read(GLuint texture, int width, int height);
 
+/* How a driver tells of a lost context: by an error of either code, which it gives only once, or
+ * only when asked for its reset status. */
+typedef enum Fault { OUT_OF_MEMORY, LOSS_FLAGGED, LOSS_FLAGGED_BY_WEBGL, LOSS_UNFLAGGED } Fault;
+
 typedef struct Mock {
     const char *hidden_extensions[4]; /* of an ES 2.0 context */
+    const char *renderer;
     bool no_highp, float_integers;
     bool no_red_reads, no_float_reads;
     bool no_red_targets, no_float_targets; /* Their framebuffers are incomplete. */
-    bool drops_draws;
+    bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */
+    size_t dropped_draw, abandoned_draw;   /* Counted from 1. The second stops half way. */
     const char *rejected_text; /* A fragment shader with this fails to compile, at that line. */
     GLenum texture_error, draw_error, read_error;
 
+    /* `fault` strikes at this one of the calls that do real work, counted from 1. */
+    size_t failing_call;
+    Fault fault;
+    bool lost; /* Then such calls do nothing, and questions get zeros. */
+
     size_t creations; /* of GL objects, and of the storage of textures */
-    size_t compiles, draws, reads;
+    size_t calls, compiles, draws, reads;
     long live_objects;
 } Mock;
 
 extern Mock mock;
+
+/* At once, between calls. */
+void strike(Fault fault);
 
 fk_gl_function load_mock(const char *name);
 

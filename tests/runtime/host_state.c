@@ -165,6 +165,28 @@ static bool program_and_feedback(const Host *host)
     return true;
 }
 
+static bool pipeline_and_queries(const Host *host)
+{
+    GLuint name;
+    if (gl.GenProgramPipelines) {
+        gl.GenProgramPipelines(1, &name);
+        gl.BindProgramPipeline(name);
+    }
+    if (gl.ARB_query_buffer_object)
+        bind_new_buffer(GL_QUERY_BUFFER);
+    return host->version_3;
+}
+
+static bool active_query(const Host *host)
+{
+    GLuint query;
+    if (host->version_3) {
+        gl.GenQueries(1, &query);
+        gl.BeginQuery(host->kind == HOST_ES ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED, query);
+    }
+    return host->version_3;
+}
+
 static bool desktop_state(const Host *host)
 {
     if (host->kind == HOST_ES)
@@ -211,8 +233,8 @@ static bool fixed_function_state(const Host *host)
 static bool (*const disturbances[])(const Host *host) = {
     fixed_function_state,   scissor_and_masks,  blending,          indexed_state,
     tests_that_always_fail, rasterizer_discard, pixel_buffers,     pixel_store,
-    textures_and_samplers,  framebuffers,       vertex_attributes, program_and_feedback,
-    desktop_state,          clipping,
+    textures_and_samplers,  framebuffers,       vertex_attributes, pipeline_and_queries,
+    program_and_feedback,   desktop_state,      clipping,          active_query,
 };
 
 /* Recording the state ------------------------------------------------------------------------ */
@@ -254,6 +276,8 @@ static const char *record_state(void)
         GL_POLYGON_MODE,
         GL_POLYGON_SMOOTH,
         GL_POLYGON_STIPPLE,
+        GL_PROGRAM_PIPELINE_BINDING,
+        GL_QUERY_BUFFER_BINDING,
         GL_RASTERIZER_DISCARD,
         GL_READ_FRAMEBUFFER_BINDING,
         GL_RED_SCALE,
@@ -315,6 +339,9 @@ static const char *record_state(void)
 
 /* The work ----------------------------------------------------------------------------------- */
 
+/* The runs of two outputs are split in two, and the checks before them are not. */
+static const fk_device_desc splitting = {.draw_budget = 6};
+
 /* Uploads, clears, two outputs, a checked run, a failing run and reads, on textures of 3x2. */
 static void work(fk_device *device, fk_storage storage)
 {
@@ -348,7 +375,7 @@ static void work_in_each_storage(fk_device *device)
 /* The disturbances add up, and at the end a device is also made amid them all. */
 static void check_preserving(Host *host)
 {
-    fk_device *device = open_device(host, (fk_device_desc){0});
+    fk_device *device = open_device(host, splitting);
     for (size_t i = 0; i < COUNT_OF(disturbances); i++) {
         if (!disturbances[i](host))
             continue;
@@ -357,7 +384,7 @@ static void check_preserving(Host *host)
         assert_string_equal(record_state(), before);
     }
     const char *before = record_state();
-    work_in_each_storage(open_device(host, (fk_device_desc){0}));
+    work_in_each_storage(open_device(host, splitting));
     assert_string_equal(record_state(), before);
 }
 
@@ -382,7 +409,9 @@ TEST(the_hosts_state_does_not_matter_when_it_manages_state_itself)
     FOR_EACH_HOST(kind)
     {
         Host host = open_host(kind);
-        fk_device *device = open_device(&host, (fk_device_desc){.host_manages_state = true});
+        fk_device_desc desc = splitting;
+        desc.host_manages_state = true;
+        fk_device *device = open_device(&host, desc);
         for (size_t i = 0; i < COUNT_OF(disturbances); i++) {
             if (!disturbances[i](&host))
                 continue;

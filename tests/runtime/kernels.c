@@ -42,12 +42,18 @@ TEST(each_shape_and_layout_has_its_own_shader_and_gets_it_once)
 TEST(a_shader_that_the_cache_has_dropped_is_made_again)
 {
     fk_device *device = test_device(FK_TARGET_AUTO);
-    fk_kernel *kernel = KERNEL(device, "float process() { return float(dim_out(0)); }");
-    const fk_run_desc first = {.output.shape = FK_SHAPE(2)};
+    fk_kernel *kernel =
+        KERNEL(device, "vec4 process(int idx[1]) { return vec4(getA(0) * float(dim_out(0))); }",
+               .inputs = FK_NAMES("A"));
+    const fk_tensor_desc one = {FK_SHAPE(1), .data = VALUES(1)};
+    const fk_run_desc first = {FK_TENSORS(make_tensor(device, &one, HERE)),
+                               .output.shape = FK_SHAPE(2)};
     ASSERT_HOLDS(run_kernel(kernel, &first, HERE), 2, 2);
+    /* With an input that has yet to change its layout, preparing spares the driver's slow part. */
+    const fk_tensors fresh = FK_TENSORS(make_tensor(device, &one, HERE));
     for (int size = 3; size < 220; size++)
         assert_non_null(
-            fk_kernel_prepare(kernel, &(fk_run_desc){.output.shape = FK_SHAPE(size)}, NULL));
+            fk_kernel_prepare(kernel, &(fk_run_desc){fresh, .output.shape = FK_SHAPE(size)}, NULL));
     fk_device_stats before = fk_device_get_stats(device);
     ASSERT_HOLDS(run_kernel(kernel, &first, HERE), 2, 2);
     assert_int_equal(fk_device_get_stats(device).generations, before.generations + 1);

@@ -7,17 +7,81 @@ Mock mock;
 
 static GLenum injected_error;
 
+/* Faults ------------------------------------------------------------------------------------- */
+
+void strike(Fault fault)
+{
+    static const GLenum codes[] = {[OUT_OF_MEMORY] = GL_OUT_OF_MEMORY,
+                                   [LOSS_FLAGGED] = GL_CONTEXT_LOST,
+                                   [LOSS_FLAGGED_BY_WEBGL] = 0x9242,
+                                   [LOSS_UNFLAGGED] = GL_NO_ERROR};
+    injected_error = codes[fault];
+    mock.fault = fault;
+    mock.lost = fault != OUT_OF_MEMORY;
+}
+
+/* Counts a call, and says whether to pass it on. Unless `code` is zero, it fails with that. */
+static bool works(GLenum code)
+{
+    if (++mock.calls == mock.failing_call)
+        strike(mock.fault);
+    else if (code)
+        injected_error = code;
+    return mock.calls != mock.failing_call && !code && !mock.lost;
+}
+
+#define FALLIBLE(name, parameters, arguments) \
+    static void mock_##name parameters        \
+    {                                         \
+        if (works(GL_NO_ERROR))               \
+            gl.name arguments;                \
+    }
+
+FALLIBLE(BufferData, (GLenum target, GLsizeiptr size, const void *data, GLenum usage),
+         (target, size, data, usage))
+FALLIBLE(Clear, (GLbitfield mask), (mask))
+FALLIBLE(CompileShader, (GLuint shader), (shader))
+FALLIBLE(FramebufferTexture2D,
+         (GLenum target, GLenum attachment, GLenum kind, GLuint texture, GLint level),
+         (target, attachment, kind, texture, level))
+FALLIBLE(LinkProgram, (GLuint program), (program))
+FALLIBLE(TexSubImage2D,
+         (GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+          GLenum channels, GLenum type, const void *texels),
+         (target, level, x, y, width, height, channels, type, texels))
+
+static GLenum mock_GetGraphicsResetStatus(void)
+{
+    return mock.lost && mock.fault == LOSS_UNFLAGGED ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
+}
+
+static GLboolean mock_IsTexture(GLuint texture)
+{
+    return !mock.lost && gl.IsTexture(texture);
+}
+
+static void mock_GetQueryObjectuiv(GLuint query, GLenum name, GLuint *value)
+{
+    if (!mock.lost && !mock.denies_draws)
+        gl.GetQueryObjectuiv(query, name, value);
+}
+
 /* Queries ------------------------------------------------------------------------------------ */
 
 static GLenum mock_GetError(void)
 {
-    GLenum code = injected_error ? injected_error : gl.GetError();
+    GLenum code = injected_error;
     injected_error = GL_NO_ERROR;
-    return code;
+    if (code)
+        return code;
+    code = gl.GetError();
+    return mock.lost ? GL_NO_ERROR : code;
 }
 
 static const GLubyte *mock_GetString(GLenum name)
 {
+    if (name == GL_RENDERER && mock.renderer)
+        return (const GLubyte *)mock.renderer;
     const GLubyte *real = gl.GetString(name);
     if (name != GL_EXTENSIONS || !real)
         return real;
@@ -57,6 +121,8 @@ COUNTED(Textures)
 COUNTED(Framebuffers)
 COUNTED(Buffers)
 COUNTED(VertexArrays)
+COUNTED(Queries)
+COUNTED(ProgramPipelines)
 
 static GLuint mock_CreateProgram(void)
 {
@@ -89,8 +155,7 @@ static void mock_TexImage2D(GLenum target, GLint level, GLint internal, GLsizei 
                             const void *texels)
 {
     mock.creations++;
-    injected_error = mock.texture_error;
-    if (!injected_error)
+    if (works(mock.texture_error))
         gl.TexImage2D(target, level, internal, width, height, border, channels, type, texels);
 }
 
@@ -122,6 +187,8 @@ static GLint attachment_property(GLenum name)
 
 static GLenum mock_CheckFramebufferStatus(GLenum target)
 {
+    if (mock.lost)
+        return GL_FRAMEBUFFER_UNSUPPORTED;
     if ((mock.no_float_targets &&
          attachment_property(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) ||
         (mock.no_red_targets && attachment_property(GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) == 0))
@@ -129,23 +196,32 @@ static GLenum mock_CheckFramebufferStatus(GLenum target)
     return gl.CheckFramebufferStatus(target);
 }
 
+/* The runtime has confined the draw with the scissor. */
+static void draw_half(GLenum mode, GLint first, GLsizei count)
+{
+    GLint box[4];
+    gl.GetIntegerv(GL_SCISSOR_BOX, box);
+    gl.Scissor(box[0], box[1], box[2] / 2, box[3]);
+    gl.DrawArrays(mode, first, count);
+    gl.Scissor(box[0], box[1], box[2], box[3]);
+}
+
 static void mock_DrawArrays(GLenum mode, GLint first, GLsizei count)
 {
     mock.draws++;
-    injected_error = mock.draw_error;
-    if (!injected_error && !mock.drops_draws)
-        gl.DrawArrays(mode, first, count);
+    if (!works(mock.draw_error) || mock.drops_draws || mock.draws == mock.dropped_draw)
+        return;
+    (mock.draws == mock.abandoned_draw ? draw_half : gl.DrawArrays)(mode, first, count);
 }
 
 static void mock_ReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum channels,
                             GLenum type, void *pixels)
 {
     mock.reads++;
-    injected_error = mock.read_error;
-    if (mock.no_red_reads && (channels == GL_RED || channels == GL_RED_INTEGER))
-        injected_error = GL_INVALID_OPERATION;
-    /* The worse kind of refusal: no error, and no pixels. */
-    if (!injected_error && !(mock.no_float_reads && type != GL_UNSIGNED_BYTE))
+    bool refused = mock.no_red_reads && (channels == GL_RED || channels == GL_RED_INTEGER);
+    /* The worse kind of refusal gives no error, and no pixels. */
+    if (works(refused ? GL_INVALID_OPERATION : mock.read_error) &&
+        !(mock.no_float_reads && type != GL_UNSIGNED_BYTE))
         gl.ReadPixels(x, y, width, height, channels, type, pixels);
 }
 
@@ -160,13 +236,39 @@ fk_gl_function load_mock(const char *name)
         const char *name;
         fk_gl_function function;
     } functions[] = {
-        MOCKED(GetError),           MOCKED(GetString),          MOCKED(GetShaderPrecisionFormat),
-        MOCKED(GenTextures),        MOCKED(DeleteTextures),     MOCKED(GenFramebuffers),
-        MOCKED(DeleteFramebuffers), MOCKED(GenBuffers),         MOCKED(DeleteBuffers),
-        MOCKED(GenVertexArrays),    MOCKED(DeleteVertexArrays), MOCKED(CreateProgram),
-        MOCKED(DeleteProgram),      MOCKED(CreateShader),       MOCKED(DeleteShader),
-        MOCKED(TexImage2D),         MOCKED(ShaderSource),       MOCKED(CheckFramebufferStatus),
-        MOCKED(DrawArrays),         MOCKED(ReadPixels),
+        MOCKED(BufferData),
+        MOCKED(Clear),
+        MOCKED(CompileShader),
+        MOCKED(FramebufferTexture2D),
+        MOCKED(LinkProgram),
+        MOCKED(TexSubImage2D),
+        MOCKED(GetGraphicsResetStatus),
+        MOCKED(IsTexture),
+        MOCKED(GetQueryObjectuiv),
+        MOCKED(GetError),
+        MOCKED(GetString),
+        MOCKED(GetShaderPrecisionFormat),
+        MOCKED(GenTextures),
+        MOCKED(DeleteTextures),
+        MOCKED(GenFramebuffers),
+        MOCKED(DeleteFramebuffers),
+        MOCKED(GenBuffers),
+        MOCKED(DeleteBuffers),
+        MOCKED(GenVertexArrays),
+        MOCKED(DeleteVertexArrays),
+        MOCKED(GenQueries),
+        MOCKED(DeleteQueries),
+        MOCKED(GenProgramPipelines),
+        MOCKED(DeleteProgramPipelines),
+        MOCKED(CreateProgram),
+        MOCKED(DeleteProgram),
+        MOCKED(CreateShader),
+        MOCKED(DeleteShader),
+        MOCKED(TexImage2D),
+        MOCKED(ShaderSource),
+        MOCKED(CheckFramebufferStatus),
+        MOCKED(DrawArrays),
+        MOCKED(ReadPixels),
     };
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (strcmp(name, functions[i].name) == 0)
