@@ -152,8 +152,8 @@ typedef struct Needs {
 fk_storage fk_choose_storage(const fk_graph *graph, const fk_value *value, Needs needs);
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs);
 
-/* Reshapes the texture of an internal layout, if it can, so that the next row is the next texel
- * along the axis. */
+/* Reshapes the texture of an internal layout, if it can, so that the next texel along the axis is
+ * in the next row, or as few rows further as the limit on the width allows. */
 void fk_lay_rows_along(const fk_graph *graph, fk_spec *spec, int axis);
 
 /* Another output of the draw that writes `first`. */

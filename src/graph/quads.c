@@ -188,14 +188,28 @@ int fk_axis_for_copy(const fk_value *value)
     return is_large(value) && is_worth_packing(dims, axis) ? axis : -1;
 }
 
+/* A result that is a strided view is copied, and can be by whole quads if its base lies in any. */
+static void wish_for_copy(const fk_value *result)
+{
+    fk_value *base = result->base;
+    int last = base->view.dims.rank - 1;
+    if (!fk_is_reshape(result) && is_open(base) && is_large(result) && default_axis(base) < 0 &&
+        is_worth_packing(&base->view.dims, last) && fk_axis_in_view(result, last) >= 0)
+        base->quad_axis = last;
+}
+
 void fk_settle_quads(Plan *plan)
 {
+    const fk_graph *graph = plan->graph;
     /* What tuned kernels ask for comes first. */
     for (size_t i = 0; i < plan->tasks.count; i++) {
         const Node *node = plan->tasks.items[i]->node;
         for (size_t k = 0; node->input_quad_axes && k < node->input_count; k++)
             wish(node->inputs[k], node->input_quad_axes[k]);
     }
+    for (size_t i = 0; i < graph->values.count; i++)
+        if (graph->values.items[i]->is_result)
+            wish_for_copy(graph->values.items[i]);
     for (size_t i = plan->tasks.count; i-- > 0;)
         wish_for_inputs(plan->tasks.items[i]->node);
     for (size_t i = 0; i < plan->tasks.count; i++) {

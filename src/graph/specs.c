@@ -71,8 +71,11 @@ void fk_lay_rows_along(const fk_graph *graph, fk_spec *spec, int axis)
     fk_spec other = *spec;
     if (!fk_layout_is_quads(spec->layout) || !fk_texel_shape(spec, texels))
         return;
-    other.width = (int)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
-    other.height = (int)fk_shape_count((fk_shape){texels, axis + 1});
+    int64_t length =
+        (int64_t)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
+    int64_t limit = graph->device->limits.texture_size, rows_a_step = (length + limit - 1) / limit;
+    other.width = (int)((length + rows_a_step - 1) / rows_a_step);
+    other.height = (int)((fk_tiling(spec).texels + (int64_t)other.width - 1) / other.width);
     if (other.width >= QUAD && other.height >= QUAD && resolve(graph, &other, NULL))
         *spec = other;
 }

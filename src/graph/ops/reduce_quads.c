@@ -91,8 +91,8 @@ static void count_trips(Stage *stage, Dims dims, unsigned axes)
 static void share_trips(Op *op, Stage *stage)
 {
     int64_t results = fk_op_product(op, &stage->result, 0, stage->result.rank);
-    int64_t shares = fk_divide_up((int64_t)op->tuning.busy_fragments * QUAD, results);
-    if (results * stage->trips < (int64_t)op->tuning.few_elements)
+    int64_t shares = (int64_t)op->tuning.busy_fragments * QUAD / results;
+    if (!shares || results * stage->trips < (int64_t)op->tuning.few_elements)
         shares = 1;
     int64_t share = fk_divide_up(stage->trips, shares);
     share = share < SHORTEST_SHARE ? SHORTEST_SHARE : share > LONGEST_SHARE ? LONGEST_SHARE : share;
