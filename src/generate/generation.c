@@ -1,5 +1,7 @@
 #include "generate/generation.h"
 
+#include <math.h>
+
 #include "layout/layout.h"
 #include "link/linker.h"
 #include "passes/passes.h"
@@ -46,7 +48,7 @@ static void keep_loop_budget(Module *module)
     if (!linker->output_grid.texel_count)
         return;
     LoopCost cost = fk_loop_cost(module);
-    linker->findings->loop_iterations = cost.bound;
+    linker->findings->loop_iterations = fmax(cost.bound, module->unshared_iterations);
     if (budget <= 0)
         return;
     Findings findings = *linker->findings;

@@ -44,7 +44,7 @@ struct Var {
     /* Of a VAR_GLOBAL without a value: what it starts as. NULL once the entry sets it itself. */
     Expr *initialiser;
     const fk_binding *input; /* of an input's sampler */
-    const int *extents;      /* of the entry's idx: what each of its elements stays below */
+    const int *extents;      /* of idx and the like: what each of its elements stays below */
     int attachment;          /* of a VAR_OUTPUT */
 
     Var *next;               /* in Module.globals */
@@ -225,6 +225,9 @@ typedef struct Module {
     Function *functions; /* each after its callees, `main` last */
     Var *globals;
     struct Linker *linker;
+
+    /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
+    double unshared_iterations;
 
     VECTOR(FaultSite) sites;
     unsigned stamp;                 /* advanced for each new set of marked variables */

@@ -99,27 +99,6 @@ static Range range_of_element(const Facts *facts, const Expr *element)
     return range;
 }
 
-/* Of a node whose arguments are all scalars. */
-static Range range_of_operation(const Expr *expr, const Range *args)
-{
-    switch (expr->kind) {
-    case EXPR_UNARY:
-        if (expr->op == TOKEN_MINUS)
-            return fk_fit(expr->type, fk_negated(args[0]));
-        return expr->op == TOKEN_NOT ? fk_sum(fk_point(1), fk_negated(args[0]))
-                                     : fk_any_value(expr->type);
-    case EXPR_BINARY: return fk_range_binary(expr->op, expr->args[0]->type, args[0], args[1]);
-    case EXPR_PREFIX:
-        return fk_fit(expr->type, fk_sum(args[0], fk_point(expr->op == TOKEN_INCREMENT ? 1 : -1)));
-    case EXPR_POSTFIX: return args[0];
-    case EXPR_SELECT:
-        return fk_is_point(args[0]) ? args[args[0].low > 0 ? 1 : 2] : fk_hull(args[1], args[2]);
-    case EXPR_BUILTIN: return fk_range_builtin(expr->builtin, expr->type, args);
-    case EXPR_CONSTRUCT: return fk_range_convert(expr->type, args[0]);
-    default: return fk_any_value(expr->type);
-    }
-}
-
 Range fk_range_of(const Facts *facts, const Expr *expr)
 {
     switch (expr->kind) {
@@ -141,7 +120,7 @@ Range fk_range_of(const Facts *facts, const Expr *expr)
             return fk_any_value(expr->type);
         args[i] = fk_range_of(facts, expr->args[i]);
     }
-    return range_of_operation(expr, args);
+    return fk_range_of_operation(expr, expr->args[0]->type, args);
 }
 
 static void assume_order(Facts *facts, const Expr *side, TokenKind op, const Expr *other)
@@ -211,31 +190,6 @@ static const Expr *definition_of(Search *search, const Expr *expr)
     return valid_definition(search, expr->var->knowledge->now);
 }
 
-static bool have_same_operation(const Expr *a, const Expr *b)
-{
-    switch (a->kind) {
-    case EXPR_CONSTANT: return fk_is_scalar(a->type) && a->value->u == b->value->u;
-    case EXPR_VAR: return a->var == b->var;
-    case EXPR_CALL: return a->function == b->function;
-    case EXPR_BUILTIN: return a->builtin == b->builtin;
-    case EXPR_FIELD: return a->field == b->field;
-    case EXPR_SWIZZLE: return memcmp(a->swizzle, b->swizzle, a->type->rows) == 0;
-    default: return a->op == b->op;
-    }
-}
-
-static bool are_alike(const Expr *a, const Expr *b)
-{
-    if (a->kind != b->kind || a->type != b->type || a->count != b->count ||
-        !have_same_operation(a, b))
-        return false;
-    for (int i = 0; i < a->count; i++) {
-        if (!are_alike(a->args[i], b->args[i]))
-            return false;
-    }
-    return true;
-}
-
 static Range difference(Search *search, const Expr *a, const Expr *b);
 
 /* The range of `a - b`, by taking `a` apart; infinite if it does not come apart. */
@@ -266,7 +220,7 @@ static Range difference(Search *search, const Expr *a, const Expr *b)
 {
     if (--search->steps_left < 0)
         return fk_any_value(TYPE_INT);
-    if (are_alike(a, b))
+    if (fk_are_alike(a, b))
         return fk_point(0);
     Range range = fk_sum(fk_range_of(search->facts, a), fk_negated(fk_range_of(search->facts, b)));
     if (!fk_is_point(range))

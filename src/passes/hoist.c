@@ -90,17 +90,12 @@ static Expr *save_if(Hoister *hoister, unsigned marks, Expr *value, StmtList *ou
 
 static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out);
 
-static bool is_link(const Expr *expr)
-{
-    return expr->kind == EXPR_INDEX || expr->kind == EXPR_FIELD || expr->kind == EXPR_SWIZZLE;
-}
-
 /* Hoists what names storage, without reading it. Its indices are saved if they bear `marks`. */
 static Expr *hoist_place(Hoister *hoister, Expr *place, unsigned marks, StmtList *out)
 {
     if (place->kind == EXPR_VAR)
         return place;
-    if (!is_link(place) || (place->marked & WANTED))
+    if (!fk_is_link(place) || (place->marked & WANTED))
         return save_if(hoister, marks, hoist(hoister, place, true, out), out);
 
     Expr *index = place->kind == EXPR_INDEX ? place->args[1] : NULL;
@@ -214,7 +209,7 @@ static bool must_read_target_first(const Hoister *hoister, const Expr *expr)
         expr->op == TOKEN_ASSIGN || last_busy_argument(expr) != 1)
         return false;
     const Expr *root = expr->args[0];
-    while (is_link(root))
+    while (fk_is_link(root))
         root = root->args[0];
     return root->marked & UNSTABLE;
 }
@@ -230,7 +225,7 @@ static void hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtLis
         if (i < last_busy || (is_wanted && is_written))
             marks = UNSTABLE;
 
-        if (is_written || (i == 0 && is_link(expr)) || expr->args[i]->type->has_sampler)
+        if (is_written || (i == 0 && fk_is_link(expr)) || expr->args[i]->type->has_sampler)
             expr->args[i] = hoist_place(hoister, expr->args[i], marks, out);
         else
             expr->args[i] = save_if(hoister, marks, hoist(hoister, expr->args[i], true, out), out);

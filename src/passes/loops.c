@@ -272,7 +272,7 @@ static void record(Walk *walk, Stmt *loop, const Count *count)
     trips->exits_early &= count->exits_early;
     trips->least = fmax(trips->least, count->trips.low);
     trips->most = fmin(trips->most, count->trips.high);
-    trips->known = fmax(trips->known, trips->least);
+    trips->known = fmin(fmax(trips->known, trips->least), trips->most);
 
     size_t stmts = walk->stmts, varied_loops = walk->varied_loops;
     walk_trips(walk, loop, count, every_trip(count));

@@ -10,6 +10,7 @@
 #include "passes/guard.h"
 #include "passes/loops.h"
 #include "passes/lower.h"
+#include "passes/optimise.h"
 #include "passes/pipeline.h"
 #include "passes/walk.h"
 
@@ -169,6 +170,8 @@ void fk_run_passes(Module *module)
 
     if (needs_trips(module))
         fk_count_all_trips(module);
+    if (guard_new_functions(module) || fk_optimise(module))
+        take_in_new_functions(module);
     while (guard_new_functions(module) || lower_new_functions(module))
         take_in_new_functions(module);
 

@@ -159,6 +159,26 @@ Range fk_range_convert(const Type *type, Range value)
     return fk_fit(type, fk_is_integer(type) ? (Range){trunc(value.low), trunc(value.high)} : value);
 }
 
+Range fk_range_of_operation(const Expr *expr, const Type *first, const Range *args)
+{
+    switch (expr->kind) {
+    case EXPR_UNARY:
+        if (expr->op == TOKEN_MINUS)
+            return fk_fit(expr->type, fk_negated(args[0]));
+        return expr->op == TOKEN_NOT ? fk_sum(fk_point(1), fk_negated(args[0]))
+                                     : fk_any_value(expr->type);
+    case EXPR_BINARY: return fk_range_binary(expr->op, first, args[0], args[1]);
+    case EXPR_PREFIX:
+        return fk_fit(expr->type, fk_sum(args[0], fk_point(expr->op == TOKEN_INCREMENT ? 1 : -1)));
+    case EXPR_POSTFIX: return args[0];
+    case EXPR_SELECT:
+        return fk_is_point(args[0]) ? args[args[0].low > 0 ? 1 : 2] : fk_hull(args[1], args[2]);
+    case EXPR_BUILTIN: return fk_range_builtin(expr->builtin, expr->type, args);
+    case EXPR_CONSTRUCT: return fk_range_convert(expr->type, args[0]);
+    default: return fk_any_value(expr->type);
+    }
+}
+
 TokenKind fk_opposite(TokenKind comparison)
 {
     switch (comparison) {

@@ -65,6 +65,9 @@ Range fk_range_binary(TokenKind op, const Type *type, Range left, Range right);
 Range fk_range_builtin(Builtin builtin, const Type *type, const Range *args);
 Range fk_range_convert(const Type *type, Range value);
 
+/* Of a node whose arguments are all scalars. `first` is the type of the first. */
+Range fk_range_of_operation(const Expr *expr, const Type *first, const Range *args);
+
 static inline bool fk_is_comparison(const Expr *expr)
 {
     return expr->kind == EXPR_BINARY && expr->op >= TOKEN_LESS && expr->op <= TOKEN_NOT_EQUAL &&

@@ -81,6 +81,33 @@ int fk_count_mentions(const Expr *expr, const Var *var)
     return count;
 }
 
+bool fk_same_operation(const Expr *a, const Expr *b)
+{
+    if (a->kind != b->kind || a->type != b->type)
+        return false;
+    switch (a->kind) {
+    case EXPR_CONSTANT:
+        return memcmp(a->value, b->value, sizeof(Scalar) * (size_t)a->type->scalars) == 0;
+    case EXPR_VAR: return a->var == b->var;
+    case EXPR_CALL: return a->function == b->function;
+    case EXPR_BUILTIN: return a->builtin == b->builtin;
+    case EXPR_FIELD: return a->field == b->field;
+    case EXPR_SWIZZLE: return memcmp(a->swizzle, b->swizzle, a->type->rows) == 0;
+    default: return a->op == b->op;
+    }
+}
+
+bool fk_are_alike(const Expr *a, const Expr *b)
+{
+    if (a->count != b->count || !fk_same_operation(a, b))
+        return false;
+    for (int i = 0; i < a->count; i++) {
+        if (!fk_are_alike(a->args[i], b->args[i]))
+            return false;
+    }
+    return true;
+}
+
 bool fk_calls_with_effects(const Expr *expr)
 {
     return expr->kind == EXPR_CALL &&

@@ -40,6 +40,24 @@ static inline bool fk_names_var(const Expr *expr, const Var *var)
 /* `expr` may be NULL. */
 int fk_count_mentions(const Expr *expr, const Var *var);
 
+/* Whether the nodes do the same to their arguments; and whether those are alike too. */
+bool fk_same_operation(const Expr *a, const Expr *b);
+bool fk_are_alike(const Expr *a, const Expr *b);
+
+/* An index, a field or a swizzle. */
+static inline bool fk_is_link(const Expr *expr)
+{
+    return expr->kind == EXPR_INDEX || expr->kind == EXPR_FIELD || expr->kind == EXPR_SWIZZLE;
+}
+
+/* The statement without those that follow it, to ask a question of a list about it alone. */
+static inline Stmt fk_alone(const Stmt *stmt)
+{
+    Stmt copy = *stmt;
+    copy.next = NULL;
+    return copy;
+}
+
 /* A variable that a call can change. */
 static inline bool fk_is_mutable_global(const Var *var)
 {
