@@ -6,6 +6,8 @@
 #include "layout/layout.h"
 #include "link/linker.h"
 
+enum { STAMP = 4 };
+
 /* How main gets an input's element for each lane. */
 typedef enum Sharing {
     SHARE_UNUSED,
@@ -242,6 +244,21 @@ static void put_layer(Main *main, int layer, int lanes)
     }
 }
 
+/* A driver shades whole stamps of fragments, and so runs some beyond the texture's edge. With
+ * indices out of range a loop may never end, which stops or stalls the neighbours' loops too. */
+static const char *own_centre(Main *main)
+{
+    const Grid *grid = main->grid;
+    bool loops = false;
+    FOR_EACH (const Function, function, main->linker->module->functions)
+        loops |= function->features & HAS_LOOP;
+    if (!loops || !main->needs_indices || main->has_block || main->linker->findings->texel_level ||
+        (grid->width % STAMP == 0 && grid->height % STAMP == 0))
+        return "fk_centre";
+    return FORMAT(&main->code, "min(fk_centre, 1.0 - 0.5 / vec2(%d, %d))", grid->width,
+                  grid->height);
+}
+
 static void put_elements(Main *main)
 {
     Linker *linker = main->linker;
@@ -255,7 +272,7 @@ static void put_elements(Main *main)
     const char *number = NULL;
     main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
     if (main->needs_indices || skips_spare || (lanes > 1 && has_partial_texels(grid)))
-        main->texel = fk_locate_texel(code, grid, "fk_centre", &number);
+        main->texel = fk_locate_texel(code, grid, own_centre(main), &number);
     /* The entry of an empty output is never run, yet it is written like any other. */
     if (skips_spare)
         fk_putf(&code->text, "if (%s < %d) {\n", number, grid->texel_count);
@@ -318,6 +335,20 @@ static void put_writes(Main *main)
                 attachment(linker, 0, fk_vector_type(BASE_FLOAT, 4)));
 }
 
+/* Tells the passes the range of what fk_locate_texel has declared. */
+static void bound_pixel(Linker *linker, Function *main)
+{
+    fk_parse_body(main);
+    FOR_EACH (const Stmt, stmt, main->body) {
+        if (stmt->kind != STMT_DECLARE || strcmp(stmt->var->name->text, "pixel") != 0)
+            continue;
+        int *extents = NEW_ARRAY(linker->job, int, 2);
+        extents[0] = linker->output_grid.width;
+        extents[1] = linker->output_grid.height;
+        stmt->var->extents = extents;
+    }
+}
+
 Function *fk_make_main(Linker *linker)
 {
     Job *job = linker->job;
@@ -349,5 +380,7 @@ Function *fk_make_main(Linker *linker)
     /* In ES 1.00 the real output is only mediump, so the kernel works on a copy. */
     if (linker->entry_form == ENTRY_MAIN)
         fk_link_global(linker->module, "fk_fragment")->storage = VAR_GLOBAL;
-    return fk_define(linker, text, "main");
+    Function *function = fk_define(linker, text, "main");
+    bound_pixel(linker, function);
+    return function;
 }
