@@ -136,6 +136,10 @@ TEST(auto_packs_unless_the_kernel_minds)
 
     const char *loop = "float process(int i[2]) {\n"
                        "    float sum; for (int k = 0; k < 100; k++) sum += _A(i); return sum; }";
+    assert_int_equal(auto_layout(loop, 300), FK_LAYOUT_PACKED4); /* the lanes share it */
+
+    loop = "float process(int i[2]) {\n"
+           "    float sum; for (int k = 0; k < 100 && sum < 5.0; k++) sum += _A(i); return sum; }";
     assert_int_equal(auto_layout(loop, 0), FK_LAYOUT_PACKED4);
     assert_int_equal(auto_layout(loop, 500), FK_LAYOUT_PACKED4);
     assert_int_equal(auto_layout(loop, 300), FK_LAYOUT_UNPACKED);

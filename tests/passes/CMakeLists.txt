@@ -1,3 +1,4 @@
-foreach(pass zero order inline fold unroll loops)
+foreach(pass zero order inline fold unroll loops reads)
   fragkit_test(passes-${pass} ${pass}.c snippets.c)
 endforeach()
+fragkit_test(passes-terms terms.c)

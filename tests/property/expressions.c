@@ -268,6 +268,33 @@ static Node *random_operation(Maker *maker, Sort sort, int depth)
     return whole;
 }
 
+static Node *random_offset(Maker *maker, Variable *origin)
+{
+    Node *index = origin && !one_in(maker, 4) ? name(maker, origin) : number(maker, INT, 1);
+    for (int steps = below(maker, 4); steps > 0; steps--) {
+        Node *other = one_in(maker, 4) ? NULL : random_place(maker, INT, false, 0);
+        Variable *counter = maker->scope_count ? maker->scope[maker->scope_count - 1] : NULL;
+        if (counter && counter->sort == INT && one_in(maker, 2))
+            other = name(maker, counter);
+        if (!other || one_in(maker, 3))
+            other = number(maker, INT, 1 + below(maker, 4));
+        const char *op = other->kind == NUMBER ? ONE_OF(maker, "+", "-", "*", "/", "%")
+                                               : ONE_OF(maker, "+", "+", "-");
+        index = binary(maker, index, op, other);
+    }
+    return index;
+}
+
+Node *random_read(Maker *maker)
+{
+    int turn = one_in(maker, 6);
+    Node *read =
+        NODE(maker, READ, .sort = FLOAT, .text = ONE_OF(maker, "B_clamp", "B_wrap", "B_zero"));
+    for (int axis = 0; axis < 2; axis++)
+        read->parts[axis] = random_offset(maker, maker->position[axis ^ turn]);
+    return read;
+}
+
 /* So that folding cannot decide most conditions. */
 static Node *made_of_ints(Maker *maker, Sort sort)
 {
@@ -286,7 +313,9 @@ Node *random_expr(Maker *maker, Sort sort, int depth)
 {
     Node *expr = NULL;
     int choice = depth > 0 && maker->room > 0 ? below(maker, 16) : 0;
-    if (choice >= 10) {
+    if (choice >= 13 && sort <= FLOAT && maker->program->is_indexed) {
+        expr = NODE(maker, CONSTRUCT, .sort = sort, .parts = {random_read(maker)});
+    } else if (choice >= 10) {
         expr = random_operation(maker, sort, depth);
     } else if (choice >= 6) {
         expr = random_call(maker, sort, false, depth);

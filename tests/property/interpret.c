@@ -7,7 +7,7 @@
 enum { LARGEST_NUMBER = 1 << 22 };
 
 typedef struct Machine {
-    float input;
+    Given given;
     Value returned;
     bool has_overflowed;
 } Machine;
@@ -129,6 +129,20 @@ static Value apply_builtin(Machine *machine, const Node *node)
     return scalar(is(node, "min") ? fmin(x[0], x[1]) : fmax(x[0], x[1]));
 }
 
+static Value read_table(Machine *machine, const Node *node)
+{
+    const Data *table = machine->given.table;
+    int offset = 0;
+    bool is_inside = true;
+    for (int axis = 0; axis < 2; axis++) {
+        int index = (int)evaluate(machine, node->parts[axis]).at[0], size = table->shape.dims[axis];
+        int nearest = index < 0 ? 0 : index < size ? index : size - 1;
+        is_inside &= index == nearest;
+        offset = offset * size + (is(node, "B_wrap") ? (index % size + size) % size : nearest);
+    }
+    return scalar(is_inside || !is(node, "B_zero") ? table->floats[offset] : 0);
+}
+
 static Value construct(Machine *machine, const Node *node)
 {
     Value whole = {{0}};
@@ -179,7 +193,9 @@ static Value evaluate(Machine *machine, const Node *node)
     Value scratch;
     switch (node->kind) {
     case NUMBER: return scalar(node->number);
-    case INPUT: return scalar(machine->input);
+    case INPUT: return scalar(machine->given.input);
+    case POSITION: return scalar(machine->given.position[node->number]);
+    case READ: return read_table(machine, node);
     case OPERATOR: return operate(machine, node);
     case BUILTIN: return apply_builtin(machine, node);
     case CONSTRUCT: return construct(machine, node);
@@ -249,9 +265,9 @@ static Ending execute(Machine *machine, const Node *first)
     return ending;
 }
 
-bool interpret_program(const Program *program, float input, float *output)
+bool interpret_program(const Program *program, Given given, float *output)
 {
-    Machine machine = {.input = input};
+    Machine machine = {.given = given};
     execute(&machine, program->globals);
     execute(&machine, program->routines[program->routine_count - 1].body);
     *output = (float)machine.returned.at[0];

@@ -14,6 +14,7 @@ typedef struct Maker {
     int room;         /* for its size */
     int repeats;      /* of the code at hand, by the loops around it */
     int depth;
+    Variable *position[2], *total; /* of an indexed `process`, once they are declared */
     bool in_loop, can_break;
     Variable *scope[MAX_IN_SCOPE];
     Variable *latest;             /* to be used, and so likely to be used again */
@@ -46,6 +47,9 @@ bool is_visible(const Maker *maker, int position);
 Sort random_sort(Maker *maker);
 Node *random_expr(Maker *maker, Sort sort, int depth);
 Node *random_constant(Maker *maker, Sort sort);
+
+/* Of B, at indices that are mostly sums of small multiples of the ints in scope. */
+Node *random_read(Maker *maker);
 
 /* With random arguments; NULL if no variable suits one that is written. */
 Node *call_of(Maker *maker, Routine *callee, int depth);

@@ -64,6 +64,8 @@ static void print_expr(Printer *printer, const Node *node)
     case NAME: put(printer, "%s", node->variable->name); break;
     case INPUT: put(printer, "A()"); break;
     case OPERATOR: print_as(printer, node->parts[1] ? "(# $ #)" : "($ #)", node); break;
+    case POSITION: put(printer, "idx[%d]", node->number); break;
+    case READ:
     case BUILTIN: print_call(printer, node->text, node); break;
     case CONSTRUCT: print_call(printer, sort_names[node->sort], node); break;
     case CALL: print_call(printer, node->routine->name, node); break;
@@ -154,7 +156,7 @@ static void print_stmts(Printer *printer, const Node *first)
     }
 }
 
-static void print_routine(Printer *printer, const Routine *routine)
+static void print_routine(Printer *printer, const Routine *routine, bool takes_indices)
 {
     static const char *const directions[] = {"", "out ", "inout "};
     put(printer, "%s%s %s(", routine->is_inline ? "@inline " : "", sort_names[routine->result],
@@ -164,7 +166,7 @@ static void print_routine(Printer *printer, const Routine *routine)
         put(printer, "%s%s%s %s", i ? ", " : "", directions[param->direction],
             sort_names[param->sort], param->name);
     }
-    put(printer, ") ");
+    put(printer, "%s) ", takes_indices ? "int idx[2]" : "");
     print_block(printer, routine->body);
     put(printer, "\n");
 }
@@ -175,6 +177,7 @@ const char *print_program(const Program *program)
     put(&printer, "struct Record { int n; float f; int v[3]; };\n");
     print_stmts(&printer, program->globals);
     for (int i = 0; i < program->routine_count; i++)
-        print_routine(&printer, &program->routines[i]);
+        print_routine(&printer, &program->routines[i],
+                      program->is_indexed && i == program->routine_count - 1);
     return printer.text;
 }

@@ -34,6 +34,8 @@ typedef enum Kind {
     NUMBER,
     NAME,
     INPUT,    /* A() */
+    POSITION, /* idx[`number`] */
+    READ,     /* `text`, which is B with an edge, at two parts */
     OPERATOR, /* `text`, with one or two parts */
     BUILTIN,  /* `text` */
     CONSTRUCT,
@@ -85,6 +87,7 @@ typedef struct Routine {
 } Routine;
 
 typedef struct Program {
+    bool is_indexed; /* it takes idx[2], and reads B */
     Node *globals;
     Routine routines[MAX_ROUTINES]; /* the last is `process` */
     int routine_count;
@@ -92,10 +95,17 @@ typedef struct Program {
 } Program;
 
 /* Both use test_memory. A program is smaller the more lanes it has to run in. */
-Program *random_program(uint64_t seed, int lanes);
+Program *random_program(uint64_t seed, int lanes, bool is_indexed);
 const char *print_program(const Program *program);
 
+/* What one element is given. */
+typedef struct Given {
+    float input;
+    int position[2];
+    const Data *table; /* B */
+} Given;
+
 /* Computes one element. False if a number grew too large to be sure of. */
-bool interpret_program(const Program *program, float input, float *output);
+bool interpret_program(const Program *program, Given given, float *output);
 
 #endif

@@ -2,6 +2,7 @@
  *
  * FRAGKIT_SEED is the first seed, and FRAGKIT_SEEDS how many are run on the driver. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "program.h"
 
@@ -10,7 +11,9 @@ enum {
     GENERATED_PER_RUN = 20,
     /* Of a fragment's code. llvmpipe can take minutes to compile much more than this. */
     MAX_SIZE = 1600,
-    PACKED_LANES = 4
+    PACKED_LANES = 4,
+    INDEXED_SHARE = 2, /* an indexed program is made as for so many lanes */
+    TRIES_PER_JAM = 20
 };
 
 static const float inputs[] = {0, 1, 2, 3, -1, -4, 7};
@@ -26,7 +29,7 @@ static uint64_t setting(const char *name, uint64_t fallback)
 static bool make_case(uint64_t seed, Case *test)
 {
     bool is_packed = seed % 4 == 0;
-    const Program *program = random_program(seed, is_packed ? PACKED_LANES : 1);
+    const Program *program = random_program(seed, is_packed ? PACKED_LANES : 1, false);
     if (program->size > MAX_SIZE)
         return false;
     float *outputs = test_memory(sizeof inputs);
@@ -40,7 +43,7 @@ static bool make_case(uint64_t seed, Case *test)
         .check = seed % 7 == 0,
     };
     for (size_t i = 0; i < COUNT_OF(inputs); i++) {
-        if (!interpret_program(program, inputs[i], &outputs[i]))
+        if (!interpret_program(program, (Given){.input = inputs[i]}, &outputs[i]))
             return false;
     }
     return true;
@@ -57,6 +60,63 @@ static void for_each_case(uint64_t count, void (*check)(const Case *test))
             test.passes = levels[i];
             check(&test);
         }
+    }
+}
+
+/* Rows that fill their texels, and that do not; in a texture of their own shape, and not. */
+static fk_shape pick_shape(uint64_t choice)
+{
+    static const int shapes[][2] = {{3, 8}, {5, 12}, {2, 16}, {3, 7}, {4, 6}, {37, 4}, {1, 9}};
+    return (fk_shape){shapes[choice % COUNT_OF(shapes)], 2};
+}
+
+static Data numbered_input(fk_shape shape, int period, fk_layout layout)
+{
+    size_t count = fk_shape_count(shape);
+    float *values = test_memory(count * sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)((int)(i * 7) % period - 3);
+    return (Data){.floats = values, .count = count, .shape = shape, .layout = layout};
+}
+
+static bool make_indexed_case(uint64_t seed, Case *test)
+{
+    static const fk_layout layouts[] = {FK_LAYOUT_PACKED4, FK_LAYOUT_PACKED4, FK_LAYOUT_PACKED,
+                                        FK_LAYOUT_PACKED4, FK_LAYOUT_UNPACKED};
+    const Program *program = random_program(seed, INDEXED_SHARE, true);
+    fk_shape shape = pick_shape(seed);
+    Data input = numbered_input(shape, 11, FK_LAYOUT_AUTO);
+    Data table = numbered_input(pick_shape(seed / 3), 53, layouts[seed / 2 % COUNT_OF(layouts)]);
+    float *outputs = test_memory(input.count * sizeof *outputs);
+    *test = (Case){
+        .source = print_program(program),
+        .name = test_format("indexed-seed-%llu", (unsigned long long)seed),
+        .inputs = {input, table},
+        .shape = shape,
+        .outputs = {{.floats = outputs, .count = input.count}},
+        .layout = layouts[seed % COUNT_OF(layouts)],
+    };
+    for (int i = 0; i < (int)input.count; i++) {
+        Given given = {input.floats[i], {i / shape.dims[1], i % shape.dims[1]}, &table};
+        if (program->size > MAX_SIZE || !interpret_program(program, given, &outputs[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Only those whose lanes are jammed, which the shader shows by having no `process`. */
+static void for_each_indexed_case(uint64_t count, void (*check)(const Case *test))
+{
+    uint64_t first = setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_JAM;
+    for (uint64_t seed = first; count > 0; seed++) {
+        Case test;
+        assert_in_range(seed - first, 0, tries);
+        if (!make_indexed_case(seed, &test) || strstr(test.source, "@inline float process") ||
+            strstr(generate_case(&test, FK_TARGET_ES300, HERE), " process("))
+            continue;
+        count--;
+        test.targets = seed / 8 % 2 ? ON_ES100 : ON_ES300;
+        check(&test);
     }
 }
 
@@ -94,6 +154,24 @@ TEST(random_kernels_keep_to_appendix_a)
     for_each_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
-SUITE(cmocka_unit_test(random_kernels_agree_with_an_interpreter),
+TEST(jammed_kernels_agree_with_an_interpreter)
+{
+    for_each_indexed_case(2 * setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
+}
+
+TEST(jammed_kernels_are_accepted)
+{
+    for_each_indexed_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN, generate);
+}
+
+TEST(jammed_kernels_keep_to_appendix_a)
+{
+    for_each_indexed_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
+}
+
+SUITE(cmocka_unit_test(jammed_kernels_agree_with_an_interpreter),
+      cmocka_unit_test(jammed_kernels_are_accepted),
+      cmocka_unit_test(jammed_kernels_keep_to_appendix_a),
+      cmocka_unit_test(random_kernels_agree_with_an_interpreter),
       cmocka_unit_test(random_kernels_are_accepted),
       cmocka_unit_test(random_kernels_keep_to_appendix_a))

@@ -4,6 +4,7 @@
 
 #include "maker.h"
 
+enum { MOST_SWEPT = 40 };
 enum { EXPR_DEPTH = 3, MAX_DEPTH = 3, MOST_TRIPS = 3, ROUTINE_SIZE = 80, PROCESS_SIZE = 350 };
 
 typedef struct List {
@@ -87,7 +88,9 @@ static Node *random_jump(Maker *maker)
         return NODE(maker, CONTINUE);
     if (maker->can_break && one_in(maker, 2))
         return NODE(maker, BREAK);
-    /* `process` runs to its end, where it sums up its variables. */
+    if (maker->total && !maker->in_loop && one_in(maker, 3))
+        return NODE(maker, RETURN, .parts = {name(maker, maker->total)});
+    /* `process` mostly runs to its end, where it sums up its variables. */
     if (maker->routine == &maker->program->routines[maker->program->routine_count - 1])
         return NODE(maker, BLOCK);
     Sort sort = maker->routine->result;
@@ -99,7 +102,7 @@ static Node *random_arm(Maker *maker)
     Maker outside = open_scope(maker);
     List list = {0};
     append_stmts(maker, &list, below(maker, 3));
-    if (one_in(maker, 2))
+    if (one_in(maker, maker->program->is_indexed ? 4 : 2))
         append(&list, random_jump(maker));
     close_scope(maker, &outside);
     return list.first;
@@ -227,9 +230,47 @@ static void append_loop(Maker *maker, List *list)
     append(list, loop);
 }
 
+/* The weights tell the reads apart. */
+static void append_tap(Maker *maker, List *list)
+{
+    Node *weight = number(maker, FLOAT, 1 + below(maker, 5));
+    Node *tap = binary(maker, weight, "*", random_read(maker));
+    append_expr(maker, list, assign(maker, name(maker, maker->total), "+=", tap));
+}
+
+/* A loop of reads, which may be too long to be unrolled in full. */
+static void append_sweep(Maker *maker, List *list)
+{
+    int trips = 2 + below(maker, one_in(maker, 3) ? MOST_SWEPT : 5);
+    Course course = {.op = "+=", .stride = one_in(maker, 4) ? 2 + below(maker, 3) : 1};
+    Node *start = number(maker, INT, below(maker, 3));
+    if (one_in(maker, 3))
+        start = binary(maker, name(maker, maker->position[below(maker, 2)]), "-", start);
+    Node *end = binary(maker, start, "+", number(maker, INT, trips * course.stride));
+
+    Maker outside = open_scope(maker);
+    Node *loop = NODE(maker, FOR);
+    loop->parts[2] = declare_locked(maker, start);
+    Node *counter = name(maker, loop->parts[2]->variable);
+    loop->parts[0] = binary(maker, counter, "<", end);
+    loop->parts[3] = random_step(maker, &course, counter);
+    maker->repeats *= MOST_TRIPS;
+    maker->in_loop = maker->can_break = true;
+    List body = {0};
+    append_tap(maker, &body);
+    append_stmts(maker, &body, below(maker, 3));
+    loop->parts[1] = body.first;
+    close_scope(maker, &outside);
+    append(list, loop);
+}
+
 static void append_stmt(Maker *maker, List *list)
 {
     bool can_nest = maker->depth <= MAX_DEPTH && maker->room > 0;
+    if (maker->total && one_in(maker, 2)) {
+        (can_nest && one_in(maker, 2) ? append_sweep : append_tap)(maker, list);
+        return;
+    }
     int choice = below(maker, can_nest ? 14 : 7);
     if (choice == 0) {
         append(list, declare(maker, INT, random_conflict(maker)));
@@ -307,6 +348,16 @@ static void append_use(Maker *maker, List *list, Routine *routine)
         append_expr(maker, list, call);
 }
 
+static void declare_position(Maker *maker, List *body)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        append(body, declare_locked(maker, NODE(maker, POSITION, .sort = INT, .number = axis)));
+        maker->position[axis] = body->last->variable;
+    }
+    append(body, declare_locked(maker, number(maker, FLOAT, 0)));
+    maker->total = body->last->variable;
+}
+
 static void make_process(Maker *maker, Routine *process)
 {
     open_scope(maker);
@@ -316,6 +367,8 @@ static void make_process(Maker *maker, Routine *process)
 
     List body = {0};
     Node *input = NODE(maker, CONSTRUCT, .sort = INT, .parts = {NODE(maker, INPUT, .sort = FLOAT)});
+    if (maker->program->is_indexed)
+        declare_position(maker, &body);
     append(&body, declare(maker, INT, input));
     append(&body, declare(maker, INT, binary(maker, number(maker, INT, 3), "-", input)));
     for (int i = 0; i < 3; i++) {
@@ -340,9 +393,10 @@ static void make_process(Maker *maker, Routine *process)
     process->body = body.first;
 }
 
-Program *random_program(uint64_t seed, int lanes)
+Program *random_program(uint64_t seed, int lanes, bool is_indexed)
 {
     Program *program = test_memory(sizeof *program);
+    program->is_indexed = is_indexed;
     Maker maker = {.state = seed, .program = program, .lanes = lanes, .repeats = 1};
     List globals = {0};
     for (int count = below(&maker, MAX_GLOBALS + 1); count > 0; count--) {
@@ -351,7 +405,7 @@ Program *random_program(uint64_t seed, int lanes)
         append(&globals, declare(&maker, sort, value));
     }
     program->globals = globals.first;
-    program->routine_count = MAX_ROUTINES - below(&maker, 3);
+    program->routine_count = (is_indexed ? 3 : MAX_ROUTINES) - below(&maker, 3);
     for (int i = 0; i < program->routine_count - 1; i++)
         make_routine(&maker, &program->routines[i]);
     make_process(&maker, &program->routines[program->routine_count - 1]);
