@@ -71,5 +71,6 @@ void add_step(int number, inout vec4 sums[LAYERS]) {
     int line = number / STEPS_ACROSS, quad = line / STEPS_DOWN;
     int first_tap = (line - quad * STEPS_DOWN) * STEP_HEIGHT;
     int first_column = (number - line * STEPS_ACROSS) * STEP_WIDTH;
-    @unroll for (int i = 0; i < STEP_WIDTH; i++) add_column(quad, first_tap, first_column + i, sums);
+    @unroll for (int i = 0; i < STEP_WIDTH; i++)
+        add_column(quad, first_tap, first_column + i, sums);
 }

@@ -36,7 +36,8 @@ vec4 quad_of_b(int at[RANK_B], int number, int column) {
 void add_step(int number, inout vec4 sums[LAYERS]) {
     mat4 square;
     vec4 rows[LAYERS];
-    @unroll for (int column = 0; column < 4; column++) square[column] = quad_of_b(b, number, column);
+    @unroll for (int column = 0; column < 4; column++)
+        square[column] = quad_of_b(b, number, column);
     @unroll for (int row = 0; row < LAYERS; row++) rows[row] = quad_of_a(a, number, row);
 #if B_QUADS == B_INNER
     @unroll for (int row = 0; row < LAYERS; row++) sums[row] += rows[row] * square;

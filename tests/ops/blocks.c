@@ -12,6 +12,7 @@ static const Config one_attachment = {FK_TARGET_ES300, .limits = {.outputs = 1}}
 static const Config halves = {FK_TARGET_ES300, .graph = {.storage = FK_STORAGE_F16}};
 static const Config small_textures = {FK_TARGET_ES300, .limits = {.texture_size = 64}};
 static const Config short_loops = {FK_TARGET_ES300, .limits = {.loop_iterations = 25}};
+static const Config wide_device = {FK_TARGET_ES300, .eager = true};
 static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_iterations = 25}};
 
 /* Graphs ------------------------------------------------------------------------------------- */
@@ -32,7 +33,7 @@ static Trial start_trial(const Config *config)
     if (!device)
         skip();
     Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
-    trial.graph = fk_graph_create(device, &config->graph, &trial.error);
+    trial.graph = create_graph(device, *config);
     return trial;
 }
 
@@ -260,6 +261,8 @@ TEST(long_sums_are_split_into_runs_and_parts)
     FOR_EACH_CASE (number, 1) {
         EXPECT_PRODUCT(DIMS(3, 1030), DIMS(1030, 9), {3});
         EXPECT_PRODUCT(DIMS(1, 1030), DIMS(1030, 19), {1, 1}, &es100);
+        EXPECT_PRODUCT(DIMS(15, 2100), DIMS(2100, 270), {8, 1});
+        EXPECT_PRODUCT(DIMS(15, 2100), DIMS(2100, 270), {8, 2}, &wide_device);
         EXPECT_PRODUCT(DIMS(2, 270001), DIMS(270001, 3), {2});
         EXPECT_PRODUCT(DIMS(41, 420), DIMS(420), {1}, &short_loops);
     }
@@ -284,6 +287,23 @@ TEST(infinities_stay_in_their_own_sums)
         b->values[b->count - 1] = -INFINITY;
         expect_product_of(a, b, (Product){.path = {8}});
         expect_product_of(a, b, (Product){.path = {1}, &es100});
+    }
+}
+
+/* The factors are views, and the blocks of other products. */
+TEST(products_read_blocks)
+{
+    FOR_EACH_CASE (number, 2) {
+        Trial trial = start_trial(number % 2 ? &es100 : &es300);
+        Host *x = whole_numbers(DIMS(35, 22)), *w = whole_numbers(DIMS(22, 23));
+        fk_value *input = feed(&trial, x);
+        fk_value *turned = apply(&trial, (fk_op_desc){"Transpose", .inputs = FK_VALUES(input)});
+        fk_value *gram = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, turned)});
+        fk_value *mixed =
+            apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, feed(&trial, w))});
+        fk_value *y = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(gram, mixed)});
+        finish_trial(&trial, y, multiplied(multiplied(x, transposed(x)), multiplied(x, w)),
+                     (Path){.layers = number % 2 ? 1 : 7});
     }
 }
 
@@ -472,7 +492,7 @@ TEST(infinities_meet_the_padding_only_as_weights)
 }
 
 /* Each layer reads blocks of another height, and ends in a bias and a Relu. */
-TEST(layers_of_a_network_read_each_other_s_blocks)
+TEST(layers_of_a_network_read_blocks)
 {
     FOR_EACH_CASE (number, 2) {
         const Conv layers[] = {{.w = DIMS(38, 6, 1, 1)},
@@ -503,7 +523,7 @@ SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
       cmocka_unit_test(small_products_take_one_plain_pass),
       cmocka_unit_test(long_sums_are_split_into_runs_and_parts),
       cmocka_unit_test(long_sums_keep_their_small_terms),
-      cmocka_unit_test(infinities_stay_in_their_own_sums),
+      cmocka_unit_test(infinities_stay_in_their_own_sums), cmocka_unit_test(products_read_blocks),
       cmocka_unit_test(convolutions_have_blocks_of_every_height),
       cmocka_unit_test(convolutions_of_odd_sizes_are_right_on_every_device),
       cmocka_unit_test(pointwise_windows_may_stride_and_pad),
@@ -511,4 +531,4 @@ SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
       cmocka_unit_test(groups_of_whole_quads_go_in_blocks),
       cmocka_unit_test(convolutions_may_have_one_spatial_axis),
       cmocka_unit_test(infinities_meet_the_padding_only_as_weights),
-      cmocka_unit_test(layers_of_a_network_read_each_other_s_blocks))
+      cmocka_unit_test(layers_of_a_network_read_blocks))

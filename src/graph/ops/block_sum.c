@@ -4,9 +4,8 @@
 #include "graph/ops/fold.h"
 
 enum {
-    LEAST_PRODUCTS = 1 << 14, /* Fewer take less time than a draw, however they are computed. */
-    LONGEST_RUN = 256,
-    ENOUGH_BLOCKS = 256 /* Below this, more blocks are worth a second pass. */
+    LONGEST_RUN = 256, /* in steps */
+    FEW_TERMS = 4      /* With so many in each of few elements, a draw costs the same either way. */
 };
 
 /* A taller block takes longer to compile, so it must save this share of the time. */
@@ -33,8 +32,9 @@ static Dims stacked(Dims shape, int parts)
 
 bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int terms)
 {
+    int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * terms;
     if (!fk_op_most_layers(op) || shape.rank == FK_MAX_RANK ||
-        (int64_t)fk_op_product(op, &shape, 0, shape.rank) * terms < LEAST_PRODUCTS)
+        products < (int64_t)op->tuning.few_elements * FEW_TERMS)
         return false;
     int most_parts = (int)fk_divide_up(terms, fk_op_longest_loop(op));
     return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);
@@ -66,7 +66,8 @@ static int count_blocks(Op *op, Dims shape, BlockOutput blocks)
 static int count_parts(Op *op, const BlockSum *sum)
 {
     int64_t texels = (int64_t)op->limits.texture_size * op->limits.texture_size;
-    int64_t room = smaller(ENOUGH_BLOCKS, texels) / count_blocks(op, sum->shape, sum->blocks);
+    int64_t room =
+        smaller(op->tuning.busy_fragments, texels) / count_blocks(op, sum->shape, sum->blocks);
     return (int)larger(fk_divide_up(sum->steps, fk_op_longest_loop(op)),
                        smaller(room, sum->steps / LONGEST_RUN));
 }

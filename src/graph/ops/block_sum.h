@@ -16,8 +16,9 @@ typedef struct StepCost {
     int per_row, shared;
 } StepCost;
 
-/* Whether the device can compute a float result of this shape in blocks, and the number of terms in
- * each element repays that: other layouts may take draws of their own. */
+/* Whether the device can compute a float result of this shape in blocks, and `terms` in each
+ * element are enough work to repay that: the layouts that blocks need may take draws of their own.
+ */
 bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int terms);
 
 /* The number of layers that covers the rows at the least cost. */

@@ -31,8 +31,9 @@ static Step choose_step(const Op *op, const Window *window, bool depthwise)
     int height = window->size.sizes[ROW_AXIS], width = window->size.sizes[COLUMN_AXIS];
     int tap_fetches = depthwise ? 1 : 4;
 
-    /* Whole columns of taps, if no row between them is fetched in vain. */
-    if (height <= MOST_WEIGHT_FETCHES / tap_fetches && stride <= height) {
+    /* Whole columns of taps, if they lie close enough to share rows. */
+    if (height <= MOST_WEIGHT_FETCHES / tap_fetches && stride <= height &&
+        window->dilations[ROW_AXIS] <= fk_op_most_layers(op)) {
         int overlap = (int)fk_window_span(window, ROW_AXIS) - stride;
         /* A depthwise sum is so short that writing a row counts too. */
         StepCost cost = {stride + depthwise, overlap + height * tap_fetches};
