@@ -122,12 +122,12 @@ TEST(a_split_run_keeps_the_texels_that_its_kernel_discards)
 {
     Host host = open_host(HOST_ES);
     fk_device *device = open_device(&host, (fk_device_desc){.draw_budget = 1});
-    fk_tensor *y =
-        TENSOR(device, .shape = FK_SHAPE(3), .data = VALUES(7, 8, 9), .layout = FK_LAYOUT_UNPACKED);
-    RUN(KERNEL(device, "vec4 process(int idx[1]) { if (idx[0] != 1) discard; return vec4(1); }",
+    fk_tensor *y = TENSOR(device, .shape = FK_SHAPE(3), .data = VALUES(1, 1, 0),
+                          .storage = FK_STORAGE_UNORM8, .layout = FK_LAYOUT_UNPACKED);
+    RUN(KERNEL(device, "vec4 process(int idx[1]) { if (idx[0] != 1) discard; return vec4(0); }",
                .name = "sieve"),
         .outputs = FK_TENSORS(y));
-    ASSERT_HOLDS(y, 7, 1, 9);
+    ASSERT_HOLDS(y, 1, 0, 0);
     close_host(&host);
 }
 
