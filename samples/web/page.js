@@ -78,7 +78,8 @@ class Playground {
 
   /** Runs the kernel that was last compiled, and returns its picture. */
   run(shader, values) {
-    const {shape} = shader.outputs[0];
+    const {shape, dtype} = shader.outputs[0];
+    if (dtype !== 'float32') throw new KernelError(`the result is ${dtype}; a picture is of floats`);
     const [height, width, channels = 1] = shape;
     if (shape.length > 3 || !(height * width * channels) || channels > 4)
       throw new KernelError(`the result is [${shape}]; a picture is [H,W] or [H,W,C], C up to 4`);

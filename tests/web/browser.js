@@ -96,6 +96,9 @@ async function testErrors(sample, webgl) {
   await sample.type('[name=gain]', '1, 2');
   assert.match(await sample.error(), /gain/);
 
+  await sample.type('#source', 'int process() { return 1; }');
+  assert.match(await sample.error(), /int32/);
+
   await sample.type('#source', GRADIENT.replace('idx[1]', 'ix[1]'));
   const [place, line, caret] = (await sample.error()).split('\n');
   assert.match(place, /^edges\.glsl:3:37: error: .*'ix'/);

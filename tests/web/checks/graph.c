@@ -1,9 +1,11 @@
 /* A small classifier, Conv + Relu + MaxPool + Flatten + MatMul + Softmax, against the CPU. */
 #include <math.h>
+#include <string.h>
 
 #include "expect.h"
 
-enum { CHANNELS = 3, SIDE = 8, FILTERS = 5, WINDOW = 3, CLASSES = 7 };
+/* Large enough that both products are computed in blocks, where the device allows. */
+enum { CHANNELS = 6, SIDE = 16, FILTERS = 10, WINDOW = 3, CLASSES = 30 };
 enum { POOLED = SIDE / 2, FEATURES = FILTERS * POOLED * POOLED };
 
 typedef struct Network {
@@ -21,7 +23,7 @@ static Network make_network(void)
     uint32_t state = 1;
     for (size_t i = 0; i < COUNT_OF(all.values); i++) {
         state = state * 1664525 + 1013904223;
-        all.values[i] = (float)(state >> 16) / 65536 - 0.5f;
+        all.values[i] = (float)(state >> 16) / 131072 - 0.25f;
     }
     return all.network;
 }
@@ -106,6 +108,10 @@ static void expect_same_odds(const fk_device_desc *desc)
     fk_tensor_read(fk_graph_tensor(graph, y, &error), found, sizeof found, &error);
     EXPECT_STATUS(&error, FK_OK);
     EXPECT_NEAR(found, wanted, CLASSES, 1e-5);
+    if (desc->target == FK_TARGET_ES300 && !desc->limits.no_float_textures) {
+        const char *plan = fk_graph_plan(graph, NULL, NULL);
+        EXPECT(plan && strstr(plan, " layers"));
+    }
     fk_graph_destroy(graph);
     fk_device_destroy(device);
 }
