@@ -147,6 +147,9 @@ typedef struct fk_op_info {
 /* The operators in alphabetical order; false past the last. */
 FK_API bool fk_op_get_info(size_t index, fk_op_info *info);
 
+/* The operator of this name; false if there is none. */
+FK_API bool fk_op_find_info(const char *type, fk_op_info *info);
+
 /* "float32", "int32", "int64" or "bool"; NULL outside the enum. */
 FK_API const char *fk_type_name(fk_type type);
 

@@ -12,14 +12,6 @@ static bool is_default_domain(const char *domain)
     return !*or_empty(domain) || strcmp(domain, "ai.onnx") == 0;
 }
 
-static bool find_operator(const char *type, fk_op_info *info)
-{
-    for (size_t i = 0; fk_op_get_info(i, info); i++)
-        if (strcmp(info->type, type) == 0)
-            return true;
-    return false;
-}
-
 static bool check_node(const Onnx__NodeProto *node, fk_op_info *info, fk_error *error)
 {
     const char *type = or_empty(node->op_type);
@@ -28,7 +20,7 @@ static bool check_node(const Onnx__NodeProto *node, fk_op_info *info, fk_error *
     for (size_t i = 0; i < node->n_attribute; i++)
         if (node->attribute[i]->g || node->attribute[i]->n_graphs)
             return FAIL(error, "subgraphs are not supported, in %s", type);
-    return find_operator(type, info) || FAIL(error, "operator '%s' is not supported", type);
+    return fk_op_find_info(type, info) || FAIL(error, "operator '%s' is not supported", type);
 }
 
 static bool check_value(const Onnx__ValueInfoProto *value, fk_error *error)

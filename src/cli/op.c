@@ -33,10 +33,7 @@ static unsigned constant_inputs_of(const char *type)
 {
     unsigned indices = strncmp(type, "Gather", strlen("Gather")) == 0 ? 1U << 1 : 0;
     fk_op_info info;
-    for (size_t i = 0; fk_op_get_info(i, &info); i++)
-        if (strcmp(info.type, type) == 0)
-            return info.constant_inputs | indices;
-    return 0;
+    return fk_op_find_info(type, &info) ? info.constant_inputs | indices : 0;
 }
 
 static bool is_constant(const Operation *operation, size_t index)

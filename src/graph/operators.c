@@ -30,6 +30,19 @@ static int compare_rows(const void *a, const void *b)
     return strcmp((*(const OpRow *const *)a)->type, (*(const OpRow *const *)b)->type);
 }
 
+static const OpRow *row_named(const OpRows *rows, const char *type)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        if (strcmp(rows->items[i]->type, type) == 0)
+            return rows->items[i];
+    return NULL;
+}
+
+static fk_op_info info_of(const OpRow *row)
+{
+    return (fk_op_info){row->type, row->first_opset, LATEST_OPSET, row->constant_inputs, row->note};
+}
+
 bool fk_op_get_info(size_t index, fk_op_info *info)
 {
     OpRows rows;
@@ -37,10 +50,18 @@ bool fk_op_get_info(size_t index, fk_op_info *info)
     if (index >= rows.count || !info)
         return false;
     qsort(rows.items, rows.count, sizeof *rows.items, compare_rows);
-    const OpRow *row = rows.items[index];
-    *info =
-        (fk_op_info){row->type, row->first_opset, LATEST_OPSET, row->constant_inputs, row->note};
+    *info = info_of(rows.items[index]);
     return true;
+}
+
+bool fk_op_find_info(const char *type, fk_op_info *info)
+{
+    OpRows rows;
+    list_rows(&rows);
+    const OpRow *row = type && info ? row_named(&rows, type) : NULL;
+    if (row)
+        *info = info_of(row);
+    return row != NULL;
 }
 
 /* Whether they differ only in case, and by one letter added, dropped or changed. */
@@ -63,9 +84,9 @@ static const OpRow *find_row(fk_graph *graph, Job *scratch, const char *type)
 {
     OpRows rows;
     list_rows(&rows);
-    for (size_t i = 0; i < rows.count; i++)
-        if (strcmp(rows.items[i]->type, type) == 0)
-            return rows.items[i];
+    const OpRow *row = row_named(&rows, type);
+    if (row)
+        return row;
 
     Text near = {.job = scratch};
     for (size_t i = 0; i < rows.count; i++)

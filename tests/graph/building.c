@@ -117,7 +117,11 @@ TEST(the_operators_are_listed_in_order_and_once)
     for (; fk_op_get_info(count, &info); count++, previous = info) {
         assert_true(strcmp(previous.type, info.type) < 0);
         assert_in_range(info.first_opset, 1, info.last_opset);
+        fk_op_info found;
+        assert_true(fk_op_find_info(info.type, &found));
+        assert_true(found.type == info.type && found.constant_inputs == info.constant_inputs);
     }
+    assert_false(fk_op_find_info("relu", &info) || fk_op_find_info(NULL, &info));
     assert_true(count > 100);
 }
 

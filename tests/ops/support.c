@@ -326,19 +326,11 @@ static void print_case(const OpCase *test, Config config)
     print_hosts("expected", test->outputs, MAX_OP_ITEMS);
 }
 
-static unsigned constant_inputs_of(const char *type)
-{
-    fk_op_info info;
-    for (size_t i = 0; fk_op_get_info(i, &info); i++)
-        if (strcmp(info.type, type) == 0)
-            return info.constant_inputs;
-    return 0;
-}
-
 static bool is_constant_input(const OpCase *test, size_t index)
 {
-    return test->inputs[index]->constant ||
-           (index < 32 && (constant_inputs_of(test->type) >> index & 1));
+    fk_op_info info;
+    return test->inputs[index]->constant || (index < 32 && fk_op_find_info(test->type, &info) &&
+                                             (info.constant_inputs >> index & 1));
 }
 
 static void add_operator(fk_graph *graph, const OpCase *test, fk_value **inputs, fk_value **outputs,
