@@ -294,6 +294,12 @@ static bool refuse_option(int problem, const char *text, fk_error *error)
                   : WRONG(error, "unknown option %s", text);
 }
 
+/* getopt accepts the start of a long option, which a later release could make ambiguous. */
+static bool is_abbreviation(const char *text, const Option *option)
+{
+    return text[1] == '-' && strncmp(text, option->name, strlen(option->name)) != 0;
+}
+
 /* `arguments` has room for every character, since short options can be run together. */
 static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
 {
@@ -303,10 +309,14 @@ static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
             long_options[used++] =
                 (struct option){OPTIONS[i].name + 2, OPTIONS[i].argument, NULL, OPTIONS[i].id};
 
-    for (int id; (id = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL)) != -1;) {
+    for (int id, at = optind;
+         (id = getopt_long(argc, argv, SHORT_OPTIONS, long_options, NULL)) != -1; at = optind) {
         if (id == '?' || id == ':')
             return refuse_option(id, argv[optind - 1], error);
-        *NEXT(*arguments) = (Argument){find_option(id), optarg};
+        const Option *option = find_option(id);
+        if (option && is_abbreviation(argv[at], option))
+            return WRONG(error, "unknown option %s; did you mean %s?", argv[at], option->name);
+        *NEXT(*arguments) = (Argument){option, optarg};
     }
     while (optind < argc)
         *NEXT(*arguments) = (Argument){NULL, argv[optind++]};

@@ -50,6 +50,8 @@ static const char *const WRONG_USAGE[][2] = {
     {"run k k2", "unexpected argument 'k2'"},
     {"info k", "unexpected argument 'k'"},
     {"run k --frobnicate", "unknown option --frobnicate"},
+    {"run k --safe --tar es100", "unknown option --tar; did you mean --target?"},
+    {"run k --sh=2", "unknown option --sh=2; did you mean --shape?"},
     {"run k -x", "unknown option -x\nTry 'fragkit run --help'"},
     {"run k --in", "--in needs a value"},
     {"run k -D", "-D needs a value"},
