@@ -65,6 +65,8 @@ static void put_step(Description *description, const Step *step, int number)
         fk_put(text, i ? " and " : " -> ");
         put_spec(text, &shader->outputs[i].spec);
     }
+    for (size_t i = 0; i < step->member_count; i++)
+        fk_put(text, step->members[i].node->blocks ? ", tuned" : "");
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
     if (description->desc.timed)

@@ -301,8 +301,8 @@ TEST(partial_results_keep_full_precision)
         x->values[i] = -32768;
     fk_value *y = result(t, OP(t, "ReduceSum", put(t, x)));
     assert_true(run_bench(t) > 1);
-    ASSERT_CONTAINS(plan_of(t), " f32 along axis 0\n2. ");
-    ASSERT_CONTAINS(plan_of(t), " f16 along axis 0\n");
+    ASSERT_CONTAINS(plan_of(t), " f32 along axis 0, tuned\n2. ");
+    ASSERT_CONTAINS(plan_of(t), " f16 along axis 0, tuned\n");
     ASSERT_RESULT(t, y, FLOAT_LIST(0));
     close_bench(t);
 }

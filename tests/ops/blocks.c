@@ -61,7 +61,7 @@ typedef struct Path {
 
 static const char *path_mismatch(const char *plan, Path path)
 {
-    if ((strstr(plan, "compute_block") != NULL) != (path.layers != 0))
+    if ((strstr(plan, ", tuned") != NULL) != (path.layers != 0))
         return path.layers ? "no kernel works in blocks" : "a kernel works in blocks";
     const char *layers = path.layers > 1 ? test_format(" in %d layers", path.layers) : " layers";
     if (path.layers != ANY_LAYERS && (strstr(plan, layers) != NULL) != (path.layers > 1))

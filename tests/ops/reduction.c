@@ -309,8 +309,7 @@ TEST(reductions_by_quads_agree_with_the_cpu)
                   .config = next_eager_config(),
                   .attributes = {int_attribute("keepdims", keeps_axes),
                                  count ? ints_attribute("axes", listed, count) : (fk_attribute){0}},
-                  .outputs = {y}, .relative = 1e-5,
-                  .in_plan = y->count < x->count ? "reduce_share" : NULL);
+                  .outputs = {y}, .relative = 1e-5, .is_tuned = y->count < x->count);
     }
 }
 
@@ -322,7 +321,7 @@ TEST(reductions_by_quads_keep_nan_and_infinities)
         x->values[3 * 7 + 3] = y->values[3] = INFINITY;
         EXPECT_OP(.type = "ReduceMax", .inputs = {x}, .config = next_eager_config(),
                   .attributes = {int_attribute("keepdims", 0), ints_attribute("axes", &axis, 1)},
-                  .outputs = {y}, .in_plan = "reduce_share");
+                  .outputs = {y}, .is_tuned = true);
     }
 }
 
@@ -334,7 +333,7 @@ TEST(softmax_by_quads_agrees_with_the_cpu)
         int axis = 1 + number % 2;
         EXPECT_OP(.type = "Softmax", .inputs = {x}, .attributes = {int_attribute("axis", axis)},
                   .config = next_eager_config(), .outputs = {softmax(x, 1U << axis, false)},
-                  .relative = 1e-5, .in_plan = "reduce_share");
+                  .relative = 1e-5, .is_tuned = true);
     }
 }
 

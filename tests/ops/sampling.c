@@ -133,8 +133,7 @@ static void expect_resize(const Resizing *r, Host *x, bool by_sizes, bool by_qua
                float_attribute("cubic_coeff_a", r->cubic_a),
                float_attribute("extrapolation_value", r->extrapolation)},
               .outputs = {y}, .absolute = r->filter == NEAREST ? 0 : 1e-5,
-              .config = by_quads ? next_eager_config() : NULL,
-              .in_plan = by_quads ? "compute_block" : NULL);
+              .config = by_quads ? next_eager_config() : NULL, .is_tuned = by_quads);
 }
 
 TEST(resize_agrees_with_the_cpu)

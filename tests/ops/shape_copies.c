@@ -300,7 +300,7 @@ TEST(pad_by_quads_agrees_with_the_cpu)
         Mode mode = (Mode)(number % MODE_COUNT);
         EXPECT_OP("Pad", 13, {x, host_of_ints(pads, 2 * dims.rank), value},
                   {{"mode", .text = modes[mode]}}, .config = next_eager_config(),
-                  .outputs = {padded(x, pads, mode, value ? -7 : 0)}, .in_plan = "compute_block");
+                  .outputs = {padded(x, pads, mode, value ? -7 : 0)}, .is_tuned = true);
     }
 }
 

@@ -405,9 +405,8 @@ void expect_op(const OpCase *test, Caller caller)
         return;
     fk_graph *graph = create_graph(device, config);
     const char *problem = try_case(graph, test, config);
-    if (!problem && test->in_plan &&
-        !strstr(fk_graph_plan(graph, &(fk_plan_desc){.shaders = true}, NULL), test->in_plan))
-        problem = test_format("the plan lacks '%s'", test->in_plan);
+    if (!problem && test->is_tuned && !strstr(fk_graph_plan(graph, NULL, NULL), ", tuned"))
+        problem = "no tuned kernel ran";
     if (problem) {
         print_case(test, config);
         fk_plan_desc desc = {.shaders = getenv("FRAGKIT_TEST_SHADERS") != NULL};

@@ -125,8 +125,7 @@ typedef struct OpCase {
 
     Host *outputs[MAX_OP_ITEMS];
     double absolute, relative;
-    const char
-        *in_plan;     /* a piece of the plan's text, shaders included, that shows the path taken */
+    bool is_tuned;    /* The plan must show that a tuned kernel ran. */
     Failure error;    /* instead of `outputs`: from adding the operator, or from preparing */
     int output_count; /* to ask for, with `error` [1] */
 } OpCase;

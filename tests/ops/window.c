@@ -318,7 +318,7 @@ TEST(pooling_by_quads_agrees_with_the_cpu)
         test.attributes[4] = int_attribute("ceil_mode", rounds_up);
         test.outputs[0] = number % 2 ? maxima[0] : averages(&g, x, false);
         test.config = next_eager_config();
-        test.in_plan = "compute_block";
+        test.is_tuned = true;
         expect_op(&test, HERE);
     }
 }
