@@ -82,6 +82,7 @@ typedef struct fk_tensor_desc {
     int width, height;
     fk_format format;
     const void *texels; /* Instead of `data`: the texture's own contents, in `format`. */
+    size_t texels_size; /* In bytes; must be exactly that of the texture. */
     /* Instead of either: a texture of the host's, used in place and never deleted by us. */
     unsigned texture;
     bool external; /* `texture` is a GL_TEXTURE_EXTERNAL_OES. */
@@ -95,7 +96,7 @@ FK_API void fk_tensor_destroy(fk_tensor *tensor);
 FK_API const fk_spec *fk_tensor_spec(const fk_tensor *tensor);
 
 /* The GL name of the texture, for the host to sample; 0 for NULL. From this call on, neither the
- * name nor the tensor's layout changes. */
+ * name nor the tensor's layout changes. One in an internal layout is of no use to the host. */
 FK_API unsigned fk_tensor_texture(fk_tensor *tensor);
 
 /* Row-major elements; `size` is in bytes and must be exactly that of the tensor. */
@@ -129,9 +130,10 @@ typedef struct fk_tensors {
 typedef struct fk_run_desc {
     fk_tensors inputs;  /* In the order of the kernel's names. */
     fk_tensors outputs; /* Existing tensors to write into, one for each output. */
-    fk_spec output;     /* Without `outputs`: what is asked of the new ones. */
-    /* If set, one for each input: what the kernel sees of it. A zeroed one is no view. */
+    fk_spec output;     /* Instead of `outputs`: what is asked of the new ones. */
+    /* None, or one for each input: what the kernel sees of it. A zeroed one is no view. */
     const fk_view *views;
+    size_t view_count;
 } fk_run_desc;
 
 /* A kernel's types depend on its tensors, so faults in the source show at the first run. */

@@ -34,7 +34,10 @@ static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *e
 
 static bool check_views(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    for (size_t i = 0; desc->views && i < desc->inputs.count; i++)
+    if (desc->view_count != (desc->views ? desc->inputs.count : 0))
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "a run takes no views, or one for each input, counted by `view_count`");
+    for (size_t i = 0; i < desc->view_count; i++)
         if (fk_view_is_given(&desc->views[i]) &&
             !fk_view_check(&desc->views[i], desc->inputs.items[i]->spec.shape,
                            kernel->inputs.items[i], error))
@@ -75,6 +78,9 @@ static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_erro
     if (!fk_check_handle(kernel, "kernel", error) || !check_inputs(kernel, desc->inputs, error) ||
         !check_views(kernel, desc, error))
         return false;
+    if (desc->outputs.count && fk_spec_is_given(&desc->output))
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "`output` is for new tensors; `outputs` have their own specs");
     for (size_t i = 0; i < desc->outputs.count; i++)
         if (!check_output(kernel, desc, i, error))
             return false;

@@ -107,6 +107,17 @@ static bool fill(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
     return fk_texture_clear(device, texture, error);
 }
 
+/* The size and the format that are left to us depend on the device. */
+static bool check_texels(const fk_tensor_desc *desc, const fk_spec *spec, fk_error *error)
+{
+    size_t size = fk_spec_texture_bytes(spec);
+    return !desc->texels || desc->texels_size == size ||
+           fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "the texture is %dx%d in %s and has %zu bytes, but `texels_size` is %zu",
+                        spec->width, spec->height, fk_format_name(spec->format), size,
+                        desc->texels_size);
+}
+
 static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
 {
     fk_device *device = tensor->device;
@@ -127,7 +138,8 @@ static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *
     tensor->flexible = fk_spec_is_flexible(&spec) && !desc->texels;
     return fk_spec_resolve(&spec, device->driver.target, &device->limits, error) &&
            fk_settle_format(device, &spec, desc->format || desc->texels, error) &&
-           create_texture(tensor, &spec, error) && fill(tensor, desc, error);
+           check_texels(desc, &spec, error) && create_texture(tensor, &spec, error) &&
+           fill(tensor, desc, error);
 }
 
 fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_error *error)

@@ -73,6 +73,12 @@ bool fk_shape_equal(fk_shape a, fk_shape b);
 /* Whether the input's shape broadcasts to the output's. */
 bool fk_broadcasts(fk_shape input, fk_shape output);
 
+static inline bool fk_spec_is_given(const fk_spec *spec)
+{
+    return spec->shape.dims || spec->shape.rank || spec->dtype || spec->layout || spec->storage ||
+           spec->width || spec->height || spec->format || spec->external;
+}
+
 static inline bool fk_view_is_given(const fk_view *view)
 {
     return view->shape.dims || view->shape.rank || view->offset || view->strides;

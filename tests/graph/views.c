@@ -138,8 +138,8 @@ TEST(a_view_must_stay_inside_its_value)
 static void assert_sees(fk_kernel *kernel, fk_tensor *tensor, fk_view seen, const float expected[3])
 {
     fk_error error = {0};
-    fk_run_desc run = {FK_TENSORS(tensor, tensor),
-                       .views = (fk_view[]){seen, {.shape = FK_SCALAR}}};
+    fk_run_desc run = {FK_TENSORS(tensor, tensor), .views = (fk_view[]){seen, {.shape = FK_SCALAR}},
+                       .view_count = 2};
     fk_tensor *y = fk_kernel_run(kernel, &run, &error);
     float actual[3];
     fk_tensor_read(y, actual, sizeof actual, &error);
@@ -170,9 +170,13 @@ TEST(a_plain_run_reads_views_with_no_copy)
         assert_int_equal(fk_device_get_stats(t->device).compiles - before.compiles, 5);
 
         fk_run_desc run = {FK_TENSORS(matrix, matrix),
-                           .views = (fk_view[]){{.offset = 0}, {FK_SHAPE(3), 7, NULL}}};
+                           .views = (fk_view[]){{.offset = 0}, {FK_SHAPE(3), 7, NULL}},
+                           .view_count = 2};
         assert_null(fk_kernel_run(add, &run, &t->error));
         ASSERT_REFUSED(t, FK_ERROR_SHAPE, "of B reaches from element 7 to 9");
+        run.view_count = 1;
+        assert_null(fk_kernel_run(add, &run, &t->error));
+        ASSERT_REFUSED(t, FK_ERROR_ARGUMENT, "one for each input");
         fk_tensor_destroy(matrix);
         close_bench(t);
     }

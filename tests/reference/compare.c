@@ -56,6 +56,8 @@ static fk_tensor *upload_input(const Trial *trial, size_t input, fk_device *devi
         .height = spec->height,
         .format = one_channel ? FK_FORMAT_R32F : FK_FORMAT_RGBA32F,
         .texels = texels.data,
+        .texels_size =
+            (size_t)spec->width * (size_t)spec->height * (one_channel ? 1 : 4) * sizeof(float),
     };
     fk_tensor *tensor = fk_tensor_create(device, &desc, error);
     host_tensor_free(&texels);

@@ -191,6 +191,8 @@ TEST(wrong_tensors_are_refused_before_any_draw)
     for (size_t i = 0; i < COUNT_OF(runs); i++)
         ASSERT_RUN_FAILS(device, runs[i].kernel, runs[i].status, runs[i].text,
                          .inputs = runs[i].inputs, .outputs = runs[i].outputs);
+    ASSERT_RUN_FAILS(device, kernel, FK_ERROR_ARGUMENT, "`output` is for new tensors",
+                     .inputs = just_x, .outputs = FK_TENSORS(y), .output.shape = FK_SHAPE(4));
     ASSERT_HOLDS(x, 1, 2, 3);
     ASSERT_HOLDS(RUN(kernel, .inputs = just_x, .outputs = FK_TENSORS(y)), 3, 2, 1);
     destroy_handles();

@@ -66,11 +66,14 @@ TEST(texels_are_taken_as_they_are)
 {
     fk_device *device = test_device(FK_TARGET_AUTO);
     ASSERT_HOLDS(TENSOR(device, .shape = FK_SHAPE(2, 3), .layout = FK_LAYOUT_PACKED,
-                        .texels = VALUES(1, 2, 4, 5, 3, 0, 6, 0)),
+                        .texels = VALUES(1, 2, 4, 5, 3, 0, 6, 0), .texels_size = 8 * sizeof(float)),
                  1, 2, 3, 4, 5, 6);
     ASSERT_HOLDS(TENSOR(device, .shape = FK_SHAPE(1, 2, 1), .format = FK_FORMAT_RGBA8,
-                        .texels = (const uint8_t[]){255, 1, 2, 3, 51, 4, 5, 6}),
+                        .texels = (const uint8_t[]){255, 1, 2, 3, 51, 4, 5, 6}, .texels_size = 8),
                  1, 0.2f);
+    ASSERT_TENSOR_FAILS(device, FK_ERROR_ARGUMENT, "has 16 bytes, but `texels_size` is 12",
+                        .shape = FK_SHAPE(3), .layout = FK_LAYOUT_PACKED4,
+                        .texels = VALUES(1, 2, 3), .texels_size = 3 * sizeof(float));
     destroy_handles();
 }
 
