@@ -83,6 +83,9 @@ typedef VECTOR(Stmt *) Loops;
  * Returns N; 0 for any other statement. */
 int fk_plain_trips(const Stmt *stmt);
 
+/* Likewise, but the body may jump out. */
+int fk_header_trips(const Stmt *stmt);
+
 /* Makes each loop plain that is sure to make a known number of trips. */
 void fk_make_loops_plain(Module *module, Function *function);
 

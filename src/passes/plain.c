@@ -38,14 +38,19 @@ static Var *counter_of(const Stmt *loop, int *step)
         init->kind != STMT_DECLARE || !init->expr || init->var->type != TYPE_INT ||
         !read_step(loop->step, init->var, step) || fk_has_effects(loop->expr))
         return NULL;
-    FOR_EACH (const Stmt, stmt, loop->body) {
-        if (fk_jumps_out_of(stmt))
-            return NULL;
-    }
     return fk_writes_var(loop->body, init->var) ? NULL : init->var;
 }
 
-int fk_plain_trips(const Stmt *stmt)
+static bool runs_whole_trips(const Stmt *loop)
+{
+    FOR_EACH (const Stmt, stmt, loop->body) {
+        if (fk_jumps_out_of(stmt))
+            return false;
+    }
+    return true;
+}
+
+int fk_header_trips(const Stmt *stmt)
 {
     int step;
     const Var *counter = counter_of(stmt, &step);
@@ -55,6 +60,12 @@ int fk_plain_trips(const Stmt *stmt)
         return 0;
     const Scalar *start = fk_value_of(stmt->init->expr), *end = fk_value_of(test->args[1]);
     return start && start->i == 0 && end && end->i > 0 ? end->i : 0;
+}
+
+int fk_plain_trips(const Stmt *stmt)
+{
+    int trips = fk_header_trips(stmt);
+    return trips && runs_whole_trips(stmt) ? trips : 0;
 }
 
 bool fk_stride_of(const Stmt *first, const Var *var, int *stride)
@@ -99,7 +110,8 @@ static void make_plain(Stmt *stmt, StmtList *out, void *context)
     int step;
     const Var *counter = counter_of(stmt, &step);
     double trips = stmt->trips.most;
-    if (!counter || fk_plain_trips(stmt) || stmt->trips.least != trips || trips == 0 ||
+    if (!counter || !runs_whole_trips(stmt) || fk_header_trips(stmt) ||
+        stmt->trips.least != trips || trips == 0 ||
         trips * fabs((double)step) >= ldexp(1, module->limits.int_bits - 1)) {
         fk_append(out, stmt);
         return;

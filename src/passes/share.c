@@ -256,16 +256,12 @@ static void note_carried(Var *var, const Expr *writer, void *context)
         add_outcome(carried->sharer, &carried->ints, var, held_by(carried->sharer, var));
 }
 
-static Term *begin_counter(Sharer *sharer, Stmt *loop, int trips)
+/* A counter that only the header changes needs no snapshot. */
+static void bound_counter(Sharer *sharer, Var *counter, int trips)
 {
-    Term *trip = fk_term_leaf(&sharer->terms, loop->init->var, sharer->gap, false);
+    Term *trip = fk_term_leaf(&sharer->terms, counter, sharer->gap, false);
     trip->range = (Range){0, trips - 1};
-    if (sharer->numbered.count < NUMBERED_LOOPS) {
-        trip->value_by = trip->lane_by = (LoopSet)1 << sharer->numbered.count;
-        PUSH(sharer->terms.module->job, sharer->numbered, loop);
-    }
-    bind(sharer, loop->init->var, trip);
-    return trip;
+    bind(sharer, counter, trip);
 }
 
 /* An int that each trip adds the same to follows from the counter. Any other that starts from a
@@ -273,7 +269,11 @@ static Term *begin_counter(Sharer *sharer, Stmt *loop, int trips)
 static void follow_ints(Sharer *sharer, Stmt *loop, int trips, Outcomes ints, Outcomes *outcomes)
 {
     Terms *terms = &sharer->terms;
-    Term *trip = begin_counter(sharer, loop, trips);
+    Term *trip = held_by(sharer, loop->init->var);
+    if (sharer->numbered.count < NUMBERED_LOOPS) {
+        trip->value_by = trip->lane_by = (LoopSet)1 << sharer->numbered.count;
+        PUSH(terms->module->job, sharer->numbered, loop);
+    }
     for (size_t i = 0; i < ints.count; i++) {
         Var *var = ints.items[i].var;
         Term *start = ints.items[i].term, *leaf = held_by(sharer, var);
@@ -290,7 +290,7 @@ static void follow_ints(Sharer *sharer, Stmt *loop, int trips, Outcomes ints, Ou
 
 static void walk_loop(Sharer *sharer, Stmt *loop, Outcomes *outcomes)
 {
-    int trips = fk_plain_trips(loop);
+    int most = fk_header_trips(loop), trips = fk_plain_trips(loop);
     Carried carried = {.sharer = sharer};
     if (trips)
         fk_visit_stmt_writes(loop->body, note_carried, &carried);
@@ -302,6 +302,8 @@ static void walk_loop(Sharer *sharer, Stmt *loop, Outcomes *outcomes)
         if (init->kind == STMT_DECLARE)
             renew(sharer, init->var);
     }
+    if (most)
+        bound_counter(sharer, loop->init->var, most);
     if (trips)
         follow_ints(sharer, loop, trips, carried.ints, outcomes);
     walk_list(sharer);

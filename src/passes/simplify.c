@@ -132,6 +132,11 @@ static Term *simplify_int(Terms *terms, const Expr *node, Term *const *args, Rou
 {
     if (node->kind == EXPR_SWIZZLE)
         return simplify_component(terms, args[0], node->swizzle[0], rounding);
+    if (node->kind == EXPR_INDEX && fk_is_vector(fk_term_type(args[0]))) {
+        uint32_t index = args[1]->node->value->u;
+        return index < fk_term_type(args[0])->rows ? component(terms, args[0], (int)index, rounding)
+                                                   : NULL;
+    }
     if (fk_term_type(args[0]) != TYPE_INT)
         return NULL;
     switch (node->kind) {
