@@ -13,6 +13,8 @@
 /* Growth that the steps cannot exceed, so that they never make a generation fail. */
 enum { RESERVED_GROWTH = 32 * MAX_OPTIMISED_NODES };
 
+enum { MOST_TRIPS_TO_LEAVE_EARLY = 64 };
+
 /* Without a walk, since most kernels end here. */
 static bool may_gain(const Module *module)
 {
@@ -52,6 +54,22 @@ static Expr *count_read(Expr *expr, void *count)
     return expr;
 }
 
+/* A driver with a loop budget runs fragments under masks. Once the test at the top of a loop has
+ * failed it still goes through the body, fetches and all, which a test at the bottom saves. */
+static void leave_at_bottom(Stmt *stmt, StmtList *out, void *module)
+{
+    int trips = fk_header_trips(stmt);
+    if (trips > 0 && trips <= MOST_TRIPS_TO_LEAVE_EARLY) {
+        Expr *goes_on = fk_binary(module, TOKEN_LESS, fk_var_ref(module, stmt->init->var, stmt->at),
+                                  fk_int(module, trips - 1, stmt->at));
+        StmtList body = {0};
+        fk_append_all(&body, stmt->body);
+        fk_append(&body, fk_break_unless(module, goes_on));
+        stmt->body = body.first;
+    }
+    fk_append(out, stmt);
+}
+
 bool fk_optimise(Module *module)
 {
     if (!is_allowed(module) || !may_gain(module))
@@ -72,6 +90,8 @@ bool fk_optimise(Module *module)
     if (main->features & HAS_LOOP)
         fk_unroll_plain(module, main, fk_loops_over_lanes(module, main), 1);
     fk_share_reads(module, main);
+    if (module->limits.loop_iterations > 0)
+        main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
     fk_survey(module, main);
     fk_pass_fold(module, main);
     return true;

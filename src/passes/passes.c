@@ -158,6 +158,16 @@ static bool lower_new_functions(Module *module)
     return has_changed;
 }
 
+/* The copies of a loop start with the average of all its calls, so they are counted again. */
+static void optimise(Module *module)
+{
+    if (!fk_optimise(module))
+        return;
+    take_in_new_functions(module);
+    if (module->limits.loop_iterations > 0)
+        fk_count_all_trips(module);
+}
+
 void fk_run_passes(Module *module)
 {
     fk_lower_prepare(module);
@@ -170,8 +180,9 @@ void fk_run_passes(Module *module)
 
     if (needs_trips(module))
         fk_count_all_trips(module);
-    if (guard_new_functions(module) || fk_optimise(module))
+    if (guard_new_functions(module))
         take_in_new_functions(module);
+    optimise(module);
     while (guard_new_functions(module) || lower_new_functions(module))
         take_in_new_functions(module);
 
