@@ -106,7 +106,7 @@ static Term *term_of_accessor(Sharer *sharer, const Function *accessor, Term *co
 
 static Term *term_of_read(Sharer *sharer, const Expr *read)
 {
-    Term *indices[FK_MAX_RANK], *element = NULL;
+    Term *indices[FK_MAX_RANK] = {0}, *element = NULL;
     bool was_in_read = sharer->is_in_read;
     sharer->is_in_read = true;
     if (find_terms(sharer, read, indices))
@@ -125,7 +125,7 @@ static Term *term_of(Sharer *sharer, const Expr *expr)
     Term *args[MAX_TERM_ARGS];
     if (!can_move(sharer, expr) || !find_terms(sharer, expr, args))
         return NULL;
-    if (expr->kind == EXPR_CALL && fk_is_routine(expr->function, "fk_lane") &&
+    if (expr->kind == EXPR_CALL && expr->count == 2 && fk_is_routine(expr->function, "fk_lane") &&
         !(args[1]->lane_by & NO_LOOP_DECIDES))
         sharer->over_lanes |= args[1]->lane_by;
     return fk_term_simplified(&sharer->terms, expr, args, expr->count,

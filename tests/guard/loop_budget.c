@@ -171,7 +171,8 @@ TEST(the_elements_of_a_texel_share_the_budget)
 {
     int trips = required_driver_budget() / 2;
     float sum = (float)trips;
-    Case test = summing_case(test_format("for (int i = 0; i < %d; i++) sum += A();", trips));
+    /* With the sum in its header, each element has to run the loop alone. */
+    Case test = summing_case(test_format("for (int i = 0; i < %d; i++, sum += A()) {}", trips));
     test.outputs[0] = (Data){FLOATS(sum, sum, sum, sum, sum)};
     expect_run(&test, HERE);
     test.check = true;

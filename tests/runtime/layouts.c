@@ -106,13 +106,14 @@ TEST(a_texture_that_was_handed_out_keeps_its_name_and_layout)
     destroy_handles();
 }
 
+/* With the sum in its header, the elements of a texel cannot share the loop. */
 TEST(a_long_loop_falls_back_to_one_value_a_texel)
 {
     test_device(FK_TARGET_ES300);
     fk_device *device = find_device(FK_TARGET_ES300, (fk_limits){.loop_iterations = 1000});
     fk_kernel *kernel = unary(device, "float process() {\n"
                                       "  float sum = A();\n"
-                                      "  for (int i = 0; i < 600; i++) sum += float(i % 2);\n"
+                                      "  for (int i = 0; i < 600; sum += float(i % 2), i++) {}\n"
                                       "  return sum; }");
     fk_tensor *a = five_ones(device), *b = five_ones(device);
     assert_int_equal(alternate(device, kernel, a, b), 3);
