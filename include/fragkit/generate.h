@@ -140,6 +140,10 @@ typedef struct fk_generate_desc {
     bool safe;   /* Defined results where GLSL has none. */
     bool check;  /* Makes the shader for fk_shader_check, which reports faults and no results. */
     bool minify; /* Short names outside the interface, and no byte that a driver does not need. */
+    /* Sizes reach the shader in a uniform, so that its text is the same for most shapes of these
+     * ranks and layouts. Generate it for each shape all the same: that gives the values, and shows
+     * whether a program that you have will do. Such a shader is slower if it works on indices. */
+    bool uniform_sizes;
 } fk_generate_desc;
 
 typedef struct fk_shader_input {
@@ -182,6 +186,9 @@ typedef struct fk_shader {
     bool discards;            /* Some texels may keep what they held. */
     bool reads_shapes;        /* It may depend on a rank or a size of its tensors. */
     double loop_iterations;   /* The most that one element takes, or infinity. */
+    const char *size_uniform; /* An array of ivec4 to set to `sizes`; NULL if there is no need. */
+    const int32_t *sizes;
+    size_t size_count; /* Four for each ivec4. */
 } fk_shader;
 
 /* The result refers neither to the desc nor to the registry. */

@@ -68,6 +68,8 @@ static const char GEN_USAGE[] =
     "                       or else the inputs' broadcast shape\n"
     "  --minify             Shorten names outside the interface, and drop all else that\n"
     "                       a driver does not need\n"
+    "  --uniform-sizes      Take sizes from a uniform, so that one program serves many\n"
+    "                       shapes; --reflect gives its values for this one\n"
     "  --reflect            Print JSON, with all that another runtime needs\n";
 
 static const char GEN_EXAMPLES[] =

@@ -27,6 +27,7 @@ typedef enum OptionId {
     FEED,
     REFLECT,
     MINIFY,
+    UNIFORM_SIZES,
     PREFIX,
     GUARD,
     DUMP,
@@ -63,6 +64,7 @@ static const Option OPTIONS[] = {
     {FEED, "--feed", required_argument, RUN},
     {REFLECT, "--reflect", no_argument, GEN},
     {MINIFY, "--minify", no_argument, GEN | EMBED},
+    {UNIFORM_SIZES, "--uniform-sizes", no_argument, GEN},
     {C_FILE, "-o", required_argument, EMBED},
     {PREFIX, "--prefix", required_argument, EMBED},
     {GUARD, "--guard", required_argument, EMBED},
@@ -241,6 +243,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case LIB: *NEXT(options->libraries) = argument; break;
     case SAFE: options->safe = true; break;
     case CHECK: options->check = true; break;
+    case UNIFORM_SIZES: options->uniform_sizes = true; break;
     case MINIFY: options->minify = true; break;
     case REFLECT: options->reflect = true; break;
     case STATS: options->stats = true; break;

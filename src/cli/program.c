@@ -154,6 +154,7 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
         .limits = limits,
         .safe = options->safe,
         .minify = options->minify,
+        .uniform_sizes = options->uniform_sizes,
         /* A checked run makes its own shader, and needs the tensors of the plain one. */
         .check = options->check && options->command == GEN,
     };

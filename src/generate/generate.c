@@ -74,6 +74,10 @@ static fk_shader reflect(Module *module, const char *fragment)
                            uniform_name(var));
         }
     }
+    size_t size_count = module->size_uniform ? (size_t)module->size_uniform->type->scalars : 0;
+    int32_t *sizes = NEW_ARRAY(job, int32_t, size_count);
+    for (size_t i = 0; i < module->sizes.count; i++)
+        sizes[i] = module->sizes.items[i].value;
     return (fk_shader){.target = module->target->id,
                        .vertex = module->minify ? module->target->minified_vertex_shader
                                                 : module->target->vertex_shader,
@@ -91,7 +95,10 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .indexed = fk_takes_indices(module->entry),
                        .reads_shapes = linker->findings->reads_shapes,
                        .loop_iterations = linker->findings->loop_iterations,
-                       .discards = linker->discards};
+                       .discards = linker->discards,
+                       .size_uniform = uniform_name(module->size_uniform),
+                       .sizes = sizes,
+                       .size_count = size_count};
 }
 
 /* Copying is done twice: with no memory, which only measures, and then for good. */
@@ -151,6 +158,8 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
             parameters[i] = parameter;
     }
     const char *draw_uniform = copy_string(copier, from->draw_uniform);
+    const char *size_uniform = copy_string(copier, from->size_uniform);
+    const int32_t *sizes = copy(copier, from->sizes, sizeof *sizes * from->size_count);
     const char *fragment = copy_string(copier, from->fragment);
     if (!to)
         return;
@@ -158,6 +167,8 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
     to->outputs = outputs;
     to->parameters = parameters;
     to->draw_uniform = draw_uniform;
+    to->size_uniform = size_uniform;
+    to->sizes = sizes;
     to->fragment = fragment;
 }
 

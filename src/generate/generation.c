@@ -95,11 +95,14 @@ static void attempt(void *argument)
     module->safe = desc->safe;
     module->check = desc->check;
     module->minify = desc->minify;
+    module->uniform_sizes = desc->uniform_sizes;
 
     fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
     fk_run_passes(module);
     keep_loop_budget(module);
     keep_input_limit(module);
+    if (module->uniform_sizes)
+        fk_lift_sizes(module);
     generation->inspect(module, generation->user);
 }
 

@@ -243,6 +243,10 @@ static void add_drawing(Json *json, const fk_shader *shader)
     add_int(json, "count", shader->draw_count);
     add_string(json, "uniform", shader->draw_uniform);
     end(json, '}');
+    begin(json, "sizes", '{');
+    add_string(json, "uniform", shader->size_uniform);
+    add_ints(json, "values", shader->sizes, (int)shader->size_count);
+    end(json, '}');
     add_bool(json, "discards", shader->discards);
 }
 

@@ -7,6 +7,7 @@
 #include "gl/pool.h"
 #include "gl/program.h"
 #include "gl/receipts.h"
+#include "gl/sharing.h"
 #include "gl/state.h"
 #include "gl/trial.h"
 #include "gl/vertex.h"
@@ -18,6 +19,7 @@ struct fk_device {
     State state;
     Framebuffers framebuffers;
     Program *programs; /* the most recently acquired first */
+    Families families;
     VertexStage vertex_stage;
     Pool pool;
     Receipts receipts;
@@ -33,7 +35,8 @@ struct fk_device {
     fk_kernel *copies[FK_INT32 + 1]; /* for changing a tensor's layout, by dtype */
     fk_device_stats stats;
     uint64_t last_stamp;
-    bool minify; /* Every shader is minified; tests set it, to show that results stay the same. */
+    /* For every shader; tests set them, to show that results stay the same. */
+    bool minify, uniform_sizes;
 };
 
 /* Opens a public call: false if the error is already set, or if the handle is NULL. */

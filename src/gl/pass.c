@@ -12,6 +12,7 @@ static GLint locate(const fk_device *device, const Pass *pass, const char *unifo
 bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error)
 {
     desc->minify = device->minify;
+    desc->uniform_sizes |= device->uniform_sizes;
     device->stats.generations++;
     fk_shader *shader = fk_generate(desc, error);
     if (!shader)
@@ -48,6 +49,7 @@ bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_des
     for (size_t i = 0; i < shader->input_count; i++)
         pass->sampler_locations[i] = locate(device, pass, shader->inputs[i].uniform);
     pass->draw_location = locate(device, pass, shader->draw_uniform);
+    pass->size_location = locate(device, pass, shader->size_uniform);
     return true;
 }
 
@@ -76,8 +78,12 @@ bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *paramet
     return true;
 }
 
-static void load_samplers(const fk_device *device, const Pass *pass)
+/* The uniforms that are no parameters, and the same for each of the pass's draws. */
+static void load_tensor_uniforms(const fk_device *device, const Pass *pass)
 {
+    if (pass->size_location >= 0)
+        device->driver.gl.Uniform4iv(pass->size_location, (GLsizei)(pass->shader->size_count / 4),
+                                     pass->shader->sizes);
     int unit = 0;
     for (size_t i = 0; i < pass->shader->input_count; i++)
         if (pass->sampler_locations[i] >= 0)
@@ -100,7 +106,7 @@ bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs
 {
     fk_program_use(device, pass->program);
     pass->program->stamp = 0;
-    load_samplers(device, pass);
+    load_tensor_uniforms(device, pass);
     Draw draw = describe_draw(pass, inputs, targets, target_count);
     return fk_draw(device, &draw, &(Box){0}, !pass->shader->discards, error);
 }
@@ -121,7 +127,7 @@ bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *paramet
     if (pass->draw_location >= 0)
         gl->Uniform1i(pass->draw_location, number);
     if (stale)
-        load_samplers(device, pass);
+        load_tensor_uniforms(device, pass);
 
     Draw draw = describe_draw(pass, inputs, targets, target_count);
     if (fk_draw_within_budget(device, &draw, shader, error))

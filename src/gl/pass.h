@@ -9,12 +9,13 @@
 typedef struct Pass {
     fk_shader *shader;
     Program *program;
-    GLint *parameter_locations, *sampler_locations, draw_location;
+    GLint *parameter_locations, *sampler_locations, draw_location, size_location;
     uint64_t checked_version; /* of the parameters */
     uint64_t stamp;           /* stands for those values in this pass; 0 before the first check */
 } Pass;
 
-/* Replaces `pass->shader`, and counts the generation. Sets `desc->minify` as the device has it. */
+/* Replaces `pass->shader`, and counts the generation. Gives `desc` the options that the device
+ * forces. */
 bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error);
 
 /* Compile `pass->shader`. Passes that are all started before any is finished compile in parallel,

@@ -90,12 +90,26 @@ static Program *create(fk_device *device, const char *fragment, size_t size, fk_
     return program;
 }
 
+static bool has_text(const Program *program, const char *fragment, size_t size)
+{
+    return program->size == size && memcmp(program->fragment, fragment, size) == 0;
+}
+
+bool fk_program_is_cached(const fk_device *device, const char *fragment)
+{
+    size_t size = strlen(fragment);
+    const Program *program = device->programs;
+    while (program && !has_text(program, fragment, size))
+        program = program->next;
+    return program && program->name;
+}
+
 /* Takes it out of the list. */
 static Program *take_cached(fk_device *device, const char *fragment, size_t size)
 {
     for (Program **link = &device->programs; *link; link = &(*link)->next) {
         Program *program = *link;
-        if (program->size == size && memcmp(program->fragment, fragment, size) == 0) {
+        if (has_text(program, fragment, size)) {
             *link = program->next;
             return program;
         }

@@ -23,6 +23,8 @@ typedef struct Program {
 /* Starts compiling, unless that has been done. */
 Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
 
+bool fk_program_is_cached(const fk_device *device, const char *fragment);
+
 /* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
  * and its message is the driver's log. */
 bool fk_program_wait(fk_device *device, Program *program, fk_error *error);

@@ -210,7 +210,8 @@ static bool is_empty(const Run *run)
 static bool begin(Run *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     fk_device *device = kernel->device;
-    *run = (Run){kernel, device, fk_variant_get(kernel, desc, error), desc->inputs, desc->outputs};
+    *run = (Run){kernel, device, fk_variant_get(kernel, desc, false, error), desc->inputs,
+                 desc->outputs};
     if (!run->variant ||
         !fk_pass_check_parameters(device, &run->variant->pass, &kernel->parameters, error) ||
         !check_host_textures(device, desc->inputs, error) ||
@@ -308,7 +309,7 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     desc = or_default(desc);
     if (!check_desc(kernel, desc, error) || !fk_device_enter(kernel->device, error))
         return NULL;
-    const Variant *variant = fk_variant_get(kernel, desc, error);
+    const Variant *variant = fk_variant_get(kernel, desc, true, error);
     bool prepared = variant && warm_up(kernel, &variant->pass, desc->inputs, error);
     fk_device_leave(kernel->device);
     return prepared ? variant->pass.shader : NULL;

@@ -4,6 +4,7 @@
  * A kernel only ever asks for one value a texel, so layouts settle and do not swing. */
 #include "gl/variant.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -11,7 +12,11 @@
 #include "gl/tensor.h"
 #include "layout/layout.h"
 
-enum { MAX_VARIANTS = 64 };
+enum {
+    MAX_VARIANTS = 64,
+    SHAPES_WITH_CONSTANTS = 2, /* of a kernel that does not work in place */
+    STEPS_OF_A_COMPILE = 1 << 23
+};
 
 static bool is_flexible(const fk_kernel *kernel, const fk_tensor *tensor)
 {
@@ -160,7 +165,47 @@ fk_generate_desc fk_variant_check_desc(const Variant *variant)
     return desc;
 }
 
-static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, fk_error *error)
+/* A kernel that keeps meeting new shapes shares a slower program between them. A shape gets its
+ * own once it has lost as much time by that as compiling takes. */
+static double runs_to_share(const Offer *offer, bool for_good)
+{
+    if (!offer->shader || offer->family.members == 1)
+        return 0;
+    if (fk_offer_is_in_place(offer))
+        return INFINITY;
+    if (for_good || offer->family.members <= SHAPES_WITH_CONSTANTS)
+        return 0;
+    return floor(STEPS_OF_A_COMPILE / fk_shader_steps(offer->shader));
+}
+
+/* False, with the variant as it was, if the driver will not have the offer's shader. */
+static bool take_offer(fk_device *device, Variant *variant, Offer *offer)
+{
+    fk_offer_exchange(offer, &variant->pass, &variant->desc);
+    if (fk_pass_compile(device, &variant->pass, &variant->desc, NULL))
+        return true;
+    fk_program_release(variant->pass.program);
+    variant->pass.program = NULL;
+    fk_offer_exchange(offer, &variant->pass, &variant->desc);
+    return false;
+}
+
+static bool compile(fk_device *device, Variant *variant, bool for_good, fk_error *error)
+{
+    Offer offer;
+    if (!fk_offer_make(device, &variant->pass, &variant->desc, &offer, error))
+        return false;
+    double runs = runs_to_share(&offer, for_good);
+    bool shares = runs > 0 && take_offer(device, variant, &offer);
+    take_specs(variant);
+    fk_shader_destroy(offer.shader);
+    if (shares)
+        variant->runs_left = runs;
+    return shares || fk_pass_compile(device, &variant->pass, &variant->desc, error);
+}
+
+static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, bool for_good,
+                  fk_error *error)
 {
     fk_device *device = kernel->device;
     if (!generate_for_offers(kernel, variant, run, error))
@@ -175,10 +220,12 @@ static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, f
 
     if (fk_shape_count(variant->outputs[0].shape) == 0)
         return true;
+    if (!kernel->check)
+        return compile(device, variant, for_good, error);
     fk_generate_desc check = fk_variant_check_desc(variant);
     return fk_pass_compile(device, &variant->pass, &variant->desc, error) &&
-           (!kernel->check || (fk_pass_generate(device, &variant->checker, &check, error) &&
-                               fk_pass_compile(device, &variant->checker, &check, error)));
+           fk_pass_generate(device, &variant->checker, &check, error) &&
+           fk_pass_compile(device, &variant->checker, &check, error);
 }
 
 /* The cache ---------------------------------------------------------------------------------- */
@@ -222,20 +269,21 @@ static bool same_view(fk_view a, fk_view b)
     return !a.strides || memcmp(a.strides, b.strides, (size_t)a.shape.rank * sizeof(int)) == 0;
 }
 
-static Variant *create(fk_kernel *kernel, const fk_run_desc *run, fk_error *error)
+static Variant *create(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error)
 {
     size_t slot_count = run->inputs.count + (run->outputs.count ? run->outputs.count : 1);
     Variant *variant =
         fk_device_allocate(kernel->device, 1, sizeof *variant + slot_count * sizeof(Slot), error);
     if (!variant)
         return NULL;
+    variant->runs_left = INFINITY;
     variant->makes_outputs = run->outputs.count == 0;
     Slot *slot = variant->slots;
     for (size_t i = 0; i < run->inputs.count; i++) {
         fill_slot(slot, &run->inputs.items[i]->spec, is_flexible(kernel, run->inputs.items[i]));
         keep_view(slot++, view_of(run, i));
     }
-    if (!build(kernel, variant, run, error)) {
+    if (!build(kernel, variant, run, for_good, error)) {
         destroy(kernel->device, variant);
         return NULL;
     }
@@ -293,11 +341,16 @@ static Variant *take_cached(fk_kernel *kernel, const fk_run_desc *run)
     return NULL;
 }
 
-Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, fk_error *error)
+Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error)
 {
     Variant *variant = take_cached(kernel, run);
+    if (variant && isfinite(variant->runs_left) && (for_good || --variant->runs_left <= 0)) {
+        destroy(kernel->device, variant);
+        variant = NULL;
+        for_good = true;
+    }
     if (!variant)
-        variant = create(kernel, run, error);
+        variant = create(kernel, run, for_good, error);
     if (!variant)
         return NULL;
     variant->next = kernel->variants;

@@ -23,12 +23,13 @@ typedef struct Variant {
     fk_binding *inputs; /* those of `desc` */
     fk_spec *outputs;   /* likewise */
     bool makes_outputs; /* Then one slot stands for them all, with what was asked of them. */
+    double runs_left;   /* until it is worth a program of its own; infinite if it never is */
     Slot slots[];       /* the inputs, then the outputs */
 } Variant;
 
 /* From the cache if it can. Lasts until the next call for this kernel. `run` has the right number
- * of inputs, and the device is entered. */
-Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, fk_error *error);
+ * of inputs, and the device is entered. One that is got `for_good` is never compiled again. */
+Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error);
 
 /* The desc that `variant->checker` was generated from. */
 fk_generate_desc fk_variant_check_desc(const Variant *variant);

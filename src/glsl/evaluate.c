@@ -259,16 +259,15 @@ static Expr *size_of_axis(Module *module, Expr *call)
     int axis = fk_value_of(call->args[0])->i;
     if (axis < 0)
         axis += shape->rank;
-    return axis >= 0 && axis < shape->rank ? fk_int(module, shape->dims[axis], call->at) : call;
+    if (axis < 0 || axis >= shape->rank)
+        return call;
+    Expr *size = constant_at(module, call, (const Scalar *)&shape->dims[axis]);
+    size->is_size = module->uniform_sizes;
+    return size;
 }
 
-Expr *fk_evaluate(Module *module, Expr *expr)
+static Expr *compute(Module *module, Expr *expr)
 {
-    for (int i = 0; i < expr->count; i++) {
-        if (!fk_value_of(expr->args[i]))
-            return expr;
-    }
-
     Scalar result[MAX_BASIC_SCALARS];
     switch (expr->kind) {
     case EXPR_CALL: return size_of_axis(module, expr);
@@ -302,4 +301,18 @@ Expr *fk_evaluate(Module *module, Expr *expr)
     default: return expr;
     }
     return fk_constant(module, expr->type, result, expr->at);
+}
+
+Expr *fk_evaluate(Module *module, Expr *expr)
+{
+    bool has_size = false;
+    for (int i = 0; i < expr->count; i++) {
+        if (!fk_value_of(expr->args[i]))
+            return expr;
+        has_size |= fk_is_size(expr->args[i]);
+    }
+    Expr *result = compute(module, expr);
+    if (has_size && result != expr)
+        result->is_size = true;
+    return result;
 }

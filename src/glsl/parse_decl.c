@@ -42,6 +42,7 @@ static Var *parse_declarator(Parser *p, const Qualifiers *qualifiers, const Type
             fk_fail(p->job, FK_ERROR_TYPE, name->at, "the constant '%s' needs a value",
                     name->name->text);
         var->value = fk_require_constant(p, value, "the value of a const");
+        var->is_size = fk_is_size(value);
         var->read_only = true;
     }
     return var;
@@ -170,8 +171,8 @@ static void declare_global(Parser *p, Var *var, Expr *initialiser)
         fk_append(&p->unit->front->startup, fk_expr_stmt(p->module, assignment));
         return;
     }
-    const Scalar *value = fk_require_constant(p, initialiser, "a global's first value");
-    var->initialiser = fk_constant(p->module, var->type, value, initialiser->at);
+    fk_require_constant(p, initialiser, "a global's first value");
+    var->initialiser = fk_constant_of(p->module, initialiser);
 }
 
 /* There are no buffers to back a block, so its members become ordinary parameters. */

@@ -78,6 +78,14 @@ Expr *fk_constant(Module *module, const Type *type, const Scalar *value, Locatio
     return expr;
 }
 
+Expr *fk_constant_of(Module *module, const Expr *expr)
+{
+    Expr *constant = fk_expr_new(module, EXPR_CONSTANT, expr->type, expr->at, NULL, 0);
+    constant->value = fk_value_of(expr);
+    constant->is_size = fk_is_size(expr);
+    return constant;
+}
+
 Expr *fk_zero(Module *module, const Type *type, Location at)
 {
     Scalar *value;

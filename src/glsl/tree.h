@@ -38,6 +38,7 @@ struct Var {
     Storage storage;
     bool read_only;
     bool is_rank;    /* RANK_A, which sizes an array as 1 for a scalar */
+    bool is_size;    /* its `value` is, as an Expr's may be */
     bool is_private; /* a global of our own routines: needs neither zeroing nor resetting */
     /* Of a `const` variable. A reference to one counts as a constant. */
     const Scalar *value;
@@ -84,6 +85,7 @@ struct Expr {
     uint8_t kind;    /* ExprKind */
     uint8_t op;      /* TokenKind */
     uint8_t marked;  /* scratch */
+    bool is_size;    /* a constant that comes from a tensor's size, with Module.uniform_sizes */
     uint16_t height; /* as built, against MAX_TREE_HEIGHT */
     int count;       /* of `args` */
     const Type *type;
@@ -208,13 +210,20 @@ typedef struct FaultSite {
     const Type *indexed;     /* FAULT_ARRAY_INDEX: the array, matrix or vector */
 } FaultSite;
 
+/* A size that the text does not spell out. */
+typedef struct SizeVariable {
+    const void *origin; /* where its value was found */
+    int value;
+    Var *var, *inverse; /* the int, and 1.0 over it */
+} SizeVariable;
+
 typedef struct Module {
     Job *job;
     Names *names;
     const Target *target;
     fk_limits limits; /* with the defaults filled in; 0 is still "no limit" */
     fk_passes passes;
-    bool safe, check, minify;
+    bool safe, check, minify, uniform_sizes;
 
     Function *main;    /* the shader's, of our making */
     Function *entry;   /* the kernel's `process` or `main` */
@@ -228,6 +237,9 @@ typedef struct Module {
 
     /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
     double unshared_iterations;
+
+    VECTOR(SizeVariable) sizes; /* in the end, what `size_uniform` holds */
+    Var *size_uniform;
 
     VECTOR(FaultSite) sites;
     unsigned stamp;                 /* advanced for each new set of marked variables */
@@ -282,6 +294,14 @@ static inline const Scalar *fk_value_of(const Expr *expr)
         return expr->value;
     return expr->kind == EXPR_VAR ? expr->var->value : NULL;
 }
+
+static inline bool fk_is_size(const Expr *expr)
+{
+    return expr->kind == EXPR_VAR ? expr->var->is_size : expr->is_size;
+}
+
+/* A constant that stands for one of those two. */
+Expr *fk_constant_of(Module *module, const Expr *expr);
 
 /* The variable at the bottom of a chain of INDEX, FIELD and SWIZZLE; NULL if there is none. */
 Var *fk_root_var(const Expr *expr);

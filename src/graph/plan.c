@@ -73,9 +73,7 @@ static void make_plan(void *argument)
         fk_schedule_constant(plan, planning->constant);
     else
         fk_schedule_results(plan);
-    fk_graph_insist(graph,
-                    plan->compiles_in_turn || (fk_steps_finish(graph->device, plan->setup, error) &&
-                                               fk_steps_finish(graph->device, plan->steps, error)));
+    fk_graph_insist(graph, plan->compiles_in_turn || fk_compile_steps(plan, error));
     run_setup(plan);
     const Buffer *constant = planning->constant ? planning->constant->buffer : NULL;
     fk_graph_insist(graph,
@@ -101,7 +99,8 @@ static Plan *attempt(fk_graph *graph, Planning planning, fk_error *error)
 }
 
 /* All the programs are started before any is waited for, which lets a driver compile them side by
- * side. Only if it rejects one is the plan made again, a program at a time. */
+ * side. Only if it rejects one is the plan made again, a program at a time and with constant sizes.
+ */
 static Plan *create(fk_graph *graph, Planning planning, fk_error *error)
 {
     fk_error failure = {0};

@@ -6,6 +6,7 @@
 #define FK_GRAPH_PLAN_H
 
 #include "gl/pass.h"
+#include "gl/sharing.h"
 #include "graph/graph.h"
 
 /* A node, while it is planned. */
@@ -57,6 +58,7 @@ typedef struct Member {
 typedef struct Step {
     Pass pass;
     Pass checker; /* if its kernel is checked */
+    Offer offer;  /* The members' parameters may point into its shader. */
     fk_generate_desc desc;
     Member *members;
     size_t member_count;
@@ -165,15 +167,17 @@ bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_s
 
 /* step.c */
 
-/* Generates and compiles a group whose inputs have buffers, and gives its outputs theirs. False
- * if it has to be split. */
+/* Generates a group whose inputs have buffers, and gives its outputs theirs; and compiles it if the
+ * plan does so in turn. False if it has to be split. */
 bool fk_step_build(Plan *plan, Task *leader);
-
-/* Waits for the programs that are still being compiled. */
-bool fk_steps_finish(fk_device *device, Steps steps, fk_error *error);
 
 /* Makes no GL call. */
 void fk_step_free(fk_device *device, Step *step);
+
+/* programs.c */
+
+/* Compiles all the steps of a plan that does not do so in turn. */
+bool fk_compile_steps(Plan *plan, fk_error *error);
 
 /* draw.c */
 

@@ -51,6 +51,22 @@ static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Nee
                : fk_layout_quads(axis, 1);
 }
 
+/* llvmpipe compiles a program anew for each mix of textures whose height is a power of two and
+ * others, so steps that share one need a spare row here and there. A flat texture that each run
+ * writes gets none, since that would double its draw. */
+static void avoid_binary_height(const fk_graph *graph, const fk_value *value, fk_spec *spec)
+{
+    enum { LEAST_OTHER_HEIGHT = 3 };
+    if (!graph->device->software || !fk_layout_is_quads(spec->layout) || value->is_input ||
+        value->is_result || spec->height & (spec->height - 1) ||
+        (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant))
+        return;
+    fk_spec taller = *spec;
+    taller.height = spec->height < LEAST_OTHER_HEIGHT ? LEAST_OTHER_HEIGHT : spec->height + 1;
+    if (resolve(graph, &taller, NULL))
+        *spec = taller;
+}
+
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
 {
     fk_spec wanted = request(graph, value, needs), fallback = wanted;
@@ -62,6 +78,8 @@ fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
     wanted.storage = fallback.storage;
     bool suits = !needs.plain && wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
+    if (suits)
+        avoid_binary_height(graph, value, &wanted);
     return settle(graph, suits ? wanted : fallback);
 }
 

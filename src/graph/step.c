@@ -109,9 +109,7 @@ static bool compile(Plan *plan, Step *step, const Task *leader, fk_error *error)
     for (size_t i = 0; i < node->output_count; i++)
         as_generated &= fk_spec_equal(&step->desc.outputs[i], &step->pass.shader->outputs[i].spec);
     if ((!as_generated && !fk_pass_generate(device, &step->pass, &step->desc, error)) ||
-        !fk_pass_start_compile(device, &step->pass, error) ||
-        (plan->compiles_in_turn &&
-         !fk_pass_finish_compile(device, &step->pass, &step->desc, error)))
+        (plan->compiles_in_turn && !fk_pass_compile(device, &step->pass, &step->desc, error)))
         return false;
 
     step->desc.check = node->kernel && node->kernel->check;
@@ -170,19 +168,9 @@ bool fk_step_build(Plan *plan, Task *leader)
     return true;
 }
 
-bool fk_steps_finish(fk_device *device, Steps steps, fk_error *error)
-{
-    for (size_t i = 0; i < steps.count; i++) {
-        fk_generate_desc desc = steps.items[i]->desc;
-        desc.check = false;
-        if (!fk_pass_finish_compile(device, &steps.items[i]->pass, &desc, error))
-            return false;
-    }
-    return true;
-}
-
 void fk_step_free(fk_device *device, Step *step)
 {
     fk_pass_free(device, &step->pass);
     fk_pass_free(device, &step->checker);
+    fk_shader_destroy(step->offer.shader);
 }

@@ -32,8 +32,9 @@ Indices fk_begin_with_indices(Request *request, const char *result)
 static void put_outside(Request *request, const Indices *indices)
 {
     for (int axis = 0; axis < request->shape.rank; axis++)
-        fk_putf(&request->code.text, "%s%s < 0 || %s >= %d", axis ? " || " : "",
-                indices->axes[axis], indices->axes[axis], request->shape.dims[axis]);
+        fk_putf(&request->code.text, "%s%s < 0 || %s >= %s", axis ? " || " : "",
+                indices->axes[axis], indices->axes[axis],
+                fk_size_text(&request->code, &request->shape.dims[axis]));
 }
 
 void fk_guard_indices(Request *request, const Indices *indices)
@@ -51,8 +52,8 @@ void fk_guard_indices(Request *request, const Indices *indices)
     }
     for (int axis = 0; axis < shape.rank && (module->safe || module->check); axis++) {
         if (shape.dims[axis] > 1)
-            fk_putf(text, "%s = clamp(%s, 0, %d);\n", indices->axes[axis], indices->axes[axis],
-                    shape.dims[axis] - 1);
+            fk_putf(text, "%s = clamp(%s, 0, %s - 1);\n", indices->axes[axis], indices->axes[axis],
+                    fk_size_text(&request->code, &request->shape.dims[axis]));
     }
 }
 
@@ -70,8 +71,8 @@ static void write_fetch(Request *request)
     if (input->strides)
         indices = fk_look_through_view(code, input, &indices);
     const char *lane;
-    const char *coordinates =
-        fk_element_coordinates(code, &input->grid, input->addressed, &indices, &lane);
+    const char *coordinates = fk_element_coordinates(code, fk_grid_of_elements(code, &input->grid),
+                                                     input->addressed, &indices, &lane);
     const char *texel = FORMAT(code, "texture(fk_sampler_%d, %s)", input->number, coordinates);
     const char *value = fk_decoded(code, &input->binding->spec, texel, lane ? lane : ".x");
     fk_putf(&code->text, "return %s; }", value);
@@ -92,11 +93,11 @@ static void write_edge(Request *request, Edge edge)
         fk_putf(&code->text, ") return %s(0);\n", type);
     }
     for (int axis = 0; axis < request->shape.rank; axis++) {
-        int size = request->shape.dims[axis];
+        const char *size = fk_size_text(code, &request->shape.dims[axis]);
         if (edge == EDGE_CLAMP)
-            indices.axes[axis] = FORMAT(code, "clamp(%s, 0, %d)", indices.axes[axis], size - 1);
+            indices.axes[axis] = FORMAT(code, "clamp(%s, 0, %s - 1)", indices.axes[axis], size);
         else if (edge == EDGE_WRAP)
-            indices.axes[axis] = FORMAT(code, "fk_wrap(%s, %d)", indices.axes[axis], size);
+            indices.axes[axis] = FORMAT(code, "fk_wrap(%s, %s)", indices.axes[axis], size);
     }
     fk_putf(&code->text, "return fk_read_%d(%s); }", request->input->number,
             fk_joined(code, &indices, request->shape.rank));
@@ -126,11 +127,16 @@ void fk_write_read_array(Request *request)
 static void put_quad(Request *request, const char *quad, const char *lanes[QUAD])
 {
     Text *text = &request->code.text;
-    int size = request->shape.dims[request->variant];
+    const int *place = &request->shape.dims[request->variant];
+    int size = *place;
+    bool has_any_tail = request->linker->module->uniform_sizes && size > 1 && size % QUAD;
     fk_put(text, "return vec4(");
     for (int lane = 0; lane < QUAD; lane++) {
         fk_put(text, lane ? ", " : "");
-        if (lane >= size)
+        if (has_any_tail && lane)
+            fk_putf(text, "%s * %d + %d < %s ? float(%s) : 0.0", quad, QUAD, lane,
+                    fk_size_text(&request->code, place), lanes[lane]);
+        else if (lane >= size)
             fk_put(text, "0");
         else if (size % QUAD && lane >= size % QUAD)
             fk_putf(text, "%s < %d ? float(%s) : 0.0", quad, size / QUAD, lanes[lane]);
@@ -219,7 +225,7 @@ void fk_write_dim(Request *request)
     fk_shape shape = request->shape;
     fk_putf(text, "int %s(int axis) { return ", request->name);
     for (int axis = 0; axis < shape.rank; axis++)
-        fk_putf(text, "axis == %d || axis == %d ? %d : ", axis, axis - shape.rank,
-                shape.dims[axis]);
+        fk_putf(text, "axis == %d || axis == %d ? %s : ", axis, axis - shape.rank,
+                fk_size_text(&request->code, &shape.dims[axis]));
     fk_put(text, "0; }");
 }

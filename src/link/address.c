@@ -26,7 +26,8 @@ static void number_slots(Grid *grid, const fk_spec *spec)
 Grid fk_grid(const fk_spec *spec)
 {
     Tiling tiling = fk_tiling(spec);
-    Grid grid = {.lanes = tiling.lanes,
+    Grid grid = {.layout = spec->layout,
+                 .lanes = tiling.lanes,
                  .layers = fk_layout_layers(spec->layout),
                  .quad_axis = -1,
                  .texel_count = tiling.texels,
@@ -103,7 +104,7 @@ static int exponent_of(int divisor)
 static const char *quotient(Code *code, const char *value, int divisor)
 {
     int exponent = exponent_of(divisor);
-    bool has_integers = code->target->has_es300_language;
+    bool has_integers = code->module->target->has_es300_language;
     if (divisor == 1)
         return value;
     if (exponent > 0 && has_integers)
@@ -115,57 +116,140 @@ static const char *quotient(Code *code, const char *value, int divisor)
 
 static const char *remainder_of(Code *code, const char *value, const char *whole, int divisor)
 {
-    if (exponent_of(divisor) > 0 && code->target->has_es300_language)
+    if (exponent_of(divisor) > 0 && code->module->target->has_es300_language)
         return FORMAT(code, "(%s & %d)", value, divisor - 1);
     return FORMAT(code, "(%s - %s * %d)", value, whole, divisor);
 }
 
-const char *fk_flatten(Code *code, const Indices *indices, const int *sizes, int from, int to)
+/* For a value below `limit`. Few devices divide integers quickly by anything but a constant. The
+ * exact quotient of value + 0.5 is at least 0.5 / size from a whole number, and for small values
+ * that is more than a reciprocal and a product can be off by. */
+static const char *quotient_by_size(Code *code, const char *value, const int *size, size_t limit)
 {
-    int strides[FK_MAX_RANK];
-    for (int axis = to - 1; axis >= from; axis--)
-        strides[axis] = axis == to - 1 ? 1 : strides[axis + 1] * sizes[axis + 1];
+    enum { EXACT_IN_FLOATS = 1 << 20 };
+    if (!code->module->uniform_sizes)
+        return quotient(code, value, *size);
+    if (!code->module->target->has_es300_language)
+        return FORMAT(code, "fk_quotient(%s, %s)", value, fk_size_text(code, size));
+    if (limit > EXACT_IN_FLOATS)
+        return FORMAT(code, "(%s / %s)", value, fk_size_text(code, size));
+    return FORMAT(code, "int((float(%s) + 0.5) * %s)", value, fk_inverse_text(code, size));
+}
+
+static const char *remainder_by_size(Code *code, const char *value, const char *whole,
+                                     const int *size)
+{
+    if (!code->module->uniform_sizes)
+        return remainder_of(code, value, whole, *size);
+    return FORMAT(code, "(%s - %s * %s)", value, whole, fk_size_text(code, size));
+}
+
+/* Some axes of a shape or of a grid. */
+typedef struct Span {
+    const int *sizes;
+    int from, to;
+    const Grid *grid; /* if the sizes are its texels */
+} Span;
+
+static Span texels_of(const Grid *grid, int from, int to)
+{
+    return (Span){grid->texels, from, to, grid};
+}
+
+static bool drops_out(const Code *code, Span span, int axis)
+{
+    return span.sizes[axis] == 1 && (!span.grid || fk_is_fixed_axis(code, span.grid, axis));
+}
+
+static size_t count_from(Span span, int axis)
+{
+    size_t count = 1;
+    for (; axis < span.to; axis++)
+        count *= (size_t)span.sizes[axis];
+    return count;
+}
+
+/* Multiplies what `sum` ends in by the stride of the axis. */
+static void put_stride(Code *code, Text *sum, Span span, int axis)
+{
+    if (!code->module->uniform_sizes) {
+        int stride = (int)count_from(span, axis + 1);
+        if (stride != 1)
+            fk_putf(sum, " * %d", stride);
+        return;
+    }
+    int factors = 0;
+    while (++axis < span.to) {
+        if (!drops_out(code, span, axis))
+            fk_putf(sum, factors++ ? " * %s" : " * (%s", fk_size_text(code, &span.sizes[axis]));
+    }
+    fk_put(sum, factors ? ")" : "");
+}
+
+static const char *flatten(Code *code, const Indices *indices, Span span)
+{
     Text sum = {.job = code->text.job};
-    for (int axis = from; axis < to; axis++) {
-        if (sizes[axis] == 1)
+    for (int axis = span.from; axis < span.to; axis++) {
+        if (drops_out(code, span, axis))
             continue;
         fk_putf(&sum, "%s%s", sum.size ? " + " : "", indices->axes[axis]);
-        if (strides[axis] != 1)
-            fk_putf(&sum, " * %d", strides[axis]);
+        put_stride(code, &sum, span, axis);
     }
     return sum.size ? fk_text_string(&sum) : zero;
+}
+
+static void unflatten(Code *code, const char *offset, Span span, Indices *indices)
+{
+    while (span.from < span.to && drops_out(code, span, span.from))
+        indices->axes[span.from++] = zero;
+    size_t limit = count_from(span, span.from);
+    for (int axis = span.to - 1; axis > span.from; axis--) {
+        if (drops_out(code, span, axis)) {
+            indices->axes[axis] = zero;
+            continue;
+        }
+        const int *size = &span.sizes[axis];
+        const char *rest = temporary(code, "rest", quotient_by_size(code, offset, size, limit));
+        indices->axes[axis] = remainder_by_size(code, offset, rest, size);
+        offset = rest;
+    }
+    if (span.from < span.to)
+        indices->axes[span.from] = offset;
 }
 
 void fk_unflatten(Code *code, const char *offset, const int *sizes, int from, int to,
                   Indices *indices)
 {
-    while (from < to && sizes[from] == 1)
-        indices->axes[from++] = zero;
-    for (int axis = to - 1; axis > from; axis--) {
-        if (sizes[axis] == 1) {
-            indices->axes[axis] = zero;
-            continue;
-        }
-        const char *rest = temporary(code, "rest", quotient(code, offset, sizes[axis]));
-        indices->axes[axis] = remainder_of(code, offset, rest, sizes[axis]);
-        offset = rest;
-    }
-    if (from < to)
-        indices->axes[from] = offset;
+    unflatten(code, offset, (Span){sizes, from, to, NULL}, indices);
+}
+
+/* Only a picture's rows are the texture's for every shape. */
+static int split_of(const Code *code, const Grid *grid)
+{
+    if (!code->module->uniform_sizes)
+        return grid->split;
+    return grid->layout == FK_LAYOUT_IMAGE && grid->texel_count ? 1 : -1;
+}
+
+const char *fk_number_texel(Code *code, const Grid *grid, const char *coordinates)
+{
+    const char *width = fk_size_text(code, &grid->width);
+    fk_putf(&code->text, "ivec2 pixel = ivec2(%s * vec2(%s, %s));\n", coordinates, width,
+            fk_size_text(code, &grid->height));
+    const char *number = FORMAT(code, "pixel.y * %s + pixel.x", width);
+    return split_of(code, grid) < 0 ? temporary(code, "texel", number) : number;
 }
 
 Indices fk_locate_texel(Code *code, const Grid *grid, const char *coordinates, const char **number)
 {
     Indices texel = {{zero}};
-    fk_putf(&code->text, "ivec2 pixel = ivec2(%s * vec2(%d, %d));\n", coordinates, grid->width,
-            grid->height);
-    const char *offset = FORMAT(code, "pixel.y * %d + pixel.x", grid->width);
-    if (grid->split < 0) {
-        offset = temporary(code, "texel", offset);
-        fk_unflatten(code, offset, grid->texels, 0, grid->rank, &texel);
+    const char *offset = fk_number_texel(code, grid, coordinates);
+    int split = split_of(code, grid);
+    if (split < 0) {
+        unflatten(code, offset, texels_of(grid, 0, grid->rank), &texel);
     } else {
-        fk_unflatten(code, "pixel.y", grid->texels, 0, grid->split, &texel);
-        fk_unflatten(code, "pixel.x", grid->texels, grid->split, grid->rank, &texel);
+        unflatten(code, "pixel.y", texels_of(grid, 0, split), &texel);
+        unflatten(code, "pixel.x", texels_of(grid, split, grid->rank), &texel);
     }
     if (number)
         *number = offset;
@@ -209,30 +293,76 @@ Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *ind
 static const char *take_from_block(Code *code, const Grid *grid, int axis, Indices *indices)
 {
     const char *element = indices->axes[axis];
-    if (grid->texels[axis] == 1)
+    if (grid->texels[axis] == 1 && fk_is_fixed_axis(code, grid, axis))
         return element;
     indices->axes[axis] = quotient(code, element, grid->blocks[axis]);
     return remainder_of(code, element, indices->axes[axis], grid->blocks[axis]);
 }
 
+/* The column and the row of a texel, as "x, y". */
+static const char *place_of(Code *code, const Grid *grid, const Indices *texel)
+{
+    int split = split_of(code, grid);
+    if (split >= 0)
+        return FORMAT(code, "%s, %s", flatten(code, texel, texels_of(grid, split, grid->rank)),
+                      flatten(code, texel, texels_of(grid, 0, split)));
+    const char *number =
+        temporary(code, "texel", flatten(code, texel, texels_of(grid, 0, grid->rank)));
+    /* The width of quads is a power of two for nearly every shape. */
+    if (code->module->uniform_sizes && code->module->target->has_es300_language &&
+        fk_layout_is_quads(grid->layout) && exponent_of(grid->width) >= 0) {
+        const char *x =
+            temporary(code, "column",
+                      FORMAT(code, "%s & (%s - 1)", number, fk_size_text(code, &grid->width)));
+        return FORMAT(code, "%s, float(%s - %s) * %s", x, number, x,
+                      fk_inverse_text(code, &grid->width));
+    }
+    const char *y = temporary(
+        code, "row", quotient_by_size(code, number, &grid->width, (size_t)grid->texel_count));
+    return FORMAT(code, "%s, %s", remainder_by_size(code, number, y, &grid->width), y);
+}
+
+static size_t count_elements(const Grid *grid)
+{
+    return fk_shape_count((fk_shape){grid->sizes, grid->rank});
+}
+
+static const char *centre_of(Code *code, const Grid *grid, const Indices *texel)
+{
+    bool is_uniform = code->module->uniform_sizes;
+    const char *place =
+        is_uniform && count_elements(grid) == 1 ? NULL : place_of(code, grid, texel);
+    if (!is_uniform || !place)
+        return FORMAT(code, "(vec2(%s) + 0.5) / vec2(%d, %d)", place ? place : zero, grid->width,
+                      grid->height);
+    const char *across = fk_inverse_text(code, &grid->width);
+    return FORMAT(code, "(vec2(%s) + 0.5) * vec2(%s, %s)", place, across,
+                  fk_inverse_text(code, &grid->height));
+}
+
 const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
 {
     Indices texel = *indices;
-    const char *x, *y;
     const char *layer =
         grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
-    if (grid->split >= 0) {
-        x = fk_flatten(code, &texel, grid->texels, grid->split, grid->rank);
-        y = fk_flatten(code, &texel, grid->texels, 0, grid->split);
-    } else {
-        const char *number =
-            temporary(code, "texel", fk_flatten(code, &texel, grid->texels, 0, grid->rank));
-        y = temporary(code, "row", quotient(code, number, grid->width));
-        x = remainder_of(code, number, y, grid->width);
-    }
-    const char *point =
-        FORMAT(code, "(vec2(%s, %s) + 0.5) / vec2(%d, %d)", x, y, grid->width, grid->height);
+    const char *point = centre_of(code, grid, &texel);
     return layer ? FORMAT(code, "vec3(%s, %s)", point, layer) : point;
+}
+
+const Grid *fk_grid_of_elements(Code *code, const Grid *grid)
+{
+    if (!code->module->uniform_sizes || grid->layout != FK_LAYOUT_PACKED4 || grid->is_flat)
+        return grid;
+    Grid *flat = NEW(code->text.job, Grid);
+    *flat = *grid;
+    flat->is_flat = true;
+    flat->rank = flat->steps[0] = 1;
+    flat->sizes[0] = (int)count_elements(grid);
+    flat->texels[0] = at_least_1(grid->texel_count);
+    flat->blocks[0] = grid->lanes;
+    flat->quad_axis = 0;
+    flat->split = -1;
+    return flat;
 }
 
 const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
@@ -240,8 +370,8 @@ const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
 {
     Indices texel = *indices;
     if (grid->is_flat && grid->texel_count)
-        texel.axes[0] =
-            temporary(code, "offset", fk_flatten(code, indices, shape.dims, 0, shape.rank));
+        texel.axes[0] = temporary(code, "offset",
+                                  flatten(code, indices, (Span){shape.dims, 0, shape.rank, NULL}));
     const char *sum = NULL;
     for (int axis = grid->rank - 1; axis >= 0; axis--) {
         if (!fk_is_lane_axis(grid, axis) || grid->sizes[axis] == 1)
@@ -259,7 +389,7 @@ const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
 /* ES 1.00 has no access to a float's bits. */
 static const char *codec_suffix(const Code *code)
 {
-    return code->target->has_es300_language ? "" : "_arithmetic";
+    return code->module->target->has_es300_language ? "" : "_arithmetic";
 }
 
 const char *fk_decoded(Code *code, const fk_spec *spec, const char *texel, const char *lanes)

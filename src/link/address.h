@@ -1,16 +1,19 @@
 /* The GLSL that goes between indices and texels, written from a layout's tiling.
  *
  * Indices are pieces of text: names, or expressions in parentheses. The arithmetic is all in
- * integers, up to the last step to a texture coordinate. */
+ * integers, up to the last step to a texture coordinate.
+ *
+ * With uniform sizes, no form is chosen for a size's value, but that an axis of size 1 drops out.
+ */
 #ifndef FK_LINK_ADDRESS_H
 #define FK_LINK_ADDRESS_H
 
 #include "base/text.h"
-#include "glsl/target.h"
-#include "glsl/type.h"
+#include "glsl/tree.h"
 
 /* A tiling, axis by axis. */
 typedef struct Grid {
+    fk_layout layout;
     /* Texels straddle the tensor's rows, so the grid is that of the tensor flattened to rank 1. */
     bool is_flat;
     int rank;                /* at least 1 */
@@ -60,11 +63,26 @@ const Type *fk_texel_type(const fk_spec *spec);
 /* A function's text while it is being written. */
 typedef struct Code {
     Text text;
-    const Target *target;
+    Module *module;
     int temporaries;
 } Code;
 
 #define FORMAT(code, ...) fk_format_string((code)->text.job, __VA_ARGS__)
+
+/* A size as a literal, or as a variable that is known by the size's place. (sizes.c) */
+const char *fk_size_text(Code *code, const int *size);
+const char *fk_inverse_text(Code *code, const int *size); /* 1.0 over it */
+const char *fk_derived_size_text(Code *code, int value);  /* a variable of its own */
+
+/* Whether the text may depend on the size of the axis. */
+static inline bool fk_is_fixed_axis(const Code *code, const Grid *grid, int axis)
+{
+    return !code->module->uniform_sizes || (grid->sizes[axis] == 1 && !grid->is_flat) ||
+           (grid->layout == FK_LAYOUT_IMAGE && axis == 2);
+}
+
+/* With uniform sizes, packed4 is flat whether or not its texels straddle rows. */
+const Grid *fk_grid_of_elements(Code *code, const Grid *grid);
 
 typedef struct Indices {
     const char *axes[FK_MAX_RANK];
@@ -79,15 +97,15 @@ const char *fk_joined(Code *code, const Indices *indices, int count);
 /* Appends statements that store the indices in an array. */
 void fk_put_indices(Code *code, const char *array, const Indices *indices, int count);
 
-/* The row-major offset of axes `from` to `to`, as an expression with no parentheses around it. */
-const char *fk_flatten(Code *code, const Indices *indices, const int *sizes, int from, int to);
-
 /* Appends statements that take an offset apart, and sets axes `from` to `to` of the indices. */
 void fk_unflatten(Code *code, const char *offset, const int *sizes, int from, int to,
                   Indices *indices);
 
-/* Appends statements that find which texel lies at the coordinates, and returns its indices in
- * the grid. `number`, if given, is set to an expression for its row-major number. */
+/* Appends statements that find which texel lies at the coordinates, and returns an expression for
+ * its row-major number. */
+const char *fk_number_texel(Code *code, const Grid *grid, const char *coordinates);
+
+/* Likewise, but returns its indices in the grid. `number` is set if it is given. */
 Indices fk_locate_texel(Code *code, const Grid *grid, const char *coordinates, const char **number);
 
 /* The tensor's indices of the element in a slot of the texel. May append statements. */

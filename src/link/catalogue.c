@@ -121,7 +121,8 @@ void fk_write_broadcast_indices(Request *request)
         if (axis >= rank - copied)
             fk_putf(&code->text, "a[%d] = i[%d];\n", axis, from);
         else if (own.rank && own.dims[axis] > 1)
-            fk_putf(&code->text, "a[%d] = fk_wrap(i[%d], %d);\n", axis, from, own.dims[axis]);
+            fk_putf(&code->text, "a[%d] = fk_wrap(i[%d], %s);\n", axis, from,
+                    fk_size_text(code, &own.dims[axis]));
         else
             fk_putf(&code->text, "a[%d] = 0;\n", axis);
     }
@@ -162,7 +163,8 @@ void fk_write_indices_to_offset(Request *request)
     fk_putf(&code->text, "int %s(int a[%d]) { return ", request->name, grid->rank);
     for (int axis = grid->rank - 1, stride = 1; axis > 0; axis--) {
         stride *= grid->texels[axis];
-        fk_putf(&code->text, "%s * %d + ", indices.axes[axis - 1], stride);
+        fk_putf(&code->text, "%s * %s + ", indices.axes[axis - 1],
+                fk_derived_size_text(code, stride));
     }
     fk_putf(&code->text, "%s; }", indices.axes[grid->rank - 1]);
 }
@@ -173,8 +175,8 @@ void fk_write_increment_indices(Request *request)
     const Grid *grid = texel_grid(request);
     fk_putf(text, "void %s(int axis, inout int a[%d]) {\n", request->name, grid->rank);
     for (int axis = grid->rank - 1; axis >= 0; axis--)
-        fk_putf(text, "if (axis >= %d) { a[%d] += 1; if (a[%d] < %d) return; a[%d] = 0; }\n", axis,
-                axis, axis, grid->texels[axis], axis);
+        fk_putf(text, "if (axis >= %d) { a[%d] += 1; if (a[%d] < %s) return; a[%d] = 0; }\n", axis,
+                axis, axis, fk_size_text(&request->code, &grid->texels[axis]), axis);
     fk_put(text, "}");
 }
 
@@ -224,7 +226,8 @@ void fk_write_set_output(Request *request)
 void fk_write_frag_coord(Request *request)
 {
     const fk_spec *output = &request->linker->output;
+    const char *width = fk_size_text(&request->code, &output->width);
     fk_putf(&request->code.text,
-            "vec4 %s() { return vec4(floor(fk_centre * vec2(%d, %d)) + 0.5, 0.5, 1.0); }",
-            request->name, output->width, output->height);
+            "vec4 %s() { return vec4(floor(fk_centre * vec2(%s, %s)) + 0.5, 0.5, 1.0); }",
+            request->name, width, fk_size_text(&request->code, &output->height));
 }

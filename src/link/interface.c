@@ -81,6 +81,14 @@ static fk_spec leading_output(const Linker *linker)
     return desc->output_count ? desc->outputs[0] : desc->output;
 }
 
+/* A size is known by its place (sizes.c), which must not depend on the caller's pointers. */
+static void copy_dims(Job *job, fk_shape *shape)
+{
+    size_t size = sizeof(int) * (size_t)shape->rank;
+    if (size)
+        shape->dims = memcpy(fk_job_take(job, size), shape->dims, size);
+}
+
 void fk_declare_inputs(Linker *linker)
 {
     size_t count = linker->input_count = linker->given.input_count;
@@ -100,6 +108,11 @@ void fk_declare_inputs(Linker *linker)
             fk_feed_from_stage(linker, input, binding);
         else
             resolve_input(linker, binding);
+        if (linker->module->uniform_sizes) {
+            copy_dims(linker->job, &binding->spec.shape);
+            if (binding->view.shape.dims && (unsigned)binding->view.shape.rank <= FK_MAX_RANK)
+                copy_dims(linker->job, &binding->view.shape);
+        }
         input->tensor = binding->spec;
         fk_apply_view(linker, input, binding);
         input->sampler = fk_var_new(linker->module, input->name, sampler_type(linker, binding),

@@ -18,4 +18,8 @@ Expr *fk_link_call(Module *module, const char *name, Expr *const *args, int coun
 /* A global variable of our own libraries. */
 Var *fk_link_global(Module *module, const char *name);
 
+/* The variable for a size, which is that of an earlier call with this `origin`, unless it is NULL.
+ * Valid until the next call. NULL if there are too many. (sizes.c) */
+const SizeVariable *fk_link_size(Module *module, const void *origin, int value);
+
 #endif

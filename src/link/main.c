@@ -166,11 +166,13 @@ static void put_call(Main *main, int layer, int lane)
         fk_putf(text, "fk_check_element(%d);\n", lane);
 }
 
-static bool is_always_padding(const Grid *grid, int slot)
+/* Of this shape; or with `code`, of every shape that the text serves. */
+static bool is_always_padding(const Code *code, const Grid *grid, int slot)
 {
     int reached = 0;
     for (int axis = 0; axis < grid->rank; axis++) {
-        if (fk_slot_offset(grid, slot, axis) >= grid->sizes[axis])
+        if (fk_slot_offset(grid, slot, axis) >= grid->sizes[axis] &&
+            (!code || fk_is_fixed_axis(code, grid, axis)))
             return true;
         reached += fk_slot_offset(grid, slot, axis) * grid->steps[axis];
     }
@@ -184,13 +186,52 @@ static bool ends_in_padding(const Grid *grid, int slot, int axis)
     return fk_slot_offset(grid, slot, axis) >= in_last;
 }
 
-static bool has_partial_texels(const Grid *grid)
+/* Whether some texels hold fewer elements along the axis than others. A block has so many slots
+ * that it is worth a text of its own to leave them unguarded. */
+static bool may_be_ragged(const Main *main, int axis)
 {
-    for (int axis = 0; axis < grid->rank; axis++) {
-        if (grid->texels[axis] > 1 && grid->sizes[axis] % grid->blocks[axis])
+    const Grid *grid = main->grid;
+    bool has_rest = grid->sizes[axis] % grid->blocks[axis];
+    if (fk_is_fixed_axis(&main->code, grid, axis))
+        return has_rest && grid->texels[axis] > 1;
+    return main->has_block || grid->layers > 1 ? has_rest : grid->blocks[axis] > 1;
+}
+
+static bool has_partial_texels(const Main *main)
+{
+    for (int axis = 0; axis < main->grid->rank; axis++) {
+        if (may_be_ragged(main, axis))
             return true;
     }
     return false;
+}
+
+/* What holds unless the slot lies beyond the end of the axis; NULL if it never does. */
+static const char *within_axis(Main *main, int slot, int axis)
+{
+    Code *code = &main->code;
+    const Grid *grid = main->grid;
+    const char *texel = main->texel.axes[axis];
+    int offset = fk_slot_offset(grid, slot, axis);
+    if (fk_is_fixed_axis(code, grid, axis))
+        return ends_in_padding(grid, slot, axis)
+                   ? FORMAT(code, "%s < %d", texel, grid->texels[axis] - 1)
+                   : NULL;
+    if (!offset || !may_be_ragged(main, axis))
+        return NULL;
+    return FORMAT(code, "%s * %d + %d < %s", texel, grid->blocks[axis], offset,
+                  fk_size_text(code, &grid->sizes[axis]));
+}
+
+/* What holds unless the texel is a spare one. Where it can, it takes no size of its own. */
+static const char *within_tensor(Main *main, const char *number)
+{
+    Code *code = &main->code;
+    const Grid *grid = main->grid;
+    if (code->module->uniform_sizes && grid->is_flat && grid->texel_count)
+        return FORMAT(code, "%s * %d < %s", number, grid->lanes,
+                      fk_size_text(code, &grid->sizes[0]));
+    return FORMAT(code, "%s < %s", number, fk_size_text(code, &grid->texel_count));
 }
 
 static Indices element_in(Main *main, int slot)
@@ -207,9 +248,9 @@ static void put_lane(Main *main, const Indices *first, int layer, int lane)
     const Linker *linker = main->linker;
     int slot = layer * grid->lanes + lane, guards = 0;
     for (int axis = grid->rank - 1; axis >= 0; axis--) {
-        if (ends_in_padding(grid, slot, axis))
-            fk_putf(&code->text, "%s%s < %d", guards++ ? " && " : "if (", main->texel.axes[axis],
-                    grid->texels[axis] - 1);
+        const char *guard = within_axis(main, slot, axis);
+        if (guard)
+            fk_putf(&code->text, "%s%s", guards++ ? " && " : "if (", guard);
     }
     if (guards)
         fk_put(&code->text, ") {\n");
@@ -237,10 +278,11 @@ static void put_layer(Main *main, int layer, int lanes)
     }
     put_shared_reads(main, &first, layer);
     for (int lane = 0; lane < lanes; lane++) {
-        if (is_always_padding(grid, layer * grid->lanes + lane))
-            continue;
-        put_lane(main, &first, layer, lane);
-        main->linker->module->lanes++;
+        int slot = layer * grid->lanes + lane;
+        bool holds_elements = !is_always_padding(NULL, grid, slot);
+        if (holds_elements || !is_always_padding(code, grid, slot))
+            put_lane(main, &first, layer, lane);
+        code->module->lanes += holds_elements;
     }
 }
 
@@ -248,15 +290,17 @@ static void put_layer(Main *main, int layer, int lanes)
  * indices out of range a loop may never end, which stops or stalls the neighbours' loops too. */
 static const char *own_centre(Main *main)
 {
+    Code *code = &main->code;
     const Grid *grid = main->grid;
     bool loops = false;
     FOR_EACH (const Function, function, main->linker->module->functions)
         loops |= function->features & HAS_LOOP;
     if (!loops || !main->needs_indices || main->has_block || main->linker->findings->texel_level ||
-        (grid->width % STAMP == 0 && grid->height % STAMP == 0))
+        (grid->width % STAMP == 0 && grid->height % STAMP == 0 && !code->module->uniform_sizes))
         return "fk_centre";
-    return FORMAT(&main->code, "min(fk_centre, 1.0 - 0.5 / vec2(%d, %d))", grid->width,
-                  grid->height);
+    const char *width = fk_size_text(code, &grid->width);
+    return FORMAT(code, "min(fk_centre, 1.0 - 0.5 / vec2(%s, %s))", width,
+                  fk_size_text(code, &grid->height));
 }
 
 static void put_elements(Main *main)
@@ -266,16 +310,20 @@ static void put_elements(Main *main)
     const Grid *grid = main->grid;
     int lanes = linker->entry_form == ENTRY_ELEMENT ? grid->lanes : 1;
     /* A main is left to run on the spare texels too, as it would in any other runtime. */
-    bool skips_spare = grid->texel_count < grid->width * grid->height &&
-                       (linker->entry_form != ENTRY_MAIN || linker->module->check);
+    bool may_have_spare = grid->texel_count < grid->width * grid->height ||
+                          (code->module->uniform_sizes && grid->layout != FK_LAYOUT_IMAGE);
+    bool skips_spare =
+        may_have_spare && (linker->entry_form != ENTRY_MAIN || linker->module->check);
 
     const char *number = NULL;
     main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
-    if (main->needs_indices || skips_spare || (lanes > 1 && has_partial_texels(grid)))
+    if (main->needs_indices || (lanes > 1 && has_partial_texels(main)))
         main->texel = fk_locate_texel(code, grid, own_centre(main), &number);
+    else if (skips_spare)
+        number = fk_number_texel(code, grid, "fk_centre");
     /* The entry of an empty output is never run, yet it is written like any other. */
     if (skips_spare)
-        fk_putf(&code->text, "if (%s < %d) {\n", number, grid->texel_count);
+        fk_putf(&code->text, "if (%s) {\n", within_tensor(main, number));
     if (main->has_block || fk_takes_indices(linker->module->entry))
         fk_putf(&code->text, "int idx[%d];\n", fk_index_rank(main->shape));
     for (int layer = 0; layer < grid->layers; layer++)
@@ -353,18 +401,22 @@ Function *fk_make_main(Linker *linker)
 {
     Job *job = linker->job;
     Main main = {.linker = linker,
-                 .code = {.text = {.job = job}, .target = linker->module->target},
+                 .code = {.text = {.job = job}, .module = linker->module},
                  .grid = &linker->output_grid,
                  .shape = linker->output.shape,
                  .sharing = NEW_ARRAY(job, Sharing, linker->all_inputs.count),
                  .has_block = fk_block_stage(linker) != NULL};
     main.needs_indices =
         main.has_block || fk_takes_indices(linker->module->entry) || linker->element;
+    bool counts_texels = main.has_block || linker->entry_form != ENTRY_ELEMENT;
     for (size_t i = 0; i < linker->all_inputs.count; i++) {
         Sharing sharing = main.sharing[i] = choose_sharing(&main, linker->all_inputs.items[i]);
+        counts_texels |= sharing == SHARE_TEXEL;
         main.needs_indices |= sharing > SHARE_PLACE &&
                               fk_shape_count(linker->all_inputs.items[i]->binding->spec.shape) > 1;
     }
+    if (!counts_texels)
+        main.grid = fk_grid_of_elements(&main.code, main.grid);
 
     Text *text = &main.code.text;
     fk_text_reserve(text, TYPICAL_ROUTINE_SIZE);

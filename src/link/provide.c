@@ -105,7 +105,7 @@ static Function *make_routine(Linker *linker, const Row *row, Input *input, cons
     Job *job = linker->job;
     Module *module = linker->module;
     Request request = {.linker = linker,
-                       .code = {.text = {.job = job}, .target = module->target},
+                       .code = {.text = {.job = job}, .module = module},
                        .name = fk_format_string(job, "fk_routine_%d", linker->routine_count++),
                        .call = call,
                        .input = input,

@@ -104,7 +104,7 @@ Function *fk_fuse_stages(Linker *root)
         has_indices |=
             fk_takes_indices(root->stages.items[i]->entry) || root->stages.items[i]->element;
 
-    Code code = {.text = {.job = root->job}, .target = root->module->target};
+    Code code = {.text = {.job = root->job}, .module = root->module};
     fk_putf(&code.text, "%s fk_fused(", root->entry->result->spelling);
     put_signature(&code, root, has_indices, true);
     fk_put(&code.text, ") {\n");

@@ -140,13 +140,25 @@ static Var *make_gl_variable(Linker *linker, const Name *name, Location at)
     return NULL;
 }
 
-/* The input that a hidden name such as fk_sampler_2 is numbered for; NULL for another prefix. */
-static Input *numbered_input(Linker *linker, const Name *name, const char *prefix)
+/* The number of a hidden name such as fk_sampler_2; -1 if it has another prefix. */
+static long number_after(const Name *name, const char *prefix)
 {
     size_t length = strlen(prefix);
-    if (strncmp(name->text, prefix, length) != 0)
-        return NULL;
-    return linker->root->all_inputs.items[strtol(name->text + length, NULL, 10)];
+    return strncmp(name->text, prefix, length) == 0 ? strtol(name->text + length, NULL, 10) : -1;
+}
+
+static Input *numbered_input(Linker *linker, const Name *name, const char *prefix)
+{
+    long number = number_after(name, prefix);
+    return number < 0 ? NULL : linker->root->all_inputs.items[number];
+}
+
+static Var *numbered_size(const Module *module, const Name *name)
+{
+    long size = number_after(name, "fk_size_"), inverse = number_after(name, "fk_inverse_");
+    if (size >= 0)
+        return module->sizes.items[size].var;
+    return inverse < 0 ? NULL : module->sizes.items[inverse].inverse;
 }
 
 static Var *make_hidden_variable(Linker *linker, const Name *name, Location at)
@@ -178,7 +190,7 @@ static Var *make_hidden_variable(Linker *linker, const Name *name, Location at)
     if (is(name, "fk_rank"))
         return new_constant(linker, fk_name(linker->module->names, "RANK"), TYPE_INT,
                             fk_index_rank(fk_output_spec(linker, at)->shape));
-    return NULL;
+    return numbered_size(linker->module, name);
 }
 
 static Var *hidden_variable(Linker *linker, const char *name, Location at)

@@ -79,13 +79,15 @@ static Indices follow_map(Code *code, const Input *input, const Indices *indices
     for (int along = 0; along < input->addressed.rank; along++) {
         int unit = along == quad_axis ? QUAD : 1;
         Text sum = {.job = code->text.job};
-        fk_putf(&sum, "(%d", map->starts[along] / unit);
+        int start = map->starts[along] / unit;
+        fk_putf(&sum, "(%s", start ? fk_derived_size_text(code, start) : "0");
         for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
             int step = map->along[axis] == along ? map->steps[axis] : 0;
             if (step == 1)
                 fk_putf(&sum, " + %s", indices->axes[axis]);
             else if (step)
-                fk_putf(&sum, " + %s * %d", indices->axes[axis], step / unit);
+                fk_putf(&sum, " + %s * %s", indices->axes[axis],
+                        fk_derived_size_text(code, step / unit));
         }
         fk_put(&sum, ")");
         addressed.axes[along] = fk_text_string(&sum);
@@ -97,10 +99,11 @@ Indices fk_look_through_view(Code *code, const Input *input, const Indices *indi
 {
     if (input->map)
         return follow_map(code, input, indices, -1);
-    fk_putf(&code->text, "int place = %d", input->binding->view.offset);
+    fk_putf(&code->text, "int place = %s", fk_size_text(code, &input->binding->view.offset));
     for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
         if (input->strides[axis])
-            fk_putf(&code->text, " + %s * %d", indices->axes[axis], input->strides[axis]);
+            fk_putf(&code->text, " + %s * %s", indices->axes[axis],
+                    fk_size_text(code, &input->strides[axis]));
     }
     fk_put(&code->text, ";\n");
     Indices addressed = fk_numbered_indices(code, "", 0);

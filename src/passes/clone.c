@@ -48,6 +48,7 @@ static Var *redeclare(Module *module, Var *var)
     Var *copy = fk_var_new(module, var->name, var->type, var->storage, var->at);
     copy->read_only = var->read_only;
     copy->value = var->value;
+    copy->is_size = var->is_size;
     var->substitute = fk_var_ref(module, copy, var->at);
     return copy;
 }

@@ -34,6 +34,9 @@ static Expr *fold_integer_identity(Expr *expr)
     if (!commutes && expr->op != TOKEN_MINUS && expr->op != TOKEN_SLASH)
         return expr;
     uint32_t identity = expr->op == TOKEN_STAR || expr->op == TOKEN_SLASH;
+    /* With other shapes, a size would be no identity. */
+    if (fk_is_size(left) || fk_is_size(right))
+        return expr;
     if (left->type == expr->type && is_everywhere(right, identity))
         return left;
     return commutes && right->type == expr->type && is_everywhere(left, identity) ? right : expr;
@@ -58,8 +61,10 @@ static Expr *fold_texture_size(Module *module, Expr *expr)
     if (sampler->kind != EXPR_VAR || !sampler->var->input || !is_everywhere(expr->args[1], 0))
         return expr;
     const fk_spec *spec = &sampler->var->input->spec;
-    return fk_constant(module, expr->type, (Scalar[]){{.i = spec->width}, {.i = spec->height}},
-                       expr->at);
+    Expr *size = fk_constant(module, expr->type,
+                             (Scalar[]){{.i = spec->width}, {.i = spec->height}}, expr->at);
+    size->is_size = module->uniform_sizes;
+    return size;
 }
 
 static bool has_constant_arguments(const Expr *expr)
@@ -77,7 +82,7 @@ static Expr *simplified(Module *module, Expr *expr)
     case EXPR_VAR:
         /* The kernel's own constants keep their names. */
         if (expr->var->value && !expr->var->read_only)
-            return fk_constant(module, expr->type, expr->var->value, expr->at);
+            return fk_constant_of(module, expr);
         return expr;
     case EXPR_SELECT:
         return fk_value_of(expr->args[0]) ? expr->args[is_everywhere(expr->args[0], 1) ? 1 : 2]
@@ -120,6 +125,7 @@ static bool keeps_declaration(Folder *folder, const Stmt *declaration)
     if (var->value || var->writes > 0 || !declaration->expr || !fk_value_of(declaration->expr))
         return true;
     var->value = fk_value_of(declaration->expr);
+    var->is_size = fk_is_size(declaration->expr);
     var->read_only = !fk_is_scalar(var->type);
     folder->has_changed = true;
     return var->read_only;

@@ -17,7 +17,9 @@ bool fk_pass_globals(Module *module)
             continue;
         bool is_cheap_to_spell = global->initialiser || !global->type->has_array;
         if (global->writes == 0 && is_cheap_to_spell) {
-            global->value = fk_value_of(start_of(module, global));
+            const Expr *start = start_of(module, global);
+            global->value = fk_value_of(start);
+            global->is_size = fk_is_size(start);
             global->read_only = true;
             global->initialiser = NULL;
         } else if (module->lanes == 1 && !global->type->has_array) {

@@ -27,10 +27,11 @@ static bool may_gain(const Module *module)
     return module->lanes > 1 ? loops || reads : loops && selects_lanes;
 }
 
+/* Not with uniform sizes: the result holds them in too many guises to serve other shapes. */
 static bool is_allowed(const Module *module)
 {
     return module->passes != FK_PASSES_MINIMAL && !module->safe && !module->check &&
-           module->growth < MAX_GROWTH_NODES - RESERVED_GROWTH;
+           !module->uniform_sizes && module->growth < MAX_GROWTH_NODES - RESERVED_GROWTH;
 }
 
 static bool jam(Module *module)

@@ -18,4 +18,7 @@ typedef struct LoopCost {
 /* For a module that has been through the passes. */
 LoopCost fk_loop_cost(Module *module);
 
+/* For `uniform_sizes`, after all else: sets the module's `sizes` and `size_uniform`. (sizes.c) */
+void fk_lift_sizes(Module *module);
+
 #endif

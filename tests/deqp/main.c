@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "deqp/deqp.h"
-#include "support/minify.h"
+#include "support/options.h"
 
 enum { EXIT_USAGE = 2, EXIT_SKIP = 77 };
 
@@ -287,7 +287,7 @@ int main(int argc, char **argv)
     fk_error error = {0};
     harness.registry = fk_registry_create(NULL, &error);
     harness.device = fk_device_create(&(fk_device_desc){.target = harness.target}, &error);
-    minify_if_asked(harness.device);
+    apply_suite_options(harness.device);
     int status = error.status == FK_ERROR_DEVICE ? EXIT_SKIP : EXIT_FAILURE;
     if (harness.device) {
         check_folder(&harness, folder);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "support/minify.h"
+#include "support/options.h"
 #include "support/support.h"
 
 #define MINIFIED_SUITE(...)                                   \

@@ -33,7 +33,8 @@ TEST(each_shape_and_layout_has_its_own_shader_and_gets_it_once)
         ASSERT_HOLDS(RUN(kernel, .inputs = FK_TENSORS(packed)), 1, 3, 5, 2, 4, 6);
     }
     fk_device_stats after = fk_device_get_stats(device);
-    assert_int_equal(after.generations - before.generations, 3);
+    /* With constant sizes, and with uniform ones to see whether a program could be shared. */
+    assert_in_range(after.generations - before.generations, 3, 6);
     assert_in_range(after.compiles - before.compiles, 1, 3);
     assert_int_equal(after.draws - before.draws, 9);
     destroy_handles();
@@ -56,7 +57,7 @@ TEST(a_shader_that_the_cache_has_dropped_is_made_again)
             fk_kernel_prepare(kernel, &(fk_run_desc){fresh, .output.shape = FK_SHAPE(size)}, NULL));
     fk_device_stats before = fk_device_get_stats(device);
     ASSERT_HOLDS(run_kernel(kernel, &first, HERE), 2, 2);
-    assert_int_equal(fk_device_get_stats(device).generations, before.generations + 1);
+    assert_int_equal(fk_device_get_stats(device).generations, before.generations + 2);
     assert_int_equal(fk_device_get_stats(device).compiles, before.compiles + 1);
     destroy_handles();
 }

@@ -1,4 +1,4 @@
-add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c minify.c)
+add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c options.c)
 target_include_directories(fragkit-test-support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-test-support PUBLIC _POSIX_C_SOURCE=200809L)
 target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fragkit

@@ -1,6 +1,6 @@
 /* The devices of a suite, each made when it is first asked for. */
 #include "support/internal.h"
-#include "support/minify.h"
+#include "support/options.h"
 
 typedef struct Slot {
     fk_target target;
@@ -39,7 +39,7 @@ fk_device *find_device(fk_target target, fk_limits limits)
     else
         ASSERT_OK(&error);
 
-    minify_if_asked(device);
+    apply_suite_options(device);
     if (slot_count == 0)
         at_suite_end(destroy_devices);
     slots[slot_count++] = (Slot){target, limits, device};

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "support/internal.h"
-#include "support/minify.h"
+#include "support/options.h"
 
 static fk_registry *built_in_registry;
 
@@ -75,7 +75,8 @@ fk_generate_desc describe_case(const Case *test, fk_target target)
         .passes = test->passes,
         .safe = test->safe,
         .check = test->check,
-        .minify = suite_minifies()};
+        .minify = suite_minifies(),
+        .uniform_sizes = suite_has_uniform_sizes()};
 }
 
 static const char *try_to_generate(const Case *test, fk_target target, fk_error *error)
