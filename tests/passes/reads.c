@@ -131,6 +131,23 @@ TEST(each_lane_has_its_own_outputs_and_globals)
            .outputs = {{FLOATS(3, 4, 0, 5, 9, 9)}, {INTS(113, 213, 0, 213, 313, 213)}});
 }
 
+TEST(an_index_is_followed_through_branches_and_loops)
+{
+    EXPECT(.source = "float process(int idx[1]) {\n"
+                     "  int at = idx[0], place = 0, turn = 0;\n"
+                     "  float sum = 0.0;\n"
+                     "  if (A() > 2.0) at = 0; else sum = B(at);\n"
+                     "  for (int run = 0; run < 2; run++) {\n"
+                     "    for (int k = 0; k < 3; k++) { sum += B(place); place++; }\n"
+                     "    sum += 1000.0 * B(turn);\n"
+                     "    turn = 3 - turn;\n"
+                     "  }\n"
+                     "  return sum + 100.0 * B(at + place - 6);\n"
+                     "}",
+           .inputs = {{FLOATS(1, 2, 3, 0, 5, 0, 7, 1)}, {FLOATS(1, 2, 3, 4, 5, 6, 7, 8)}},
+           .outputs = {{FLOATS(5122, 5223, 5121, 5425, 5121, 5627, 5121, 5829)}});
+}
+
 /* Were the lanes after the fifth element, or the fragments beyond the texture, to run the first
  * loop, they would use up the driver's budget, or never end. */
 TEST(padding_lanes_do_not_loop_and_stay_zero)
@@ -199,5 +216,6 @@ SUITE(cmocka_unit_test(a_plain_matmul_takes_five_fetches_for_sixteen_products),
       cmocka_unit_test(guarded_and_minimal_generations_call_the_kernel),
       cmocka_unit_test(unrolling_is_bounded), cmocka_unit_test(matmul_is_right_for_any_size),
       cmocka_unit_test(each_lane_has_its_own_outputs_and_globals),
+      cmocka_unit_test(an_index_is_followed_through_branches_and_loops),
       cmocka_unit_test(padding_lanes_do_not_loop_and_stay_zero),
       cmocka_unit_test(a_shared_loop_counts_once_against_the_budget))
