@@ -76,8 +76,9 @@ static void select_buffers(const Driver *driver, Texture *const *targets, int co
         buffers[i] = targets[i] ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
     if (driver->limits.outputs > 1)
         driver->gl.DrawBuffers(count, buffers);
-    /* GL 3.3 finds a framebuffer incomplete if it would read from an empty attachment. */
-    if (fk_driver_has(driver, HAS_DESKTOP))
+    /* The framebuffer may last have read a layer that it has no more. And GL 3.3 finds it
+     * incomplete if it would read from an empty attachment. */
+    if (fk_driver_has(driver, HAS_VERSION_3))
         driver->gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + count - 1);
 }
 
