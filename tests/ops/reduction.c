@@ -217,6 +217,20 @@ static Host *extreme_places(const Host *x, int axis, double sign, bool takes_las
     return places;
 }
 
+TEST(extremes_of_integers_work_where_those_are_narrow)
+{
+    const Config narrow = {FK_TARGET_ES100, .limits = {.int_bits = 16}};
+    Host *x = HOST(FK_TYPE_INT32, DIMS(2, 2), -65535, -65535, 65535, 65535);
+    fk_attribute rows = {"axes", FK_INTS(1)};
+    Host *extremes = HOST(FK_TYPE_INT32, DIMS(2, 1), -65535, 65535);
+    EXPECT_OP(.type = "ReduceMax", .inputs = {x}, .attributes = {rows}, .config = &narrow,
+              .outputs = {extremes});
+    EXPECT_OP(.type = "ReduceMin", .inputs = {x}, .attributes = {rows}, .config = &narrow,
+              .outputs = {extremes});
+    EXPECT_OP(.type = "ArgMax", .inputs = {FLOAT_LIST(1, 3, 2)}, .config = &narrow,
+              .outputs = {INT64_LIST(1)});
+}
+
 TEST(arg_extremes_agree_with_the_cpu)
 {
     FOR_EACH_CASE (number, 8) {
@@ -403,6 +417,7 @@ SUITE(cmocka_unit_test(reductions_by_quads_agree_with_the_cpu),
       cmocka_unit_test(unused_lanes_stay_out_of_reductions),
       cmocka_unit_test(nan_and_infinities_follow_numpy),
       cmocka_unit_test(large_integers_stay_exact),
+      cmocka_unit_test(extremes_of_integers_work_where_those_are_narrow),
       cmocka_unit_test(arg_extremes_agree_with_the_cpu),
       cmocka_unit_test(softmax_agrees_with_the_cpu), cmocka_unit_test(cumsum_agrees_with_the_cpu),
       cmocka_unit_test(axes_may_be_longer_than_a_driver_loops),

@@ -43,6 +43,13 @@ static Split split_terms(const Op *op, int terms, int elements)
     return split;
 }
 
+/* The nearest that the device's integers hold. */
+static int32_t within_integers(const Op *op, int32_t number)
+{
+    int64_t bound = INT64_C(1) << op->limits.int_bits;
+    return (int32_t)(number < -bound ? -bound : number < bound ? number : bound - 1);
+}
+
 void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type)
 {
     static const struct {
@@ -59,7 +66,9 @@ void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type)
     if (type == FK_TYPE_FLOAT32)
         fk_op_set_floats(kernel, "identity", &combiners[combiner].float_identity, 1);
     else
-        fk_op_set_ints(kernel, "identity", &combiners[combiner].int_identity, 1);
+        fk_op_set_ints(kernel, "identity",
+                       &(int32_t){within_integers(kernel->op, combiners[combiner].int_identity)},
+                       1);
 }
 
 /* A kernel sees a scalar as one element on one axis. */
