@@ -45,6 +45,7 @@ typedef struct Buffer {
     bool is_port;
     bool is_kept; /* Its texture is never lent to another. */
     const struct Step *last_user;
+    VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Buffer;
 
 /* A node in a step, with its share of the shader's parameters. */

@@ -99,17 +99,33 @@ static fk_value *plain_input(Plan *plan, fk_value *input)
     return task->node->outputs[0];
 }
 
+static bool views_alike(const View *a, const View *b)
+{
+    return fk_dims_equal(&a->dims, &b->dims) && a->offset == b->offset &&
+           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
+}
+
 /* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
- */
+ * Kernels that need the same copy share it. */
 static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
 {
-    provide_buffer(plan, input->base);
-    if (axis < 0 || input->view.dims.sizes[axis] <= 1 || fk_stored_quad_axis(input) == axis)
+    if (axis < 0 || input->view.dims.sizes[axis] <= 1)
         return input;
+    provide_buffer(plan, input->base);
+    if (fk_stored_quad_axis(input) == axis)
+        return input;
+    Buffer *buffer = input->base->buffer;
+    for (size_t i = 0; i < buffer->quad_copies.count; i++) {
+        fk_value *copy = buffer->quad_copies.items[i];
+        if (copy->quad_axis == axis && views_alike(&copy->node->inputs[0]->view, &input->view))
+            return copy;
+    }
     Task *task = add_copy(plan, input, input->is_constant);
-    task->node->outputs[0]->quad_axis = axis;
+    fk_value *copy = task->node->outputs[0];
+    copy->quad_axis = axis;
     fk_step_build(plan, task);
-    return task->node->outputs[0];
+    PUSH(&plan->job, buffer->quad_copies, copy);
+    return copy;
 }
 
 static void provide_inputs(Plan *plan, Task *task)
@@ -122,10 +138,8 @@ static void provide_inputs(Plan *plan, Task *task)
         fk_value *input = node->inputs[i];
         if (may_copy && node->is_texel_level)
             task->inputs[i] = plain_input(plan, input);
-        else if (may_copy && node->input_quad_axes[i] >= 0)
-            task->inputs[i] = input_in_quads(plan, input, node->input_quad_axes[i]);
         else if (may_copy)
-            task->inputs[i] = input;
+            task->inputs[i] = input_in_quads(plan, input, node->input_quad_axes[i]);
         if (!fk_producer(input))
             provide_buffer(plan, input->base);
     }
