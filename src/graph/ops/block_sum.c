@@ -5,6 +5,7 @@
 
 enum {
     LONGEST_RUN = 256, /* in steps */
+    SHORT_SUM = 16,    /* in terms */
     FEW_TERMS = 4      /* With so many in each of few elements, a draw costs the same either way. */
 };
 
@@ -30,11 +31,19 @@ static Dims stacked(Dims shape, int parts)
     return all;
 }
 
-bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int terms)
+/* Quads that are half padding on both sides save few fetches, and take two to four times the
+ * memory. Only a longer sum repays that. */
+static bool wastes_quads(int results, int depth, int terms)
+{
+    return results <= 2 && depth <= 2 && terms < SHORT_SUM;
+}
+
+bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int terms)
 {
     int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * terms;
     if (!fk_op_most_layers(op) || shape.rank == FK_MAX_RANK ||
-        products < (int64_t)op->tuning.few_elements * FEW_TERMS)
+        products < (int64_t)op->tuning.few_elements * FEW_TERMS ||
+        wastes_quads(shape.sizes[quad_axis], depth, terms))
         return false;
     int most_parts = (int)fk_divide_up(terms, fk_op_longest_loop(op));
     return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);

@@ -106,7 +106,7 @@ static bool suits_blocks(Op *op, const Window *window, Dims shape)
                                            shape.sizes[CHANNEL_AXIS] / groups % 4);
     if (shape.rank > IMAGE_RANK || (quads_mix_groups && !is_depthwise(window, shape)))
         return false;
-    return fk_op_suits_blocks(op, shape, CHANNEL_AXIS,
+    return fk_op_suits_blocks(op, shape, CHANNEL_AXIS, window->size.sizes[CHANNEL_AXIS],
                               fk_op_product(op, &window->size, 0, shape.rank)) &&
            fk_op_fits_quads(op, window->input, CHANNEL_AXIS) &&
            fk_op_fits_quads(op, fk_dims_of(op->inputs[1]), axis_of_weights(window, shape));

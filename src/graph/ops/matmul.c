@@ -80,7 +80,7 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     int length = fold->loops.sizes[0], quad_axis = wide->sources[wide->kept];
     int wide_quads = quad_axis_of_wide(wide);
     if (fold->type != FK_TYPE_FLOAT32 || kept_size(wide) == 1 ||
-        !fk_op_suits_blocks(op, fold->shape, quad_axis, length) ||
+        !fk_op_suits_blocks(op, fold->shape, quad_axis, length, length) ||
         !fk_op_fits_quads(op, tall->dims, tall->inner) ||
         !fk_op_fits_quads(op, wide->dims, wide_quads))
         return NULL;
