@@ -32,11 +32,10 @@ typedef enum fk_dtype { FK_FLOAT32, FK_INT32 } fk_dtype;
 /* Texel number t lies at x = t % width, y = t / width. */
 typedef enum fk_layout {
     FK_LAYOUT_AUTO,
-    FK_LAYOUT_UNPACKED,          /* One value a texel, in R. */
-    FK_LAYOUT_UNPACKED_REVERSED, /* The same, with the default width and height exchanged. */
-    FK_LAYOUT_PACKED,            /* A 2x2 block of the last two axes a texel. */
-    FK_LAYOUT_PACKED4,           /* Four consecutive values a texel. */
-    FK_LAYOUT_IMAGE,             /* [H, W, C] with C up to 4: a pixel a texel, row 0 first. */
+    FK_LAYOUT_UNPACKED, /* One value a texel, in R. */
+    FK_LAYOUT_PACKED,   /* A 2x2 block of the last two axes a texel. */
+    FK_LAYOUT_PACKED4,  /* Four consecutive values a texel. */
+    FK_LAYOUT_IMAGE,    /* [H, W, C] with C up to 4: a pixel a texel, row 0 first. */
     /* Values from this one up are layouts that a graph chooses for speed. fk_pack, fk_unpack and
      * kernels that work on elements accept them, but how they lie may change with each release. */
     FK_LAYOUT_INTERNAL = 64
@@ -89,7 +88,7 @@ typedef struct fk_limits {
     int loop_iterations;    /* All the loops of one fragment together. [no limit] */
     int int_bits;           /* Integers are exact below 2 to this power. [31] */
     bool no_float_textures; /* Then storage `auto` is f32-in-rgba8. */
-    bool narrow_textures;   /* They are faster, so a large one in packed4 is 128 texels wide. */
+    bool narrow_textures;   /* They are faster, so a large tensor in packed4 gets one. */
 } fk_limits;
 
 /* Checks a spec and fills in all that it leaves open. `limits` may be NULL. */

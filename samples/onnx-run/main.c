@@ -22,7 +22,7 @@ static const char HELP[] =
     "                     A refused model is skipped; only a wrong answer fails\n"
     "  --filter TEXT      Run only the tests whose names hold TEXT\n"
     "  --target TARGET    es100, es300 or gl330\n"
-    "  --layout LAYOUT    auto, unpacked, unpacked-reversed, packed, packed4 or image\n"
+    "  --layout LAYOUT    auto, unpacked, packed, packed4 or image\n"
     "  --storage STORAGE  auto, f32, f16, f32-in-rgba8 or unorm8\n"
     "  --no-fusion        Give every kernel a draw of its own\n"
     "  --plan             Print the passes\n"

@@ -89,7 +89,7 @@ static const char KERNEL_OPTIONS[] =
 
 static const char TENSOR_OPTIONS[] =
     "  --target TARGET      es100, es300 or gl330\n"
-    "  --layout LAYOUT      auto, unpacked, unpacked-reversed, packed, packed4 or image\n"
+    "  --layout LAYOUT      auto, unpacked, packed, packed4 or image\n"
     "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n";
 
 static const char OP_USAGE[] =

@@ -41,8 +41,7 @@ const char *fk_dtype_name(fk_dtype dtype)
 
 const char *fk_layout_name(fk_layout layout)
 {
-    static const char *const names[] = {"auto",   "unpacked", "unpacked-reversed",
-                                        "packed", "packed4",  "image"};
+    static const char *const names[] = {"auto", "unpacked", "packed", "packed4", "image"};
     return fk_layout_is_quads(layout) ? "quads" : NAME_OF(names, layout);
 }
 

@@ -34,11 +34,6 @@ static bool has_only_rgba(const Resolver *r)
     return r->target == FK_TARGET_ES100;
 }
 
-static bool is_one_value(fk_layout layout)
-{
-    return layout == FK_LAYOUT_UNPACKED || layout == FK_LAYOUT_UNPACKED_REVERSED;
-}
-
 static bool is_picture(fk_shape shape)
 {
     return shape.rank == 3 && shape.dims[2] <= 4;
@@ -92,7 +87,7 @@ static fk_storage default_storage(const Resolver *r)
         return FK_STORAGE_F32_IN_RGBA8;
     /* An integer's own bytes keep all 32 bits, where a float would keep 24. */
     if (integers && has_only_rgba(r) &&
-        (spec->layout == FK_LAYOUT_AUTO || is_one_value(spec->layout)))
+        (spec->layout == FK_LAYOUT_AUTO || spec->layout == FK_LAYOUT_UNPACKED))
         return FK_STORAGE_F32_IN_RGBA8;
     return FK_STORAGE_F32;
 }
@@ -140,7 +135,7 @@ static bool resolve_storage_and_layout(Resolver *r)
         return refuse(r, FK_ERROR_UNSUPPORTED,
                       "on a device without float textures, layout image holds only 0 to 1 in 8 "
                       "bits; ask for storage unorm8, or use layout unpacked");
-    if (spec->storage == FK_STORAGE_F32_IN_RGBA8 && !is_one_value(spec->layout))
+    if (spec->storage == FK_STORAGE_F32_IN_RGBA8 && spec->layout != FK_LAYOUT_UNPACKED)
         return refuse(r, FK_ERROR_UNSUPPORTED,
                       "layout %s holds several values a texel, but storage f32-in-rgba8%s holds "
                       "one; use layout unpacked",
@@ -165,7 +160,7 @@ static fk_format natural_format(const Resolver *r, bool one_channel)
 static bool resolve_format(Resolver *r)
 {
     fk_spec *spec = &r->spec;
-    fk_format tightest = natural_format(r, is_one_value(spec->layout) && !has_only_rgba(r));
+    fk_format tightest = natural_format(r, spec->layout == FK_LAYOUT_UNPACKED && !has_only_rgba(r));
     if (spec->format == FK_FORMAT_AUTO)
         spec->format = tightest;
     if (spec->format != tightest && spec->format != natural_format(r, false))

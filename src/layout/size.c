@@ -1,5 +1,5 @@
-/* Default texture sizes. Those of unpacked, unpacked-reversed and packed are the ones that ONNX
- * Runtime Web chooses, odd as some are, because kernels written for it hold them as literals. */
+/* Default texture sizes. Those of unpacked and packed are the ones that ONNX Runtime Web
+ * chooses, odd as some are, because kernels written for it hold them as literals. */
 #include "layout/size.h"
 
 #include <math.h>
@@ -109,7 +109,6 @@ Size fk_default_size(const fk_spec *spec, const fk_limits *limits)
     if (is_narrow || fk_layout_is_quads(spec->layout))
         return narrow_size(texels, limit);
     switch (spec->layout) {
-    case FK_LAYOUT_UNPACKED_REVERSED: return transposed(unpacked_size(spec->shape, texels, limit));
     case FK_LAYOUT_PACKED: return packed_size(spec->shape, texels, limit);
     case FK_LAYOUT_PACKED4: return packed4_size(spec->shape, texels, limit);
     case FK_LAYOUT_IMAGE: return (Size){spec->shape.dims[1], spec->shape.dims[0]};

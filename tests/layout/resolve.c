@@ -65,20 +65,19 @@ TEST(default_sizes_are_the_references)
 {
     const struct {
         fk_shape shape;
-        const char *unpacked, *reversed, *packed;
+        const char *unpacked, *packed;
     } rows[] = {
-        {FK_SCALAR, "1x1", "1x1", "1x1"},
-        {FK_SHAPE(7), "1x7", "7x1", "4x1"},
-        {FK_SHAPE(5, 3), "5x3", "3x5", "2x3"},
-        {FK_SHAPE(3, 5, 7), "15x7", "7x15", "4x9"},
-        {FK_SHAPE(2, 3, 2, 3, 5), "14x13", "13x14", "8x9"},
-        {FK_SHAPE(20001), "142x141", "141x142", "100x101"},
-        {FK_SHAPE(1, 1, 4, 3, 4, 3), "48x3", "3x48", "2x24"},
-        {FK_SHAPE(2, 3, 1, 5, 5), "30x5", "5x30", "3x18"},
+        {FK_SCALAR, "1x1", "1x1"},
+        {FK_SHAPE(7), "1x7", "4x1"},
+        {FK_SHAPE(5, 3), "5x3", "2x3"},
+        {FK_SHAPE(3, 5, 7), "15x7", "4x9"},
+        {FK_SHAPE(2, 3, 2, 3, 5), "14x13", "8x9"},
+        {FK_SHAPE(20001), "142x141", "100x101"},
+        {FK_SHAPE(1, 1, 4, 3, 4, 3), "48x3", "2x24"},
+        {FK_SHAPE(2, 3, 1, 5, 5), "30x5", "3x18"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_string_equal(size_of(rows[i].shape, FK_LAYOUT_UNPACKED), rows[i].unpacked);
-        assert_string_equal(size_of(rows[i].shape, FK_LAYOUT_UNPACKED_REVERSED), rows[i].reversed);
         assert_string_equal(size_of(rows[i].shape, FK_LAYOUT_PACKED), rows[i].packed);
     }
 }

@@ -167,8 +167,9 @@ fk_attribute float_attribute(const char *name, double item)
 
 Config next_config(void)
 {
+    /* Five, so that each meets every value of the other choices. */
     static const fk_layout layouts[] = {FK_LAYOUT_AUTO, FK_LAYOUT_UNPACKED, FK_LAYOUT_PACKED,
-                                        FK_LAYOUT_PACKED4, FK_LAYOUT_UNPACKED_REVERSED};
+                                        FK_LAYOUT_PACKED4, FK_LAYOUT_UNPACKED};
     unsigned turn = rotation++;
     Config config = {.target = (fk_target)(FK_TARGET_ES100 + turn % 3),
                      .graph = {.layout = layouts[turn % 5], .no_fusion = turn % 4 == 0},

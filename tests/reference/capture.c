@@ -61,14 +61,15 @@ static fk_layout layout_of(const cJSON *texture)
 {
     static const char *const types[] = {
         [FK_LAYOUT_UNPACKED] = "unpacked",
-        [FK_LAYOUT_UNPACKED_REVERSED] = "unpackedReversed",
         [FK_LAYOUT_PACKED] = "packed",
         [FK_LAYOUT_PACKED4] = "packedLastDimension",
     };
     for (fk_layout layout = FK_LAYOUT_UNPACKED; layout <= FK_LAYOUT_PACKED4; layout++)
         if (field_is(texture, "textureType", types[layout]))
             return layout;
-    return FK_LAYOUT_AUTO;
+    /* It differs only in its width and height, which every case states. */
+    return field_is(texture, "textureType", "unpackedReversed") ? FK_LAYOUT_UNPACKED
+                                                                : FK_LAYOUT_AUTO;
 }
 
 static bool parse_spec(const cJSON *texture, int dims[FK_MAX_RANK], fk_spec *spec)

@@ -39,8 +39,7 @@ static bool widen_to_rgba(HostTensor *texels, fk_error *error)
 static fk_tensor *upload_input(const Trial *trial, size_t input, fk_device *device, fk_error *error)
 {
     const fk_spec *spec = &trial->test->inputs[input].spec;
-    bool one_value =
-        spec->layout == FK_LAYOUT_UNPACKED || spec->layout == FK_LAYOUT_UNPACKED_REVERSED;
+    bool one_value = spec->layout == FK_LAYOUT_UNPACKED;
     bool one_channel = one_value && trial->target != FK_TARGET_ES100;
     size_t count = (size_t)spec->width * (size_t)spec->height * (one_value ? 1 : 4);
     char name[48];

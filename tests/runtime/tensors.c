@@ -31,7 +31,7 @@ static void check_shape(fk_device *device, fk_shape shape)
         if (layout == FK_LAYOUT_IMAGE && (shape.rank != 3 || shape.dims[2] > 4))
             continue;
         for (fk_storage storage = FK_STORAGE_AUTO; fk_storage_name(storage); storage++) {
-            if (storage == FK_STORAGE_F32_IN_RGBA8 && layout > FK_LAYOUT_UNPACKED_REVERSED)
+            if (storage == FK_STORAGE_F32_IN_RGBA8 && layout > FK_LAYOUT_UNPACKED)
                 continue;
             fk_tensor_desc desc = {.shape = shape, .layout = layout, .storage = storage};
             check_round_trip(device, desc);
