@@ -150,7 +150,6 @@ typedef struct fk_shader_input {
     const char *name;
     const char *uniform; /* The sampler's name in the shader; NULL if it is never read. */
     fk_spec spec;        /* Resolved. Sample it nearest, clamped to the edge, with no mipmaps. */
-    bool indexed;        /* It is read otherwise than as A(), so no stage could stand in for it. */
 } fk_shader_input;
 
 typedef struct fk_shader_output {
@@ -182,10 +181,7 @@ typedef struct fk_shader {
     int draw_count;           /* Above 1 if the outputs outnumber the device's attachments. */
     const char *draw_uniform; /* An int to set to the draw's number; NULL if there is no need. */
     bool texel_level;         /* The kernel is tied to its layouts, so `auto` meant unpacked. */
-    bool indexed;             /* Its process takes indices. */
     bool discards;            /* Some texels may keep what they held. */
-    bool reads_shapes;        /* It may depend on a rank or a size of its tensors. */
-    double loop_iterations;   /* The most that one element takes, or infinity. */
     const char *size_uniform; /* An array of ivec4 to set to `sizes`; NULL if there is no need. */
     const int32_t *sizes;
     size_t size_count; /* Four for each ivec4. */

@@ -1,10 +1,12 @@
 /* fk_generate: the shader and its reflection, copied out of the generation into one allocation. */
 #include "generate/generation.h"
+#include "generate/traits.h"
 #include "glsl/write.h"
 #include "link/linker.h"
 
 typedef struct OwnedShader {
     fk_shader shader;
+    ShaderTraits traits;
     fk_allocator allocator;
 } OwnedShader;
 
@@ -55,9 +57,8 @@ static fk_shader reflect(Module *module, const char *fragment)
     for (size_t i = 0; i < linker->all_inputs.count; i++) {
         const Input *input = linker->all_inputs.items[i];
         if (!input->stage)
-            inputs[input_count++] =
-                (fk_shader_input){reflected_name(input->owner, input->name),
-                                  uniform_name(input->sampler), input->tensor, input->is_indexed};
+            inputs[input_count++] = (fk_shader_input){reflected_name(input->owner, input->name),
+                                                      uniform_name(input->sampler), input->tensor};
     }
     fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->outputs.count);
     for (size_t i = 0; i < linker->outputs.count; i++) {
@@ -92,13 +93,25 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_count = linker->draw_count,
                        .draw_uniform = uniform_name(linker->draw),
                        .texel_level = linker->findings->texel_level,
-                       .indexed = fk_takes_indices(module->entry),
-                       .reads_shapes = linker->findings->reads_shapes,
-                       .loop_iterations = linker->findings->loop_iterations,
                        .discards = linker->discards,
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
                        .size_count = size_count};
+}
+
+static ShaderTraits find_traits(const Module *module)
+{
+    const Linker *linker = module->linker;
+    bool *is_indexed = NEW_ARRAY(module->job, bool, linker->all_inputs.count);
+    for (size_t i = 0, tensors = 0; i < linker->all_inputs.count; i++) {
+        const Input *input = linker->all_inputs.items[i];
+        if (!input->stage)
+            is_indexed[tensors++] = input->is_indexed;
+    }
+    return (ShaderTraits){.takes_indices = fk_takes_indices(module->entry),
+                          .reads_shapes = linker->findings->reads_shapes,
+                          .loop_iterations = linker->findings->loop_iterations,
+                          .input_is_indexed = is_indexed};
 }
 
 /* Copying is done twice: with no memory, which only measures, and then for good. */
@@ -157,12 +170,15 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
         if (to)
             parameters[i] = parameter;
     }
+    const bool *is_indexed =
+        copy(copier, original->traits.input_is_indexed, sizeof *is_indexed * from->input_count);
     const char *draw_uniform = copy_string(copier, from->draw_uniform);
     const char *size_uniform = copy_string(copier, from->size_uniform);
     const int32_t *sizes = copy(copier, from->sizes, sizeof *sizes * from->size_count);
     const char *fragment = copy_string(copier, from->fragment);
     if (!to)
         return;
+    ((OwnedShader *)to)->traits.input_is_indexed = is_indexed;
     to->inputs = inputs;
     to->outputs = outputs;
     to->parameters = parameters;
@@ -175,7 +191,8 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
 static void finish(Module *module, void *result)
 {
     Text fragment = fk_write(module, NULL);
-    OwnedShader shader = {reflect(module, fk_text_string(&fragment)), module->job->arena.allocator};
+    OwnedShader shader = {reflect(module, fk_text_string(&fragment)), find_traits(module),
+                          module->job->arena.allocator};
     Copier copier = {0};
     copy_shader(&copier, &shader);
     copier = (Copier){fk_allocate(&shader.allocator, copier.size), 0};
@@ -190,6 +207,11 @@ fk_shader *fk_generate(const fk_generate_desc *desc, fk_error *error)
     void *shader = NULL;
     fk_generation_inspect(desc, finish, &shader, error);
     return shader;
+}
+
+const ShaderTraits *fk_shader_traits(const fk_shader *shader)
+{
+    return &((const OwnedShader *)shader)->traits;
 }
 
 void fk_shader_destroy(fk_shader *shader)

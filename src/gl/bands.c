@@ -11,6 +11,7 @@
 #include <time.h>
 
 #include "base/error.h"
+#include "generate/traits.h"
 #include "gl/device.h"
 #include "gl/transfer.h"
 #include "layout/layout.h"
@@ -52,8 +53,8 @@ static Budget find_budget(const fk_device *device, const Draw *draw, const fk_sh
     if (device->draw_budget)
         return (Budget){.forced_texels =
                             fmax(1, floor((double)device->draw_budget / outputs_per_texel))};
-    double iterations =
-        isinf(shader->loop_iterations) ? ASSUMED_ITERATIONS : shader->loop_iterations;
+    double bound = fk_shader_traits(shader)->loop_iterations;
+    double iterations = isinf(bound) ? ASSUMED_ITERATIONS : bound;
     const Program *program = draw->program;
     return (Budget){.steps_per_texel = (double)program->size / TEXT_BYTES_PER_STEP +
                                        iterations * outputs_per_texel,
@@ -204,7 +205,7 @@ bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader 
         return false;
     }
     /* Loops without a bound may take far longer with the next parameters. */
-    if (!isinf(shader->loop_iterations))
+    if (!isinf(fk_shader_traits(shader)->loop_iterations))
         draw->program->allowance = budget.allowance;
     return true;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "generate/traits.h"
 #include "gl/device.h"
 #include "gl/pass.h"
 #include "layout/layout.h"
@@ -39,8 +40,8 @@ static Family join_family(Families *families, const char *text, const char *memb
 
 double fk_shader_steps(const fk_shader *shader)
 {
-    double iterations =
-        isinf(shader->loop_iterations) ? ASSUMED_ITERATIONS : shader->loop_iterations;
+    double bound = fk_shader_traits(shader)->loop_iterations;
+    double iterations = isinf(bound) ? ASSUMED_ITERATIONS : bound;
     return (double)fk_shape_count(shader->outputs[0].spec.shape) * fmax(1, iterations);
 }
 
@@ -86,7 +87,7 @@ static bool fills_texture(const fk_spec *spec)
 bool fk_offer_is_in_place(const Offer *offer)
 {
     const fk_shader *shader = offer->shader;
-    return !shader->reads_shapes && shader->size_count <= SIZES_IN_PLACE &&
+    return !fk_shader_traits(shader)->reads_shapes && shader->size_count <= SIZES_IN_PLACE &&
            !fills_texture(&shader->outputs[0].spec);
 }
 

@@ -1,5 +1,6 @@
 /* Adding nodes. Each is generated alone at once, which finds its faults while the caller still
  * knows what it was adding, and tells how it can be fused. */
+#include "generate/traits.h"
 #include "gl/kernel.h"
 #include "graph/graph.h"
 #include "layout/layout.h"
@@ -106,17 +107,18 @@ static bool check_outputs(const fk_shader *shader, const fk_type *types, size_t 
 
 static void note_traits(Node *node, const fk_shader *shader)
 {
+    const ShaderTraits *traits = fk_shader_traits(shader);
     fk_shape shape = shader->outputs[0].spec.shape;
     node->dims.rank = shape.rank;
     memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
     node->is_texel_level = shader->texel_level;
-    node->is_elementwise = !shader->indexed && !shader->texel_level && !node->blocks;
+    node->is_elementwise = !traits->takes_indices && !shader->texel_level && !node->blocks;
     node->parameter_count = shader->parameter_count;
-    node->loop_iterations = shader->loop_iterations;
+    node->loop_iterations = traits->loop_iterations;
     node->is_constant = !node->kernel || !shader->parameter_count;
     for (size_t i = 0; i < node->input_count; i++) {
-        node->input_is_indexed[i] = shader->inputs[i].indexed;
-        node->is_elementwise &= !shader->inputs[i].indexed;
+        node->input_is_indexed[i] = traits->input_is_indexed[i];
+        node->is_elementwise &= !traits->input_is_indexed[i];
         node->is_constant &= node->inputs[i]->is_constant;
     }
 }
@@ -135,7 +137,7 @@ void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *typ
         output_types[i] = types ? types[i] : is_int ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
     }
     note_traits(node, shader);
-    bool ignores_shapes = node->is_elementwise && !shader->reads_shapes;
+    bool ignores_shapes = node->is_elementwise && !fk_shader_traits(shader)->reads_shapes;
     fk_shader_destroy(shader);
     fk_graph_insist(graph, suits);
 

@@ -1,6 +1,7 @@
 /* Fused stages and strided views, as the generator sees them. The graph's tests run them. */
 #include <string.h>
 
+#include "generate/traits.h"
 #include "support/support.h"
 
 static fk_shader *generate(const char *source, const fk_binding *input, const fk_stage *stages,
@@ -42,7 +43,8 @@ TEST(stages_keep_their_names_apart)
         assert_int_equal(shader->input_count, 2);
         assert_string_equal(shader->inputs[0].name, "turn.A");
         assert_string_equal(shader->inputs[1].name, "scale.B");
-        assert_true(shader->inputs[0].indexed && !shader->inputs[1].indexed);
+        const bool *is_indexed = fk_shader_traits(shader)->input_is_indexed;
+        assert_true(is_indexed[0] && !is_indexed[1]);
         assert_string_equal(shader->parameters[1].parameter.name, "scale.k");
         assert_string_not_equal(shader->parameters[0].uniform, shader->parameters[1].uniform);
         assert_int_equal(shader->outputs[0].spec.shape.dims[0], 8);

@@ -1,6 +1,7 @@
 /* With uniform sizes, many shapes have one text, and the reflection has what differs. */
 #include <string.h>
 
+#include "generate/traits.h"
 #include "support/support.h"
 
 static const char add[] = "float process() { return A() + B(); }";
@@ -167,7 +168,7 @@ TEST(loops_are_budgeted_by_the_true_sizes)
                      .limits.loop_iterations = 1000};
         fk_generate_desc desc = describe(&test, target);
         fk_shader *shader = generate(&desc);
-        assert_in_range(shader->loop_iterations, 600, 601);
+        assert_in_range(fk_shader_traits(shader)->loop_iterations, 600, 601);
         assert_int_equal(shader->outputs[0].spec.layout, FK_LAYOUT_UNPACKED);
         fk_shader_destroy(shader);
     }
