@@ -24,6 +24,8 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     if ((desc->output_count && !desc->outputs) || (desc->stage_count && !desc->stages))
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a list of outputs or stages has a count, but is NULL");
+    if (desc->output_count && fk_spec_is_given(&desc->output))
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "give `output` or `outputs`, and not both");
     if (!fk_target_row(desc->target))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no target", (int)desc->target);
     if ((unsigned)desc->passes > FK_PASSES_INLINE_ALL)

@@ -14,9 +14,9 @@ void fk_feed_from_stage(Linker *linker, Input *input, fk_binding *binding)
         fk_fail(linker->job, FK_ERROR_ARGUMENT, NULL,
                 "input %s names '%.100s', which is no earlier stage", binding->name,
                 binding->stage);
-    if (binding->view.shape.dims)
-        fk_fail(linker->job, FK_ERROR_ARGUMENT, NULL, "input %s is a stage, which can have no view",
-                binding->name);
+    if (fk_spec_is_given(&binding->spec) || fk_view_is_given(&binding->view))
+        fk_fail(linker->job, FK_ERROR_ARGUMENT, NULL,
+                "input %s is a stage, which can have no spec or view", binding->name);
     binding->spec = input->stage->output;
     binding->spec.dtype = input->stage->entry->result == TYPE_INT ? FK_INT32 : FK_FLOAT32;
 }

@@ -84,6 +84,24 @@ TEST(what_cannot_be_fused_is_refused)
     }
 }
 
+TEST(a_spec_that_would_be_ignored_is_refused)
+{
+    const char *copy = "float process() { return A(); }";
+    const fk_spec pair = {.shape = FK_SHAPE(2)};
+    fk_error error = {0};
+    generate(copy, &(fk_binding){.name = "A", .spec = pair, .stage = "first"},
+             &(fk_stage){.name = "first", .source.text = "float process() { return 1.0; }"}, 1,
+             FK_TARGET_ES300, &error);
+    assert_error(&error, (Failure){FK_ERROR_ARGUMENT, 0, "no spec or view"}, HERE);
+
+    error = (fk_error){0};
+    fk_generate(
+        &(fk_generate_desc){
+            .source.text = copy, .output = pair, .outputs = &pair, .output_count = 1},
+        &error);
+    assert_error(&error, (Failure){FK_ERROR_ARGUMENT, 0, "not both"}, HERE);
+}
+
 static void assert_view(fk_view view, const char *source, Failure expected)
 {
     fk_error error = {0};
@@ -107,4 +125,5 @@ TEST(a_view_stays_inside_its_tensor)
 
 SUITE(cmocka_unit_test(stages_keep_their_names_apart),
       cmocka_unit_test(what_cannot_be_fused_is_refused),
+      cmocka_unit_test(a_spec_that_would_be_ignored_is_refused),
       cmocka_unit_test(a_view_stays_inside_its_tensor))
