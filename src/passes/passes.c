@@ -127,6 +127,12 @@ static void take_in_new_functions(Module *module)
     simplify_new_functions(module);
 }
 
+/* Of our own routines, only divVec divides by a number of the user's. */
+static bool can_fault(const Function *function)
+{
+    return !function->is_trusted || fk_is_routine(function, "divVec");
+}
+
 /* True if it has to be linked again. */
 static bool guard_new_functions(Module *module)
 {
@@ -136,7 +142,7 @@ static bool guard_new_functions(Module *module)
             continue;
         if (function->features & HAS_SIZE_CALL)
             fk_check_axes(module, function);
-        if (is_guarded(module) && !function->is_trusted)
+        if (is_guarded(module) && can_fault(function))
             has_changed |= run(module, function, fk_pass_guard, "guard");
         function->stage = STAGE_GUARDED;
     }

@@ -98,6 +98,8 @@ TEST(division_by_zero_is_found)
                FAULT(3, "integer division by zero, computing output [5]"));
     EXPECT(.source = "int process() { return int(7u % 0u); }", .shape = FK_SHAPE(2),
            .targets = NOT_ON_ES100, FAULT(1, "integer division by zero, computing output [0]"));
+    EXPECT(.source = "int process(int i[1]) { int d[1] = int[](A()); divVec(d, i); return i[0]; }",
+           .inputs = {{INTS(1, 0)}}, FAULT(0, "integer division by zero, computing output [1]"));
 }
 
 /* Padding is never computed, so the lanes after the last element divide by no zero. */

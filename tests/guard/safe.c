@@ -78,6 +78,17 @@ TEST(constant_divisors_follow_the_same_rules)
                {INTS(-7, 0, 7, 0, -3, 9, -7, /**/ INT32_MIN, 0, INT32_MIN, 0, 0, 9, INT32_MIN)}});
 }
 
+TEST(div_vec_follows_them_too)
+{
+    EXPECT(.source = "int process(int idx[1]) {\n"
+                     "  int divisor[1] = int[](B()), value[1] = int[](A());\n"
+                     "  divVec(divisor, value);\n"
+                     "  return value[0];\n"
+                     "}",
+           .inputs = {{INTS(7, -7, INT32_MIN)}, {INTS(0, 2, -1)}}, .safe = true,
+           .outputs = {{INTS(7, -3, INT32_MIN)}});
+}
+
 TEST(shifts_use_five_bits_of_the_distance)
 {
     EXPECT(.source =
@@ -302,6 +313,7 @@ TEST(guards_reach_globals_inlined_code_and_libraries)
 
 SUITE(cmocka_unit_test(signed_division_is_total), cmocka_unit_test(unsigned_division_is_total),
       cmocka_unit_test(constant_divisors_follow_the_same_rules),
+      cmocka_unit_test(div_vec_follows_them_too),
       cmocka_unit_test(shifts_use_five_bits_of_the_distance),
       cmocka_unit_test(conversions_saturate_in_every_constructor),
       cmocka_unit_test(built_ins_outside_their_domain_follow_c), cmocka_unit_test(pow_follows_c),
