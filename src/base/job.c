@@ -30,8 +30,8 @@ void fk_escape(Job *job)
 void *fk_job_take(Job *job, size_t size)
 {
     if (size > MAX_JOB_BYTES || job->arena.total > MAX_JOB_BYTES)
-        fk_fail(job, FK_ERROR_LIMIT, NULL, "the kernel needs more than the limit of %d MiB",
-                MAX_JOB_BYTES >> 20);
+        fk_fail(job, FK_ERROR_LIMIT, NULL,
+                "the input needs more than the limit of %d MiB of memory", MAX_JOB_BYTES >> 20);
     void *memory = fk_arena_take(&job->arena, size);
     if (!memory)
         fk_fail(job, FK_ERROR_MEMORY, NULL, "out of memory");
