@@ -6,7 +6,11 @@
  *
  * Descs. A call with options takes one struct in which zero means the default. Initialise descs
  * by field name, since later releases add fields. Nothing that a desc points to is needed after
- * the call returns, unless the field says so. */
+ * the call returns, unless the field says so.
+ *
+ * Releases. A program that builds with one builds with the later ones, but must be compiled again
+ * for a minor release: any struct may gain fields at its end, and any enum values. Names that start
+ * with fk_ or FK_ and that no header declares are fragkit's own. */
 #ifndef FRAGKIT_BASE_H
 #define FRAGKIT_BASE_H
 
@@ -44,7 +48,8 @@ typedef enum fk_status {
     FK_ERROR_CONTEXT_LOST   /* For good: destroy all that is on the device, and create another. */
 } fk_status;
 
-/* Start with `fk_error error = {0};`, and zero it again to go on after a failure. */
+/* Start with `fk_error error = {0};`, or `{}` in C++, and zero it again to go on after a failure.
+ */
 typedef struct fk_error {
     fk_status status;
     int line, column; /* From 1; 0 if the fault has no place in a source. */
