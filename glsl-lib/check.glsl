@@ -51,6 +51,11 @@ int fk_check_index(int site, uint index, int count) {
     return int(min(index, uint(count - 1)));
 }
 
+int fk_check_axis(int site, int axis, int rank) {
+    if (axis < -rank || axis >= rank) fk_fault(site, ivec4(axis, 0, 0, 0), ivec4(0));
+    return axis;
+}
+
 // Division.
 
 #define CHECK_DIVISOR(T, is_zero)                        \

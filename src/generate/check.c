@@ -92,7 +92,8 @@ static int value_count(const FaultSite *site)
     switch (site->kind) {
     case FAULT_TENSOR_INDEX: return site->input->spec.shape.rank;
     case FAULT_ARRAY_INDEX: return 2; /* the index, and whether it is unsigned */
-    case FAULT_LOOP: return 1;        /* the budget */
+    case FAULT_AXIS: return 1;
+    case FAULT_LOOP: return 1; /* the budget */
     default: return 0;
     }
 }
@@ -129,6 +130,10 @@ static void put_fault(Text *text, const FaultSite *site, const int32_t *values)
     switch (site->kind) {
     case FAULT_TENSOR_INDEX: put_tensor_fault(text, site->input, values); break;
     case FAULT_ARRAY_INDEX: put_array_fault(text, site->indexed, values[0], values[1]); break;
+    case FAULT_AXIS:
+        fk_putf(text, "%s: there is no axis %d in the shape %s", site->size->name->text,
+                (int)values[0], fk_shape_text(*site->size->sizes).text);
+        break;
     case FAULT_DIVISION: fk_put(text, "integer division by zero"); break;
     case FAULT_LOOP:
         fk_putf(text, "the loop was stopped by safe mode's budget of %d iterations",

@@ -199,6 +199,7 @@ struct Function {
 typedef enum FaultKind {
     FAULT_TENSOR_INDEX,
     FAULT_ARRAY_INDEX,
+    FAULT_AXIS,
     FAULT_DIVISION,
     FAULT_LOOP
 } FaultKind;
@@ -208,6 +209,7 @@ typedef struct FaultSite {
     Location at;
     const fk_binding *input; /* FAULT_TENSOR_INDEX */
     const Type *indexed;     /* FAULT_ARRAY_INDEX: the array, matrix or vector */
+    const Function *size;    /* FAULT_AXIS: dim_A or dim_out */
 } FaultSite;
 
 /* A size that the text does not spell out. */

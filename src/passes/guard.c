@@ -134,6 +134,17 @@ static Expr *guard_tensor_read(Guard *guard, Expr *call)
     return GUARD_CALL(guard, "fk_check_read", call->at, site_number(guard, site), call);
 }
 
+static Expr *guard_axis(Guard *guard, Expr *call)
+{
+    if (call->marked)
+        return call;
+    FaultSite site = {.kind = FAULT_AXIS, .at = call->at, .size = call->function};
+    call->args[0] =
+        GUARD_CALL(guard, "fk_check_axis", call->at, site_number(guard, site), call->args[0],
+                   fk_int(guard->module, call->function->sizes->rank, call->at));
+    return call;
+}
+
 static Expr *guard_conversions(Guard *guard, Expr *constructor)
 {
     if (!fk_is_integer(constructor->type))
@@ -183,6 +194,8 @@ static Expr *guard_node(Expr *expr, void *context)
     case EXPR_ASSIGN: return guard_operator(guard, expr);
     case EXPR_INDEX: return guard_index(guard, expr);
     case EXPR_CALL:
+        if (check && expr->function->sizes)
+            return guard_axis(guard, expr);
         return check && expr->function->reads_input ? guard_tensor_read(guard, expr) : expr;
     case EXPR_CONSTRUCT: return safe ? guard_conversions(guard, expr) : expr;
     case EXPR_BUILTIN: return safe && has_partial_domain(expr) ? guard_domain(guard, expr) : expr;

@@ -19,8 +19,8 @@ Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *ar
 /* Records a place where a fault can be found, and returns its number. */
 int fk_guard_site(Guard *guard, FaultSite site);
 
-/* Sets `marked` on each EXPR_INDEX that is sure to be in range, and clears it on the others.
- * (guard_range.c) */
+/* Sets `marked` on each EXPR_INDEX, and each call for a size, whose index or axis is sure to be in
+ * range, and clears it on the others. (guard_range.c) */
 void fk_mark_indices_in_range(Function *function);
 
 /* Whether it is a `for` whose int counter steps towards its bound and cannot overflow.

@@ -96,6 +96,10 @@ static Expr *mark_index(Expr *expr, void *context)
     if (expr->kind == EXPR_INDEX) {
         Range range = range_of(expr->args[1], context);
         expr->marked = range.low >= 0 && range.high < fk_index_count(expr->args[0]->type);
+    } else if (expr->kind == EXPR_CALL && expr->function->sizes) {
+        Range range = range_of(expr->args[0], context);
+        int rank = expr->function->sizes->rank;
+        expr->marked = range.low >= -rank && range.high < rank;
     }
     return expr;
 }

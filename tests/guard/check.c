@@ -87,6 +87,26 @@ TEST(array_vector_and_matrix_indices_are_checked)
            FAULT(1, "index 4294967295 is outside vec2, computing output [1]"));
 }
 
+TEST(an_axis_that_is_known_only_at_run_time_is_checked)
+{
+    EXPECT(.source = "int process() {\n return dim_B(A()); }",
+           .inputs = {{INTS(-2, 1, -3)}, {.shape = FK_SHAPE(4, 5)}}, .shape = FK_SHAPE(3),
+           FAULT(2, "dim_B: there is no axis -3 in the shape [4, 5], computing output [2]"));
+    EXPECT(.source = "int process() {\n"
+                     "  int count = 1;\n"
+                     "  for (int axis = 0; axis <= RANK; axis++) count *= dim_out(axis);\n"
+                     "  return count;\n"
+                     "}",
+           .shape = FK_SHAPE(3), FAULT(3, "dim_out: there is no axis 1 in the shape [3]"));
+    EXPECT(.source = "int process() {\n"
+                     "  int trips = 0;\n"
+                     "  for (int i = 0; i < dim_B(A()); i++) trips++;\n"
+                     "  return trips;\n"
+                     "}",
+           .inputs = {{INTS(-2, 1)}, {.shape = FK_SHAPE(4, 5)}}, .shape = FK_SHAPE(2),
+           .check = true, .outputs = {{INTS(4, 5)}});
+}
+
 TEST(division_by_zero_is_found)
 {
     static const char *const statements[] = {"x = x / A()", "x %= A()",
@@ -198,6 +218,7 @@ SUITE(cmocka_unit_test(a_fault_names_its_place_its_indices_and_its_element),
       cmocka_unit_test(an_inner_read_is_told_from_the_outer_one),
       cmocka_unit_test(all_eight_indices_are_reported),
       cmocka_unit_test(array_vector_and_matrix_indices_are_checked),
+      cmocka_unit_test(an_axis_that_is_known_only_at_run_time_is_checked),
       cmocka_unit_test(division_by_zero_is_found),
       cmocka_unit_test(a_sound_kernel_passes_and_gives_its_results),
       cmocka_unit_test(guarded_code_stays_within_appendix_a),
