@@ -118,10 +118,11 @@ static void parse_body(Parser *p, Function *function)
     fk_open_scope(p);
     for (int i = 0; i < function->param_count; i++) {
         Var *param = function->params[i];
-        if (param->name->length)
-            fk_declare_symbol(p, SYMBOL_VAR, param->name, param->at)->var = param;
-        else
+        param->is_unnamed = !param->name->length;
+        if (param->is_unnamed)
             param->name = fk_name(p->module->names, "unused");
+        else
+            fk_declare_symbol(p, SYMBOL_VAR, param->name, param->at)->var = param;
     }
     /* Only ES 3.00 puts the parameters and the body in one scope. */
     bool body_has_own_scope = p->version != 300;

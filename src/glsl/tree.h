@@ -39,6 +39,7 @@ struct Var {
     bool read_only;
     bool is_rank;    /* RANK_A, which sizes an array as 1 for a scalar */
     bool is_size;    /* its `value` is, as an Expr's may be */
+    bool is_unnamed; /* a parameter that has its name from us */
     bool is_private; /* a global of our own routines: needs neither zeroing nor resetting */
     /* Of a `const` variable. A reference to one counts as a constant. */
     const Scalar *value;

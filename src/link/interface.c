@@ -218,6 +218,14 @@ static bool resolve_output(Linker *linker, fk_spec *spec, const Findings *findin
                                  &linker->module->limits, error);
 }
 
+/* A fault of the shape is shown at the @shape that gave it. */
+static _Noreturn void fail_output(Linker *linker, bool is_own_shape, const fk_error *cause)
+{
+    bool is_of_shape = cause->status == FK_ERROR_LIMIT || cause->status == FK_ERROR_SHAPE;
+    const Token *annotation = is_own_shape && is_of_shape ? find_shape_annotation(linker) : NULL;
+    fk_fail(linker->job, cause->status, annotation ? annotation->at : NULL, "%s", cause->message);
+}
+
 const fk_spec *fk_output_spec(Linker *linker, Location at)
 {
     if (linker->output_is_known)
@@ -226,9 +234,11 @@ const fk_spec *fk_output_spec(Linker *linker, Location at)
         fk_fail(linker->job, FK_ERROR_SHAPE, at, "@shape cannot depend on the output's own shape");
 
     fk_shape given = leading_output(linker).shape;
-    linker->output.shape = given.dims || given.rank ? given : kernel_shape(linker, at);
-    if (!resolve_output(linker, &linker->output, linker->findings, linker->job->error))
-        fk_escape(linker->job);
+    bool is_own_shape = !given.dims && !given.rank;
+    linker->output.shape = is_own_shape ? kernel_shape(linker, at) : given;
+    fk_error cause = {0};
+    if (!resolve_output(linker, &linker->output, linker->findings, &cause))
+        fail_output(linker, is_own_shape, &cause);
     linker->output_grid = fk_grid(&linker->output);
     linker->output_is_known = true;
     return &linker->output;

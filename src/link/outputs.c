@@ -7,9 +7,12 @@ static void list_outputs(Linker *linker)
     const Function *entry = linker->entry;
     for (int i = 0; i < entry->param_count; i++) {
         const Var *param = entry->params[i];
+        if (param->storage != VAR_OUT)
+            continue;
+        if (param->is_unnamed)
+            fk_fail(linker->job, FK_ERROR_TYPE, param->at, "an output of process needs a name");
         Output output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
-        if (param->storage == VAR_OUT)
-            PUSH(linker->job, linker->outputs, output);
+        PUSH(linker->job, linker->outputs, output);
     }
     if (!linker->outputs.count)
         PUSH(linker->job, linker->outputs,

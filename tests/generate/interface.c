@@ -59,6 +59,8 @@ TEST(wrong_shapes_are_refused_where_they_show)
     EXPECT_REFUSAL(.source = "float process() { return A() + B(); }",
                    .inputs = {MATRIX, {.shape = FK_SHAPE(2)}},
                    .error = {FK_ERROR_SHAPE, 1, "A is [2, 3], B is [2]"});
+    EXPECT_REFUSAL(.source = "\n@shape(100000, 100000)\nfloat process() { return 0.0; }",
+                   .error = {FK_ERROR_LIMIT, 2, "[100000, 100000]"});
 }
 
 TEST(what_an_entry_cannot_do_is_refused)
@@ -71,6 +73,7 @@ TEST(what_an_entry_cannot_do_is_refused)
         {"\nvec2 process() { return vec2(0); }", {FK_ERROR_TYPE, 2, "process takes"}},
         {"float process() { return 0.0; }\nfloat process(int i[1]) { return 0.0; }",
          {FK_ERROR_LINK, 2, "process already"}},
+        {"void process(out float x,\n out float) {}", {FK_ERROR_TYPE, 2, "needs a name"}},
         {"float process() {\n discard; }", {FK_ERROR_UNSUPPORTED, 2, "discard"}},
         {"float process() {\n outputColor = vec4(1); }", {FK_ERROR_TYPE, 2, "returning it"}},
         {"\nin vec2 uv; void main() { outputColor.xy = uv; }", {FK_ERROR_LINK, 2, "'uv'"}},
