@@ -261,6 +261,7 @@ TEST(tensor_indices_are_clamped_in_every_layout)
                .outputs = {{FLOATS(2, 3, 3, 5, 6, 6, 8, 9, 9, 11, 12, 12)}});
 }
 
+/* With one value a texel, since safe mode shares no loops among lanes. */
 TEST(what_cannot_fault_is_left_alone)
 {
     Case test = {.source = "float process() {\n"
@@ -271,7 +272,8 @@ TEST(what_cannot_fault_is_left_alone)
                            "  for (int i = 0; i < 12; i += 2) sum += cells[i + 1] * float(i / 2);\n"
                            "  return sum;\n"
                            "}",
-                 .inputs = {{.shape = FK_SHAPE(8)}}};
+                 .inputs = {{.shape = FK_SHAPE(8)}},
+                 .layout = FK_LAYOUT_UNPACKED};
     FOR_EACH_TARGET (target) {
         test.safe = false;
         const char *plain = generate_case(&test, target, HERE);
