@@ -109,9 +109,13 @@ static bool join_readers(const fk_graph *graph, Task *task)
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, &graph->device->limits) || !suits_block(&joined, leader->node) ||
-        (task->node->blocks && leader->group.block))
+    if (!is_within_limits(&joined, &graph->device->limits))
         return false;
+    if (!suits_block(&joined, leader->node) || (task->node->blocks && leader->group.block)) {
+        /* Plain kernels would be fused here, and tuning must not cost precision or range. */
+        task->node->is_partial = true;
+        return false;
+    }
     task->leader = leader;
     task->next = leader->group.first;
     leader->group = joined;

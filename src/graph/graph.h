@@ -40,7 +40,8 @@ struct Node {
     fk_value **inputs, **outputs;
     size_t input_count, output_count;
     Dims dims;
-    bool is_constant, is_partial;
+    bool is_constant;
+    bool is_partial;            /* Its output keeps full precision, whatever the graph's storage. */
     const int *input_quad_axes; /* along which it reads each by quads, or -1; NULL for none */
     fk_layout blocks;           /* that a block kernel writes; auto for any other kernel */
 

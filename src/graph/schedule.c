@@ -106,7 +106,7 @@ static bool views_alike(const View *a, const View *b)
 }
 
 /* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
- * Kernels that need the same copy share it. */
+ * The copy is as exact as the original, and kernels that need the same one share it. */
 static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
 {
     if (axis < 0 || input->view.dims.sizes[axis] <= 1)
@@ -123,6 +123,7 @@ static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
     Task *task = add_copy(plan, input, input->is_constant);
     fk_value *copy = task->node->outputs[0];
     copy->quad_axis = axis;
+    task->node->is_partial = buffer->spec.storage != plan->graph->desc.storage;
     fk_step_build(plan, task);
     PUSH(&plan->job, buffer->quad_copies, copy);
     return copy;

@@ -60,6 +60,31 @@ TEST(tuned_kernels_share_a_copy_of_their_input)
     close_bench(t);
 }
 
+TEST(a_copy_for_a_tuned_kernel_loses_nothing)
+{
+    Bench *t = OPEN_BENCH(.graph.storage = FK_STORAGE_F16, .eager = true);
+    fk_value *x = KERNEL(t, "vec4 process(int i[1]) { return vec4(1.0 + A(i) / 65536.0); }",
+                         put(t, counting(DIMS(8))));
+    fk_value *place = result(t, OP(t, "ArgMax", x));
+    run_bench(t);
+    assert_non_null(strstr(plan_of(t), "tuned"));
+    ASSERT_RESULT(t, place, INT64_LIST(7));
+    close_bench(t);
+}
+
+TEST(a_tuned_kernel_that_cannot_be_fused_loses_nothing)
+{
+    Bench *t = OPEN_BENCH(.graph.storage = FK_STORAGE_UNORM8);
+    fk_value *whole =
+        result(t, KERNEL(t, "int process() { return int(A()); }", product_in_layers(t)));
+    fk_value *share = result(t, KERNEL(t, "float process() { return (A() + B()) / 330.0; }",
+                                       product_in_layers(t), product_in_layers(t)));
+    run_bench(t);
+    ASSERT_RESULT(t, whole, random_host(FK_TYPE_INT32, DIMS(45, 29), 33, 33));
+    ASSERT_RESULT(t, share, filled_with(DIMS(45, 29), 0.2));
+    close_bench(t);
+}
+
 TEST(short_sums_of_narrow_tensors_are_not_padded_to_quads)
 {
     Bench *t = OPEN_BENCH(0);
@@ -96,5 +121,7 @@ TEST(a_result_in_layers_can_be_bound_to_another_graph)
 
 SUITE(cmocka_unit_test(a_framebuffer_that_has_read_layers_can_read_a_plain_texture),
       cmocka_unit_test(tuned_kernels_share_a_copy_of_their_input),
+      cmocka_unit_test(a_copy_for_a_tuned_kernel_loses_nothing),
+      cmocka_unit_test(a_tuned_kernel_that_cannot_be_fused_loses_nothing),
       cmocka_unit_test(short_sums_of_narrow_tensors_are_not_padded_to_quads),
       cmocka_unit_test(a_result_in_layers_can_be_bound_to_another_graph))
