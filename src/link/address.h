@@ -31,7 +31,13 @@ typedef struct Grid {
     int split;
 } Grid;
 
-Grid fk_grid(const fk_spec *spec);
+Grid fk_grid(const fk_spec *spec); /* (grid.c) */
+
+/* 1 for an empty tensor. */
+static inline size_t fk_grid_elements(const Grid *grid)
+{
+    return fk_shape_count((fk_shape){grid->sizes, grid->rank});
+}
 
 /* How far along an axis a slot's element lies from the fragment's first. */
 static inline int fk_slot_offset(const Grid *grid, int slot, int axis)
@@ -81,7 +87,7 @@ static inline bool fk_is_fixed_axis(const Code *code, const Grid *grid, int axis
            (grid->layout == FK_LAYOUT_IMAGE && axis == 2);
 }
 
-/* With uniform sizes, packed4 is flat whether or not its texels straddle rows. */
+/* With uniform sizes, packed4 is flat whether or not its texels straddle rows. (grid.c) */
 const Grid *fk_grid_of_elements(Code *code, const Grid *grid);
 
 typedef struct Indices {

@@ -5,6 +5,7 @@
  * an input that lies as the output does is read once for all of them. */
 #include "layout/layout.h"
 #include "link/linker.h"
+#include "link/padding.h"
 
 enum { STAMP = 4 };
 
@@ -166,72 +167,9 @@ static void put_call(Main *main, int layer, int lane)
         fk_putf(text, "fk_check_element(%d);\n", lane);
 }
 
-/* Of this shape; or with `code`, of every shape that the text serves. */
-static bool is_always_padding(const Code *code, const Grid *grid, int slot)
+static Padding padding_of(Main *main)
 {
-    int reached = 0;
-    for (int axis = 0; axis < grid->rank; axis++) {
-        if (fk_slot_offset(grid, slot, axis) >= grid->sizes[axis] &&
-            (!code || fk_is_fixed_axis(code, grid, axis)))
-            return true;
-        reached += fk_slot_offset(grid, slot, axis) * grid->steps[axis];
-    }
-    return reached != slot; /* as the second row of a vector that is packed */
-}
-
-/* Whether the slot is padding in the last texel along an axis. */
-static bool ends_in_padding(const Grid *grid, int slot, int axis)
-{
-    int in_last = grid->sizes[axis] - (grid->texels[axis] - 1) * grid->blocks[axis];
-    return fk_slot_offset(grid, slot, axis) >= in_last;
-}
-
-/* Whether some texels hold fewer elements along the axis than others. A block has so many slots
- * that it is worth a text of its own to leave them unguarded. */
-static bool may_be_ragged(const Main *main, int axis)
-{
-    const Grid *grid = main->grid;
-    bool has_rest = grid->sizes[axis] % grid->blocks[axis];
-    if (fk_is_fixed_axis(&main->code, grid, axis))
-        return has_rest && grid->texels[axis] > 1;
-    return main->has_block || grid->layers > 1 ? has_rest : grid->blocks[axis] > 1;
-}
-
-static bool has_partial_texels(const Main *main)
-{
-    for (int axis = 0; axis < main->grid->rank; axis++) {
-        if (may_be_ragged(main, axis))
-            return true;
-    }
-    return false;
-}
-
-/* What holds unless the slot lies beyond the end of the axis; NULL if it never does. */
-static const char *within_axis(Main *main, int slot, int axis)
-{
-    Code *code = &main->code;
-    const Grid *grid = main->grid;
-    const char *texel = main->texel.axes[axis];
-    int offset = fk_slot_offset(grid, slot, axis);
-    if (fk_is_fixed_axis(code, grid, axis))
-        return ends_in_padding(grid, slot, axis)
-                   ? FORMAT(code, "%s < %d", texel, grid->texels[axis] - 1)
-                   : NULL;
-    if (!offset || !may_be_ragged(main, axis))
-        return NULL;
-    return FORMAT(code, "%s * %d + %d < %s", texel, grid->blocks[axis], offset,
-                  fk_size_text(code, &grid->sizes[axis]));
-}
-
-/* What holds unless the texel is a spare one. Where it can, it takes no size of its own. */
-static const char *within_tensor(Main *main, const char *number)
-{
-    Code *code = &main->code;
-    const Grid *grid = main->grid;
-    if (code->module->uniform_sizes && grid->is_flat && grid->texel_count)
-        return FORMAT(code, "%s * %d < %s", number, grid->lanes,
-                      fk_size_text(code, &grid->sizes[0]));
-    return FORMAT(code, "%s < %s", number, fk_size_text(code, &grid->texel_count));
+    return (Padding){&main->code, main->grid, main->has_block || main->grid->layers > 1};
 }
 
 static Indices element_in(Main *main, int slot)
@@ -248,7 +186,7 @@ static void put_lane(Main *main, const Indices *first, int layer, int lane)
     const Linker *linker = main->linker;
     int slot = layer * grid->lanes + lane, guards = 0;
     for (int axis = grid->rank - 1; axis >= 0; axis--) {
-        const char *guard = within_axis(main, slot, axis);
+        const char *guard = fk_within_axis(padding_of(main), &main->texel, slot, axis);
         if (guard)
             fk_putf(&code->text, "%s%s", guards++ ? " && " : "if (", guard);
     }
@@ -279,10 +217,9 @@ static void put_layer(Main *main, int layer, int lanes)
     put_shared_reads(main, &first, layer);
     for (int lane = 0; lane < lanes; lane++) {
         int slot = layer * grid->lanes + lane;
-        bool holds_elements = !is_always_padding(NULL, grid, slot);
-        if (holds_elements || !is_always_padding(code, grid, slot))
+        if (fk_is_written(padding_of(main), slot))
             put_lane(main, &first, layer, lane);
-        code->module->lanes += holds_elements;
+        code->module->lanes += fk_holds_elements(grid, slot);
     }
 }
 
@@ -310,20 +247,18 @@ static void put_elements(Main *main)
     const Grid *grid = main->grid;
     int lanes = linker->entry_form == ENTRY_ELEMENT ? grid->lanes : 1;
     /* A main is left to run on the spare texels too, as it would in any other runtime. */
-    bool may_have_spare = grid->texel_count < grid->width * grid->height ||
-                          (code->module->uniform_sizes && grid->layout != FK_LAYOUT_IMAGE);
-    bool skips_spare =
-        may_have_spare && (linker->entry_form != ENTRY_MAIN || linker->module->check);
+    bool skips_spare = fk_may_have_spare(padding_of(main)) &&
+                       (linker->entry_form != ENTRY_MAIN || linker->module->check);
 
     const char *number = NULL;
     main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
-    if (main->needs_indices || (lanes > 1 && has_partial_texels(main)))
+    if (main->needs_indices || (lanes > 1 && fk_may_be_ragged(padding_of(main))))
         main->texel = fk_locate_texel(code, grid, own_centre(main), &number);
     else if (skips_spare)
         number = fk_number_texel(code, grid, "fk_centre");
     /* The entry of an empty output is never run, yet it is written like any other. */
     if (skips_spare)
-        fk_putf(&code->text, "if (%s) {\n", within_tensor(main, number));
+        fk_putf(&code->text, "if (%s) {\n", fk_within_tensor(padding_of(main), number));
     if (main->has_block || fk_takes_indices(linker->module->entry))
         fk_putf(&code->text, "int idx[%d];\n", fk_index_rank(main->shape));
     for (int layer = 0; layer < grid->layers; layer++)

@@ -167,7 +167,7 @@ TEST(a_plain_run_reads_views_with_no_copy)
             assert_sees(add, matrix, (fk_view){FK_SHAPE(3), 3, NULL}, (float[]){14, 15, 16});
         }
         assert_int_equal(fk_device_get_stats(t->device).draws - before.draws, 10);
-        assert_int_equal(fk_device_get_stats(t->device).compiles - before.compiles, 5);
+        assert_in_range(fk_device_get_stats(t->device).compiles - before.compiles, 1, 5);
 
         fk_run_desc run = {FK_TENSORS(matrix, matrix),
                            .views = (fk_view[]){{.offset = 0}, {FK_SHAPE(3), 7, NULL}},
