@@ -54,6 +54,15 @@ static bool read_same_parameters(const fk_shader *a, const fk_shader *b)
     return true;
 }
 
+/* With constants the lanes may have gone round a loop together, which they now do one by one. */
+static bool may_overrun_loops(const fk_device *device, const fk_shader *shader)
+{
+    const fk_spec *output = &shader->outputs[0].spec;
+    int slots = fk_tiling(output).lanes * fk_layout_layers(output->layout);
+    return slots > 1 && device->limits.loop_iterations > 0 &&
+           fk_shader_traits(shader)->loop_iterations * slots > device->limits.loop_iterations;
+}
+
 bool fk_offer_make(fk_device *device, const Pass *pass, const fk_generate_desc *desc, Offer *offer,
                    fk_error *error)
 {
@@ -67,7 +76,7 @@ bool fk_offer_make(fk_device *device, const Pass *pass, const fk_generate_desc *
     if (!fk_pass_generate(device, &other, &general, &failure))
         return failure.status != FK_ERROR_MEMORY ||
                fk_error_set(error, failure.status, "%s", failure.message);
-    if (other.shader->size_count > MOST_SIZES ||
+    if (other.shader->size_count > MOST_SIZES || may_overrun_loops(device, other.shader) ||
         !read_same_parameters(pass->shader, other.shader)) {
         fk_shader_destroy(other.shader);
         return true;

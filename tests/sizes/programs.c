@@ -120,6 +120,26 @@ TEST(no_run_compiles_after_its_kernel_is_prepared)
     assert_int_equal(close_device(device), programs);
 }
 
+/* The second loop may be left early, so the generator has no reason to refuse either shader. */
+TEST(lanes_that_could_overrun_the_loop_budget_keep_their_constants)
+{
+    test_device(FK_TARGET_ES300);
+    fk_device *device = find_device(FK_TARGET_ES300, (fk_limits){.loop_iterations = 1000});
+    fk_kernel *kernel = KERNEL(device,
+                               "float process(int idx[1]) {\n"
+                               "  float sum = 0.0;\n"
+                               "  for (int i = 0; i < 200; i++) sum += A_wrap(i);\n"
+                               "  for (int i = 0; i < 150 && sum < 1e6; i++) sum += A(idx[0]);\n"
+                               "  return sum; }",
+                               .inputs = FK_NAMES("A"));
+    size_t before = fk_device_get_stats(device).compiles;
+    for (int size = 9; size < 14; size++)
+        RUN(kernel, .inputs = FK_TENSORS(TENSOR(device, .shape = FK_SHAPE(size))),
+            .output.layout = FK_LAYOUT_PACKED4);
+    assert_int_equal(fk_device_get_stats(device).compiles - before, 5);
+    destroy_handles();
+}
+
 /* Y[m][p] is the sum of W[m][c] * X[c][p]. */
 static Host *mixed(const Host *x, const Host *w)
 {
@@ -180,5 +200,6 @@ SUITE(cmocka_unit_test(add_on_fifty_shapes_compiles_three_programs_at_most),
       cmocka_unit_test(so_does_a_graph_for_each),
       cmocka_unit_test(an_indexed_kernel_stops_compiling_until_a_shape_is_worth_it),
       cmocka_unit_test(no_run_compiles_after_its_kernel_is_prepared),
+      cmocka_unit_test(lanes_that_could_overrun_the_loop_budget_keep_their_constants),
       cmocka_unit_test(the_layers_of_a_network_share_a_program),
       cmocka_unit_test(a_lone_heavy_step_keeps_its_constants))
