@@ -92,8 +92,8 @@ static int value_count(const FaultSite *site)
     switch (site->kind) {
     case FAULT_TENSOR_INDEX: return site->input->spec.shape.rank;
     case FAULT_ARRAY_INDEX: return 2; /* the index, and whether it is unsigned */
-    case FAULT_AXIS: return 1;
-    case FAULT_LOOP: return 1; /* the budget */
+    case FAULT_AXIS:
+    case FAULT_LOOP: return 1; /* the axis, or the budget */
     default: return 0;
     }
 }

@@ -89,9 +89,9 @@ typedef struct Linker {
     Function *output_routines[OUTPUT_ROUTINE_SLOTS];
     Var *fragment;        /* what a kernel's main writes, as outputColor */
     Location fragment_at; /* the first place where user code names it */
-    bool declares_fragment;
-    Var *element; /* this element's indices, for A() through a user's accessor */
+    Var *element;         /* this element's indices, for A() through a user's accessor */
     Var *draw;
+    bool declares_fragment;
     int routine_count; /* that we have provided */
 
     /* The entry and the outputs (kernel.c, outputs.c) */
