@@ -148,6 +148,11 @@ TEST(where_and_clip_let_nothing_else_in)
               .outputs = {FLOAT_LIST(2, 2, 2, NAN)});
     EXPECT_OP(.type = "Clip", .opset = 6, .inputs = {x}, .attributes = {float_attribute("min", 0)},
               .outputs = {FLOAT_LIST(0, 1, 9, NAN)});
+    Host *lowest = as_constant(INT64_LIST(-0x1p63)), *highest = as_constant(INT64_LIST(0x1p63));
+    EXPECT_OP(.type = "Clip", .inputs = {INT64_LIST(-5, 9), INT64_LIST(0), highest},
+              .outputs = {INT64_LIST(0, 9)});
+    EXPECT_OP(.type = "Clip", .inputs = {INT64_LIST(-5, 9), lowest, INT64_LIST(0)},
+              .outputs = {INT64_LIST(-5, 0)});
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "scalar", .type = "Clip", .inputs = {x, x});
 }
 

@@ -279,6 +279,16 @@ static void plan_mean(Op *op)
 
 /* The rest */
 
+/* Exporters write "no bound" as an end of int64, which no tensor can hold. */
+static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
+{
+    if (fk_value_type(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 ||
+        fk_value_type(bound) != FK_TYPE_INT64 || !fk_value_is_constant(bound))
+        return false;
+    int64_t value = fk_op_input_ints(op, index).items[0];
+    return index == 1 ? value < INT32_MIN : value > INT32_MAX;
+}
+
 static fk_value *clip_bound(Op *op, int index, const char *attribute, float fallback)
 {
     if (op->opset < 11)
@@ -292,7 +302,7 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
     if (fk_shape_count(fk_value_shape(bound)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute,
                    fk_shape_text(fk_value_shape(bound)).text);
-    return reshaped(op, bound, (Dims){0});
+    return bounds_no_integer(op, index, bound) ? NULL : reshaped(op, bound, (Dims){0});
 }
 
 static void plan_clip(Op *op)
