@@ -2,6 +2,7 @@
 #include "graph/ops/block_sum.h"
 
 #include "graph/ops/fold.h"
+#include "layout/layout.h"
 
 enum {
     LONGEST_RUN = 256, /* in steps */
@@ -65,7 +66,7 @@ int fk_op_choose_layers(const Op *op, int rows, StepCost cost)
 
 static int count_blocks(Op *op, Dims shape, BlockOutput blocks)
 {
-    shape.sizes[blocks.axis] = (int)fk_divide_up(shape.sizes[blocks.axis], 4);
+    shape.sizes[blocks.axis] = (int)fk_divide_up(shape.sizes[blocks.axis], QUAD);
     if (blocks.layers > 1)
         shape.sizes[shape.rank - 2] = (int)fk_divide_up(shape.sizes[shape.rank - 2], blocks.layers);
     return fk_op_product(op, &shape, 0, shape.rank);

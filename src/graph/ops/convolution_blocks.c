@@ -4,6 +4,7 @@
 
 #include "graph/ops/block_sum.h"
 #include "graph/ops/fold.h"
+#include "layout/layout.h"
 
 enum { ROW_AXIS = FIRST_SPATIAL_AXIS, COLUMN_AXIS, IMAGE_RANK };
 
@@ -29,7 +30,7 @@ static Step choose_step(const Op *op, const Window *window, bool depthwise)
 {
     int rows = window->places.sizes[ROW_AXIS], stride = window->strides[ROW_AXIS];
     int height = window->size.sizes[ROW_AXIS], width = window->size.sizes[COLUMN_AXIS];
-    int tap_fetches = depthwise ? 1 : 4;
+    int tap_fetches = depthwise ? 1 : QUAD;
 
     /* Whole columns of taps, if they lie close enough to share rows. */
     if (height <= MOST_WEIGHT_FETCHES / tap_fetches && stride <= height &&
@@ -102,8 +103,8 @@ static int axis_of_weights(const Window *window, Dims shape)
 static bool suits_blocks(Op *op, const Window *window, Dims shape)
 {
     int groups = window->places.sizes[CHANNEL_AXIS];
-    bool quads_mix_groups = groups > 1 && (window->size.sizes[CHANNEL_AXIS] % 4 ||
-                                           shape.sizes[CHANNEL_AXIS] / groups % 4);
+    bool quads_mix_groups = groups > 1 && (window->size.sizes[CHANNEL_AXIS] % QUAD ||
+                                           shape.sizes[CHANNEL_AXIS] / groups % QUAD);
     if (shape.rank > IMAGE_RANK || (quads_mix_groups && !is_depthwise(window, shape)))
         return false;
     return fk_op_suits_blocks(op, shape, CHANNEL_AXIS, window->size.sizes[CHANNEL_AXIS],
@@ -129,7 +130,7 @@ static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *
     define_step(&kernel, window, step);
 
     const int *size = window->size.sizes;
-    int steps = (int)fk_divide_up(size[CHANNEL_AXIS], 4) * (size[ROW_AXIS] / step.height) *
+    int steps = (int)fk_divide_up(size[CHANNEL_AXIS], QUAD) * (size[ROW_AXIS] / step.height) *
                 (size[COLUMN_AXIS] / step.width);
     return fk_op_block_sum(&kernel,
                            (BlockSum){shape, {CHANNEL_AXIS, step.layers, is_partial}, steps});

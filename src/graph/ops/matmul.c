@@ -91,10 +91,11 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     define_factor(&kernel, "A", tall);
     define_factor(&kernel, "B", wide);
     fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
-    fk_op_define(&kernel, "HAS_TAIL=%d", length % 4 != 0);
-    int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = 4});
+    fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
+    int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = QUAD});
     BlockOutput blocks = {quad_axis, layers, fold->is_partial};
-    return fk_op_block_sum(&kernel, (BlockSum){fold->shape, blocks, (int)fk_divide_up(length, 4)});
+    return fk_op_block_sum(&kernel,
+                           (BlockSum){fold->shape, blocks, (int)fk_divide_up(length, QUAD)});
 }
 
 static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
