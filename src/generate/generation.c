@@ -4,6 +4,7 @@
 
 #include "layout/layout.h"
 #include "link/linker.h"
+#include "passes/loops.h"
 #include "passes/passes.h"
 
 typedef struct Generation {
@@ -55,8 +56,8 @@ static void keep_loop_budget(Module *module)
         return;
     Findings findings = *linker->findings;
     findings.long_loops = true;
-    if (module->lanes > 1 && cost.bound * module->lanes > budget &&
-        fk_changes_output(linker, findings)) {
+    bool asks_too_much = cost.bound * module->lanes > budget || cost.loops > MAX_QUICK_LOOPS;
+    if (module->lanes > 1 && asks_too_much && fk_changes_output(linker, findings)) {
         *linker->findings = findings;
         fk_start_over(linker);
     }

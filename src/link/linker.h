@@ -16,7 +16,7 @@
 typedef struct Findings {
     bool texel_level; /* the kernel is tied to its layouts */
     bool int_output;
-    bool long_loops; /* the driver's loop budget may not last for several elements */
+    bool long_loops; /* the loops of several elements may be too much for the driver */
     bool start_over;
 
     /* Only for the reflection */

@@ -14,6 +14,7 @@ static void add(Cost *sum, Cost part)
 {
     sum->total.known += part.total.known;
     sum->total.bound += part.total.bound;
+    sum->total.loops += part.total.loops;
     if (part.largest_share > sum->largest_share) {
         sum->largest_share = part.largest_share;
         sum->total.costliest = part.total.costliest;
@@ -66,6 +67,7 @@ static void add_loop(const Caller *caller, Cost *sum, const Stmt *loop)
     add_calls(caller, &trip, loop->step);
     add_calls(caller, &test, loop->expr);
     add(sum, (Cost){{.known = known + 1, .costliest = loop->at, .bound = most + 1}, known + 1});
+    sum->total.loops += !fk_driver_unrolls(loop);
     add(sum, repeated(trip, known, most));
     add(sum, repeated(test, known + !loop->test_last, most + !loop->test_last));
 }

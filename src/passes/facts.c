@@ -99,7 +99,7 @@ static Range range_of_element(const Facts *facts, const Expr *element)
     return range;
 }
 
-Range fk_range_of(const Facts *facts, const Expr *expr)
+static Range range_of_node(const Facts *facts, const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_CONSTANT: return fk_range_of_value(expr->type, *expr->value);
@@ -121,6 +121,12 @@ Range fk_range_of(const Facts *facts, const Expr *expr)
         args[i] = fk_range_of(facts, expr->args[i]);
     }
     return fk_range_of_operation(expr, expr->args[0]->type, args);
+}
+
+Range fk_range_of(const Facts *facts, const Expr *expr)
+{
+    Range range = range_of_node(facts, expr);
+    return facts->may_overflow && !fk_is_finite(range) ? fk_any_value(expr->type) : range;
 }
 
 static void assume_order(Facts *facts, const Expr *side, TokenKind op, const Expr *other)

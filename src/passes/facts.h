@@ -30,6 +30,7 @@ typedef struct Facts {
     Module *module;
     VECTOR(Change) log;
     unsigned last_call; /* that may have changed any global */
+    bool may_overflow;  /* a range with an unknown end then says nothing */
 } Facts;
 
 Knowledge *fk_knowledge(Facts *facts, Var *var);

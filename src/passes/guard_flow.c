@@ -10,8 +10,6 @@
 
 enum {
     DEFAULT_BUDGET = 1 << 20,
-    /* Drivers unroll loops of up to this many trips, which then cost nothing of their budget. */
-    TINY_TRIPS = 32,
     /* Of the driver's budget, for the loops that an element enters once its own is spent. */
     SPARE_ITERATIONS = 64,
 };

@@ -378,6 +378,18 @@ void fk_count_trips(Module *module, Function *function)
     walk_function(&(Walk){.facts.module = module}, function);
 }
 
+void fk_count_exact_trips(Module *module, Function *function)
+{
+    walk_function(&(Walk){.facts = {.module = module, .may_overflow = true}}, function);
+}
+
+double fk_exact_trips(const Stmt *loop)
+{
+    const Findings *findings = loop->trips.findings;
+    bool is_exact = findings && fk_is_point(findings->count.trips);
+    return is_exact ? findings->count.trips.low : 0;
+}
+
 static void tally_trips(Walk *walk)
 {
     walk->is_tallying = walk->informs_callees = true;

@@ -13,6 +13,7 @@ typedef struct LoopCost {
     double known;       /* the iterations of loops that always run to their end */
     Location costliest; /* the loop that adds most to `known` */
     double bound;       /* the most that all loops may take; INFINITY if there is no telling */
+    double loops;       /* in the whole shader, once the driver has inlined and unrolled */
 } LoopCost;
 
 /* For a module that has been through the passes. */

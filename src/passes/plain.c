@@ -109,9 +109,8 @@ static void make_plain(Stmt *stmt, StmtList *out, void *context)
     Module *module = context;
     int step;
     const Var *counter = counter_of(stmt, &step);
-    double trips = stmt->trips.most;
-    if (!counter || !runs_whole_trips(stmt) || fk_header_trips(stmt) ||
-        stmt->trips.least != trips || trips == 0 ||
+    double trips = counter && runs_whole_trips(stmt) ? fk_exact_trips(stmt) : 0;
+    if (trips == 0 || fk_header_trips(stmt) ||
         trips * fabs((double)step) >= ldexp(1, module->limits.int_bits - 1)) {
         fk_append(out, stmt);
         return;
@@ -129,7 +128,7 @@ void fk_make_loops_plain(Module *module, Function *function)
 {
     if (!(function->features & HAS_LOOP))
         return;
-    fk_count_trips(module, function);
+    fk_count_exact_trips(module, function);
     function->body = fk_rewrite_stmts(function->body, make_plain, module);
 }
 
@@ -138,7 +137,7 @@ void fk_make_loops_plain(Module *module, Function *function)
 typedef struct Unroller {
     Module *module;
     Loops loops;
-    double spare_nodes, spare_reads;
+    Weight spare;
 } Unroller;
 
 static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
@@ -153,12 +152,14 @@ static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
 /* Takes the room for so many copies of the body in the place of one, if there is that much. */
 static bool make_room(Unroller *unroller, const Stmt *loop, int copies)
 {
-    Weight body = fk_weigh(unroller->module, loop->body);
-    double nodes = body.nodes * (copies - 1), reads = body.reads * (copies - 1);
-    if (nodes > unroller->spare_nodes || reads > fmax(unroller->spare_reads, 0))
+    Weight body = fk_weigh(unroller->module, loop->body), *spare = &unroller->spare;
+    double nodes = body.nodes * (copies - 1), reads = body.reads * (copies - 1),
+           loops = body.loops * (copies - 1);
+    if (nodes > spare->nodes || reads > fmax(spare->reads, 0) || loops > fmax(spare->loops, 0))
         return false;
-    unroller->spare_nodes -= nodes;
-    unroller->spare_reads -= reads;
+    spare->nodes -= nodes;
+    spare->reads -= reads;
+    spare->loops -= loops;
     return true;
 }
 
@@ -196,8 +197,10 @@ void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies
     if (!loops.count)
         return;
     Weight weight = fk_weigh(module, function->body);
-    Unroller unroller = {module, loops, (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
-                         (double)MAX_UNROLLED_READS / copies - weight.reads};
+    Weight spare = {.nodes = (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
+                    .reads = (double)MAX_UNROLLED_READS / copies - weight.reads,
+                    .loops = (double)MAX_QUICK_LOOPS / copies - weight.loops};
+    Unroller unroller = {module, loops, spare};
     function->body = fk_rewrite_stmts(function->body, unroll, &unroller);
     fk_survey(module, function);
     fk_pass_fold(module, function);

@@ -99,6 +99,48 @@ TEST(unrolling_is_bounded)
     assert_in_range(count_fetches(shader), 1, 160);
 }
 
+TEST(unrolling_does_not_multiply_loops)
+{
+    const char *shader = GENERATE(FK_TARGET_ES300,
+                                  .source = "float process(int idx[2]) {\n"
+                                            "  float x = 0.0;\n"
+                                            "  for (int k = 0; k < 20; k++) {\n"
+                                            "    x += A(idx[0], k);\n"
+                                            "    for (int i = 0; i < 300; i++) x = x * x + 1.0;\n"
+                                            "  }\n"
+                                            "  return x;\n"
+                                            "}",
+                                  .inputs = {{.shape = FK_SHAPE(5, 24)}});
+    assert_in_range(count_pieces(shader, "for ("), 2, 10);
+}
+
+TEST(auto_does_not_repeat_many_loops_for_each_lane)
+{
+    static const char loop[] = "for (int i = 0; i < idx[1]; i++) x = x * x + A(idx[0], i);";
+    const char *source =
+        test_format("float process(int idx[2]) { float x = 0.0; %s %s %s %s return x; }", loop,
+                    loop, loop, loop);
+    Case test = {.source = source, .inputs = {{.shape = FK_SHAPE(5, 12)}}};
+    assert_int_equal(count_pieces(generate_case(&test, FK_TARGET_ES300, HERE), "for ("), 16);
+    test.limits.loop_iterations = 65535;
+    assert_int_equal(count_pieces(generate_case(&test, FK_TARGET_ES300, HERE), "for ("), 4);
+}
+
+/* The hashes of 2 and 3 overflow into negative numbers. */
+TEST(trips_that_depend_on_an_overflow_are_not_taken_as_known)
+{
+    EXPECT(.source = "float process(int idx[1]) {\n"
+                     "  int hash = abs(int(A(idx))) * 1103515245 + 12345;\n"
+                     "  int bits = int(uint(A(idx)) * 1103515245u);\n"
+                     "  float sum = 0.0;\n"
+                     "  for (int i = 1; i <= (hash < 0 ? 2 : 3); i++) sum += 1.0;\n"
+                     "  for (int i = min(bits, 0) < 0 ? 1 : 0; i < 2; i++) sum += 10.0;\n"
+                     "  return sum;\n"
+                     "}",
+           .inputs = {{FLOATS(0, 1, 2, 3)}}, .targets = NOT_ON_ES100,
+           .outputs = {{FLOATS(23, 23, 12, 12)}});
+}
+
 /* Of sizes that leave a rest after the groups of four trips, and of rows that straddle texels. */
 TEST(matmul_is_right_for_any_size)
 {
@@ -214,7 +256,10 @@ SUITE(cmocka_unit_test(a_plain_matmul_takes_five_fetches_for_sixteen_products),
       cmocka_unit_test(a_row_of_a_stencil_takes_three_fetches),
       cmocka_unit_test(a_fetch_that_a_loop_does_not_change_is_made_before_it),
       cmocka_unit_test(guarded_and_minimal_generations_call_the_kernel),
-      cmocka_unit_test(unrolling_is_bounded), cmocka_unit_test(matmul_is_right_for_any_size),
+      cmocka_unit_test(unrolling_is_bounded), cmocka_unit_test(unrolling_does_not_multiply_loops),
+      cmocka_unit_test(auto_does_not_repeat_many_loops_for_each_lane),
+      cmocka_unit_test(trips_that_depend_on_an_overflow_are_not_taken_as_known),
+      cmocka_unit_test(matmul_is_right_for_any_size),
       cmocka_unit_test(each_lane_has_its_own_outputs_and_globals),
       cmocka_unit_test(an_index_is_followed_through_branches_and_loops),
       cmocka_unit_test(padding_lanes_do_not_loop_and_stay_zero),
