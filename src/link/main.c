@@ -293,10 +293,27 @@ static const Output *output_of_result(const Linker *linker, int result)
     return &linker->outputs.items[result / linker->output_grid.layers];
 }
 
+/* The outputs of ES 1.00 are only mediump, and Mesa rounds them to half precision if they are
+ * written under a condition. So where there are several draws, their results meet in a variable
+ * first. */
+static int count_staged_attachments(const Linker *linker)
+{
+    if (linker->draw_count == 1 || linker->module->check ||
+        linker->module->target->declares_outputs)
+        return 0;
+    int count = 0;
+    for (size_t i = 0; i < linker->outputs.count; i++)
+        count += linker->outputs.items[i].attachment == count;
+    return count;
+}
+
 static void put_writes(Main *main)
 {
     Linker *linker = main->linker;
     Code *code = &main->code;
+    int staged = count_staged_attachments(linker);
+    for (int i = 0; i < staged; i++)
+        fk_putf(&code->text, "vec4 drawn%d = vec4(0.0);\n", i);
     for (int i = 0; i < result_count(linker); i++) {
         const Output *output = output_of_result(linker, i);
         const char *result =
@@ -308,11 +325,15 @@ static void put_writes(Main *main)
         }
         if (linker->draw_count > 1)
             fk_putf(&code->text, "if (fk_draw == %d) ", output->draw);
+        int number = output->attachment + i % main->grid->layers;
         fk_putf(&code->text, "%s = %s;\n",
-                attachment(linker, output->attachment + i % main->grid->layers,
-                           fk_texel_type(&output->spec)),
+                staged ? FORMAT(code, "drawn%d", number)
+                       : attachment(linker, number, fk_texel_type(&output->spec)),
                 fk_encoded(code, &output->spec, result));
     }
+    for (int i = 0; i < staged; i++)
+        fk_putf(&code->text, "%s = drawn%d;\n",
+                attachment(linker, i, fk_vector_type(BASE_FLOAT, 4)), i);
     if (linker->module->check)
         fk_putf(&code->text, "%s = fk_check_report();\n",
                 attachment(linker, 0, fk_vector_type(BASE_FLOAT, 4)));

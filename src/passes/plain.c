@@ -109,8 +109,8 @@ static void make_plain(Stmt *stmt, StmtList *out, void *context)
     Module *module = context;
     int step;
     const Var *counter = counter_of(stmt, &step);
-    double trips = counter && runs_whole_trips(stmt) ? fk_exact_trips(stmt) : 0;
-    if (trips == 0 || fk_header_trips(stmt) ||
+    double trips = fk_exact_trips(stmt);
+    if (!counter || !runs_whole_trips(stmt) || trips == 0 || fk_header_trips(stmt) ||
         trips * fabs((double)step) >= ldexp(1, module->limits.int_bits - 1)) {
         fk_append(out, stmt);
         return;

@@ -173,6 +173,16 @@ TEST(each_lane_has_its_own_outputs_and_globals)
            .outputs = {{FLOATS(3, 4, 0, 5, 9, 9)}, {INTS(113, 213, 0, 213, 313, 213)}});
 }
 
+TEST(outputs_of_several_draws_keep_their_precision)
+{
+    EXPECT(.source = "void process(out float Sum, out int Whole, out float Half) {\n"
+                     "  Sum = A() + 1347.5; Whole = int(Sum); Half = Sum / 2.0;\n"
+                     "}",
+           .inputs = {{FLOATS(0, 100000)}},
+           .outputs = {
+               {FLOATS(1347.5, 101347.5)}, {INTS(1347, 101347)}, {FLOATS(673.75, 50673.75)}});
+}
+
 TEST(an_index_is_followed_through_branches_and_loops)
 {
     EXPECT(.source = "float process(int idx[1]) {\n"
@@ -261,6 +271,7 @@ SUITE(cmocka_unit_test(a_plain_matmul_takes_five_fetches_for_sixteen_products),
       cmocka_unit_test(trips_that_depend_on_an_overflow_are_not_taken_as_known),
       cmocka_unit_test(matmul_is_right_for_any_size),
       cmocka_unit_test(each_lane_has_its_own_outputs_and_globals),
+      cmocka_unit_test(outputs_of_several_draws_keep_their_precision),
       cmocka_unit_test(an_index_is_followed_through_branches_and_loops),
       cmocka_unit_test(padding_lanes_do_not_loop_and_stay_zero),
       cmocka_unit_test(a_shared_loop_counts_once_against_the_budget))
