@@ -147,7 +147,8 @@ TEST(gl_errors_are_reported_and_leave_the_device_usable)
     fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(2), .data = VALUES(1, 2));
 
     mock.texture_error = GL_OUT_OF_MEMORY;
-    ASSERT_TENSOR_FAILS(device, FK_ERROR_DEVICE_MEMORY, "GL ran out of memory", .shape = FK_SHAPE(2));
+    ASSERT_TENSOR_FAILS(device, FK_ERROR_DEVICE_MEMORY, "GL ran out of memory",
+                        .shape = FK_SHAPE(2));
     ASSERT_RUN_FAILS(device, copy, FK_ERROR_DEVICE_MEMORY, "GL ran out", .inputs = FK_TENSORS(x));
     mock.texture_error = GL_NO_ERROR;
 

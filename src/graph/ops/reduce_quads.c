@@ -70,13 +70,13 @@ static void count_trips(Stage *stage, Dims dims, unsigned axes)
 {
     stage->result = dims;
     stage->trips = 1;
-    stage->inner = -1;
     for (int axis = dims.rank - 1; axis >= 0; axis--) {
         stage->spans[axis] = 1;
-        if (!(stage->is_reduced[axis] = (int)(axes >> axis & 1)))
+        stage->is_reduced[axis] = (int)(axes >> axis & 1);
+        if (!stage->is_reduced[axis])
             continue;
         int64_t span = fk_divide_up(dims.sizes[axis], axis == stage->quad_axis ? QUAD : 1);
-        if (stage->inner < 0) {
+        if (!stage->group) {
             stage->inner = axis;
             stage->group = (int)fk_divide_up(span, fk_divide_up(span, LARGEST_GROUP));
             span = fk_divide_up(span, stage->group);
