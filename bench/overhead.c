@@ -1,5 +1,7 @@
 /* Times what one small run costs the calling thread: by hand-written GL, and by fragkit with state
  * saving off and on. All three draw the same shader in one context, in alternating batches. */
+#include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 
 #include <EGL/egl.h>
@@ -204,6 +206,11 @@ static bool time_in_current_context(double budget_ms, Report *report, fk_error *
 bool time_overhead(const Settings *settings, Report *report, fk_error *error)
 {
     static const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+#ifdef M_TRIM_THRESHOLD
+    /* llvmpipe allocates for each draw. If glibc handed that memory back after each batch, page
+     * faults would outweigh all that is being compared. */
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
     EGLDisplay display =
         eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     EGLContext context = EGL_NO_CONTEXT;
