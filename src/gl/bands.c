@@ -21,7 +21,8 @@ enum {
     MAX_GROWTH = 4,            /* of the allowance, from one band to the next */
     TEXT_BYTES_PER_STEP = 256,
     ASSUMED_ITERATIONS = 1024, /* of an element whose loops have no known bound */
-    MIN_BAND_TEXELS = 256      /* Fewer would take a GPU just as long. */
+    BRIEF_STEPS = 4096,
+    MIN_BAND_TEXELS = 256 /* Fewer would take a GPU just as long. */
 };
 
 /* Watchdogs allow from half a second up; the margin is for texels that cost more than others. */
@@ -192,13 +193,14 @@ static bool draw_bands(fk_device *device, const Draw *draw, bool discards, Budge
 bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader *shader,
                            fk_error *error)
 {
-    /* Nothing times a driver that runs on the CPU. */
-    if (device->software && !device->draw_budget)
-        return fk_draw(device, draw, NULL, !shader->discards, error);
     const Texture *target = last_target(draw);
+    double texels = (double)target->width * target->height;
     Budget budget = find_budget(device, draw, shader);
-    if (texels_per_band(&budget) >= (double)target->width * target->height)
-        return fk_draw(device, draw, NULL, !shader->discards, error);
+    /* No watchdog ends a draw so short, and a query would add half to its cost. */
+    bool is_brief = !device->draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
+    /* Nothing times a driver that runs on the CPU. */
+    if ((device->software && !device->draw_budget) || texels_per_band(&budget) >= texels)
+        return fk_draw(device, draw, NULL, !shader->discards && !is_brief, error);
 
     if (!draw_bands(device, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;

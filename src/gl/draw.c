@@ -30,7 +30,6 @@ bool fk_draw(fk_device *device, const Draw *draw, const Box *box, bool receipt, 
 {
     if (!fk_framebuffer_bind(device, draw->targets, draw->target_count, error))
         return false;
-    fk_program_use(device, draw->program);
     bind_inputs(device, draw);
     fk_state_bind_vertices(&device->state);
     fk_state_scissor(&device->state, box);

@@ -1,4 +1,4 @@
-/* One draw call: a program whose uniforms are set, from textures into textures. */
+/* One draw call: a program that is in use and has its uniforms, from textures into textures. */
 #ifndef FK_GL_DRAW_H
 #define FK_GL_DRAW_H
 

@@ -1,12 +1,28 @@
 /* A draw that was not split, and that the driver drops, is an error at the next wait. */
 #include "faults/scene.h"
 
+/* With a budget, even the briefest draws are checked. This one splits none. */
+#define CHECKS_ALL .draw_budget = SIZE_MAX
+
+TEST(by_default_a_large_draw_is_checked)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    fk_kernel *kernel = KERNEL(device, "float process() { return 5.0; }", .name = "five");
+    fk_tensor *y = TENSOR(device, .shape = FK_SHAPE(256, 256));
+    fk_error error = {0};
+    mock.dropped_draw = mock.draws + 1;
+    RUN(kernel, .outputs = FK_TENSORS(y));
+    assert_dropped(fk_device_finish(device, &error), &error);
+    close_host(&host);
+}
+
 TEST(a_dropped_whole_draw_fails_the_next_read_or_finish)
 {
     FOR_EACH_HOST(kind)
     {
         Host host = open_host(kind);
-        fk_device *device = open_device(&host, (fk_device_desc){0});
+        fk_device *device = open_device(&host, (fk_device_desc){CHECKS_ALL});
         fk_kernel *kernel = KERNEL(device, "float process() { return 5.0; }", .name = "five");
         fk_tensor *y = TENSOR(device, .shape = FK_SHAPE(1, 2));
         fk_error reading = {0}, finishing = {0};
@@ -27,7 +43,7 @@ TEST(a_dropped_whole_draw_fails_the_next_read_or_finish)
 TEST(no_dropped_draw_of_a_graph_goes_unnoticed)
 {
     Host host = open_host(HOST_ES);
-    Scene scene = {.device = open_device(&host, (fk_device_desc){.pool_bytes = 1})};
+    Scene scene = {.device = open_device(&host, (fk_device_desc){.pool_bytes = 1, CHECKS_ALL})};
     int failures = 0;
     for (size_t victim = 1; mock.draws >= mock.dropped_draw; victim++) {
         fk_error error = {0};
@@ -46,7 +62,7 @@ TEST(no_dropped_draw_of_a_graph_goes_unnoticed)
 TEST(a_dropped_change_of_layout_loses_nothing)
 {
     Host host = open_host(HOST_ES);
-    fk_device *device = open_device(&host, (fk_device_desc){0});
+    fk_device *device = open_device(&host, (fk_device_desc){CHECKS_ALL});
     fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(2), .data = VALUES(1, 2));
     fk_kernel *kernel = KERNEL(device, "void main() { outputColor = texture(A, TexCoords); }",
                                .inputs = FK_NAMES("A"));
@@ -61,11 +77,12 @@ TEST(a_driver_whose_queries_count_nothing_is_not_asked)
 {
     Host host = open_host(HOST_ES);
     mock.denies_draws = true;
-    ASSERT_WORKS(open_device(&host, (fk_device_desc){0}));
+    ASSERT_WORKS(open_device(&host, (fk_device_desc){CHECKS_ALL}));
     close_host(&host);
 }
 
-SUITE(cmocka_unit_test(a_dropped_whole_draw_fails_the_next_read_or_finish),
+SUITE(cmocka_unit_test(by_default_a_large_draw_is_checked),
+      cmocka_unit_test(a_dropped_whole_draw_fails_the_next_read_or_finish),
       cmocka_unit_test(no_dropped_draw_of_a_graph_goes_unnoticed),
       cmocka_unit_test(a_dropped_change_of_layout_loses_nothing),
       cmocka_unit_test(a_driver_whose_queries_count_nothing_is_not_asked))
