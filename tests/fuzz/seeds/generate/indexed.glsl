@@ -1,4 +1,4 @@
-//1000303000
+//1000202000
 @shape(dim_A(0), dim_B(-1))
 float process(int idx[RANK]) {
     float sum = A_clamp(-1, 9) + A_wrap(idx[1], 4) + B_zero(idx) + _A(idx);
