@@ -32,8 +32,8 @@ static fk_spec settle(fk_graph *graph, fk_spec spec)
 }
 
 /* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default; but
- * not for a constant, since quads are cheaper to address. A
- * block kernel keeps its own layout for a small output, which that spreads over more threads. */
+ * not for a constant, since quads are cheaper to address. A block kernel keeps its own layout for a
+ * small output, which that spreads over more threads. */
 static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Needs needs)
 {
     enum { SMALL_OUTPUT = 1 << 15 };
