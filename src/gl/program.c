@@ -155,9 +155,18 @@ void fk_program_release(Program *program)
         program->users--;
 }
 
+/* Binding a pipeline anew makes the driver validate it anew, which costs more than asking. */
+static bool is_pipeline_in_use(const Driver *driver, const Program *program)
+{
+    return program->pipeline && !fk_driver_integer(driver, GL_CURRENT_PROGRAM) &&
+           fk_driver_integer(driver, GL_PROGRAM_PIPELINE_BINDING) == (GLint)program->pipeline;
+}
+
 void fk_program_use(fk_device *device, const Program *program)
 {
     fk_state_neutralise(&device->state, FOR_DRAWING);
+    if (is_pipeline_in_use(&device->driver, program))
+        return;
     /* A program in use would hide the pipeline. */
     GLuint whole = program->pipeline ? 0 : program->name;
     fk_state_set(&device->state,
