@@ -1,8 +1,8 @@
 /* A graph as it is built: values, and the nodes that compute them.
  *
- * Nothing is ever changed or removed, and only what the results reach is planned. So whatever a
- * failed call has added is merely dead. All but the public calls run as jobs: they do not return
- * from a failure. */
+ * Nothing is removed, and planning changes only how a value is stored. Only what the results reach
+ * is planned, so whatever a failed call has added is merely dead. All but the public calls run as
+ * jobs: they do not return from a failure. */
 #ifndef FK_GRAPH_GRAPH_H
 #define FK_GRAPH_GRAPH_H
 

@@ -132,9 +132,9 @@ static void follow(const Node *node, bool takes_defaults)
         if (axis < 0 && takes_defaults && !node->input_is_indexed[i])
             axis = default_axis(input->base);
         axis = runs_alongside(node, i) ? fk_axis_in_view(input, axis) : -1;
-        if (axis >= 0 &&
-            is_worth_packing(&node->dims, axis + node->dims.rank - input->view.dims.rank))
-            output->quad_axis = axis + node->dims.rank - input->view.dims.rank;
+        int own = axis + node->dims.rank - input->view.dims.rank;
+        if (axis >= 0 && is_worth_packing(&node->dims, own))
+            output->quad_axis = own;
     }
 }
 

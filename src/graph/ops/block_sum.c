@@ -13,16 +13,6 @@ enum {
 /* A taller block takes longer to compile, so it must save this share of the time. */
 static const double least_saving = 0.05;
 
-static int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* With an axis for the parts in front. */
 static Dims stacked(Dims shape, int parts)
 {
@@ -64,22 +54,19 @@ int fk_op_choose_layers(const Op *op, int rows, StepCost cost)
     return best;
 }
 
-static int count_blocks(Op *op, Dims shape, BlockOutput blocks)
+static int count_blocks(const BlockSum *sum)
 {
-    shape.sizes[blocks.axis] = (int)fk_divide_up(shape.sizes[blocks.axis], QUAD);
-    if (blocks.layers > 1)
-        shape.sizes[shape.rank - 2] = (int)fk_divide_up(shape.sizes[shape.rank - 2], blocks.layers);
-    return fk_op_product(op, &shape, 0, shape.rank);
+    fk_layout layout = fk_layout_quads(sum->blocks.axis, sum->blocks.layers);
+    return fk_tiling(&(fk_spec){.shape = fk_dims_shape(&sum->shape), .layout = layout}).texels;
 }
 
 /* The loop budget may call for several, and so may a result too small to keep the device busy. */
 static int count_parts(Op *op, const BlockSum *sum)
 {
     int64_t texels = (int64_t)op->limits.texture_size * op->limits.texture_size;
-    int64_t room =
-        smaller(op->tuning.busy_fragments, texels) / count_blocks(op, sum->shape, sum->blocks);
-    return (int)larger(fk_divide_up(sum->steps, fk_op_longest_loop(op)),
-                       smaller(room, sum->steps / LONGEST_RUN));
+    int64_t room = fk_smaller(op->tuning.busy_fragments, texels) / count_blocks(sum);
+    return (int)fk_larger(fk_divide_up(sum->steps, fk_op_longest_loop(op)),
+                          fk_smaller(room, sum->steps / LONGEST_RUN));
 }
 
 fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)

@@ -95,7 +95,7 @@ static void share_trips(Op *op, Stage *stage)
     if (!shares || results * stage->trips < (int64_t)op->tuning.few_elements)
         shares = 1;
     int64_t share = fk_divide_up(stage->trips, shares);
-    share = share < SHORTEST_SHARE ? SHORTEST_SHARE : share > LONGEST_SHARE ? LONGEST_SHARE : share;
+    share = fk_smaller(fk_larger(share, SHORTEST_SHARE), LONGEST_SHARE);
     shares = fk_divide_up(stage->trips, share);
     stage->share = (int)fk_divide_up(stage->trips, shares);
     stage->result.sizes[stage->inner] = (int)shares;
