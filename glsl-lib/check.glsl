@@ -1,5 +1,5 @@
 // The checked mode: a fragment keeps its first fault, and reports that instead of its result.
-// passes/guard.c calls these routines with the number of a site, counted from 1, and
+// passes/guard/guard.c calls these routines with the number of a site, counted from 1, and
 // generate/check.c reads the report.
 
 int fk_fault_site = 0;

@@ -1,5 +1,5 @@
 // Safe math: a defined result for each operation that has none in GLSL. Integers follow WGSL and
-// floats follow C. passes/guard.c puts these in the place of the plain operations.
+// floats follow C. passes/guard/guard.c puts these in the place of the plain operations.
 
 // The vector overloads of a scalar routine, from arguments A2, A3 and A4 to results R2, R3 and R4.
 #define VECTORS_1(R, f, A)                           \

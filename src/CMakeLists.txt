@@ -42,7 +42,8 @@ endfunction()
 set(public_headers "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 fragkit_glsl_table(fk_embedded_libraries glsl-lib)
-file(GLOB sources CONFIGURE_DEPENDS base/*.c glsl/*.c layout/*.c link/*.c passes/*.c generate/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c glsl/*.c layout/*.c link/*.c codegen/*.c
+     passes/*.c generate/*.c)
 add_library(fragkit-generator STATIC ${sources} fk_embedded_libraries.c)
 target_include_directories(fragkit-generator PUBLIC "${public_headers}" PRIVATE .)
 target_link_libraries(fragkit-generator PUBLIC ${math_library})
@@ -54,7 +55,7 @@ if(EMSCRIPTEN)
 endif()
 
 if(FRAGKIT_RUNTIME)
-  add_subdirectory(gl)
+  add_subdirectory(runtime)
 endif()
 if(FRAGKIT_COMMAND)
   # Inside another project, it is built only if something uses it.

@@ -1,5 +1,5 @@
 // Combines many terms into each element of a result. The including kernel supplies `begin` and
-// `term`, and src/graph/ops/fold.c the numbers.
+// `term`, and src/ops/fold.c the numbers.
 //
 // The terms lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
 // can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result], and each

@@ -1,4 +1,4 @@
-// Reduces whole axes of X, which lies in quads along QUAD_AXIS. src/graph/ops/reduce_quads.c has
+// Reduces whole axes of X, which lies in quads along QUAD_AXIS. src/ops/reduce_quads.c has
 // the numbers.
 //
 // A trip reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The trips

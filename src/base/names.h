@@ -10,7 +10,8 @@ typedef struct Name {
     uint32_t id; /* counts from 0, on through a table's parent and then the table */
     uint32_t hash;
     uint32_t length;
-    /* What the language says of the word; set once, in the table at the root (glsl/words.h). */
+    /* What the language says of the word; set once, in the table at the root (glsl/tree/words.h).
+     */
     uint8_t keyword, builtin, reserved;
     char text[];
 } Name;

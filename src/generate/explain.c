@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "generate/generation.h"
-#include "glsl/write.h"
+#include "glsl/write/write.h"
 
 enum { LONGEST_QUOTE = 400, LONGEST_MINIFIED_QUOTE = 80 };
 

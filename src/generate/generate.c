@@ -1,7 +1,7 @@
 /* fk_generate: the shader and its reflection, copied out of the generation into one allocation. */
 #include "generate/generation.h"
 #include "generate/traits.h"
-#include "glsl/write.h"
+#include "glsl/write/write.h"
 #include "link/linker.h"
 
 typedef struct OwnedShader {

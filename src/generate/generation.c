@@ -4,7 +4,7 @@
 
 #include "layout/layout.h"
 #include "link/linker.h"
-#include "passes/loops.h"
+#include "passes/analysis/loops.h"
 #include "passes/passes.h"
 
 typedef struct Generation {

@@ -2,7 +2,7 @@
 #ifndef FK_GENERATE_GENERATION_H
 #define FK_GENERATE_GENERATION_H
 
-#include "glsl/tree.h"
+#include "glsl/tree/tree.h"
 
 /* Generates up to the writer, and calls `inspect` with the module, as part of its job: `inspect`
  * may allocate and fail. False if anything failed. */

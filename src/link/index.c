@@ -3,7 +3,7 @@
  * A library cannot be typed when it is added: its routines may use RANK, the inputs, and routines
  * of libraries that are yet to come. So only brackets and separators are read here. */
 #include "base/limits.h"
-#include "glsl/words.h"
+#include "glsl/tree/words.h"
 #include "link/registry.h"
 
 typedef struct Scanner {

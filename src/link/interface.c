@@ -1,5 +1,5 @@
 /* The tensors of a kernel: its inputs, and the shape and layout of its outputs. */
-#include "glsl/words.h"
+#include "glsl/tree/words.h"
 #include "layout/layout.h"
 #include "link/linker.h"
 

@@ -2,7 +2,7 @@
 #ifndef FK_LINK_LINK_H
 #define FK_LINK_LINK_H
 
-#include "glsl/tree.h"
+#include "glsl/tree/tree.h"
 
 /* Finds what `module->main` reaches, parsing library bodies as they are reached, and sets the
  * module's `functions` and `globals`, and each function's `callees`. It costs one walk of the

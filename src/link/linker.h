@@ -5,9 +5,9 @@
 #define FK_LINK_LINKER_H
 
 #include "base/text.h"
-#include "glsl/parse.h"
+#include "codegen/address.h"
+#include "glsl/parse/parse.h"
 #include "layout/layout.h"
-#include "link/address.h"
 #include "link/link.h"
 #include "link/registry.h"
 

@@ -1,6 +1,6 @@
 #include "link/registry.h"
 
-#include "glsl/words.h"
+#include "glsl/tree/words.h"
 #include "link/embedded.h"
 
 static void add_library(fk_registry *registry, const Source *source,

@@ -2,7 +2,7 @@
 #ifndef FK_LINK_REGISTRY_H
 #define FK_LINK_REGISTRY_H
 
-#include "glsl/preprocess.h"
+#include "glsl/preprocess/preprocess.h"
 
 /* One global declaration, under one of its names. */
 typedef struct Declaration {

@@ -1,7 +1,7 @@
 /* The error for a name that nothing declares: the overloads that there are, or the nearest name. */
 #include <ctype.h>
 
-#include "glsl/words.h"
+#include "glsl/tree/words.h"
 #include "link/linker.h"
 
 enum { LONGEST_COMPARED = 48, MOST_OVERLOADS_SHOWN = 6 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
-#include "glsl/words.h"
+#include "glsl/tree/words.h"
 #include "link/linker.h"
 
 const Symbol *fk_supply(Linker *linker, const Name *name, Var *var)

@@ -2,7 +2,7 @@
 #ifndef FK_PASSES_PASSES_H
 #define FK_PASSES_PASSES_H
 
-#include "glsl/tree.h"
+#include "glsl/tree/tree.h"
 
 /* Takes a linked module through every pass, and leaves it linked and ready to be written for its
  * target. */

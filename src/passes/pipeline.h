@@ -4,7 +4,7 @@
 #ifndef FK_PASSES_PIPELINE_H
 #define FK_PASSES_PIPELINE_H
 
-#include "glsl/tree.h"
+#include "glsl/tree/tree.h"
 
 /* Function.stage. */
 typedef enum Stage {

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "codegen/provide.h"
 #include "generate/generation.h"
 #include "link/linker.h"
-#include "link/provide.h"
 
 static void print(const char *name, void *user)
 {

@@ -17,18 +17,18 @@ edit() {
 
 cp "$EXAMPLES/architecture/luma.glsl" glsl-lib
 
-cp "$EXAMPLES/architecture/squares.c" src/passes
+cp "$EXAMPLES/architecture/squares.c" src/passes/simplify
 edit src/passes/pipeline.h '/^bool fk_pass_zero(/{p;s/zero/squares/}'
-edit src/passes/passes.c "/fk_pass_fold, \"fold\"/r $EXAMPLES/architecture/call_squares.inc"
+edit src/passes/pipeline.c "/fk_pass_fold, \"fold\"/r $EXAMPLES/architecture/call_squares.inc"
 
-edit src/glsl/target.c "/^const Target \*fk_target_row/i #include \"architecture/es310.inc\""
-edit src/glsl/target.c '/case FK_TARGET_GL330:/a case FK_TARGET_ES310: return &es310;'
+edit src/glsl/tree/target.c "/^const Target \*fk_target_row/i #include \"architecture/es310.inc\""
+edit src/glsl/tree/target.c '/case FK_TARGET_GL330:/a case FK_TARGET_ES310: return &es310;'
 edit include/fragkit/layout.h '/^} fk_target;/i , FK_TARGET_ES310'
 edit src/layout/enums.c 's/"gl330"/&, "es310"/'
 
 cp "$EXAMPLES/architecture/swish.glsl" glsl-lib/ops
-edit src/graph/ops/network.c '/^const OpRow fk_network_ops/i #include "architecture/plan_swish.inc"'
-edit src/graph/ops/network.c '/^const OpRow fk_network_ops/a #include "architecture/swish_row.inc"'
+edit src/ops/network.c '/^const OpRow fk_network_ops/i #include "architecture/plan_swish.inc"'
+edit src/ops/network.c '/^const OpRow fk_network_ops/a #include "architecture/swish_row.inc"'
 
 embed() {
     cmake "-DSOURCE_DIR=$PWD/$1" "-DTABLE=$2" "-DOUTPUT=$2.c" -P "$root/cmake/EmbedLibraries.cmake"
@@ -37,7 +37,7 @@ embed glsl-lib fk_embedded_libraries
 embed glsl-lib/ops fk_embedded_ops
 read -ra link_options <<<"$LDFLAGS $(pkg-config --libs libpng)"
 quietly "$CC" -std=c11 -Wall -Werror -Iinclude -Isrc "-I$EXAMPLES" -o fragkit fk_embedded_*.c \
-    src/{passes/squares,passes/passes,glsl/target,layout/enums,graph/ops/network}.c \
+    src/{passes/simplify/squares,passes/pipeline,glsl/tree/target,layout/enums,ops/network}.c \
     "${@:2}" "${link_options[@]}" -lm -ldl
 
 expect_output $'out: float32 [1]\n[0.7152]' ./fragkit run - --in "A=[1]" \

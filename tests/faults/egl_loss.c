@@ -1,6 +1,6 @@
 #include "faults/egl_loss.h"
 
-#include "gl/device.h"
+#include "runtime/device.h"
 
 static EGLBoolean refuse(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context)
 {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "glsl/number.h"
+#include "glsl/tree/number.h"
 #include "support/support.h"
 
 typedef struct Conversion {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "glsl/preprocess.h"
+#include "glsl/preprocess/preprocess.h"
 
 typedef struct Run {
     Job job;

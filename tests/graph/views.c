@@ -1,6 +1,6 @@
 /* Views and reshapes: what they give, and what they cost. */
 #include "graph/bench.h"
-#include "graph/strides.h"
+#include "graph/build/strides.h"
 #include "layout/layout.h"
 
 #define TWICE "float process() { return 2.0 * A(); }"

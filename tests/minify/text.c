@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "glsl/number.h"
+#include "glsl/tree/number.h"
 #include "minify/minified.h"
 
 #define ONE_INPUT .inputs = {{.shape = FK_SHAPE(4)}}

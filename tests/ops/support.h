@@ -16,7 +16,7 @@
 #ifndef FK_TESTS_OPS_SUPPORT_H
 #define FK_TESTS_OPS_SUPPORT_H
 
-#include "graph/op.h"
+#include "graph/build/op.h"
 #include "support/support.h"
 
 /* Random cases ------------------------------------------------------------------------------- */

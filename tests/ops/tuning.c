@@ -1,6 +1,6 @@
 #include "ops/tuning.h"
 
-#include "graph/graph.h"
+#include "graph/build/graph.h"
 
 void tune_eagerly(fk_graph *graph)
 {

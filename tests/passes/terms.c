@@ -1,6 +1,6 @@
 /* A term that has been brought into its normal form has the value of the expression that it came
  * from, overflow and negative numbers included, and lies within its range. */
-#include "passes/terms.h"
+#include "passes/vectorise/terms.h"
 #include "support/support.h"
 
 #include "generate/generation.h"

@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gl/device.h"
 #include "replay.h"
+#include "runtime/device.h"
 
 static void run_group(fk_device **device, Trial *trials, size_t count)
 {

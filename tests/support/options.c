@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "gl/device.h"
+#include "runtime/device.h"
 
 bool suite_minifies(void)
 {

@@ -1,0 +1,12 @@
+/* Drawing a shader in bands, each short enough to be safe from a GPU's watchdog. */
+#ifndef FK_EXEC_BANDS_H
+#define FK_EXEC_BANDS_H
+
+#include "exec/draw.h"
+
+/* Runs the program of `shader` over every texel. A draw within the budget is made whole, and is
+ * not waited for. */
+bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader *shader,
+                           fk_error *error);
+
+#endif

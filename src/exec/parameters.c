@@ -1,0 +1,264 @@
+#include "exec/parameters.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "runtime/device.h"
+
+/* What glUniform reads, as an array of any one of them. */
+typedef union Word {
+    GLfloat as_float;
+    GLint as_int;
+    GLuint as_uint;
+} Word;
+
+/* One allocation, with the numbers, the words and the name in that order after it. */
+typedef struct Value {
+    struct Value *next;
+    ValueKind kind;
+    size_t count;
+    char *name;
+    Word *words; /* room to convert the numbers */
+    double numbers[];
+} Value;
+
+enum { MAX_COUNT = 1 << 24, MAX_LISTED = 16 };
+
+/* Setting ------------------------------------------------------------------------------------ */
+
+static Value *find_value(const Parameters *parameters, const char *name)
+{
+    Value *value = parameters->values;
+    while (value && strcmp(value->name, name) != 0)
+        value = value->next;
+    return value;
+}
+
+static void drop_value(fk_device *device, Parameters *parameters, Value *value)
+{
+    Value **link = &parameters->values;
+    while (*link != value)
+        link = &(*link)->next;
+    *link = value->next;
+    fk_device_release(device, value);
+}
+
+static Value *add_value(fk_device *device, Parameters *parameters, const char *name, size_t count,
+                        fk_error *error)
+{
+    size_t name_size = strlen(name) + 1;
+    Value *value = fk_device_allocate(
+        device, 1, sizeof *value + count * (sizeof(double) + sizeof(Word)) + name_size, error);
+    if (!value)
+        return NULL;
+    value->count = count;
+    value->words = (Word *)(value->numbers + count);
+    value->name = memcpy(value->words + count, name, name_size);
+    value->next = parameters->values;
+    parameters->values = value;
+    return value;
+}
+
+static double item_at(ValueKind kind, const void *items, size_t index)
+{
+    switch (kind) {
+    case VALUE_FLOATS: return ((const float *)items)[index];
+    case VALUE_INTS: return ((const int32_t *)items)[index];
+    default: return ((const double *)items)[index];
+    }
+}
+
+bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *name, ValueKind kind,
+                       const void *items, size_t count, fk_error *error)
+{
+    if (!fk_check_handle(name, "parameter's name", error))
+        return false;
+    if (!items || count == 0 || count > MAX_COUNT)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "parameter '%s' is given %s values", name,
+                            count > MAX_COUNT ? "too many" : "no");
+    Value *old = find_value(parameters, name), *value = old;
+    if (!old || old->count != count)
+        value = add_value(device, parameters, name, count, error);
+    if (!value)
+        return false;
+    if (old && old != value)
+        drop_value(device, parameters, old);
+    value->kind = kind;
+    for (size_t i = 0; i < count; i++)
+        value->numbers[i] = item_at(kind, items, i);
+    parameters->version++;
+    return true;
+}
+
+void fk_parameters_free(fk_device *device, Parameters *parameters)
+{
+    while (parameters->values)
+        drop_value(device, parameters, parameters->values);
+}
+
+/* Checking ----------------------------------------------------------------------------------- */
+
+typedef struct TypeText {
+    char text[48];
+} TypeText;
+
+static TypeText type_text(const fk_parameter *type)
+{
+    static const char *const scalars[] = {"float", "int", "uint", "bool"};
+    static const char *const vectors[] = {"vec", "ivec", "uvec", "bvec"};
+    TypeText result;
+    const size_t size = sizeof result.text;
+    int length;
+    if (type->columns > 1 && type->columns != type->rows)
+        length = snprintf(result.text, size, "mat%dx%d", type->columns, type->rows);
+    else if (type->rows > 1)
+        length = snprintf(result.text, size, "%s%d",
+                          type->columns > 1 ? "mat" : vectors[type->scalar], type->rows);
+    else
+        length = snprintf(result.text, size, "%s", scalars[type->scalar]);
+    if (type->array_length)
+        snprintf(result.text + length, size - (size_t)length, "[%d]", type->array_length);
+    return result;
+}
+
+static int array_count(const fk_parameter *type)
+{
+    return type->array_length ? type->array_length : 1;
+}
+
+static bool can_hold(fk_scalar scalar, double number, int int_bits)
+{
+    double bound = (double)(1LL << int_bits);
+    bool whole = number == floor(number);
+    switch (scalar) {
+    case FK_FLOAT: return !isfinite(number) || fabs(number) < 0x1.ffffffp127; /* or rounds up */
+    case FK_INT: return whole && number >= -bound && number < bound;
+    case FK_UINT: return whole && number >= 0 && number <= UINT32_MAX;
+    default: return number == 0 || number == 1;
+    }
+}
+
+static bool check_value(const Value *value, const fk_parameter *type, int int_bits, fk_error *error)
+{
+    if (value->kind == (type->scalar == FK_FLOAT ? VALUE_INTS : VALUE_FLOATS))
+        return fk_error_set(error, FK_ERROR_PARAMETER,
+                            "parameter '%s' has type %s, but is set with %s", value->name,
+                            type_text(type).text, value->kind == VALUE_INTS ? "ints" : "floats");
+    size_t count = (size_t)type->rows * (size_t)type->columns * (size_t)array_count(type);
+    if (value->count != count)
+        return fk_error_set(error, FK_ERROR_PARAMETER,
+                            "parameter '%s' has type %s and takes %zu value%s, but is given %zu",
+                            value->name, type_text(type).text, count, count == 1 ? "" : "s",
+                            value->count);
+    for (size_t i = 0; i < count; i++)
+        if (!can_hold(type->scalar, value->numbers[i], int_bits))
+            return fk_error_set(error, FK_ERROR_PARAMETER,
+                                "parameter '%s' has type %s, which cannot hold %.10g", value->name,
+                                type_text(type).text, value->numbers[i]);
+    return true;
+}
+
+static bool is_declared(const fk_shader *shader, const char *name)
+{
+    for (size_t i = 0; i < shader->parameter_count; i++)
+        if (strcmp(shader->parameters[i].parameter.name, name) == 0)
+            return true;
+    return false;
+}
+
+static void report_unknown(const fk_shader *shader, const char *name, fk_error *error)
+{
+    fk_error_set(error, FK_ERROR_PARAMETER, "unknown parameter '%s'; the kernel declares %s", name,
+                 shader->parameter_count ? "" : "none");
+    for (size_t i = 0; i < shader->parameter_count && i < MAX_LISTED; i++)
+        fk_error_append(error, "%s'%s'", i ? ", " : "", shader->parameters[i].parameter.name);
+    if (shader->parameter_count > MAX_LISTED)
+        fk_error_append(error, " and more");
+}
+
+static bool drop_unknown(fk_device *device, Parameters *parameters, const fk_shader *shader,
+                         fk_error *error)
+{
+    bool all_known = true;
+    for (Value *value = parameters->values, *next; value; value = next) {
+        next = value->next;
+        if (is_declared(shader, value->name))
+            continue;
+        if (all_known)
+            report_unknown(shader, value->name, error);
+        all_known = false;
+        drop_value(device, parameters, value);
+        parameters->version++;
+    }
+    return all_known;
+}
+
+bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_shader *shader,
+                         fk_error *error)
+{
+    if (!drop_unknown(device, parameters, shader, error))
+        return false;
+    for (size_t i = 0; i < shader->parameter_count; i++) {
+        const fk_parameter *type = &shader->parameters[i].parameter;
+        const Value *value = find_value(parameters, type->name);
+        if (!value && shader->parameters[i].uniform)
+            return fk_error_set(error, FK_ERROR_PARAMETER, "parameter '%s' (%s) is not set",
+                                type->name, type_text(type).text);
+        if (value && !check_value(value, type, device->limits.int_bits, error))
+            return false;
+    }
+    return true;
+}
+
+/* Loading ------------------------------------------------------------------------------------ */
+
+static Word to_word(fk_scalar scalar, double number)
+{
+    switch (scalar) {
+    case FK_FLOAT: return (Word){.as_float = (GLfloat)number};
+    case FK_UINT: return (Word){.as_uint = (GLuint)number};
+    default: return (Word){.as_int = (GLint)number};
+    }
+}
+
+static void load_uniform(const GladGLContext *gl, GLint location, const fk_parameter *type,
+                         const Word *words)
+{
+    int count = array_count(type), rows = type->rows;
+    if (type->columns > 1) {
+        const PFNGLUNIFORMMATRIX2FVPROC by_columns_and_rows[3][3] = {
+            {gl->UniformMatrix2fv, gl->UniformMatrix2x3fv, gl->UniformMatrix2x4fv},
+            {gl->UniformMatrix3x2fv, gl->UniformMatrix3fv, gl->UniformMatrix3x4fv},
+            {gl->UniformMatrix4x2fv, gl->UniformMatrix4x3fv, gl->UniformMatrix4fv}};
+        by_columns_and_rows[type->columns - 2][rows - 2](location, count, GL_FALSE,
+                                                         &words->as_float);
+    } else if (type->scalar == FK_FLOAT) {
+        const PFNGLUNIFORM1FVPROC by_rows[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv,
+                                               gl->Uniform4fv};
+        by_rows[rows - 1](location, count, &words->as_float);
+    } else if (type->scalar == FK_UINT) {
+        const PFNGLUNIFORM1UIVPROC by_rows[] = {gl->Uniform1uiv, gl->Uniform2uiv, gl->Uniform3uiv,
+                                                gl->Uniform4uiv};
+        by_rows[rows - 1](location, count, &words->as_uint);
+    } else {
+        const PFNGLUNIFORM1IVPROC by_rows[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,
+                                               gl->Uniform4iv};
+        by_rows[rows - 1](location, count, &words->as_int);
+    }
+}
+
+void fk_parameters_load(const Driver *driver, const Parameters *parameters, const fk_shader *shader,
+                        const GLint *locations)
+{
+    for (size_t i = 0; i < shader->parameter_count; i++) {
+        if (locations[i] < 0)
+            continue;
+        const fk_parameter *type = &shader->parameters[i].parameter;
+        const Value *value = find_value(parameters, type->name);
+        for (size_t k = 0; k < value->count; k++)
+            value->words[k] = to_word(type->scalar, value->numbers[k]);
+        load_uniform(&driver->gl, locations[i], type, value->words);
+    }
+}

@@ -1,0 +1,31 @@
+/* A kernel's parameters: values that the caller sets by name, checked against what a shader
+ * declares and loaded into its uniforms. */
+#ifndef FK_EXEC_PARAMETERS_H
+#define FK_EXEC_PARAMETERS_H
+
+#include "gl/context/driver.h"
+
+/* Which of the setters gave a value, and so which types it may serve. */
+typedef enum ValueKind { VALUE_FLOATS, VALUE_INTS, VALUE_NUMBERS } ValueKind;
+
+typedef struct Parameters {
+    struct Value *values;
+    uint64_t version; /* Rises with each change. */
+} Parameters;
+
+/* `items` are floats, int32_t or doubles, as `kind` says. */
+bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *name, ValueKind kind,
+                       const void *items, size_t count, fk_error *error);
+
+/* A value whose name the shader does not declare is reported once, and dropped: nothing else
+ * could remove it, and it would fail every later run. */
+bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_shader *shader,
+                         fk_error *error);
+
+/* Into the program in use, once checked. `locations` has one for each of the shader's. */
+void fk_parameters_load(const Driver *driver, const Parameters *parameters, const fk_shader *shader,
+                        const GLint *locations);
+
+void fk_parameters_free(fk_device *device, Parameters *parameters);
+
+#endif

@@ -1,0 +1,174 @@
+#include "exec/pass.h"
+
+#include "base/error.h"
+#include "exec/bands.h"
+#include "runtime/device.h"
+
+static GLint locate(const fk_device *device, const Pass *pass, const char *uniform)
+{
+    return uniform ? device->driver.gl.GetUniformLocation(pass->program->name, uniform) : -1;
+}
+
+bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error)
+{
+    desc->minify = device->minify;
+    desc->uniform_sizes |= device->uniform_sizes;
+    device->stats.generations++;
+    fk_shader *shader = fk_generate(desc, error);
+    if (!shader)
+        return false;
+    fk_shader_destroy(pass->shader);
+    pass->shader = shader;
+    return true;
+}
+
+bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error)
+{
+    pass->program = fk_program_acquire(device, pass->shader->fragment, error);
+    return pass->program != NULL;
+}
+
+bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc,
+                            fk_error *error)
+{
+    const fk_shader *shader = pass->shader;
+    fk_error failure = {0};
+    if (!fk_program_wait(device, pass->program, &failure)) {
+        if (failure.status == FK_ERROR_COMPILE)
+            fk_shader_explain(desc, failure.message, error);
+        return fk_error_set(error, failure.status, "%s", failure.message);
+    }
+
+    pass->parameter_locations = fk_device_allocate(
+        device, shader->parameter_count + shader->input_count, sizeof(GLint), error);
+    if (!pass->parameter_locations)
+        return false;
+    pass->sampler_locations = pass->parameter_locations + shader->parameter_count;
+    for (size_t i = 0; i < shader->parameter_count; i++)
+        pass->parameter_locations[i] = locate(device, pass, shader->parameters[i].uniform);
+    for (size_t i = 0; i < shader->input_count; i++)
+        pass->sampler_locations[i] = locate(device, pass, shader->inputs[i].uniform);
+    pass->draw_location = locate(device, pass, shader->draw_uniform);
+    pass->size_location = locate(device, pass, shader->size_uniform);
+    return true;
+}
+
+bool fk_pass_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc, fk_error *error)
+{
+    return fk_pass_start_compile(device, pass, error) &&
+           fk_pass_finish_compile(device, pass, desc, error);
+}
+
+void fk_pass_free(fk_device *device, Pass *pass)
+{
+    fk_shader_destroy(pass->shader);
+    fk_program_release(pass->program);
+    fk_device_release(device, pass->parameter_locations);
+}
+
+bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *parameters,
+                              fk_error *error)
+{
+    if (pass->stamp && pass->checked_version == parameters->version)
+        return true;
+    if (!fk_parameters_check(device, parameters, pass->shader, error))
+        return false;
+    pass->checked_version = parameters->version;
+    pass->stamp = ++device->last_stamp;
+    return true;
+}
+
+/* The uniforms that are no parameters, and the same for each of the pass's draws. */
+static void load_tensor_uniforms(const fk_device *device, const Pass *pass)
+{
+    if (pass->size_location >= 0)
+        device->driver.gl.Uniform4iv(pass->size_location, (GLsizei)(pass->shader->size_count / 4),
+                                     pass->shader->sizes);
+    int unit = 0;
+    for (size_t i = 0; i < pass->shader->input_count; i++)
+        if (pass->sampler_locations[i] >= 0)
+            device->driver.gl.Uniform1i(pass->sampler_locations[i], unit++);
+}
+
+static Draw describe_draw(const Pass *pass, Texture *const *inputs, Texture *const *targets,
+                          int target_count)
+{
+    return (Draw){.program = pass->program,
+                  .inputs = inputs,
+                  .sampler_locations = pass->sampler_locations,
+                  .input_count = pass->shader->input_count,
+                  .targets = targets,
+                  .target_count = target_count};
+}
+
+bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
+                     Texture *const *targets, int target_count, fk_error *error)
+{
+    fk_program_use(device, pass->program);
+    pass->program->stamp = 0;
+    load_tensor_uniforms(device, pass);
+    Draw draw = describe_draw(pass, inputs, targets, target_count);
+    return fk_draw(device, &draw, &(Box){0}, !pass->shader->discards, error);
+}
+
+bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
+                  Texture *const *inputs, Texture *const *targets, int target_count,
+                  fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    const fk_shader *shader = pass->shader;
+    fk_program_use(device, pass->program);
+
+    /* Another kernel with the same shader may have left its own values in the program. */
+    bool stale = pass->program->stamp != pass->stamp;
+    pass->program->stamp = pass->stamp;
+    if (stale && parameters)
+        fk_parameters_load(&device->driver, parameters, shader, pass->parameter_locations);
+    if (pass->draw_location >= 0)
+        gl->Uniform1i(pass->draw_location, number);
+    if (stale)
+        load_tensor_uniforms(device, pass);
+
+    Draw draw = describe_draw(pass, inputs, targets, target_count);
+    if (fk_draw_within_budget(device, &draw, shader, error))
+        return true;
+    pass->program->stamp = 0;
+    return false;
+}
+
+typedef struct Check {
+    fk_device *device;
+    const Pass *checker;
+    const Parameters *parameters;
+    Texture *const *inputs;
+    Texture target;
+    uint8_t *pixels;
+} Check;
+
+static const uint8_t *draw_for_check(int number, void *user, fk_error *error)
+{
+    Check *check = user;
+    Texture *target = &check->target;
+    bool drawn = fk_texture_clear(check->device, target, error) &&
+                 fk_pass_draw(check->device, check->checker, check->parameters, number,
+                              check->inputs, &target, 1, error) &&
+                 fk_texture_read(check->device, target, (Rows){0, target->height}, FK_FORMAT_RGBA8,
+                                 check->pixels, error) &&
+                 fk_confirm_draws(check->device, error);
+    return drawn ? check->pixels : NULL;
+}
+
+bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,
+                             const Parameters *parameters, Texture *const *inputs, fk_error *error)
+{
+    fk_spec spec = desc->outputs[0];
+    spec.format = FK_FORMAT_RGBA8;
+    Check check = {
+        .device = device, .checker = checker, .parameters = parameters, .inputs = inputs};
+    check.pixels = fk_device_allocate(device, 1, fk_spec_texture_bytes(&spec), error);
+    bool faultless = check.pixels && fk_texture_create(device, &check.target, &spec, error) &&
+                     fk_shader_check(desc, checker->shader, draw_for_check, &check, error);
+    fk_texture_destroy(device, &check.target);
+    fk_device_release(device, check.pixels);
+    return faultless;
+}

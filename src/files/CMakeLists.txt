@@ -1,0 +1,7 @@
+find_package(PNG REQUIRED)
+
+# Tensor files, which the command, the samples and the tests read and write.
+add_library(fragkit-files STATIC bytes.c host_tensor.c literal.c npy.c picture.c print.c save.c)
+target_include_directories(fragkit-files PUBLIC . PRIVATE ..)
+target_compile_definitions(fragkit-files PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(fragkit-files PUBLIC fragkit-generator PRIVATE PNG::PNG)

@@ -1,0 +1,189 @@
+/* A headless context, through EGL.
+ *
+ * The default display wants a window system, so it comes last, after EGL's devices and Mesa's
+ * surfaceless platform. No display is ever terminated: EGL hands every caller in the process the
+ * same one, and one eglTerminate ends it for all. */
+#include <stdio.h>
+
+#include "base/error.h"
+#include "gl/context/context.h"
+#include "gl/context/driver.h"
+
+enum { MAX_ADAPTERS = 32 };
+
+typedef struct Search {
+    Context *context;
+    const Egl *egl;
+    fk_target target;
+    fk_error tried; /* a line for each failure */
+} Search;
+
+static const char *describe_error(const Egl *egl)
+{
+    switch (egl->GetError()) {
+    case EGL_SUCCESS: return "not offered";
+    case EGL_NOT_INITIALIZED: return "no driver could be started";
+    case EGL_BAD_ACCESS: return "access is denied";
+    case EGL_BAD_ALLOC: return "out of resources";
+    case EGL_BAD_ATTRIBUTE:
+    case EGL_BAD_CONFIG:
+    case EGL_BAD_MATCH:
+    case EGL_BAD_PARAMETER: return "not supported";
+    default: return "EGL failed";
+    }
+}
+
+static bool has_extension(const Egl *egl, EGLDisplay display, const char *name)
+{
+    return fk_lists_extension(egl->QueryString(display, EGL_EXTENSIONS), name);
+}
+
+static void destroy(Context *context)
+{
+    const Current *own = &context->own;
+    context->systems.egl.DestroyContext(own->display, own->context);
+    if (own->draw.egl)
+        context->systems.egl.DestroySurface(own->display, own->draw.egl);
+}
+
+static bool choose_config(const Egl *egl, EGLDisplay display, const ApiVersion *version,
+                          bool surfaceless, EGLConfig *config)
+{
+    EGLint es_bit = version->major >= 3 ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_ES2_BIT;
+    const EGLint wanted[] = {EGL_RENDERABLE_TYPE, version->es ? es_bit : EGL_OPENGL_BIT,
+                             EGL_SURFACE_TYPE, surfaceless ? 0 : EGL_PBUFFER_BIT, EGL_NONE};
+    EGLint count = 0;
+    return egl->ChooseConfig(display, wanted, config, 1, &count) && count > 0;
+}
+
+/* Only a context that asks to be told of resets is told. */
+static EGLContext ask_for_context(const Egl *egl, EGLDisplay display, EGLConfig config,
+                                  const ApiVersion *version, bool told_of_resets)
+{
+    const EGLint es[] = {EGL_CONTEXT_CLIENT_VERSION, version->major,
+                         told_of_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
+                                        : EGL_NONE,
+                         EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE};
+    const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION,
+                           version->major,
+                           EGL_CONTEXT_MINOR_VERSION,
+                           version->minor,
+                           EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                           EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                           told_of_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY
+                                          : EGL_NONE,
+                           EGL_LOSE_CONTEXT_ON_RESET,
+                           EGL_NONE};
+    return egl->CreateContext(display, config, NULL, version->es ? es : core);
+}
+
+static bool create_context(const Egl *egl, const ApiVersion *version, Current *own)
+{
+    bool surfaceless = has_extension(egl, own->display, "EGL_KHR_surfaceless_context");
+    EGLConfig config;
+    if (!egl->BindAPI(version->es ? EGL_OPENGL_ES_API : EGL_OPENGL_API) ||
+        !choose_config(egl, own->display, version, surfaceless, &config))
+        return false;
+
+    own->context = ask_for_context(egl, own->display, config, version, true);
+    if (!own->context)
+        own->context = ask_for_context(egl, own->display, config, version, false);
+    if (!own->context || surfaceless)
+        return own->context != NULL;
+
+    const EGLint one_pixel[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+    own->draw.egl = own->read.egl = egl->CreatePbufferSurface(own->display, config, one_pixel);
+    if (!own->draw.egl)
+        egl->DestroyContext(own->display, own->context);
+    return own->draw.egl != NULL;
+}
+
+static bool try_display(Search *search, EGLDisplay display, const char *title)
+{
+    const Egl *egl = search->egl;
+    if (!display || !egl->Initialize(display, NULL, NULL)) {
+        fk_error_append(&search->tried, "\n  %s: %s", title, describe_error(egl));
+        return false;
+    }
+    for (const ApiVersion *const *version = fk_api_versions(search->target); *version; version++) {
+        Current own = {.system = SYSTEM_EGL, .display = display};
+        if (create_context(egl, *version, &own)) {
+            search->context->own = own;
+            return true;
+        }
+        fk_error_append(&search->tried, "\n  %s, %s: %s", title, (*version)->title,
+                        describe_error(egl));
+    }
+    return false;
+}
+
+static EGLDisplay platform_display(const Egl *egl, EGLenum platform, void *native)
+{
+    PFNEGLGETPLATFORMDISPLAYEXTPROC get =
+        (PFNEGLGETPLATFORMDISPLAYEXTPROC)egl->GetProcAddress("eglGetPlatformDisplayEXT");
+    return get ? get(platform, native, NULL) : NULL;
+}
+
+static int list_adapters(const Egl *egl, EGLDeviceEXT adapters[MAX_ADAPTERS])
+{
+    if (!has_extension(egl, NULL, "EGL_EXT_platform_device"))
+        return 0;
+    PFNEGLQUERYDEVICESEXTPROC query =
+        (PFNEGLQUERYDEVICESEXTPROC)egl->GetProcAddress("eglQueryDevicesEXT");
+    EGLint count = 0;
+    return query && query(MAX_ADAPTERS, adapters, &count) ? count : 0;
+}
+
+/* `wanted` counts from 1; 0 stands for any. */
+static bool try_adapters(Search *search, int wanted)
+{
+    EGLDeviceEXT adapters[MAX_ADAPTERS];
+    int count = list_adapters(search->egl, adapters);
+    if (wanted < 0 || wanted > count)
+        fk_error_append(&search->tried, "\n  adapter %d: EGL lists %d, counted from 1", wanted,
+                        count);
+    else if (count == 0)
+        fk_error_append(&search->tried, "\n  adapters: EGL lists none");
+    for (int i = 0; i < count; i++) {
+        if (wanted && wanted != i + 1)
+            continue;
+        char title[32];
+        snprintf(title, sizeof title, "adapter %d", i + 1);
+        if (try_display(search, platform_display(search->egl, EGL_PLATFORM_DEVICE_EXT, adapters[i]),
+                        title))
+            return true;
+    }
+    return false;
+}
+
+static bool try_platforms(Search *search)
+{
+    const Egl *egl = search->egl;
+    EGLDisplay surfaceless = has_extension(egl, NULL, "EGL_MESA_platform_surfaceless")
+                                 ? platform_display(egl, EGL_PLATFORM_SURFACELESS_MESA, NULL)
+                                 : NULL;
+    return try_display(search, surfaceless, "the surfaceless platform") ||
+           try_display(search, egl->GetDisplay(NULL), "the default display");
+}
+
+bool fk_context_open_egl(Context *context, const fk_device_desc *desc, fk_error *error)
+{
+    fk_window_systems_find(&context->systems, true);
+    if (!context->systems.has_egl)
+        return fk_error_set(error, FK_ERROR_DEVICE,
+                            "there is no GL driver: " EGL_LIBRARY " cannot be loaded (on Debian, "
+                            "install libegl1 and libgl1-mesa-dri)");
+
+    const Egl *egl = &context->systems.egl;
+    Search search = {.context = context, .egl = egl, .target = desc->target};
+    EGLenum callers_api = egl->QueryAPI();
+    bool found = try_adapters(&search, desc->adapter) || (!desc->adapter && try_platforms(&search));
+    egl->BindAPI(callers_api);
+    if (!found)
+        return fk_error_set(error, FK_ERROR_DEVICE, "no GL driver gave a context%s; tried:%s",
+                            desc->adapter ? "" : " (on Debian, libgl1-mesa-dri has one)",
+                            search.tried.message);
+    context->load = egl->GetProcAddress;
+    context->destroy = destroy;
+    return true;
+}

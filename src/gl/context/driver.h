@@ -1,0 +1,81 @@
+/* A context's table of GL functions, and what its version and extensions promise.
+ * The runtime makes every GL call through this table. */
+#ifndef FK_GL_CONTEXT_DRIVER_H
+#define FK_GL_CONTEXT_DRIVER_H
+
+#include <glad/gl.h>
+
+#include <fragkit/runtime.h>
+
+/* The most that we use, whatever the driver has. */
+enum { MAX_UNITS = 64, MAX_ATTACHMENTS = 8 };
+
+/* Where an extension gives one of these, its functions are in the table under the core names. */
+typedef enum Feature {
+    HAS_DESKTOP = 1 << 0,
+    HAS_VERSION_3 = 1 << 1, /* ES 3.0 or GL 3.3 */
+    HAS_FIXED_FUNCTION = 1 << 2,
+    HAS_ANISOTROPY = 1 << 3,
+    HAS_CLIP_CONTROL = 1 << 4,
+    HAS_CLIP_DISTANCES = 1 << 5,
+    HAS_EXTERNAL_TEXTURES = 1 << 6, /* in the target's language */
+    HAS_FEEDBACK_PAUSE = 1 << 7,
+    HAS_FLOAT_TEXTURES = 1 << 8,
+    HAS_HALF_TEXTURES = 1 << 9,
+    HAS_INDEXED_BLENDING = 1 << 10,
+    HAS_INSTANCING = 1 << 11,
+    HAS_LEVEL_QUERIES = 1 << 12,
+    HAS_PACK_INVERT = 1 << 13,
+    HAS_PACK_REVERSE = 1 << 14,
+    HAS_PACK_SUBIMAGE = 1 << 15,
+    HAS_PIXEL_BUFFERS = 1 << 16,
+    HAS_POLYGON_MODE = 1 << 17,
+    HAS_READ_FRAMEBUFFER = 1 << 18,
+    HAS_UNPACK_SUBIMAGE = 1 << 19,
+    HAS_VERTEX_ARRAYS = 1 << 20,
+    HAS_VIEWPORT_ARRAY = 1 << 21,
+    HAS_OCCLUSION_QUERIES = 1 << 22, /* that can be waited for */
+    HAS_QUERY_BUFFERS = 1 << 23,
+    HAS_SEPARATE_STAGES = 1 << 24, /* and compiles faster with them */
+    HAS_SWIZZLE = 1 << 25,
+    HAS_WEBGL = 1 << 26,
+} Feature;
+
+typedef struct Driver {
+    GladGLContext gl;
+    unsigned features;
+    fk_target target;
+    fk_limits limits; /* those that GL states; trials find the rest */
+    bool lost;        /* GL may tell of it only once. */
+} Driver;
+
+/* For the current context. Refuses one that cannot run `target`, or that lacks highp. */
+bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk_target target,
+                    fk_error *error);
+
+static inline bool fk_driver_has(const Driver *driver, unsigned features)
+{
+    return (driver->features & features) == features;
+}
+
+GLint fk_driver_integer(const Driver *driver, GLenum name);
+
+/* Clears GL's errors and returns the first. */
+GLenum fk_driver_take_error(Driver *driver);
+
+/* Clears GL's errors, and fails with the first. `doing` completes "GL failed while". */
+bool fk_driver_check(Driver *driver, const char *doing, fk_error *error);
+
+/* Also asks whether the context was reset, which not every driver flags, and is slower. */
+bool fk_driver_check_fully(Driver *driver, const char *doing, fk_error *error);
+
+/* Fails if the context is known to be lost. */
+bool fk_driver_check_alive(const Driver *driver, fk_error *error);
+
+/* Sets GL's error flag to `code` with a harmless wrong call, if there is one that does. */
+void fk_driver_raise(const Driver *driver, GLenum code);
+
+/* Whether a list separated by spaces, which may be NULL, has the whole name. */
+bool fk_lists_extension(const char *list, const char *name);
+
+#endif

@@ -1,0 +1,149 @@
+#include "gl/objects/framebuffer.h"
+
+#include "base/error.h"
+#include "runtime/device.h"
+
+void fk_framebuffers_destroy(fk_device *device)
+{
+    for (int i = 0; i < device->framebuffers.count; i++)
+        device->driver.gl.DeleteFramebuffers(1, &device->framebuffers.items[i].name);
+}
+
+static void bind(fk_device *device, const Framebuffer *framebuffer)
+{
+    GLint name = (GLint)framebuffer->name;
+    fk_state_set(&device->state,
+                 &(Setting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
+}
+
+static GLuint name_of(const Texture *target)
+{
+    return target ? target->name : 0;
+}
+
+/* `framebuffer` is bound. */
+static void attach(fk_device *device, Framebuffer *framebuffer, Texture *const *targets, int count)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    for (int i = 0; i < count || i < framebuffer->count; i++) {
+        framebuffer->textures[i] = i < count ? name_of(targets[i]) : 0;
+        GLenum attachment = GL_COLOR_ATTACHMENT0 + i;
+        if (framebuffer->textures[i] && targets[i]->layers > 1)
+            gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachment, targets[i]->name, 0, i);
+        else
+            gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D,
+                                     framebuffer->textures[i], 0);
+    }
+    framebuffer->count = count;
+}
+
+static bool has_attachment(const Framebuffer *framebuffer, const Texture *texture)
+{
+    for (int i = 0; i < framebuffer->count; i++)
+        if (framebuffer->textures[i] == texture->name)
+            return true;
+    return false;
+}
+
+void fk_framebuffers_forget(fk_device *device, const Texture *texture)
+{
+    for (int i = 0; i < device->framebuffers.count; i++) {
+        Framebuffer *framebuffer = &device->framebuffers.items[i];
+        if (!has_attachment(framebuffer, texture))
+            continue;
+        bind(device, framebuffer);
+        attach(device, framebuffer, NULL, 0);
+    }
+}
+
+static Framebuffer *find(Framebuffers *framebuffers, Texture *const *targets, int count)
+{
+    for (int i = 0; i < framebuffers->count; i++) {
+        Framebuffer *framebuffer = &framebuffers->items[i];
+        bool same = framebuffer->complete && framebuffer->count == count;
+        for (int k = 0; same && k < count; k++)
+            same = framebuffer->textures[k] == name_of(targets[k]);
+        if (same)
+            return framebuffer;
+    }
+    return NULL;
+}
+
+static void select_buffers(const Driver *driver, Texture *const *targets, int count)
+{
+    GLenum buffers[MAX_ATTACHMENTS];
+    for (int i = 0; i < count; i++)
+        buffers[i] = targets[i] ? GL_COLOR_ATTACHMENT0 + i : GL_NONE;
+    if (driver->limits.outputs > 1)
+        driver->gl.DrawBuffers(count, buffers);
+    /* The framebuffer may last have read a layer that it has no more. And GL 3.3 finds it
+     * incomplete if it would read from an empty attachment. */
+    if (fk_driver_has(driver, HAS_VERSION_3))
+        driver->gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + count - 1);
+}
+
+/* An empty one, else a new one, else one that is in use. */
+static Framebuffer *take(fk_device *device)
+{
+    Framebuffers *framebuffers = &device->framebuffers;
+    for (int i = 0; i < framebuffers->count; i++)
+        if (framebuffers->items[i].count == 0)
+            return &framebuffers->items[i];
+    if (framebuffers->count < MAX_FRAMEBUFFERS) {
+        for (int i = 0; i < FRAMEBUFFER_BATCH; i++)
+            device->driver.gl.GenFramebuffers(1, &framebuffers->items[framebuffers->count++].name);
+        return &framebuffers->items[framebuffers->count - FRAMEBUFFER_BATCH];
+    }
+    framebuffers->next = (framebuffers->next + 1) % MAX_FRAMEBUFFERS;
+    return &framebuffers->items[framebuffers->next];
+}
+
+static bool build(fk_device *device, Texture *const *targets, int count, fk_error *error)
+{
+    const GladGLContext *gl = &device->driver.gl;
+    Framebuffer *framebuffer = take(device);
+    bind(device, framebuffer);
+    attach(device, framebuffer, targets, count);
+    select_buffers(&device->driver, targets, count);
+
+    const Texture *last = targets[count - 1];
+    GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    framebuffer->complete = false;
+    if (!fk_driver_check(&device->driver, "attaching a texture", error))
+        return false;
+    framebuffer->complete = status == GL_FRAMEBUFFER_COMPLETE;
+    return framebuffer->complete ||
+           fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                        "the device cannot draw to or read from %s %s texture%s (framebuffer "
+                        "status 0x%04X)",
+                        last->hosts ? "the host's" : "an", fk_format_name(last->format),
+                        count > 1 ? " together with the other outputs" : "", status);
+}
+
+bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error)
+{
+    Texture *layers[MAX_ATTACHMENTS];
+    if (count == 1 && targets[0]->layers > 1) {
+        count = targets[0]->layers;
+        for (int i = 0; i < count; i++)
+            layers[i] = targets[0];
+        targets = layers;
+    }
+
+    /* Level 0 of a host's texture can be attached only while it is the base level. */
+    bool any_hosts = false;
+    for (int i = 0; i < count; i++) {
+        if (!targets[i] || !targets[i]->hosts)
+            continue;
+        fk_texture_bind(device, targets[i], 0);
+        any_hosts = true;
+    }
+    Framebuffer *framebuffer = find(&device->framebuffers, targets, count);
+    if (!framebuffer)
+        return build(device, targets, count, error);
+    bind(device, framebuffer);
+    /* The host may have deleted its texture and given the name to another. */
+    if (any_hosts)
+        attach(device, framebuffer, targets, count);
+    return true;
+}

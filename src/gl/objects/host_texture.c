@@ -1,0 +1,261 @@
+/* GL and ES 3.1 answer questions about a texture. Earlier ES does not, but it refuses an upload
+ * that lies outside the texture or is of another format, even an upload of no texels. */
+#include "gl/objects/host_texture.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "layout/format.h"
+#include "layout/layout.h"
+#include "runtime/device.h"
+
+typedef enum Channel { CHANNEL_UNORM8, CHANNEL_F16, CHANNEL_F32, CHANNEL_I32 } Channel;
+
+typedef struct HostFormat {
+    const char *name;
+    GLenum internal, channels, type;
+    Channel channel;
+    int channel_count;
+} HostFormat;
+
+/* Those that a shader reads as it would ours. */
+static const HostFormat host_formats[] = {
+    {"RGBA8", GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 4},
+    {"BGRA8", GL_BGRA_EXT, GL_BGRA_EXT, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 4},
+    {"BGRA8", GL_BGRA8_EXT, GL_BGRA_EXT, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 4},
+    {"RGB8", GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 3},
+    {"RG8", GL_RG8, GL_RG, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 2},
+    {"R8", GL_R8, GL_RED, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 1},
+    {"LUMINANCE8", GL_LUMINANCE8, GL_LUMINANCE, GL_UNSIGNED_BYTE, CHANNEL_UNORM8, 1},
+    {"RGBA32F", GL_RGBA32F, GL_RGBA, GL_FLOAT, CHANNEL_F32, 4},
+    {"RGB32F", GL_RGB32F, GL_RGB, GL_FLOAT, CHANNEL_F32, 3},
+    {"RG32F", GL_RG32F, GL_RG, GL_FLOAT, CHANNEL_F32, 2},
+    {"R32F", GL_R32F, GL_RED, GL_FLOAT, CHANNEL_F32, 1},
+    {"RGBA16F", GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, CHANNEL_F16, 4},
+    {"RGB16F", GL_RGB16F, GL_RGB, GL_HALF_FLOAT, CHANNEL_F16, 3},
+    {"RG16F", GL_RG16F, GL_RG, GL_HALF_FLOAT, CHANNEL_F16, 2},
+    {"R16F", GL_R16F, GL_RED, GL_HALF_FLOAT, CHANNEL_F16, 1},
+    {"RGBA32I", GL_RGBA32I, GL_RGBA_INTEGER, GL_INT, CHANNEL_I32, 4},
+    {"R32I", GL_R32I, GL_RED_INTEGER, GL_INT, CHANNEL_I32, 1},
+};
+
+typedef struct Findings {
+    int width, height;
+    const HostFormat *format; /* NULL for any other */
+} Findings;
+
+static const struct {
+    fk_storage storage;
+    int bits;
+} channels[] = {
+    [CHANNEL_UNORM8] = {FK_STORAGE_UNORM8, 8},
+    [CHANNEL_F16] = {FK_STORAGE_F16, 16},
+    [CHANNEL_F32] = {FK_STORAGE_F32, 32},
+    [CHANNEL_I32] = {FK_STORAGE_F32, 32},
+};
+
+/* By asking ---------------------------------------------------------------------------------- */
+
+static GLint ask_level(const Driver *driver, GLenum name)
+{
+    GLint value = 0;
+    driver->gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+    return value;
+}
+
+static Findings ask(const Driver *driver)
+{
+    Findings found = {ask_level(driver, GL_TEXTURE_WIDTH), ask_level(driver, GL_TEXTURE_HEIGHT),
+                      NULL};
+    GLenum internal = (GLenum)ask_level(driver, GL_TEXTURE_INTERNAL_FORMAT);
+    /* A format without a size may be of bytes, or of 4 or 5 bits a channel. */
+    bool bytes = internal == GL_LUMINANCE || ask_level(driver, GL_TEXTURE_RED_SIZE) == 8;
+    for (size_t i = 0; i < COUNT_OF(host_formats) && !found.format; i++)
+        if (internal == host_formats[i].internal || (internal == host_formats[i].channels && bytes))
+            found.format = &host_formats[i];
+    return found;
+}
+
+/* By empty uploads --------------------------------------------------------------------------- */
+
+static bool accepts_upload(Driver *driver, const HostFormat *format, int x, int y)
+{
+    const uint8_t nothing[16] = {0};
+    bool old_halves = format->type == GL_HALF_FLOAT && !fk_driver_has(driver, HAS_VERSION_3);
+    driver->gl.TexSubImage2D(GL_TEXTURE_2D, 0, x, y, 0, 0, format->channels,
+                             old_halves ? GL_HALF_FLOAT_OES : format->type, nothing);
+    return fk_driver_take_error(driver) == GL_NO_ERROR;
+}
+
+/* The farthest offset along one axis at which an upload is accepted; -1 if any is. */
+static int find_side(Driver *driver, const HostFormat *format, bool across)
+{
+    int inside = 0, outside = fk_driver_integer(driver, GL_MAX_TEXTURE_SIZE) + 1;
+    if (accepts_upload(driver, format, across ? outside : 0, across ? 0 : outside))
+        return -1;
+    while (outside - inside > 1) {
+        int middle = inside + (outside - inside) / 2;
+        if (accepts_upload(driver, format, across ? middle : 0, across ? 0 : middle))
+            inside = middle;
+        else
+            outside = middle;
+    }
+    return inside;
+}
+
+/* Uploads are converted, so they blur some formats that a framebuffer tells apart. Returns the
+ * bits of red, 0 if the texture cannot be attached, or -1 if it is sRGB. */
+static int find_attached_bits(fk_device *device, Texture *texture)
+{
+    const Driver *driver = &device->driver;
+    if (!fk_framebuffer_bind(device, &texture, 1, NULL))
+        return 0;
+    GLint encoding = GL_LINEAR;
+    if (fk_driver_has(driver, HAS_VERSION_3))
+        driver->gl.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                                       GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING,
+                                                       &encoding);
+    return encoding == GL_LINEAR ? fk_driver_integer(driver, GL_RED_BITS) : -1;
+}
+
+static Findings deduce(fk_device *device, Texture *texture)
+{
+    Driver *driver = &device->driver;
+    int bits = find_attached_bits(device, texture);
+    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    for (size_t i = 0; i < COUNT_OF(host_formats); i++) {
+        const HostFormat *format = &host_formats[i];
+        if ((bits == 0 || bits == channels[format->channel].bits) &&
+            accepts_upload(driver, format, 0, 0))
+            return (Findings){find_side(driver, format, true), find_side(driver, format, false),
+                              format};
+    }
+    return (Findings){-1, -1, NULL};
+}
+
+/* Checks ------------------------------------------------------------------------------------- */
+
+/* Comes first, since binding a name that is not in use would create a texture. */
+static bool check_name(fk_device *device, const Texture *texture, fk_error *error)
+{
+    return device->driver.gl.IsTexture(texture->name) ||
+           fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "%u is not a texture of the device's context, or no longer one",
+                        texture->name);
+}
+
+static bool check_target(fk_device *device, const Texture *texture, fk_error *error)
+{
+    fk_state_bind_texture(&device->state, 0, texture->name, fk_texture_target(texture));
+    return fk_driver_take_error(&device->driver) == GL_NO_ERROR ||
+           fk_error_set(error, FK_ERROR_ARGUMENT, "texture %u is not a %s", texture->name,
+                        texture->external ? "GL_TEXTURE_EXTERNAL_OES" : "GL_TEXTURE_2D");
+}
+
+static bool check_size(const Texture *texture, int width, int height, fk_error *error)
+{
+    if (width < 0 || height < 0 || (width == texture->width && height == texture->height))
+        return true;
+    return fk_error_set(error, FK_ERROR_SHAPE, "texture %u is %dx%d, but its tensor needs %dx%d",
+                        texture->name, width, height, texture->width, texture->height);
+}
+
+static Channel channel_of(fk_format format)
+{
+    const FormatInfo *info = fk_format_info(format);
+    if (info->integer)
+        return CHANNEL_I32;
+    return info->channel_bytes == 1 ? CHANNEL_UNORM8
+                                    : (info->channel_bytes == 2 ? CHANNEL_F16 : CHANNEL_F32);
+}
+
+static bool check_format(const Texture *texture, const fk_spec *spec, const HostFormat *found,
+                         fk_error *error)
+{
+    /* A picture does not miss the channels that it never reads. */
+    bool enough_channels = spec->layout == FK_LAYOUT_IMAGE
+                               ? found->channel_count >= spec->shape.dims[2]
+                               : found->channel_count == fk_format_info(spec->format)->channels;
+    if (enough_channels && found->channel == channel_of(spec->format))
+        return true;
+    return fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "texture %u has the format %s, but a tensor of shape %s in layout %s and "
+                        "storage %s needs %s",
+                        texture->name, found->name, fk_shape_text(spec->shape).text,
+                        fk_layout_name(spec->layout), fk_storage_name(spec->storage),
+                        fk_format_name(spec->format));
+}
+
+/* Adoption ----------------------------------------------------------------------------------- */
+
+static bool is_picture(const fk_spec *spec)
+{
+    const fk_shape *shape = &spec->shape;
+    return spec->dtype == FK_FLOAT32 && shape->dims && shape->rank == 3 && shape->dims[2] <= 4 &&
+           (spec->layout == FK_LAYOUT_AUTO || spec->layout == FK_LAYOUT_IMAGE) &&
+           spec->storage != FK_STORAGE_F32_IN_RGBA8;
+}
+
+static bool resolve(fk_device *device, fk_spec *spec, const HostFormat *found, fk_error *error)
+{
+    bool format_stated = spec->format != FK_FORMAT_AUTO;
+    if (is_picture(spec) && !format_stated) {
+        spec->layout = FK_LAYOUT_IMAGE;
+        if (spec->storage == FK_STORAGE_AUTO)
+            spec->storage = channels[found->channel].storage;
+    }
+    /* Sampling a host's float texture needs no ability to draw to one. */
+    fk_limits limits = device->limits;
+    limits.no_float_textures &= found->channel != CHANNEL_F32;
+    if (!fk_spec_resolve_named(spec, "the host's texture", device->driver.target, &limits, error))
+        return false;
+    if (!format_stated && found->channel_count == 4)
+        spec->format = fk_with_four_channels(spec->format);
+    return true;
+}
+
+bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_spec *spec,
+                           fk_error *error)
+{
+    const Driver *driver = &device->driver;
+    if (!fk_context_is_hosts(&device->context))
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "only a device on the host's context can use the host's textures");
+    if (spec->external && !fk_driver_has(driver, HAS_EXTERNAL_TEXTURES))
+        return fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                            "the device has no external textures for target %s",
+                            fk_target_name(driver->target));
+    *texture = (Texture){.name = name, .layers = 1, .hosts = true, .external = spec->external};
+    if (!check_name(device, texture, error) || !check_target(device, texture, error))
+        return false;
+
+    /* An external texture samples as RGBA, and keeps all else to itself. */
+    Findings found = {-1, -1, &host_formats[0]};
+    if (!spec->external)
+        found = fk_driver_has(driver, HAS_LEVEL_QUERIES) ? ask(driver) : deduce(device, texture);
+    if (!found.format || found.width == 0)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "texture %u has no image, or one in a format that fragkit cannot use; "
+                            "it takes linear 8-bit, float and 32-bit integer channels",
+                            name);
+    if (!resolve(device, spec, found.format, error))
+        return false;
+    texture->width = spec->width;
+    texture->height = spec->height;
+    texture->format = spec->format;
+    return check_format(texture, spec, found.format, error) &&
+           check_size(texture, found.width, found.height, error);
+}
+
+bool fk_host_texture_check(fk_device *device, Texture *texture, fk_error *error)
+{
+    const Driver *driver = &device->driver;
+    if (!texture->hosts)
+        return true;
+    if (!check_name(device, texture, error))
+        return false;
+    if (texture->external || !fk_driver_has(driver, HAS_LEVEL_QUERIES))
+        return true;
+    fk_texture_bind(device, texture, 0);
+    return check_size(texture, ask_level(driver, GL_TEXTURE_WIDTH),
+                      ask_level(driver, GL_TEXTURE_HEIGHT), error);
+}

@@ -1,0 +1,16 @@
+/* Finding out what a texture of the host's is, before anything is drawn with it. */
+#ifndef FK_GL_OBJECTS_HOST_TEXTURE_H
+#define FK_GL_OBJECTS_HOST_TEXTURE_H
+
+#include "gl/objects/texture.h"
+
+/* Checks the host's texture against `spec`, which it resolves; what the spec leaves open follows
+ * the texture where that is safe. */
+bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_spec *spec,
+                           fk_error *error);
+
+/* Checks, as far as is cheap, that the host has neither deleted nor resized it since. True for a
+ * texture of our own. */
+bool fk_host_texture_check(fk_device *device, Texture *texture, fk_error *error);
+
+#endif

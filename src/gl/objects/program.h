@@ -1,0 +1,40 @@
+/* A device's compiled programs, shared by all its kernels.
+ *
+ * The key is the fragment shader's text, which says all that can affect a program. A driver that
+ * compiles on other threads is held up by the first question about a program, so starting one
+ * asks none. */
+#ifndef FK_GL_OBJECTS_PROGRAM_H
+#define FK_GL_OBJECTS_PROGRAM_H
+
+#include "gl/context/driver.h"
+
+typedef struct Program {
+    struct Program *next;
+    GLuint name;     /* 0 after a failure */
+    GLuint pending;  /* its fragment shader, until that is known to work */
+    GLuint pipeline; /* with HAS_SEPARATE_STAGES */
+    int users;
+    uint64_t stamp;   /* of the uniform values that it holds; 0 for none */
+    double allowance; /* the steps that it is known to draw in time; 0 if none are */
+    size_t size;
+    char fragment[];
+} Program;
+
+/* Starts compiling, unless that has been done. */
+Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
+
+bool fk_program_is_cached(const fk_device *device, const char *fragment);
+
+/* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
+ * and its message is the driver's log. */
+bool fk_program_wait(fk_device *device, Program *program, fk_error *error);
+
+/* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
+void fk_program_release(Program *program);
+
+/* Also neutralises the state for drawing. */
+void fk_program_use(fk_device *device, const Program *program);
+
+void fk_programs_destroy(fk_device *device, bool context_is_current);
+
+#endif

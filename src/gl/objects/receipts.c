@@ -1,0 +1,73 @@
+#include "gl/objects/receipts.h"
+
+#include "base/error.h"
+#include "runtime/device.h"
+
+void fk_receipts_create(fk_device *device)
+{
+    if (fk_driver_has(&device->driver, HAS_OCCLUSION_QUERIES))
+        device->driver.gl.GenQueries(MAX_RECEIPTS, device->receipts.queries);
+}
+
+void fk_receipts_destroy(fk_device *device)
+{
+    if (device->receipts.queries[0])
+        device->driver.gl.DeleteQueries(MAX_RECEIPTS, device->receipts.queries);
+    device->receipts = (Receipts){0};
+}
+
+static void collect_oldest(fk_device *device)
+{
+    Receipts *receipts = &device->receipts;
+    GLuint any_written = GL_FALSE;
+    fk_state_neutralise(&device->state, FOR_QUERYING);
+    device->driver.gl.GetQueryObjectuiv(receipts->queries[receipts->first], GL_QUERY_RESULT,
+                                        &any_written);
+    receipts->any_dropped |= !any_written;
+    receipts->first = (receipts->first + 1) % MAX_RECEIPTS;
+    receipts->count--;
+}
+
+/* GL refuses our query while the host has an occlusion query of its own active, of any kind. */
+static bool is_active(fk_device *device, GLuint query)
+{
+    GLint active = 0;
+    device->driver.gl.GetQueryiv(GL_ANY_SAMPLES_PASSED, GL_CURRENT_QUERY, &active);
+    if ((GLuint)active == query)
+        return true;
+    fk_driver_take_error(&device->driver);
+    return false;
+}
+
+bool fk_receipt_begin(fk_device *device)
+{
+    Receipts *receipts = &device->receipts;
+    if (!receipts->queries[0])
+        return false;
+    if (receipts->count == MAX_RECEIPTS)
+        collect_oldest(device);
+    GLuint query = receipts->queries[(receipts->first + receipts->count) % MAX_RECEIPTS];
+    device->driver.gl.BeginQuery(GL_ANY_SAMPLES_PASSED, query);
+    return !fk_context_is_hosts(&device->context) || is_active(device, query);
+}
+
+void fk_receipt_end(fk_device *device, bool wanted)
+{
+    device->driver.gl.EndQuery(GL_ANY_SAMPLES_PASSED);
+    device->receipts.count += wanted;
+}
+
+bool fk_confirm_draws(fk_device *device, fk_error *error)
+{
+    Receipts *receipts = &device->receipts;
+    while (receipts->count)
+        collect_oldest(device);
+    if (!fk_driver_check_fully(&device->driver, "waiting for results", error))
+        return false;
+    if (!receipts->any_dropped)
+        return true;
+    receipts->any_dropped = false;
+    return fk_error_set(error, FK_ERROR_DEVICE,
+                        "the driver dropped a draw, as a watchdog may, so the results of recent "
+                        "runs are wrong; run them again, with a lower `draw_budget` if it recurs");
+}

@@ -1,0 +1,32 @@
+/* Noticing a draw that the driver drops without an error.
+ *
+ * An occlusion query goes round each draw and tells whether any fragment was written. Asking would
+ * wait for the GPU, so the answers are collected only when the caller waits anyway, or once they
+ * are old. */
+#ifndef FK_GL_OBJECTS_RECEIPTS_H
+#define FK_GL_OBJECTS_RECEIPTS_H
+
+#include "gl/context/driver.h"
+
+enum { MAX_RECEIPTS = 256 };
+
+typedef struct Receipts {
+    GLuint queries[MAX_RECEIPTS]; /* a ring; zeros on a device that gives no receipts */
+    int first, count;             /* of those not yet collected */
+    bool any_dropped;
+} Receipts;
+
+/* Creating does nothing on a device without occlusion queries. */
+void fk_receipts_create(fk_device *device);
+void fk_receipts_destroy(fk_device *device);
+
+/* These go round a draw that must write some fragment. If the first is false, leave out the
+ * second. The answer is ignored unless it is `wanted`. */
+bool fk_receipt_begin(fk_device *device);
+void fk_receipt_end(fk_device *device, bool wanted);
+
+/* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
+ * such failure. */
+bool fk_confirm_draws(fk_device *device, fk_error *error);
+
+#endif

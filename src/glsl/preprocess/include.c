@@ -1,0 +1,208 @@
+/* Finding and reading included files. Files are told apart by their normalised paths, since the
+ * C library knows nothing more of them. */
+#include <stdio.h>
+
+#include "glsl/preprocess/preprocessor.h"
+
+typedef struct Request {
+    const char *path; /* as it is written */
+    Location at;
+    bool once;
+} Request;
+
+/* Paths -------------------------------------------------------------------------------------- */
+
+static const char *join_path(Job *job, const char *folder, size_t folder_size, const char *path)
+{
+    if (folder_size == 0 || path[0] == '/')
+        return path;
+    Text joined = {.job = job};
+    fk_put_bytes(&joined, folder, folder_size);
+    fk_putf(&joined, "%s%s", folder[folder_size - 1] == '/' ? "" : "/", path);
+    return fk_text_string(&joined);
+}
+
+static const char *beside_includer(const Preprocessor *pp, const char *path)
+{
+    const char *includer = pp->file->source->name;
+    const char *slash = strrchr(includer, '/');
+    return join_path(pp->job, includer, slash ? (size_t)(slash + 1 - includer) : 0, path);
+}
+
+/* The path without doubled slashes, "." and such ".." as can be resolved. */
+static const Name *identity_of(Preprocessor *pp, const char *path)
+{
+    char *normal = fk_job_take(pp->job, strlen(path) + 2);
+    size_t size = 0, removable = 0;
+    if (path[0] == '/')
+        normal[size++] = '/';
+    while (*(path += strspn(path, "/"))) {
+        size_t length = strcspn(path, "/");
+        bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
+        if (is_parent && removable) {
+            removable--;
+            do
+                size--;
+            while (size && normal[size - 1] != '/');
+        } else if (length != 1 || path[0] != '.') {
+            removable += !is_parent;
+            memcpy(normal + size, path, length);
+            size += length;
+            normal[size++] = '/';
+        }
+        path += length;
+    }
+    return fk_intern(pp->names, normal, size ? size - 1 : 0);
+}
+
+/* Entering a file ---------------------------------------------------------------------------- */
+
+static void put_chain(Text *text, const OpenFile *first, const OpenFile *file)
+{
+    if (file != first)
+        put_chain(text, first, file->includer);
+    fk_putf(text, "%s -> ", file->source->name);
+}
+
+/* A file may come round to itself and still end, as guarded ones do. It cannot end if nothing has
+ * changed since it was last entered. */
+static void check_depth(Preprocessor *pp, const Request *request, const Name *identity)
+{
+    bool too_deep = pp->file->depth == MAX_INCLUDE_DEPTH;
+    const OpenFile *same = pp->file;
+    while (same && same->identity != identity)
+        same = same->includer;
+    if (same && (too_deep || same->changes_at_start == pp->changes)) {
+        Text chain = {.job = pp->job};
+        put_chain(&chain, same, pp->file);
+        fk_fail(pp->job, FK_ERROR_FILE, request->at, "the includes form a cycle: %s%s",
+                fk_text_string(&chain), same->source->name);
+    }
+    if (too_deep)
+        fk_fail(pp->job, FK_ERROR_LIMIT, request->at,
+                "includes are nested deeper than the limit of %d", MAX_INCLUDE_DEPTH);
+}
+
+/* Goes on reading in the text that is in pp->buffer. */
+static void enter(Preprocessor *pp, const Request *request, const char *name, const Name *identity)
+{
+    check_depth(pp, request, identity);
+    if (pp->source_bytes + pp->buffer.size > MAX_SOURCE_BYTES)
+        fk_fail(pp->job, FK_ERROR_LIMIT, request->at,
+                "with its includes, the source is larger than the limit of %d MiB",
+                MAX_SOURCE_BYTES >> 20);
+    const Source *source =
+        fk_source_add(pp->job, name, pp->buffer.bytes, pp->buffer.size, request->at);
+    fk_map_set(pp->job, &pp->taken, identity, (void *)source);
+    pp->changes += request->once;
+    fk_pp_open(pp, source, identity);
+}
+
+/* From files --------------------------------------------------------------------------------- */
+
+/* Into pp->buffer, stopping once it is too large. A folder may open, but cannot be read. */
+static bool read_file(Preprocessor *pp, const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    char chunk[4096];
+    pp->buffer.size = 0;
+    for (size_t size = sizeof chunk;
+         size == sizeof chunk && pp->buffer.size <= MAX_SOURCE_BYTES && !pp->buffer.failed;) {
+        size = fread(chunk, 1, sizeof chunk, file);
+        fk_text_append(&pp->buffer, chunk, size);
+    }
+    bool was_read = !ferror(file);
+    fclose(file);
+    if (pp->buffer.failed)
+        fk_escape(pp->job);
+    return was_read;
+}
+
+/* False if there is no such file, which is then added to `tried`. */
+static bool try_file(Preprocessor *pp, const Request *request, const char *path, Text *tried)
+{
+    const Name *identity = identity_of(pp, path);
+    const Source *earlier = fk_map_get(&pp->taken, identity);
+    if (earlier && request->once)
+        return true;
+    if (!read_file(pp, path)) {
+        fk_putf(tried, "%s%s", tried->size ? ", " : "", path);
+        return false;
+    }
+    enter(pp, request, earlier ? earlier->name : path, identity);
+    return true;
+}
+
+static void include_file(Preprocessor *pp, const Request *request)
+{
+    Text tried = {.job = pp->job};
+    if (try_file(pp, request, beside_includer(pp, request->path), &tried))
+        return;
+    const fk_preprocess *user = pp->options->user;
+    for (size_t i = 0; user && request->path[0] != '/' && i < user->include_paths.count; i++) {
+        const char *folder = user->include_paths.items[i];
+        if (!folder)
+            fk_fail(pp->job, FK_ERROR_ARGUMENT, NULL, "an include path is NULL");
+        if (try_file(pp, request, join_path(pp->job, folder, strlen(folder), request->path),
+                     &tried))
+            return;
+    }
+    fk_fail(pp->job, FK_ERROR_FILE, request->at, "cannot find or read the include '%s' (tried %s)",
+            request->path, fk_text_string(&tried));
+}
+
+/* From the caller ---------------------------------------------------------------------------- */
+
+/* A callback may ignore the folder that a path is asked from. So the same path with the same text
+ * is the same file, wherever it is included. */
+static bool was_supplied_before(Preprocessor *pp, const Name *path)
+{
+    const Source *earlier = fk_map_get(&pp->supplied, path);
+    if (!earlier || pp->buffer.size < earlier->size)
+        return false;
+    size_t extra = pp->buffer.size - earlier->size;
+    const char *text = fk_text_string(&pp->buffer);
+    return (extra == 0 || (extra == 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0)) &&
+           memcmp(text + extra, earlier->text, earlier->size) == 0;
+}
+
+static void include_supplied(Preprocessor *pp, const Request *request)
+{
+    const Name *identity = identity_of(pp, beside_includer(pp, request->path));
+    if (request->once && fk_map_get(&pp->taken, identity))
+        return;
+
+    const fk_preprocess *user = pp->options->user;
+    pp->buffer.size = 0;
+    bool found = user->include(request->path, pp->file->source->name, &pp->buffer, user->user);
+    if (pp->buffer.failed)
+        fk_escape(pp->job);
+    if (!found)
+        fk_fail(pp->job, FK_ERROR_FILE, request->at, "cannot find the include '%s'", request->path);
+
+    const Name *path = identity_of(pp, request->path);
+    if (request->once && was_supplied_before(pp, path))
+        return;
+    enter(pp, request, identity->text, identity);
+    fk_map_set(pp->job, &pp->supplied, path, (void *)pp->file->source);
+}
+
+void fk_pp_include(Preprocessor *pp, const Token *path, bool once)
+{
+    Request request = {fk_job_copy(pp->job, path->spelling + 1, path->length - 2), path->at, once};
+    if (!request.path[0])
+        fk_fail(pp->job, FK_ERROR_SYNTAX, path->at, "the include's name is empty");
+    if (++pp->include_count > MAX_INCLUDES)
+        fk_fail(pp->job, FK_ERROR_LIMIT, path->at,
+                "the source has more than the limit of %d includes", MAX_INCLUDES);
+    if (!pp->file->identity) {
+        pp->file->identity = identity_of(pp, pp->file->source->name);
+        fk_map_set(pp->job, &pp->taken, pp->file->identity, (void *)pp->file->source);
+    }
+    if (pp->options->user && pp->options->user->include)
+        include_supplied(pp, &request);
+    else
+        include_file(pp, &request);
+}

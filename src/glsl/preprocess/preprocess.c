@@ -1,0 +1,85 @@
+/* The preprocessor's outer loop, which collects the tokens that are left for the parser. */
+#include "glsl/preprocess/preprocessor.h"
+
+/* Generous for most code, so that the list is seldom moved. */
+enum { BYTES_PER_TOKEN = 3, SPARE_TOKENS = 16 };
+
+static TokenVector reserve_tokens(Job *job, const Source *source)
+{
+    size_t capacity = source->size / BYTES_PER_TOKEN + SPARE_TOKENS;
+    return (TokenVector){fk_job_take(job, capacity * sizeof(Token)), 0, capacity};
+}
+
+/* Room for one more token, which is kept only if the count is then raised. */
+static inline Token *next_slot(Job *job, TokenVector *tokens)
+{
+    if (tokens->count == tokens->capacity)
+        tokens->items = fk_job_grow(job, tokens->items, &tokens->capacity, sizeof(Token));
+    return &tokens->items[tokens->count];
+}
+
+void fk_pp_fail_steps(Preprocessor *pp, Location at)
+{
+    fk_fail(pp->job, FK_ERROR_LIMIT, at,
+            "the source exceeds the limit of %d tokens, counting every step of macro expansion",
+            MAX_TOKENS);
+}
+
+static void define_for_caller(Preprocessor *pp, const fk_preprocess *user)
+{
+    if ((user->defines.count && !user->defines.items) ||
+        (user->include_paths.count && !user->include_paths.items))
+        fk_fail(pp->job, FK_ERROR_ARGUMENT, NULL,
+                "a list of defines or include paths has a count but no items");
+    for (size_t i = 0; i < user->defines.count; i++)
+        fk_pp_define_for_caller(pp, user->defines.items[i]);
+}
+
+/* The word after @ is ours, whatever macros there are. */
+static bool ends_with_at_sign(const TokenVector *tokens)
+{
+    return tokens->count && tokens->items[tokens->count - 1].kind == TOKEN_AT;
+}
+
+TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
+                               const PreprocessOptions *options)
+{
+    static const PreprocessOptions no_options = {0};
+    Preprocessor pp = {.job = job,
+                       .names = names,
+                       .options = options ? options : &no_options,
+                       .buffer = {.job = job}};
+    if (pp.options->user)
+        define_for_caller(&pp, pp.options->user);
+    fk_pp_open(&pp, source, NULL);
+
+    TokenVector tokens = reserve_tokens(job, source);
+    for (;;) {
+        Token *token = next_slot(job, &tokens);
+        if (!pp.pending.count || !fk_pp_take_pending(&pp, token))
+            fk_pp_read(&pp, token);
+        if (token->kind == TOKEN_NAME) {
+            if (fk_pp_may_be_macro(&pp, token->name) && !ends_with_at_sign(&tokens) &&
+                fk_pp_expand(&pp, token))
+                continue;
+        } else if (token->kind == TOKEN_END) {
+            return (TokenList){tokens.items, tokens.count, pp.version};
+        } else if (fk_token_is_stray(token)) {
+            fk_fail_stray(job, token);
+        }
+        tokens.count++;
+    }
+}
+
+TokenList fk_tokenize(Job *job, Names *names, const Source *source)
+{
+    Lexer lexer = fk_lexer_make(job, names, source);
+    for (TokenVector tokens = reserve_tokens(job, source);; tokens.count++) {
+        Token *token = next_slot(job, &tokens);
+        fk_lex(&lexer, token);
+        if (token->kind == TOKEN_END)
+            return (TokenList){tokens.items, tokens.count, 0};
+        if (fk_token_is_stray(token))
+            fk_fail_stray(job, token);
+    }
+}

@@ -1,0 +1,247 @@
+/* What a planner adds to the graph: kernels of glsl-lib/ops, views and constants. */
+#include <stdio.h>
+
+#include "graph/build/context.h"
+#include "layout/layout.h"
+#include "link/embedded.h"
+
+extern const EmbeddedLibrary fk_embedded_ops[];
+
+typedef struct OpParameter {
+    const char *name;
+    ValueKind kind;
+    const void *items;
+    size_t count;
+} OpParameter;
+
+/* Sources ------------------------------------------------------------------------------------ */
+
+/* The table has each name in angle brackets. Its last row, of zeros, stands for none. */
+static const EmbeddedLibrary *find_file(const char *name)
+{
+    size_t length = strlen(name);
+    const EmbeddedLibrary *file = fk_embedded_ops;
+    while (file->name &&
+           (strlen(file->name) != length + 2 || memcmp(file->name + 1, name, length) != 0))
+        file++;
+    return file;
+}
+
+static bool include_file(const char *path, const char *from, fk_text *text, void *user)
+{
+    (void)from;
+    (void)user;
+    const EmbeddedLibrary *file = find_file(path);
+    if (file->text)
+        fk_text_append(text, file->text, file->size);
+    return file->text != NULL;
+}
+
+static fk_source source_of(const char *name, fk_names defines)
+{
+    const EmbeddedLibrary *file = find_file(name);
+    return (fk_source){.text = file->text,
+                       .size = file->size,
+                       .name = file->name,
+                       .preprocess = {.defines = defines, .include = include_file},
+                       .built_ins_only = true};
+}
+
+fk_source fk_copy_source(fk_dtype dtype)
+{
+    static const char *const defines[] = {[FK_FLOAT32] = "T=float", [FK_INT32] = "T=int"};
+    return source_of("copy.glsl", (fk_names){&defines[dtype], 1});
+}
+
+/* Setting up a kernel ------------------------------------------------------------------------ */
+
+static const char *glsl_type(fk_type type)
+{
+    return type == FK_TYPE_FLOAT32 ? "float" : "int";
+}
+
+void fk_op_bind(OpKernel *kernel, const char *name, fk_value *value)
+{
+    if (!value)
+        return;
+    Job *job = kernel->op->job;
+    PUSH(job, kernel->input_names, fk_job_copy(job, name, strlen(name)));
+    PUSH(job, kernel->inputs, value);
+    PUSH(job, kernel->quad_axes, -1);
+    fk_op_define(kernel, "T_%s=%s", name, glsl_type(value->type));
+}
+
+void fk_op_define(OpKernel *kernel, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *define = fk_job_take(kernel->op->job, size);
+    va_start(arguments, format);
+    vsnprintf(define, size, format, arguments);
+    va_end(arguments);
+    PUSH(kernel->op->job, kernel->defines, define);
+}
+
+void fk_op_define_ints(OpKernel *kernel, const char *name, const int *items, int count)
+{
+    Text choices = {.job = kernel->op->job};
+    for (int i = 0; i + 1 < count; i++)
+        fk_putf(&choices, "(axis) == %d ? %d : ", i, items[i]);
+    fk_op_define(kernel, "%s(axis)=(%s%d)", name, fk_text_string(&choices),
+                 count ? items[count - 1] : 0);
+}
+
+static void set(OpKernel *kernel, const char *name, ValueKind kind, const void *items, int count)
+{
+    Job *job = kernel->op->job;
+    OpParameter *parameter = NEW(job, OpParameter);
+    *parameter =
+        (OpParameter){fk_job_copy(job, name, strlen(name)), kind,
+                      fk_job_copy(job, items, (size_t)count * sizeof(int32_t)), (size_t)count};
+    PUSH(job, kernel->parameters, parameter);
+}
+
+void fk_op_set_floats(OpKernel *kernel, const char *name, const float *items, int count)
+{
+    set(kernel, name, VALUE_FLOATS, items, count);
+}
+
+void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, int count)
+{
+    set(kernel, name, VALUE_INTS, items, count);
+}
+
+/* Results ------------------------------------------------------------------------------------ */
+
+/* With room for one more. */
+static const char **keep_strings(fk_graph *graph, const char *const *strings, size_t count)
+{
+    const char **kept = NEW_ARRAY(&graph->job, const char *, count + 1);
+    for (size_t i = 0; i < count; i++)
+        kept[i] = fk_graph_keep_string(graph, strings[i]);
+    return kept;
+}
+
+static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_partial,
+                      fk_layout blocks)
+{
+    fk_graph *graph = kernel->op->context->graph;
+    shape = fk_checked_dims(graph, fk_dims_shape(&shape));
+    if (fk_dims_count(&shape) == 0)
+        return fk_constant_new(graph, shape, type, NULL);
+
+    Node *node = fk_node_new(graph, kernel->op->context->label);
+    const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
+    defines[kernel->defines.count] = fk_format_string(&graph->job, "T=%s", glsl_type(type));
+    node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count + 1});
+    node->input_count = kernel->inputs.count;
+    node->input_names = keep_strings(graph, kernel->input_names.items, node->input_count);
+    node->inputs =
+        fk_graph_keep(graph, kernel->inputs.items, node->input_count, sizeof *node->inputs);
+    node->is_partial = is_partial;
+    node->blocks = blocks;
+    for (size_t i = 0; i < node->input_count && !node->input_quad_axes; i++)
+        if (kernel->quad_axes.items[i] >= 0)
+            node->input_quad_axes =
+                fk_graph_keep(graph, kernel->quad_axes.items, node->input_count, sizeof(int));
+    for (size_t i = 0; i < kernel->parameters.count; i++) {
+        const OpParameter *p = kernel->parameters.items[i];
+        fk_graph_insist(graph, fk_parameters_set(graph->device, &node->own_parameters, p->name,
+                                                 p->kind, p->items, p->count, graph->job.error));
+    }
+    fk_value *output;
+    fk_node_add(graph, node, fk_dims_shape(&shape), &type, &output, 1);
+    return output;
+}
+
+fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
+{
+    return emit(kernel, shape, type, false, FK_LAYOUT_AUTO);
+}
+
+fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type)
+{
+    return emit(kernel, shape, type, true, FK_LAYOUT_AUTO);
+}
+
+fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)
+{
+    (void)op;
+    return fk_view_of(value, shape, offset, strides);
+}
+
+fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data)
+{
+    fk_graph *graph = op->context->graph;
+    return fk_constant_new(graph, fk_checked_dims(graph, fk_dims_shape(&shape)), type, data);
+}
+
+/* Tuned kernels ------------------------------------------------------------------------------ */
+
+int fk_op_most_layers(const Op *op)
+{
+    const fk_graph *graph = op->context->graph;
+    if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
+        op->limits.no_float_textures)
+        return 0;
+    if (graph->device->driver.target == FK_TARGET_ES100)
+        return 1; /* It has no array textures. */
+    return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
+}
+
+bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
+{
+    fk_spec spec = {.shape = fk_dims_shape(&shape), .layout = fk_layout_quads(axis, 1)};
+    return fk_dims_count(&shape) > 0 &&
+           fk_spec_resolve(&spec, op->context->graph->device->driver.target, &op->limits, NULL);
+}
+
+int fk_op_quad_axis(const fk_value *value)
+{
+    return fk_axis_in_view(value, value->base->quad_axis);
+}
+
+int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes)
+{
+    int axis =
+        value->base->quad_axis >= 0 ? fk_op_quad_axis(value) : fk_suggest_quad_axis(value, axes);
+    bool suits = axis >= 0 && axes >> axis & 1 && value->type == FK_TYPE_FLOAT32 &&
+                 fk_op_most_layers(op) && fk_op_fits_quads(op, value->view.dims, axis);
+    return suits ? axis : -1;
+}
+
+void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis)
+{
+    bool can_lie_so =
+        fk_op_most_layers(kernel->op) && fk_op_fits_quads(kernel->op, value->view.dims, axis);
+    /* The host can rearrange a constant in less time than a program takes to compile. */
+    if (can_lie_so && value != value->base && value->base->data && fk_axis_in_base(value, axis) < 0)
+        value = fk_copy_of(value);
+    fk_op_bind(kernel, name, value);
+    kernel->quad_axes.items[kernel->quad_axes.count - 1] = can_lie_so ? axis : -1;
+    fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);
+}
+
+fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks)
+{
+    int layers = blocks.layers ? blocks.layers : 1;
+    fk_op_define(kernel, "LAYERS=%d", layers);
+    return emit(kernel, shape, FK_TYPE_FLOAT32, blocks.is_partial,
+                fk_layout_quads(blocks.axis, layers));
+}
+
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
+                              bool is_partial)
+{
+    int axis = fk_op_choose_quad_axis(kernel->op, x, ~changed);
+    if (axis < 0 || !fk_op_fits_quads(kernel->op, shape, axis)) {
+        fk_op_bind(kernel, "X", x);
+        return emit(kernel, shape, x->type, is_partial, FK_LAYOUT_AUTO);
+    }
+    fk_op_bind_quads(kernel, "X", x, axis);
+    fk_op_define(kernel, "QUAD_AXIS=%d", axis);
+    return fk_op_emit_blocks(kernel, shape, (BlockOutput){axis, .is_partial = is_partial});
+}

@@ -1,0 +1,126 @@
+/* A graph's life, and what its calls share. */
+#include "graph/build/graph.h"
+
+#include <stdio.h>
+
+#include "graph/plan/plan.h"
+
+static bool check_layout(fk_layout layout, fk_error *error)
+{
+    return (fk_layout_name(layout) && layout < FK_LAYOUT_INTERNAL) ||
+           fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)layout);
+}
+
+static bool check_desc(const fk_graph_desc *desc, fk_error *error)
+{
+    if (!check_layout(desc->layout, error) || !check_layout(desc->io_layout, error))
+        return false;
+    if (!fk_storage_name(desc->storage))
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a storage", (int)desc->storage);
+    return true;
+}
+
+fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error *error)
+{
+    const fk_graph_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    if (!fk_check_handle(device, "device", error) || !check_desc(desc, error) ||
+        !fk_device_registry(device, error))
+        return NULL;
+    fk_graph *graph = fk_device_allocate(device, 1, sizeof *graph, error);
+    if (!graph)
+        return NULL;
+    graph->device = device;
+    graph->desc = *desc;
+    graph->tuning =
+        (Tuning){.few_elements = 4096, .busy_fragments = device->software ? 256 : 16384};
+    graph->job.arena.allocator = device->allocator;
+    return graph;
+}
+
+void fk_graph_destroy(fk_graph *graph)
+{
+    if (!graph)
+        return;
+    fk_device *device = graph->device;
+    fk_plan_destroy(graph->plan);
+    for (size_t i = 0; i < graph->values.count; i++)
+        fk_device_release(device, graph->values.items[i]->data);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        fk_parameters_free(device, &graph->nodes.items[i]->own_parameters);
+    fk_arena_free(&graph->text.arena);
+    fk_arena_free(&graph->job.arena);
+    fk_device_release(device, graph);
+}
+
+typedef struct Work {
+    fk_graph *graph;
+    Job *scratch;
+    void (*run)(void *argument);
+    void *argument;
+} Work;
+
+static void start_work(void *argument)
+{
+    const Work *work = argument;
+    if (work->scratch) {
+        work->scratch->arena.allocator = work->graph->device->allocator;
+        work->scratch->error = work->graph->job.error;
+        work->scratch->escape = work->graph->job.escape;
+    }
+    work->run(work->argument);
+}
+
+bool fk_graph_work(fk_graph *graph, Job *scratch, void (*work)(void *argument), void *argument,
+                   fk_error *error)
+{
+    fk_error *outer = graph->job.error;
+    graph->job.error = error;
+    bool done = fk_job_run(&graph->job, start_work, &(Work){graph, scratch, work, argument});
+    graph->job.error = outer;
+    return done;
+}
+
+void fk_graph_fail(fk_graph *graph, fk_status status, const char *format, ...)
+{
+    fk_error_set(graph->job.error, status, "%s", "");
+    va_list arguments;
+    va_start(arguments, format);
+    fk_error_vappend(graph->job.error, format, arguments);
+    va_end(arguments);
+    fk_escape(&graph->job);
+}
+
+void fk_error_label(fk_error *error, const char *label)
+{
+    if (!error)
+        return;
+    char message[sizeof error->message];
+    memcpy(message, error->message, sizeof message);
+    error->message[0] = '\0';
+    fk_error_append(error, "%.200s: %s", label, message);
+}
+
+bool fk_graph_check_open(const fk_graph *graph, fk_error *error)
+{
+    return fk_check_handle(graph, "graph", error) &&
+           (!graph->plan || fk_error_set(error, FK_ERROR_ARGUMENT,
+                                         "the graph is prepared, so nothing can be added to it"));
+}
+
+bool fk_graph_check_value(const fk_graph *graph, const fk_value *value, fk_error *error)
+{
+    return fk_check_handle(graph, "graph", error) && fk_check_handle(value, "value", error) &&
+           (value->graph == graph ||
+            fk_error_set(error, FK_ERROR_ARGUMENT, "the value belongs to another graph"));
+}
+
+void *fk_graph_keep(fk_graph *graph, const void *items, size_t count, size_t size)
+{
+    return fk_job_copy(&graph->job, items, count * size);
+}
+
+const char *fk_graph_keep_string(fk_graph *graph, const char *string)
+{
+    return string ? fk_job_copy(&graph->job, string, strlen(string)) : NULL;
+}

@@ -1,0 +1,203 @@
+/* What an operator is written with.
+ *
+ * An operator is a row of its family's table and a planner. The planner checks the inputs and the
+ * attributes, works out the shape, and says which kernels and views compute the result. It makes
+ * no GL call and does no arithmetic on elements. It runs as a job: a failure does not return. */
+#ifndef FK_GRAPH_BUILD_OP_H
+#define FK_GRAPH_BUILD_OP_H
+
+#include <fragkit/graph.h>
+
+#include "base/text.h"
+
+typedef struct Op Op;
+
+/* A shape, by value. */
+typedef struct Dims {
+    int rank;
+    int sizes[FK_MAX_RANK];
+} Dims;
+
+/* What a device is like, beyond its limits. */
+typedef struct Tuning {
+    size_t few_elements; /* Below so many, a draw costs the same in any layout. */
+    int busy_fragments;  /* So many in a draw keep the device busy. */
+} Tuning;
+
+enum { LATEST_OPSET = 17, ANY_COUNT = 1 << 30 };
+
+typedef struct OpRow {
+    const char *type;
+    int first_opset;
+    int least_inputs, most_inputs;
+    void (*plan)(Op *op);
+    const char *variant; /* for a planner that serves several rows */
+    unsigned constant_inputs;
+    const char *note;
+} OpRow;
+
+/* Each ends with a row of zeros. */
+extern const OpRow fk_elementwise_ops[], fk_shape_ops[], fk_sampling_ops[], fk_reduction_ops[],
+    fk_network_ops[], fk_classification_ops[];
+
+struct Op {
+    Job *job; /* for scratch memory, until the planner returns */
+    const OpRow *row;
+    int opset;
+    fk_value **inputs;
+    int input_count;
+    fk_value **outputs; /* for the planner to set; one left NULL is refused by name */
+    int output_count;   /* as many as the caller asks for */
+    fk_limits limits;   /* the device's: loop_iterations is 0 if there is no budget */
+    Tuning tuning;
+    struct OpContext *context;
+};
+
+/* The message gets the node's name and type in front. */
+_Noreturn void fk_op_fail(Op *op, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Values */
+
+/* NULL for an optional input that is left out. */
+fk_value *fk_op_input(const Op *op, int index);
+
+Dims fk_dims_of(const fk_value *value);
+
+static inline fk_shape fk_dims_shape(const Dims *dims)
+{
+    return (fk_shape){dims->sizes, dims->rank};
+}
+
+/* The product of the sizes of axes `from` to `to`. Fails if it is beyond an int. */
+int fk_op_product(Op *op, const Dims *dims, int from, int to);
+
+/* Fails unless it is a size: from 0 to the largest int. */
+int fk_op_size(Op *op, int64_t size);
+
+/* A negative axis counts from the end. Fails outside the rank. */
+int fk_op_axis(Op *op, int64_t axis, int rank);
+
+/* As in NumPy. */
+Dims fk_op_broadcast(Op *op, Dims a, Dims b);
+
+#define TYPE_BIT(type) (1U << (type))
+enum {
+    FLOAT_TYPES = TYPE_BIT(FK_TYPE_FLOAT32),
+    INTEGER_TYPES = TYPE_BIT(FK_TYPE_INT32) | TYPE_BIT(FK_TYPE_INT64),
+    NUMBER_TYPES = FLOAT_TYPES | INTEGER_TYPES,
+    ALL_TYPES = NUMBER_TYPES | TYPE_BIT(FK_TYPE_BOOL)
+};
+
+/* Returns the input, and fails if it is left out or of another type. */
+fk_value *fk_op_require(Op *op, int index, unsigned types);
+
+/* Whether it depends on no input of the graph. */
+bool fk_value_is_constant(const fk_value *value);
+
+typedef struct Ints {
+    const int64_t *items; /* NULL if the attribute or the input is left out */
+    int count;
+} Ints;
+
+typedef struct Floats {
+    const float *items;
+    int count;
+} Floats;
+
+/* The elements of an input, computed now if need be. Fails if it is not constant. */
+Ints fk_op_input_ints(Op *op, int index);
+Floats fk_op_input_floats(Op *op, int index);
+
+/* Attributes. One that the planner has not asked for by the time it returns is refused. */
+
+bool fk_op_has(Op *op, const char *name);
+int64_t fk_op_int(Op *op, const char *name, int64_t fallback);
+float fk_op_float(Op *op, const char *name, float fallback);
+Ints fk_op_ints(Op *op, const char *name);
+Floats fk_op_floats(Op *op, const char *name);
+fk_value *fk_op_tensor(Op *op, const char *name); /* NULL if it is left out */
+
+/* The position of the text among the choices; 0 if it is left out. */
+int fk_op_choice(Op *op, const char *name, fk_names choices);
+
+/* Results */
+
+/* A kernel of glsl-lib/ops, being set up. Start with `OpKernel kernel = {.op = op, .file = ...}`.
+ * The file may @include others of that folder. */
+typedef struct OpKernel {
+    Op *op;
+    const char *file; /* such as "conv.glsl" */
+    VECTOR(const char *) input_names;
+    VECTOR(fk_value *) inputs;
+    VECTOR(int) quad_axes; /* of each input, or -1 */
+    VECTOR(const char *) defines;
+    VECTOR(struct OpParameter *) parameters;
+} OpKernel;
+
+/* Also defines T_name as float or int, by the value's type. Does nothing for NULL, so the kernel
+ * can ask with #ifdef T_name. */
+void fk_op_bind(OpKernel *kernel, const char *name, fk_value *value);
+
+/* "NAME" or "NAME=VALUE", formatted as by printf. Pass floats as parameters instead. */
+void fk_op_define(OpKernel *kernel, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Defines NAME(axis) as a constant expression that gives one of the numbers. */
+void fk_op_define_ints(OpKernel *kernel, const char *name, const int *items, int count);
+
+/* Sets a uniform that the kernel declares. */
+void fk_op_set_floats(OpKernel *kernel, const char *name, const float *items, int count);
+void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, int count);
+
+/* Adds the kernel to the graph, with T defined as float or int by `type`. */
+fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
+
+/* As fk_op_emit, for a partial result: it is never stored with less than full precision. */
+fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type);
+
+/* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
+ * src/codegen/blocks.c. They work on floats. */
+
+/* How many layers a block kernel may write: 0 if the graph or the device allows no tuned kernel. */
+int fk_op_most_layers(const Op *op);
+
+/* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */
+bool fk_op_fits_quads(const Op *op, Dims shape, int axis);
+
+/* The axis along which the value is going to lie in quads; -1 if that is still open. */
+int fk_op_quad_axis(const fk_value *value);
+
+/* Of the axes whose bits are set, one along which a tuned kernel can read the value with no copy:
+ * the innermost, if its layout is open. -1 if there is none, or if the value is too small to be
+ * worth a layout of its own. */
+int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes);
+
+/* As fk_op_bind, for an input that is read as `vec4 fk_quad_NAME(i, j, ...)`: four
+ * elements along the axis, whose index counts quads, with zeros beyond its end. The value is laid
+ * out so if that is still open, and else copied. */
+void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis);
+
+typedef struct BlockOutput {
+    int axis;        /* of the quads */
+    int layers;      /* rows of the second last axis, which is then not that of the quads [1] */
+    bool is_partial; /* as for fk_op_emit_partial */
+} BlockOutput;
+
+/* As fk_op_emit, for a block kernel whose shape fits. It defines LAYERS. */
+fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks);
+
+/* Binds X and emits a kernel on glsl-lib/ops/lanewise.glsl, which moves whole quads if they can lie
+ * along an axis whose bit is not set in `changed`. The result has the type of `x`. */
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
+                              bool is_partial);
+
+/* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
+ * itself. NULL strides make a reshape. Costs a draw only where it must. */
+fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides);
+
+/* `data` is as for fk_graph_constant. For what comes from attributes and shapes. */
+fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data);
+
+/* The first output of another operator. */
+fk_value *fk_op_apply(Op *op, const fk_op_desc *desc);
+
+#endif

@@ -1,0 +1,79 @@
+/* Views. A view of a view is one view of their base wherever strides can say so, and otherwise a
+ * view of a copy. */
+#include "graph/build/graph.h"
+
+#include "layout/layout.h"
+
+bool fk_is_reshape(const fk_value *value)
+{
+    const View *view = &value->view;
+    View row_major = fk_view_row_major(view->dims);
+    return fk_dims_count(&view->dims) == fk_dims_count(&value->base->view.dims) &&
+           memcmp(view->strides, row_major.strides, sizeof view->strides) == 0;
+}
+
+fk_value *fk_view_new(fk_value *base, View view)
+{
+    fk_value *value = fk_value_new(base->graph, view.dims, base->type);
+    value->view = view;
+    value->base = base;
+    value->is_constant = base->is_constant;
+    return value;
+}
+
+fk_value *fk_copy_of(fk_value *view)
+{
+    if (view->copy)
+        return view->copy;
+    if (!view->base->data ||
+        fk_dims_count(&view->view.dims) > fk_dims_count(&view->base->view.dims))
+        return view->copy = fk_node_copy(view)->outputs[0];
+
+    fk_constant_elements(view);
+    fk_value *copy = fk_value_new(view->graph, view->view.dims, view->type);
+    copy->is_constant = true;
+    copy->data = view->data;
+    view->data = NULL;
+    return view->copy = copy;
+}
+
+fk_value *fk_view_of(fk_value *value, Dims dims, int offset, const int *strides)
+{
+    fk_graph *graph = value->graph;
+    dims = fk_checked_dims(graph, fk_dims_shape(&dims));
+    fk_graph_insist(graph, fk_view_check(&(fk_view){fk_dims_shape(&dims), offset, strides},
+                                         fk_value_shape(value), "the value", graph->job.error));
+    if (fk_dims_count(&dims) == 0)
+        return fk_constant_new(graph, dims, value->type, NULL);
+
+    View view = fk_view_row_major(dims), composed;
+    view.offset = offset;
+    for (int axis = 0; strides && axis < dims.rank; axis++)
+        view.strides[axis] = dims.sizes[axis] == 1 ? 0 : strides[axis];
+    if (fk_view_compose(&value->view, &view, &composed))
+        return fk_view_new(value->base, composed);
+    return fk_view_new(fk_copy_of(value), view);
+}
+
+typedef struct Viewing {
+    fk_value *value;
+    const fk_view *view;
+    fk_value *result;
+} Viewing;
+
+static void add_view(void *argument)
+{
+    Viewing *viewing = argument;
+    const fk_view *view = viewing->view;
+    Dims dims = fk_checked_dims(viewing->value->graph, view->shape);
+    viewing->result = fk_view_of(viewing->value, dims, view->offset, view->strides);
+}
+
+fk_value *fk_graph_view(fk_graph *graph, fk_value *value, const fk_view *view, fk_error *error)
+{
+    Viewing viewing = {value, view, NULL};
+    if (fk_graph_check_open(graph, error) && fk_graph_check_value(graph, value, error) &&
+        fk_check_handle(view, "view", error))
+        fk_graph_work(graph, NULL, add_view, &viewing, error);
+    return viewing.result;
+}

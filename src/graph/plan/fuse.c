@@ -1,0 +1,172 @@
+/* Fusion: which nodes share a shader.
+ *
+ * Tasks are visited from the last to the first, so that all the readers of a task have their
+ * groups by its turn. It joins them if they are all in one, and none needs more of it than the
+ * element at its own position. */
+#include "graph/plan/plan.h"
+#include "layout/layout.h"
+#include "runtime/kernel.h"
+
+/* Beyond this, a draw saves little, and drivers take long to compile. */
+enum { MAX_GROUP_SIZE = 32 };
+
+/* llvmpipe's time to compile grows steeply with the loops that follow each other in a shader: to
+ * minutes for a few nodes, since each has its loops once for every lane of a texel. */
+enum { MAX_LOOPING_NODES = 2 };
+
+/* What follows a block kernel is written out for each of a fragment's elements, up to 32. */
+enum { MAX_BLOCK_GROUP_SIZE = 8 };
+
+static bool works_alone(const Node *node)
+{
+    return node->is_texel_level || (node->kernel && node->kernel->check);
+}
+
+static bool can_be_stage(const Task *task)
+{
+    return !task->is_kept && task->node->output_count == 1 && !works_alone(task->node);
+}
+
+static const fk_registry *needed_registry(const Node *node)
+{
+    return node->desc.source.built_ins_only ? NULL : node->desc.registry;
+}
+
+static bool has_settings_of(const Task *task, const Task *leader)
+{
+    const fk_generate_desc *own = &task->node->desc, *other = &leader->node->desc;
+    const fk_registry *registry = needed_registry(task->node);
+    return task->runs_once == leader->runs_once && own->safe == other->safe &&
+           own->passes == other->passes &&
+           (!registry || !leader->group.registry || registry == leader->group.registry);
+}
+
+static bool is_cheap(const Node *node)
+{
+    return node->is_elementwise && node->loop_iterations == 0;
+}
+
+/* Whether it is costly, or can be folded into the end of a task that is. */
+static bool has_own_draw(const Task *task)
+{
+    const Node *node = task->node;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const Task *producer = fk_producer(node->inputs[i]);
+        if (producer && producer->has_own_draw && producer->runs_once == task->runs_once &&
+            node->inputs[i] == node->inputs[i]->base && can_be_stage(producer) &&
+            fk_dims_equal(&producer->node->dims, &node->dims))
+            return true;
+    }
+    return !is_cheap(node);
+}
+
+/* An element that is broadcast is computed again for each of its uses, so that must save a draw. */
+static bool is_worth_joining(const Task *task, const Node *leader)
+{
+    const Node *node = task->node;
+    if (!fk_broadcasts(fk_dims_shape(&node->dims), fk_dims_shape(&leader->dims)))
+        return false;
+    return fk_dims_count(&node->dims) == fk_dims_count(&leader->dims) || !task->has_own_draw;
+}
+
+static struct Group with_member(struct Group group, Task *task, int replaced_textures)
+{
+    const Node *node = task->node;
+    group.first = task;
+    group.size++;
+    group.textures += (int)node->input_count - replaced_textures;
+    group.looping += node->loop_iterations > 0;
+    group.loop_iterations += node->loop_iterations;
+    group.block = node->blocks ? node : group.block;
+    group.registry = group.registry ? group.registry : needed_registry(node);
+    return group;
+}
+
+/* Loops of unknown length count as endless, so they share the budget with no others. */
+static bool is_within_limits(const struct Group *group, const fk_limits *limits)
+{
+    return group->size <= MAX_GROUP_SIZE && group->looping <= MAX_LOOPING_NODES &&
+           group->textures <= limits->inputs &&
+           (!limits->loop_iterations || group->looping < 2 ||
+            group->loop_iterations <= limits->loop_iterations);
+}
+
+/* A block kernel decides how the group's output lies, and is the only one in it with loops. */
+static bool suits_block(const struct Group *group, const Node *leader)
+{
+    const Node *block = group->block;
+    return !block ||
+           (fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
+            leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
+            group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
+}
+
+static bool join_readers(const fk_graph *graph, Task *task)
+{
+    Task *leader = task->readers.leader;
+    if (graph->desc.no_fusion || !leader || task->readers.need_texture || !can_be_stage(task) ||
+        works_alone(leader->node) || !has_settings_of(task, leader) ||
+        !is_worth_joining(task, leader->node))
+        return false;
+    struct Group joined = with_member(leader->group, task, task->readers.count);
+    if (!is_within_limits(&joined, &graph->device->limits))
+        return false;
+    if (!suits_block(&joined, leader->node) || (task->node->blocks && leader->group.block)) {
+        /* Plain kernels would be fused here, and tuning must not cost precision or range. */
+        task->node->is_partial = true;
+        return false;
+    }
+    task->leader = leader;
+    task->next = leader->group.first;
+    leader->group = joined;
+    return true;
+}
+
+static void note_reads(const Task *task)
+{
+    const Node *node = task->node;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const fk_value *input = node->inputs[i];
+        Task *producer = fk_producer(input);
+        if (!producer)
+            continue;
+        struct Readers *readers = &producer->readers;
+        readers->need_texture |= input != input->base || node->input_is_indexed[i] ||
+                                 (readers->leader && readers->leader != task->leader);
+        readers->leader = task->leader;
+        readers->count++;
+    }
+}
+
+void fk_fuse(Plan *plan)
+{
+    for (size_t i = 0; i < plan->tasks.count; i++) {
+        Task *task = plan->tasks.items[i];
+        task->readers = (struct Readers){0};
+        task->has_own_draw = has_own_draw(task);
+    }
+    for (size_t i = plan->tasks.count; i-- > 0;) {
+        Task *task = plan->tasks.items[i];
+        if (task->is_built)
+            continue;
+        if (!join_readers(plan->graph, task)) {
+            task->leader = task;
+            task->next = NULL;
+            task->group = with_member((struct Group){0}, task, 0);
+        }
+        note_reads(task);
+    }
+}
+
+/* After the stage with the longest loops if several have loops, and else in the middle. */
+void fk_split_group(Task *leader)
+{
+    Task *chosen = leader->group.first;
+    for (int i = 1; i < leader->group.size / 2; i++)
+        chosen = chosen->next;
+    for (Task *task = leader->group.first; leader->group.looping > 1 && task != leader;
+         task = task->next)
+        if (task->node->loop_iterations > chosen->node->loop_iterations)
+            chosen = task;
+    chosen->is_kept = true;
+}

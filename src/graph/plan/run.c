@@ -1,0 +1,188 @@
+/* Binding tensors to a prepared graph, and running it. */
+#include <time.h>
+
+#include "gl/objects/host_texture.h"
+#include "graph/plan/plan.h"
+#include "layout/layout.h"
+#include "runtime/tensor.h"
+
+/* Binding ------------------------------------------------------------------------------------ */
+
+static fk_tensor *tensor_of(const Port *port)
+{
+    return port->bound ? port->bound : port->own;
+}
+
+static Port *find_port(fk_graph *graph, const fk_value *value, fk_error *error)
+{
+    if (!fk_graph_check_value(graph, value, error))
+        return NULL;
+    if (!value->is_input && !value->is_result) {
+        fk_error_set(error, FK_ERROR_ARGUMENT,
+                     "the value has no tensor, since it is neither an input nor a result");
+        return NULL;
+    }
+    return fk_graph_prepare(graph, error) ? value->port : NULL;
+}
+
+fk_tensor *fk_graph_tensor(fk_graph *graph, fk_value *value, fk_error *error)
+{
+    const Port *port = find_port(graph, value, error);
+    return port ? tensor_of(port) : NULL;
+}
+
+static bool check_tensor(const Port *port, const fk_tensor *tensor, fk_error *error)
+{
+    const fk_spec *own = &port->own->spec, *given = &tensor->spec;
+    if (tensor->device != port->own->device)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "the tensor belongs to another device");
+    if (!fk_shape_equal(given->shape, own->shape))
+        return fk_error_set(error, FK_ERROR_SHAPE, "the tensor has shape %s, but the value has %s",
+                            fk_shape_text(given->shape).text, fk_shape_text(own->shape).text);
+    if (given->dtype != own->dtype)
+        return fk_error_set(error, FK_ERROR_TYPE, "the tensor is %s, but the value needs %s",
+                            fk_dtype_name(given->dtype), fk_dtype_name(own->dtype));
+    if (given->external && !port->value->is_input)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "an external texture can only be an input");
+    return true;
+}
+
+static bool compile_copy(fk_device *device, Pass *pass, const fk_spec *from, const fk_spec *to,
+                         fk_error *error)
+{
+    fk_generate_desc desc = {.source = fk_copy_source(to->dtype),
+                             .registry = device->registry,
+                             .inputs = &(fk_binding){.name = "X", .spec = *from},
+                             .input_count = 1,
+                             .output = *to,
+                             .target = device->driver.target,
+                             .limits = device->limits};
+    pass->stamp = ++device->last_stamp;
+    return fk_pass_generate(device, pass, &desc, error) &&
+           fk_pass_compile(device, pass, &desc, error);
+}
+
+/* The copy of the latest binding stays, so that alternating between like tensors costs nothing. */
+static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
+{
+    fk_device *device = tensor->device;
+    const fk_spec *from = port->value->is_input ? &tensor->spec : &port->own->spec;
+    const fk_spec *to = port->value->is_input ? &port->own->spec : &tensor->spec;
+    const fk_shader *ready = port->copy.shader;
+    if (ready && fk_spec_equal(&ready->inputs[0].spec, from) &&
+        fk_spec_equal(&ready->outputs[0].spec, to))
+        return true;
+    if (!fk_device_enter(device, error))
+        return false;
+    Pass copy = {0};
+    bool prepared = compile_copy(device, &copy, from, to, error) &&
+                    (ready || fk_texture_create(device, &port->staging, &port->own->spec, error));
+    if (!prepared && !ready)
+        fk_texture_destroy(device, &port->staging);
+    fk_device_leave(device);
+    fk_pass_free(device, prepared ? &port->copy : &copy);
+    if (prepared)
+        port->copy = copy;
+    return prepared;
+}
+
+bool fk_graph_bind(fk_graph *graph, fk_value *value, fk_tensor *tensor, fk_error *error)
+{
+    Port *port = find_port(graph, value, error);
+    if (!port || (tensor && !check_tensor(port, tensor, error)))
+        return false;
+    bool is_staged = tensor && fk_shape_count(tensor->spec.shape) > 0 &&
+                     !fk_spec_equal(&tensor->spec, &port->own->spec);
+    if (is_staged && !prepare_copy(port, tensor, error))
+        return false;
+    if (tensor)
+        tensor->handed_out = true;
+    port->bound = tensor;
+    port->is_staged = is_staged;
+    port->buffer->texture = is_staged ? &port->staging : &tensor_of(port)->texture;
+    graph->plan->ports_are_checked = false;
+    return true;
+}
+
+/* Running ------------------------------------------------------------------------------------ */
+
+/* Not when binding, since exchanging two tensors passes through such a state. */
+static bool check_sharing(Plan *plan, fk_error *error)
+{
+    for (size_t i = 0; i < plan->ports.count; i++) {
+        const Port *a = plan->ports.items[i];
+        for (size_t k = 0; a->bound && k < plan->ports.count; k++) {
+            const Port *b = plan->ports.items[k];
+            if (a == b || (a->value->is_input && b->value->is_input) ||
+                a->bound->texture.name != tensor_of(b)->texture.name)
+                continue;
+            return fk_error_set(error, FK_ERROR_ARGUMENT, "one texture is bound to %s",
+                                a->value->is_input || b->value->is_input
+                                    ? "an input and to a result; alternate between two tensors"
+                                    : "two results");
+        }
+    }
+    return plan->ports_are_checked = true;
+}
+
+static bool check_ports(Plan *plan, fk_error *error)
+{
+    for (size_t i = 0; i < plan->ports.count; i++)
+        if (!fk_host_texture_check(plan->graph->device, &tensor_of(plan->ports.items[i])->texture,
+                                   error))
+            return false;
+    return plan->ports_are_checked || check_sharing(plan, error);
+}
+
+static bool copy_staged(Plan *plan, bool inputs, fk_error *error)
+{
+    for (size_t i = 0; i < plan->ports.count; i++) {
+        Port *port = plan->ports.items[i];
+        if (!port->is_staged || port->value->is_input != inputs)
+            continue;
+        Texture *from = inputs ? &port->bound->texture : &port->staging;
+        Texture *to = inputs ? &port->staging : &port->bound->texture;
+        if (!fk_pass_draw(plan->graph->device, &port->copy, NULL, 0, &from, &to, 1, error))
+            return false;
+    }
+    return true;
+}
+
+static double finish_and_look_at_clock(const fk_device *device)
+{
+    device->driver.gl.Finish();
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool draw_steps(Plan *plan, bool timed, fk_error *error)
+{
+    fk_device *device = plan->graph->device;
+    for (size_t i = 0; i < plan->steps.count; i++) {
+        Step *step = plan->steps.items[i];
+        double start = timed ? finish_and_look_at_clock(device) : 0;
+        if (!fk_step_draw(device, step, error))
+            return false;
+        if (timed)
+            step->seconds = finish_and_look_at_clock(device) - start;
+    }
+    return true;
+}
+
+bool fk_plan_run(Plan *plan, bool timed, fk_error *error)
+{
+    fk_device *device = plan->graph->device;
+    if (!fk_device_enter(device, error))
+        return false;
+    bool ran = check_ports(plan, error) && fk_steps_check_parameters(device, plan->steps, error) &&
+               copy_staged(plan, true, error) && draw_steps(plan, timed, error) &&
+               copy_staged(plan, false, error);
+    fk_device_leave(device);
+    return ran;
+}
+
+bool fk_graph_run(fk_graph *graph, fk_error *error)
+{
+    return fk_graph_prepare(graph, error) && fk_plan_run(graph->plan, false, error);
+}

@@ -1,0 +1,164 @@
+/* Conv and ConvTranspose. */
+#include <limits.h>
+
+#include "layout/layout.h"
+#include "ops/convolution_blocks.h"
+#include "ops/fold.h"
+#include "ops/network.h"
+#include "ops/window.h"
+
+typedef struct Convolution {
+    Window window; /* with the weights' spatial sizes */
+    Dims weights;
+    int groups;
+    AutoPad auto_pad;
+} Convolution;
+
+static void read_kernel_shape(Op *op, Convolution *conv)
+{
+    Dims stated = conv->weights;
+    fk_op_spatial_ints(op, "kernel_shape", stated.rank, 1, stated.sizes);
+    for (int axis = FIRST_SPATIAL_AXIS; axis < stated.rank; axis++) {
+        int size = conv->weights.sizes[axis];
+        if (!size || size != stated.sizes[axis])
+            fk_op_fail(op, FK_ERROR_SHAPE, "W is %s, which %s",
+                       fk_shape_text(fk_dims_shape(&conv->weights)).text,
+                       size ? "differs from kernel_shape" : "has an empty spatial axis");
+        conv->window.size.sizes[axis] = size;
+    }
+}
+
+static Convolution read_convolution(Op *op)
+{
+    Convolution conv = {.window = fk_unit_window(fk_op_image(op, 1)),
+                        .weights = fk_dims_of(fk_op_require(op, 1, FLOAT_TYPES))};
+    if (conv.weights.rank != conv.window.input.rank)
+        fk_op_fail(op, FK_ERROR_SHAPE, "W has rank %d, but X has rank %d", conv.weights.rank,
+                   conv.window.input.rank);
+    int64_t groups = fk_op_int(op, "group", 1);
+    if (groups < 1 || groups > INT_MAX || conv.weights.sizes[0] % groups)
+        fk_op_fail(op, FK_ERROR_SHAPE,
+                   "group is %lld, but must be positive and divide W's first size, %d",
+                   (long long)groups, conv.weights.sizes[0]);
+    conv.groups = (int)groups;
+    read_kernel_shape(op, &conv);
+    conv.auto_pad = fk_op_read_window(op, &conv.window);
+    return conv;
+}
+
+static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
+{
+    int channels = conv->window.input.sizes[CHANNEL_AXIS];
+    if (channels != wanted)
+        fk_op_fail(op, FK_ERROR_SHAPE, "X has %d channels, but W %s with group=%d is for %lld",
+                   channels, fk_shape_text(fk_dims_shape(&conv->weights)).text, conv->groups,
+                   (long long)wanted);
+}
+
+static bool has_bias(const Op *op)
+{
+    return fk_op_input(op, 2) != NULL;
+}
+
+static fk_value *with_bias(Op *op, fk_value *y)
+{
+    if (!has_bias(op))
+        return y;
+    Dims shape = fk_dims_of(y);
+    fk_value *bias = fk_op_per_channel(op, 2, "B", shape.sizes[CHANNEL_AXIS], shape.rank);
+    return fk_op_apply(op, &(fk_op_desc){"Add", .inputs = FK_VALUES(y, bias)});
+}
+
+/* Runs the kernel on X and W. */
+static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
+{
+    Op *op = kernel->op;
+    fk_op_bind(kernel, "X", op->inputs[0]);
+    fk_op_bind(kernel, "W", op->inputs[1]);
+    return fk_op_fold(kernel, (Fold){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias(op)});
+}
+
+static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)
+{
+    OpKernel kernel = {.op = op, .file = "conv.glsl"};
+    fk_op_define_window(&kernel, window);
+    fk_op_define(&kernel, "GROUP_FEATURES=%d",
+                 shape.sizes[CHANNEL_AXIS] / window->places.sizes[CHANNEL_AXIS]);
+    return convolve(&kernel, shape, window->size);
+}
+
+void fk_plan_conv(Op *op)
+{
+    Convolution conv = read_convolution(op);
+    Window *window = &conv.window;
+    int features = conv.weights.sizes[0], group_channels = conv.weights.sizes[1];
+    check_channels(op, &conv, (int64_t)group_channels * conv.groups);
+    fk_op_slide_window(op, window, conv.auto_pad, false);
+    window->size.sizes[CHANNEL_AXIS] = window->strides[CHANNEL_AXIS] = group_channels;
+    window->places.sizes[CHANNEL_AXIS] = conv.groups;
+
+    Dims shape = window->places;
+    shape.sizes[CHANNEL_AXIS] = features;
+    fk_value *y = fk_op_convolve_in_blocks(op, window, shape, has_bias(op));
+    op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
+}
+
+/* What the input's elements spread to on an axis, with output_padding and before any is cut off. */
+static int full_size(Op *op, const Window *window, int axis, int extra)
+{
+    if (extra >= window->strides[axis] && extra >= window->dilations[axis])
+        fk_op_fail(op, FK_ERROR_ARGUMENT,
+                   "output_padding is %d on axis %d, but must be below the stride or the dilation",
+                   extra, axis);
+    if (!window->input.sizes[axis])
+        fk_op_fail(op, FK_ERROR_SHAPE, "X is empty on spatial axis %d", axis);
+    return fk_op_size(op, (int64_t)(window->input.sizes[axis] - 1) * window->strides[axis] +
+                              fk_window_span(window, axis) + extra);
+}
+
+/* Also settles the padding before each axis, which is negative if the output is to grow there. */
+static Dims transposed_shape(Op *op, Convolution *conv)
+{
+    Window *window = &conv->window;
+    Dims shape = window->input;
+    shape.sizes[CHANNEL_AXIS] = fk_op_size(op, (int64_t)conv->weights.sizes[1] * conv->groups);
+    int extra[FK_MAX_RANK] = {0};
+    fk_op_spatial_ints(op, "output_padding", shape.rank, 0, extra);
+    bool is_stated = fk_op_spatial_ints(op, "output_shape", shape.rank, 0, shape.sizes);
+    bool is_same = conv->auto_pad == PAD_SAME_UPPER || conv->auto_pad == PAD_SAME_LOWER;
+    for (int axis = FIRST_SPATIAL_AXIS; axis < shape.rank; axis++) {
+        int full = full_size(op, window, axis, extra[axis]), *size = &shape.sizes[axis];
+        if (is_stated || is_same) {
+            *size = is_stated ? *size : fk_op_size(op, (int64_t)*size * window->strides[axis]);
+            int total = full - *size, half = total / 2 - (total % 2 < 0);
+            window->before[axis] = conv->auto_pad == PAD_SAME_UPPER ? half : total - half;
+            continue;
+        }
+        if ((int64_t)window->before[axis] + window->after[axis] > full)
+            fk_op_fail(op, FK_ERROR_SHAPE, "pads cut more from axis %d than the %d that it has",
+                       axis, full);
+        *size = full - window->before[axis] - window->after[axis];
+    }
+    return shape;
+}
+
+void fk_plan_conv_transpose(Op *op)
+{
+    Convolution conv = read_convolution(op);
+    check_channels(op, &conv, conv.weights.sizes[0]);
+    Dims shape = transposed_shape(op, &conv), loops = conv.window.size;
+    const Window *window = &conv.window;
+    int tap_steps[FK_MAX_RANK];
+    for (int axis = 0; axis < loops.rank; axis++) {
+        tap_steps[axis] = window->dilations[axis] == 1 ? window->strides[axis] : 1;
+        loops.sizes[axis] = (int)fk_divide_up(loops.sizes[axis], tap_steps[axis]);
+    }
+    loops.sizes[CHANNEL_AXIS] = conv.weights.sizes[0] / conv.groups;
+
+    OpKernel kernel = {.op = op, .file = "conv_transpose.glsl"};
+    fk_op_define_ints(&kernel, "STRIDE", window->strides, loops.rank);
+    fk_op_define_ints(&kernel, "DILATION", window->dilations, loops.rank);
+    fk_op_define_ints(&kernel, "PAD_BEFORE", window->before, loops.rank);
+    fk_op_define_ints(&kernel, "TAP_STEP", tap_steps, loops.rank);
+    op->outputs[0] = with_bias(op, convolve(&kernel, shape, loops));
+}

@@ -1,0 +1,455 @@
+/* Operators that work element by element. Most are a row here and a function of the same name in
+ * unary.glsl or binary.glsl. */
+#include <float.h>
+
+#include "graph/build/op.h"
+#include "layout/layout.h"
+
+enum { TRUTH_TYPES = INTEGER_TYPES | TYPE_BIT(FK_TYPE_BOOL) };
+
+/* Attributes that reach unary.glsl as the parameter of the same name. */
+static const struct {
+    const char *type, *name;
+    float fallback;
+} parameters[] = {
+    {"Celu", "alpha", 1},
+    {"Elu", "alpha", 1},
+    {"HardSigmoid", "alpha", 0.2F},
+    {"HardSigmoid", "beta", 0.5F},
+    {"IsInf", "detect_negative", 1},
+    {"IsInf", "detect_positive", 1},
+    {"LeakyRelu", "alpha", 0.01F},
+    {"Selu", "alpha", 1.67326319F},
+    {"Selu", "gamma", 1.05070102F},
+    {"Shrink", "bias", 0},
+    {"Shrink", "lambd", 0.5F},
+    {"ThresholdedRelu", "alpha", 1},
+};
+
+static const char *function_of(const Op *op)
+{
+    return op->row->variant ? op->row->variant : op->row->type;
+}
+
+/* The oldest opsets have a hint about memory, which changes no result. */
+static void accept_legacy_hint(Op *op)
+{
+    if (op->opset < 6)
+        fk_op_ints(op, "consumed_inputs");
+}
+
+static fk_value *reshaped(Op *op, fk_value *value, Dims dims)
+{
+    return fk_op_view(op, value, dims, 0, NULL);
+}
+
+static fk_value *scalar(Op *op, float number)
+{
+    return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
+}
+
+/* One input */
+
+static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type type)
+{
+    OpKernel kernel = {.op = op, .file = "unary.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_define(&kernel, "OP=%s", function);
+    for (size_t i = 0; i < COUNT_OF(parameters); i++) {
+        if (strcmp(parameters[i].type, op->row->type) != 0)
+            continue;
+        float value = fk_op_float(op, parameters[i].name, parameters[i].fallback);
+        fk_op_set_floats(&kernel, parameters[i].name, &value, 1);
+    }
+    return fk_op_emit(&kernel, fk_dims_of(x), type);
+}
+
+static void plan_unary(Op *op, unsigned types, bool gives_truth)
+{
+    fk_value *x = fk_op_require(op, 0, types);
+    accept_legacy_hint(op);
+    op->outputs[0] =
+        emit_unary(op, function_of(op), x, gives_truth ? FK_TYPE_BOOL : fk_value_type(x));
+}
+
+static void plan_of_float(Op *op)
+{
+    plan_unary(op, FLOAT_TYPES, false);
+}
+
+static void plan_of_number(Op *op)
+{
+    plan_unary(op, NUMBER_TYPES, false);
+}
+
+static void plan_float_test(Op *op)
+{
+    plan_unary(op, FLOAT_TYPES, true);
+}
+
+static void plan_not(Op *op)
+{
+    plan_unary(op, TRUTH_TYPES, true);
+}
+
+static void plan_identity(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, ALL_TYPES);
+    op->outputs[0] = reshaped(op, x, fk_dims_of(x));
+}
+
+static fk_value *cast(Op *op, fk_value *x, fk_type type)
+{
+    if (fk_value_type(x) == type)
+        return reshaped(op, x, fk_dims_of(x));
+    const char *function = type == FK_TYPE_FLOAT32 ? "ToFloat"
+                           : type == FK_TYPE_BOOL  ? "ToBool"
+                                                   : "ToInteger";
+    return emit_unary(op, function, x, type);
+}
+
+static fk_type cast_target(Op *op)
+{
+    static const char *const onnx_types[] = {
+        "undefined", "float",  "uint8",     "int8",       "uint16",  "int16",
+        "int32",     "int64",  "string",    "bool",       "float16", "double",
+        "uint32",    "uint64", "complex64", "complex128", "bfloat16"};
+    if (!fk_op_has(op, "to"))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'to'");
+    int64_t to = fk_op_int(op, "to", 0);
+    switch (to) {
+    case 1: return FK_TYPE_FLOAT32;
+    case 6: return FK_TYPE_INT32;
+    case 7: return FK_TYPE_INT64;
+    case 9: return FK_TYPE_BOOL;
+    default:
+        fk_op_fail(
+            op, FK_ERROR_UNSUPPORTED,
+            "type %s is not supported; 'to' can be 1 (float), 6 (int32), 7 (int64) or 9 (bool)",
+            onnx_types[(uint64_t)to < COUNT_OF(onnx_types) ? to : 0]);
+    }
+}
+
+static void plan_cast(Op *op)
+{
+    op->outputs[0] = cast(op, fk_op_require(op, 0, ALL_TYPES), cast_target(op));
+}
+
+static void plan_cast_like(Op *op)
+{
+    op->outputs[0] =
+        cast(op, fk_op_require(op, 0, ALL_TYPES), fk_value_type(fk_op_require(op, 1, ALL_TYPES)));
+}
+
+/* Two inputs */
+
+static fk_type common_type(Op *op, const fk_value *a, const fk_value *b)
+{
+    fk_type left = fk_value_type(a), right = fk_value_type(b);
+    if ((left == FK_TYPE_FLOAT32) != (right == FK_TYPE_FLOAT32))
+        fk_op_fail(op, FK_ERROR_TYPE, "its inputs must have one type, not %s and %s",
+                   fk_type_name(left), fk_type_name(right));
+    if (left == right)
+        return left;
+    return left == FK_TYPE_INT64 || right == FK_TYPE_INT64 ? FK_TYPE_INT64 : FK_TYPE_INT32;
+}
+
+static OpKernel binary_kernel(Op *op, const char *function, fk_value *a, fk_value *b)
+{
+    OpKernel kernel = {.op = op, .file = "binary.glsl"};
+    fk_op_bind(&kernel, "A", a);
+    fk_op_bind(&kernel, "B", b);
+    fk_op_define(&kernel, "OP=%s", function);
+    return kernel;
+}
+
+static fk_value *emit_binary(Op *op, const char *function, fk_value *a, fk_value *b, fk_type type)
+{
+    OpKernel kernel = binary_kernel(op, function, a, b);
+    return fk_op_emit(&kernel, fk_op_broadcast(op, fk_dims_of(a), fk_dims_of(b)), type);
+}
+
+/* Gives `b` sizes of 1 at the end, so that it broadcasts from that axis of `a` on. */
+static fk_value *aligned_at(Op *op, const fk_value *a, fk_value *b, int axis)
+{
+    Dims dims = fk_dims_of(b);
+    int rank = fk_dims_of(a).rank - axis;
+    if (dims.rank > rank)
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s does not fit in %s from axis %d on",
+                   fk_shape_text(fk_value_shape(b)).text, fk_shape_text(fk_value_shape(a)).text,
+                   axis);
+    while (dims.rank < rank)
+        dims.sizes[dims.rank++] = 1;
+    return reshaped(op, b, dims);
+}
+
+/* Before opset 7, the attributes say how the second input broadcasts. */
+static fk_value *second_input(Op *op, const fk_value *a, unsigned types)
+{
+    fk_value *b = fk_op_require(op, 1, types);
+    accept_legacy_hint(op);
+    if (op->opset >= 7)
+        return b;
+    bool broadcasts = fk_op_int(op, "broadcast", 0), has_axis = fk_op_has(op, "axis");
+    int64_t axis = fk_op_int(op, "axis", 0);
+    if (!broadcasts || !has_axis || fk_dims_of(b).rank == 0)
+        return b;
+    return aligned_at(op, a, b, fk_op_axis(op, axis, fk_dims_of(a).rank));
+}
+
+static void plan_binary(Op *op, const char *function, unsigned types, bool gives_truth)
+{
+    fk_value *a = fk_op_require(op, 0, types);
+    fk_value *b = second_input(op, a, types);
+    fk_type type = common_type(op, a, b);
+    op->outputs[0] = emit_binary(op, function, a, b, gives_truth ? FK_TYPE_BOOL : type);
+}
+
+static void plan_arithmetic(Op *op)
+{
+    plan_binary(op, op->row->type, NUMBER_TYPES, false);
+}
+
+static void plan_comparison(Op *op)
+{
+    plan_binary(op, op->row->type, ALL_TYPES, true);
+}
+
+static void plan_logic(Op *op)
+{
+    plan_binary(op, op->row->type, TRUTH_TYPES, true);
+}
+
+static void plan_mod(Op *op)
+{
+    bool truncates = fk_op_int(op, "fmod", 0);
+    if (!truncates && fk_value_type(fk_op_require(op, 0, NUMBER_TYPES)) == FK_TYPE_FLOAT32)
+        fk_op_fail(op, FK_ERROR_TYPE, "floats need the attribute fmod=1");
+    plan_binary(op, truncates ? "Fmod" : "Mod", NUMBER_TYPES, false);
+}
+
+static void plan_pow(Op *op)
+{
+    fk_value *base = fk_op_require(op, 0, NUMBER_TYPES);
+    op->outputs[0] =
+        emit_binary(op, "Pow", base, second_input(op, base, NUMBER_TYPES), fk_value_type(base));
+}
+
+static void plan_prelu(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, NUMBER_TYPES), *slope = fk_op_require(op, 1, NUMBER_TYPES);
+    accept_legacy_hint(op);
+    Dims dims = fk_dims_of(x);
+    if (op->opset < 7 && fk_dims_of(slope).rank == 1 && dims.rank > 1)
+        slope = aligned_at(op, x, slope, 1);
+    op->outputs[0] = emit_binary(op, "PRelu", x, slope, common_type(op, x, slope));
+    if (!fk_shape_equal(fk_value_shape(op->outputs[0]), fk_value_shape(x)))
+        fk_op_fail(op, FK_ERROR_SHAPE, "the slope %s does not broadcast to the input's %s",
+                   fk_shape_text(fk_value_shape(slope)).text,
+                   fk_shape_text(fk_value_shape(x)).text);
+}
+
+/* Any number of inputs. Fusion makes one draw of as many as the device can read at once. */
+
+static fk_value *fold_inputs(Op *op, const char *function, unsigned types, bool is_final)
+{
+    fk_value *result = fk_op_require(op, 0, types);
+    accept_legacy_hint(op);
+    for (int i = 1; i < op->input_count; i++) {
+        fk_value *next = fk_op_require(op, i, types);
+        OpKernel kernel = binary_kernel(op, function, result, next);
+        Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
+        bool is_result = i + 1 == op->input_count && is_final;
+        result = (is_result ? fk_op_emit : fk_op_emit_partial)(&kernel, dims,
+                                                               common_type(op, result, next));
+    }
+    return op->input_count > 1 ? result : reshaped(op, result, fk_dims_of(result));
+}
+
+static void plan_fold(Op *op)
+{
+    op->outputs[0] = fold_inputs(op, function_of(op), NUMBER_TYPES, true);
+}
+
+static void plan_mean(Op *op)
+{
+    op->outputs[0] = emit_binary(op, "Div", fold_inputs(op, "Add", FLOAT_TYPES, false),
+                                 scalar(op, (float)op->input_count), FK_TYPE_FLOAT32);
+}
+
+/* The rest */
+
+/* Exporters write "no bound" as an end of int64, which no tensor can hold. */
+static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
+{
+    if (fk_value_type(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 ||
+        fk_value_type(bound) != FK_TYPE_INT64 || !fk_value_is_constant(bound))
+        return false;
+    int64_t value = fk_op_input_ints(op, index).items[0];
+    return index == 1 ? value < INT32_MIN : value > INT32_MAX;
+}
+
+static fk_value *clip_bound(Op *op, int index, const char *attribute, float fallback)
+{
+    if (op->opset < 11)
+        return scalar(op, fk_op_float(op, attribute, fallback));
+    if (fk_op_has(op, attribute))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset 11, '%s' is input %d and no attribute",
+                   attribute, index);
+    if (!fk_op_input(op, index))
+        return NULL;
+    fk_value *bound = fk_op_require(op, index, NUMBER_TYPES);
+    if (fk_shape_count(fk_value_shape(bound)) != 1)
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute,
+                   fk_shape_text(fk_value_shape(bound)).text);
+    return bounds_no_integer(op, index, bound) ? NULL : reshaped(op, bound, (Dims){0});
+}
+
+static void plan_clip(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, op->opset < 11 ? FLOAT_TYPES : NUMBER_TYPES);
+    accept_legacy_hint(op);
+    if (op->opset < 11 && op->input_count > 1)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 11, min and max are attributes");
+    OpKernel kernel = {.op = op, .file = "clip.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "LOW", clip_bound(op, 1, "min", -FLT_MAX));
+    fk_op_bind(&kernel, "HIGH", clip_bound(op, 2, "max", FLT_MAX));
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_value_type(x));
+}
+
+static void plan_where(Op *op)
+{
+    fk_value *condition = fk_op_require(op, 0, TRUTH_TYPES);
+    fk_value *x = fk_op_require(op, 1, ALL_TYPES), *y = fk_op_require(op, 2, ALL_TYPES);
+    OpKernel kernel = {.op = op, .file = "where.glsl"};
+    fk_op_bind(&kernel, "CONDITION", condition);
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Y", y);
+    Dims choices = fk_op_broadcast(op, fk_dims_of(x), fk_dims_of(y));
+    op->outputs[0] = fk_op_emit(&kernel, fk_op_broadcast(op, fk_dims_of(condition), choices),
+                                common_type(op, x, y));
+}
+
+static bool drops_at_random(Op *op)
+{
+    if (op->opset < 12) {
+        bool has_ratio = fk_op_float(op, "ratio", 0.5F) != 0;
+        return op->opset < 7 && !fk_op_int(op, "is_test", 0) && has_ratio;
+    }
+    fk_op_int(op, "seed", 0);
+    Floats ratio = fk_op_input_floats(op, 1);
+    Ints training = fk_op_input_ints(op, 2);
+    return training.count && training.items[0] && (!ratio.count || ratio.items[0] != 0);
+}
+
+static void plan_dropout(Op *op)
+{
+    accept_legacy_hint(op);
+    if (drops_at_random(op))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "training mode, which drops at random, is not supported");
+    plan_identity(op);
+    if (op->output_count < 2)
+        return;
+    fk_value *kept =
+        op->opset < 10 ? scalar(op, 1) : fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
+    op->outputs[1] = fk_op_view(op, kept, fk_dims_of(op->inputs[0]), 0, (int[FK_MAX_RANK]){0});
+}
+
+static void plan_image_scaler(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    Dims dims = fk_dims_of(x);
+    Floats bias = fk_op_floats(op, "bias");
+    if (dims.rank != 4 || (bias.items && bias.count != dims.sizes[1]))
+        fk_op_fail(op, FK_ERROR_SHAPE, "it takes [N, C, H, W] and C biases, not %s and %d",
+                   fk_shape_text(fk_value_shape(x)).text, bias.count);
+    fk_value *y =
+        emit_binary(op, "Mul", x, scalar(op, fk_op_float(op, "scale", 1)), FK_TYPE_FLOAT32);
+    if (bias.items) {
+        Dims channels = {3, {bias.count, 1, 1}};
+        y = emit_binary(op, "Add", y, fk_op_constant(op, channels, FK_TYPE_FLOAT32, bias.items),
+                        FK_TYPE_FLOAT32);
+    }
+    op->outputs[0] = y;
+}
+
+#define ROW(name, opset, least, most, planner) \
+    .type = name, .first_opset = opset, .least_inputs = least, .most_inputs = most, .plan = planner
+#define UNARY(name, opset, planner) ROW(name, opset, 1, 1, planner)
+#define BINARY(name, opset, planner) ROW(name, opset, 2, 2, planner)
+#define VARIADIC(name, planner) ROW(name, 1, 1, ANY_COUNT, planner)
+
+static const char large_angles[] = "The driver's own, so accuracy falls beyond some thousands.";
+static const char zero_divisor[] = "An integer divisor of 0 gives 0.";
+static const char saturation[] = "Between our four types. A float saturates at the int32 range.";
+
+const OpRow fk_elementwise_ops[] = {
+    {UNARY("Abs", 1, plan_of_number)},
+    {UNARY("Acos", 7, plan_of_float)},
+    {UNARY("Acosh", 9, plan_of_float)},
+    {BINARY("Add", 1, plan_arithmetic)},
+    {BINARY("And", 1, plan_logic)},
+    {UNARY("Asin", 7, plan_of_float)},
+    {UNARY("Asinh", 9, plan_of_float)},
+    {UNARY("Atan", 7, plan_of_float)},
+    {UNARY("Atanh", 9, plan_of_float)},
+    {UNARY("Cast", 6, plan_cast), .note = saturation},
+    {BINARY("CastLike", 15, plan_cast_like), .note = saturation},
+    {UNARY("Ceil", 1, plan_of_float)},
+    {UNARY("Celu", 12, plan_of_float)},
+    {ROW("Clip", 1, 1, 3, plan_clip)},
+    {UNARY("Cos", 7, plan_of_float), .note = large_angles},
+    {UNARY("Cosh", 9, plan_of_float)},
+    {BINARY("Div", 1, plan_arithmetic), .note = zero_divisor},
+    {ROW("Dropout", 1, 1, 3, plan_dropout), .constant_inputs = 1 << 1 | 1 << 2,
+     .note = "Training with a ratio above 0 is refused."},
+    {UNARY("Elu", 1, plan_of_float)},
+    {BINARY("Equal", 1, plan_comparison)},
+    {UNARY("Erf", 9, plan_of_float)},
+    {UNARY("Exp", 1, plan_of_float)},
+    {UNARY("Floor", 1, plan_of_float)},
+    {BINARY("Greater", 1, plan_comparison)},
+    {BINARY("GreaterOrEqual", 12, plan_comparison)},
+    {UNARY("HardSigmoid", 1, plan_of_float)},
+    {UNARY("HardSwish", 14, plan_of_float)},
+    {UNARY("Identity", 1, plan_identity)},
+    {UNARY("ImageScaler", 1, plan_image_scaler)},
+    {UNARY("IsInf", 10, plan_float_test)},
+    {UNARY("IsNaN", 9, plan_float_test)},
+    {UNARY("LeakyRelu", 1, plan_of_float)},
+    {BINARY("Less", 1, plan_comparison)},
+    {BINARY("LessOrEqual", 12, plan_comparison)},
+    {UNARY("Log", 1, plan_of_float)},
+    {VARIADIC("Max", plan_fold)},
+    {VARIADIC("Mean", plan_mean)},
+    {VARIADIC("Min", plan_fold)},
+    {BINARY("Mod", 10, plan_mod), .note = zero_divisor},
+    {BINARY("Mul", 1, plan_arithmetic)},
+    {UNARY("Neg", 1, plan_of_number)},
+    {UNARY("Not", 1, plan_not)},
+    {BINARY("Or", 1, plan_logic)},
+    {BINARY("PRelu", 1, plan_prelu)},
+    {BINARY("Pow", 1, plan_pow)},
+    {UNARY("Reciprocal", 1, plan_of_float)},
+    {UNARY("Relu", 1, plan_of_number)},
+    {UNARY("Round", 11, plan_of_float)},
+    {UNARY("Selu", 6, plan_of_float)},
+    {UNARY("Shrink", 9, plan_of_float)},
+    {UNARY("Sigmoid", 1, plan_of_float)},
+    {UNARY("Sign", 9, plan_of_number)},
+    {UNARY("Sin", 7, plan_of_float), .note = large_angles},
+    {UNARY("Sinh", 9, plan_of_float)},
+    {UNARY("Softplus", 1, plan_of_float)},
+    {UNARY("Softsign", 1, plan_of_float)},
+    {UNARY("Sqrt", 1, plan_of_float)},
+    {BINARY("Sub", 1, plan_arithmetic)},
+    {VARIADIC("Sum", plan_fold), .variant = "Add"},
+    {UNARY("Tan", 7, plan_of_float), .note = large_angles},
+    {UNARY("Tanh", 1, plan_of_float)},
+    {UNARY("ThresholdedRelu", 1, plan_of_float)},
+    {ROW("Where", 9, 3, 3, plan_where)},
+    {BINARY("Xor", 1, plan_logic)},
+    {0},
+};

@@ -1,0 +1,41 @@
+/* Folds: kernels that combine many terms into each element, on glsl-lib/ops/fold.glsl. */
+#ifndef FK_OPS_FOLD_H
+#define FK_OPS_FOLD_H
+
+#include "graph/build/op.h"
+
+typedef enum Combiner { COMBINE_SUM, COMBINE_PRODUCT, COMBINE_MAX, COMBINE_MIN } Combiner;
+
+typedef struct Fold {
+    Dims shape;
+    fk_type type;
+    Dims loops; /* the trips of each, the innermost last */
+    Combiner combiner;
+    bool is_partial; /* as for fk_op_emit_partial */
+} Fold;
+
+/* Emits the kernel: as one pass if its loops allow, and else in parts that later passes combine. */
+fk_value *fk_op_fold(OpKernel *kernel, Fold fold);
+
+/* Sets up what glsl-lib/ops/combine.glsl needs. */
+void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type);
+
+/* The most terms that one element may loop over on this device; at least 2. */
+int fk_op_longest_loop(const Op *op);
+
+static inline int64_t fk_larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t fk_smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t fk_divide_up(int64_t dividend, int64_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
+#endif

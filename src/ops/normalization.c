@@ -1,0 +1,194 @@
+/* Batch, instance, layer and local response normalisation. Each ends in an element-wise kernel,
+ * and all that is the same for many elements is worked out before, on small tensors. */
+#include "layout/layout.h"
+#include "ops/network.h"
+#include "ops/reduce.h"
+
+typedef struct Moments {
+    fk_value *mean, *variance;
+} Moments;
+
+/* In two passes, since the mean square less the squared mean cancels badly. */
+static Moments moments_over(Op *op, fk_value *x, unsigned axes)
+{
+    Window window = fk_axes_window(fk_dims_of(x), axes, true);
+    Reduction average = {.finish = FINISH_MEAN, .is_partial = true};
+    fk_value *mean = fk_op_reduce(op, x, &window, average);
+    average.term = TERM_SQUARED_DEVIATION;
+    average.centre = mean;
+    return (Moments){mean, fk_op_reduce(op, x, &window, average)};
+}
+
+/* `scale` may be NULL. */
+static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
+{
+    OpKernel kernel = {.op = op, .file = "normalize_factor.glsl"};
+    fk_op_bind(&kernel, "Variance", variance);
+    fk_op_bind(&kernel, "Scale", scale);
+    fk_op_set_floats(&kernel, "epsilon", &(float){fk_op_float(op, "epsilon", 1e-5F)}, 1);
+    return fk_op_emit_partial(&kernel, fk_dims_of(variance), FK_TYPE_FLOAT32);
+}
+
+/* (X - mean) * factor * scale + bias, where the last two may be NULL. */
+static fk_value *normalize(Op *op, fk_value *mean, fk_value *factor, fk_value *scale,
+                           fk_value *bias)
+{
+    OpKernel kernel = {.op = op, .file = "normalize.glsl"};
+    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "Mean", mean);
+    fk_op_bind(&kernel, "Factor", factor);
+    fk_op_bind(&kernel, "Scale", scale);
+    fk_op_bind(&kernel, "B", bias);
+    return fk_op_emit(&kernel, fk_dims_of(op->inputs[0]), FK_TYPE_FLOAT32);
+}
+
+/* A hint for memory, in opsets before 6. */
+static void ignore_consumed_inputs(Op *op)
+{
+    if (op->opset < 6)
+        fk_op_ints(op, "consumed_inputs");
+}
+
+static fk_value *batch_parameter(Op *op, int index, const char *name)
+{
+    Dims x = fk_dims_of(op->inputs[0]);
+    fk_value *value = fk_op_require(op, index, FLOAT_TYPES);
+    bool is_spatial = op->opset >= 9 || fk_op_int(op, "spatial", 1);
+    if (is_spatial || (op->opset < 7 && fk_dims_of(value).rank == 1))
+        return fk_op_per_channel(op, index, name, x.rank > 1 ? x.sizes[CHANNEL_AXIS] : 1, x.rank);
+    fk_shape item = {x.sizes + 1, x.rank - 1};
+    if (!fk_shape_equal(fk_value_shape(value), item))
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s is %s, but with spatial=0 it must be %s", name,
+                   fk_shape_text(fk_value_shape(value)).text, fk_shape_text(item).text);
+    return value;
+}
+
+/* The running statistic of input `index`, moved towards the batch's own. */
+static fk_value *updated(Op *op, int index, fk_value *current, float momentum)
+{
+    fk_value *running = op->inputs[index];
+    return fk_op_weighted_sum(op, momentum, running, 1 - momentum,
+                              fk_op_view(op, current, fk_dims_of(running), 0, NULL));
+}
+
+void fk_plan_batch_normalization(Op *op)
+{
+    enum { X, SCALE, BIAS, MEAN, VARIANCE };
+    fk_value *x = fk_op_require(op, X, FLOAT_TYPES);
+    if (!fk_dims_of(x).rank)
+        fk_op_fail(op, FK_ERROR_SHAPE, "X is a scalar, but needs a batch axis");
+    ignore_consumed_inputs(op);
+    if (op->opset < 7 && !fk_op_int(op, "is_test", 0))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "training is not supported before opset 14; set is_test=1 for inference");
+    fk_value *scale = batch_parameter(op, SCALE, "scale"), *bias = batch_parameter(op, BIAS, "B");
+    Moments moments;
+    moments.mean = batch_parameter(op, MEAN, "mean");
+    moments.variance = batch_parameter(op, VARIANCE, "var");
+    float momentum = fk_op_float(op, "momentum", 0.9F);
+
+    if (op->opset >= 14 && fk_op_int(op, "training_mode", 0)) {
+        moments = moments_over(op, x, ~(1U << CHANNEL_AXIS));
+        if (op->output_count > 1)
+            op->outputs[1] = updated(op, MEAN, moments.mean, momentum);
+        if (op->output_count > 2)
+            op->outputs[2] = updated(op, VARIANCE, moments.variance, momentum);
+    } else if (op->output_count > 1) {
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "outputs after the first need training_mode=1, and so opset 14");
+    }
+    op->outputs[0] =
+        normalize(op, moments.mean, factor_of(op, moments.variance, scale), NULL, bias);
+}
+
+void fk_plan_instance_normalization(Op *op)
+{
+    Dims dims = fk_op_image(op, 0);
+    ignore_consumed_inputs(op);
+    fk_value *scale = fk_op_per_channel(op, 1, "scale", dims.sizes[CHANNEL_AXIS], dims.rank);
+    fk_value *bias = fk_op_per_channel(op, 2, "B", dims.sizes[CHANNEL_AXIS], dims.rank);
+    Moments moments = moments_over(op, op->inputs[0], ~0U << FIRST_SPATIAL_AXIS);
+    op->outputs[0] =
+        normalize(op, moments.mean, factor_of(op, moments.variance, scale), NULL, bias);
+}
+
+void fk_plan_mean_variance_normalization(Op *op)
+{
+    static const int64_t all_but_channels[] = {0, 2, 3};
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    Ints listed = fk_op_has(op, "axes") ? fk_op_ints(op, "axes") : (Ints){all_but_channels, 3};
+    unsigned axes = listed.count ? 0 : ~0U;
+    for (int i = 0; i < listed.count; i++)
+        axes |= 1U << fk_op_axis(op, listed.items[i], fk_dims_of(x).rank);
+    Moments moments = moments_over(op, x, axes);
+
+    OpKernel kernel = {.op = op, .file = "standardize.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Mean", moments.mean);
+    fk_op_bind(&kernel, "Variance", moments.variance);
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
+}
+
+/* ONNX defines the operator on X as a matrix, so a parameter may also come as one of its rows. */
+static fk_value *layer_parameter(Op *op, int index, const char *name, int axis)
+{
+    fk_value *value = fk_op_require(op, index, FLOAT_TYPES);
+    Dims x = fk_dims_of(op->inputs[0]), own = fk_dims_of(value), row = {0};
+    for (; axis < x.rank; axis++)
+        row.sizes[row.rank++] = x.sizes[axis];
+    if (own.rank == 1 && own.sizes[0] == fk_op_product(op, &row, 0, row.rank))
+        return fk_op_view(op, value, row, 0, NULL);
+    fk_op_check_broadcasts(op, name, value, x);
+    return value;
+}
+
+void fk_plan_layer_normalization(Op *op)
+{
+    enum { ONNX_FLOAT32 = 1 };
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", -1), fk_dims_of(x).rank);
+    if (fk_op_int(op, "stash_type", ONNX_FLOAT32) != ONNX_FLOAT32)
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED, "stash_type must be 1, which is float32");
+    fk_value *scale = layer_parameter(op, 1, "Scale", axis);
+    fk_value *bias = fk_op_input(op, 2) ? layer_parameter(op, 2, "B", axis) : NULL;
+    Moments moments = moments_over(op, x, ~0U << axis);
+    fk_value *inverse_deviation = factor_of(op, moments.variance, NULL);
+    op->outputs[0] = normalize(op, moments.mean, inverse_deviation, scale, bias);
+    if (op->output_count > 1)
+        op->outputs[1] = moments.mean;
+    if (op->output_count > 2)
+        op->outputs[2] = inverse_deviation;
+}
+
+static int at_most(int64_t value, int limit)
+{
+    return value < limit ? (int)value : limit;
+}
+
+static fk_value *scalar_attribute(Op *op, const char *name, float fallback)
+{
+    float value = fk_op_float(op, name, fallback);
+    return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &value);
+}
+
+void fk_plan_lrn(Op *op)
+{
+    Window window = fk_unit_window(fk_op_image(op, 0));
+    int64_t size = fk_op_int(op, "size", 0);
+    if (size < 1)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute size, of at least 1");
+    int channels = window.input.sizes[CHANNEL_AXIS];
+    int before = at_most((size - 1) / 2, channels), after = at_most(size / 2, channels);
+    window.before[CHANNEL_AXIS] = before;
+    window.after[CHANNEL_AXIS] = after;
+    window.size.sizes[CHANNEL_AXIS] = fk_op_size(op, (int64_t)before + after + 1);
+    fk_value *x = op->inputs[0];
+    fk_value *squares =
+        fk_op_reduce(op, x, &window, (Reduction){.term = TERM_SQUARE, .is_partial = true});
+
+    float weight = fk_op_float(op, "alpha", 1e-4F) / (float)size;
+    fk_value *base = fk_op_weighted_sum(op, weight, squares, 1, scalar_attribute(op, "bias", 1));
+    fk_value *beta = scalar_attribute(op, "beta", 0.75F);
+    fk_value *divisor = fk_op_apply(op, &(fk_op_desc){"Pow", .inputs = FK_VALUES(base, beta)});
+    op->outputs[0] = fk_op_apply(op, &(fk_op_desc){"Div", .inputs = FK_VALUES(x, divisor)});
+}

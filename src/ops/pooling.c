@@ -1,0 +1,84 @@
+/* AveragePool and MaxPool, and their global kinds. */
+#include "ops/network.h"
+#include "ops/reduce.h"
+
+static Window pooling_window(Op *op)
+{
+    Window window = fk_unit_window(fk_op_image(op, 1));
+    if (!fk_op_spatial_ints(op, "kernel_shape", window.input.rank, 1, window.size.sizes))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute kernel_shape");
+    AutoPad auto_pad = fk_op_read_window(op, &window);
+    fk_op_slide_window(op, &window, auto_pad, fk_op_int(op, "ceil_mode", 0) != 0);
+    return window;
+}
+
+void fk_plan_average_pool(Op *op)
+{
+    Window window = pooling_window(op);
+    int rank = window.input.rank, from[FK_MAX_RANK], to[FK_MAX_RANK];
+    /* What ceil_mode adds beyond the padding never counts. */
+    bool counts_padding = fk_op_int(op, "count_include_pad", 0) != 0;
+    for (int axis = 0; axis < rank; axis++) {
+        from[axis] = counts_padding ? -window.before[axis] : 0;
+        to[axis] = window.input.sizes[axis] + (counts_padding ? window.after[axis] : 0);
+    }
+    OpKernel kernel = {.op = op, .file = "pool_average.glsl"};
+    fk_op_bind(&kernel, "Total",
+               fk_op_reduce(op, op->inputs[0], &window, (Reduction){.is_partial = true}));
+    fk_op_define_window(&kernel, &window);
+    fk_op_define_ints(&kernel, "SIZE", window.size.sizes, rank);
+    fk_op_define_ints(&kernel, "COUNTED_FROM", from, rank);
+    fk_op_define_ints(&kernel, "COUNTED_TO", to, rank);
+    op->outputs[0] = fk_op_emit(&kernel, window.places, FK_TYPE_FLOAT32);
+}
+
+/* Of equal elements, the first in row-major order wins, whichever way they are numbered. */
+static fk_value *indices_of(Op *op, fk_value *largest, const Window *window, bool is_column_major)
+{
+    const Dims *input = &window->input;
+    Search search = {.wanted = largest, .end = fk_op_product(op, input, 0, input->rank)};
+    if (!search.end && fk_op_product(op, &window->places, 0, input->rank))
+        fk_op_fail(op, FK_ERROR_SHAPE, "X is empty, so there is nothing for Indices to point to");
+    int index_strides[FK_MAX_RANK];
+    for (int axis = 0; axis < input->rank; axis++) {
+        search.strides[axis] = fk_op_product(op, input, axis + 1, input->rank);
+        index_strides[axis] = is_column_major && axis >= FIRST_SPATIAL_AXIS
+                                  ? fk_op_product(op, input, FIRST_SPATIAL_AXIS, axis)
+                                  : search.strides[axis];
+    }
+    OpKernel kernel = {.op = op, .file = "pool_indices.glsl"};
+    fk_op_bind(&kernel, "Offset", fk_op_search(op, op->inputs[0], window, &search));
+    fk_op_define_ints(&kernel, "INPUT_DIM", input->sizes, input->rank);
+    fk_op_define_ints(&kernel, "INDEX_STRIDE", index_strides, input->rank);
+    return fk_op_emit(&kernel, window->places, FK_TYPE_INT64);
+}
+
+void fk_plan_max_pool(Op *op)
+{
+    Window window = pooling_window(op);
+    int64_t order = fk_op_int(op, "storage_order", 0);
+    if (order != 0 && order != 1)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "storage_order is %lld, but must be 0 or 1",
+                   (long long)order);
+    bool has_indices = op->output_count > 1;
+    op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window,
+                                  (Reduction){COMBINE_MAX, .is_partial = has_indices});
+    if (has_indices)
+        op->outputs[1] = indices_of(op, op->outputs[0], &window, order == 1);
+}
+
+static void pool_globally(Op *op, Reduction reduction)
+{
+    Window window = fk_axes_window(fk_op_image(op, 0), ~0U << FIRST_SPATIAL_AXIS, true);
+    op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window, reduction);
+}
+
+void fk_plan_global_average_pool(Op *op)
+{
+    pool_globally(op, (Reduction){.finish = FINISH_MEAN});
+}
+
+void fk_plan_global_max_pool(Op *op)
+{
+    pool_globally(op, (Reduction){.combiner = COMBINE_MAX});
+}

@@ -1,0 +1,184 @@
+/* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
+#include "ops/reduce.h"
+
+enum { SCAN_BLOCK = 32 };
+
+static bool is_type(const Op *op, const char *type)
+{
+    return strcmp(op->row->type, type) == 0;
+}
+
+static Ints listed_axes(Op *op)
+{
+    if (is_type(op, "ReduceSum") && op->opset >= 13) {
+        if (fk_op_has(op, "axes"))
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset 13, axes is the second input");
+        return fk_op_input_ints(op, 1);
+    }
+    if (fk_op_input(op, 1))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 13, axes is an attribute");
+    return fk_op_ints(op, "axes");
+}
+
+static Window reduction_window(Op *op, Dims input)
+{
+    Ints listed = listed_axes(op);
+    bool may_be_none =
+        is_type(op, "ReduceSum") && op->opset >= 13 && fk_op_int(op, "noop_with_empty_axes", 0);
+    unsigned axes = listed.count || may_be_none ? 0 : (1U << input.rank) - 1;
+    for (int i = 0; i < listed.count; i++) {
+        int axis = fk_op_axis(op, listed.items[i], input.rank);
+        if (axes >> axis & 1)
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "axes names axis %d twice", axis);
+        axes |= 1U << axis;
+    }
+    return fk_axes_window(input, axes, fk_op_int(op, "keepdims", 1) != 0);
+}
+
+/* Floats answer with an infinity or NaN, and an int32 with its own extreme. */
+static void check_empty_reduction(Op *op, fk_type type, const Window *window, Reduction reduction)
+{
+    bool is_extreme = reduction.combiner == COMBINE_MAX || reduction.combiner == COMBINE_MIN;
+    bool has_answer = is_extreme ? type != FK_TYPE_INT64
+                                 : type == FK_TYPE_FLOAT32 || reduction.finish == FINISH_NONE ||
+                                       reduction.finish == FINISH_ROOT;
+    if (!has_answer && !fk_op_product(op, &window->size, 0, window->size.rank))
+        fk_op_fail(op, FK_ERROR_SHAPE, "an axis is empty, which leaves no %s result",
+                   fk_type_name(type));
+}
+
+static fk_value *largest(Op *op, fk_value *x, const Window *window)
+{
+    return fk_op_reduce(op, x, window, (Reduction){COMBINE_MAX, .is_partial = true});
+}
+
+static void plan_reduction(Op *op, Reduction reduction)
+{
+    fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
+    Window window = reduction_window(op, fk_dims_of(x));
+    check_empty_reduction(op, fk_value_type(x), &window, reduction);
+    if (reduction.term == TERM_SHIFTED_EXP)
+        reduction.centre = largest(op, x, &window);
+    op->outputs[0] = fk_op_reduce(op, x, &window, reduction);
+}
+
+#define REDUCTION_PLANNER(name, ...)                  \
+    static void name(Op *op)                          \
+    {                                                 \
+        plan_reduction(op, (Reduction){__VA_ARGS__}); \
+    }
+
+REDUCTION_PLANNER(plan_l1, .term = TERM_MAGNITUDE)
+REDUCTION_PLANNER(plan_l2, .term = TERM_SQUARE, .finish = FINISH_ROOT)
+REDUCTION_PLANNER(plan_log_sum, .finish = FINISH_LOGARITHM)
+REDUCTION_PLANNER(plan_log_sum_exp, .term = TERM_SHIFTED_EXP, .finish = FINISH_SHIFTED_LOGARITHM)
+REDUCTION_PLANNER(plan_max, .combiner = COMBINE_MAX)
+REDUCTION_PLANNER(plan_mean, .finish = FINISH_MEAN)
+REDUCTION_PLANNER(plan_min, .combiner = COMBINE_MIN)
+REDUCTION_PLANNER(plan_product, .combiner = COMBINE_PRODUCT)
+REDUCTION_PLANNER(plan_sum, .combiner = COMBINE_SUM)
+REDUCTION_PLANNER(plan_sum_square, .term = TERM_SQUARE)
+
+/* Finds the extreme, and then where it is. */
+static void plan_arg_extreme(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
+    Dims dims = fk_dims_of(x);
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), dims.rank);
+    if (!dims.sizes[axis])
+        fk_op_fail(op, FK_ERROR_SHAPE, "axis %d is empty, so it has no extreme", axis);
+    Window window = fk_axes_window(dims, 1U << axis, fk_op_int(op, "keepdims", 1) != 0);
+    Reduction extreme = {is_type(op, "ArgMax") ? COMBINE_MAX : COMBINE_MIN, .is_partial = true};
+    Search search = {.wanted = fk_op_reduce(op, x, &window, extreme),
+                     .takes_last = fk_op_int(op, "select_last_index", 0) != 0,
+                     .end = dims.sizes[axis]};
+    search.strides[axis] = 1;
+    op->outputs[0] = fk_op_search(op, x, &window, &search);
+}
+
+static void plan_softmax(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    Dims dims = fk_dims_of(x);
+    bool flattens = op->opset < 13; /* all the axes from `axis` on count as one */
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", flattens ? 1 : -1), dims.rank);
+    Window window = fk_axes_window(dims, (flattens ? ~0U : 1U) << axis, true);
+    Reduction total = {
+        .term = TERM_SHIFTED_EXP, .centre = largest(op, x, &window), .is_partial = true};
+
+    OpKernel kernel = {.op = op, .file = "softmax.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Largest", total.centre);
+    fk_op_bind(&kernel, "Total", fk_op_reduce(op, x, &window, total));
+    if (is_type(op, "LogSoftmax"))
+        fk_op_define(&kernel, "LOGARITHM");
+    op->outputs[0] = fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32);
+}
+
+typedef struct Scan {
+    int axis;
+    bool is_exclusive, is_reverse, is_partial;
+} Scan;
+
+static fk_value *block_sums(Op *op, fk_value *x, int axis, int block)
+{
+    Window window = fk_unit_window(fk_dims_of(x));
+    window.size.sizes[axis] = window.strides[axis] = block;
+    window.places.sizes[axis] = (int)fk_divide_up(window.input.sizes[axis], block);
+    return fk_op_reduce(op, x, &window, (Reduction){.is_partial = true});
+}
+
+/* An element sums only within its block, and a scan of the blocks' sums supplies the rest. */
+static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
+{
+    Dims dims = fk_dims_of(x);
+    int length = dims.sizes[scan.axis];
+    int block = fk_op_longest_loop(op) < SCAN_BLOCK ? fk_op_longest_loop(op) : SCAN_BLOCK;
+    OpKernel kernel = {.op = op, .file = "cumsum.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    if (length > block) {
+        Scan carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
+        fk_op_bind(&kernel, "Carry", running_sums(op, block_sums(op, x, scan.axis, block), carry));
+    } else if (length) {
+        block = length;
+    }
+    fk_op_define(&kernel, "AXIS=%d", scan.axis);
+    fk_op_define(&kernel, "BLOCK=%d", block);
+    fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
+    fk_op_define(&kernel, "REVERSE=%d", scan.is_reverse);
+    return (scan.is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, dims, fk_value_type(x));
+}
+
+static void plan_cumsum(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
+    Ints axis = fk_op_input_ints(op, 1);
+    if (axis.count != 1)
+        fk_op_fail(op, FK_ERROR_SHAPE, "axis must be one number, not %d", axis.count);
+    Scan scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
+                 .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
+                 .is_reverse = fk_op_int(op, "reverse", 0) != 0};
+    op->outputs[0] = running_sums(op, x, scan);
+}
+
+static const char through_floats[] = "Integers are reduced as float32, and the result truncated.";
+static const char wraps[] = "Integer totals wrap at 32 bits.";
+
+const OpRow fk_reduction_ops[] = {
+    {"ArgMax", 1, 1, 1, .plan = plan_arg_extreme},
+    {"ArgMin", 1, 1, 1, .plan = plan_arg_extreme},
+    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = 1U << 1, .note = wraps},
+    {"LogSoftmax", 1, 1, 1, .plan = plan_softmax},
+    {"ReduceL1", 1, 1, 1, plan_l1, .note = wraps},
+    {"ReduceL2", 1, 1, 1, plan_l2, .note = through_floats},
+    {"ReduceLogSum", 1, 1, 1, plan_log_sum, .note = through_floats},
+    {"ReduceLogSumExp", 1, 1, 1, plan_log_sum_exp, .note = through_floats},
+    {"ReduceMax", 1, 1, 1, .plan = plan_max},
+    {"ReduceMean", 1, 1, 1, plan_mean, .note = wraps},
+    {"ReduceMin", 1, 1, 1, .plan = plan_min},
+    {"ReduceProd", 1, 1, 1, plan_product, .note = wraps},
+    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = 1U << 1, .note = wraps},
+    {"ReduceSumSquare", 1, 1, 1, plan_sum_square, .note = wraps},
+    {"Softmax", 1, 1, 1, .plan = plan_softmax},
+    {0},
+};

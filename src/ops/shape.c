@@ -1,0 +1,211 @@
+/* The table of the operators that move, join and cut elements, and those that make a tensor from
+ * attributes and shapes alone. */
+#include "ops/shape.h"
+
+#include <math.h>
+
+void fk_dims_append(Op *op, Dims *dims, int64_t size)
+{
+    if (dims->rank == FK_MAX_RANK)
+        fk_op_fail(op, FK_ERROR_LIMIT, "the result's rank is beyond the limit of %d", FK_MAX_RANK);
+    dims->sizes[dims->rank++] = fk_op_size(op, size);
+}
+
+Ints fk_op_list(Op *op, const char *name, int index, int moved)
+{
+    if (op->opset >= moved && fk_op_has(op, name))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset %d, '%s' is input %d and no attribute", moved,
+                   name, index);
+    if (op->opset >= moved)
+        return fk_op_input_ints(op, index);
+    if (fk_op_input(op, index))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "'%s' is not an input before opset %d", name, moved);
+    return fk_op_ints(op, name);
+}
+
+Ints fk_op_needed_list(Op *op, const char *name, int index, int moved)
+{
+    Ints list = fk_op_list(op, name, index, moved);
+    if (!list.items)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "in opset %d it needs the %s '%s'", op->opset,
+                   op->opset < moved ? "attribute" : "input", name);
+    return list;
+}
+
+fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims)
+{
+    return fk_selection_view(op, element, &(Selection){.dims = dims});
+}
+
+/* Constants */
+
+/* The one attribute that holds a Constant's value. */
+static const char *constant_attribute(Op *op)
+{
+    static const char *const refused[] = {"sparse_value", "value_string", "value_strings"};
+    static const char *const names[] = {"value", "value_float", "value_floats", "value_int",
+                                        "value_ints"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        if (fk_op_has(op, refused[i]))
+            fk_op_fail(op, FK_ERROR_UNSUPPORTED, "attribute '%s' is not supported", refused[i]);
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (!fk_op_has(op, names[i]))
+            continue;
+        if (found)
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "it has both '%s' and '%s'", found, names[i]);
+        found = names[i];
+    }
+    if (!found)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'value', or one of its kin");
+    return found;
+}
+
+static void plan_constant(Op *op)
+{
+    const char *name = constant_attribute(op);
+    if (strcmp(name, "value_float") == 0) {
+        float number = fk_op_float(op, name, 0);
+        op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
+    } else if (strcmp(name, "value_int") == 0) {
+        int64_t number = fk_op_int(op, name, 0);
+        op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &number);
+    } else if (strcmp(name, "value_floats") == 0) {
+        Floats list = fk_op_floats(op, name);
+        op->outputs[0] = fk_op_constant(op, (Dims){1, {list.count}}, FK_TYPE_FLOAT32, list.items);
+    } else if (strcmp(name, "value_ints") == 0) {
+        Ints list = fk_op_ints(op, name);
+        op->outputs[0] = fk_op_constant(op, (Dims){1, {list.count}}, FK_TYPE_INT64, list.items);
+    } else {
+        op->outputs[0] = fk_op_tensor(op, name);
+    }
+}
+
+static void plan_constant_of_shape(Op *op)
+{
+    Ints sizes = fk_op_input_ints(op, 0);
+    Dims dims = {0};
+    for (int i = 0; i < sizes.count; i++)
+        fk_dims_append(op, &dims, sizes.items[i]);
+    fk_value *element = fk_op_tensor(op, "value");
+    if (!element)
+        element = fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &(float){0});
+    if (fk_shape_count(fk_value_shape(element)) != 1)
+        fk_op_fail(op, FK_ERROR_SHAPE, "attribute 'value' must have one element");
+    op->outputs[0] = fk_op_fill(op, element, dims);
+}
+
+static void plan_shape(Op *op)
+{
+    Dims dims = fk_dims_of(op->inputs[0]);
+    int64_t start = op->opset >= 15 ? fk_op_int(op, "start", 0) : 0;
+    int64_t end = op->opset >= 15 ? fk_op_int(op, "end", dims.rank) : dims.rank;
+    start = fk_clamped(start < 0 ? start + dims.rank : start, 0, dims.rank);
+    end = fk_clamped(end < 0 ? end + dims.rank : end, start, dims.rank);
+    int64_t sizes[FK_MAX_RANK] = {0};
+    for (int64_t axis = start; axis < end; axis++)
+        sizes[axis - start] = dims.sizes[axis];
+    op->outputs[0] = fk_op_constant(op, (Dims){1, {(int)(end - start)}}, FK_TYPE_INT64, sizes);
+}
+
+static void plan_size(Op *op)
+{
+    int64_t count = (int64_t)fk_shape_count(fk_value_shape(op->inputs[0]));
+    op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &count);
+}
+
+/* Range. Each of the two sets the kernel's parameters and returns the count. */
+
+static int set_float_range(Op *op, OpKernel *kernel)
+{
+    float start = fk_op_input_floats(op, 0).items[0], limit = fk_op_input_floats(op, 1).items[0];
+    float delta = fk_op_input_floats(op, 2).items[0];
+    /* The roundings are those of ONNX's shape inference. */
+    double count = ceil((double)(limit - start) / delta);
+    if (!isfinite(count) || !isfinite(delta))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "there is no range from %g to %g in steps of %g", start,
+                   limit, delta);
+    fk_op_set_floats(kernel, "start", &start, 1);
+    fk_op_set_floats(kernel, "delta", &delta, 1);
+    return fk_op_size(op, (int64_t)fmin(fmax(count, 0), 0x1p62));
+}
+
+static int32_t narrowed(Op *op, int64_t number)
+{
+    if (number < INT32_MIN || number > INT32_MAX)
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "the int64 value %lld does not fit in the 32 bits of a tensor",
+                   (long long)number);
+    return (int32_t)number;
+}
+
+static int set_integer_range(Op *op, OpKernel *kernel)
+{
+    int64_t start = fk_op_input_ints(op, 0).items[0], limit = fk_op_input_ints(op, 1).items[0];
+    int64_t delta = fk_op_input_ints(op, 2).items[0];
+    if (delta == 0)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "there is no range in steps of 0");
+    if (delta > 0 ? limit <= start : limit >= start)
+        return 0;
+
+    /* Unsigned, since the distance between two int64s may not be one. */
+    uint64_t distance = (uint64_t)limit - (uint64_t)start, stride = (uint64_t)delta;
+    uint64_t steps = delta > 0 ? (distance - 1) / stride : (-distance - 1) / -stride;
+    int32_t first = narrowed(op, start), step = steps ? narrowed(op, delta) : 0;
+    int count = fk_op_size(op, steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX);
+    narrowed(op, first + (int64_t)step * (count - 1));
+    fk_op_set_ints(kernel, "start", &first, 1);
+    fk_op_set_ints(kernel, "delta", &step, 1);
+    return count;
+}
+
+static void plan_range(Op *op)
+{
+    fk_type type = fk_value_type(op->inputs[0]);
+    bool floats = type == FK_TYPE_FLOAT32;
+    for (int i = 0; i < 3; i++) {
+        fk_value *input = fk_op_require(op, i, floats ? FLOAT_TYPES : INTEGER_TYPES);
+        if (fk_shape_count(fk_value_shape(input)) != 1)
+            fk_op_fail(op, FK_ERROR_SHAPE, "input %d must have one element", i);
+    }
+    OpKernel kernel = {.op = op, .file = "range.glsl"};
+    int count = floats ? set_float_range(op, &kernel) : set_integer_range(op, &kernel);
+    op->outputs[0] = fk_op_emit(&kernel, (Dims){1, {count}}, type);
+}
+
+/* The table */
+
+static const char index_note[] = "An index out of range is an error if the indices are constant, "
+                                 "and otherwise reads the nearer end of the axis.";
+
+const OpRow fk_shape_ops[] = {
+    {"Concat", 1, 1, ANY_COUNT, .plan = fk_op_plan_concat},
+    {"Constant", 1, 0, 0, plan_constant, .note = "Sparse tensors and strings are refused."},
+    {"ConstantOfShape", 9, 1, 1, plan_constant_of_shape, .constant_inputs = INPUT(0)},
+    {"DepthToSpace", 1, 1, 1, .plan = fk_op_plan_depth_to_space},
+    {"Expand", 8, 2, 2, fk_op_plan_expand, .constant_inputs = INPUT(1)},
+    {"EyeLike", 9, 1, 1, .plan = fk_op_plan_eye_like},
+    {"Flatten", 1, 1, 1, .plan = fk_op_plan_flatten},
+    {"Gather", 1, 2, 2, fk_op_plan_gather, .note = index_note},
+    {"GatherElements", 11, 2, 2, fk_op_plan_gather_elements, .note = index_note},
+    {"GatherND", 11, 2, 2, fk_op_plan_gather_nd, .note = index_note},
+    {"Pad", 2, 1, 3, fk_op_plan_pad, .constant_inputs = INPUT(1),
+     .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
+             "the size reflects or wraps again."},
+    {"Range", 11, 3, 3, plan_range, .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2)},
+    {"Reshape", 1, 1, 2, fk_op_plan_reshape, .constant_inputs = INPUT(1)},
+    {"ReverseSequence", 10, 2, 2, fk_op_plan_reverse_sequence,
+     .note = "A length is clamped to the time axis."},
+    {"Shape", 1, 1, 1, .plan = plan_shape},
+    {"Size", 1, 1, 1, .plan = plan_size},
+    {"Slice", 1, 1, 5, fk_op_plan_slice,
+     .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4)},
+    {"SpaceToDepth", 1, 1, 1, .plan = fk_op_plan_space_to_depth},
+    {"Split", 2, 1, 2, fk_op_plan_split, .constant_inputs = INPUT(1)},
+    {"Squeeze", 1, 1, 2, fk_op_plan_squeeze, .constant_inputs = INPUT(1)},
+    {"Tile", 6, 2, 2, fk_op_plan_tile, .constant_inputs = INPUT(1)},
+    {"Transpose", 1, 1, 1, .plan = fk_op_plan_transpose},
+    {"Trilu", 14, 1, 2, .plan = fk_op_plan_trilu},
+    {"Unsqueeze", 1, 1, 2, fk_op_plan_unsqueeze, .constant_inputs = INPUT(1)},
+    {0},
+};

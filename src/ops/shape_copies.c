@@ -1,0 +1,392 @@
+/* Operators that copy elements to places that strides cannot express. Each falls back on a view
+ * where its arguments allow one. */
+#include "ops/shape.h"
+
+enum { CONCAT_WIDTH = 8 }; /* the inputs that concat.glsl has */
+
+/* An input of integers, for which a float constant that holds whole numbers may stand. */
+static fk_value *integer_input(Op *op, int index, unsigned types)
+{
+    fk_value *input = op->inputs[index];
+    if (fk_value_type(input) != FK_TYPE_FLOAT32 || !fk_value_is_constant(input))
+        return fk_op_require(op, index, types);
+    return fk_op_constant(op, fk_dims_of(input), FK_TYPE_INT64, fk_op_input_ints(op, index).items);
+}
+
+static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
+{
+    Dims dims = fk_dims_of(value);
+    if (fk_shape_count(fk_value_shape(value)) != 1)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'%s' is %s, but must have one element", name,
+                   DIMS_TEXT(dims));
+    return fk_op_view(op, value, (Dims){0}, 0, NULL);
+}
+
+/* Concat */
+
+static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_type type)
+{
+    if (count == 1 && fk_value_type(parts[0]) == type)
+        return parts[0];
+    OpKernel kernel = {.op = op, .file = "concat.glsl"};
+    fk_op_define(&kernel, "AXIS=%d", axis);
+    Dims dims = fk_dims_of(parts[0]);
+    dims.sizes[axis] = 0;
+    for (int i = 0; i < count; i++) {
+        fk_op_bind(&kernel, fk_format_string(op->job, "X%d", i), parts[i]);
+        dims.sizes[axis] += fk_dims_of(parts[i]).sizes[axis];
+    }
+    return fk_op_emit(&kernel, dims, type);
+}
+
+/* Of the inputs' types, only int32 and int64 mix. */
+static fk_type joined_type(Op *op)
+{
+    fk_type type = fk_value_type(op->inputs[0]);
+    unsigned types = TYPE_BIT(type) & INTEGER_TYPES ? INTEGER_TYPES : TYPE_BIT(type);
+    for (int i = 1; i < op->input_count; i++)
+        if (fk_value_type(fk_op_require(op, i, types)) == FK_TYPE_INT64)
+            type = FK_TYPE_INT64;
+    return type;
+}
+
+static Dims joined_dims(Op *op, int axis)
+{
+    Dims first = fk_dims_of(op->inputs[0]), joined = first;
+    for (int i = 1; i < op->input_count; i++) {
+        Dims dims = fk_dims_of(op->inputs[i]);
+        bool fits = dims.rank == first.rank;
+        for (int other = 0; fits && other < first.rank; other++)
+            fits = other == axis || dims.sizes[other] == first.sizes[other];
+        if (!fits)
+            fk_op_fail(op, FK_ERROR_SHAPE, "input %d is %s, which does not join %s on axis %d", i,
+                       DIMS_TEXT(dims), DIMS_TEXT(first), axis);
+        joined.sizes[axis] = fk_op_size(op, (int64_t)joined.sizes[axis] + dims.sizes[axis]);
+    }
+    return joined;
+}
+
+/* A constant list such as the ends of a Slice may hold integers that no tensor does, so no kernel
+ * can join it. NULL for any other inputs. */
+static fk_value *join_wide_list(Op *op, Dims dims, fk_type type)
+{
+    if (type != FK_TYPE_INT64 || dims.rank != 1)
+        return NULL;
+    for (int i = 0; i < op->input_count; i++)
+        if (!fk_value_is_constant(op->inputs[i]))
+            return NULL;
+
+    int64_t *items = NEW_ARRAY(op->job, int64_t, dims.sizes[0]), *next = items;
+    bool is_wide = false;
+    for (int i = 0; i < op->input_count; i++) {
+        Ints part = fk_op_input_ints(op, i);
+        for (int k = 0; k < part.count; k++) {
+            is_wide |= part.items[k] < INT32_MIN || part.items[k] > INT32_MAX;
+            *next++ = part.items[k];
+        }
+    }
+    return is_wide ? fk_op_constant(op, dims, type, items) : NULL;
+}
+
+void fk_op_plan_concat(Op *op)
+{
+    if (op->opset >= 4 && !fk_op_has(op, "axis"))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'axis'");
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", 1), fk_dims_of(op->inputs[0]).rank);
+    fk_type type = joined_type(op);
+    Dims dims = joined_dims(op, axis);
+    op->outputs[0] = fk_dims_are_empty(dims) ? fk_op_constant(op, dims, type, NULL)
+                                             : join_wide_list(op, dims, type);
+    if (op->outputs[0])
+        return;
+
+    fk_value **parts = NEW_ARRAY(op->job, fk_value *, op->input_count);
+    int count = 0;
+    for (int i = 0; i < op->input_count; i++)
+        if (fk_dims_of(op->inputs[i]).sizes[axis] > 0)
+            parts[count++] = op->inputs[i];
+
+    /* In a tree, so that an element is copied a logarithmic number of times. */
+    int width = (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH);
+    while (count > width) {
+        int groups = 0;
+        for (int i = 0; i < count; i += width)
+            parts[groups++] =
+                join(op, parts + i, count - i < width ? count - i : width, axis, type);
+        count = groups;
+    }
+    op->outputs[0] = join(op, parts, count, axis, type);
+}
+
+/* Gather and its kin */
+
+/* Input 1. Its elements index the `depth` axes of input 0 from `axis` on, in turn. */
+static fk_value *checked_indices(Op *op, int axis, int depth)
+{
+    Dims data = fk_dims_of(op->inputs[0]);
+    fk_value *indices = integer_input(op, 1, INTEGER_TYPES);
+    Ints known = fk_value_is_constant(indices) ? fk_op_input_ints(op, 1) : (Ints){0};
+    for (int i = 0; i < known.count; i++) {
+        int indexed = axis + i % depth, size = data.sizes[indexed];
+        if (known.items[i] < -size || known.items[i] >= size)
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "index %lld is out of range for axis %d of %s",
+                       (long long)known.items[i], indexed, DIMS_TEXT(data));
+    }
+    return indices;
+}
+
+static fk_value *emit_gather(Op *op, const char *file, fk_value *indices, int axis, Dims dims)
+{
+    Dims data = fk_dims_of(op->inputs[0]);
+    if (fk_dims_are_empty(data) && !fk_dims_are_empty(dims))
+        fk_op_fail(op, FK_ERROR_SHAPE, "every index is out of range for %s", DIMS_TEXT(data));
+    OpKernel kernel = {.op = op, .file = file};
+    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "INDICES", indices);
+    fk_op_define(&kernel, "AXIS=%d", axis);
+    return fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+}
+
+static void append_axes(Op *op, Dims *dims, Dims source, int from, int to)
+{
+    for (int axis = from; axis < to; axis++)
+        fk_dims_append(op, dims, source.sizes[axis]);
+}
+
+void fk_op_plan_gather(Op *op)
+{
+    Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]), dims = {0};
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
+    fk_value *indices = checked_indices(op, axis, 1);
+    append_axes(op, &dims, data, 0, axis);
+    append_axes(op, &dims, picks, 0, picks.rank);
+    append_axes(op, &dims, data, axis + 1, data.rank);
+    if (!fk_value_is_constant(indices) || fk_shape_count(fk_value_shape(indices)) != 1) {
+        op->outputs[0] = emit_gather(op, "gather.glsl", indices, axis, dims);
+        return;
+    }
+
+    int index = (int)fk_op_input_ints(op, 1).items[0];
+    Selection slice = fk_select_all(op, data);
+    fk_select_range(&slice, axis, index < 0 ? index + data.sizes[axis] : index, 1, 1);
+    op->outputs[0] = fk_op_view(op, fk_selection_view(op, op->inputs[0], &slice), dims, 0, NULL);
+}
+
+void fk_op_plan_gather_elements(Op *op)
+{
+    Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]);
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
+    bool fits = picks.rank == data.rank;
+    for (int other = 0; fits && other < data.rank; other++)
+        fits = other == axis || picks.sizes[other] <= data.sizes[other];
+    if (!fits)
+        fk_op_fail(op, FK_ERROR_SHAPE, "indices of %s do not fit in data of %s", DIMS_TEXT(picks),
+                   DIMS_TEXT(data));
+    op->outputs[0] =
+        emit_gather(op, "gather_elements.glsl", checked_indices(op, axis, 1), axis, picks);
+}
+
+void fk_op_plan_gather_nd(Op *op)
+{
+    Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]), dims = {0};
+    int64_t batch_dims = op->opset >= 12 ? fk_op_int(op, "batch_dims", 0) : 0;
+    if (batch_dims < 0 || batch_dims >= data.rank || batch_dims >= picks.rank)
+        fk_op_fail(op, FK_ERROR_SHAPE,
+                   "'batch_dims' is %lld, but must be from 0 to below the ranks of %s and %s",
+                   (long long)batch_dims, DIMS_TEXT(data), DIMS_TEXT(picks));
+    int axis = (int)batch_dims, depth = picks.sizes[picks.rank - 1];
+    if (memcmp(data.sizes, picks.sizes, (size_t)axis * sizeof *data.sizes) != 0)
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s and %s differ in their batch axes", DIMS_TEXT(data),
+                   DIMS_TEXT(picks));
+    if (depth < 1 || depth > data.rank - axis)
+        fk_op_fail(op, FK_ERROR_SHAPE, "the indices' last size is %d, but must be from 1 to %d",
+                   depth, data.rank - axis);
+    append_axes(op, &dims, picks, 0, picks.rank - 1);
+    append_axes(op, &dims, data, axis + depth, data.rank);
+    op->outputs[0] =
+        emit_gather(op, "gather_nd.glsl", checked_indices(op, axis, depth), axis, dims);
+}
+
+/* Pad */
+
+/* A scalar of the input's type. */
+static fk_value *pad_value(Op *op)
+{
+    fk_type type = fk_value_type(op->inputs[0]);
+    fk_value *given = fk_op_input(op, 2);
+    if (op->opset < 11) {
+        if (given)
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "the value is not an input before opset 11");
+        fk_op_require(op, 0, FLOAT_TYPES);
+        return fk_op_constant(op, (Dims){0}, type, &(float){fk_op_float(op, "value", 0)});
+    }
+    if (!given || fk_dims_are_empty(fk_dims_of(given)))
+        return fk_op_constant(op, (Dims){0}, type, fk_job_zeroed(op->job, sizeof(int64_t)));
+    given = type == FK_TYPE_FLOAT32 ? fk_op_require(op, 2, FLOAT_TYPES)
+                                    : integer_input(op, 2, INTEGER_TYPES | TYPE_BIT(type));
+    given = as_scalar(op, given, "constant_value");
+    if (fk_value_type(given) == type)
+        return given;
+    static const int64_t onnx_types[] = {
+        [FK_TYPE_INT32] = 6, [FK_TYPE_INT64] = 7, [FK_TYPE_BOOL] = 9};
+    fk_attribute to = {"to", .ints = &onnx_types[type], .count = 1};
+    return fk_op_apply(op, &(fk_op_desc){"Cast", .inputs = FK_VALUES(given), .attributes = &to,
+                                         .attribute_count = 1});
+}
+
+typedef struct Padding {
+    Selection kept; /* what negative pads leave of the input */
+    int before[FK_MAX_RANK];
+    Dims dims;
+} Padding;
+
+static Padding read_padding(Op *op)
+{
+    Dims from = fk_dims_of(op->inputs[0]);
+    Ints pads = fk_op_needed_list(op, "pads", 1, 11);
+    if (pads.count != 2 * from.rank)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %s needs %d", pads.count,
+                   DIMS_TEXT(from), 2 * from.rank);
+    for (int i = 0; i < pads.count; i++)
+        if (pads.items[i] < -INT32_MAX || pads.items[i] > INT32_MAX)
+            fk_op_fail(op, FK_ERROR_LIMIT, "a pad of %lld is beyond the limit of %d",
+                       (long long)pads.items[i], INT32_MAX);
+
+    Padding padding = {.kept = fk_select_all(op, from)};
+    for (int axis = 0; axis < from.rank; axis++) {
+        int64_t size = from.sizes[axis];
+        int64_t before = pads.items[axis], after = pads.items[from.rank + axis];
+        int64_t start = fk_clamped(-before, 0, size), end = fk_clamped(size + after, start, size);
+        fk_select_range(&padding.kept, axis, (int)start, (int)(end - start), 1);
+        padding.before[axis] = before > 0 ? (int)before : 0;
+        fk_dims_append(op, &padding.dims, before + size + after);
+    }
+    return padding;
+}
+
+/* Then the kernel saves the fetch of the value. */
+static bool pads_with_zero(Op *op)
+{
+    return op->opset < 11 ? !fk_op_has(op, "value") : !fk_op_input(op, 2);
+}
+
+void fk_op_plan_pad(Op *op)
+{
+    enum { CONSTANT };
+    static const char *const modes[] = {"CONSTANT", "REFLECT", "EDGE", "WRAP"};
+    int mode = fk_op_choice(op, "mode", FK_NAMES("constant", "reflect", "edge", "wrap"));
+    Padding padding = read_padding(op);
+    fk_value *value = pad_value(op), *kept = fk_selection_view(op, op->inputs[0], &padding.kept);
+    Dims dims = padding.dims, kept_dims = padding.kept.dims;
+
+    if (memcmp(dims.sizes, kept_dims.sizes, (size_t)dims.rank * sizeof *dims.sizes) == 0) {
+        op->outputs[0] = kept;
+    } else if (fk_dims_are_empty(kept_dims)) {
+        if (mode != CONSTANT && !fk_dims_are_empty(dims))
+            fk_op_fail(op, FK_ERROR_SHAPE, "only mode constant can pad the empty %s",
+                       DIMS_TEXT(kept_dims));
+        op->outputs[0] = fk_op_fill(op, value, dims);
+    } else {
+        OpKernel kernel = {.op = op, .file = "pad.glsl"};
+        if (mode == CONSTANT && !pads_with_zero(op))
+            fk_op_bind(&kernel, "VALUE", fk_op_view(op, value, (Dims){1, {1}}, 0, NULL));
+        fk_op_define(&kernel, "%s", modes[mode]);
+        fk_op_define_ints(&kernel, "BEFORE", padding.before, dims.rank);
+        unsigned padded = 0;
+        for (int axis = 0; axis < dims.rank; axis++)
+            padded |= (unsigned)(dims.sizes[axis] != kept_dims.sizes[axis]) << axis;
+        op->outputs[0] = fk_op_emit_lanewise(&kernel, kept, dims, padded, false);
+    }
+}
+
+/* Tile and Trilu */
+
+void fk_op_plan_tile(Op *op)
+{
+    fk_value *x = op->inputs[0];
+    Dims from = fk_dims_of(x);
+    Ints repeats = fk_op_input_ints(op, 1);
+    if (repeats.count != from.rank)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'repeats' has %d numbers, but the input has rank %d",
+                   repeats.count, from.rank);
+
+    Selection tiled = fk_select_all(op, from);
+    bool only_broadcasts = true;
+    for (int axis = 0; axis < from.rank; axis++) {
+        int64_t times = fk_op_size(op, repeats.items[axis]);
+        tiled.dims.sizes[axis] = fk_op_size(op, times * from.sizes[axis]);
+        if (from.sizes[axis] == 1)
+            tiled.strides[axis] = 0;
+        else if (times != 1)
+            only_broadcasts = false;
+    }
+    OpKernel kernel = {.op = op, .file = "tile.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    op->outputs[0] = only_broadcasts ? fk_selection_view(op, x, &tiled)
+                                     : fk_op_emit(&kernel, tiled.dims, fk_value_type(x));
+}
+
+/* A constant one may be any int64, since all that are far enough out act alike. */
+static fk_value *diagonal(Op *op)
+{
+    int64_t k = 0;
+    if (fk_op_input(op, 1)) {
+        fk_value *given = as_scalar(op, integer_input(op, 1, INTEGER_TYPES), "k");
+        if (!fk_value_is_constant(given))
+            return given;
+        k = fk_clamped(fk_op_input_ints(op, 1).items[0], -INT32_MAX, INT32_MAX);
+    }
+    return fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &k);
+}
+
+void fk_op_plan_trilu(Op *op)
+{
+    Dims dims = fk_dims_of(op->inputs[0]);
+    if (dims.rank < 2)
+        fk_op_fail(op, FK_ERROR_SHAPE, "the input is %s, but must have a rank of at least 2",
+                   DIMS_TEXT(dims));
+    OpKernel kernel = {.op = op, .file = "trilu.glsl"};
+    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "K", diagonal(op));
+    fk_op_define(&kernel, "UPPER=%d", fk_op_int(op, "upper", 1) != 0);
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+}
+
+/* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
+void fk_op_plan_eye_like(Op *op)
+{
+    Dims dims = fk_dims_of(op->inputs[0]);
+    if (dims.rank != 2)
+        fk_op_fail(op, FK_ERROR_SHAPE, "the input is %s, but must have rank 2", DIMS_TEXT(dims));
+    fk_value *one = fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
+    fk_attribute to = {"to", FK_INTS(fk_op_int(op, "dtype", 0))};
+    fk_op_desc cast = {"Cast", .inputs = FK_VALUES(one), .attributes = &to, .attribute_count = 1};
+    fk_op_desc cast_like = {"CastLike", .inputs = FK_VALUES(one, op->inputs[0])};
+    fk_value *eye =
+        fk_op_fill(op, fk_op_apply(op, fk_op_has(op, "dtype") ? &cast : &cast_like), dims);
+    fk_value *k = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &(int64_t){fk_op_int(op, "k", 0)});
+    for (int upper = 0; upper <= 1; upper++) {
+        fk_attribute side = {"upper", FK_INTS(upper)};
+        eye = fk_op_apply(op, &(fk_op_desc){"Trilu", .inputs = FK_VALUES(eye, k),
+                                            .attributes = &side, .attribute_count = 1});
+    }
+    op->outputs[0] = eye;
+}
+
+void fk_op_plan_reverse_sequence(Op *op)
+{
+    int64_t time = fk_op_int(op, "time_axis", 0), batch = fk_op_int(op, "batch_axis", 1);
+    if ((time != 0 && time != 1) || batch != 1 - time)
+        fk_op_fail(op, FK_ERROR_ARGUMENT,
+                   "of 'time_axis' and 'batch_axis', one must be 0 and one 1");
+    fk_value *lengths = integer_input(op, 1, INTEGER_TYPES);
+    Dims dims = fk_dims_of(op->inputs[0]), list = fk_dims_of(lengths);
+    if (dims.rank < 2 || list.rank != 1 || list.sizes[0] != dims.sizes[batch])
+        fk_op_fail(op, FK_ERROR_SHAPE, "lengths of %s are not one for each sequence of %s",
+                   DIMS_TEXT(list), DIMS_TEXT(dims));
+    OpKernel kernel = {.op = op, .file = "reverse_sequence.glsl"};
+    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "Lengths", lengths);
+    fk_op_define(&kernel, "TIME=%d", (int)time);
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+}

@@ -1,0 +1,247 @@
+/* The ranges of variables and expressions. Every answer errs on the wide side. */
+#include "passes/analysis/facts.h"
+
+#include "passes/tools/walk.h"
+
+enum {
+    MAX_SCANNED_VALUES = 256, /* of a constant table, for the range of any element of it */
+    DISTANCE_STEPS = 200      /* that one question of distance may take */
+};
+
+Knowledge *fk_knowledge(Facts *facts, Var *var)
+{
+    if (!var->knowledge)
+        var->knowledge = NEW(facts->module->job, Knowledge);
+    return var->knowledge;
+}
+
+Range fk_range_of_var(const Facts *facts, const Var *var)
+{
+    if (var->value && fk_is_scalar(var->type))
+        return fk_range_of_value(var->type, *var->value);
+    unsigned stale_until = fk_is_mutable_global(var) ? facts->last_call : 0;
+    if (!var->knowledge || var->knowledge->now.learnt_at <= stale_until)
+        return fk_any_value(var->type);
+    return var->knowledge->now.range;
+}
+
+static Value *change(Facts *facts, Var *var, Range range)
+{
+    Value *value = &fk_knowledge(facts, var)->now;
+    PUSH(facts->module->job, facts->log, ((Change){var, *value}));
+    value->range = range;
+    value->learnt_at = ++facts->module->stamp;
+    return value;
+}
+
+void fk_restate(Facts *facts, Var *var, Range range)
+{
+    change(facts, var, range);
+}
+
+void fk_learn(Facts *facts, Var *var, Range range, const Expr *definition)
+{
+    Value *value = change(facts, var, range);
+    value->definition = definition;
+    value->written_at = value->learnt_at;
+}
+
+void fk_forget(Facts *facts, Var *var)
+{
+    if (var)
+        fk_learn(facts, var, fk_any_value(var->type), NULL);
+    else
+        facts->last_call = ++facts->module->stamp;
+}
+
+/* A write is never quite taken back: it may have happened, for all that the code after knows. */
+void fk_undo(Facts *facts, size_t count)
+{
+    while (facts->log.count > count) {
+        const Change *undone = &facts->log.items[--facts->log.count];
+        Value *value = &undone->var->knowledge->now;
+        value->range = undone->before.range;
+        value->learnt_at = undone->before.learnt_at;
+        if (value->written_at != undone->before.written_at)
+            value->definition = NULL;
+    }
+}
+
+/* Ranges of expressions -------------------------------------------------------------------------
+ */
+
+static Range range_of_size(const Facts *facts, const fk_shape *sizes, const Expr *axis)
+{
+    Range axes = fk_range_of(facts, axis);
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < sizes->rank; i++) {
+        if (!fk_is_point(axes) || axes.low == i || axes.low == i - sizes->rank)
+            range = fk_hull(range, fk_point(sizes->dims[i]));
+    }
+    return fk_fit(TYPE_INT, range);
+}
+
+/* Of a constant table, or of the entry's idx. */
+static Range range_of_element(const Facts *facts, const Expr *element)
+{
+    const Expr *base = element->args[0];
+    const Scalar *values = fk_value_of(base);
+    const int *extents = base->kind == EXPR_VAR && !base->var->writes ? base->var->extents : NULL;
+    if ((!values && !extents) || base->type->scalars > MAX_SCANNED_VALUES)
+        return fk_any_value(element->type);
+    Range indices = fk_range_of(facts, element->args[1]);
+    if (indices.low < 0 || indices.high >= base->type->scalars)
+        indices = (Range){0, base->type->scalars - 1};
+    Range range = {INFINITY, -INFINITY};
+    for (int i = (int)indices.low; i <= (int)indices.high; i++)
+        range = fk_hull(range, values ? fk_range_of_value(element->type, values[i])
+                                      : (Range){0, fmax(extents[i] - 1, 0)});
+    return range;
+}
+
+static Range range_of_node(const Facts *facts, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_CONSTANT: return fk_range_of_value(expr->type, *expr->value);
+    case EXPR_VAR: {
+        Range range = fk_range_of_var(facts, expr->var);
+        return range.low <= range.high ? range : fk_any_value(expr->type);
+    }
+    case EXPR_SEQUENCE: return fk_range_of(facts, expr->args[1]);
+    case EXPR_INDEX: return range_of_element(facts, expr);
+    case EXPR_CALL:
+        return expr->function->sizes ? range_of_size(facts, expr->function->sizes, expr->args[0])
+                                     : fk_any_value(expr->type);
+    default: break;
+    }
+    Range args[3] = {{0}};
+    for (int i = 0; i < expr->count; i++) {
+        if (i == COUNT_OF(args) || !fk_is_scalar(expr->args[i]->type))
+            return fk_any_value(expr->type);
+        args[i] = fk_range_of(facts, expr->args[i]);
+    }
+    return fk_range_of_operation(expr, expr->args[0]->type, args);
+}
+
+Range fk_range_of(const Facts *facts, const Expr *expr)
+{
+    Range range = range_of_node(facts, expr);
+    return facts->may_overflow && !fk_is_finite(range) ? fk_any_value(expr->type) : range;
+}
+
+static void assume_order(Facts *facts, const Expr *side, TokenKind op, const Expr *other)
+{
+    if (side->kind != EXPR_VAR || side->var->value || !fk_is_integer(side->type) ||
+        op == TOKEN_NOT_EQUAL)
+        return;
+    Range allowed = fk_range_of(facts, other);
+    if (op == TOKEN_LESS || op == TOKEN_LESS_EQUAL)
+        allowed = (Range){-INFINITY, allowed.high - (op == TOKEN_LESS)};
+    else if (op != TOKEN_EQUAL)
+        allowed = (Range){allowed.low + (op == TOKEN_GREATER), INFINITY};
+    Range narrowed = fk_overlap(fk_range_of(facts, side), allowed);
+    if (narrowed.low <= narrowed.high)
+        fk_restate(facts, side->var, narrowed);
+}
+
+void fk_assume(Facts *facts, const Expr *condition, bool holds)
+{
+    if (condition->kind == EXPR_UNARY) {
+        fk_assume(facts, condition->args[0], !holds);
+    } else if (fk_is_comparison(condition)) {
+        TokenKind op = holds ? condition->op : fk_opposite(condition->op);
+        assume_order(facts, condition->args[0], op, condition->args[1]);
+        assume_order(facts, condition->args[1], fk_mirrored(op), condition->args[0]);
+    } else if (condition->kind == EXPR_BINARY && condition->op == (holds ? TOKEN_AND : TOKEN_OR)) {
+        fk_assume(facts, condition->args[0], holds);
+        fk_assume(facts, condition->args[1], holds);
+    }
+}
+
+/* Distances -------------------------------------------------------------------------------------
+ */
+
+typedef struct Search {
+    const Facts *facts;
+    int steps_left;
+} Search;
+
+/* Whether evaluating it now gives what it gave at that time. */
+static bool is_unchanged_since(Search *search, const Expr *expr, unsigned time)
+{
+    if (--search->steps_left < 0 || fk_node_has_effects(expr) ||
+        (expr->kind == EXPR_CALL && expr->function->reads_globals))
+        return false;
+    if (expr->kind == EXPR_VAR)
+        return !fk_is_mutable_global(expr->var) &&
+               (!expr->var->knowledge || expr->var->knowledge->now.written_at < time);
+    for (int i = 0; i < expr->count; i++) {
+        if (!is_unchanged_since(search, expr->args[i], time))
+            return false;
+    }
+    return true;
+}
+
+static const Expr *valid_definition(Search *search, Value value)
+{
+    bool is_valid =
+        value.definition && is_unchanged_since(search, value.definition, value.written_at);
+    return is_valid ? value.definition : NULL;
+}
+
+static const Expr *definition_of(Search *search, const Expr *expr)
+{
+    if (expr->kind != EXPR_VAR || !expr->var->knowledge || fk_is_mutable_global(expr->var))
+        return NULL;
+    return valid_definition(search, expr->var->knowledge->now);
+}
+
+static Range difference(Search *search, const Expr *a, const Expr *b);
+
+/* The range of `a - b`, by taking `a` apart; infinite if it does not come apart. */
+static Range difference_by_parts(Search *search, const Expr *a, const Expr *b)
+{
+    const Expr *definition = definition_of(search, a);
+    if (definition)
+        return difference(search, definition, b);
+    if (a->kind == EXPR_BINARY && (a->op == TOKEN_PLUS || a->op == TOKEN_MINUS)) {
+        Range right = fk_range_of(search->facts, a->args[1]);
+        if (fk_is_finite(right))
+            return fk_sum(difference(search, a->args[0], b),
+                          a->op == TOKEN_PLUS ? right : fk_negated(right));
+        Range left = fk_range_of(search->facts, a->args[0]);
+        if (fk_is_finite(left) && a->op == TOKEN_PLUS)
+            return fk_sum(left, difference(search, a->args[1], b));
+    }
+    if (a->kind == EXPR_BUILTIN && a->builtin >= BUILTIN_MIN && a->builtin <= BUILTIN_CLAMP) {
+        Range parts[3];
+        for (int i = 0; i < a->count; i++)
+            parts[i] = difference(search, a->args[i], b);
+        return fk_range_builtin(a->builtin, TYPE_INT, parts);
+    }
+    return fk_any_value(TYPE_INT);
+}
+
+static Range difference(Search *search, const Expr *a, const Expr *b)
+{
+    if (--search->steps_left < 0)
+        return fk_any_value(TYPE_INT);
+    if (fk_are_alike(a, b))
+        return fk_point(0);
+    Range range = fk_sum(fk_range_of(search->facts, a), fk_negated(fk_range_of(search->facts, b)));
+    if (!fk_is_point(range))
+        range = fk_overlap(range, difference_by_parts(search, a, b));
+    if (!fk_is_finite(range))
+        range = fk_overlap(range, fk_negated(difference_by_parts(search, b, a)));
+    return range;
+}
+
+Range fk_distance(const Facts *facts, const Expr *expr, Value origin)
+{
+    Range range = fk_sum(fk_range_of(facts, expr), fk_negated(origin.range));
+    if (expr->type != TYPE_INT || fk_is_point(origin.range))
+        return range;
+    Search search = {facts, DISTANCE_STEPS};
+    const Expr *start = valid_definition(&search, origin);
+    return start ? fk_overlap(range, difference(&search, expr, start)) : range;
+}

@@ -1,0 +1,43 @@
+/* How many trips a loop makes. The answers lie in Stmt.trips. */
+#ifndef FK_PASSES_ANALYSIS_LOOPS_H
+#define FK_PASSES_ANALYSIS_LOOPS_H
+
+#include <math.h>
+
+#include "glsl/tree/tree.h"
+
+/* Sets the `trips` of each loop of the function. The pipeline has done so before guarding and
+ * lowering; call it again only after inlining or folding more. It only ever tightens what is
+ * recorded, so a pass that rewrites a loop keeps the Stmt, or copies `trips` to the new one, and
+ * the loop's cost stays known. */
+void fk_count_trips(Module *module, Function *function);
+
+/* The same for every function, knowing what each is called with. */
+void fk_count_all_trips(Module *module);
+
+/* The counts above are bounds, which take an int of unknown size not to overflow. This one takes
+ * only a loop's own counter and bound not to, so code may be rewritten by what fk_exact_trips then
+ * says of a loop: the trips that it makes every time, or 0 if they are not known. */
+void fk_count_exact_trips(Module *module, Function *function);
+double fk_exact_trips(const Stmt *loop);
+
+/* A driver with a loop budget carries its count from one loop to the next. Beyond so many loops,
+ * each one more multiplies the time that llvmpipe takes to compile: 12 take a second. */
+enum { MAX_QUICK_LOOPS = 10 };
+
+/* Drivers unroll loops of up to this many trips, which then cost nothing of their budget. */
+enum { TINY_TRIPS = 32 };
+
+static inline bool fk_driver_unrolls(const Stmt *loop)
+{
+    const Trips *trips = &loop->trips;
+    return trips->is_counted && trips->most <= TINY_TRIPS &&
+           (trips->least == trips->most || trips->exits_early);
+}
+
+static inline bool fk_is_bounded(const Stmt *loop)
+{
+    return loop->trips.is_counted && loop->trips.most < INFINITY;
+}
+
+#endif

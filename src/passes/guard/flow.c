@@ -1,0 +1,182 @@
+/* Guards for control flow. In safe mode every loop ends; in checked mode a loop leaves the traces
+ * from which glsl-lib/check.glsl tells that the driver cut it short.
+ *
+ * A guard joins the loop's condition instead of adding a `break`: when a driver cuts a loop with
+ * several ways out, it takes none of them, and the variables that they would hand on are lost. */
+#include "passes/guard/parts.h"
+
+#include "passes/analysis/loops.h"
+#include "passes/passes.h"
+
+enum {
+    DEFAULT_BUDGET = 1 << 20,
+    /* Of the driver's budget, for the loops that an element enters once its own is spent. */
+    SPARE_ITERATIONS = 64,
+};
+
+static bool is_tiny(const Stmt *loop)
+{
+    return fk_is_bounded(loop) && loop->trips.most <= TINY_TRIPS;
+}
+
+/* ES 1.00 refuses an unbounded loop, and a guard must not stand in the way of that message. */
+static bool needs_ending(const Module *module, const Stmt *stmt)
+{
+    return stmt->kind == STMT_LOOP && !fk_is_bounded(stmt) && module->target->has_free_loops;
+}
+
+static void prepend(Stmt **list, Stmt *stmt)
+{
+    stmt->next = *list;
+    *list = stmt;
+}
+
+static void trace_trips(Guard *guard, Stmt *loop, int site, StmtList *before)
+{
+    Module *module = guard->module;
+    Location at = loop->at;
+    Var *trips = fk_temporary(module, before, "trips", TYPE_INT, fk_int(module, 0, at), at);
+    Expr *trip = GUARD_CALL(guard, "fk_check_trip", at, fk_int(module, site, at),
+                            fk_var_ref(module, trips, at));
+    prepend(&loop->body, fk_expr_stmt(module, trip));
+}
+
+static void add_ending(Guard *guard, Stmt *loop, int site)
+{
+    Module *module = guard->module;
+    Expr *goes_on;
+    if (module->safe && module->check)
+        goes_on = GUARD_CALL(guard, "fk_check_spend", loop->at, fk_int(module, site, loop->at));
+    else
+        goes_on = fk_guard_call(guard, module->safe ? "fk_safe_spend" : "fk_check_running",
+                                loop->at, NULL, 0);
+    loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, goes_on, loop->expr) : goes_on;
+}
+
+/* A bound may rest on a counter that does not overflow, as that of `for (i = n; i <= n + 4; i++)`
+ * does. Safe mode holds such a loop to its bound. */
+static void hold_to_bound(Module *module, Stmt *loop, StmtList *before)
+{
+    Location at = loop->at;
+    Expr *most = fk_int(module, (int)fmin(loop->trips.most, INT32_MAX), at);
+    Expr *left = fk_var_ref(module, fk_temporary(module, before, "left", TYPE_INT, most, at), at);
+    Expr *count_down = fk_expr_new(module, EXPR_POSTFIX, TYPE_INT, at, &left, 1);
+    count_down->op = TOKEN_DECREMENT;
+    Expr *goes_on = fk_binary(module, TOKEN_GREATER, count_down, fk_int(module, 0, at));
+    loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, loop->expr, goes_on) : goes_on;
+}
+
+static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
+{
+    Module *module = guard->module;
+    if (module->safe && module->target->has_free_loops && fk_is_bounded(loop) &&
+        !fk_has_plain_counter(loop))
+        hold_to_bound(module, loop, before);
+    if (is_tiny(loop))
+        return;
+    int site = 0;
+    if (module->check) {
+        site = fk_guard_site(guard, (FaultSite){.kind = FAULT_LOOP, .at = loop->at});
+        trace_trips(guard, loop, site, before);
+    }
+    if (needs_ending(module, loop))
+        add_ending(guard, loop, site);
+}
+
+/* A discarded fragment could report nothing, so a checked one stays and only stops taking note. */
+static void replace_discard(Guard *guard, Stmt *discard, StmtList *out)
+{
+    Module *module = guard->module;
+    const Type *result = guard->function->result;
+    Expr *halt = fk_guard_call(guard, "fk_check_discard", discard->at, NULL, 0);
+    fk_append(out, fk_expr_stmt(module, halt));
+    discard->kind = STMT_RETURN;
+    discard->expr = result == TYPE_VOID ? NULL : fk_zero(module, result, discard->at);
+}
+
+static void guard_statement(Stmt *stmt, StmtList *out, void *context)
+{
+    Guard *guard = context;
+    if (stmt->kind == STMT_LOOP)
+        guard_loop(guard, stmt, out);
+    else if (stmt->kind == STMT_DISCARD && guard->module->check)
+        replace_discard(guard, stmt, out);
+    fk_append(out, stmt);
+}
+
+/* The driver counts the trips of a bounded loop too, so within an unbounded one they come out of
+ * the element's budget, though they are never stopped by it. */
+static void charge_inner_loops(Guard *guard, Stmt *first, bool is_inner)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        bool is_unbounded = needs_ending(guard->module, stmt);
+        charge_inner_loops(guard, stmt->body, is_inner || is_unbounded);
+        charge_inner_loops(guard, stmt->otherwise, is_inner);
+        if (is_inner && stmt->kind == STMT_LOOP && !is_unbounded && !is_tiny(stmt)) {
+            Expr *spend = fk_guard_call(guard, "fk_safe_spend", stmt->at, NULL, 0);
+            prepend(&stmt->body, fk_expr_stmt(guard->module, spend));
+        }
+    }
+}
+
+static bool has_unbounded_loop(const Module *module, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (needs_ending(module, stmt) || has_unbounded_loop(module, stmt->init) ||
+            has_unbounded_loop(module, stmt->body) || has_unbounded_loop(module, stmt->otherwise))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_budget(const Module *module)
+{
+    FOR_EACH (const Function, function, module->functions) {
+        if (!function->is_trusted && has_unbounded_loop(module, function->body))
+            return true;
+    }
+    return false;
+}
+
+/* The element's share of the driver's budget, less what its other loops are known to need. */
+static int element_budget(Module *module)
+{
+    if (!module->limits.loop_iterations)
+        return DEFAULT_BUDGET;
+    int share = module->limits.loop_iterations / module->lanes;
+    double budget = share - SPARE_ITERATIONS - fk_loop_cost(module).known;
+    return (int)fmin(fmax(budget, 1), DEFAULT_BUDGET);
+}
+
+static void grant_budget(Guard *guard)
+{
+    Module *module = guard->module;
+    Location at = module->entry->at;
+    Expr *budget = fk_int(module, element_budget(module), at);
+    prepend(&module->entry->body,
+            fk_expr_stmt(module, GUARD_CALL(guard, "fk_safe_grant", at, budget)));
+}
+
+static const Function *first_to_guard(const Module *module)
+{
+    const Function *function = module->functions;
+    while (function->is_trusted)
+        function = function->next;
+    return function;
+}
+
+void fk_guard_budget(Guard *guard)
+{
+    Module *module = guard->module;
+    if (module->safe && guard->function == first_to_guard(module) && needs_budget(module))
+        grant_budget(guard);
+}
+
+void fk_guard_flow(Guard *guard)
+{
+    Module *module = guard->module;
+    Function *function = guard->function;
+    if (module->safe && module->limits.loop_iterations)
+        charge_inner_loops(guard, function->body, false);
+    function->body = fk_rewrite_stmts(function->body, guard_statement, guard);
+}

@@ -1,0 +1,37 @@
+/* What the files of the guard pass share. */
+#ifndef FK_PASSES_GUARD_PARTS_H
+#define FK_PASSES_GUARD_PARTS_H
+
+#include "passes/tools/walk.h"
+
+typedef struct Guard {
+    Module *module;
+    Function *function;
+    bool changed;
+} Guard;
+
+/* A call of a routine of glsl-lib/safe.glsl or glsl-lib/check.glsl. */
+Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *args, int count);
+
+#define GUARD_CALL(guard, name, at, ...) \
+    fk_guard_call(guard, name, at, (Expr *[]){__VA_ARGS__}, (int)FK_COUNT(Expr *, __VA_ARGS__))
+
+/* Records a place where a fault can be found, and returns its number. */
+int fk_guard_site(Guard *guard, FaultSite site);
+
+/* Sets `marked` on each EXPR_INDEX, and each call for a size, whose index or axis is sure to be in
+ * range, and clears it on the others. (range.c) */
+void fk_mark_indices_in_range(Function *function);
+
+/* Whether it is a `for` whose int counter steps towards its bound and cannot overflow.
+ * (range.c) */
+bool fk_has_plain_counter(const Stmt *loop);
+
+/* Has the entry start by granting safe mode's loop budget. That takes a linked module, so it is
+ * done for the first function, before any guard is added. (flow.c) */
+void fk_guard_budget(Guard *guard);
+
+/* Guards the loops and the discards. (flow.c) */
+void fk_guard_flow(Guard *guard);
+
+#endif

@@ -1,0 +1,94 @@
+/* Keeping Mesa from miscounting a loop.
+ *
+ * Where a loop compares its counter with min(x, 4), Mesa 22.3 unrolls it for the trips that a limit
+ * of 4 would give. That is right only if the loop goes on while the counter is below the limit:
+ * `for (int i = 6; i > min(x, 4); i--)` always makes two trips. Any limit may turn out to be such a
+ * minimum once the driver has inlined and simplified, so every other comparison that can end a loop
+ * is made between -1 - a and -1 - b. That is exact, and the driver sees no counter in it. */
+#include "passes/analysis/range.h"
+#include "passes/lower/parts.h"
+
+typedef struct Exits {
+    Module *module;
+    const Stmt *loop;
+    bool has_stamped; /* the variables that the loop writes */
+} Exits;
+
+static void stamp_variable(Var *var, const Expr *writer, void *module)
+{
+    (void)writer;
+    if (var)
+        var->stamp = ((const Module *)module)->stamp;
+}
+
+static bool may_be_counter(Exits *exits, const Expr *expr)
+{
+    if (fk_is_update(expr) || expr->kind == EXPR_BINARY)
+        expr = expr->args[0];
+    if (expr->kind != EXPR_VAR || expr->var->storage == VAR_UNIFORM)
+        return false;
+    if (!exits->has_stamped) {
+        const Stmt *loop = exits->loop;
+        Stmt trip = {.kind = STMT_LOOP, .expr = loop->expr, .step = loop->step, .body = loop->body};
+        exits->module->stamp++;
+        fk_visit_stmt_writes(&trip, stamp_variable, exits->module);
+        exits->has_stamped = true;
+    }
+    return expr->var->stamp == exits->module->stamp;
+}
+
+static bool may_be_minimum(const Expr *expr)
+{
+    return !fk_value_of(expr) && (expr->kind != EXPR_VAR || expr->var->storage != VAR_UNIFORM);
+}
+
+/* The loop goes on while `counter op limit`. */
+static bool may_be_miscounted(Exits *exits, const Expr *counter, TokenKind op, const Expr *limit)
+{
+    return op != TOKEN_LESS && op != TOKEN_LESS_EQUAL && !fk_value_of(counter) &&
+           may_be_minimum(limit) && may_be_counter(exits, counter);
+}
+
+static void protect_test(Exits *exits, Expr *test, bool goes_on_if)
+{
+    if (test->kind == EXPR_UNARY) {
+        protect_test(exits, test->args[0], !goes_on_if);
+    } else if (test->kind == EXPR_BINARY && fk_is_sequenced(test)) {
+        protect_test(exits, test->args[0], goes_on_if);
+        protect_test(exits, test->args[1], goes_on_if);
+    } else if (fk_is_comparison(test) && test->args[0]->type == TYPE_INT) {
+        TokenKind op = goes_on_if ? test->op : fk_opposite(test->op);
+        if (!may_be_miscounted(exits, test->args[0], op, test->args[1]) &&
+            !may_be_miscounted(exits, test->args[1], fk_mirrored(op), test->args[0]))
+            return;
+        test->op = (uint8_t)fk_mirrored(test->op);
+        FOR_EACH_ARG (side, test)
+            *side =
+                fk_binary(exits->module, TOKEN_MINUS, fk_int(exits->module, -1, test->at), *side);
+    }
+}
+
+/* True if the statements may leave the loop. */
+static bool protect_jumps(Exits *exits, const Stmt *first)
+{
+    bool leaves = false;
+    FOR_EACH (const Stmt, stmt, first) {
+        leaves |= stmt->kind == STMT_BREAK || stmt->kind == STMT_RETURN;
+        if (stmt->kind != STMT_IF && stmt->kind != STMT_BLOCK)
+            continue;
+        bool body_leaves = protect_jumps(exits, stmt->body);
+        bool otherwise_leaves = protect_jumps(exits, stmt->otherwise);
+        if (stmt->kind == STMT_IF && (body_leaves || otherwise_leaves))
+            protect_test(exits, stmt->expr, !body_leaves);
+        leaves |= body_leaves || otherwise_leaves;
+    }
+    return leaves;
+}
+
+void fk_lower_exits(Module *module, const Stmt *loop)
+{
+    Exits exits = {.module = module, .loop = loop};
+    if (loop->expr)
+        protect_test(&exits, loop->expr, true);
+    protect_jumps(&exits, loop->body);
+}

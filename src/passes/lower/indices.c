@@ -1,0 +1,130 @@
+/* Appendix A of ES 1.00 allows an index to be made only of constants and loop counters. Any other,
+ * a "free" index, becomes a call of a helper that tries each element in turn. */
+#include "passes/lower/parts.h"
+#include "passes/tools/hoist.h"
+
+/* Its address, in a Var's `note`, marks the counter of a loop. */
+static const char counter_mark;
+
+void fk_note_loop_counter(Var *counter)
+{
+    counter->note = (void *)&counter_mark;
+}
+
+static bool is_constant_index(const Expr *expr)
+{
+    /* A constant array will be a variable by the time it is written. */
+    if (expr->type->has_array)
+        return false;
+    switch (expr->kind) {
+    case EXPR_VAR: return expr->var->value || expr->var->note == &counter_mark;
+    case EXPR_ASSIGN:
+    case EXPR_PREFIX:
+    case EXPR_POSTFIX:
+    case EXPR_SEQUENCE:
+    case EXPR_CALL: return false;
+    case EXPR_BUILTIN:
+        if (fk_builtin_is_derivative(expr->builtin))
+            return false;
+        break;
+    default: break;
+    }
+    for (int i = 0; i < expr->count; i++)
+        if (!is_constant_index(expr->args[i]))
+            return false;
+    return true;
+}
+
+bool fk_is_free_index(const Expr *expr)
+{
+    return expr->kind == EXPR_INDEX && !is_constant_index(expr->args[1]);
+}
+
+/* Of an l-value's links with a free index, the one nearest to its variable; NULL if it has none. */
+static Expr **find_free_link(Expr **place)
+{
+    Expr **found = NULL;
+    for (; (*place)->kind != EXPR_VAR; place = &(*place)->args[0])
+        if (fk_is_free_index(*place))
+            found = place;
+    return found;
+}
+
+static bool writes_through_free_index(const Expr *expr, int argument)
+{
+    Expr *place = expr->args[argument];
+    return fk_writes_argument(expr, argument) && find_free_link(&place);
+}
+
+static bool is_free_write(const Expr *expr, void *context)
+{
+    (void)context;
+    for (int i = 0; i < expr->count; i++)
+        if (writes_through_free_index(expr, i))
+            return true;
+    return false;
+}
+
+/* `a[i].x = value` is `T item = a[i]; item.x = value; set(a, i, item);`. */
+static void append_store(Helpers *helpers, StmtList *out, Expr *place, Expr *value)
+{
+    Module *module = helpers->module;
+    Expr **slot = find_free_link(&place);
+    if (!slot) {
+        fk_append(out, fk_expr_stmt(module, fk_assign(module, place, value)));
+        return;
+    }
+    Expr *link = *slot;
+    if (link != place) {
+        Var *item =
+            fk_temporary(module, out, "item", link->type, fk_clone_expr(module, link), link->at);
+        *slot = fk_var_ref(module, item, link->at);
+        append_store(helpers, out, place, value);
+        value = fk_var_ref(module, item, link->at);
+    }
+    Expr *args[] = {link->args[0], link->args[1], value};
+    fk_append(out, fk_expr_stmt(module, fk_helper_call(helpers, HELPER_SET, args, link->at)));
+}
+
+/* The node works on copies, which are stored when it is done. */
+static Expr *expand_write(Expr *expr, bool is_used, StmtList *before, void *context)
+{
+    Helpers *helpers = context;
+    Module *module = helpers->module;
+    if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN && !is_used) {
+        append_store(helpers, before, expr->args[0], expr->args[1]);
+        return NULL;
+    }
+
+    StmtList stores = {0};
+    for (int i = 0; i < expr->count; i++) {
+        if (!writes_through_free_index(expr, i))
+            continue;
+        Expr *place = expr->args[i];
+        Var *copy = fk_temporary(module, before, "copy", place->type, fk_clone_expr(module, place),
+                                 place->at);
+        expr->args[i] = fk_var_ref(module, copy, place->at);
+        append_store(helpers, &stores, place, fk_var_ref(module, copy, place->at));
+    }
+
+    Var *result = NULL;
+    if (is_used && expr->type != TYPE_VOID)
+        result = fk_temporary(module, before, "result", expr->type, expr, expr->at);
+    else
+        fk_append(before, fk_expr_stmt(module, expr));
+    fk_append_all(before, stores.first);
+    return result ? fk_var_ref(module, result, expr->at) : NULL;
+}
+
+static Expr *lower_read(Expr *expr, void *helpers)
+{
+    return fk_is_free_index(expr) ? fk_helper_call(helpers, HELPER_GET, expr->args, expr->at)
+                                  : expr;
+}
+
+void fk_lower_indices(Helpers *helpers, Function *function)
+{
+    Hoisting writes = {.wants = is_free_write, .expand = expand_write, .context = helpers};
+    fk_hoist(helpers->module, function, &writes);
+    fk_rewrite_exprs(function->body, lower_read, helpers);
+}

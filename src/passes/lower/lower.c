@@ -1,0 +1,221 @@
+/* The order of the lowering. Each step lies in a file of its own; this one finds where the steps
+ * are needed, so that a function that needs none is only read. */
+#include "passes/lower/lower.h"
+
+#include "glsl/tree/evaluate.h"
+#include "link/link.h"
+#include "passes/lower/parts.h"
+
+/* Before inlining ----------------------------------------------------------------------------- */
+
+static bool is_sampler_parameter(const Expr *expr)
+{
+    const Var *var = expr->type->has_sampler ? fk_root_var(expr) : NULL;
+    return var && var->storage == VAR_IN;
+}
+
+/* Which texture a parameter stands for, and so its size, is known only at each call. */
+static Expr *find_size_of_parameter(Expr *expr, void *context)
+{
+    Function *function = context;
+    if ((expr->kind == EXPR_BUILTIN && fk_needs_texture_size(expr->builtin)) ||
+        (expr->kind == EXPR_CALL && expr->function->must_inline))
+        FOR_EACH_ARG (arg, expr)
+            function->must_inline |= is_sampler_parameter(*arg);
+    return expr;
+}
+
+static bool takes_sampler(const Function *function)
+{
+    for (int i = 0; i < function->param_count; i++)
+        if (function->params[i]->type->has_sampler)
+            return true;
+    return false;
+}
+
+void fk_lower_prepare(Module *module)
+{
+    if (module->target->has_es300_language)
+        return;
+    FOR_EACH (Function, function, module->functions)
+        if (takes_sampler(function))
+            fk_rewrite_exprs(function->body, find_size_of_parameter, function);
+}
+
+/* Each function ------------------------------------------------------------------------------- */
+
+typedef struct Lowering {
+    Module *module;
+    const Function *function;
+    bool has_changed, has_made_constant;
+} Lowering;
+
+static Expr *lower_arithmetic(const Lowering *lowering, Expr *expr)
+{
+    if ((expr->op != TOKEN_SLASH && expr->op != TOKEN_PERCENT) || !fk_is_integer(expr->type))
+        return expr;
+    expr = fk_lower_zero_divisor(lowering->module, expr);
+    if (expr->kind == EXPR_CONSTANT || expr->op != TOKEN_PERCENT)
+        return expr;
+    return fk_lower_remainder(lowering->module, expr, lowering->function->is_trusted);
+}
+
+/* gl_FragCoord is only mediump in ES 1.00, which is too little for a large texture. */
+static Expr *lower_variable(const Lowering *lowering, Expr *expr)
+{
+    if (expr->var->storage != VAR_GL || lowering->module->target->has_es300_language ||
+        lowering->function->is_trusted || strcmp(expr->var->name->text, "gl_FragCoord") != 0)
+        return expr;
+    return fk_link_call(lowering->module, "fk_frag_coord", NULL, 0, expr->at);
+}
+
+static Expr *replace_node(const Lowering *lowering, Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VAR: return lower_variable(lowering, expr);
+    case EXPR_BINARY:
+    case EXPR_ASSIGN: return lower_arithmetic(lowering, expr);
+    case EXPR_INDEX: return fk_lower_constant_index(lowering->module, expr);
+    case EXPR_BUILTIN: return fk_lower_builtin(lowering->module, expr);
+    default: return expr;
+    }
+}
+
+static Expr *lower_node(Expr *expr, void *context)
+{
+    Lowering *lowering = context;
+    /* An argument may just have become a constant, and a driver would go on folding from it. */
+    if (lowering->has_made_constant)
+        expr = fk_evaluate(lowering->module, expr);
+    if (!lowering->module->target->has_es300_language)
+        fk_refuse_beyond_es100(lowering->module, expr);
+    Expr *replacement = replace_node(lowering, expr);
+    if (replacement != expr) {
+        lowering->has_changed = true;
+        lowering->has_made_constant |= replacement->kind == EXPR_CONSTANT;
+    }
+    return replacement;
+}
+
+static void lower_statement(Stmt *stmt, StmtList *out, void *context)
+{
+    Module *module = context;
+    const Target *target = module->target;
+    /* An initialiser's type is checked where its value comes from. */
+    if (stmt->kind == STMT_DECLARE && !stmt->expr && !target->has_es300_language)
+        fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
+    if (stmt->kind == STMT_LOOP)
+        fk_lower_exits(module, stmt);
+
+    if (stmt->kind == STMT_SWITCH && (!target->has_es300_language || fk_is_long_switch(stmt)))
+        fk_lower_switch(module, stmt, out);
+    else if (stmt->kind == STMT_LOOP && !target->has_free_loops)
+        fk_lower_loop(module, stmt, out);
+    else
+        fk_append(out, stmt);
+}
+
+static void check_signature(Module *module, const Function *function)
+{
+    fk_refuse_type_beyond_es100(module, function->result, function->at);
+    for (int i = 0; i < function->param_count; i++)
+        fk_refuse_type_beyond_es100(module, function->params[i]->type, function->params[i]->at);
+}
+
+/* Statements come first, while a loop's condition is as it was written: a call of a routine that is
+ * not linked yet would count as having effects. */
+bool fk_pass_lower(Module *module, Function *function)
+{
+    bool is_es100 = !module->target->has_es300_language;
+    if (is_es100)
+        check_signature(module, function);
+    if (!function->is_trusted)
+        fk_lower_deep_selects(module, function);
+    if (is_es100 || (function->features & (HAS_LOOP | HAS_SWITCH)))
+        function->body = fk_rewrite_stmts(function->body, lower_statement, module);
+    if (!function->is_trusted)
+        fk_lower_deep_branches(module, function);
+
+    Lowering lowering = {.module = module, .function = function};
+    fk_rewrite_exprs(function->body, lower_node, &lowering);
+    return lowering.has_changed;
+}
+
+/* The whole module ---------------------------------------------------------------------------- */
+
+typedef struct Needs {
+    bool indices, arrays;
+} Needs;
+
+static void find_needs_of_expr(Needs *needs, const Expr *expr)
+{
+    needs->indices |= fk_is_free_index(expr);
+    needs->arrays |= fk_uses_array_as_value(expr);
+    for (int i = 0; i < expr->count; i++)
+        find_needs_of_expr(needs, expr->args[i]);
+}
+
+static void find_needs(Needs *needs, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        /* Nothing else is left in a loop's header by now. */
+        if (stmt->kind == STMT_LOOP) {
+            fk_note_loop_counter(stmt->init->var);
+        } else if (stmt->expr) {
+            needs->arrays |= stmt->expr->type->has_array;
+            find_needs_of_expr(needs, stmt->expr);
+        }
+        find_needs(needs, stmt->body);
+        find_needs(needs, stmt->otherwise);
+    }
+}
+
+static void finish_global(Helpers *helpers, Var *global)
+{
+    Module *module = helpers->module;
+    fk_refuse_type_beyond_es100(module, global->type, global->at);
+    if (global->initialiser && global->type->has_array) {
+        fk_append_filling(module, &helpers->startup, fk_var_ref(module, global, global->at),
+                          global->initialiser);
+        global->initialiser = NULL;
+    }
+}
+
+/* The list grows meanwhile: a helper for nested arrays calls those for the inner ones. */
+static void finish_helpers(Helpers *helpers)
+{
+    while (helpers->finished < helpers->functions.count)
+        fk_lower_arrays(helpers, helpers->functions.items[helpers->finished++]);
+}
+
+/* Arrays come second, since what is read or written through a free index may itself hold one. */
+bool fk_lower_finish(Module *module)
+{
+    if (module->target->has_es300_language)
+        return false;
+
+    Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
+    FOR_EACH (Var, global, module->globals)
+        finish_global(&helpers, global);
+
+    VECTOR(Function *) with_arrays = {0};
+    FOR_EACH (Function, function, module->functions) {
+        Needs needs = {.arrays = function->result->has_array};
+        find_needs(&needs, function->body);
+        if (needs.indices && !module->target->has_free_loops)
+            fk_lower_indices(&helpers, function);
+        if (needs.indices || needs.arrays)
+            PUSH(module->job, with_arrays, function);
+    }
+    for (size_t i = 0; i < with_arrays.count; i++) {
+        finish_helpers(&helpers);
+        fk_lower_arrays(&helpers, with_arrays.items[i]);
+    }
+    finish_helpers(&helpers);
+
+    if (helpers.startup.first) {
+        helpers.startup.last->next = module->main->body;
+        module->main->body = helpers.startup.first;
+    }
+    return with_arrays.count > 0;
+}

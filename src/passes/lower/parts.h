@@ -1,0 +1,103 @@
+/* What the files of the lowering share. */
+#ifndef FK_PASSES_LOWER_PARTS_H
+#define FK_PASSES_LOWER_PARTS_H
+
+#include "passes/tools/walk.h"
+
+/* In one function, from fk_pass_lower ---------------------------------------------------------- */
+
+/* Fail the job if ES 1.00 has no way to say the node itself, or the type. (refuse.c) */
+void fk_refuse_beyond_es100(Module *module, const Expr *expr);
+void fk_refuse_type_beyond_es100(Module *module, const Type *type, Location at);
+
+/* Each returns the node or its replacement. (integers.c) */
+Expr *fk_lower_zero_divisor(Module *module, Expr *division);
+Expr *fk_lower_remainder(Module *module, Expr *remainder, bool is_trusted);
+Expr *fk_lower_constant_index(Module *module, Expr *indexing);
+
+/* Likewise. (builtins.c) */
+Expr *fk_lower_builtin(Module *module, Expr *call);
+
+/* A call of the library routine that stands in for the node, with the node's arguments. Where
+ * scalars stand beside vectors, they are widened to the node's type. (builtins.c) */
+Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr);
+
+/* For ES 1.00. (textures.c) */
+Expr *fk_lower_texture(Module *module, Expr *lookup);
+bool fk_needs_texture_size(Builtin builtin);
+
+/* On every target. (exits.c) */
+void fk_lower_exits(Module *module, const Stmt *loop);
+
+/* Each appends what takes the statement's place. The statements within it are lowered already.
+ * (switch.c, loops.c) */
+void fk_lower_switch(Module *module, Stmt *stmt, StmtList *out);
+void fk_lower_loop(Module *module, Stmt *loop, StmtList *out);
+
+/* Whether control is still running through some statements. (flags.c) */
+typedef struct Flag {
+    Module *module;
+    StmtList *out; /* where it is declared, as false, once it is needed */
+    Location at;
+    Var *var;
+} Flag;
+
+Expr *fk_flag_ref(Flag *flag);
+
+/* Each jump of this kind that is in no loop or switch among the statements clears the flag instead,
+ * and what follows runs only while it is set. A return must have no value. True if there was one.
+ */
+bool fk_jumps_to_flag(Flag *flag, Stmt **list, StmtKind kind);
+
+/* Moves a declaration to `outer`, where the ifs that follow can see it, and leaves its initialiser
+ * behind in `inner` as an assignment. Any other statement goes to `inner`. */
+void fk_split_declaration(Module *module, Stmt *stmt, StmtList *outer, StmtList *inner);
+
+/* On every target: before the statements are lowered, for each switch, and after. (depth.c)
+ */
+void fk_lower_deep_selects(Module *module, Function *function);
+bool fk_is_long_switch(const Stmt *stmt);
+void fk_lower_deep_branches(Module *module, Function *function);
+
+/* In the whole module, from fk_lower_finish ---------------------------------------------------- */
+
+typedef enum HelperKind {
+    HELPER_GET,   /* Element get(T items, int index) */
+    HELPER_SET,   /* void set(inout T items, int index, Element value) */
+    HELPER_COPY,  /* void copy(out T to, T from) */
+    HELPER_EQUAL, /* bool equal(T a, T b) */
+} HelperKind;
+
+/* The functions and tables that are made for the module's own types and constants, each once. */
+typedef struct Helpers {
+    Module *module;
+    Names keys;
+    NameMap made;
+    /* In the order in which they were made. Until finished, they use arrays as values. */
+    VECTOR(Function *) functions;
+    size_t finished;
+    StmtList startup; /* what `main` must do before anything else */
+} Helpers;
+
+/* A call of the helper for the type of the first argument. (helpers.c) */
+Expr *fk_helper_call(Helpers *helpers, HelperKind kind, Expr *const *args, Location at);
+
+/* A global that holds the value of a constant with an array in it. (helpers.c) */
+Var *fk_helper_table(Helpers *helpers, Expr *constant);
+
+/* Appends statements that give the l-value a value. A constructor or a constant with an array in
+ * it is taken apart, so it must not read the l-value, which must have no effects.
+ * (helpers.c) */
+void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value);
+
+/* (indices.c) */
+void fk_note_loop_counter(Var *counter);
+bool fk_is_free_index(const Expr *expr);
+void fk_lower_indices(Helpers *helpers, Function *function);
+
+/* (arrays.c) */
+bool fk_uses_array_as_value(const Expr *expr);
+/* Callees first, since a result that holds an array becomes a parameter. */
+void fk_lower_arrays(Helpers *helpers, Function *function);
+
+#endif

@@ -1,0 +1,202 @@
+/* The order of the passes.
+ *
+ * There are three phases, and each takes every function, callees first. Simplifying ends before
+ * guarding and lowering start, so that callers inline bodies as they were written, and so that
+ * only code which is still reached has to suit the target. The later phases add calls of library
+ * routines, which then go through all three. */
+#include "passes/passes.h"
+
+#include "link/link.h"
+#include "passes/analysis/loops.h"
+#include "passes/guard/guard.h"
+#include "passes/lower/lower.h"
+#include "passes/pipeline.h"
+#include "passes/tools/walk.h"
+#include "passes/vectorise/vectorise.h"
+
+#ifdef NDEBUG
+static const bool validates = false;
+#else
+static const bool validates = true;
+#endif
+
+typedef bool Pass(Module *module, Function *function);
+
+static bool run(Module *module, Function *function, Pass *pass, const char *name)
+{
+    bool has_changed = pass(module, function);
+    if (validates)
+        fk_validate(module, function, name);
+    return has_changed;
+}
+
+static bool is_guarded(const Module *module)
+{
+    return module->safe || module->check;
+}
+
+static bool needs_trips(const Module *module)
+{
+    return is_guarded(module) || module->limits.loop_iterations > 0 ||
+           !module->target->has_free_loops;
+}
+
+static bool is_inlined(const Module *module, const Function *function)
+{
+    if (function->must_inline)
+        return true;
+    /* Guarding has to find these calls. */
+    if (is_guarded(module) && (function == module->entry || function->reads_input))
+        return false;
+    if (module->passes == FK_PASSES_INLINE_ALL)
+        return function->is_inline || !function->is_trusted;
+    return function->is_inline && module->passes != FK_PASSES_MINIMAL;
+}
+
+static void survey_new_functions(Module *module)
+{
+    FOR_EACH (Function, function, module->functions) {
+        if (function->stage == STAGE_PARSED) {
+            function->is_inline = function != module->main && is_inlined(module, function);
+            fk_survey(module, function);
+        }
+    }
+}
+
+/* With minimal passes, only where it decides whether the kernel is accepted. */
+static bool is_folded(const Module *module, const Function *function)
+{
+    if (function->features & HAS_SIZE_CALL)
+        return true;
+    return !function->is_trusted &&
+           (module->passes != FK_PASSES_MINIMAL || !module->target->has_free_loops);
+}
+
+/* Hoisting can hide a loop's counter, and inlining the entry hides the extents of its indices, so
+ * trips are counted first. */
+static void count_before_hoisting(Module *module, Function *function)
+{
+    unsigned features = function->features;
+    bool may_hide = (features & (HAS_ORDER_RISK | HAS_INLINE_CALL)) ||
+                    (function == module->entry && function->is_inline);
+    if (may_hide && (features & HAS_LOOP) && (needs_trips(module) || (features & HAS_UNROLL)))
+        fk_count_trips(module, function);
+}
+
+/* True if the function may have lost calls or uses of globals. */
+static bool simplify(Module *module, Function *function)
+{
+    bool is_stale = !function->is_trusted && run(module, function, fk_pass_zero, "zero");
+    count_before_hoisting(module, function);
+    if (!function->is_trusted && (function->features & HAS_ORDER_RISK)) {
+        run(module, function, fk_pass_order, "order");
+        is_stale = true;
+    }
+    bool has_changed = false;
+    if (function->features & HAS_INLINE_CALL)
+        has_changed = run(module, function, fk_pass_inline, "inline");
+    if (is_stale || has_changed)
+        fk_survey(module, function);
+
+    if (has_changed || is_folded(module, function))
+        has_changed |= run(module, function, fk_pass_fold, "fold");
+    /* An inline function is unrolled where it is called, and its arguments are known. */
+    if ((function->features & HAS_UNROLL) && !function->is_inline &&
+        module->passes != FK_PASSES_MINIMAL)
+        has_changed |= run(module, function, fk_pass_unroll, "unroll");
+    return has_changed;
+}
+
+static void simplify_new_functions(Module *module)
+{
+    bool has_changed = false;
+    FOR_EACH (Function, function, module->functions) {
+        if (function->stage == STAGE_SURVEYED) {
+            has_changed |= simplify(module, function);
+            function->stage = STAGE_SIMPLIFIED;
+        }
+    }
+    if (has_changed)
+        fk_link(module);
+}
+
+static void take_in_new_functions(Module *module)
+{
+    fk_link(module);
+    survey_new_functions(module);
+    simplify_new_functions(module);
+}
+
+/* Of our own routines, only divVec divides by a number of the user's. */
+static bool can_fault(const Function *function)
+{
+    return !function->is_trusted || fk_is_routine(function, "divVec");
+}
+
+/* True if it has to be linked again. */
+static bool guard_new_functions(Module *module)
+{
+    bool has_changed = false;
+    FOR_EACH (Function, function, module->functions) {
+        if (function->stage != STAGE_SIMPLIFIED)
+            continue;
+        if (function->features & HAS_SIZE_CALL)
+            fk_check_axes(module, function);
+        if (is_guarded(module) && can_fault(function))
+            has_changed |= run(module, function, fk_pass_guard, "guard");
+        function->stage = STAGE_GUARDED;
+    }
+    return has_changed;
+}
+
+static bool lower_new_functions(Module *module)
+{
+    bool has_changed = false;
+    FOR_EACH (Function, function, module->functions) {
+        if (function->stage != STAGE_GUARDED)
+            continue;
+        /* Guards have effects of their own. */
+        if (is_guarded(module))
+            fk_survey(module, function);
+        has_changed |= run(module, function, fk_pass_lower, "lower");
+        function->stage = STAGE_LOWERED;
+    }
+    return has_changed;
+}
+
+/* The copies of a loop start with the average of all its calls, so they are counted again. */
+static void optimise(Module *module)
+{
+    if (!fk_optimise(module))
+        return;
+    take_in_new_functions(module);
+    if (module->limits.loop_iterations > 0)
+        fk_count_all_trips(module);
+}
+
+void fk_run_passes(Module *module)
+{
+    fk_lower_prepare(module);
+    FOR_EACH (Var, global, module->globals)
+        global->writes = 0;
+    survey_new_functions(module);
+    if (fk_pass_globals(module))
+        fk_survey(module, module->entry);
+    simplify_new_functions(module);
+
+    if (needs_trips(module))
+        fk_count_all_trips(module);
+    if (guard_new_functions(module))
+        take_in_new_functions(module);
+    optimise(module);
+    while (guard_new_functions(module) || lower_new_functions(module))
+        take_in_new_functions(module);
+
+    if (fk_lower_finish(module))
+        fk_link(module);
+    fk_check_branch_depth(module);
+    if (validates) {
+        FOR_EACH (Function, function, module->functions)
+            fk_validate(module, function, "finish");
+    }
+}

@@ -1,0 +1,39 @@
+/* Every element starts with fresh globals. A fragment may compute several elements, and a driver
+ * initialises globals once a fragment at best, so the entry sets them itself. A global that nothing
+ * writes is a constant. */
+#include "passes/pipeline.h"
+#include "passes/tools/walk.h"
+
+static Expr *start_of(Module *module, const Var *global)
+{
+    return global->initialiser ? global->initialiser : fk_zero(module, global->type, global->at);
+}
+
+bool fk_pass_globals(Module *module)
+{
+    StmtList resets = {0};
+    FOR_EACH (Var, global, module->globals) {
+        if (global->storage != VAR_GLOBAL || global->value || global->is_private)
+            continue;
+        bool is_cheap_to_spell = global->initialiser || !global->type->has_array;
+        if (global->writes == 0 && is_cheap_to_spell) {
+            const Expr *start = start_of(module, global);
+            global->value = fk_value_of(start);
+            global->is_size = fk_is_size(start);
+            global->read_only = true;
+            global->initialiser = NULL;
+        } else if (module->lanes == 1 && !global->type->has_array) {
+            global->initialiser = start_of(module, global);
+        } else if (global->initialiser) {
+            fk_append(&resets, fk_set(module, global, global->initialiser));
+            global->initialiser = NULL;
+        } else {
+            fk_append_zeroing(module, &resets, fk_var_ref(module, global, global->at));
+        }
+    }
+    if (!resets.first)
+        return false;
+    fk_append_all(&resets, module->entry->body);
+    module->entry->body = resets.first;
+    return true;
+}

@@ -1,0 +1,242 @@
+/* Loops that count from 0 to a constant, and unrolling them.
+ *
+ * `for (int x = idx[1] - 1; x <= idx[1] + 1; x++)` starts somewhere else in each lane. Once it
+ * counts its three trips instead, the lanes can share it. */
+#include "passes/analysis/loops.h"
+#include "passes/pipeline.h"
+#include "passes/vectorise/vectorise.h"
+
+enum { GROUP = 4, MAX_STRIDE = 1 << 30 };
+
+/* False unless the expression only adds a constant to the variable. */
+static bool read_step(const Expr *expr, const Var *var, int *step)
+{
+    if (!expr || !fk_is_update(expr) || !fk_names_var(expr->args[0], var))
+        return false;
+    TokenKind op = expr->op;
+    if (expr->kind != EXPR_ASSIGN) {
+        *step = op == TOKEN_INCREMENT ? 1 : -1;
+        return true;
+    }
+    const Expr *operand = expr->args[1];
+    if (op == TOKEN_ASSIGN && operand->kind == EXPR_BINARY && fk_names_var(operand->args[0], var)) {
+        op = operand->op;
+        operand = operand->args[1];
+    }
+    const Scalar *value = fk_value_of(operand);
+    if (!value || value->i == INT32_MIN || (op != TOKEN_PLUS && op != TOKEN_MINUS))
+        return false;
+    *step = op == TOKEN_PLUS ? value->i : -value->i;
+    return true;
+}
+
+/* The int that the header declares and steps, and that the body leaves alone; NULL if none. */
+static Var *counter_of(const Stmt *loop, int *step)
+{
+    const Stmt *init = loop->init;
+    if (loop->kind != STMT_LOOP || !loop->expr || loop->test_last || !init || init->next ||
+        init->kind != STMT_DECLARE || !init->expr || init->var->type != TYPE_INT ||
+        !read_step(loop->step, init->var, step) || fk_has_effects(loop->expr))
+        return NULL;
+    return fk_writes_var(loop->body, init->var) ? NULL : init->var;
+}
+
+static bool runs_whole_trips(const Stmt *loop)
+{
+    FOR_EACH (const Stmt, stmt, loop->body) {
+        if (fk_jumps_out_of(stmt))
+            return false;
+    }
+    return true;
+}
+
+int fk_header_trips(const Stmt *stmt)
+{
+    int step;
+    const Var *counter = counter_of(stmt, &step);
+    const Expr *test = stmt->expr;
+    if (!counter || step != 1 || test->kind != EXPR_BINARY || test->op != TOKEN_LESS ||
+        !fk_names_var(test->args[0], counter))
+        return 0;
+    const Scalar *start = fk_value_of(stmt->init->expr), *end = fk_value_of(test->args[1]);
+    return start && start->i == 0 && end && end->i > 0 ? end->i : 0;
+}
+
+int fk_plain_trips(const Stmt *stmt)
+{
+    int trips = fk_header_trips(stmt);
+    return trips && runs_whole_trips(stmt) ? trips : 0;
+}
+
+bool fk_stride_of(const Stmt *first, const Var *var, int *stride)
+{
+    double total = 0;
+    FOR_EACH (const Stmt, stmt, first) {
+        Stmt alone = fk_alone(stmt);
+        if (!fk_writes_var(&alone, var))
+            continue;
+        int step, times = stmt->kind == STMT_EXPR ? 1 : fk_plain_trips(stmt);
+        if (!times || !(stmt->kind == STMT_EXPR ? read_step(stmt->expr, var, &step)
+                                                : fk_stride_of(stmt->body, var, &step)))
+            return false;
+        total += (double)times * step;
+        if (fabs(total) > MAX_STRIDE)
+            return false;
+    }
+    *stride = (int)total;
+    return true;
+}
+
+/* `trip * step + start`. It is put in the counter's place, and not in a variable, since in ES 1.00
+ * an index has to be made of counters and constants. */
+static Expr *counted(Module *module, const Stmt *loop, int step, Expr *start)
+{
+    Expr *trip = fk_var_ref(module, loop->init->var, loop->at);
+    return fk_binary(module, TOKEN_PLUS,
+                     fk_binary(module, TOKEN_STAR, trip, fk_int(module, step, loop->at)), start);
+}
+
+static Stmt *body_with(Module *module, const Stmt *loop, Expr *counter)
+{
+    loop->init->var->substitute = counter;
+    Stmt *body = fk_clone_stmts(module, loop->body);
+    loop->init->var->substitute = NULL;
+    return body;
+}
+
+static void make_plain(Stmt *stmt, StmtList *out, void *context)
+{
+    Module *module = context;
+    int step;
+    const Var *counter = counter_of(stmt, &step);
+    double trips = fk_exact_trips(stmt);
+    if (!counter || !runs_whole_trips(stmt) || trips == 0 || fk_header_trips(stmt) ||
+        trips * fabs((double)step) >= ldexp(1, module->limits.int_bits - 1)) {
+        fk_append(out, stmt);
+        return;
+    }
+    Expr *start = stmt->init->expr;
+    if (!fk_value_of(start))
+        start = fk_var_ref(module, fk_temporary(module, out, "first", TYPE_INT, start, stmt->at),
+                           stmt->at);
+    Stmt *plain = fk_counted_loop(module, counter->name->text, (int)trips, stmt->at);
+    plain->body = body_with(module, stmt, counted(module, plain, step, start));
+    fk_append(out, plain);
+}
+
+void fk_make_loops_plain(Module *module, Function *function)
+{
+    if (!(function->features & HAS_LOOP))
+        return;
+    fk_count_exact_trips(module, function);
+    function->body = fk_rewrite_stmts(function->body, make_plain, module);
+}
+
+/* Unrolling ----------------------------------------------------------------------------------- */
+
+typedef struct Unroller {
+    Module *module;
+    Loops loops;
+    Weight spare;
+} Unroller;
+
+static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
+{
+    for (size_t i = 0; i < unroller->loops.count; i++) {
+        if (unroller->loops.items[i] == stmt)
+            return true;
+    }
+    return false;
+}
+
+/* Takes the room for so many copies of the body in the place of one, if there is that much. */
+static bool make_room(Unroller *unroller, const Stmt *loop, int copies)
+{
+    Weight body = fk_weigh(unroller->module, loop->body), *spare = &unroller->spare;
+    double nodes = body.nodes * (copies - 1), reads = body.reads * (copies - 1),
+           loops = body.loops * (copies - 1);
+    if (nodes > spare->nodes || reads > fmax(spare->reads, 0) || loops > fmax(spare->loops, 0))
+        return false;
+    spare->nodes -= nodes;
+    spare->reads -= reads;
+    spare->loops -= loops;
+    return true;
+}
+
+static Stmt *in_groups(Module *module, const Stmt *loop, int groups)
+{
+    Stmt *grouped = fk_counted_loop(module, loop->init->var->name->text, groups, loop->at);
+    StmtList body = {0};
+    for (int i = 0; i < GROUP; i++) {
+        Expr *counter = counted(module, grouped, GROUP, fk_int(module, i, loop->at));
+        fk_append_all(&body, body_with(module, loop, counter));
+    }
+    grouped->body = body.first;
+    return grouped;
+}
+
+static void unroll(Stmt *stmt, StmtList *out, void *context)
+{
+    Unroller *unroller = context;
+    Module *module = unroller->module;
+    int trips = is_chosen(unroller, stmt) ? fk_plain_trips(stmt) : 0, done = 0;
+    if (!trips || trips > MAX_SHORT_TRIPS || !make_room(unroller, stmt, trips)) {
+        if (trips < 2 * GROUP || !make_room(unroller, stmt, GROUP + trips % GROUP)) {
+            fk_append(out, stmt);
+            return;
+        }
+        fk_append(out, in_groups(module, stmt, trips / GROUP));
+        done = trips - trips % GROUP;
+    }
+    for (int trip = done; trip < trips; trip++)
+        fk_append_all(out, body_with(module, stmt, fk_int(module, trip, stmt->at)));
+}
+
+void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies)
+{
+    if (!loops.count)
+        return;
+    Weight weight = fk_weigh(module, function->body);
+    Weight spare = {.nodes = (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
+                    .reads = (double)MAX_UNROLLED_READS / copies - weight.reads,
+                    .loops = (double)MAX_QUICK_LOOPS / copies - weight.loops};
+    Unroller unroller = {module, loops, spare};
+    function->body = fk_rewrite_stmts(function->body, unroll, &unroller);
+    fk_survey(module, function);
+    fk_pass_fold(module, function);
+}
+
+typedef struct Search {
+    Module *module;
+    Loops loops;
+    const Var *counter; /* NULL once it has been found in an index */
+} Search;
+
+static Expr *find_choice(Expr *expr, void *context)
+{
+    Search *search = context;
+    if (expr->kind == EXPR_INDEX && expr->type->base == BASE_INT && search->counter &&
+        fk_count_mentions(expr->args[1], search->counter) > 0)
+        search->counter = NULL;
+    return expr;
+}
+
+static void note_loop_over_indices(Stmt *stmt, StmtList *out, void *context)
+{
+    Search *search = context;
+    int trips = fk_plain_trips(stmt);
+    if (trips > 0 && trips <= MAX_SHORT_TRIPS) {
+        search->counter = stmt->init->var;
+        fk_rewrite_exprs(stmt->body, find_choice, search);
+        if (!search->counter)
+            PUSH(search->module->job, search->loops, stmt);
+    }
+    fk_append(out, stmt);
+}
+
+Loops fk_loops_over_indices(Module *module, Function *function)
+{
+    Search search = {.module = module};
+    function->body = fk_rewrite_stmts(function->body, note_loop_over_indices, &search);
+    return search.loops;
+}

@@ -1,0 +1,105 @@
+/* Giving the elements of an array of indices a variable each. Some axes of `idx` differ from lane
+ * to lane and others do not, and a loop changes some and not others, which the steps that follow
+ * can only see of whole variables. */
+#include "passes/vectorise/vectorise.h"
+
+typedef struct Splitter {
+    Module *module;
+    unsigned stamp; /* on the arrays to split, whose `note` then lists the elements' variables */
+} Splitter;
+
+static bool holds_indices(const Type *type)
+{
+    return type->base == BASE_ARRAY && type->element == TYPE_INT && type->length <= FK_MAX_RANK;
+}
+
+static Expr *element_of(Module *module, Expr *array, int index)
+{
+    if (array->kind == EXPR_CONSTRUCT)
+        return array->args[index];
+    if (fk_value_of(array))
+        return fk_int(module, fk_value_of(array)[index].i, array->at);
+    return fk_index(module, fk_clone_expr(module, array), fk_int(module, index, array->at));
+}
+
+static bool is_at_hand(const Expr *expr)
+{
+    return expr->kind == EXPR_VAR || expr->kind == EXPR_CONSTANT;
+}
+
+/* Rewrites a copy of a whole array as copies of its elements. */
+static void spell_out_copy(Stmt *stmt, StmtList *out, void *context)
+{
+    const Splitter *splitter = context;
+    Module *module = splitter->module;
+    Expr *target = NULL, *source = stmt->expr;
+    if (stmt->kind == STMT_DECLARE && holds_indices(stmt->var->type) && !stmt->var->value) {
+        stmt->var->stamp = splitter->stamp;
+        if (source && (is_at_hand(source) || source->kind == EXPR_CONSTRUCT)) {
+            target = fk_var_ref(module, stmt->var, stmt->at);
+            stmt->expr = NULL;
+        } else if (source) {
+            stmt->var->stamp = 0;
+        }
+    } else if (stmt->kind == STMT_EXPR && source->kind == EXPR_ASSIGN &&
+               holds_indices(source->type) && is_at_hand(source->args[0]) &&
+               is_at_hand(source->args[1])) {
+        target = source->args[0];
+        source = source->args[1];
+    }
+    if (!target || stmt->kind == STMT_DECLARE)
+        fk_append(out, stmt);
+    for (int i = 0; target && i < target->type->length; i++)
+        fk_append_expr(
+            module, out,
+            fk_assign(module, element_of(module, target, i), element_of(module, source, i)));
+}
+
+static bool is_fixed_element(const Expr *expr)
+{
+    const Scalar *index = expr->kind == EXPR_INDEX ? fk_value_of(expr->args[1]) : NULL;
+    return index && expr->args[0]->kind == EXPR_VAR &&
+           index->u < (uint32_t)expr->args[0]->type->length;
+}
+
+static Expr *keep_whole_arguments(Expr *expr, void *context)
+{
+    (void)context;
+    FOR_EACH_ARG (arg, expr) {
+        if ((*arg)->kind == EXPR_VAR && !is_fixed_element(expr))
+            (*arg)->var->stamp = 0;
+    }
+    return expr;
+}
+
+static void declare_elements(Stmt *stmt, StmtList *out, void *context)
+{
+    const Splitter *splitter = context;
+    Var *array = stmt->var;
+    if (stmt->kind != STMT_DECLARE || array->stamp != splitter->stamp) {
+        fk_append(out, stmt);
+        return;
+    }
+    Var **elements = array->note = NEW_ARRAY(splitter->module->job, Var *, array->type->length);
+    for (int i = 0; i < array->type->length; i++)
+        elements[i] =
+            fk_temporary(splitter->module, out, array->name->text, TYPE_INT, NULL, array->at);
+}
+
+static Expr *name_element(Expr *expr, void *context)
+{
+    const Splitter *splitter = context;
+    if (!is_fixed_element(expr) || expr->args[0]->var->stamp != splitter->stamp)
+        return expr;
+    Var **elements = expr->args[0]->var->note;
+    return fk_var_ref(splitter->module, elements[fk_value_of(expr->args[1])->i], expr->at);
+}
+
+void fk_split_arrays(Module *module, Function *function)
+{
+    Splitter splitter = {module, ++module->stamp};
+    function->body = fk_rewrite_stmts(function->body, spell_out_copy, &splitter);
+    fk_rewrite_exprs(function->body, keep_whole_arguments, NULL);
+    function->body = fk_rewrite_stmts(function->body, declare_elements, &splitter);
+    fk_rewrite_exprs(function->body, name_element, &splitter);
+}

@@ -1,0 +1,99 @@
+/* Making a fragment fetch fewer texels.
+ *
+ * Fetches set a shader's pace. As it is linked, `main` runs the kernel once for each lane, and each
+ * read fetches a whole texel to keep one value of it. So the lanes are made to run in step, loops
+ * are unrolled until it is known which lane each read takes, and reads of one texel share a fetch.
+ * Only integer arithmetic is rearranged. */
+#include "passes/vectorise/vectorise.h"
+
+#include "base/limits.h"
+#include "passes/passes.h"
+#include "passes/pipeline.h"
+
+/* Growth that the steps cannot exceed, so that they never make a generation fail. */
+enum { RESERVED_GROWTH = 32 * MAX_OPTIMISED_NODES };
+
+enum { MOST_TRIPS_TO_LEAVE_EARLY = 64 };
+
+/* Without a walk, since most kernels end here. */
+static bool may_gain(const Module *module)
+{
+    bool loops = false, reads = false, selects_lanes = false;
+    FOR_EACH (const Function, function, module->functions) {
+        loops |= function->features & HAS_LOOP;
+        reads |= function->reads_input != NULL;
+        selects_lanes |= fk_is_routine(function, "fk_lane");
+    }
+    return module->lanes > 1 ? loops || reads : loops && selects_lanes;
+}
+
+/* Not with uniform sizes: the result holds them in too many guises to serve other shapes. */
+static bool is_allowed(const Module *module)
+{
+    return module->passes != FK_PASSES_MINIMAL && !module->safe && !module->check &&
+           !module->uniform_sizes && module->growth < MAX_GROWTH_NODES - RESERVED_GROWTH;
+}
+
+static bool jam(Module *module)
+{
+    const Weight *entry = module->entry->note;
+    Element element = {0};
+    if (!entry || entry->reads + entry->loops == 0 || !fk_extract_element(module, &element))
+        return false;
+    Function *function = element.function;
+    fk_make_loops_plain(module, function);
+    fk_unroll_plain(module, function, fk_loops_over_indices(module, function), element.lanes);
+    fk_split_arrays(module, function);
+    fk_survey(module, function);
+    fk_pass_fold(module, function);
+    return fk_jam_lanes(module, &element);
+}
+
+static Expr *count_read(Expr *expr, void *count)
+{
+    *(int *)count += fk_is_read(expr);
+    return expr;
+}
+
+/* A driver with a loop budget runs fragments under masks. Once the test at the top of a loop has
+ * failed it still goes through the body, fetches and all, which a test at the bottom saves. */
+static void leave_at_bottom(Stmt *stmt, StmtList *out, void *module)
+{
+    int trips = fk_header_trips(stmt);
+    if (trips > 0 && trips <= MOST_TRIPS_TO_LEAVE_EARLY) {
+        Expr *goes_on = fk_binary(module, TOKEN_LESS, fk_var_ref(module, stmt->init->var, stmt->at),
+                                  fk_int(module, trips - 1, stmt->at));
+        StmtList body = {0};
+        fk_append_all(&body, stmt->body);
+        fk_append(&body, fk_break_unless(module, goes_on));
+        stmt->body = body.first;
+    }
+    fk_append(out, stmt);
+}
+
+bool fk_optimise(Module *module)
+{
+    if (!is_allowed(module) || !may_gain(module))
+        return false;
+    Function *main = module->main;
+    fk_weigh_functions(module);
+    if (((const Weight *)main->note)->nodes > MAX_OPTIMISED_NODES)
+        return false;
+
+    if (module->limits.loop_iterations > 0)
+        module->unshared_iterations = fk_loop_cost(module).bound;
+    int reads = 0;
+    bool is_jammed = jam(module);
+    fk_rewrite_exprs(main->body, count_read, &reads);
+    fk_survey(module, main);
+    if (!is_jammed && reads < 2)
+        return false;
+    if (main->features & HAS_LOOP)
+        fk_unroll_plain(module, main, fk_loops_over_lanes(module, main), 1);
+    fk_share_reads(module, main);
+    if (module->limits.loop_iterations > 0)
+        main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
+    fk_survey(module, main);
+    fk_pass_fold(module, main);
+    return true;
+}

@@ -1,0 +1,110 @@
+/* Making a fragment fetch fewer texels. vectorise.c has the order of the steps. */
+#ifndef FK_PASSES_VECTORISE_VECTORISE_H
+#define FK_PASSES_VECTORISE_VECTORISE_H
+
+#include "passes/tools/walk.h"
+
+/* Once, on a linked module whose functions are all simplified. True if `main` has changed, and the
+ * module needs linking again. */
+bool fk_optimise(Module *module);
+
+/* Weighing (weigh.c) -------------------------------------------------------------------------- */
+
+/* Bounds on `main`. A driver takes about a millisecond to compile a fetch. */
+enum { MAX_OPTIMISED_NODES = 12000, MAX_UNROLLED_READS = 160 };
+
+/* What code holds, once the functions that are not `stays_a_call` have been inlined. */
+typedef struct Weight {
+    double nodes, reads, loops;
+    double wrappers; /* the loops that are `runs_once` */
+    int nesting;     /* of statements and calls */
+    bool has_free_index, uses_globals;
+    bool is_unfit; /* it discards, writes the texel itself, or has a loop that the target refuses */
+    bool stays_a_call; /* of a function: nothing is gained by looking into it */
+} Weight;
+
+/* Leaves a Weight in the `note` of each function. */
+void fk_weigh_functions(Module *module);
+Weight fk_weigh(const Module *module, const Stmt *first);
+
+/* One of our routines that give an element for some ints, by declarations and a return alone. */
+bool fk_is_accessor(const Function *function);
+
+static inline bool fk_is_read(const Expr *expr)
+{
+    return expr->kind == EXPR_CALL && fk_is_accessor(expr->function);
+}
+
+static inline bool fk_is_routine(const Function *function, const char *name)
+{
+    return function->is_trusted && strcmp(function->name->text, name) == 0;
+}
+
+/* The work of one element (element.c) --------------------------------------------------------- */
+
+enum { MAX_LANES = 32 };
+
+/* What `main` passes to an element, or where it wants a result. */
+typedef struct Slot {
+    Var *param;
+    const Expr *target; /* of an input: where `main` stores it */
+    Expr *lanes[MAX_LANES];
+} Slot;
+
+typedef struct Element {
+    Function *function; /* it calls only what `stays_a_call`, and writes no global */
+    VECTOR(Slot) slots;
+    int lanes;
+    Expr *guards[MAX_LANES]; /* NULL, or what holds unless the lane is padding */
+
+    /* The lanes' part of `main` runs from `*start` up to `rest`. */
+    Stmt **start, *rest;
+    VECTOR(Stmt *) declarations; /* among that part */
+} Element;
+
+/* Changes nothing in the module. False if `main` or the kernel does not lend itself to it. */
+bool fk_extract_element(Module *module, Element *element);
+
+/* Gives each element of a small array of ints a variable, if all its indices are constant. It does
+ * not survey the function. (split.c) */
+void fk_split_arrays(Module *module, Function *function);
+
+/* Puts the element's work into `main`, once for all lanes. False, with `main` unchanged, if the
+ * lanes would share nothing. (jam.c) */
+bool fk_jam_lanes(Module *module, const Element *element);
+
+/* Plain loops (counted.c) --------------------------------------------------------------------- */
+
+enum { MAX_SHORT_TRIPS = 25 };
+
+typedef VECTOR(Stmt *) Loops;
+
+/* A plain loop is `for (int i = 0; i < N; i++)`, with a body that neither writes `i` nor jumps out.
+ * Returns N; 0 for any other statement. */
+int fk_plain_trips(const Stmt *stmt);
+
+/* Likewise, but the body may jump out. */
+int fk_header_trips(const Stmt *stmt);
+
+/* Makes each loop plain that is sure to make a known number of trips. */
+void fk_make_loops_plain(Module *module, Function *function);
+
+/* False unless each run of the statements, which do not jump out, adds the same to the int. */
+bool fk_stride_of(const Stmt *first, const Var *var, int *stride);
+
+/* Unrolls plain loops, if they are short, or else by four; as far as the bounds on `main` allow,
+ * were it to hold so many `copies` of the function. Leaves the function folded and surveyed. */
+void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies);
+
+/* The short plain loops whose counters choose from an array of ints. */
+Loops fk_loops_over_indices(Module *module, Function *function);
+
+/* Sharing reads (share.c) --------------------------------------------------------------------- */
+
+/* The plain loops which, unrolled, would tell which lane of its texel a read takes. */
+Loops fk_loops_over_lanes(Module *module, Function *function);
+
+/* Expands the reads, with each distinct fetch and index computed once. Both need a survey. */
+void fk_share_reads(Module *module, Function *function);
+
+#endif

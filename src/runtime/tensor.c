@@ -1,0 +1,229 @@
+#include "runtime/tensor.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "gl/objects/host_texture.h"
+#include "gl/objects/transfer.h"
+#include "layout/layout.h"
+#include "runtime/device.h"
+
+bool fk_spec_is_flexible(const fk_spec *spec)
+{
+    return spec->layout == FK_LAYOUT_AUTO && spec->format == FK_FORMAT_AUTO && !spec->width;
+}
+
+bool fk_spec_equal(const fk_spec *a, const fk_spec *b)
+{
+    bool same_shape = a->shape.dims && b->shape.dims ? fk_shape_equal(a->shape, b->shape)
+                                                     : a->shape.dims == b->shape.dims;
+    return same_shape && a->dtype == b->dtype && a->layout == b->layout &&
+           a->storage == b->storage && a->width == b->width && a->height == b->height &&
+           a->format == b->format && a->external == b->external;
+}
+
+static void set_spec(fk_tensor *tensor, const fk_spec *spec)
+{
+    memcpy(tensor->dims, spec->shape.dims, (size_t)spec->shape.rank * sizeof *tensor->dims);
+    tensor->spec = *spec;
+    tensor->spec.shape.dims = tensor->dims;
+}
+
+static fk_tensor *allocate_bare(fk_device *device, fk_error *error)
+{
+    fk_tensor *tensor = fk_device_allocate(device, 1, sizeof *tensor, error);
+    if (tensor)
+        tensor->device = device;
+    return tensor;
+}
+
+static bool create_texture(fk_tensor *tensor, const fk_spec *spec, fk_error *error)
+{
+    set_spec(tensor, spec);
+    return fk_texture_create(tensor->device, &tensor->texture, spec, error);
+}
+
+fk_tensor *fk_tensor_allocate(fk_device *device, const fk_spec *resolved, fk_error *error)
+{
+    fk_tensor *tensor = allocate_bare(device, error);
+    if (tensor && create_texture(tensor, resolved, error))
+        return tensor;
+    fk_tensor_free(tensor);
+    return NULL;
+}
+
+void fk_tensor_free(fk_tensor *tensor)
+{
+    if (!tensor)
+        return;
+    fk_tensor_free(tensor->twin);
+    fk_texture_destroy(tensor->device, &tensor->texture);
+    fk_device_release(tensor->device, tensor);
+}
+
+bool fk_tensor_provide_twin(fk_tensor *tensor, const fk_spec *resolved, fk_error *error)
+{
+    if (tensor->twin && fk_spec_equal(&tensor->twin->spec, resolved))
+        return true;
+    fk_tensor_free(tensor->twin);
+    tensor->twin = fk_tensor_allocate(tensor->device, resolved, error);
+    return tensor->twin != NULL;
+}
+
+void fk_tensor_become_twin(fk_tensor *tensor)
+{
+    fk_tensor *twin = tensor->twin;
+    Texture old = tensor->texture;
+    set_spec(tensor, &twin->spec);
+    tensor->texture = twin->texture;
+    twin->texture = old;
+    fk_tensor_free(twin);
+    tensor->twin = NULL;
+}
+
+/* Creation ----------------------------------------------------------------------------------- */
+
+static bool check_desc(const fk_tensor_desc *desc, fk_error *error)
+{
+    if ((desc->data != NULL) + (desc->texels != NULL) + (desc->texture != 0) > 1)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "a tensor takes only one of `data`, `texels` and `texture`");
+    if (desc->texture && fk_layout_layers(desc->layout) > 1)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "a texture of the host's has no layers");
+    if (desc->external && !desc->texture)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "`external` needs the host's `texture`");
+    return true;
+}
+
+static bool fill(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
+{
+    fk_device *device = tensor->device;
+    Texture *texture = &tensor->texture;
+    if (desc->texels)
+        return fk_texture_upload(device, texture, (Rows){0, texture->height * texture->layers},
+                                 desc->texels, error);
+    if (desc->data)
+        return fk_upload_elements(device, texture, &tensor->spec, desc->data, error);
+    return fk_texture_clear(device, texture, error);
+}
+
+/* The size and the format that are left to us depend on the device. */
+static bool check_texels(const fk_tensor_desc *desc, const fk_spec *spec, fk_error *error)
+{
+    size_t size = fk_spec_texture_bytes(spec);
+    return !desc->texels || desc->texels_size == size ||
+           fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "the texture is %dx%d in %s and has %zu bytes, but `texels_size` is %zu",
+                        spec->width, spec->height, fk_format_name(spec->format), size,
+                        desc->texels_size);
+}
+
+static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
+{
+    fk_device *device = tensor->device;
+    fk_spec spec = {.shape = desc->shape,
+                    .dtype = desc->dtype,
+                    .layout = desc->layout,
+                    .storage = desc->storage,
+                    .width = desc->width,
+                    .height = desc->height,
+                    .format = desc->format,
+                    .external = desc->external};
+    if (desc->texture) {
+        if (!fk_host_texture_adopt(device, &tensor->texture, desc->texture, &spec, error))
+            return false;
+        set_spec(tensor, &spec);
+        return true;
+    }
+    tensor->flexible = fk_spec_is_flexible(&spec) && !desc->texels;
+    return fk_spec_resolve(&spec, device->driver.target, &device->limits, error) &&
+           fk_settle_format(device, &spec, desc->format || desc->texels, error) &&
+           check_texels(desc, &spec, error) && create_texture(tensor, &spec, error) &&
+           fill(tensor, desc, error);
+}
+
+fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_error *error)
+{
+    if (!fk_check_handle(device, "device", error) ||
+        !fk_check_handle(desc, "tensor's desc", error) || !check_desc(desc, error) ||
+        !fk_device_enter(device, error))
+        return NULL;
+    fk_tensor *tensor = allocate_bare(device, error);
+    bool created = tensor && initialise(tensor, desc, error);
+    fk_device_leave(device);
+    if (created)
+        return tensor;
+    fk_tensor_destroy(tensor);
+    return NULL;
+}
+
+void fk_tensor_destroy(fk_tensor *tensor)
+{
+    if (!tensor)
+        return;
+    fk_device *device = tensor->device;
+    if (fk_device_enter(device, NULL)) {
+        fk_tensor_free(tensor);
+        fk_device_leave(device);
+        return;
+    }
+    /* In any other context the names are someone else's. The textures go with their context. */
+    fk_device_release(device, tensor->twin);
+    fk_device_release(device, tensor);
+}
+
+/* Access ------------------------------------------------------------------------------------- */
+
+const fk_spec *fk_tensor_spec(const fk_tensor *tensor)
+{
+    return tensor ? &tensor->spec : NULL;
+}
+
+unsigned fk_tensor_texture(fk_tensor *tensor)
+{
+    if (!tensor)
+        return 0;
+    tensor->handed_out = tensor->texture.exposed = true;
+    return tensor->texture.name;
+}
+
+static bool check_transfer(const fk_tensor *tensor, const void *data, size_t size, fk_error *error)
+{
+    if (!fk_check_handle(tensor, "tensor", error))
+        return false;
+    const fk_spec *spec = &tensor->spec;
+    size_t needed = fk_shape_count(spec->shape) * sizeof(float);
+    if (size != needed)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "a tensor of shape %s has %zu bytes, but the buffer has %zu",
+                            fk_shape_text(spec->shape).text, needed, size);
+    if (spec->external)
+        return fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                            "an external texture can only be the input of a kernel");
+    return size == 0 || fk_check_handle(data, "buffer", error);
+}
+
+bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error *error)
+{
+    if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
+        return false;
+    fk_device *device = tensor->device;
+    bool written = fk_host_texture_check(device, &tensor->texture, error) &&
+                   fk_upload_elements(device, &tensor->texture, &tensor->spec, data, error);
+    fk_device_leave(device);
+    return written;
+}
+
+bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
+{
+    if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
+        return false;
+    fk_device *device = tensor->device;
+    /* A format of the host's may not have been tried, and the trial finds how it is read. */
+    fk_format format = tensor->spec.format;
+    bool read = (format == FK_FORMAT_RGBA8 || fk_try_format(device, format, error)) &&
+                fk_host_texture_check(device, &tensor->texture, error) &&
+                fk_read_elements(device, &tensor->texture, &tensor->spec, data, error);
+    fk_device_leave(device);
+    return read;
+}

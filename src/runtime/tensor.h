@@ -1,0 +1,33 @@
+/* A tensor, inside the runtime. */
+#ifndef FK_RUNTIME_TENSOR_H
+#define FK_RUNTIME_TENSOR_H
+
+#include "gl/objects/texture.h"
+
+struct fk_tensor {
+    fk_device *device;
+    fk_spec spec; /* resolved */
+    int dims[FK_MAX_RANK];
+    Texture texture;
+    bool flexible;   /* The caller left its layout to us. */
+    bool handed_out; /* The host knows its texture, which must therefore stay as it is. */
+    fk_tensor *twin; /* The same shape in the layout that a kernel last needed, or NULL. */
+};
+
+/* Whether a spec leaves the layout to us. */
+bool fk_spec_is_flexible(const fk_spec *spec);
+
+/* Field by field; neither need be resolved. */
+bool fk_spec_equal(const fk_spec *a, const fk_spec *b);
+
+/* These are called with the device entered. A new tensor's contents are undefined. */
+fk_tensor *fk_tensor_allocate(fk_device *device, const fk_spec *resolved, fk_error *error);
+void fk_tensor_free(fk_tensor *tensor);
+
+/* Makes sure that the tensor has a twin of this spec. */
+bool fk_tensor_provide_twin(fk_tensor *tensor, const fk_spec *resolved, fk_error *error);
+
+/* Takes over the twin's layout and texture, and drops its own. */
+void fk_tensor_become_twin(fk_tensor *tensor);
+
+#endif

@@ -1,0 +1,282 @@
+/* Each program costs a compile, so one shader serves every trial: it copies a texel, or
+ * on request counts the trips of a long loop and makes a NaN. */
+#include "runtime/trial.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "exec/draw.h"
+#include "gl/objects/transfer.h"
+#include "layout/format.h"
+#include "runtime/device.h"
+
+/* Beyond every budget that drivers are known to have, yet far from any watchdog. */
+enum { PROBED_TRIPS = 1 << 18 };
+
+enum { MAX_SHADER_BYTES = 1024 };
+
+static const char *const fragment_preambles[] = {
+    [FK_TARGET_ES100] = "precision highp float;\n"
+                        "#define in varying\n"
+                        "#define texture texture2D\n"
+                        "#define result gl_FragColor\n",
+    [FK_TARGET_ES300] = "#version 300 es\nprecision highp float;\nprecision highp int;\n",
+    [FK_TARGET_GL330] = "#version 330 core\n",
+};
+
+/* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. */
+#define TRIAL_SHADER                                                          \
+    "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                    \
+    "in vec2 TexCoords;\n"                                                    \
+    "uniform highp sampler2D source;\n"                                       \
+    "uniform vec4 control;\n"                                                 \
+    "void main() {\n"                                                         \
+    "  float trips = 0.0;\n"                                                  \
+    "  for (float i = 0.0; i < %d.0; i += 1.0) {\n"                           \
+    "    if (i >= control.x) break;\n"                                        \
+    "    trips += control.y;\n"                                               \
+    "  }\n"                                                                   \
+    "  float nan = control.z / control.w * control.y + control.y;\n"          \
+    "  vec3 digits = mod(floor(trips / vec3(1.0, 256.0, 65536.0)), 256.0);\n" \
+    "  vec4 findings = vec4(digits / 255.0, nan != nan ? 1.0 : 0.0);\n"       \
+    "  vec4 texel = texture(source, TexCoords);\n"                            \
+    "  result = control.x > 0.0 ? findings : texel;\n"                        \
+    "}\n"
+
+/* A source and a target of one texel each. */
+typedef struct Rig {
+    fk_device *device;
+    fk_spec spec;
+    Program *program;
+    Texture source, target;
+    fk_device_stats stats; /* from before */
+} Rig;
+
+typedef union Texel {
+    float floats[4];
+    int32_t ints[4];
+} Texel;
+
+static Program *compile(fk_device *device, int trips, fk_error *error)
+{
+    char fragment[MAX_SHADER_BYTES];
+    snprintf(fragment, sizeof fragment, TRIAL_SHADER, fragment_preambles[device->driver.target],
+             trips);
+    Program *program = fk_program_acquire(device, fragment, error);
+    if (program && fk_program_wait(device, program, error))
+        return program;
+    fk_program_release(program);
+    return NULL;
+}
+
+/* A driver that can only unroll loops rejects the long one; it will not cut any short either. */
+static Program *acquire_program(fk_device *device, fk_error *error)
+{
+    fk_error failure = {0};
+    Program *program =
+        device->trials.only_short_loops ? NULL : compile(device, PROBED_TRIPS, &failure);
+    if (!program && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
+        device->trials.only_short_loops = true;
+        failure.status = FK_OK;
+        program = compile(device, 1, &failure);
+    }
+    if (failure.status == FK_ERROR_COMPILE)
+        fk_error_set(error, FK_ERROR_DEVICE, "the driver rejects even a trivial shader: %s",
+                     failure.message);
+    else if (failure.status)
+        fk_error_set(error, failure.status, "%s", failure.message);
+    return program;
+}
+
+static fk_spec one_texel(fk_format format)
+{
+    const FormatInfo *info = fk_format_info(format);
+    return (fk_spec){.shape = {&info->channels, 1},
+                     .dtype = info->integer ? FK_INT32 : FK_FLOAT32,
+                     .layout = info->channels == 1 ? FK_LAYOUT_UNPACKED : FK_LAYOUT_PACKED4,
+                     .storage = format == FK_FORMAT_RGBA8 ? FK_STORAGE_UNORM8 : info->storage,
+                     .width = 1,
+                     .height = 1,
+                     .format = format};
+}
+
+static Rig make_rig(fk_device *device, fk_format format)
+{
+    return (Rig){.device = device, .spec = one_texel(format), .stats = device->stats};
+}
+
+static void close_rig(Rig *rig)
+{
+    fk_device *device = rig->device;
+    fk_texture_delete(device, &rig->source);
+    fk_texture_delete(device, &rig->target);
+    fk_program_release(rig->program);
+    rig->stats.pooled_bytes = device->stats.pooled_bytes;
+    device->stats = rig->stats;
+}
+
+static bool upload(Rig *rig, Texture *texture, const Texel *texel, fk_error *error)
+{
+    return fk_texture_create(rig->device, texture, &rig->spec, error) &&
+           fk_upload_elements(rig->device, texture, &rig->spec, texel, error);
+}
+
+static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
+{
+    fk_device *device = rig->device;
+    const GladGLContext *gl = &device->driver.gl;
+    Texture *source = &rig->source, *target = &rig->target;
+    if (!upload(rig, source, texel, error) || !upload(rig, target, &(Texel){0}, error))
+        return false;
+    fk_program_use(device, rig->program);
+    gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)trips, 1, 0, 0);
+    return fk_draw(device, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1}, NULL, true,
+                   error);
+}
+
+/* Formats ------------------------------------------------------------------------------------ */
+
+/* Values that need all of a format's precision. */
+static Texel sample_texel(const fk_device *device, const fk_spec *spec)
+{
+    int32_t largest = (int32_t)((1LL << device->limits.int_bits) - 1);
+    if (spec->dtype == FK_INT32)
+        return (Texel){.ints = {largest, -largest, 1, 0}};
+    if (spec->storage == FK_STORAGE_F16)
+        return (Texel){.floats = {-2047, 0x1.004p0f, 65504, 0.25f}};
+    return (Texel){.floats = {-16777215, 0x1.000002p0f, 1e30f, 0.25f}};
+}
+
+static bool is_offered(const Driver *driver, fk_format format)
+{
+    switch (format) {
+    case FK_FORMAT_RGBA32F: return fk_driver_has(driver, HAS_FLOAT_TEXTURES);
+    case FK_FORMAT_RGBA16F: return fk_driver_has(driver, HAS_HALF_TEXTURES);
+    default: return driver->target != FK_TARGET_ES100;
+    }
+}
+
+/* A want of memory and a lost context say nothing about what was tried, and are passed on. */
+static bool survives(fk_error *failure, fk_error *error)
+{
+    bool fatal = failure->status == FK_ERROR_MEMORY || failure->status == FK_ERROR_DEVICE_MEMORY ||
+                 failure->status == FK_ERROR_CONTEXT_LOST;
+    if (fatal)
+        fk_error_set(error, failure->status, "%s", failure->message);
+    failure->status = FK_OK;
+    return !fatal;
+}
+
+static bool reads_back(Rig *rig, const Texel *texel, fk_error *error)
+{
+    Texel found = {0};
+    return fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &found, error) &&
+           memcmp(found.ints, texel->ints, fk_shape_count(rig->spec.shape) * sizeof(int32_t)) == 0;
+}
+
+static bool fill_target(Rig *rig, const Texel *texel, fk_error *error)
+{
+    Texture *target = &rig->target;
+    if (rig->program)
+        return draw(rig, texel, 0, error);
+    return upload(rig, target, texel, error) && fk_framebuffer_bind(rig->device, &target, 1, error);
+}
+
+static bool copy_texel(Rig *rig, FormatTrial *trial, fk_error *error)
+{
+    fk_format format = rig->spec.format;
+    Texel texel = sample_texel(rig->device, &rig->spec);
+    fk_error failure = {0};
+    if (!fill_target(rig, &texel, &failure))
+        return survives(&failure, error);
+    trial->reads_as_stored = format != fk_promised_read_format(format) &&
+                             fk_offers_read_as_stored(&rig->device->driver, format);
+    trial->works = reads_back(rig, &texel, &failure);
+    if (!trial->works && trial->reads_as_stored) {
+        trial->reads_as_stored = false;
+        if (!survives(&failure, error))
+            return false;
+        trial->works = reads_back(rig, &texel, &failure);
+    }
+    return survives(&failure, error);
+}
+
+bool fk_try_format(fk_device *device, fk_format format, fk_error *error)
+{
+    FormatTrial *trial = &device->trials.formats[format];
+    if (trial->tried || !is_offered(&device->driver, format))
+        return true;
+    /* Some drivers compile a program anew for each format. From version 3 on, GL promises that a
+     * complete framebuffer keeps its format's precision, so only the main format is drawn to. */
+    bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&device->driver, HAS_VERSION_3);
+    Rig rig = make_rig(device, format);
+    rig.program = drawn ? acquire_program(device, error) : NULL;
+    trial->tried = (rig.program || !drawn) && copy_texel(&rig, trial, error) &&
+                   fk_driver_check_fully(&device->driver, "trying a format", error);
+    close_rig(&rig);
+    return trial->tried;
+}
+
+bool fk_settle_format(fk_device *device, fk_spec *spec, bool stated, fk_error *error)
+{
+    /* Every device draws to RGBA8; a trial would only cost time. */
+    if (spec->format == FK_FORMAT_RGBA8)
+        return true;
+    if (!fk_try_format(device, spec->format, error))
+        return false;
+    if (device->trials.formats[spec->format].works)
+        return true;
+    if (!stated && fk_format_info(spec->format)->channels == 1) {
+        spec->format = fk_with_four_channels(spec->format);
+        return fk_settle_format(device, spec, stated, error);
+    }
+    return fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                        "the device cannot draw to and read %s textures, which storage %s needs "
+                        "here; storage f32-in-rgba8 works on every device",
+                        fk_format_name(spec->format), fk_storage_name(spec->storage));
+}
+
+/* The device --------------------------------------------------------------------------------- */
+
+static bool probe(Rig *rig, fk_limits *found, fk_error *error)
+{
+    Trials *trials = &rig->device->trials;
+    Texel texel = {0};
+    if (!draw(rig, &texel, PROBED_TRIPS, error) ||
+        !fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &texel, error))
+        return false;
+    int trips = 0;
+    for (int digit = 2; digit >= 0; digit--)
+        trips = trips * 256 + (int)(lrintf(texel.floats[digit] * 255) & 255);
+    if (trips == 0)
+        return fk_error_set(error, FK_ERROR_DEVICE, "a trial draw on %s gave only zeros",
+                            rig->device->renderer);
+    found->loop_iterations = trips < PROBED_TRIPS && !trials->only_short_loops ? trips : 0;
+    trials->nan = texel.floats[3] > 0.5f;
+    return true;
+}
+
+/* The trials were drawn, so queries that deny it are of no use. */
+static bool try_receipts(fk_device *device, fk_error *error)
+{
+    fk_error failure = {0};
+    if (!fk_confirm_draws(device, &failure))
+        fk_receipts_destroy(device);
+    return survives(&failure, error);
+}
+
+bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error)
+{
+    if (!device->limits.no_float_textures && !fk_try_format(device, FK_FORMAT_RGBA32F, error))
+        return false;
+    found->no_float_textures = !device->trials.formats[FK_FORMAT_RGBA32F].works;
+
+    /* Some drivers compile a program anew for each format, so keep to one that was used. */
+    Rig rig = make_rig(device, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
+    rig.program = acquire_program(device, error);
+    bool probed = rig.program && probe(&rig, found, error) && try_receipts(device, error);
+    close_rig(&rig);
+    return probed;
+}

@@ -1,0 +1,368 @@
+/* What `auto` means depends on the kernel, which only the generator understands. So flexible
+ * tensors are first offered to it as `auto`. Where it has no reason to mind, they then keep the
+ * layout that they have, at the price of a second generation; where it has, the run converts them.
+ * A kernel only ever asks for one value a texel, so layouts settle and do not swing. */
+#include "runtime/variant.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "layout/layout.h"
+#include "runtime/device.h"
+#include "runtime/tensor.h"
+
+enum {
+    MAX_VARIANTS = 64,
+    SHAPES_WITH_CONSTANTS = 2, /* of a kernel that does not work in place */
+    STEPS_OF_A_COMPILE = 1 << 23
+};
+
+static bool is_flexible(const fk_kernel *kernel, const fk_tensor *tensor)
+{
+    return tensor->flexible && !kernel->keeps_layouts;
+}
+
+/* Generating --------------------------------------------------------------------------------- */
+
+/* A tensor's spec, with the layout and size of `model`. */
+static fk_spec laid_like(const fk_tensor *tensor, const fk_spec *model)
+{
+    const fk_spec *own = &tensor->spec;
+    return (fk_spec){.shape = own->shape,
+                     .dtype = own->dtype,
+                     .storage = own->storage,
+                     .layout = model->layout,
+                     .width = model->width,
+                     .height = model->height};
+}
+
+static fk_spec offer(const fk_kernel *kernel, const fk_tensor *tensor, const fk_spec *model)
+{
+    return is_flexible(kernel, tensor) ? laid_like(tensor, model) : tensor->spec;
+}
+
+/* The outputs of a draw share one layout: that of any which is not flexible, or else one value a
+ * texel if any has come to that. */
+static fk_spec output_model(const fk_kernel *kernel, fk_tensors outputs)
+{
+    fk_spec model = {0};
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (!is_flexible(kernel, outputs.items[i]))
+            return outputs.items[i]->spec;
+        if (outputs.items[i]->spec.layout == FK_LAYOUT_UNPACKED)
+            model.layout = FK_LAYOUT_UNPACKED;
+    }
+    return model;
+}
+
+static bool allocate_outputs(fk_device *device, Variant *variant, size_t count, fk_error *error)
+{
+    variant->outputs = fk_device_allocate(device, count, sizeof *variant->outputs, error);
+    variant->desc.outputs = variant->outputs;
+    variant->desc.output_count = count;
+    return variant->outputs != NULL;
+}
+
+static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_run_desc *run,
+                                fk_error *error)
+{
+    fk_device *device = kernel->device;
+    variant->inputs = fk_device_allocate(device, run->inputs.count, sizeof(fk_binding), error);
+    if (!variant->inputs)
+        return false;
+    const fk_spec automatic = {0};
+    for (size_t i = 0; i < run->inputs.count; i++)
+        variant->inputs[i] = (fk_binding){.name = kernel->inputs.items[i],
+                                          .spec = offer(kernel, run->inputs.items[i], &automatic),
+                                          .view = variant->slots[i].view};
+    variant->desc = kernel->desc;
+    variant->desc.inputs = variant->inputs;
+    variant->desc.input_count = run->inputs.count;
+
+    if (variant->makes_outputs) {
+        variant->desc.output = run->output;
+        bool generated = fk_pass_generate(device, &variant->pass, &variant->desc, error);
+        variant->desc.output = (fk_spec){0};
+        return generated &&
+               allocate_outputs(device, variant, variant->pass.shader->output_count, error);
+    }
+    if (!allocate_outputs(device, variant, run->outputs.count, error))
+        return false;
+    fk_spec model = output_model(kernel, run->outputs);
+    for (size_t i = 0; i < run->outputs.count; i++)
+        variant->outputs[i] = offer(kernel, run->outputs.items[i], &model);
+    return fk_pass_generate(device, &variant->pass, &variant->desc, error);
+}
+
+/* Points the desc at the shader's own specs. */
+static void take_specs(Variant *variant)
+{
+    const fk_shader *shader = variant->pass.shader;
+    for (size_t i = 0; i < shader->input_count; i++)
+        variant->inputs[i].spec = shader->inputs[i].spec;
+    for (size_t i = 0; i < shader->output_count; i++)
+        variant->outputs[i] = shader->outputs[i].spec;
+}
+
+static bool has_shaders_specs(const Variant *variant)
+{
+    const fk_shader *shader = variant->pass.shader;
+    bool same = true;
+    for (size_t i = 0; i < shader->input_count; i++)
+        same &= fk_spec_equal(&variant->inputs[i].spec, &shader->inputs[i].spec);
+    for (size_t i = 0; i < shader->output_count; i++)
+        same &= fk_spec_equal(&variant->outputs[i], &shader->outputs[i].spec);
+    return same;
+}
+
+static bool settle_outputs(fk_kernel *kernel, Variant *variant, const fk_run_desc *run,
+                           fk_error *error)
+{
+    const fk_shader *shader = variant->pass.shader;
+    for (size_t i = 0; i < shader->output_count; i++) {
+        if (!variant->makes_outputs && !is_flexible(kernel, run->outputs.items[i]))
+            continue;
+        bool stated = variant->makes_outputs && run->output.format != FK_FORMAT_AUTO;
+        if (!fk_settle_format(kernel->device, &variant->outputs[i], stated, error))
+            return false;
+    }
+    return true;
+}
+
+/* An input that lies as an output did is likely to be the next step's output. If it changes
+ * along with that output, the next step finds this variant. */
+static const fk_spec *spec_to_follow(const Variant *variant, const fk_run_desc *run,
+                                     const fk_tensor *input)
+{
+    for (size_t i = 0; i < run->outputs.count; i++)
+        if (variant->outputs[i].layout == FK_LAYOUT_UNPACKED && !input->handed_out &&
+            fk_spec_equal(&input->spec, &run->outputs.items[i]->spec))
+            return &variant->outputs[i];
+    return &input->spec;
+}
+
+static bool settle_inputs(fk_kernel *kernel, Variant *variant, const fk_run_desc *run,
+                          fk_error *error)
+{
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        const fk_tensor *tensor = run->inputs.items[i];
+        fk_spec *spec = &variant->inputs[i].spec;
+        if (!is_flexible(kernel, tensor))
+            continue;
+        if (!variant->pass.shader->texel_level)
+            *spec = *spec_to_follow(variant, run, tensor);
+        else if (!fk_settle_format(kernel->device, spec, false, error))
+            return false;
+    }
+    return true;
+}
+
+fk_generate_desc fk_variant_check_desc(const Variant *variant)
+{
+    fk_generate_desc desc = variant->desc;
+    desc.check = true;
+    return desc;
+}
+
+/* A kernel that keeps meeting new shapes shares a slower program between them. A shape gets its
+ * own once it has lost as much time by that as compiling takes. */
+static double runs_to_share(const Offer *offer, bool for_good)
+{
+    if (!offer->shader || offer->family.members == 1)
+        return 0;
+    if (fk_offer_is_in_place(offer))
+        return INFINITY;
+    if (for_good || offer->family.members <= SHAPES_WITH_CONSTANTS)
+        return 0;
+    return floor(STEPS_OF_A_COMPILE / fk_shader_steps(offer->shader));
+}
+
+/* False, with the variant as it was, if the driver will not have the offer's shader. */
+static bool take_offer(fk_device *device, Variant *variant, Offer *offer)
+{
+    fk_offer_exchange(offer, &variant->pass, &variant->desc);
+    if (fk_pass_compile(device, &variant->pass, &variant->desc, NULL))
+        return true;
+    fk_program_release(variant->pass.program);
+    variant->pass.program = NULL;
+    fk_offer_exchange(offer, &variant->pass, &variant->desc);
+    return false;
+}
+
+static bool compile(fk_device *device, Variant *variant, bool for_good, fk_error *error)
+{
+    Offer offer;
+    if (!fk_offer_make(device, &variant->pass, &variant->desc, &offer, error))
+        return false;
+    double runs = runs_to_share(&offer, for_good);
+    bool shares = runs > 0 && take_offer(device, variant, &offer);
+    take_specs(variant);
+    fk_shader_destroy(offer.shader);
+    if (shares)
+        variant->runs_left = runs;
+    return shares || fk_pass_compile(device, &variant->pass, &variant->desc, error);
+}
+
+static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, bool for_good,
+                  fk_error *error)
+{
+    fk_device *device = kernel->device;
+    if (!generate_for_offers(kernel, variant, run, error))
+        return false;
+    take_specs(variant);
+    if (!settle_outputs(kernel, variant, run, error) || !settle_inputs(kernel, variant, run, error))
+        return false;
+    if (!has_shaders_specs(variant) &&
+        !fk_pass_generate(device, &variant->pass, &variant->desc, error))
+        return false;
+    take_specs(variant);
+
+    if (fk_shape_count(variant->outputs[0].shape) == 0)
+        return true;
+    if (!kernel->check)
+        return compile(device, variant, for_good, error);
+    fk_generate_desc check = fk_variant_check_desc(variant);
+    return fk_pass_compile(device, &variant->pass, &variant->desc, error) &&
+           fk_pass_generate(device, &variant->checker, &check, error) &&
+           fk_pass_compile(device, &variant->checker, &check, error);
+}
+
+/* The cache ---------------------------------------------------------------------------------- */
+
+static void destroy(fk_device *device, Variant *variant)
+{
+    fk_pass_free(device, &variant->pass);
+    fk_pass_free(device, &variant->checker);
+    fk_device_release(device, variant->inputs);
+    fk_device_release(device, variant->outputs);
+    fk_device_release(device, variant);
+}
+
+static void fill_slot(Slot *slot, const fk_spec *spec, bool flexible)
+{
+    *slot = (Slot){.spec = *spec, .flexible = flexible};
+    if (spec->shape.dims)
+        slot->spec.shape.dims =
+            memcpy(slot->dims, spec->shape.dims, (size_t)spec->shape.rank * sizeof *slot->dims);
+}
+
+static fk_view view_of(const fk_run_desc *run, size_t input)
+{
+    return run->views ? run->views[input] : (fk_view){0};
+}
+
+static void keep_view(Slot *slot, fk_view view)
+{
+    size_t size = (size_t)view.shape.rank * sizeof(int);
+    slot->view = view;
+    if (view.shape.dims)
+        slot->view.shape.dims = memcpy(slot->view_dims, view.shape.dims, size);
+    if (view.strides)
+        slot->view.strides = memcpy(slot->view_strides, view.strides, size);
+}
+
+static bool same_view(fk_view a, fk_view b)
+{
+    if (!fk_shape_equal(a.shape, b.shape) || a.offset != b.offset || !a.strides != !b.strides)
+        return false;
+    return !a.strides || memcmp(a.strides, b.strides, (size_t)a.shape.rank * sizeof(int)) == 0;
+}
+
+static Variant *create(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error)
+{
+    size_t slot_count = run->inputs.count + (run->outputs.count ? run->outputs.count : 1);
+    Variant *variant =
+        fk_device_allocate(kernel->device, 1, sizeof *variant + slot_count * sizeof(Slot), error);
+    if (!variant)
+        return NULL;
+    variant->runs_left = INFINITY;
+    variant->makes_outputs = run->outputs.count == 0;
+    Slot *slot = variant->slots;
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        fill_slot(slot, &run->inputs.items[i]->spec, is_flexible(kernel, run->inputs.items[i]));
+        keep_view(slot++, view_of(run, i));
+    }
+    if (!build(kernel, variant, run, for_good, error)) {
+        destroy(kernel->device, variant);
+        return NULL;
+    }
+    for (size_t i = 0; i < run->outputs.count; i++)
+        fill_slot(slot++, &run->outputs.items[i]->spec, is_flexible(kernel, run->outputs.items[i]));
+    if (variant->makes_outputs)
+        fill_slot(slot, &run->output, fk_spec_is_flexible(&run->output));
+    return variant;
+}
+
+/* A tensor that an earlier run has converted suits as well as one that still has to be. */
+static bool suits(const fk_kernel *kernel, const fk_tensor *tensor, const Slot *slot,
+                  const fk_spec *needed)
+{
+    return is_flexible(kernel, tensor) == slot->flexible &&
+           (fk_spec_equal(&tensor->spec, needed) || fk_spec_equal(&tensor->spec, &slot->spec));
+}
+
+static bool matches(const fk_kernel *kernel, const Variant *variant, const fk_run_desc *run)
+{
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (!suits(kernel, run->inputs.items[i], &variant->slots[i], &variant->inputs[i].spec) ||
+            !same_view(view_of(run, i), variant->slots[i].view))
+            return false;
+    const Slot *slots = &variant->slots[run->inputs.count];
+    if (run->outputs.count == 0)
+        return variant->makes_outputs && fk_spec_equal(&run->output, &slots->spec);
+    if (run->outputs.count != variant->desc.output_count)
+        return false;
+    for (size_t i = 0; i < run->outputs.count; i++) {
+        const Slot as_made = {.spec = variant->outputs[i], .flexible = slots->flexible};
+        if (!suits(kernel, run->outputs.items[i], variant->makes_outputs ? &as_made : &slots[i],
+                   &variant->outputs[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Takes it out of the list. If there is none, makes room for one. */
+static Variant *take_cached(fk_kernel *kernel, const fk_run_desc *run)
+{
+    int count = 0;
+    for (Variant **link = &kernel->variants; *link; link = &(*link)->next) {
+        Variant *variant = *link;
+        if (matches(kernel, variant, run)) {
+            *link = variant->next;
+            return variant;
+        }
+        if (++count == MAX_VARIANTS) {
+            *link = NULL;
+            destroy(kernel->device, variant);
+            break;
+        }
+    }
+    return NULL;
+}
+
+Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error)
+{
+    Variant *variant = take_cached(kernel, run);
+    if (variant && isfinite(variant->runs_left) && (for_good || --variant->runs_left <= 0)) {
+        destroy(kernel->device, variant);
+        variant = NULL;
+        for_good = true;
+    }
+    if (!variant)
+        variant = create(kernel, run, for_good, error);
+    if (!variant)
+        return NULL;
+    variant->next = kernel->variants;
+    kernel->variants = variant;
+    return variant;
+}
+
+void fk_variants_free(fk_kernel *kernel)
+{
+    while (kernel->variants) {
+        Variant *variant = kernel->variants;
+        kernel->variants = variant->next;
+        destroy(kernel->device, variant);
+    }
+}
