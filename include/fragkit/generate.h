@@ -105,6 +105,7 @@ typedef struct fk_source {
     const fk_parameter *parameters; /* Besides those that the text declares. */
     size_t parameter_count;
     bool built_ins_only; /* It does not see the libraries that were added to the registry. */
+    bool unchecked;      /* As the desc's `unchecked`, for the operations of this text alone. */
 } fk_source;
 
 /* A kernel that is linked into another's shader, so that its result needs no texture and no draw.
@@ -144,6 +145,8 @@ typedef struct fk_generate_desc {
      * ranks and layouts. Generate it for each shape all the same: that gives the values, and shows
      * whether a program that you have will do. Such a shader is slower if it works on indices. */
     bool uniform_sizes;
+    /* No fault is looked for, no index is clamped, and arithmetic is as the driver has it. */
+    bool unchecked;
 } fk_generate_desc;
 
 typedef struct fk_shader_input {

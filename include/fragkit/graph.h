@@ -33,6 +33,7 @@ typedef struct fk_graph_desc {
      * your own. [`layout`, or else what is fastest, which may be an internal one] */
     fk_layout io_layout;
     bool no_fusion; /* Every kernel gets a draw of its own. */
+    bool unchecked; /* As fk_kernel_desc has it, for every operator and kernel. */
 } fk_graph_desc;
 
 /* `desc` may be NULL. */

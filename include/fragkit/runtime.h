@@ -117,6 +117,8 @@ typedef struct fk_kernel_desc {
     fk_passes passes;
     bool safe;  /* Defined results where GLSL has none. */
     bool check; /* Look for faults before each run, and fail with the first. */
+    /* No fault is looked for, no index is clamped, and arithmetic is as the driver has it. */
+    bool unchecked;
 } fk_kernel_desc;
 
 typedef struct fk_tensors {

@@ -85,9 +85,10 @@ static const char KERNEL_OPTIONS[] =
     "  -I DIR               Look for includes in DIR too\n"
     "  --lib FILE           Add a library of routines; a later one wins\n"
     "  --safe               Give defined results where GLSL has none\n"
-    "  --check              Find the first bad index, division by zero or cut loop\n";
+    "  --check              Look for faults before each run, and for clamped indices too\n";
 
 static const char TENSOR_OPTIONS[] =
+    "  --unchecked          Look for no faults, and leave arithmetic to the driver\n"
     "  --target TARGET      es100, es300 or gl330\n"
     "  --layout LAYOUT      auto, unpacked, packed, packed4 or image\n"
     "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n";

@@ -107,9 +107,11 @@ static bool build(Operation *operation, int reading, fk_error *error)
 {
     const Options *options = operation->options;
     fk_graph_destroy(operation->graph);
-    operation->graph = fk_graph_create(
-        operation->device, &(fk_graph_desc){.layout = options->layout, .storage = options->storage},
-        error);
+    operation->graph = fk_graph_create(operation->device,
+                                       &(fk_graph_desc){.layout = options->layout,
+                                                        .storage = options->storage,
+                                                        .unchecked = options->unchecked},
+                                       error);
     operation->reading = reading;
     for (size_t i = 0; i < options->inputs.count; i++)
         operation->inputs[i] = add_input(operation, i, error);

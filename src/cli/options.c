@@ -37,6 +37,7 @@ typedef enum OptionId {
     PLAN,
     LIB,
     SAFE,
+    UNCHECKED,
     CHECK,
     TARGET,
     LAYOUT,
@@ -78,6 +79,7 @@ static const Option OPTIONS[] = {
     {LIB, "--lib", required_argument, RUN | GEN},
     {SAFE, "--safe", no_argument, RUN | GEN},
     {CHECK, "--check", no_argument, RUN | GEN},
+    {UNCHECKED, "--unchecked", no_argument, RUN | GEN | OP},
     {TARGET, "--target", required_argument, RUN | GEN | OP | INFO},
     {LAYOUT, "--layout", required_argument, RUN | GEN | OP},
     {STORAGE, "--storage", required_argument, RUN | GEN | OP},
@@ -243,6 +245,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case LIB: *NEXT(options->libraries) = argument; break;
     case SAFE: options->safe = true; break;
     case CHECK: options->check = true; break;
+    case UNCHECKED: options->unchecked = true; break;
     case UNIFORM_SIZES: options->uniform_sizes = true; break;
     case MINIFY: options->minify = true; break;
     case REFLECT: options->reflect = true; break;

@@ -71,7 +71,7 @@ typedef struct Options {
     fk_target target;
     fk_layout layout;
     fk_storage storage;
-    bool safe, check, minify, uniform_sizes, reflect, stats, plan, help, version;
+    bool safe, check, unchecked, minify, uniform_sizes, reflect, stats, plan, help, version;
 } Options;
 
 #define WRONG(error, ...) fk_error_set(error, FK_ERROR_ARGUMENT, __VA_ARGS__)

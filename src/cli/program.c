@@ -153,6 +153,7 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
         .target = target,
         .limits = limits,
         .safe = options->safe,
+        .unchecked = options->unchecked,
         .minify = options->minify,
         .uniform_sizes = options->uniform_sizes,
         /* A checked run makes its own shader, and needs the tensors of the plain one. */

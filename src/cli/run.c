@@ -175,6 +175,7 @@ static bool create_kernel(Run *run)
         .preprocess = run->program.source.preprocess,
         .registry = run->program.registry,
         .safe = options->safe,
+        .unchecked = options->unchecked,
         .check = options->check,
     };
     run->kernel = fk_kernel_create(run->device, &desc, run->error);

@@ -97,6 +97,7 @@ static void attempt(void *argument)
     module->passes = desc->passes;
     module->safe = desc->safe;
     module->check = desc->check;
+    module->unchecked = desc->unchecked;
     module->minify = desc->minify;
     module->uniform_sizes = desc->uniform_sizes;
 

@@ -211,6 +211,7 @@ static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *
         fk_fail(job, FK_ERROR_ARGUMENT, NULL,
                 "a list of inputs or parameters has a count, but is NULL");
     linker->given = given;
+    linker->front.is_checked = !root->module->unchecked && !given.source.unchecked;
     fk_declare_inputs(linker);
     fk_declare_parameters(linker);
     if (!tokens->tokens)

@@ -231,7 +231,10 @@ static Function *find_function(Unit *unit, const Call *call)
     Function *function = find_user_function(linker, call, UNIT_KERNEL);
     if (function)
         return function;
-    /* Reading by quads is for the operators' own kernels, and no part of the kernel language. */
+    /* Expecting, and reading by quads, are for the operators' own kernels, and no part of the
+     * kernel language. */
+    if (fk_is_hidden(call->name) && strncmp(call->name->text, "fk_expect_", 10) == 0)
+        return find_built_in_function(unit, call);
     if (fk_is_hidden(call->name))
         return strncmp(call->name->text, "fk_quad", 7) == 0 ? fk_provide(unit, call) : NULL;
     if (fk_builtin_is_derivative(call->name->builtin))

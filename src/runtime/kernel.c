@@ -102,7 +102,8 @@ fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_er
                                       .target = device->driver.target,
                                       .limits = device->limits,
                                       .passes = desc->passes,
-                                      .safe = desc->safe};
+                                      .safe = desc->safe,
+                                      .unchecked = desc->unchecked};
     kernel->inputs = copy_names(&copier, desc->inputs);
     kernel->bound = take(&copier, desc->inputs.count, sizeof *kernel->bound);
     if (!copier.failed)

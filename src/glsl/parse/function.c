@@ -156,6 +156,7 @@ void fk_parse_function(Parser *p, const Type *result, const Token *name, bool is
     header->result = result;
     header->at = name->at;
     header->is_trusted = p->unit->kind == UNIT_BUILT_IN;
+    header->is_checked = !header->is_trusted && p->unit->front->is_checked;
     parse_parameters(p, header);
     if (strcmp(name->name->text, "main") == 0 && (result != TYPE_VOID || header->param_count))
         fk_fail(p->job, FK_ERROR_TYPE, name->at, "main must be 'void main()'");

@@ -62,6 +62,7 @@ typedef struct Front {
     const Resolver *resolver;
     NameMap globals, locals; /* to lists of symbols */
     int nesting;
+    bool is_checked; /* what users' functions get as theirs */
     /* The kernel's global initialisers that are not constant, as assignments. */
     StmtList startup;
     VECTOR(Function *) kernel_functions;

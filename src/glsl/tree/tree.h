@@ -173,6 +173,8 @@ struct Function {
     /* One of our own routines. It initialises what it reads, returns on every path, keeps its
      * indices in range and gives % no negative operand, so it needs no zeroing and no guards. */
     bool is_trusted;
+    /* A user wrote it, or part of it, and has not asked for `unchecked`. */
+    bool is_checked;
     /* For dim_A and dim_out: a call with a constant axis folds to one of these sizes. */
     const fk_shape *sizes;
     /* For a routine that reads this input at indices of the caller's choosing. */
@@ -226,7 +228,7 @@ typedef struct Module {
     const Target *target;
     fk_limits limits; /* with the defaults filled in; 0 is still "no limit" */
     fk_passes passes;
-    bool safe, check, minify, uniform_sizes;
+    bool safe, check, unchecked, minify, uniform_sizes;
 
     Function *main;    /* the shader's, of our making */
     Function *entry;   /* the kernel's `process` or `main` */

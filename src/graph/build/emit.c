@@ -44,7 +44,8 @@ static fk_source source_of(const char *name, fk_names defines)
                        .size = file->size,
                        .name = file->name,
                        .preprocess = {.defines = defines, .include = include_file},
-                       .built_ins_only = true};
+                       .built_ins_only = true,
+                       .unchecked = true};
 }
 
 fk_source fk_copy_source(fk_dtype dtype)

@@ -10,8 +10,10 @@ Node *fk_node_new(fk_graph *graph, const char *label)
     fk_device *device = graph->device;
     Node *node = NEW(&graph->job, Node);
     node->label = label;
-    node->desc = (fk_generate_desc){
-        .registry = device->registry, .target = device->driver.target, .limits = device->limits};
+    node->desc = (fk_generate_desc){.registry = device->registry,
+                                    .target = device->driver.target,
+                                    .limits = device->limits,
+                                    .unchecked = graph->desc.unchecked};
     PUSH(&graph->job, graph->nodes, node);
     return node;
 }
@@ -194,6 +196,7 @@ static void add_kernel(void *argument)
     Node *node = fk_node_new(graph, name ? name : "kernel");
     node->kernel = kernel;
     node->desc = kernel->desc;
+    node->desc.unchecked |= graph->desc.unchecked;
     node->desc.source.built_ins_only = kernel->desc.registry == graph->device->registry;
     node->input_names = kernel->inputs.items;
     node->inputs = fk_graph_keep(graph, inputs.items, inputs.count, sizeof *inputs.items);

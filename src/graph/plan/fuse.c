@@ -37,7 +37,7 @@ static bool has_settings_of(const Task *task, const Task *leader)
     const fk_generate_desc *own = &task->node->desc, *other = &leader->node->desc;
     const fk_registry *registry = needed_registry(task->node);
     return task->runs_once == leader->runs_once && own->safe == other->safe &&
-           own->passes == other->passes &&
+           own->unchecked == other->unchecked && own->passes == other->passes &&
            (!registry || !leader->group.registry || registry == leader->group.registry);
 }
 

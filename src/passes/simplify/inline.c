@@ -65,6 +65,7 @@ static void end_expansion(Inliner *inliner, const Function *callee)
     for (int i = 0; i < callee->param_count; i++)
         callee->params[i]->substitute = NULL;
     inliner->caller->is_trusted &= callee->is_trusted;
+    inliner->caller->is_checked |= callee->is_checked;
     inliner->has_changed = true;
 }
 
