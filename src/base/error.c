@@ -30,3 +30,13 @@ bool fk_error_set(fk_error *error, fk_status status, const char *format, ...)
     va_end(arguments);
     return false;
 }
+
+bool fk_check_list(const void *items, size_t count, const char *what, fk_error *error)
+{
+    if (!items == !count)
+        return true;
+    if (count)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "%s has a count, but is NULL", what);
+    return fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "%s is set, but its count is 0; give the count, or NULL for none", what);
+}

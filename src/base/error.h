@@ -20,6 +20,10 @@ static inline bool fk_has_failed(const fk_error *error)
 /* Keeps an earlier failure. Returns false, for the caller to pass on. */
 bool fk_error_set(fk_error *error, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* For a list of the caller's, which has a pointer and a count or neither. `what` names it, as in
+ * "`inputs`". */
+bool fk_check_list(const void *items, size_t count, const char *what, fk_error *error);
+
 /* Add to the message, as far as there is room. */
 void fk_error_append(fk_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void fk_error_vappend(fk_error *error, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

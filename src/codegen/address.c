@@ -338,10 +338,10 @@ const char *fk_encoded(Code *code, const fk_spec *spec, const char *elements)
                    : FORMAT(code, "fk_float_to_rgba8%s(%s.x)", codec_suffix(code), elements);
     const char *type = fk_texel_type(spec)->spelling;
     /* Read back, a lone value is what a texture of one channel gives; and a picture is opaque. */
-    if (fk_tiling(spec).lanes == 1 && fk_format_info(spec->format)->channels == 4)
-        return FORMAT(code, "%s(%s.x, 0, 0, 1)", type, elements);
-    if (spec->layout == FK_LAYOUT_IMAGE && spec->shape.dims[2] < 4)
-        return FORMAT(code, "%s(%s.xyz, 1)", type, elements);
+    static const char *const padded[] = {"x, 0, 0, 1", "xy, 0, 1", "xyz, 1"};
+    int channels = fk_channel_count(spec);
+    if (channels < QUAD && fk_format_info(spec->format)->channels == QUAD)
+        return FORMAT(code, "%s(%s.%s)", type, elements, padded[channels - 1]);
     bool converts = spec->dtype == FK_INT32 && fk_texel_type(spec)->base != BASE_INT;
     return converts ? FORMAT(code, "vec4(%s)", elements) : elements;
 }

@@ -16,6 +16,7 @@ enum {
     TEXEL_LEVEL = 1 << 1,
     CAN_FAULT = 1 << 2, /* it reads at indices of the caller's choosing */
     HAS_SIZES = 1 << 3,
+    REFERENCE = 1 << 4, /* one of the reference's, as are all that are TEXEL_LEVEL */
 };
 
 typedef struct Row {
@@ -46,12 +47,12 @@ static const Row input_rows[] = {
     {"", "_zero", ANY_FORM, fk_write_read, EDGE_ZERO, 0, NULL},
     {"", "_stored", INDEX_ARRAY, fk_write_read_array, EDGE_STORED, CAN_FAULT, "_index"},
     {"", "_stored", ANY_FORM, fk_write_read, EDGE_STORED, CAN_FAULT, NULL},
-    {"_", "", ANY_FORM, fk_write_read_float, 0, CAN_FAULT, NULL},
-    {"_", "_T", ANY_FORM, fk_write_read_float, 1, CAN_FAULT, NULL},
+    {"_", "", ANY_FORM, fk_write_read_float, 0, REFERENCE | CAN_FAULT, NULL},
+    {"_", "_T", ANY_FORM, fk_write_read_float, 1, REFERENCE | CAN_FAULT, NULL},
     {"get", "", ANY_FORM, fk_write_get, 0, CAPITALISES | TEXEL_LEVEL | CAN_FAULT, NULL},
     {"get", "AtOutCoords", ANY_FORM, fk_write_get_at_output, 0, CAPITALISES | TEXEL_LEVEL, NULL},
-    {"bcastIndices_", "", ANY_FORM, fk_write_broadcast_indices, 0, 0, NULL},
-    {"bcastMatmulIndices_", "", ANY_FORM, fk_write_broadcast_indices, 1, 0, NULL},
+    {"bcastIndices_", "", ANY_FORM, fk_write_broadcast_indices, 0, REFERENCE, NULL},
+    {"bcastMatmulIndices_", "", ANY_FORM, fk_write_broadcast_indices, 1, REFERENCE, NULL},
     {"offsetToIndices_", "", ANY_FORM, fk_write_offset_to_indices, 0, TEXEL_LEVEL, NULL},
     {"offsetToIndices_", "_T", ANY_FORM, fk_write_offset_to_indices, 1, TEXEL_LEVEL, NULL},
     {"indicesToOffset_", "", ANY_FORM, fk_write_indices_to_offset, 0, TEXEL_LEVEL, NULL},
@@ -133,6 +134,7 @@ static Function *routine_of(Linker *linker, const Row *row, Input *input, const 
 {
     Function **slot =
         input ? &input->routines[row - input_rows] : &linker->output_routines[row - output_rows];
+    linker->calls_reference |= (row->flags & (REFERENCE | TEXEL_LEVEL)) != 0;
     if (row->flags & TEXEL_LEVEL)
         fk_note_texel_level(linker);
     if (!*slot)

@@ -50,6 +50,9 @@ typedef struct Tiling {
 /* For a resolved spec, as are the functions below. */
 Tiling fk_tiling(const fk_spec *spec);
 
+/* The channels of a texel that can hold an element, from 1 to 4. */
+int fk_channel_count(const fk_spec *spec);
+
 /* The row-major offset of the element in a texel's lane, or -1 for padding. */
 long fk_tiling_element(const Tiling *tiling, long texel, int lane);
 

@@ -120,6 +120,13 @@ Tiling fk_tiling(const fk_spec *spec)
     return tiling;
 }
 
+int fk_channel_count(const fk_spec *spec)
+{
+    if (spec->layout == FK_LAYOUT_IMAGE && spec->shape.dims[2])
+        return spec->shape.dims[2];
+    return spec->layout == FK_LAYOUT_UNPACKED ? 1 : QUAD;
+}
+
 long fk_tiling_element(const Tiling *tiling, long texel, int lane)
 {
     if (texel < 0 || texel >= tiling->texels || lane < 0 || lane >= tiling->lanes)

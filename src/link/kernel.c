@@ -101,12 +101,10 @@ static void choose_entry(Linker *linker)
                          : fk_is_vector(entry->result)          ? ENTRY_TEXEL
                                                                 : ENTRY_ELEMENT;
     if (linker->entry_form != ENTRY_ELEMENT)
-        fk_note_texel_level(linker);
+        fk_note_pixels(linker);
     if (linker->entry_form == ENTRY_MAIN)
         entry->label = fk_name(module->names, "run_kernel");
     fk_output_spec(linker, entry->at);
-    if (fk_takes_indices(entry))
-        check_indices(linker, entry);
 
     StmtList *startup = &linker->front.startup;
     Function *first = linker->block ? linker->block : entry;
@@ -168,16 +166,16 @@ static void check_texel_writes(Linker *linker)
         (linker->entry_form == ENTRY_TEXEL || (writes_fragment && linker->fragment_at)))
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
                 "%s writes a whole texel, which storage f32-in-rgba8 does not allow; use 'float "
-                "process' or setOutput",
+                "process' or setOutput, or for values from 0 to 1 ask for storage unorm8",
                 writes_fragment ? "main" : "vec4 process");
 
     for (size_t i = 0; i < linker->input_count; i++) {
         const Input *input = &linker->inputs[i];
-        if (input->broadcast_at && fk_shape_count(input->binding->spec.shape) > 1 &&
-            linker->output_grid.lanes > 1)
+        if (fk_is_read_across_texel(linker, input))
             fk_fail(linker->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
-                    "%s() reads for one element, but this kernel computes a texel of several",
-                    input->name->text);
+                    "%s() reads for one element, but this kernel computes a texel of several; "
+                    "use texture(%s, TexCoords), or ask for layout unpacked",
+                    input->name->text, input->name->text);
     }
 }
 
@@ -221,6 +219,9 @@ static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *
     fk_parse_kernel(&linker->kernel);
     choose_entry(linker);
     fk_link_from(root, linker->block ? linker->block : linker->entry);
+    fk_settle_pictures(linker);
+    if (fk_takes_indices(linker->entry))
+        check_indices(linker, linker->entry);
     PUSH(job, root->stages, linker);
 }
 
@@ -247,6 +248,8 @@ static Linker *new_linker(Module *module, const fk_generate_desc *desc, const fk
 void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
                     TokenList *tokens, Findings *findings)
 {
+    if (findings->with_pictures)
+        desc = findings->with_pictures;
     Linker *root = new_linker(module, desc, registry, findings);
     for (size_t i = 0; i < desc->stage_count; i++) {
         Linker *stage = new_linker(module, desc, registry, findings);
@@ -267,6 +270,8 @@ void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_regis
     check_discards(root);
     check_globals(root);
     check_texel_writes(root);
+    if (!module->unchecked)
+        fk_refuse_lost_channels(root);
 
     module->width = root->output.width;
     module->height = root->output.height;

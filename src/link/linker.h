@@ -15,6 +15,9 @@
  * starts over when it finds that one was needed. */
 typedef struct Findings {
     bool texel_level; /* the kernel is tied to its layouts */
+    /* For a pixel shader: the caller's desc, with the layouts of its pictures filled in. */
+    const fk_generate_desc *with_pictures;
+    bool chose_output; /* the caller had left the outputs' layout open */
     bool int_output;
     bool long_loops; /* the loops of several elements may be too much for the driver */
     bool start_over;
@@ -42,6 +45,7 @@ typedef struct Input {
     Var *sampler;
     Var *value;            /* what A() gives; main sets it for each element */
     Location broadcast_at; /* the first call of A() */
+    Location sampled_at;   /* a place where user code names the sampler */
     bool accessor_sought;
     Function *accessor; /* a user's, in place of reading the texture */
     Function *routines[INPUT_ROUTINE_SLOTS];
@@ -99,6 +103,8 @@ typedef struct Linker {
     EntryForm entry_form;
     Function *block; /* computes all of a fragment's elements; the entry then takes one of them */
     bool discards;
+    bool uses_pixels;     /* it samples, writes or locates texels by GLSL's own means */
+    bool calls_reference; /* a routine of the reference's */
     VECTOR(Output) outputs;
     int draw_count;
 
@@ -222,6 +228,23 @@ void fk_list_supplied(Linker *linker, void (*visit)(const char *name, void *user
 
 /* Works out the outputs from the entry's signature, and which draw writes each. */
 void fk_plan_outputs(Linker *linker);
+
+/* Pixel shaders (pictures.c, channels.c) */
+
+/* Records that the kernel is tied to its layouts, in a way that leaves open which they are. */
+void fk_note_pixels(Linker *linker);
+
+/* Acts on that, once all that the kernel reaches is parsed. */
+void fk_settle_pictures(Linker *linker);
+
+/* Whether A() would have several values for one texel of the output. */
+bool fk_is_read_across_texel(const Linker *linker, const Input *input);
+
+/* Fails if the layout that `auto` has meant has no room for a channel that the kernel computes. */
+void fk_refuse_lost_channels(Linker *linker);
+
+/* Up to the last that is neither filler nor a copy of an earlier one. The entry writes texels. */
+int fk_count_computed_channels(Linker *linker);
 
 /* The routines that depend on the layouts (provide.c) */
 

@@ -214,6 +214,9 @@ static Function *find_built_in_function(Unit *caller, const Call *call)
     Linker *linker = fk_linker_of(caller);
     if (!fk_map_get(&linker->registry->declarations, call->name))
         return fk_provide(caller, call);
+    /* imod alone has nothing to do with tensors. */
+    linker->calls_reference |= caller->kind != UNIT_BUILT_IN && !fk_is_hidden(call->name) &&
+                               strcmp(call->name->text, "imod") != 0;
     /* Hidden routines depend on no tensor, and some share globals, so stages share them. */
     if (fk_is_hidden(call->name))
         linker = linker->root;
@@ -238,7 +241,7 @@ static Function *find_function(Unit *unit, const Call *call)
     if (fk_is_hidden(call->name))
         return strncmp(call->name->text, "fk_quad", 7) == 0 ? fk_provide(unit, call) : NULL;
     if (fk_builtin_is_derivative(call->name->builtin))
-        fk_note_texel_level(linker);
+        fk_note_pixels(linker);
     if (fk_find_input(linker, call->name))
         return fk_provide(unit, call);
     return call->name->builtin ? NULL : find_built_in_function(unit, call);

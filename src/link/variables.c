@@ -291,8 +291,10 @@ Var *fk_bind_declared(Unit *unit, Var *declared)
 
 static void note_sampling(Linker *linker, const fk_binding *input, Location at)
 {
-    fk_note_indexed(&linker->inputs[input - linker->bindings], true, at);
-    fk_note_texel_level(linker);
+    Input *sampled = &linker->inputs[input - linker->bindings];
+    fk_note_indexed(sampled, true, at);
+    fk_note_pixels(linker);
+    sampled->sampled_at = at;
     if (input->spec.dtype == FK_INT32 && !linker->module->target->has_es300_language)
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
                 "'%s' is int32 and is sampled directly, but %s has no integer textures; read it as "
@@ -301,7 +303,7 @@ static void note_sampling(Linker *linker, const fk_binding *input, Location at)
     if (input->spec.storage == FK_STORAGE_F32_IN_RGBA8)
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
                 "'%s' is sampled directly, which storage f32-in-rgba8 does not allow; read it as "
-                "%s(...)",
+                "%s(...), or for values from 0 to 1 ask for storage unorm8",
                 input->name, input->name);
 }
 
@@ -316,6 +318,6 @@ void fk_note_use(Unit *unit, Var *var, Location at)
         if (!linker->fragment_at)
             linker->fragment_at = at;
     } else if (var->storage != VAR_UNIFORM) {
-        fk_note_texel_level(linker);
+        fk_note_pixels(linker);
     }
 }

@@ -131,8 +131,9 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
     if (!fk_tensor_provide_twin(tensor, spec, error) ||
         (with_contents && !copy(tensor, tensor->twin, error)))
         return false;
-    /* Every kernel can use one value a texel, so that change need be made only once. */
-    if (spec->layout != FK_LAYOUT_UNPACKED || tensor->handed_out)
+    /* A kernel that needs one of these is likely to come again, and most others do not mind. */
+    if (tensor->is_settled ||
+        (spec->layout != FK_LAYOUT_UNPACKED && spec->layout != FK_LAYOUT_IMAGE))
         return true;
     /* Were the copy dropped, the contents would be lost for good. */
     if (with_contents && !fk_confirm_draws(tensor->device, error))

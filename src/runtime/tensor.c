@@ -79,6 +79,7 @@ void fk_tensor_become_twin(fk_tensor *tensor)
     twin->texture = old;
     fk_tensor_free(twin);
     tensor->twin = NULL;
+    tensor->is_settled = true;
 }
 
 /* Creation ----------------------------------------------------------------------------------- */
@@ -183,7 +184,7 @@ unsigned fk_tensor_texture(fk_tensor *tensor)
 {
     if (!tensor)
         return 0;
-    tensor->handed_out = tensor->texture.exposed = true;
+    tensor->is_settled = tensor->texture.exposed = true;
     return tensor->texture.name;
 }
 

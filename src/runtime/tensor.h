@@ -10,7 +10,7 @@ struct fk_tensor {
     int dims[FK_MAX_RANK];
     Texture texture;
     bool flexible;   /* The caller left its layout to us. */
-    bool handed_out; /* The host knows its texture, which must therefore stay as it is. */
+    bool is_settled; /* It stays as it lies: it has changed once, or the host knows its texture. */
     fk_tensor *twin; /* The same shape in the layout that a kernel last needed, or NULL. */
 };
 

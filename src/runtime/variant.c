@@ -1,7 +1,7 @@
 /* What `auto` means depends on the kernel, which only the generator understands. So flexible
  * tensors are first offered to it as `auto`. Where it has no reason to mind, they then keep the
  * layout that they have, at the price of a second generation; where it has, the run converts them.
- * A kernel only ever asks for one value a texel, so layouts settle and do not swing. */
+ * A tensor changes for good only once, so layouts settle and do not swing. */
 #include "runtime/variant.h"
 
 #include <math.h>
@@ -43,17 +43,25 @@ static fk_spec offer(const fk_kernel *kernel, const fk_tensor *tensor, const fk_
 }
 
 /* The outputs of a draw share one layout: that of any which is not flexible, or else one value a
- * texel if any has come to that. */
-static fk_spec output_model(const fk_kernel *kernel, fk_tensors outputs)
+ * texel if any has come to that. NULL if it is open. */
+static const fk_tensor *output_model(const fk_kernel *kernel, fk_tensors outputs)
 {
-    fk_spec model = {0};
+    const fk_tensor *model = NULL;
     for (size_t i = 0; i < outputs.count; i++) {
         if (!is_flexible(kernel, outputs.items[i]))
-            return outputs.items[i]->spec;
+            return outputs.items[i];
         if (outputs.items[i]->spec.layout == FK_LAYOUT_UNPACKED)
-            model.layout = FK_LAYOUT_UNPACKED;
+            model = outputs.items[i];
     }
     return model;
+}
+
+static bool generate_like(fk_kernel *kernel, Variant *variant, fk_tensors outputs,
+                          const fk_spec *model, fk_error *error)
+{
+    for (size_t i = 0; i < outputs.count; i++)
+        variant->outputs[i] = offer(kernel, outputs.items[i], model);
+    return fk_pass_generate(kernel->device, &variant->pass, &variant->desc, error);
 }
 
 static bool allocate_outputs(fk_device *device, Variant *variant, size_t count, fk_error *error)
@@ -89,10 +97,13 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
     }
     if (!allocate_outputs(device, variant, run->outputs.count, error))
         return false;
-    fk_spec model = output_model(kernel, run->outputs);
-    for (size_t i = 0; i < run->outputs.count; i++)
-        variant->outputs[i] = offer(kernel, run->outputs.items[i], &model);
-    return fk_pass_generate(device, &variant->pass, &variant->desc, error);
+    const fk_tensor *model = output_model(kernel, run->outputs);
+    if (!generate_like(kernel, variant, run->outputs, model ? &model->spec : &automatic, error))
+        return false;
+    /* What a texel-level kernel computes must not depend on how a flexible tensor happens to lie.
+     */
+    return !model || !is_flexible(kernel, model) || !variant->pass.shader->texel_level ||
+           generate_like(kernel, variant, run->outputs, &automatic, error);
 }
 
 /* Points the desc at the shader's own specs. */
@@ -136,7 +147,7 @@ static const fk_spec *spec_to_follow(const Variant *variant, const fk_run_desc *
                                      const fk_tensor *input)
 {
     for (size_t i = 0; i < run->outputs.count; i++)
-        if (variant->outputs[i].layout == FK_LAYOUT_UNPACKED && !input->handed_out &&
+        if (variant->outputs[i].layout == FK_LAYOUT_UNPACKED && !input->is_settled &&
             fk_spec_equal(&input->spec, &run->outputs.items[i]->spec))
             return &variant->outputs[i];
     return &input->spec;

@@ -17,7 +17,7 @@ TENSORS = ["--in", "A=4,4", "--in", "P=4,4:packed"]
 
 def annotations() -> Iterator[Item]:
     """The parser has no table of them."""
-    for path in (ROOT / "src" / "glsl").glob("*.c"):
+    for path in (ROOT / "src" / "glsl").rglob("*.c"):
         for name in re.findall(r'fk_accept_annotation\([^,()]+, "(\w+)"\)', path.read_text()):
             yield found(f"@{name}", "A KERNEL THAT USES IT")
 

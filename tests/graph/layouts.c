@@ -119,7 +119,33 @@ TEST(a_result_in_layers_can_be_bound_to_another_graph)
     close_bench(first);
 }
 
-SUITE(cmocka_unit_test(a_framebuffer_that_has_read_layers_can_read_a_plain_texture),
+TEST(a_pixel_shader_sees_pictures_whatever_the_graphs_layout)
+{
+    static const char swap[] = "void main() { outputColor = texture(A, TexCoords).bgra; }";
+    static const char right[] =
+        "void main() { outputColor = texture(A, TexCoords + vec2(0.5, 0.0)); }";
+    static const char green[] = "@shape(dim_A(0), dim_A(1))\n"
+                                "float process() { return texture(A, TexCoords).g; }";
+    FOR_EACH_TARGET (target) {
+        FOR_EACH_LAYOUT (layout) {
+            Bench *t = OPEN_BENCH(.target = target, .graph.layout = layout);
+            fk_value *x = put(t, counting(DIMS(1, 2, 3)));
+            fk_value *swapped = KERNEL(t, swap, OP(t, "Add", x, x));
+            fk_value *moved = result(t, KERNEL(t, right, swapped));
+            fk_value *greens = result(t, KERNEL(t, green, reshape(t, swapped, DIMS(2, 1, 3))));
+            fk_value *weights = put(t, as_constant(counting(DIMS(3, 2))));
+            fk_value *plane = result(t, OP(t, "Neg", KERNEL(t, right, weights)));
+            run_bench(t);
+            ASSERT_RESULT(t, moved, FLOAT_HOST(DIMS(1, 2, 3), 12, 10, 8, 12, 10, 8));
+            ASSERT_RESULT(t, greens, FLOAT_HOST(DIMS(2, 1), 4, 10));
+            ASSERT_RESULT(t, plane, FLOAT_HOST(DIMS(3, 2), -2, -2, -4, -4, -6, -6));
+            close_bench(t);
+        }
+    }
+}
+
+SUITE(cmocka_unit_test(a_pixel_shader_sees_pictures_whatever_the_graphs_layout),
+      cmocka_unit_test(a_framebuffer_that_has_read_layers_can_read_a_plain_texture),
       cmocka_unit_test(tuned_kernels_share_a_copy_of_their_input),
       cmocka_unit_test(a_copy_for_a_tuned_kernel_loses_nothing),
       cmocka_unit_test(a_tuned_kernel_that_cannot_be_fused_loses_nothing),

@@ -79,7 +79,7 @@ TEST(a_stated_layout_never_changes)
     fk_tensor *open = TENSOR(device, .shape = FK_SHAPE(4));
     fk_tensor *stated = TENSOR(device, .shape = FK_SHAPE(4), .layout = FK_LAYOUT_PACKED4);
     ASSERT_HOLDS(RUN(kernel, .outputs = FK_TENSORS(stated)), 1, 2, 3, 4);
-    ASSERT_HOLDS(RUN(kernel, .outputs = FK_TENSORS(open)), 1, 1, 1, 1);
+    ASSERT_RUN_FAILS(device, kernel, FK_ERROR_SHAPE, "computes alpha", .outputs = FK_TENSORS(open));
     ASSERT_HOLDS(RUN(kernel, .outputs = FK_TENSORS(stated)), 1, 2, 3, 4);
     destroy_handles();
 }

@@ -1,4 +1,7 @@
 /* The devices of a suite, each made when it is first asked for. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "support/internal.h"
 #include "support/options.h"
 
@@ -22,6 +25,12 @@ static bool same_limits(fk_limits a, fk_limits b)
     return a.texture_size == b.texture_size && a.inputs == b.inputs && a.outputs == b.outputs &&
            a.loop_iterations == b.loop_iterations && a.int_bits == b.int_bits &&
            a.no_float_textures == b.no_float_textures;
+}
+
+fk_target last_target(void)
+{
+    const char *version = getenv("MESA_GLES_VERSION_OVERRIDE");
+    return version && strcmp(version, "2.0") == 0 ? FK_TARGET_ES100 : FK_TARGET_GL330;
 }
 
 fk_device *find_device(fk_target target, fk_limits limits)

@@ -69,8 +69,11 @@ typedef struct Caller {
 
 /* Devices ------------------------------------------------------------------------------------ */
 
+/* Only es100, where the environment has lowered Mesa's version of ES to 2.0. */
+fk_target last_target(void);
+
 #define FOR_EACH_TARGET(target) \
-    for (fk_target target = FK_TARGET_ES100; target <= FK_TARGET_GL330; target++)
+    for (fk_target target = FK_TARGET_ES100; target <= last_target(); target++)
 
 /* A headless device that is made once and lasts until the suite ends. Skips the test if the
  * machine has none for the target. */

@@ -16,7 +16,7 @@ typedef struct Task {
     bool is_kept;           /* Its output must be stored, whoever reads it. */
     bool is_built;          /* It is part of a step. */
     const fk_value *result; /* of the graph, that is to share its output's texture */
-    bool must_be_plain;     /* It writes as a texel-level kernel reads. */
+    const fk_spec *needed;  /* of its output, by the texel-level kernel that it is a copy for */
     fk_value **inputs;      /* its node's, or copies of them that lie as the kernel needs */
 
     /* A group is a list in the order of computing, which ends with its leader. */
@@ -148,7 +148,7 @@ typedef struct Needs {
     bool full_precision;
     bool one_value;   /* a texel */
     fk_layout blocks; /* those of the block kernel that writes it */
-    bool plain;       /* as a texel-level kernel has its tensors when it runs alone */
+    bool plain;       /* in the storage that it would have outside a graph */
 } Needs;
 
 /* As near to the graph's layout and storage as the needs allow. */
@@ -167,6 +167,9 @@ fk_spec fk_choose_spec_beside(fk_graph *graph, const fk_value *value, Needs need
 bool fk_relabel(const fk_graph *graph, const fk_spec *spec, fk_shape shape, fk_spec *result);
 
 /* step.c */
+
+/* The resolved specs that a texel-level node's inputs would have if it ran alone. */
+const fk_spec *fk_inputs_when_alone(Plan *plan, const Node *node);
 
 /* Generates a group whose inputs have buffers, and gives its outputs theirs; and compiles it if the
  * plan does so in turn. False if it has to be split. */

@@ -96,7 +96,7 @@ bool fk_graph_bind(fk_graph *graph, fk_value *value, fk_tensor *tensor, fk_error
     if (is_staged && !prepare_copy(port, tensor, error))
         return false;
     if (tensor)
-        tensor->handed_out = true;
+        tensor->is_settled = true;
     port->bound = tensor;
     port->is_staged = is_staged;
     port->buffer->texture = is_staged ? &port->staging : &tensor_of(port)->texture;

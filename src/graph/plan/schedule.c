@@ -86,15 +86,14 @@ static Task *add_copy(Plan *plan, fk_value *value, bool runs_once)
 }
 
 /* A texel-level kernel must find its inputs as it would if it ran alone. */
-static fk_value *plain_input(Plan *plan, fk_value *input)
+static fk_value *plain_input(Plan *plan, fk_value *input, const fk_spec *plain)
 {
-    fk_spec plain = fk_choose_spec(plan->graph, input, (Needs){.plain = true});
     if (input == input->base && !input->buffer)
-        fk_buffer_new(plan, input, plain);
-    if (input == input->base && fk_spec_equal(&input->buffer->spec, &plain))
+        fk_buffer_new(plan, input, *plain);
+    if (input == input->base && fk_spec_equal(&input->buffer->spec, plain))
         return input;
     Task *task = add_copy(plan, input, input->is_constant);
-    task->must_be_plain = true;
+    task->needed = plain;
     fk_step_build(plan, task);
     return task->node->outputs[0];
 }
@@ -135,10 +134,12 @@ static void provide_inputs(Plan *plan, Task *task)
     bool may_copy = task->inputs == node->inputs && (node->is_texel_level || node->input_quad_axes);
     if (may_copy)
         task->inputs = NEW_ARRAY(&plan->job, fk_value *, node->input_count);
+    const fk_spec *plain =
+        may_copy && node->is_texel_level ? fk_inputs_when_alone(plan, node) : NULL;
     for (size_t i = 0; i < node->input_count; i++) {
         fk_value *input = node->inputs[i];
-        if (may_copy && node->is_texel_level)
-            task->inputs[i] = plain_input(plan, input);
+        if (plain)
+            task->inputs[i] = plain_input(plan, input, &plain[i]);
         else if (may_copy)
             task->inputs[i] = input_in_quads(plan, input, node->input_quad_axes[i]);
         if (!fk_producer(input))
@@ -195,7 +196,7 @@ static void add_port(Plan *plan, fk_value *value, Buffer *buffer, const fk_spec 
     fk_graph_insist(
         graph, port->own && fk_texture_clear(graph->device, &port->own->texture, graph->job.error));
     port->own->flexible = graph->desc.layout == FK_LAYOUT_AUTO;
-    port->own->handed_out = true;
+    port->own->is_settled = true;
     buffer->texture = &port->own->texture;
     buffer->is_port = buffer->is_kept = true;
 }

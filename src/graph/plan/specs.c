@@ -70,13 +70,13 @@ static void avoid_binary_height(const fk_graph *graph, const fk_value *value, fk
 fk_spec fk_choose_spec(fk_graph *graph, const fk_value *value, Needs needs)
 {
     fk_spec wanted = request(graph, value, needs), fallback = wanted;
-    if (needs.one_value || needs.plain)
+    if (needs.one_value)
         fallback.layout = FK_LAYOUT_UNPACKED;
     fk_graph_insist(graph, resolve(graph, &fallback, graph->job.error));
 
     wanted.layout = wanted_layout(graph, value, needs);
     wanted.storage = fallback.storage;
-    bool suits = !needs.plain && wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
+    bool suits = wanted.layout != FK_LAYOUT_AUTO && resolve(graph, &wanted, NULL) &&
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
     if (suits)
         avoid_binary_height(graph, value, &wanted);

@@ -36,7 +36,7 @@ static Needs needs_of(const Task *leader)
 {
     return (Needs){.full_precision = leader->node->is_partial,
                    .blocks = leader->group.block ? leader->group.block->blocks : FK_LAYOUT_AUTO,
-                   .plain = leader->node->is_texel_level || leader->must_be_plain};
+                   .plain = leader->node->is_texel_level || leader->needed};
 }
 
 static void describe(Plan *plan, Step *step, Task *leader)
@@ -75,6 +75,38 @@ static void follow_transposition(const fk_graph *graph, const Node *node, fk_spe
             fk_lay_rows_along(graph, spec, axis);
 }
 
+/* A shader's spec for a value, made to outlast the shader. */
+static fk_spec kept(fk_graph *graph, fk_spec spec, const fk_value *value)
+{
+    spec.shape = fk_value_shape(value);
+    fk_graph_insist(graph, fk_settle_format(graph->device, &spec, false, graph->job.error));
+    return spec;
+}
+
+const fk_spec *fk_inputs_when_alone(Plan *plan, const Node *node)
+{
+    fk_graph *graph = plan->graph;
+    fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->input_count);
+    fk_binding *inputs = NEW_ARRAY(&plan->job, fk_binding, node->input_count);
+    for (size_t i = 0; i < node->input_count; i++)
+        inputs[i] = (fk_binding){.name = node->input_names[i],
+                                 .spec = {.shape = fk_value_shape(node->inputs[i]),
+                                          .dtype = fk_type_dtype(node->inputs[i]->type)}};
+    fk_generate_desc desc = node->desc;
+    desc.inputs = inputs;
+    desc.input_count = node->input_count;
+    desc.output.shape = fk_dims_shape(&node->dims);
+
+    Pass alone = {0};
+    fk_graph_insist(graph, fk_pass_generate(graph->device, &alone, &desc, graph->job.error));
+    for (size_t i = 0; i < node->input_count; i++)
+        specs[i] = alone.shader->inputs[i].spec;
+    fk_pass_free(graph->device, &alone);
+    for (size_t i = 0; i < node->input_count; i++)
+        specs[i] = kept(graph, specs[i], node->inputs[i]);
+    return specs;
+}
+
 /* `shader` was left to choose. Where it has taken one value a texel, it had a reason. */
 static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *shader)
 {
@@ -83,7 +115,12 @@ static fk_spec *choose_outputs(Plan *plan, const Task *leader, const fk_shader *
     Needs needs = needs_of(leader);
     needs.one_value = shader->outputs[0].spec.layout == FK_LAYOUT_UNPACKED;
     fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->output_count);
-    specs[0] = fk_choose_spec(graph, node->outputs[0], needs);
+    if (leader->needed)
+        specs[0] = *leader->needed;
+    else if (node->is_texel_level)
+        specs[0] = kept(graph, shader->outputs[0].spec, node->outputs[0]);
+    else
+        specs[0] = fk_choose_spec(graph, node->outputs[0], needs);
     follow_transposition(graph, node, &specs[0]);
     /* So that a tensor that the caller makes in the result's shape can be bound with no copy. */
     if (leader->result && specs[0].layout < FK_LAYOUT_INTERNAL && !needs.blocks && !needs.plain &&
