@@ -45,6 +45,27 @@ TEST(at_include_takes_a_file_once)
                   SUPPLYING({"lib/b", "@include \"d\"\nb"}, {"d", "\xEF\xBB\xBF d"}));
 }
 
+TEST(pragma_once_takes_a_file_once)
+{
+    EXPECT_TOKENS("d b a", "#include \"b\"\n#include \"./x/../d\"\n@include \"d\" a",
+                  SUPPLYING({"b", "#include \"d\"\nb"}, {"d", " # pragma once // why\r\nd"}));
+    EXPECT_TOKENS("d b", "#include \"d\"\n#include \"lib/b\"",
+                  SUPPLYING({"lib/b", "#include \"d\"\nb"}, {"d", "\xEF\xBB\xBF#pragma once\nd"}));
+    EXPECT_TOKENS("y x", "#pragma once\n#include \"y\"\nx", .name = "x",
+                  SUPPLYING({"y", "#include \"x\"\ny"}));
+    EXPECT_TOKENS("y", "#include \"y\"",
+                  SUPPLYING({"y", "#include \"x\"\n#ifndef Y\n#define Y\ny\n#endif"},
+                            {"x", "#pragma once\n#include \"y\""}));
+}
+
+TEST(only_a_pragma_once_that_is_read_counts)
+{
+    const char *twice = "#include \"d\"\n#include \"d\"";
+    EXPECT_TOKENS("d d", twice, SUPPLYING({"d", "#if 0\n#pragma once\n#endif\nd"}));
+    EXPECT_TOKENS("d d", twice, SUPPLYING({"d", "// #pragma once\n#pragma onces\n#pragma\nd"}));
+    EXPECT_TOKENS("e d d", twice, SUPPLYING({"d", "#include \"e\"\nd"}, {"e", "#pragma once\ne"}));
+}
+
 TEST(ignores_includes_in_a_skipped_arm)
 {
     EXPECT_TOKENS("a", "#if 0\n#include \"missing\"\n@include \"missing\"\n#endif\na");
@@ -102,11 +123,15 @@ static const File tree[] = {
     {"second/far", "wrong"},
     {"second/last", "#include \"next\""},
     {"second/next", "second"},
+    {"first/once", "#pragma once\n#include \"near\""},
+    {"src/once", "#pragma once\n#include \"near\""},
+    {"once", "#pragma once\ntop"},
 };
 
 static int make_tree(void **state)
 {
-    static char folder[] = "fragkit-includes-XXXXXX";
+    static char folder[32];
+    strcpy(folder, "fragkit-includes-XXXXXX");
     if (!mkdtemp(folder) || chdir(folder))
         return -1;
     *state = folder;
@@ -115,11 +140,13 @@ static int make_tree(void **state)
         if (file ? fputs(tree[i].text, file) < 0 || fclose(file) : mkdir(tree[i].path, S_IRWXU))
             return -1;
     }
-    return 0;
+    return symlink("src/far", "link") || symlink("src/once", "alias");
 }
 
 static int remove_tree(void **state)
 {
+    remove("link");
+    remove("alias");
     for (size_t i = COUNT_OF(tree); i-- > 0;)
         remove(tree[i].path);
     return chdir("..") || remove(*state);
@@ -133,6 +160,20 @@ TEST(searches_beside_the_file_and_then_the_paths)
     EXPECT_FAULT(FK_ERROR_FILE, 1, "tried src/none, first/none, second/none", "#include \"none\"",
                  .name = "src/main", .preprocess = paths);
     EXPECT_FAULT(FK_ERROR_FILE, 1, "'src'", "#include \"src\"");
+}
+
+TEST(knows_a_file_by_whatever_path_it_is_reached)
+{
+    char folder[4096];
+    assert_non_null(getcwd(folder, sizeof folder));
+    const char *paths[] = {"./src//once", "first/../src/once", "alias", "link/../once",
+                           test_format("%s/src/once", folder)};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        EXPECT_TOKENS("beside", test_format("#include \"src/once\"\n#include \"%s\"", paths[i]));
+    EXPECT_TOKENS("beside", "@include \"src/near\"\n@include \"link/../near\"");
+    /* Neither the same text nor a path that looks the same makes the same file. */
+    EXPECT_TOKENS("beside wrong", "#include \"src/once\"\n#include \"first/once\"");
+    EXPECT_TOKENS("top beside", "#include \"once\"\n#include \"link/../once\"");
 }
 
 static fk_error generation_error(const Case *test)
@@ -189,6 +230,10 @@ TEST(a_file_from_windows_is_the_same_as_a_plain_one)
 
 SUITE(cmocka_unit_test(includes_a_guarded_file_once),
       cmocka_unit_test(at_include_takes_a_file_once),
+      cmocka_unit_test(pragma_once_takes_a_file_once),
+      cmocka_unit_test(only_a_pragma_once_that_is_read_counts),
+      cmocka_unit_test_setup_teardown(knows_a_file_by_whatever_path_it_is_reached, make_tree,
+                                      remove_tree),
       cmocka_unit_test(ignores_includes_in_a_skipped_arm), cmocka_unit_test(shows_a_cycle),
       cmocka_unit_test(refuses_bad_includes), cmocka_unit_test(tells_the_callback_who_asks),
       cmocka_unit_test_setup_teardown(searches_beside_the_file_and_then_the_paths, make_tree,

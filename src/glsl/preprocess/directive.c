@@ -261,12 +261,19 @@ static void run_include(Preprocessor *pp, Line *line)
     fk_pp_include(pp, path, false);
 }
 
+/* GLSL has every other pragma ignored by those who do not know it. */
+static void run_pragma(Preprocessor *pp, Line *line)
+{
+    if (fk_token_is_word(line->next, "once"))
+        fk_pp_take_only_once(pp);
+}
+
 /* Dispatch ----------------------------------------------------------------------------------- */
 
 typedef struct Directive {
     const char *name;
-    void (*run)(Preprocessor *pp, Line *line); /* NULL if it is ignored */
-    bool is_conditional;                       /* it counts in a skipped arm too */
+    void (*run)(Preprocessor *pp, Line *line);
+    bool is_conditional; /* it counts in a skipped arm too */
 } Directive;
 
 static const Directive directives[] = {
@@ -283,7 +290,7 @@ static const Directive directives[] = {
     {"extension", run_extension, false},
     {"line", run_line, false},
     {"error", run_error, false},
-    {"pragma", NULL, false},
+    {"pragma", run_pragma, false},
 };
 
 static const Directive *find_directive(const Token *name)
@@ -306,7 +313,7 @@ static void run_directive(Preprocessor *pp)
     if (!directive && !pp->skipping && name->kind != TOKEN_END)
         fk_fail(pp->job, FK_ERROR_SYNTAX, name->at, "unknown directive '#%s'",
                 fk_token_text(pp->job, name));
-    if (directive && directive->run && (directive->is_conditional || !pp->skipping))
+    if (directive && (directive->is_conditional || !pp->skipping))
         directive->run(pp, &(Line){name + 1, directive->name});
     pp->seen_directive = true;
 }

@@ -1,6 +1,8 @@
-/* Finding and reading included files. Files are told apart by their normalised paths, since the
- * C library knows nothing more of them. */
+/* Finding and reading included files, and knowing one that has been taken before. */
 #include <stdio.h>
+#ifndef _WIN32
+#include <sys/stat.h>
+#endif
 
 #include "glsl/preprocess/preprocessor.h"
 
@@ -30,7 +32,7 @@ static const char *beside_includer(const Preprocessor *pp, const char *path)
 }
 
 /* The path without doubled slashes, "." and such ".." as can be resolved. */
-static const Name *identity_of(Preprocessor *pp, const char *path)
+static const Name *normal_path(Preprocessor *pp, const char *path)
 {
     char *normal = fk_job_take(pp->job, strlen(path) + 2);
     size_t size = 0, removable = 0;
@@ -53,6 +55,50 @@ static const Name *identity_of(Preprocessor *pp, const char *path)
         path += length;
     }
     return fk_intern(pp->names, normal, size ? size - 1 : 0);
+}
+
+static bool has_callback(const Preprocessor *pp)
+{
+    return pp->options->user && pp->options->user->include;
+}
+
+/* The same for every path to one file, where the system numbers its files. */
+static const Name *identity_of(Preprocessor *pp, const char *path)
+{
+#ifndef _WIN32
+    struct stat status;
+    if (!has_callback(pp) && stat(path, &status) == 0 && status.st_ino) {
+        char numbers[64]; /* No normal path starts with two slashes. */
+        snprintf(numbers, sizeof numbers, "//%jx/%jx", (uintmax_t)status.st_dev,
+                 (uintmax_t)status.st_ino);
+        return fk_name(pp->names, numbers);
+    }
+#endif
+    return normal_path(pp, path);
+}
+
+/* Files that are taken once ------------------------------------------------------------------ */
+
+/* Most kernels include nothing, so the root's path is not looked at until it matters. */
+static void identify_root(Preprocessor *pp)
+{
+    if (!pp->file->identity) {
+        pp->file->identity = identity_of(pp, pp->file->source->name);
+        fk_map_set(pp->job, &pp->taken, pp->file->identity, pp->file);
+    }
+}
+
+void fk_pp_take_only_once(Preprocessor *pp)
+{
+    identify_root(pp);
+    pp->file->is_taken_once = true;
+    pp->changes++;
+}
+
+/* `earlier` is the latest reading of the file that is asked for, or NULL. */
+static bool is_passed_over(const Request *request, const OpenFile *earlier)
+{
+    return earlier && (request->once || earlier->is_taken_once);
 }
 
 /* Entering a file ---------------------------------------------------------------------------- */
@@ -93,9 +139,9 @@ static void enter(Preprocessor *pp, const Request *request, const char *name, co
                 MAX_SOURCE_BYTES >> 20);
     const Source *source =
         fk_source_add(pp->job, name, pp->buffer.bytes, pp->buffer.size, request->at);
-    fk_map_set(pp->job, &pp->taken, identity, (void *)source);
     pp->changes += request->once;
     fk_pp_open(pp, source, identity);
+    fk_map_set(pp->job, &pp->taken, identity, pp->file);
 }
 
 /* From files --------------------------------------------------------------------------------- */
@@ -124,14 +170,13 @@ static bool read_file(Preprocessor *pp, const char *path)
 static bool try_file(Preprocessor *pp, const Request *request, const char *path, Text *tried)
 {
     const Name *identity = identity_of(pp, path);
-    const Source *earlier = fk_map_get(&pp->taken, identity);
-    if (earlier && request->once)
+    if (is_passed_over(request, fk_map_get(&pp->taken, identity)))
         return true;
     if (!read_file(pp, path)) {
         fk_putf(tried, "%s%s", tried->size ? ", " : "", path);
         return false;
     }
-    enter(pp, request, earlier ? earlier->name : path, identity);
+    enter(pp, request, path, identity);
     return true;
 }
 
@@ -157,10 +202,9 @@ static void include_file(Preprocessor *pp, const Request *request)
 
 /* A callback may ignore the folder that a path is asked from. So the same path with the same text
  * is the same file, wherever it is included. */
-static bool was_supplied_before(Preprocessor *pp, const Name *path)
+static bool is_supplied_again(Preprocessor *pp, const Source *earlier)
 {
-    const Source *earlier = fk_map_get(&pp->supplied, path);
-    if (!earlier || pp->buffer.size < earlier->size)
+    if (pp->buffer.size < earlier->size)
         return false;
     size_t extra = pp->buffer.size - earlier->size;
     const char *text = fk_text_string(&pp->buffer);
@@ -171,7 +215,7 @@ static bool was_supplied_before(Preprocessor *pp, const Name *path)
 static void include_supplied(Preprocessor *pp, const Request *request)
 {
     const Name *identity = identity_of(pp, beside_includer(pp, request->path));
-    if (request->once && fk_map_get(&pp->taken, identity))
+    if (is_passed_over(request, fk_map_get(&pp->taken, identity)))
         return;
 
     const fk_preprocess *user = pp->options->user;
@@ -182,11 +226,12 @@ static void include_supplied(Preprocessor *pp, const Request *request)
     if (!found)
         fk_fail(pp->job, FK_ERROR_FILE, request->at, "cannot find the include '%s'", request->path);
 
-    const Name *path = identity_of(pp, request->path);
-    if (request->once && was_supplied_before(pp, path))
+    const Name *path = normal_path(pp, request->path);
+    const OpenFile *earlier = fk_map_get(&pp->supplied, path);
+    if (is_passed_over(request, earlier) && is_supplied_again(pp, earlier->source))
         return;
     enter(pp, request, identity->text, identity);
-    fk_map_set(pp->job, &pp->supplied, path, (void *)pp->file->source);
+    fk_map_set(pp->job, &pp->supplied, path, pp->file);
 }
 
 void fk_pp_include(Preprocessor *pp, const Token *path, bool once)
@@ -197,11 +242,8 @@ void fk_pp_include(Preprocessor *pp, const Token *path, bool once)
     if (++pp->include_count > MAX_INCLUDES)
         fk_fail(pp->job, FK_ERROR_LIMIT, path->at,
                 "the source has more than the limit of %d includes", MAX_INCLUDES);
-    if (!pp->file->identity) {
-        pp->file->identity = identity_of(pp, pp->file->source->name);
-        fk_map_set(pp->job, &pp->taken, pp->file->identity, (void *)pp->file->source);
-    }
-    if (pp->options->user && pp->options->user->include)
+    identify_root(pp);
+    if (has_callback(pp))
         include_supplied(pp, &request);
     else
         include_file(pp, &request);

@@ -46,12 +46,13 @@ typedef struct OpenFile {
     struct OpenFile *includer;
     int depth;
     const Source *source;
-    const Name *identity; /* its normalised path; the root's is set by the first include */
+    const Name *identity; /* of its file; the root's is NULL until it is needed */
     Lexer lexer;
     size_t outer_conditionals;
     size_t changes_at_start;
     uint32_t line_shift, number; /* from #line */
     bool has_code;
+    bool is_taken_once; /* by #pragma once */
 } OpenFile;
 
 /* Tokens in Preprocessor.scratch, which moves as it grows. */
@@ -78,7 +79,7 @@ typedef struct Preprocessor {
 
     NameMap macros;
     NameMap parameters; /* of the macro being defined */
-    size_t changes;     /* so far: macros defined or undefined, and files taken by @include */
+    size_t changes;     /* so far: macros defined or undefined, and files taken once */
 
     /* Expansion keeps all its state on stacks, so it needs no more memory as it goes on. */
     TokenVector pending; /* to be read before the file, the last first */
@@ -86,8 +87,8 @@ typedef struct Preprocessor {
     VECTOR(Argument) arguments;
     int call_depth;
 
-    NameMap taken;    /* the Source of each identity included */
-    NameMap supplied; /* the latest Source that the callback gave for each path */
+    NameMap taken;    /* the latest OpenFile of each identity */
+    NameMap supplied; /* the latest OpenFile that the callback gave for each path */
     Text buffer;
     size_t include_count, source_bytes;
 } Preprocessor;
@@ -177,5 +178,8 @@ int64_t fk_pp_integer(Preprocessor *pp, Line *line);
 
 /* `path` is a quoted string. With `once`, a file that was taken before is passed over. */
 void fk_pp_include(Preprocessor *pp, const Token *path, bool once);
+
+/* Makes every later include pass over the file that is being read. */
+void fk_pp_take_only_once(Preprocessor *pp);
 
 #endif
