@@ -29,8 +29,16 @@ endfunction()
 # added or removed.
 function(_fragkit_list_shaders folder list_file)
   string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${folder}")
-  set(patterns glsl frag vert wgsl cl tmpl)
-  list(TRANSFORM patterns PREPEND "${pattern}/[!.]*.")
+  set(patterns "")
+  foreach(extension glsl frag vert comp geom tesc tese wgsl cl tmpl)
+    string(REGEX MATCHALL . letters ${extension})
+    set(in_any_case "")
+    foreach(letter IN LISTS letters)
+      string(TOUPPER ${letter} capital)
+      string(APPEND in_any_case "[${letter}${capital}]")
+    endforeach()
+    list(APPEND patterns "${pattern}/[!.]*.${in_any_case}")
+  endforeach()
   file(GLOB files LIST_DIRECTORIES false CONFIGURE_DEPENDS ${patterns})
   file(CONFIGURE OUTPUT "${list_file}" CONTENT "@files@\n" @ONLY)
 endfunction()
@@ -54,13 +62,24 @@ function(fragkit_embed target folder)
     string(MAKE_C_IDENTIFIER "${target}_shaders" arg_NAME)
   endif()
   set(place "${CMAKE_CURRENT_BINARY_DIR}/fragkit-embed/${target}")
+  file(MAKE_DIRECTORY "${place}")
   set(stem "${place}/${arg_NAME}")
   set(source "${stem}.c")
   if(NOT CMAKE_C_COMPILER_LOADED)
     set(source "${stem}.cpp")
   endif()
 
-  set(options -o "${source}" --depfile "${stem}.d")
+  set(options -o "${source}")
+  # No depfile can name a path with one of these, so the command then runs in every build.
+  if("${folder}${stem}" MATCHES "[[\"%&'*<=>?^`|]")
+    add_custom_command(OUTPUT "${stem}.always" COMMAND "${CMAKE_COMMAND}" -E true COMMENT "")
+    set_source_files_properties("${stem}.always" PROPERTIES SYMBOLIC ON)
+    set(triggers "${stem}.always")
+  else()
+    list(APPEND options --depfile "${stem}.d")
+    _fragkit_list_shaders("${folder}" "${stem}.txt")
+    set(triggers "${stem}.txt" DEPFILE "${stem}.d")
+  endif()
   if(arg_MINIFY)
     list(APPEND options --minify)
   endif()
@@ -83,13 +102,11 @@ function(fragkit_embed target folder)
   endif()
 
   _fragkit_find_command(command)
-  _fragkit_list_shaders("${folder}" "${stem}.txt")
   add_custom_command(
     OUTPUT "${source}"
     BYPRODUCTS "${stem}.h"
     COMMAND "${command}" embed "${folder}" ${options} ${settle}
-    DEPENDS "${command}" "${stem}.txt"
-    DEPFILE "${stem}.d"
+    DEPENDS "${command}" ${triggers}
     COMMENT "Embedding the shaders of ${folder}"
     VERBATIM)
   target_sources(${target} PRIVATE "${source}" "${stem}.h")

@@ -47,6 +47,16 @@ static const char *read_source(const char *path, size_t *size, void *user, fk_er
     return bytes->data;
 }
 
+static bool identify_source(const char *path, FileId *id, void *user)
+{
+    (void)user;
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return false;
+    *id = (FileId){status.st_dev, status.st_ino};
+    return true;
+}
+
 static bool embed_folder(Embedding *embedding, EmbedDesc desc, fk_error *error)
 {
     struct dirent **entries;
@@ -66,6 +76,7 @@ static bool embed_folder(Embedding *embedding, EmbedDesc desc, fk_error *error)
     Bytes last_read = {0};
     desc.files.items = names;
     desc.read = read_source;
+    desc.identify = identify_source;
     desc.user = &last_read;
     bool ok = fk_embed(embedding, &desc, error);
 
@@ -228,6 +239,8 @@ bool command_embed(const Options *options, fk_error *error)
     };
     Embedding embedding = {0};
     bool ok = embed_folder(&embedding, desc, error) && save(&embedding, &desc, asked, error);
+    for (size_t i = 0; ok && i < embedding.warnings.count; i++)
+        fprintf(stderr, "fragkit: warning: %s\n", embedding.warnings.items[i]);
     fk_embedding_free(&embedding);
     free(header_path);
     return ok;

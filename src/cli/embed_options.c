@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "embed/span.h"
+#include "embed/scanner.h"
 
 static const char *file_name(const char *path)
 {
@@ -28,6 +28,14 @@ bool take_prefix(EmbedOptions *options, const char *prefix, fk_error *error)
     return fk_is_c_identifier(prefix) || WRONG(error, "expected a C identifier");
 }
 
+static bool has_open_comment(const char *line)
+{
+    Scanner scanner = {.language = LANGUAGE_OPENCL, .at = line};
+    while (fk_scan(&scanner).kind != LEXEME_END)
+        continue;
+    return scanner.open_comment != NULL;
+}
+
 bool take_guard(EmbedOptions *options, char *argument, fk_error *error)
 {
     char *end = argument;
@@ -35,8 +43,10 @@ bool take_guard(EmbedOptions *options, char *argument, fk_error *error)
         end++;
     if (end == argument || *end != '=' || !*skip_space(end + 1))
         return WRONG(error, "expected SUFFIX=CONDITION, such as _buf='!defined(NO_BUFFERS)'");
-    if (strpbrk(end, "\r\n") || trimmed(span_of(end)).end[-1] == '\\')
+    if (strpbrk(end, "\r\n") || trimmed(span_of(end)).end[-1] == '\\' || strstr(end, "?\?/"))
         return WRONG(error, "the condition must be one line");
+    if (has_open_comment(end))
+        return WRONG(error, "a comment in the condition has no end");
     *end = '\0';
     options->guards.items[options->guards.count++] = (EmbedGuard){argument, end + 1};
     return true;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "embed/folder.h"
+#include "embed/include.h"
 #include "embed/minify.h"
 #include "embed/outputs.h"
 #include "embed/template.h"
@@ -11,14 +11,21 @@
 typedef struct FileKind {
     const char *extension;
     Language language;
-    const char *name_ending; /* so that the two stages of one program may share a file name */
+    const char *name_ending; /* so that the stages of one program may share a file name */
 } FileKind;
 
 static const FileKind FILE_KINDS[] = {
     {".glsl", LANGUAGE_GLSL, ""},      {".frag", LANGUAGE_GLSL, "_frag"},
-    {".vert", LANGUAGE_GLSL, "_vert"}, {".wgsl", LANGUAGE_WGSL, ""},
+    {".vert", LANGUAGE_GLSL, "_vert"}, {".comp", LANGUAGE_GLSL, "_comp"},
+    {".geom", LANGUAGE_GLSL, "_geom"}, {".tesc", LANGUAGE_GLSL, "_tesc"},
+    {".tese", LANGUAGE_GLSL, "_tese"}, {".wgsl", LANGUAGE_WGSL, ""},
     {".cl", LANGUAGE_OPENCL, ""},
 };
+
+/* Other tools take these for shaders. */
+static const char *const FOREIGN_EXTENSIONS[] = {
+    ".vs",    ".fs",   ".gs",   ".vsh",  ".fsh",  ".gsh",   ".csh",   ".glslv", ".glslf", ".hlsl",
+    ".metal", ".mesh", ".task", ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
 
 typedef struct Embedder {
     Embedding *embedding;
@@ -31,6 +38,16 @@ typedef struct Embedder {
 bool fk_is_c_identifier(const char *text)
 {
     return *text && !*skip_identifier(text);
+}
+
+/* Once, however many variants give cause. */
+static void warn(Embedder *embedder, const char *text)
+{
+    Embedding *embedding = embedder->embedding;
+    for (size_t i = 0; i < embedding->warnings.count; i++)
+        if (strcmp(embedding->warnings.items[i], text) == 0)
+            return;
+    PUSH(&embedding->job, embedding->warnings, text);
 }
 
 static void claim_name(Embedder *embedder, const char *text, Location at)
@@ -48,10 +65,29 @@ static void claim_name(Embedder *embedder, const char *text, Location at)
     fk_map_set(job, &embedder->named_at, name, (void *)at);
 }
 
+/* Text from a web page has them. They look like spaces, but few compilers take them as such. */
+static void warn_of_no_break_space(Embedder *embedder, Language language)
+{
+    static const char no_break_space[] = "\xC2\xA0";
+    Job *job = embedder->folder.job;
+    Scanner scanner = {.language = language, .at = fk_draft_text(&embedder->result).start};
+    const char *found = NULL;
+    for (Lexeme next; !found && (next = fk_scan(&scanner)).kind != LEXEME_END;)
+        if (next.kind == LEXEME_WORD || next.kind == LEXEME_NUMBER)
+            found = find_in(next.text, no_break_space);
+    if (!found)
+        return;
+    Position at = fk_locate(job, fk_draft_origin(&embedder->result, found));
+    warn(embedder, fk_format_string(
+                       job, "%s:%d has a no-break space (U+00A0) in its code; type an ordinary one",
+                       at.source->name, at.line));
+}
+
 static void add_result(Embedder *embedder, const FileKind *kind, const char *name, Location at)
 {
     Job *job = embedder->folder.job;
     Span text = fk_draft_text(&embedder->result);
+    warn_of_no_break_space(embedder, kind->language);
     EmbeddedShader shader = {.name = name, .extension = kind->extension, .named_at = at};
     shader.text = embedder->folder.desc->minify
                       ? fk_minify_tokens(&embedder->result, kind->language)
@@ -59,26 +95,27 @@ static void add_result(Embedder *embedder, const FileKind *kind, const char *nam
     PUSH(job, embedder->embedding->shaders, shader);
 }
 
-static void add_plain(Embedder *embedder, const Source *file, const FileKind *kind,
-                      const char *name)
+static void add_plain(Embedder *embedder, const File *file, const FileKind *kind, const char *name)
 {
-    claim_name(embedder, name, file->text);
+    Includer includer = {&embedder->folder, file, kind->language, KEEP_LINE_ENDS};
+    const char *text = file->as_read->text;
+    claim_name(embedder, name, text);
     fk_draft_clear(&embedder->text);
-    fk_draft_add_source(&embedder->text, span_of(file->text));
-    fk_expand_includes(&embedder->folder, file, KEEP_LINE_ENDS, &embedder->text, &embedder->result);
-    add_result(embedder, kind, name, file->text);
+    fk_draft_add_source(&embedder->text, span_of(text));
+    fk_expand_includes(includer, &embedder->text, &embedder->result);
+    add_result(embedder, kind, name, text);
 }
 
-static void add_variants(Embedder *embedder, const Source *file, const FileKind *kind,
+static void add_variants(Embedder *embedder, const File *file, const FileKind *kind,
                          const char *base)
 {
-    Folder *folder = &embedder->folder;
-    Template template = fk_template_read(&folder->names, file, &embedder->shared);
+    Includer includer = {&embedder->folder, file, kind->language, UNIFY_LINE_ENDS};
+    Template template = fk_template_read(&embedder->folder.names, file->unified, &embedder->shared);
     for (size_t i = 0; i < template.variants->items.count; i++) {
         Variant variant = fk_variant_make(&template, template.variants->items.items[i], base);
         claim_name(embedder, variant.name, variant.named_at);
         fk_variant_fill(&variant, &embedder->text, &embedder->result);
-        fk_expand_includes(folder, file, UNIFY_LINE_ENDS, &embedder->text, &embedder->result);
+        fk_expand_includes(includer, &embedder->text, &embedder->result);
         fk_variant_check_filled(&variant, &embedder->result);
         add_result(embedder, kind, variant.name, variant.named_at);
     }
@@ -89,12 +126,49 @@ static void add_file(Embedder *embedder, const char *name, const FileKind *kind)
     Folder *folder = &embedder->folder;
     const char *base = fk_format_string(
         folder->job, "%s%s", fk_job_copy(folder->job, name, strcspn(name, ".")), kind->name_ending);
-    const Source *file = fk_folder_read(folder, name, KEEP_LINE_ENDS, NULL);
-    if (fk_is_template(folder->job, file))
-        add_variants(embedder, fk_folder_read(folder, name, UNIFY_LINE_ENDS, NULL), kind, base);
+    const File *file = fk_folder_read(folder, name);
+    if (fk_is_template(folder->job, file->as_read))
+        add_variants(embedder, file, kind, base);
     else
         add_plain(embedder, file, kind, base);
 }
+
+/* What has had no effect ---------------------------------------------------------------------- */
+
+static void warn_of_no_shader(Embedder *embedder)
+{
+    if (embedder->embedding->shaders.count)
+        return;
+    Text text = {.job = embedder->folder.job};
+    fk_putf(&text, "%s holds no shader; subfolders are passed over, and the extensions are",
+            embedder->folder.desc->folder);
+    for (size_t i = 0; i < COUNT_OF(FILE_KINDS); i++)
+        fk_putf(&text, " %s", FILE_KINDS[i].extension);
+    warn(embedder, fk_text_string(&text));
+}
+
+static void warn_of_foreign_shader(Embedder *embedder, const char *name)
+{
+    Folder *folder = &embedder->folder;
+    for (size_t i = 0; i < COUNT_OF(FOREIGN_EXTENSIONS); i++)
+        if (has_extension(name, FOREIGN_EXTENSIONS[i]) && !fk_folder_has_read(folder, name))
+            warn(embedder,
+                 fk_format_string(folder->job, "%s is passed over: no %s file is embedded", name,
+                                  FOREIGN_EXTENSIONS[i]));
+}
+
+static void warn_of_idle_guard(Embedder *embedder, const EmbedGuard *guard)
+{
+    Embedding *embedding = embedder->embedding;
+    for (size_t i = 0; i < embedding->shaders.count; i++)
+        if (ends_with(embedding->shaders.items[i].name, guard->suffix))
+            return;
+    warn(embedder, fk_format_string(&embedding->job,
+                                    "--guard %s=%s matches nothing: no shader's name ends in %s",
+                                    guard->suffix, guard->condition, guard->suffix));
+}
+
+/* The whole folder ---------------------------------------------------------------------------- */
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -127,14 +201,14 @@ static void embed(void *argument)
 
     Paths files = list_visible_files(folder->job, folder->desc->files);
     for (size_t i = 0; i < files.count; i++) {
-        if (ends_with(files.items[i], ".tmpl")) {
-            const Source *file = fk_folder_read(folder, files.items[i], UNIFY_LINE_ENDS, NULL);
+        if (has_extension(files.items[i], ".tmpl")) {
+            const Source *file = fk_folder_read(folder, files.items[i])->unified;
             fk_read_snippets(&folder->names, span_of(file->text), &embedder->shared);
         }
     }
     for (size_t i = 0; i < files.count; i++)
         for (const FileKind *kind = FILE_KINDS; kind < FILE_KINDS + COUNT_OF(FILE_KINDS); kind++)
-            if (ends_with(files.items[i], kind->extension))
+            if (has_extension(files.items[i], kind->extension))
                 add_file(embedder, files.items[i], kind);
 
     if (embedding->shaders.count)
@@ -143,6 +217,12 @@ static void embed(void *argument)
     fk_write_c_files(embedding, folder->desc);
     if (folder->desc->depfile)
         fk_write_depfile(embedding, folder->desc);
+
+    warn_of_no_shader(embedder);
+    for (size_t i = 0; i < files.count; i++)
+        warn_of_foreign_shader(embedder, files.items[i]);
+    for (size_t i = 0; i < folder->desc->guard_count; i++)
+        warn_of_idle_guard(embedder, &folder->desc->guards[i]);
 }
 
 bool fk_embed(Embedding *embedding, const EmbedDesc *desc, fk_error *error)

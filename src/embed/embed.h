@@ -11,12 +11,18 @@ typedef struct EmbedGuard {
     const char *suffix, *condition;
 } EmbedGuard;
 
+/* Equal for two paths just if they lead to one file. */
+typedef struct FileId {
+    uint64_t device, number;
+} FileId;
+
 typedef struct EmbedDesc {
     const char *folder;
     fk_names files; /* the folder's, in any order; those of other kinds are passed over */
     /* The bytes of a file, which need last only until the next call; NULL and an error if there
-     * are none. A path is "FOLDER/NAME", unless an include names an absolute one. */
+     * are none. A path starts with the folder's, unless an include names an absolute one. */
     const char *(*read)(const char *path, size_t *size, void *user, fk_error *error);
+    bool (*identify)(const char *path, FileId *id, void *user); /* false if there is no file */
     void *user;
 
     const char *source_path, *header_path; /* in one folder */
@@ -38,6 +44,7 @@ typedef struct Embedding {
     Job job;                        /* holds all the rest */
     VECTOR(EmbeddedShader) shaders; /* in the order of their names */
     Paths files_read;
+    VECTOR(const char *) warnings; /* of what was probably meant to have an effect, and has none */
     const char *source, *header;
     const char *depfile; /* NULL unless it is asked for */
 } Embedding;

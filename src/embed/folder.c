@@ -1,10 +1,7 @@
 #include "embed/folder.h"
 
-#include "base/limits.h"
-
-typedef struct File {
-    const Source *as_read, *unified;
-} File;
+#include "base/text.h"
+#include "embed/span.h"
 
 static const char *path_of(const Folder *folder, const char *name)
 {
@@ -27,6 +24,15 @@ static const Source *unify_line_ends(Job *job, const Source *source)
     return fk_source_adopt(job, source->name, text, size);
 }
 
+/* NULL if no file has this path. */
+static const Name *identify(Folder *folder, const char *path)
+{
+    FileId id = {0};
+    if (!folder->desc->identify(path, &id, folder->desc->user))
+        return NULL;
+    return fk_intern(&folder->names, (const char *)&id, sizeof id);
+}
+
 static File *load(Folder *folder, const char *path, Location wanted_at)
 {
     Job *job = folder->job;
@@ -43,99 +49,47 @@ static File *load(Folder *folder, const char *path, Location wanted_at)
     PUSH(job, *folder->files_read, source->name);
 
     File *file = NEW(job, File);
-    *file = (File){source, unify_line_ends(job, source)};
+    *file = (File){source, unify_line_ends(job, source), identify(folder, path)};
     return file;
 }
 
-const Source *fk_folder_read(Folder *folder, const char *name, LineEnds ends, Location wanted_at)
+static const File *read_path(Folder *folder, const char *path, Location wanted_at)
 {
-    const Name *path = fk_name(&folder->names, path_of(folder, name));
-    File *file = fk_map_get(&folder->files, path);
+    const Name *key = fk_name(&folder->names, path);
+    File *file = fk_map_get(&folder->files, key);
     if (!file) {
-        file = load(folder, path->text, wanted_at);
-        fk_map_set(folder->job, &folder->files, path, file);
+        file = load(folder, path, wanted_at);
+        fk_map_set(folder->job, &folder->files, key, file);
     }
-    return ends == KEEP_LINE_ENDS ? file->as_read : file->unified;
+    return file;
 }
 
-/* Includes ------------------------------------------------------------------------------------ */
-
-typedef struct Include {
-    Span directive, name;
-} Include;
-
-/* The next `#include "name"` from `rest` on that is alone on its line of `text`. */
-static bool find_include(Span text, const char *rest, Include *include)
+const File *fk_folder_read(Folder *folder, const char *name)
 {
-    static const char keyword[] = "#include";
-    for (const char *at = rest; (at = find_in((Span){at, text.end}, keyword)); at++) {
-        const char *after = at + strlen(keyword);
-        const char *open = skip_blanks(after);
-        if (open == after || *open != '"' || !starts_line(text.start, at))
-            continue;
-        const char *close = open + 1 + strcspn(open + 1, "\"\r\n");
-        if (*close != '"' || close == open + 1)
-            continue;
-        *include = (Include){{at, skip_blanks(close + 1)}, {open + 1, close}};
-        if (include->directive.end == text.end || is_line_end(*include->directive.end))
-            return true;
-    }
-    return false;
+    return read_path(folder, path_of(folder, name), NULL);
 }
 
-typedef struct Inclusion {
-    Folder *folder;
-    LineEnds ends;
-    Draft *result;
-    const Source *chain[MAX_INCLUDE_DEPTH + 1]; /* the files that are open, the shader's first */
-    int depth, count;
-} Inclusion;
-
-/* Names are relative to the folder, not to the including file. So a cycle through links or ".."
- * comes back to the same spelling too, at the latest on its second round. */
-static void check_for_cycle(const Inclusion *inclusion, const Source *file, Location at)
+bool fk_folder_has_read(Folder *folder, const char *name)
 {
-    Text cycle = {.job = inclusion->folder->job};
-    for (int i = 0; i <= inclusion->depth; i++)
-        if (cycle.size || inclusion->chain[i] == file)
-            fk_putf(&cycle, "%s -> ", inclusion->chain[i]->name);
-    if (cycle.size)
-        fk_fail(cycle.job, FK_ERROR_LINK, at, "the includes form a cycle: %s%s",
-                fk_text_string(&cycle), file->name);
+    return fk_map_get(&folder->files, fk_name(&folder->names, path_of(folder, name))) != NULL;
 }
 
-static void add_file(Inclusion *inclusion, Span name, Location at)
+static const char *path_beside(Job *job, const File *neighbour, const char *name)
 {
-    Job *job = inclusion->folder->job;
-    const Source *file = fk_folder_read(
-        inclusion->folder, fk_job_copy(job, name.start, span_size(name)), inclusion->ends, at);
-    check_for_cycle(inclusion, file, at);
-    if (inclusion->depth == MAX_INCLUDE_DEPTH)
-        fk_fail(job, FK_ERROR_LIMIT, at, "includes nest more than %d deep", MAX_INCLUDE_DEPTH);
-    if (++inclusion->count > MAX_INCLUDES)
-        fk_fail(job, FK_ERROR_LIMIT, at, "the shader has more than %d includes", MAX_INCLUDES);
-
-    inclusion->chain[++inclusion->depth] = file;
-    Span text = {file->text, file->text + file->size};
-    const char *rest = text.start;
-    for (Include include; find_include(text, rest, &include); rest = include.directive.end) {
-        fk_draft_add_source(inclusion->result, (Span){rest, include.directive.start});
-        add_file(inclusion, include.name, include.directive.start);
-    }
-    fk_draft_add_source(inclusion->result, (Span){rest, text.end});
-    inclusion->depth--;
+    const char *path = neighbour->as_read->name;
+    size_t kept = *name == '/' ? 0 : (size_t)(strrchr(path, '/') + 1 - path);
+    return fk_format_string(job, "%s%s", fk_job_copy(job, path, kept), name);
 }
 
-void fk_expand_includes(Folder *folder, const Source *file, LineEnds ends, Draft *text,
-                        Draft *result)
+/* The folder comes first because ggml's own tool looks nowhere else. */
+const File *fk_folder_find(Folder *folder, const char *name, const File *includer, Location at)
 {
-    Inclusion inclusion = {.folder = folder, .ends = ends, .result = result, .chain = {file}};
-    fk_draft_clear(result);
-    Span whole = fk_draft_text(text);
-    const char *rest = whole.start;
-    for (Include include; find_include(whole, rest, &include); rest = include.directive.end) {
-        fk_draft_add_part(result, text, (Span){rest, include.directive.start});
-        add_file(&inclusion, include.name, fk_draft_origin(text, include.directive.start));
-    }
-    fk_draft_add_part(result, text, (Span){rest, whole.end});
+    const char *in_folder = path_of(folder, name),
+               *beside = path_beside(folder->job, includer, name);
+    if (strcmp(in_folder, beside) == 0 || identify(folder, in_folder))
+        return read_path(folder, in_folder, at);
+    if (!identify(folder, beside))
+        fk_fail(folder->job, FK_ERROR_FILE, at, "cannot read %s or %s: there is no such file",
+                in_folder, beside);
+    return read_path(folder, beside, at);
 }

@@ -133,8 +133,8 @@ static Gap skip_gap(Scanner *scanner)
             continue;
         }
         if (is_line_end(*c)) {
+            gap.line_break = gap.line_break ? gap.line_break : c;
             c += line_end_size(c);
-            gap.breaks_line = true;
             scanner->last.in_directive = scanner->expects_header = false;
         } else if (blank_size(scanner, c)) {
             c += blank_size(scanner, c);
@@ -240,7 +240,7 @@ Lexeme fk_scan(Scanner *scanner)
 {
     Lexeme lexeme = {.before = skip_gap(scanner)};
     const char *start = scanner->at;
-    bool is_first = lexeme.before.breaks_line || !scanner->last.text.start;
+    bool is_first = lexeme.before.line_break || !scanner->last.text.start;
     /* Dialects of GLSL, fragkit's among them, have directives such as @include. */
     bool is_opening = *start == '#' || (*start == '@' && scanner->language == LANGUAGE_GLSL);
     lexeme.place = is_first ? 0 : scanner->last.place + 1;

@@ -19,10 +19,10 @@ typedef enum LexemeKind {
 
 /* What stands between two lexemes. */
 typedef struct Gap {
-    bool has_space;    /* or a comment: anything but continuations */
-    bool breaks_line;  /* it has a line end that is neither continued nor in a comment */
-    int continuations; /* outside comments */
-    int line_ends;     /* of every kind */
+    bool has_space;         /* or a comment: anything but continuations */
+    const char *line_break; /* its first line end that is neither continued nor in a comment */
+    int continuations;      /* outside comments */
+    int line_ends;          /* of every kind */
 } Gap;
 
 typedef struct Lexeme {

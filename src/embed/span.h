@@ -91,6 +91,15 @@ static inline bool ends_with(const char *text, const char *end)
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
+/* `extension` is in lower case, and the name's may be in any. */
+static inline bool has_extension(const char *name, const char *extension)
+{
+    const char *c = strrchr(name, '.');
+    for (; c && *c && (*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c) == *extension; c++)
+        extension++;
+    return c && !*c && !*extension;
+}
+
 static inline size_t span_size(Span span)
 {
     return (size_t)(span.end - span.start);

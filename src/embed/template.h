@@ -41,7 +41,8 @@ Variant fk_variant_make(const Template *template, const PythonValue *dictionary,
 /* Makes the variant's text, but for its includes, in `text`. `spare` is overwritten too. */
 void fk_variant_fill(const Variant *variant, Draft *text, Draft *spare);
 
-/* Fails on an {{identifier}} in the variant's finished text. */
+/* Fails on an {{identifier}} in the variant's finished text, if any variant has a value for it. The
+ * others are for the host to fill. */
 void fk_variant_check_filled(const Variant *variant, Draft *text);
 
 #endif

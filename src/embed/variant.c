@@ -157,11 +157,23 @@ void fk_variant_fill(const Variant *variant, Draft *text, Draft *spare)
                     &variant->values[i]);
 }
 
+static bool is_key_of_any_variant(const Template *template, Span placeholder)
+{
+    Span name = trimmed((Span){placeholder.start + 2, placeholder.end - 2});
+    const char *key = fk_job_copy(template->job, name.start, span_size(name));
+    for (size_t i = 0; i < template->variants->items.count; i++)
+        if (fk_python_get(fk_python_get(template->variants->items.items[i], "REPLS"), key))
+            return true;
+    return false;
+}
+
 void fk_variant_check_filled(const Variant *variant, Draft *text)
 {
-    Span whole = fk_draft_text(text), use;
-    if (find_placeholder(whole, whole.start, NULL, &use))
-        fk_fail(text->text.job, FK_ERROR_LINK, fk_draft_origin(text, use.start),
-                "the placeholder %.*s is left over in the variant %s", (int)span_size(use),
-                use.start, variant->name);
+    Span whole = fk_draft_text(text);
+    for (Span use = {.end = whole.start}; find_placeholder(whole, use.end, NULL, &use);)
+        if (is_key_of_any_variant(variant->template, use))
+            fk_fail(text->text.job, FK_ERROR_LINK, fk_draft_origin(text, use.start),
+                    "the placeholder %.*s is left over in the variant %s; only one that is in no "
+                    "variant's REPLS is kept for the host",
+                    (int)span_size(use), use.start, variant->name);
 }

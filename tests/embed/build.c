@@ -53,6 +53,12 @@ static void follow_changes(const char *generator, const char *builder)
     change_and_build("echo added >d/b.wgsl; touch -t 200001010000 d/b.wgsl", "two\nadded\n");
     change_and_build("echo three >d/a.cl; rm i.h", "three\nadded\n");
     change_and_build("rm d/a.cl", "added\n");
+    change_and_build("echo upper >d/c.Comp", "added\nupper\n");
+
+    /* No depfile can name this build folder. */
+    SHELL(0, CMAKE "-B a=b -G '%s' -DLANGUAGE=C -DCOMMAND=\"$(command -v fragkit)\"", generator);
+    SHELL(0, CMAKE "--build a=b && sleep 0.02 && echo edited >d/b.wgsl && " CMAKE "--build a=b");
+    ASSERT_PRINTS("edited\nupper\n", "./a=b/app");
 }
 
 TEST(ninja_follows_changes)

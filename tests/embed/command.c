@@ -42,6 +42,7 @@ TEST(the_depfile_lists_every_file_read_once)
                   EMBED "--depfile s.d && cat s.d");
     ASSERT_CONTAINS(SHELL(0, "mv d 'a b#$:'; fragkit embed a\\ b* -o s.c --depfile -").out,
                     "  a\\ b\\#$$\\:/b.cl\n");
+    ASSERT_FAILS("would misread the '='", "mv a\\ b* d; fragkit embed d -o a=b.c --depfile s.d");
 }
 
 #define BACKDATE "touch -t 200001010000 s.* x/* old"
@@ -83,7 +84,64 @@ TEST(finds_a_cycle_however_its_files_are_spelled)
 {
     make_folder();
     write_text("d/sub/i.h", "#include \"sub/../b.cl\"");
-    ASSERT_FAILS("d/sub/../b.cl:1:1: error: the includes form a cycle", EMBED);
+    ASSERT_FAILS("the includes form a cycle: d/sub/i.h -> d/sub/../b.cl -> d/sub/i.h", EMBED);
+}
+
+TEST(knows_a_file_with_pragma_once_by_whatever_path_it_is_reached)
+{
+    SHELL(0,
+          "mkdir -p d/lib; ln -s lib d/link; echo \"#include \\\"$PWD/d/lib/h\\\"\" >d/absolute");
+    write_text("d/lib/h", "#pragma once\nh");
+    write_text("d/lib/i", "#include \"h\"\n#include \"../lib/h\"\n");
+    write_text("d/a.wgsl", "#include \"lib/h\"\n#include \"./lib//h\"\n#include \"link/h\"\n"
+                           "#include \"lib/i\"\n#include \"absolute\"\n");
+    ASSERT_PRINTS("h\n", EMBED "--dump x --minify && cat x/a.wgsl");
+}
+
+/* The C compiler knows #pragma once, and so tells what the shader must mean. */
+TEST(pragma_once_holds_whichever_arms_the_host_takes)
+{
+    SHELL(0, "mkdir d");
+    write_text("d/h", "#pragma once\n#include \"i\"\nh // no line end");
+    write_text("d/i", "#pragma once\ni\n");
+    write_text("d/j", "#ifdef C\n#pragma once\n#endif\nj\n");
+    write_text("d/a.cl",
+               "#if A\n#include \"h\"\n#elif B\n#include \"i\"\n#else\n#include \"j\"\n#endif\n"
+               "between\n#include \"h\"\n#include \"i\"\n#include \"j\"\n#include \"j\"\n");
+    SHELL(0, EMBED "--dump x");
+    for (int bits = 0; bits < 8; bits++) {
+        const char *preprocess =
+            test_format("cc -E -P -xc -DA=%d -DB=%d %s", bits & 1, bits & 2, bits & 4 ? "-DC" : "");
+        const char *expected = SHELL(0, "%s d/a.cl | xargs", preprocess).out;
+        ASSERT_CONTAINS(expected, "between");
+        ASSERT_PRINTS(expected, "%s x/a.cl | xargs", preprocess);
+    }
+}
+
+TEST(says_what_has_had_no_effect)
+{
+    SHELL(0, "mkdir -p d/sub; touch d/sub/a.frag d/notes.txt");
+    ASSERT_CONTAINS(SHELL(0, EMBED).err, "warning: d holds no shader");
+    write_text("d/k.comp", "#include \"used.fs\"");
+    assert_string_equal(SHELL(0, "touch d/used.fs;" EMBED "--guard _comp=A").err, "");
+    ASSERT_CONTAINS(SHELL(0, EMBED "--guard _comp=A --guard _buf=B").err,
+                    "warning: --guard _buf=B matches nothing");
+    ASSERT_CONTAINS(SHELL(0, "touch d/a.VS;" EMBED).err, "warning: a.VS is passed over");
+}
+
+TEST(points_out_a_no_break_space_in_code)
+{
+    SHELL(0, "mkdir d");
+    write_text("d/a.cl", "// a\xC2\xA0\n\"\xC2\xA0\"\n#include\xC2\xA0\"i\"");
+    ASSERT_CONTAINS(SHELL(0, EMBED).err, "d/a.cl:3 has a no-break space");
+}
+
+TEST(a_guard_cannot_reach_beyond_its_line)
+{
+    make_folder();
+    ASSERT_CONTAINS(SHELL(2, EMBED "--guard 'b=A /* why'").err, "has no end");
+    ASSERT_CONTAINS(SHELL(2, EMBED "--guard 'b=A // why?\?/'").err, "one line");
+    SHELL(0, EMBED "--guard 'b=A /* why */ // /*' && cc -c s.c");
 }
 
 SUITE(IN_SCRATCH(dumps_each_shader_as_it_is_embedded),
@@ -91,4 +149,8 @@ SUITE(IN_SCRATCH(dumps_each_shader_as_it_is_embedded),
       IN_SCRATCH(the_depfile_lists_every_file_read_once), IN_SCRATCH(rewrites_only_what_changes),
       IN_SCRATCH(the_output_does_not_depend_on_where_the_files_are),
       IN_SCRATCH(a_failure_leaves_nothing_and_harms_nothing),
-      IN_SCRATCH(finds_a_cycle_however_its_files_are_spelled))
+      IN_SCRATCH(finds_a_cycle_however_its_files_are_spelled),
+      IN_SCRATCH(knows_a_file_with_pragma_once_by_whatever_path_it_is_reached),
+      IN_SCRATCH(pragma_once_holds_whichever_arms_the_host_takes),
+      IN_SCRATCH(says_what_has_had_no_effect), IN_SCRATCH(points_out_a_no_break_space_in_code),
+      IN_SCRATCH(a_guard_cannot_reach_beyond_its_line))

@@ -3,17 +3,25 @@
 #include "embed/embed.h"
 #include "embed/span.h"
 
-static const char *read_from_list(const char *path, size_t *size, void *user, fk_error *error)
+static bool find_in_list(const char *path, FileId *id, void *user)
 {
     const fk_names *files = user;
-    for (size_t i = 0; i < files->count; i += 2) {
-        if (strcmp(path, test_format("d/%s", files->items[i])) == 0) {
-            *size = strlen(files->items[i + 1]);
-            return files->items[i + 1];
-        }
+    for (id->number = 0; id->number < files->count; id->number += 2)
+        if (strcmp(path, test_format("d/%s", files->items[id->number])) == 0)
+            return true;
+    return false;
+}
+
+static const char *read_from_list(const char *path, size_t *size, void *user, fk_error *error)
+{
+    FileId id;
+    if (!find_in_list(path, &id, user)) {
+        fk_error_set(error, FK_ERROR_FILE, "cannot read %s", path);
+        return NULL;
     }
-    fk_error_set(error, FK_ERROR_FILE, "cannot read %s", path);
-    return NULL;
+    const char *text = ((const fk_names *)user)->items[id.number + 1];
+    *size = strlen(text);
+    return text;
 }
 
 static const char *on_one_line(const char *text)
@@ -32,6 +40,7 @@ Embedded embed_files(fk_names files, bool minify)
     EmbedDesc desc = {.folder = "d",
                       .files.items = names,
                       .read = read_from_list,
+                      .identify = find_in_list,
                       .user = &files,
                       .source_path = "s.c",
                       .header_path = "s.h",

@@ -38,8 +38,8 @@ TEST(directives_keep_their_lines_and_their_spaces)
     GLSL("/* a */ #if A /* b\n */ && B\nx ;\n#else // c\ny ;\n#endif",
          "#if A && B\nx;\n#else\ny;\n#endif\n");
     GLSL("@include \"a//b\"\nx ;", "@include \"a//b\"\nx;\n");
-    OPENCL("#include <a//b  c>\n#if __has_include(<d/*e>)\n#include \"f\\\" // g",
-           "#include <a//b  c>\n#if __has_include(<d/*e>)\n#include \"f\\\"\n");
+    OPENCL("#include <a//b  c>\n#if __has_include(<d/*e>)\n#include_next \"f\\\" // g",
+           "#include <a//b  c>\n#if __has_include(<d/*e>)\n#include_next \"f\\\"\n");
     WGSL("#ifdef A\n  @compute\n  fn f ( ) { }\n#endif", "#ifdef A\n@compute fn f(){}\n#endif\n");
 }
 

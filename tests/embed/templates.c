@@ -59,6 +59,14 @@ TEST(a_file_without_variants_is_one_shader)
     EXPECT_SHADERS("a: \n", "a.glsl", "");
 }
 
+TEST(every_stage_is_embedded_and_extensions_may_be_in_any_case)
+{
+    EXPECT_SHADERS("k_comp: 1\nk_geom: 2\nk_tesc: 3\nk_tese: 4\n", "k.comp", "1", "k.geom", "2",
+                   "k.tesc", "3", "k.tese", "4", "k.com", "5", "k.comps", "6", "comp", "7");
+    EXPECT_SHADERS("Blur: 1\nb_frag: 2\nc: 3\n", "Blur.GLSL", "1", "b.Frag", "2", "c.TMPL.WGSL",
+                   TEMPLATE("[{'DECLS': ['S']}]", "DECLS"), "S.TMPL", DECL("S", "3"));
+}
+
 TEST(only_a_template_has_its_line_ends_changed)
 {
     Embedded plain =
@@ -152,6 +160,60 @@ TEST(includes_are_relative_to_the_folder_and_come_last)
                    "// #include \"x\"\n#include \"x\" y\n#include <x>");
 }
 
+TEST(an_include_is_also_sought_beside_the_including_file)
+{
+    EXPECT_SHADERS("a_frag: c b a\n", "a.frag", "#include \"lib/a.inc\"", "lib/a.inc",
+                   "#include \"b.inc\"\na", "lib/b.inc", "#include \"deep/c.inc\"\nb",
+                   "lib/deep/c.inc", "c");
+    EXPECT_MISTAKE("d/lib/a.inc:1", "cannot read d/b.inc or d/lib/b.inc", "a.frag",
+                   "#include \"lib/a.inc\"", "lib/a.inc", "#include \"b.inc\"");
+}
+
+TEST(an_include_is_a_directive_as_a_compiler_sees_it)
+{
+    static const char *const spellings[] = {
+        "#include \"i\" // helpers", "#include \"i\"/* a\nb */ // \"c\"",
+        "#  include\t\"i\"",         "#include\"i\"",
+        "#include /* a */ \"i\"",    "#include \\\n\"i\""};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        EXPECT_SHADERS("a: 1 2 // end 3\n", "a.glsl", test_format("1\n%s\n3", spellings[i]), "i",
+                       "2 // end");
+        EXPECT_SHADERS("a: 2\n", "a.wgsl", spellings[i], "i", "2");
+        EXPECT_SHADERS("a: 2\n", "a.cl", test_format(TEMPLATE("[{}]", "%s"), spellings[i]), "i",
+                       "2");
+    }
+    EXPECT_SHADERS("a: /* c */ 2\n", "a.cl", "/* c */ #include \"i\"", "i", "2");
+    EXPECT_SHADERS("a: // /* \"/*\" 2\n", "a.cl", "// /*\n\"/*\"\n#include \"i\"", "i", "2");
+}
+
+TEST(an_include_in_a_comment_is_left_alone)
+{
+    EXPECT_SHADERS("a: /* #include \"none\" */ 2\n", "a.glsl",
+                   "/*\n#include \"none\"\n*/\n#include \"i\"", "i", "2");
+    EXPECT_SHADERS("a: /* #include \"i\" */\n", "a.cl", "#include \"i\"", "i",
+                   "/*\n#include \"i\"\n*/");
+    EXPECT_SHADERS("a: /* /* */ #include \"none\" */\n", "a.wgsl",
+                   "/* /* */\n#include \"none\"\n*/");
+}
+
+#define INCLUDE(name) "#include \"" name "\"\n"
+#define ONCE "#pragma once\n"
+
+TEST(a_file_with_pragma_once_is_taken_once_in_each_shader)
+{
+    EXPECT_SHADERS("a: #pragma once h i\nb: #pragma once h\n", "a.glsl",
+                   INCLUDE("h") INCLUDE("i") INCLUDE("h"), "b.cl", INCLUDE("h"), "h", ONCE "h", "i",
+                   INCLUDE("h") "i");
+    EXPECT_SHADERS(
+        "a_1: y x\na_2: y x\n", "a.wgsl",
+        TEMPLATE("[{'SHADER_SUFFIX': 1}, {'SHADER_SUFFIX': 2}]", INCLUDE("x") INCLUDE("y")), "x",
+        ONCE INCLUDE("y") "x", "y", "# pragma once // why\n" INCLUDE("x") "y");
+    EXPECT_SHADERS("a: /* #pragma once */ /* #pragma once */\n", "a.wgsl",
+                   INCLUDE("h") INCLUDE("h"), "h", "/*\n" ONCE "*/");
+    EXPECT_SHADERS("a: #if A h #if B #endif #endif\n", "a.wgsl",
+                   "#if A\n" INCLUDE("h") "#if B\n" INCLUDE("h") "#endif\n#endif", "h", ONCE "h");
+}
+
 TEST(a_name_comes_from_the_first_rule_that_applies)
 {
 #define ALL_TYPES \
@@ -170,16 +232,34 @@ TEST(a_name_comes_from_the_first_rule_that_applies)
 
 TEST(a_placeholder_left_over_is_shown_where_it_is_written)
 {
+#define ONE_HAS_U(repls) \
+    "[{'REPLS': {" repls "}, 'DECLS': ['S']}, {'REPLS': {'U': 1}, 'SHADER_NAME': 'b'}]"
+#define SNIPPET(text) "s.tmpl", DECL("S", text)
     EXPECT_MISTAKE("d/a.cl:6", "6:7: error: the placeholder {{ U }} is left over in the variant a",
-                   "a.cl", TEMPLATE("[{'REPLS': {'T': '\\n\\n'}}]", "{{T}}\n{{T}} {{ U }}"));
-    EXPECT_MISTAKE("d/a.cl:5", "{{T}}", "a.cl", TEMPLATE("[{}]", "{{T}}"));
-    EXPECT_MISTAKE("d/s.tmpl:3", "{{T}}", "a.cl", TEMPLATE("[{'DECLS': ['S']}]", "DECLS"), "s.tmpl",
-                   DECL("S", "x\n{{T}}"));
+                   "a.cl", TEMPLATE(ONE_HAS_U("'T': '\\n\\n'"), "{{T}}\n{{T}} {{ U }}"),
+                   SNIPPET(""));
+    EXPECT_MISTAKE("d/a.cl:5", "{{U}}", "a.cl", TEMPLATE(ONE_HAS_U(""), "{{HOST}} {{U}}"),
+                   SNIPPET(""));
+    EXPECT_MISTAKE("d/s.tmpl:3", "{{U}}", "a.cl", TEMPLATE(ONE_HAS_U(""), "DECLS"),
+                   SNIPPET("x\n{{U}}"));
     EXPECT_MISTAKE("d/i.h:2", "{{T}}", "a.cl",
                    TEMPLATE("[{'REPLS': {'T': 1}}]", "#include \"i.h\""), "i.h", "\n{{T}}");
     EXPECT_MISTAKE("d/a.cl:8", "{{U}}", "a.cl",
-                   TEMPLATE("[{'REPLS': {'T': 'K'}}]", "{{T}}")
-                       BLOCK("REPL_TEMPLATES", "{'K': '{{U}}'}"));
+                   TEMPLATE(ONE_HAS_U("'T': 'K'"), "{{T}}")
+                       BLOCK("REPL_TEMPLATES", "{'K': '{{U}}'}"),
+                   SNIPPET(""));
+}
+
+TEST(a_placeholder_that_no_variant_defines_is_kept_for_the_host)
+{
+    EXPECT_SHADERS("a_1: {{TILE}}u 1 {{ TILE }} {{IN_SNIPPET}} {{IN_FILE}}\n"
+                   "a_2: {{TILE}}u {{IN_VALUE}} {{ TILE }} {{IN_FILE}}\nb: 3\n",
+                   "a.wgsl",
+                   TEMPLATE("[{'SHADER_SUFFIX': 1, 'REPLS': {'T': 1}, 'DECLS': ['S']},"
+                            " {'SHADER_SUFFIX': 2, 'REPLS': {'T': '{{IN_VALUE}}'}}]",
+                            "{{TILE}}u {{T}} {{ TILE }} DECLS\n" INCLUDE("i")),
+                   "s.tmpl", DECL("S", "{{IN_SNIPPET}}"), "i", "{{IN_FILE}}", "b.wgsl",
+                   TEMPLATE("[{'REPLS': {'TILE': 3}}]", "{{TILE}}"));
 }
 
 TEST(a_missing_snippet_or_include_is_named)
@@ -275,7 +355,13 @@ TEST(growth_is_bounded)
                    repeated("#include \"y\"\n", MAX_INCLUDES / 128 - 1), "y", "");
 }
 
-SUITE(cmocka_unit_test(a_file_without_variants_is_one_shader),
+SUITE(cmocka_unit_test(every_stage_is_embedded_and_extensions_may_be_in_any_case),
+      cmocka_unit_test(an_include_is_also_sought_beside_the_including_file),
+      cmocka_unit_test(an_include_is_a_directive_as_a_compiler_sees_it),
+      cmocka_unit_test(an_include_in_a_comment_is_left_alone),
+      cmocka_unit_test(a_file_with_pragma_once_is_taken_once_in_each_shader),
+      cmocka_unit_test(a_placeholder_that_no_variant_defines_is_kept_for_the_host),
+      cmocka_unit_test(a_file_without_variants_is_one_shader),
       cmocka_unit_test(only_a_template_has_its_line_ends_changed),
       cmocka_unit_test(blocks_stand_anywhere_and_other_text_is_ignored),
       cmocka_unit_test(the_list_is_a_python_literal),

@@ -14,17 +14,31 @@ typedef struct Files {
     Slice shader, snippets, included;
 } Files;
 
+enum { SHADER, SNIPPETS, INCLUDED };
+
+static bool identify(const char *path, FileId *id, void *user)
+{
+    const Files *files = user;
+    if (strncmp(path, "folder/", strlen("folder/")) != 0)
+        return false;
+    const char *name = path + strlen("folder/");
+    id->number = strcmp(name, files->name) == 0     ? SHADER
+                 : strcmp(name, "shared.tmpl") == 0 ? SNIPPETS
+                                                    : INCLUDED;
+    return true;
+}
+
 static const char *supply(const char *path, size_t *size, void *user, fk_error *error)
 {
     const Files *files = user;
-    if (strncmp(path, "folder/", strlen("folder/")) != 0) {
+    FileId id;
+    if (!identify(path, &id, user)) {
         fk_error_set(error, FK_ERROR_FILE, "cannot read %s", path);
         return NULL;
     }
-    const char *name = path + strlen("folder/");
-    Slice file = strcmp(name, files->name) == 0     ? files->shader
-                 : strcmp(name, "shared.tmpl") == 0 ? files->snippets
-                                                    : files->included;
+    Slice file = id.number == SHADER     ? files->shader
+                 : id.number == SNIPPETS ? files->snippets
+                                         : files->included;
     *size = file.size;
     return file.text;
 }
@@ -35,6 +49,7 @@ static bool embed(Embedding *embedding, Files files, bool minify)
     EmbedDesc desc = {.folder = "folder",
                       .files = FK_NAMES(files.name, "shared.tmpl"),
                       .read = supply,
+                      .identify = identify,
                       .user = &files,
                       .source_path = "shaders.c",
                       .header_path = "shaders.h",
@@ -53,7 +68,8 @@ static bool embed(Embedding *embedding, Files files, bool minify)
 /* Minifying a minified shader changes nothing, unless it now reads as a template or an include. */
 static void check_is_minimal(const char *name, const char *text)
 {
-    if (strstr(text, "#include") || strstr(text, "#define(") || strstr(text, "\xEF\xBB\xBF"))
+    if (strstr(text, "include") || strstr(text, "once") || strstr(text, "#define(") ||
+        strstr(text, "\xEF\xBB\xBF"))
         return;
     Embedding again;
     require(embed(&again, (Files){name, {text, strlen(text)}, {"", 0}, {"", 0}}, true));
