@@ -3,17 +3,21 @@ project(fragkit VERSION 0.1.0 DESCRIPTION "GPU compute in fragment shaders" LANG
 
 include(CMakeDependentOption)
 
-# Inside another project, the command is no reason to need libpng.
+# Inside another project, the command is no reason to need libpng and libjpeg.
 if(PROJECT_IS_TOP_LEVEL)
   set(offer_command ON)
 else()
   find_package(PNG QUIET)
-  set(offer_command ${PNG_FOUND})
+  find_package(JPEG QUIET)
+  set(offer_command OFF)
+  if(PNG_FOUND AND JPEG_FOUND)
+    set(offer_command ON)
+  endif()
 endif()
 
 option(FRAGKIT_RUNTIME "Build the runtime and graphs, besides the generator; needs glad" ON)
-cmake_dependent_option(FRAGKIT_COMMAND "Build the command; needs libpng" "${offer_command}"
-                       "FRAGKIT_RUNTIME;NOT EMSCRIPTEN" OFF)
+cmake_dependent_option(FRAGKIT_COMMAND "Build the command; needs libpng and libjpeg"
+                       "${offer_command}" "FRAGKIT_RUNTIME;NOT EMSCRIPTEN" OFF)
 option(FRAGKIT_INSTALL "Add the rules to install fragkit" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -6,12 +6,12 @@ build=$(realpath -m "${FRAGKIT_BUILD_DIR:-$root/build}")
 jobs=$(nproc)
 
 # Debian 12 names. PACKAGE:PROGRAM is satisfied by that program on PATH, wherever it came from.
-build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev
+build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev libjpeg-dev
     libegl1 libegl-mesa0 libgl1-mesa-dri)
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" pkgconf:pkg-config libcmocka-dev libcjson-dev libegl-dev
     libgles-dev libglfw3-dev glslang-tools spirv-tools spirv-cross
-    libprotobuf-c-dev protobuf-c-compiler libonnx-dev python3-numpy groff-base:groff)
+    libprotobuf-c-dev protobuf-c-compiler libonnx-dev python3-numpy python3-pil groff-base:groff)
 node_packages=(nodejs:node npm:npm)
 # shellcheck disable=SC2034
 extended_packages=("${node_packages[@]}" chromium:chromium xvfb xauth libonnx-testdata

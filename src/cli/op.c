@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "commands.h"
+#include "results.h"
 
 /* Which literals of whole numbers are integers: none, all, or from 0 on, the input at that index.
  */
@@ -57,14 +58,16 @@ static bool load_files(const Operation *operation, fk_error *error)
     return !fk_has_failed(error);
 }
 
-static bool is_rounded_as_floats(const Input *literal)
+/* The first of a literal's integers that no float32 is equal to, or 0. */
+static int64_t find_rounded(const Input *literal)
 {
     for (size_t i = 0; i < literal->integers.count; i++) {
         float rounded = literal->tensor.floats[i];
-        if (rounded >= 0x1p63F || (int64_t)rounded != host_tensor_integer(&literal->integers, i))
-            return true;
+        int64_t integer = host_tensor_integer(&literal->integers, i);
+        if (rounded >= 0x1p63F || (int64_t)rounded != integer)
+            return integer;
     }
-    return false;
+    return 0;
 }
 
 /* In the present reading. It has no data if the input is left out. */
@@ -72,7 +75,7 @@ static const HostTensor *input_tensor(const Operation *operation, size_t index)
 {
     const Input *input = &operation->options->inputs.items[index];
     bool as_integers = operation->reading == ALL_INTEGERS || operation->reading == (int)index ||
-                       (is_constant(operation, index) && is_rounded_as_floats(input));
+                       (is_constant(operation, index) && find_rounded(input));
     return as_integers && input->integers.data ? &input->integers : &input->tensor;
 }
 
@@ -157,6 +160,25 @@ static bool build_as_types_suit(Operation *operation, fk_error *error)
     return !fk_has_failed(error);
 }
 
+/* Floats are only a guess, which must not change a number that the operator could take as it is. */
+static bool check_reading_is_exact(Operation *operation, fk_error *error)
+{
+    int64_t rounded = 0;
+    for (size_t i = 0; !rounded && i < operation->options->inputs.count; i++) {
+        const Input *input = &operation->options->inputs.items[i];
+        rounded = input_tensor(operation, i) == &input->tensor ? find_rounded(input) : 0;
+    }
+    if (!rounded)
+        return true;
+    int reading = operation->reading;
+    if (!build(operation, ALL_INTEGERS, &(fk_error){0}))
+        return build(operation, reading, error);
+    return fk_error_set(error, FK_ERROR_ARGUMENT,
+                        "%lld would be rounded as a float32; end its literal with :int32 to keep "
+                        "it, or with :float32",
+                        (long long)rounded);
+}
+
 /* 0 if Split is given no sizes, as an input or as an attribute. */
 static size_t count_parts(const Options *options)
 {
@@ -208,6 +230,7 @@ static bool run(const Operation *operation, fk_error *error)
                             host_tensor_bytes(tensor), error);
     }
     fk_graph_run(graph, error);
+    fk_device_finish(operation->device, error);
     for (size_t i = 0; i < operation->output_count; i++) {
         fk_value *output = operation->outputs[i];
         HostTensor *result = &operation->results[i];
@@ -229,6 +252,14 @@ static void print_results(const Operation *operation)
     }
 }
 
+/* In a picture, true is white and not the level 1. */
+static void make_mask(HostTensor *bools)
+{
+    bools->dtype = FK_FLOAT32;
+    for (size_t i = 0; i < bools->count; i++)
+        bools->floats[i] = (float)bools->ints[i];
+}
+
 static bool deliver(const Operation *operation, fk_error *error)
 {
     const Options *options = operation->options;
@@ -236,12 +267,15 @@ static bool deliver(const Operation *operation, fk_error *error)
         print_results(operation);
         return true;
     }
-    TensorFile *files = allocate(operation->output_count, sizeof *files);
-    for (size_t i = 0; i < operation->output_count; i++)
-        files[i] =
-            (TensorFile){.tensor = &operation->results[i], .path = options->outputs.items[i].path};
-    bool saved = host_tensors_save(files, operation->output_count, error);
-    free(files);
+    HostTensor **results = allocate(operation->output_count, sizeof *results);
+    for (size_t i = 0; i < operation->output_count; i++) {
+        results[i] = &operation->results[i];
+        if (fk_value_type(operation->outputs[i]) == FK_TYPE_BOOL &&
+            file_format_for(options->outputs.items[i].path) == FILE_PNG)
+            make_mask(results[i]);
+    }
+    bool saved = save_results(results, options, error);
+    free(results);
     return saved;
 }
 
@@ -264,7 +298,8 @@ bool command_op(Options *options, fk_error *error)
         operation.device = fk_device_create(
             &(fk_device_desc){.adapter = options->adapter, .target = options->target}, error);
     bool ok = operation.device && build_as_types_suit(&operation, error) &&
-              prepare(&operation, error) && run(&operation, error) && deliver(&operation, error);
+              check_reading_is_exact(&operation, error) && prepare(&operation, error) &&
+              run(&operation, error) && deliver(&operation, error);
     release(&operation);
     return ok;
 }

@@ -193,8 +193,9 @@ static bool add_output(Options *options, char *argument, fk_error *error)
 {
     const char *path = options->command == OP ? NULL : split_name(argument, "");
     Output output = path ? (Output){argument, path} : (Output){NULL, argument};
-    if (file_format_for(output.path) == FILE_UNKNOWN)
-        return WRONG(error, "the file's name must end in .npy or .png");
+    const char *objection = objection_to_saving(file_format_for(output.path));
+    if (objection)
+        return WRONG(error, "%s", objection);
     for (size_t i = 0; i < options->outputs.count; i++)
         if (is_same_destination(options->outputs.items[i].path, output.path))
             return WRONG(error, "an earlier --out writes the same file");

@@ -12,6 +12,7 @@
 #include "layout/layout.h"
 #include "program.h"
 #include "progress.h"
+#include "results.h"
 
 /* An input or an output. */
 typedef struct Slot {
@@ -34,7 +35,7 @@ typedef struct Run {
     Slot *slots;            /* the inputs, then the outputs */
     Slot *inputs, *outputs; /* within `slots` */
     fk_tensor **places;     /* the tensor in each slot's place at the next step */
-    TensorFile *files;      /* one for each --out */
+    HostTensor **saved;     /* for each --out, the result of its output */
 } Run;
 
 /* Planning ------------------------------------------------------------------------------------ */
@@ -147,14 +148,14 @@ static Slot *output_for_file(const Run *run, size_t index)
 
 static bool plan_files(Run *run)
 {
-    run->files = allocate(run->options->outputs.count, sizeof *run->files);
+    run->saved = allocate(run->options->outputs.count, sizeof *run->saved);
     for (size_t i = 0; i < run->options->outputs.count; i++) {
         const char *path = run->options->outputs.items[i].path;
         Slot *output = output_for_file(run, i);
         if (!output || !check_destination(path, output->spec.shape, run->error))
             return false;
         output->wanted = true;
-        run->files[i] = (TensorFile){.tensor = &output->result, .path = path};
+        run->saved[i] = &output->result;
     }
     return true;
 }
@@ -223,6 +224,19 @@ static void feed_back(const Run *run)
     }
 }
 
+/* What a kernel discards is zero, as in a single run, and not what an earlier step left there. */
+static void clear_outputs(const Run *run)
+{
+    for (size_t i = 0; i < run->output_count; i++) {
+        const fk_spec *spec = &run->outputs[i].spec;
+        HostTensor zeros;
+        if (host_tensor_create(&zeros, spec->shape, spec->dtype, run->error))
+            fk_tensor_write(run->places[run->input_count + i], zeros.data,
+                            host_tensor_bytes(&zeros), run->error);
+        host_tensor_free(&zeros);
+    }
+}
+
 static bool run_steps(const Run *run)
 {
     fk_run_desc desc = {
@@ -234,13 +248,21 @@ static bool run_steps(const Run *run)
     while (done < steps && fk_kernel_run_into(run->kernel, &desc, run->error)) {
         if (++done < steps)
             feed_back(run);
+        if (done < steps && run->shader->discards && !run->options->unchecked)
+            clear_outputs(run);
         /* Draws are queued, so the bar would otherwise run ahead of the work. */
         if (progress_is_due(&progress, done) && fk_device_finish(run->device, run->error))
             progress_draw(&progress, done);
     }
     progress_end(&progress);
-    if (steps > 1 && run->error->status == FK_ERROR_CHECK)
-        fk_error_append(run->error, "\nin step %d of %d", done + 1, steps);
+    /* Only --check looks before each step. Otherwise a fault shows some time after its step. */
+    fk_device_finish(run->device, run->error);
+    if (steps > 1 && run->error->status == FK_ERROR_CHECK) {
+        if (run->options->check)
+            fk_error_append(run->error, "\nin step %d of %d", done + 1, steps);
+        else
+            fk_error_append(run->error, "\nin one of the %d steps; --check tells which", steps);
+    }
     return !fk_has_failed(run->error);
 }
 
@@ -273,7 +295,7 @@ static bool deliver(const Run *run)
     if (run->options->stats)
         print_stats(run->device);
     if (run->options->outputs.count)
-        return host_tensors_save(run->files, run->options->outputs.count, run->error);
+        return save_results(run->saved, run->options, run->error);
     for (size_t i = 0; i < run->output_count; i++) {
         if (i)
             putchar('\n');
@@ -294,7 +316,7 @@ static void release(Run *run)
     program_free(&run->program);
     free(run->slots);
     free(run->places);
-    free(run->files);
+    free(run->saved);
 }
 
 bool command_run(Options *options, fk_error *error)

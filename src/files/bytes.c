@@ -42,6 +42,14 @@ bool bytes_read(Bytes *bytes, FILE *file, size_t limit, const char *path, fk_err
     return true;
 }
 
+uint64_t load_bits(const char *bytes, int size, bool big_endian)
+{
+    uint64_t bits = 0;
+    for (int i = 0; i < size; i++)
+        bits = bits << 8 | (uint8_t)bytes[big_endian ? i : size - 1 - i];
+    return bits;
+}
+
 FILE *open_input(const char *path, fk_error *error)
 {
     if (fk_has_failed(error))

@@ -1,4 +1,4 @@
-/* Tensors in the host's memory, and the files that hold them: .npy and .png.
+/* Tensors in the host's memory, and the files that hold them: .npy, PNG and JPEG.
  * Errors follow the library's rule: a call that is handed a failure does nothing and fails. */
 #ifndef FK_FILES_FILES_H
 #define FK_FILES_FILES_H
@@ -19,6 +19,8 @@ typedef struct HostTensor {
         int32_t *ints;
     };
     int64_t *wide; /* NULL unless an integer does not fit in `ints`; then all of them are here */
+    int depth;     /* 8 or 16: the bits of the picture that it was read from, or is to be saved as.
+                      With 0 it is from no picture, and is saved in 8. */
 } HostTensor;
 
 static inline fk_shape host_tensor_shape(const HostTensor *tensor)
@@ -47,7 +49,7 @@ bool host_tensor_set_integer(HostTensor *tensor, size_t offset, int64_t value, f
 bool host_tensor_check_narrow(const HostTensor *tensor, const char *name, fk_error *error);
 
 /* Tells the format by the contents. A .npy file of floats becomes float32, and one of integers
- * or bools int32. A PNG becomes [H, W, C], from 0 to 1. */
+ * or bools int32. A picture becomes [H, W, C], upright and from 0 to 1. */
 bool host_tensor_load(HostTensor *tensor, const char *path, fk_error *error);
 
 /* The same, but an integer beyond int32 makes the tensor wide, and is no error. */
@@ -65,10 +67,13 @@ bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *
 /* To standard output: a line with the name, dtype and shape, then the elements, abridged. */
 void host_tensor_print(const HostTensor *tensor, const char *name);
 
-typedef enum FileFormat { FILE_UNKNOWN, FILE_NPY, FILE_PNG } FileFormat;
+typedef enum FileFormat { FILE_UNKNOWN, FILE_NPY, FILE_PNG, FILE_JPEG } FileFormat;
 
 /* By the extension. Without one, "-" (standard output), devices and pipes take .npy. */
 FileFormat file_format_for(const char *path);
+
+/* NULL if tensors are saved in this format; otherwise what to tell one who asks for it. */
+const char *objection_to_saving(FileFormat format);
 
 /* Finds what can be known to stand in the way of saving, before there is anything to save. */
 bool check_destination(const char *path, fk_shape shape, fk_error *error);
@@ -85,12 +90,17 @@ typedef struct Bytes {
 typedef struct TensorFile {
     const HostTensor *tensor;
     const char *path;
-    Bytes encoded; /* instead of a tensor: the contents, in a format of the caller's */
+    Bytes encoded;     /* instead of a tensor: the contents, in a format of the caller's */
+    bool nan_is_black; /* in a picture, and no error */
 } TensorFile;
 
-/* Replaces no file until all are written. A PNG takes [H, W] or [H, W, 1 to 4], in 8 bits. */
+/* Replaces no file until all are written. A PNG takes [H, W] or [H, W, 1 to 4]. Integers are its
+ * levels, and must be within its depth. Floats run from 0 to 1, and are clamped to that. */
 bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error);
 bool host_tensor_save(const HostTensor *tensor, const char *path, fk_error *error);
+
+/* How many elements are, once rounded, darker or brighter than a picture can show. */
+size_t host_tensor_count_clamped(const HostTensor *tensor);
 
 /* Reads a whole file, or standard input for "-". Fails on one of more than `limit` bytes. */
 bool read_file(Bytes *bytes, const char *path, size_t limit, fk_error *error);

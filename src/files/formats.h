@@ -13,6 +13,9 @@ char *bytes_extend(Bytes *bytes, size_t size);
 /* Appends up to `limit` bytes. Memory grows only as data arrives. */
 bool bytes_read(Bytes *bytes, FILE *file, size_t limit, const char *path, fk_error *error);
 
+/* The unsigned integer in `size` bytes. */
+uint64_t load_bits(const char *bytes, int size, bool big_endian);
+
 /* "-" is standard input. */
 FILE *open_input(const char *path, fk_error *error);
 void close_input(FILE *file);
@@ -25,16 +28,20 @@ size_t count_elements(fk_shape shape);
     ", which does not fit in int32; convert the array to float32 if rounding will do"
 
 /* Enough of a file's start to tell its format by. */
-enum { SIGNATURE_BYTES = 8 };
+enum { SIGNATURE_BYTES = 12 };
 
 /* `path` is for messages. A decoder that fails may leave a tensor to be freed. */
 bool is_npy(const Bytes *file);
 bool npy_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_error *error);
 bool npy_encode(const HostTensor *tensor, Bytes *file, const char *path, fk_error *error);
 
-bool is_picture(const Bytes *file);
+bool is_png(const Bytes *file);
+bool png_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_error *error);
+bool png_encode(const TensorFile *file, Bytes *contents, fk_error *error);
+
+bool is_jpeg(const Bytes *file);
+bool jpeg_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_error *error);
+
 bool picture_check_shape(fk_shape shape, const char *path, fk_error *error);
-bool picture_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_error *error);
-bool picture_encode(const HostTensor *tensor, Bytes *file, const char *path, fk_error *error);
 
 #endif

@@ -35,14 +35,6 @@ bool is_npy(const Bytes *file)
     return size && memcmp(file->data, SIGNATURE, size) == 0;
 }
 
-static uint64_t load_bits(const char *bytes, int size, bool big_endian)
-{
-    uint64_t bits = 0;
-    for (int i = 0; i < size; i++)
-        bits = bits << 8 | (uint8_t)bytes[big_endian ? i : size - 1 - i];
-    return bits;
-}
-
 static void store_little_endian(char *bytes, int size, uint32_t bits)
 {
     for (int i = 0; i < size; i++)

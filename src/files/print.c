@@ -16,7 +16,8 @@ typedef struct Printer {
     int width; /* of the widest number that is shown */
 } Printer;
 
-/* With the fewest digits that read back as the same float. */
+/* With the fewest digits that read back as the same float, but never a zero for a digit left out.
+ */
 static void format_float(char text[NUMBER_BYTES], float value)
 {
     if (!isfinite(value)) {
@@ -31,7 +32,7 @@ static void format_float(char text[NUMBER_BYTES], float value)
     long exponent = strtol(strchr(text, 'e') + 1, NULL, 10);
     if (exponent >= -4 && exponent < FLT_DECIMAL_DIG)
         snprintf(text, NUMBER_BYTES, "%.*g", digits > exponent ? digits : (int)exponent + 1,
-                 strtod(text, NULL));
+                 (double)value);
 }
 
 static void format_element(char text[NUMBER_BYTES], const HostTensor *tensor, size_t offset)

@@ -131,13 +131,24 @@ static bool cannot_write(const char *path, fk_error *error)
 
 FileFormat file_format_for(const char *path)
 {
+    static const struct {
+        const char *extension;
+        FileFormat format;
+    } known[] = {{".npy", FILE_NPY}, {".png", FILE_PNG}, {".jpg", FILE_JPEG}, {".jpeg", FILE_JPEG}};
     const char *extension = strrchr(path, '.');
-    if (extension && strcasecmp(extension, ".png") == 0)
-        return FILE_PNG;
-    if (extension && strcasecmp(extension, ".npy") == 0)
-        return FILE_NPY;
+    for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++)
+        if (strcasecmp(extension, known[i].extension) == 0)
+            return known[i].format;
     struct stat status;
     return is_replaced(classify(path, &status)) ? FILE_UNKNOWN : FILE_NPY;
+}
+
+const char *objection_to_saving(FileFormat format)
+{
+    if (format == FILE_JPEG)
+        return "JPEG is read but not written, since it would change the values; the name must end "
+               "in .npy or .png";
+    return format == FILE_UNKNOWN ? "the name must end in .npy or .png" : NULL;
 }
 
 static bool check(Destination *destination, const char *path, fk_shape shape, fk_error *error)
@@ -145,9 +156,9 @@ static bool check(Destination *destination, const char *path, fk_shape shape, fk
     if (fk_has_failed(error))
         return false;
     FileFormat format = file_format_for(path);
-    if (format == FILE_UNKNOWN)
-        return fk_error_set(error, FK_ERROR_ARGUMENT,
-                            "cannot write %s: the name must end in .npy or .png", path);
+    const char *objection = objection_to_saving(format);
+    if (objection)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "cannot write %s: %s", path, objection);
     if (format == FILE_PNG && !picture_check_shape(shape, path, error))
         return false;
     return locate(destination, path) || cannot_write(path, error);
@@ -313,7 +324,7 @@ static bool encode(Destination *destination, const TensorFile *file, fk_error *e
     if (!check(destination, file->path, host_tensor_shape(file->tensor), error))
         return false;
     return file_format_for(file->path) == FILE_PNG
-               ? picture_encode(file->tensor, &destination->contents, file->path, error)
+               ? png_encode(file, &destination->contents, error)
                : npy_encode(file->tensor, &destination->contents, file->path, error);
 }
 

@@ -154,7 +154,7 @@ TEST(names_files_of_other_kinds)
     write_text("a.npz", "PK\3\4");
     write_text("a.csv", "1,2\n");
     assert_unreadable("a.npz", "numpy.save");
-    assert_unreadable("a.csv", "neither a .npy nor a .png");
+    assert_unreadable("a.csv", "not a .npy, PNG or JPEG file");
     assert_unreadable("missing.npy", "No such file");
     assert_unreadable("samples", "Is a directory");
 }
@@ -248,7 +248,7 @@ TEST(names_what_is_wrong_with_a_png_file)
 
 TEST(writes_png_clamped_and_rounded)
 {
-    float values[] = {-1, NAN, 0.4F / 255, 0.6F / 255, 0.5F, 254.4F / 255, 2, INFINITY};
+    float values[] = {-1, -INFINITY, 0.4F / 255, 0.6F / 255, 0.5F, 254.4F / 255, 2, INFINITY};
     float expected[] = {0, 0, 0, 1 / 255.0F, 128 / 255.0F, 254 / 255.0F, 1, 1};
     save_floats("t.PNG", FK_SHAPE(2, 4), values);
     ASSERT_HOLDS(load("t.PNG"), .floats = expected, .count = 8, .shape = FK_SHAPE(2, 4, 1));
@@ -301,7 +301,8 @@ TEST(reads_literals)
 
 TEST(tells_literals_from_file_names)
 {
-    static const char *const names[] = {"3.npy", "[1].png", "infrared", "nan.npy", "1/a", "-"};
+    static const char *const names[] = {"3.npy",    "[1].png", "12:30.JPG", "[1].jpeg",
+                                        "infrared", "nan.npy", "1/a",       "-"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         assert_false(is_tensor_literal(names[i]));
 }

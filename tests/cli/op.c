@@ -52,6 +52,20 @@ TEST(a_literal_is_float_unless_the_operator_wants_integers)
     ASSERT_FAILS("do not broadcast", "fragkit op And --in '[1,0]' --in '[1,0,1]'");
 }
 
+TEST(an_integer_is_not_rounded_on_a_guess)
+{
+    static const Example cases[] = {
+        {"Equal --in 16777217:int32 --in 16777216", "int32 []\n0"},
+        {"Add --in 16777217:float32 --in 0", "float32 []\n16777216"},
+        {"Add --in 16777218 --in 2", "float32 []\n16777220"},
+        {"Mul --in 16777217 --in 0.5", "float32 []\n8388608"},
+    };
+    check_results(cases, COUNT_OF(cases));
+    ASSERT_FAILS("16777217 would be rounded", "fragkit op Equal --in 16777216 --in 16777217");
+    ASSERT_FAILS("-16777219 would be", "fragkit op Cast --in '[1,-16777219]' --attr to=6");
+    ASSERT_FAILS("16777217 would be", "fragkit op Gather --in '[16777217]' --in 0");
+}
+
 TEST(only_an_input_that_decides_a_shape_may_pass_int32)
 {
     save_int64("wide.npy", INT64_MAX, 1);
@@ -129,6 +143,7 @@ TEST(the_help_lists_every_operator)
 }
 
 SUITE(IN_SCRATCH(a_literal_is_float_unless_the_operator_wants_integers),
+      IN_SCRATCH(an_integer_is_not_rounded_on_a_guess),
       IN_SCRATCH(only_an_input_that_decides_a_shape_may_pass_int32),
       IN_SCRATCH(attributes_of_every_kind), IN_SCRATCH(there_are_as_many_outputs_as_files),
       IN_SCRATCH(the_plan_shows_the_layout_and_the_storage),

@@ -29,6 +29,8 @@ TEST(prints_the_shortest_numbers_that_read_back)
                   "3.4028235e+38,1e+10,-0,-inf,nan]\n",
                   RUN "--in 'A=[1e2,16777216,1.00000012,1e-4,1e-5,3.40282347e38,1e10,-0,-inf,nan]'"
                       "| tr -d ' '");
+    ASSERT_PRINTS("out: float32 [2]\n[ 123456792, -644006272]\n",
+                  RUN "--in 'A=[123456792,-644006272]'");
 }
 
 TEST(abridges_large_tensors)
@@ -137,6 +139,27 @@ TEST(feeds_an_output_whose_layout_differs_from_the_inputs)
     ASSERT_CONTAINS(outcome.err, "compiles: 1\n");
 }
 
+TEST(what_a_step_discards_is_zero_as_in_a_single_run)
+{
+    use_kernel("void main() { vec4 a = texture(A, TexCoords); if (a.r > 2.5) discard; outputColor "
+               "= a + 1.0; }");
+    static const char *const results[] = {"[1, 3, 0]", "[2, 0, 1]", "[3, 1, 2]", "[0, 2, 3]"};
+    for (size_t i = 0; i < COUNT_OF(results); i++)
+        ASSERT_PRINTS(test_format("out: float32 [3]\n%s\n", results[i]),
+                      RUN "--in 'A=[0,2,7]' --layout unpacked --feed out=A --steps %zu", i + 1);
+}
+
+TEST(a_header_with_pragma_once_serves_kernel_and_libraries)
+{
+    SHELL(0, "mkdir inc");
+    write_text("inc/pair.glsl", "#pragma once\nstruct Pair { float a, b; };\n"
+                                "float sum(Pair p) { return p.a + p.b; }");
+    const char *twice = "#include \"pair.glsl\"\n#include \"inc/pair.glsl\"\n";
+    write_text("lib.glsl", test_format("%sPair both(float x) { return Pair(x, x); }", twice));
+    use_kernel(test_format("%sfloat process() { return sum(both(A())); }", twice));
+    ASSERT_PRINTS("out: float32 []\n6\n", RUN "--in A=3 --lib lib.glsl -I \"$PWD/inc\"");
+}
+
 TEST(refuses_a_feed_that_does_not_fit)
 {
     use_kernel(HALVE_AND_COUNT);
@@ -179,7 +202,7 @@ TEST(names_the_file_that_cannot_be_read)
     ASSERT_FAILS("fragkit: error: cannot read none.glsl: No such file", "fragkit run none.glsl");
     ASSERT_FAILS("cannot read none.npy", RUN "--in A=none.npy");
     ASSERT_FAILS("cannot read none.glsl", RUN "--in A=1 --lib none.glsl");
-    ASSERT_FAILS("k.glsl is neither", RUN "--in A=k.glsl");
+    ASSERT_FAILS("k.glsl is not a .npy, PNG or JPEG file", RUN "--in A=k.glsl");
 }
 
 TEST(describes_the_device)
@@ -202,6 +225,8 @@ SUITE(IN_SCRATCH(prints_the_shortest_numbers_that_read_back), IN_SCRATCH(abridge
       IN_SCRATCH(prints_or_saves_several_outputs),
       IN_SCRATCH(inexact_storage_leaves_integers_exact), IN_SCRATCH(feeds_outputs_back),
       IN_SCRATCH(feeds_an_output_whose_layout_differs_from_the_inputs),
+      IN_SCRATCH(what_a_step_discards_is_zero_as_in_a_single_run),
+      IN_SCRATCH(a_header_with_pragma_once_serves_kernel_and_libraries),
       IN_SCRATCH(refuses_a_feed_that_does_not_fit), IN_SCRATCH(shows_progress_only_on_a_terminal),
       IN_SCRATCH(checks_and_guards_on_request), IN_SCRATCH(names_the_file_that_cannot_be_read),
       IN_SCRATCH(describes_the_device))

@@ -35,7 +35,7 @@ embed() {
 }
 embed glsl-lib fk_embedded_libraries
 embed glsl-lib/ops fk_embedded_ops
-read -ra link_options <<<"$LDFLAGS $(pkg-config --libs libpng)"
+read -ra link_options <<<"$LDFLAGS $(pkg-config --libs libpng libjpeg)"
 quietly "$CC" -std=c11 -Wall -Werror -Iinclude -Isrc "-I$EXAMPLES" -o fragkit fk_embedded_*.c \
     src/{passes/simplify/squares,passes/pipeline,glsl/tree/target,layout/enums,ops/network}.c \
     "${@:2}" "${link_options[@]}" -lm -ldl

@@ -5,11 +5,16 @@ set_target_properties(copy-tensor PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 
 # Debian's modules belong to Debian's Python, which need not be the first on PATH.
 find_program(FILES_PYTHON python3 HINTS /usr/bin)
-if(FILES_PYTHON)
-  add_test(NAME files COMMAND "${FILES_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/other_writers.py"
-                              $<TARGET_FILE:copy-tensor> $<TARGET_FILE:fragkit-command>)
-  set_tests_properties(files PROPERTIES SKIP_RETURN_CODE 77)
-else()
-  include("${PROJECT_SOURCE_DIR}/cmake/HostGl.cmake")
-  fragkit_skipped_test(files python3-numpy)
-endif()
+include("${PROJECT_SOURCE_DIR}/cmake/HostGl.cmake")
+function(fragkit_files_test name script)
+  if(FILES_PYTHON)
+    add_test(NAME ${name} COMMAND "${FILES_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
+                                  $<TARGET_FILE:copy-tensor> $<TARGET_FILE:fragkit-command>)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  else()
+    fragkit_skipped_test(${name} python3)
+  endif()
+endfunction()
+
+fragkit_files_test(files other_writers.py)
+fragkit_files_test(files-pictures pictures.py)

@@ -20,37 +20,13 @@ except ImportError:
     print("skipped: needs python3-numpy")
     sys.exit(77)
 
+from copying import FRAGKIT, Case, npy
 from png_writer import GREY, GREY_ALPHA, PALETTE, RGB, RGBA, chunk, picture, start
 
-COPY_TENSOR, FRAGKIT = sys.argv[1:]
 FLOAT32_MAX = float(np.finfo(np.float32).max)
 # The first float64 that rounds to no finite float32.
 FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 random = np.random.default_rng(1)
-
-
-def npy(array: np.ndarray, version: int = 1) -> bytes:
-    file = io.BytesIO()
-    np.lib.format.write_array(file, array, (version, 0))
-    return file.getvalue()
-
-
-def copy(contents: bytes) -> "subprocess.CompletedProcess[bytes]":
-    return subprocess.run([COPY_TENSOR, "-", "-"], input=contents, capture_output=True)
-
-
-class Case(unittest.TestCase):
-    def assert_reads(self, contents: bytes, expected: np.ndarray) -> None:
-        outcome = copy(contents)
-        self.assertEqual((outcome.returncode, outcome.stderr), (0, b""))
-        actual = np.load(io.BytesIO(outcome.stdout))
-        self.assertEqual((actual.dtype, actual.shape), (expected.dtype, expected.shape))
-        np.testing.assert_array_equal(actual, expected)
-
-    def assert_refused(self, contents: bytes, cause: str) -> None:
-        outcome = copy(contents)
-        self.assertEqual((outcome.returncode, outcome.stdout), (1, b""))
-        self.assertIn(cause, outcome.stderr.decode())
 
 
 class Npy(Case):
