@@ -238,6 +238,7 @@ static bool run(const Operation *operation, fk_error *error)
         if (host_tensor_create(result, fk_value_shape(output), dtype, error))
             fk_tensor_read(fk_graph_tensor(graph, output, error), result->data,
                            host_tensor_bytes(result), error);
+        result->is_mask = fk_value_type(output) == FK_TYPE_BOOL;
     }
     return !fk_has_failed(error);
 }
@@ -252,14 +253,6 @@ static void print_results(const Operation *operation)
     }
 }
 
-/* In a picture, true is white and not the level 1. */
-static void make_mask(HostTensor *bools)
-{
-    bools->dtype = FK_FLOAT32;
-    for (size_t i = 0; i < bools->count; i++)
-        bools->floats[i] = (float)bools->ints[i];
-}
-
 static bool deliver(const Operation *operation, fk_error *error)
 {
     const Options *options = operation->options;
@@ -268,12 +261,8 @@ static bool deliver(const Operation *operation, fk_error *error)
         return true;
     }
     HostTensor **results = allocate(operation->output_count, sizeof *results);
-    for (size_t i = 0; i < operation->output_count; i++) {
+    for (size_t i = 0; i < operation->output_count; i++)
         results[i] = &operation->results[i];
-        if (fk_value_type(operation->outputs[i]) == FK_TYPE_BOOL &&
-            file_format_for(options->outputs.items[i].path) == FILE_PNG)
-            make_mask(results[i]);
-    }
     bool saved = save_results(results, options, error);
     free(results);
     return saved;
