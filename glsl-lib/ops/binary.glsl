@@ -1,5 +1,5 @@
 // The element-wise operators of two inputs, which broadcast. OP names the function.
-@include "math.glsl"
+@include "integers.glsl"
 
 #define FOR_NUMBERS(Result, name, value)            \
     Result(int) name(int a, int b) { return value; } \
@@ -7,9 +7,13 @@
 #define SAME(Type) Type
 #define TRUTH(Type) bool
 
-FOR_NUMBERS(SAME, Add, a + b)
-FOR_NUMBERS(SAME, Sub, a - b)
-FOR_NUMBERS(SAME, Mul, a * b)
+#define ARITHMETIC(name, op)                                                  \
+    int name(int a, int b) { return unwrapped(a op b, float(a) op float(b)); } \
+    float name(float a, float b) { return a op b; }
+
+ARITHMETIC(Add, +)
+ARITHMETIC(Sub, -)
+ARITHMETIC(Mul, *)
 FOR_NUMBERS(SAME, Max, maximum(a, b))
 FOR_NUMBERS(SAME, Min, minimum(a, b))
 FOR_NUMBERS(TRUTH, Equal, a == b)
@@ -22,16 +26,26 @@ bool And(int a, int b) { return a != 0 && b != 0; }
 bool Or(int a, int b) { return a != 0 || b != 0; }
 bool Xor(int a, int b) { return a != 0 ^^ b != 0; }
 
-int PRelu(int x, int slope) { return x < 0 ? slope * x : x; }
+int PRelu(int x, int slope) { return Mul(x < 0 ? slope : 1, x); }
 float PRelu(float x, float slope) { return x < 0.0 ? slope * x : x; }
 
-// Division. An integer over 0 gives 0, as in NumPy; -1 is set apart because it can overflow.
+// Division. Some drivers trap on 0, and on -1 where it overflows, so both are set apart.
+
+int quotient(int a, int b) {
+#ifdef EXPECTS_DIVISOR
+    fk_expect_divisor(b);
+#endif
+    return b == 0 ? 0 : b == -1 ? -a : a / b;
+}
 
 float Div(float a, float b) { return a / b; }
-int Div(int a, int b) { return b == 0 ? 0 : b == -1 ? -a : a / b; }
+int Div(int a, int b) { return unwrapped(quotient(a, b), b == 0 ? 0.0 : float(a) / float(b)); }
 
 // The remainder with the sign of a.
-int Fmod(int a, int b) { return b == 0 ? 0 : a - b * Div(a, b); }
+int Fmod(int a, int b) {
+    int rest = a - b * quotient(a, b);
+    return b == 0 ? 0 : rest;
+}
 
 // The remainder with the sign of b.
 int Mod(int a, int b) {
@@ -91,16 +105,18 @@ float Pow(float x, float y) {
     return with_parity(x, power(abs(x), y), fract(0.5 * y) == 0.5);
 }
 
+// A negative power of zero divides by it.
 int Pow(int x, int y) {
-    if (y >= 0) return by_squaring(x, y);
+    fk_expect_divisor(y < 0 ? x : 1);
+    if (y >= 0) return unwrapped(by_squaring(x, y), Pow(float(x), y));
     return x == 1 || x == -1 ? (y % 2 == 0 ? 1 : x) : 0;
 }
 
 // The square root of a square must not come out just short, and be truncated.
 int Pow(int x, float y) {
-    if (y == floor(y) && abs(y) < 32.0) return Pow(x, int(y));
+    if (y == floor(y) && abs(y) < 64.0) return Pow(x, int(y));
     float result = Pow(float(x), y);
-    return to_int(abs(result - roundEven(result)) <= 1e-6 * result ? roundEven(result) : result);
+    return truncated(abs(result - roundEven(result)) <= 1e-6 * result ? roundEven(result) : result);
 }
 
 T process() { return T(OP(A(), B())); }

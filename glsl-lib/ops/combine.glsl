@@ -4,5 +4,13 @@
 // What COMBINE ignores. Given a literal, a compiler would simplify in ways that lose a NaN.
 uniform T identity;
 
+#ifdef IS_WIDE
+@include "wide.glsl"
+#define Term Wide
+#define NOTHING wide(identity)
+#else
+#define Term T
+#define NOTHING identity
 T add(T a, T b) { return a + b; }
 T multiply(T a, T b) { return a * b; }
+#endif

@@ -1,5 +1,7 @@
 // Running sums along AXIS within blocks of BLOCK elements. Carry, if there are several blocks,
 // holds the sum of all that come before each.
+@include "integers.glsl"
+
 T process(int idx[RANK]) {
     int own = idx[AXIS], block = own / BLOCK;
     T sum = T(0);
@@ -13,5 +15,12 @@ T process(int idx[RANK]) {
         idx[AXIS] = at;
         if (distance >= EXCLUSIVE && at < dim_X(AXIS)) sum += X(idx);
     }
+#ifdef INT_BITS
+    // The sums that it builds on may have wrapped, but then an earlier one has left the range in a
+    // single step. So each element looks only at the step that led to it.
+    idx[AXIS] = REVERSE == 1 ? own + EXCLUSIVE : own - EXCLUSIVE;
+    int last = X_zero(idx);
+    sum = unwrapped(sum, float(sum - last) + float(last));
+#endif
     return sum;
 }

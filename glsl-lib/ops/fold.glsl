@@ -3,12 +3,12 @@
 //
 // The terms lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
 // can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result], and each
-// row takes its share of the terms.
+// row takes its share of the terms. With IS_WIDE it always is, and has a third axis for the digits.
 @include "combine.glsl"
 
 // Called once, with the position in the result.
 void begin(int idx[RESULT_RANK]);
-T term(int counter[LOOP_RANK]);
+Term term(int counter[LOOP_RANK]);
 
 void advance(inout int counter[LOOP_RANK]) {
     int carry = 1;
@@ -23,10 +23,10 @@ void advance(inout int counter[LOOP_RANK]) {
 }
 
 // Summing in short runs keeps the rounding error small.
-T fold(int counter[LOOP_RANK], int left) {
-    T total = identity;
+Term fold(int counter[LOOP_RANK], int left) {
+    Term total = NOTHING;
     for (int run = 0; run < RUNS; run++) {
-        T subtotal = identity;
+        Term subtotal = NOTHING;
         for (int k = 0; k < RUN_LENGTH; k++) {
             if (PARTS * RUNS * RUN_LENGTH == TERMS || left > 0)
                 subtotal = COMBINE(subtotal, term(counter));
@@ -38,7 +38,7 @@ T fold(int counter[LOOP_RANK], int left) {
     return total;
 }
 
-#if PARTS == 1
+#if PARTS == 1 && !defined(IS_WIDE)
 T process(int idx[RANK]) {
     int counter[LOOP_RANK];
     begin(idx);
@@ -51,7 +51,7 @@ int take_digit(inout int number, int base) {
     return digit;
 }
 
-T process(int idx[2]) {
+T process(int idx[RANK]) {
     int position[RESULT_RANK], element = idx[1];
     @unroll for (int axis = RESULT_RANK - 1; axis >= 0; axis--)
         position[axis] = take_digit(element, RESULT_DIM(axis));
@@ -59,7 +59,11 @@ T process(int idx[2]) {
 
     int counter[LOOP_RANK], first = idx[0] * RUNS * RUN_LENGTH, left = TERMS - first;
     @unroll for (int axis = LOOP_RANK - 1; axis >= 0; axis--)
-        counter[axis] = take_digit(first, TRIPS(axis));
+        counter[axis] = take_digit(first, max(TRIPS(axis), 1));
+#ifdef IS_WIDE
+    return fold(counter, left)[idx[2]];
+#else
     return fold(counter, left);
+#endif
 }
 #endif

@@ -8,4 +8,12 @@ void begin(int idx[RESULT_RANK]) {
         element = element * RESULT_DIM(axis) + idx[axis];
 }
 
+#ifdef IS_WIDE
+Wide term(int counter[1]) {
+    Wide part;
+    @unroll for (int digit = 0; digit < 4; digit++) part[digit] = Parts(counter[0], element, digit);
+    return part;
+}
+#else
 T term(int counter[1]) { return Parts(counter[0], element); }
+#endif

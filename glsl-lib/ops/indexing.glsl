@@ -1,7 +1,17 @@
 // Bringing an index into an axis.
 
-// A negative index counts from the end, and one out of range means the nearer end.
-int resolved(int index, int size) { return clamp(index < 0 ? index + size : index, 0, size - 1); }
+// The planner has checked indices that are constant.
+#ifdef EXPECTS_INDICES
+#define expect_index fk_expect_index
+#else
+#define expect_index(index, least, most)
+#endif
+
+// A negative index counts from the end. One out of range is a fault, but must still be read.
+int resolved(int index, int size) {
+    expect_index(index, -size, size - 1);
+    return clamp(index < 0 ? index + size : index, 0, size - 1);
+}
 
 // Mirrored about the first and the last element, as often as it takes: ... 2 1 [0 1 2] 1 0 ...
 @inline int mirrored(int index, int size) {

@@ -1,4 +1,5 @@
 // The weighted loss of each label, or without X, just its weight. Labels is [N, D], X is [N, C, D].
+@include "indexing.glsl"
 @include "math.glsl"
 
 float process(int idx[2]) {
@@ -6,6 +7,7 @@ float process(int idx[2]) {
 #ifdef T_Ignored
     if (label == Ignored()) return 0.0;
 #endif
+    expect_index(label, 0, CLASSES - 1);
     if (label < 0 || label >= CLASSES) return NAN;
     float result = 1.0;
 #ifdef T_Weights

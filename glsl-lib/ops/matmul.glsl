@@ -11,8 +11,12 @@ void begin(int idx[RESULT_RANK]) {
         if (B_SOURCE(axis) >= 0) b[axis] = idx[max(B_SOURCE(axis), 0)];
 }
 
-T term(int counter[1]) {
+Term term(int counter[1]) {
     a[A_INNER] = counter[0];
     b[B_INNER] = counter[0];
+#ifdef IS_WIDE
+    return product(wide(A(a)), wide(B(b)));
+#else
     return A(a) * B(b);
+#endif
 }

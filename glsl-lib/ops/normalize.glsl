@@ -1,6 +1,10 @@
 // The last step of batch, instance and layer normalisation.
 float process() {
-    float y = (X() - Mean()) * Factor();
+    float y = X() - Centre();
+#ifdef T_Offset
+    y -= Offset();
+#endif
+    y *= Factor();
 #ifdef T_Scale
     y *= Scale();
 #endif

@@ -2,7 +2,7 @@
 @include "math.glsl"
 
 int whole(int index) { return index; }
-int whole(float index) { return to_int(index); }
+int whole(float index) { return is_nan(index) ? dim_out(AXIS) : to_int(index); }
 
 T process(int idx[RANK]) {
     int index = whole(Indices());

@@ -1,4 +1,3 @@
-uniform T start;
-uniform T delta;
+uniform float start, delta;
 
-T process(int idx[1]) { return start + T(idx[0]) * delta; }
+float process(int idx[1]) { return start + float(idx[0]) * delta; }

@@ -2,16 +2,16 @@
 @include "terms.glsl"
 @include "window.glsl"
 
-float centre;
+T_X centre;
 
 void begin(int idx[RESULT_RANK]) {
     place_window(idx);
 #ifdef T_Centre
-    centre = float(Centre(idx));
+    centre = Centre(idx);
 #endif
 }
 
-T term(int counter[LOOP_RANK]) {
+Term term(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
-    return locate(counter, at) ? TERM(X(at), centre) : identity;
+    return locate(counter, at) ? TERM(X(at), centre) : NOTHING;
 }

@@ -1,30 +1,25 @@
-// What a reduction does with its total: FINISH names one of these.
-@include "math.glsl"
+// What a reduction does with a total of floats: FINISH names one of these.
+@include "integers.glsl"
 
-#if IS_FLOAT
 float mean(float total) { return COUNT == 0 ? NAN : total / float(COUNT); }
 float root(float total) { return sqrt(total); }
-float result(float x) { return x; }
-#else
-int mean(int total) { return total / COUNT; }
+float plain_logarithm(float total) { return logarithm(total); }
 
-// Rounded down, even where sqrt falls just short of a whole root.
-int root(float total) {
-    float nearest = round(sqrt(total));
-    return to_int(nearest) - int(nearest * nearest > total);
-}
+#ifdef T_Centre
+float shifted_mean(float total) { return float(Centre()) + mean(total); }
 
-int result(float x) { return to_int(x); }
-#endif
-
-T plain_logarithm(float total) { return result(logarithm(total)); }
-
-#ifdef T_Largest
 // The total is of exp(x - largest), which means nothing if that is infinite.
-T shifted_logarithm(float total) {
-    float largest = float(Largest());
-    return result(is_finite(largest) ? largest + logarithm(total) : largest);
+float with_excess(float largest, float excess) {
+    return is_finite(largest) ? largest + excess : largest;
 }
+
+// Toward zero.
+int with_excess(int largest, float excess) {
+    int floored = unwrapped(largest + int(excess), float(largest) + excess);
+    return floored + int(floored < 0 && fract(excess) > 0.0);
+}
+
+T shifted_logarithm(float total) { return with_excess(Centre(), logarithm(total)); }
 #endif
 
 T process() { return FINISH(Total()); }

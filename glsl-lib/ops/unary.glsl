@@ -1,12 +1,12 @@
 // The element-wise operators of one input. OP names the function, and each attribute is the
 // parameter of the same name.
-@include "math.glsl"
+@include "integers.glsl"
 
 uniform float alpha, beta, gamma, bias, lambd, detect_negative, detect_positive;
 
-int Abs(int x) { return abs(x); }
+int Abs(int x) { return unwrapped(abs(x), abs(float(x))); }
 float Abs(float x) { return abs(x); }
-int Neg(int x) { return -x; }
+int Neg(int x) { return unwrapped(-x, -float(x)); }
 float Neg(float x) { return -x; }
 int Sign(int x) { return sign(x); }
 float Sign(float x) { return is_nan(x) ? x : sign(x); }
@@ -24,11 +24,8 @@ bool IsInf(float x) {
     return (x == INF && detect_positive != 0.0) || (x == -INF && detect_negative != 0.0);
 }
 
-// Trigonometry
+// Inverse trigonometry
 
-float Sin(float x) { return is_finite(x) ? sin(x) : NAN; }
-float Cos(float x) { return is_finite(x) ? cos(x) : NAN; }
-float Tan(float x) { return Sin(x) / cos(x); }
 float Atan(float x) { return signed_like(x, angle(abs(x), 1.0)); }
 float Asin(float x) {
     return abs(x) > 1.0 ? NAN : signed_like(x, angle(abs(x), sqrt((1.0 - x) * (1.0 + x))));
@@ -98,7 +95,7 @@ float HardSwish(float x) { return x * saturated((x + 3.0) / 6.0); }
 
 float ToFloat(int x) { return float(x); }
 int ToInteger(int x) { return x; }
-int ToInteger(float x) { return to_int(x); }
+int ToInteger(float x) { return truncated(x); }
 bool ToBool(int x) { return x != 0; }
 bool ToBool(float x) { return x != 0.0; }
 

@@ -1,10 +1,19 @@
 // alpha * A + beta * B, where B may be left out.
 uniform T alpha, beta;
 
-T process() {
+#ifdef INT_BITS
+@include "integers.glsl"
+@include "wide.glsl"
+
+int process() {
+    Wide sum = product(wide(alpha), wide(A()));
 #ifdef T_B
-    return alpha * A() + beta * B();
-#else
-    return alpha * A();
+    sum = add(sum, product(wide(beta), wide(B())));
 #endif
+    return unwrapped(low_bits(sum), estimate(sum));
 }
+#elif defined(T_B)
+T process() { return alpha * A() + beta * B(); }
+#else
+T process() { return alpha * A(); }
+#endif

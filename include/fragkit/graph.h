@@ -21,7 +21,8 @@ typedef struct fk_values {
 
 #define FK_VALUES(...) ((fk_values){(fk_value *[]){__VA_ARGS__}, FK_COUNT(fk_value *, __VA_ARGS__)})
 
-/* The type of a value's elements. In tensors, all but the first are int32, a bool as 0 or 1. */
+/* The type of a value's elements. In tensors, all but the first are int32, a bool as 0 or 1. An
+ * int32 wraps; an int64 that a run cannot hold in 32 bits is FK_ERROR_CHECK. */
 typedef enum fk_type { FK_TYPE_FLOAT32, FK_TYPE_INT32, FK_TYPE_INT64, FK_TYPE_BOOL } fk_type;
 
 typedef struct fk_graph_desc {
@@ -75,11 +76,11 @@ typedef struct fk_op_desc {
     fk_values inputs;
     const fk_attribute *attributes;
     size_t attribute_count;
-    const char *name; /* For messages and the plan. */
+    const char *name;       /* For messages and the plan. */
 } fk_op_desc;
 
 /* Adds an operator, and returns its first output or the first `count`. What depends only on
- * constants is computed once, by the same kernels. */
+ * constants is computed once: integers at once, on the host and in 64 bits. */
 FK_API fk_value *fk_graph_op(fk_graph *graph, const fk_op_desc *desc, fk_error *error);
 FK_API bool fk_graph_op_many(fk_graph *graph, const fk_op_desc *desc, fk_value **outputs,
                              size_t count, fk_error *error);

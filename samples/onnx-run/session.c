@@ -134,7 +134,7 @@ static fk_attribute convert_attribute(const Session *session, const Onnx__Attrib
         to.count = from->n_floats;
     } else if (from->n_ints || from->type == ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__INTS ||
                from->type == ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__FLOATS) {
-        to.ints = from->ints;
+        to.ints = from->n_ints ? from->ints : NULL;
         to.count = from->n_ints;
     } else {
         set_error(error,
@@ -161,8 +161,8 @@ static void add_node(const Session *session, const Onnx__NodeProto *node, fk_err
     fk_op_desc desc = {
         .type = node->op_type,
         .opset = session->model->opset,
-        .inputs = {inputs, node->n_input},
-        .attributes = attributes,
+        .inputs = {node->n_input ? inputs : NULL, node->n_input},
+        .attributes = node->n_attribute ? attributes : NULL,
         .attribute_count = node->n_attribute,
         .name = node->name,
     };

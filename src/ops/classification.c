@@ -18,12 +18,22 @@ static fk_value *along_axis(Op *op, const char *type, fk_value *x, int axis)
 
 /* One-hot ------------------------------------------------------------------------------------- */
 
+static Number one_hot_twin(const Element *element)
+{
+    int axis = *(const int *)element->settings;
+    int64_t index = fk_operand(element, 0).integer;
+    if (index < 0 && element->op->opset >= 11)
+        index += element->dims.sizes[axis];
+    return fk_number_at(element->inputs[1], &(int){index == element->index[axis]});
+}
+
 /* `indices` has size 1 along the axis. */
 static fk_value *one_hot(Op *op, fk_value *indices, int axis, int depth, fk_value *values)
 {
     Dims dims = fk_dims_of(indices);
     dims.sizes[axis] = depth;
-    OpKernel kernel = {.op = op, .file = "one_hot.glsl"};
+    Twin *twin = fk_value_type(indices) == FK_TYPE_FLOAT32 ? NULL : one_hot_twin;
+    OpKernel kernel = {op, "one_hot.glsl", twin, .settings = &axis};
     fk_op_bind(&kernel, "Indices", indices);
     fk_op_bind(&kernel, "Values", values);
     fk_op_define(&kernel, "AXIS=%d", axis);
@@ -109,6 +119,16 @@ static fk_value *ignored_label(Op *op)
     return can_occur ? fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &label) : NULL;
 }
 
+static void check_constant_labels(Op *op, int classes)
+{
+    Ints labels = fk_value_is_constant(op->inputs[1]) ? fk_op_input_ints(op, 1) : (Ints){0};
+    for (int i = 0; i < labels.count; i++) {
+        int64_t label = labels.items[i];
+        if ((label < 0 || label >= classes) && label != fk_op_int(op, "ignore_index", 0))
+            fk_op_fault(op, "label %lld is out of range for %d classes", (long long)label, classes);
+    }
+}
+
 /* Without log-probabilities, the weight of each label. */
 static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities, bool is_partial)
 {
@@ -118,6 +138,8 @@ static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities
     fk_op_bind(&kernel, "Weights", loss->weights);
     fk_op_bind(&kernel, "Ignored", loss->ignored);
     fk_op_define(&kernel, "CLASSES=%d", loss->classes);
+    if (log_probabilities && !fk_value_is_constant(loss->labels))
+        fk_op_define(&kernel, "EXPECTS_INDICES");
     return (is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, fk_dims_of(loss->labels),
                                                           FK_TYPE_FLOAT32);
 }
@@ -138,6 +160,7 @@ static fk_value *loss_of(Op *op, fk_value *log_probabilities)
                  .weights = fk_op_input(op, 2),
                  .ignored = ignored_label(op),
                  .classes = dims.sizes[1]};
+    check_constant_labels(op, loss.classes);
     fk_value *x = reshaped(op, log_probabilities, (Dims){3, {batch, loss.classes, rest}});
     fk_value *losses = per_label(op, &loss, x, reduction != NONE);
     if (reduction == NONE)
@@ -164,12 +187,10 @@ static void plan_cross_entropy(Op *op)
         op->outputs[1] = log_probabilities;
 }
 
-static const char label_note[] = "A label that is no class, and is not ignored, gives NaN.";
-
 const OpRow fk_classification_ops[] = {
     {"Hardmax", 1, 1, 1, .plan = plan_hardmax},
-    {"NegativeLogLikelihoodLoss", 12, 2, 3, plan_log_likelihood, .note = label_note},
+    {"NegativeLogLikelihoodLoss", 12, 2, 3, .plan = plan_log_likelihood},
     {"OneHot", 9, 3, 3, plan_one_hot, .constant_inputs = INPUT(1)},
-    {"SoftmaxCrossEntropyLoss", 12, 2, 3, plan_cross_entropy, .note = label_note},
+    {"SoftmaxCrossEntropyLoss", 12, 2, 3, .plan = plan_cross_entropy},
     {0},
 };

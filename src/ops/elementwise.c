@@ -2,8 +2,9 @@
  * unary.glsl or binary.glsl. */
 #include <float.h>
 
-#include "graph/build/op.h"
 #include "layout/layout.h"
+#include "ops/integers.h"
+#include "ops/twins.h"
 
 enum { TRUTH_TYPES = INTEGER_TYPES | TYPE_BIT(FK_TYPE_BOOL) };
 
@@ -48,13 +49,30 @@ static fk_value *scalar(Op *op, float number)
     return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
 }
 
+static bool is_one_of(const char *function, fk_names functions)
+{
+    for (size_t i = 0; i < functions.count; i++)
+        if (strcmp(function, functions.items[i]) == 0)
+            return true;
+    return false;
+}
+
+static OpKernel start_kernel(Op *op, const char *file, const char *function)
+{
+    OpKernel kernel = {.op = op, .file = file, .twin = fk_elementwise_twin(function)};
+    fk_op_define(&kernel, "OP=%s", function);
+    return kernel;
+}
+
 /* One input */
 
 static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type type)
 {
-    OpKernel kernel = {.op = op, .file = "unary.glsl"};
+    OpKernel kernel = start_kernel(op, "unary.glsl", function);
     fk_op_bind(&kernel, "X", x);
-    fk_op_define(&kernel, "OP=%s", function);
+    if (fk_op_must_fit(op, type) &&
+        (fk_value_type(x) == FK_TYPE_FLOAT32 || is_one_of(function, FK_NAMES("Abs", "Neg"))))
+        fk_op_expect_fit(&kernel);
     for (size_t i = 0; i < COUNT_OF(parameters); i++) {
         if (strcmp(parameters[i].type, op->row->type) != 0)
             continue;
@@ -75,6 +93,14 @@ static void plan_unary(Op *op, unsigned types, bool gives_truth)
 static void plan_of_float(Op *op)
 {
     plan_unary(op, FLOAT_TYPES, false);
+}
+
+static void plan_of_angle(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    OpKernel kernel = start_kernel(op, "trigonometry.glsl", op->row->type);
+    fk_op_bind(&kernel, "X", x);
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
 }
 
 static void plan_of_number(Op *op)
@@ -154,19 +180,48 @@ static fk_type common_type(Op *op, const fk_value *a, const fk_value *b)
     return left == FK_TYPE_INT64 || right == FK_TYPE_INT64 ? FK_TYPE_INT64 : FK_TYPE_INT32;
 }
 
-static OpKernel binary_kernel(Op *op, const char *function, fk_value *a, fk_value *b)
+/* Whether the second input may hold the number; a constant shows that it does not. */
+static bool may_hold(Op *op, int64_t number)
 {
-    OpKernel kernel = {.op = op, .file = "binary.glsl"};
+    if (!fk_value_is_constant(op->inputs[1]))
+        return true;
+    Ints known = fk_op_input_ints(op, 1);
+    for (int i = 0; i < known.count; i++)
+        if (known.items[i] == number)
+            return true;
+    return false;
+}
+
+/* Sets up the expectations of a function that gives integers. */
+static void expect_of_integers(OpKernel *kernel, const char *function, fk_type type)
+{
+    Op *op = kernel->op;
+    if (is_one_of(function, FK_NAMES("Div", "Mod", "Fmod")) && may_hold(op, 0)) {
+        if (fk_value_is_constant(op->inputs[1]))
+            fk_op_fault(op, "integer division by zero");
+        fk_op_define(kernel, "EXPECTS_DIVISOR");
+    }
+    bool grows = is_one_of(function, FK_NAMES("Add", "Sub", "Mul", "Pow", "PRelu")) ||
+                 (strcmp(function, "Div") == 0 && may_hold(op, -1));
+    if (grows && fk_op_must_fit(op, type))
+        fk_op_expect_fit(kernel);
+}
+
+static OpKernel binary_kernel(Op *op, const char *function, fk_value *a, fk_value *b, fk_type type)
+{
+    OpKernel kernel = start_kernel(op, "binary.glsl", function);
     fk_op_bind(&kernel, "A", a);
     fk_op_bind(&kernel, "B", b);
-    fk_op_define(&kernel, "OP=%s", function);
+    if (TYPE_BIT(type) & INTEGER_TYPES)
+        expect_of_integers(&kernel, function, type);
     return kernel;
 }
 
 static fk_value *emit_binary(Op *op, const char *function, fk_value *a, fk_value *b, fk_type type)
 {
-    OpKernel kernel = binary_kernel(op, function, a, b);
-    return fk_op_emit(&kernel, fk_op_broadcast(op, fk_dims_of(a), fk_dims_of(b)), type);
+    Dims dims = fk_op_broadcast(op, fk_dims_of(a), fk_dims_of(b));
+    OpKernel kernel = binary_kernel(op, function, a, b, type);
+    return fk_op_emit(&kernel, dims, type);
 }
 
 /* Gives `b` sizes of 1 at the end, so that it broadcasts from that axis of `a` on. */
@@ -257,11 +312,11 @@ static fk_value *fold_inputs(Op *op, const char *function, unsigned types, bool 
     accept_legacy_hint(op);
     for (int i = 1; i < op->input_count; i++) {
         fk_value *next = fk_op_require(op, i, types);
-        OpKernel kernel = binary_kernel(op, function, result, next);
+        fk_type type = common_type(op, result, next);
+        OpKernel kernel = binary_kernel(op, function, result, next, type);
         Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
         bool is_result = i + 1 == op->input_count && is_final;
-        result = (is_result ? fk_op_emit : fk_op_emit_partial)(&kernel, dims,
-                                                               common_type(op, result, next));
+        result = (is_result ? fk_op_emit : fk_op_emit_partial)(&kernel, dims, type);
     }
     return op->input_count > 1 ? result : reshaped(op, result, fk_dims_of(result));
 }
@@ -282,8 +337,9 @@ static void plan_mean(Op *op)
 /* Exporters write "no bound" as an end of int64, which no tensor can hold. */
 static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
 {
-    if (fk_value_type(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 ||
-        fk_value_type(bound) != FK_TYPE_INT64 || !fk_value_is_constant(bound))
+    const fk_value *x = fk_op_input(op, 0);
+    if (fk_value_type(x) == FK_TYPE_FLOAT32 || fk_value_type(bound) != FK_TYPE_INT64 ||
+        !fk_value_is_constant(bound) || fk_value_is_constant(x))
         return false;
     int64_t value = fk_op_input_ints(op, index).items[0];
     return index == 1 ? value < INT32_MIN : value > INT32_MAX;
@@ -298,7 +354,8 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
                    attribute, index);
     if (!fk_op_input(op, index))
         return NULL;
-    fk_value *bound = fk_op_require(op, index, NUMBER_TYPES);
+    bool clips_floats = fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT32;
+    fk_value *bound = fk_op_require(op, index, clips_floats ? NUMBER_TYPES : INTEGER_TYPES);
     if (fk_shape_count(fk_value_shape(bound)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute,
                    fk_shape_text(fk_value_shape(bound)).text);
@@ -311,10 +368,12 @@ static void plan_clip(Op *op)
     accept_legacy_hint(op);
     if (op->opset < 11 && op->input_count > 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 11, min and max are attributes");
-    OpKernel kernel = {.op = op, .file = "clip.glsl"};
+    fk_value *low = clip_bound(op, 1, "min", -FLT_MAX), *high = clip_bound(op, 2, "max", FLT_MAX);
+    bool has_low = low != NULL, is_integer = fk_value_type(x) != FK_TYPE_FLOAT32;
+    OpKernel kernel = {op, "clip.glsl", is_integer ? fk_twin_clip : NULL, .settings = &has_low};
     fk_op_bind(&kernel, "X", x);
-    fk_op_bind(&kernel, "LOW", clip_bound(op, 1, "min", -FLT_MAX));
-    fk_op_bind(&kernel, "HIGH", clip_bound(op, 2, "max", FLT_MAX));
+    fk_op_bind(&kernel, "LOW", low);
+    fk_op_bind(&kernel, "HIGH", high);
     op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_value_type(x));
 }
 
@@ -322,7 +381,7 @@ static void plan_where(Op *op)
 {
     fk_value *condition = fk_op_require(op, 0, TRUTH_TYPES);
     fk_value *x = fk_op_require(op, 1, ALL_TYPES), *y = fk_op_require(op, 2, ALL_TYPES);
-    OpKernel kernel = {.op = op, .file = "where.glsl"};
+    OpKernel kernel = {.op = op, .file = "where.glsl", .twin = fk_twin_where};
     fk_op_bind(&kernel, "CONDITION", condition);
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Y", y);
@@ -381,9 +440,7 @@ static void plan_image_scaler(Op *op)
 #define BINARY(name, opset, planner) ROW(name, opset, 2, 2, planner)
 #define VARIADIC(name, planner) ROW(name, 1, 1, ANY_COUNT, planner)
 
-static const char large_angles[] = "The driver's own, so accuracy falls beyond some thousands.";
-static const char zero_divisor[] = "An integer divisor of 0 gives 0.";
-static const char saturation[] = "Between our four types. A float saturates at the int32 range.";
+static const char cast_note[] = "Between our four types. To int32, a float saturates and NaN is 0.";
 
 const OpRow fk_elementwise_ops[] = {
     {UNARY("Abs", 1, plan_of_number)},
@@ -395,14 +452,14 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Asinh", 9, plan_of_float)},
     {UNARY("Atan", 7, plan_of_float)},
     {UNARY("Atanh", 9, plan_of_float)},
-    {UNARY("Cast", 6, plan_cast), .note = saturation},
-    {BINARY("CastLike", 15, plan_cast_like), .note = saturation},
+    {UNARY("Cast", 6, plan_cast), .note = cast_note},
+    {BINARY("CastLike", 15, plan_cast_like), .note = cast_note},
     {UNARY("Ceil", 1, plan_of_float)},
     {UNARY("Celu", 12, plan_of_float)},
     {ROW("Clip", 1, 1, 3, plan_clip)},
-    {UNARY("Cos", 7, plan_of_float), .note = large_angles},
+    {UNARY("Cos", 7, plan_of_angle)},
     {UNARY("Cosh", 9, plan_of_float)},
-    {BINARY("Div", 1, plan_arithmetic), .note = zero_divisor},
+    {BINARY("Div", 1, plan_arithmetic)},
     {ROW("Dropout", 1, 1, 3, plan_dropout), .constant_inputs = 1 << 1 | 1 << 2,
      .note = "Training with a ratio above 0 is refused."},
     {UNARY("Elu", 1, plan_of_float)},
@@ -425,7 +482,7 @@ const OpRow fk_elementwise_ops[] = {
     {VARIADIC("Max", plan_fold)},
     {VARIADIC("Mean", plan_mean)},
     {VARIADIC("Min", plan_fold)},
-    {BINARY("Mod", 10, plan_mod), .note = zero_divisor},
+    {BINARY("Mod", 10, plan_mod)},
     {BINARY("Mul", 1, plan_arithmetic)},
     {UNARY("Neg", 1, plan_of_number)},
     {UNARY("Not", 1, plan_not)},
@@ -439,14 +496,14 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Shrink", 9, plan_of_float)},
     {UNARY("Sigmoid", 1, plan_of_float)},
     {UNARY("Sign", 9, plan_of_number)},
-    {UNARY("Sin", 7, plan_of_float), .note = large_angles},
+    {UNARY("Sin", 7, plan_of_angle)},
     {UNARY("Sinh", 9, plan_of_float)},
     {UNARY("Softplus", 1, plan_of_float)},
     {UNARY("Softsign", 1, plan_of_float)},
     {UNARY("Sqrt", 1, plan_of_float)},
     {BINARY("Sub", 1, plan_arithmetic)},
     {VARIADIC("Sum", plan_fold), .variant = "Add"},
-    {UNARY("Tan", 7, plan_of_float), .note = large_angles},
+    {UNARY("Tan", 7, plan_of_angle)},
     {UNARY("Tanh", 1, plan_of_float)},
     {UNARY("ThresholdedRelu", 1, plan_of_float)},
     {ROW("Where", 9, 3, 3, plan_where)},

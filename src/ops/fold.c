@@ -4,9 +4,13 @@
 
 #include <math.h>
 
+#include "ops/integers.h"
+
 enum {
     LONGEST_LOOP = 8192,
     LONGEST_RUN = 256,
+    SHORTEST_RUN = 16,
+    WIDE_DIGITS = 4,
     BUDGET_SHARES = 5,     /* the four elements of a texel, and the cost of entering loops */
     ENOUGH_ELEMENTS = 4096 /* to keep a device busy */
 };
@@ -24,7 +28,7 @@ int fk_op_longest_loop(const Op *op)
     return share > 2 ? share : 2;
 }
 
-static Split split_terms(const Op *op, int terms, int elements)
+static Split split_terms(const Op *op, int terms, int elements, bool is_balanced)
 {
     if (!terms || !elements)
         return (Split){.parts = 1};
@@ -37,7 +41,9 @@ static Split split_terms(const Op *op, int terms, int elements)
             length = spread;
     }
     length = fk_divide_up(terms, fk_divide_up(terms, length));
-    Split split = {.terms = terms, .runs = (int)fk_divide_up(length, LONGEST_RUN)};
+    int64_t run =
+        is_balanced ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN) : LONGEST_RUN;
+    Split split = {.terms = terms, .runs = (int)fk_divide_up(length, run)};
     split.run_length = (int)fk_divide_up(length, split.runs);
     split.parts = (int)fk_divide_up(terms, split.runs * split.run_length);
     return split;
@@ -94,19 +100,46 @@ static void define_loops(OpKernel *kernel, const Fold *fold, Split split)
     fk_op_define(kernel, "RUN_LENGTH=%d", split.run_length);
 }
 
-fk_value *fk_op_fold(OpKernel *kernel, Fold fold)
+/* A wide fold ends in the digits of its totals, as [1, elements, WIDE_DIGITS]. */
+static fk_value *emit_passes(OpKernel *kernel, Fold fold)
 {
     Op *op = kernel->op;
     int elements = fk_op_product(op, &fold.shape, 0, fold.shape.rank);
-    Split split = split_terms(op, fk_op_product(op, &fold.loops, 0, fold.loops.rank), elements);
+    int terms = fk_op_product(op, &fold.loops, 0, fold.loops.rank);
+    Split split = split_terms(op, terms, elements, fold.is_balanced);
     fk_op_define_combiner(kernel, fold.combiner, fold.type);
     define_loops(kernel, &fold, split);
-    if (split.parts == 1)
+    if (fold.wide_finish)
+        fk_op_define(kernel, "IS_WIDE");
+    else if (split.parts == 1)
         return (fold.is_partial ? fk_op_emit_partial : fk_op_emit)(kernel, fold.shape, fold.type);
 
+    Dims dims = {fold.wide_finish ? 3 : 2, {split.parts, elements, WIDE_DIGITS}};
+    fk_value *parts = fk_op_emit_partial(kernel, dims, fold.type);
+    if (split.parts == 1)
+        return parts;
     OpKernel merge = {.op = op, .file = "fold_parts.glsl"};
-    fk_op_bind(&merge, "Parts",
-               fk_op_emit_partial(kernel, (Dims){2, {split.parts, elements}}, fold.type));
+    fk_op_bind(&merge, "Parts", parts);
     fold.loops = (Dims){1, {split.parts}};
-    return fk_op_fold(&merge, fold);
+    return emit_passes(&merge, fold);
+}
+
+fk_value *fk_op_fold(OpKernel *kernel, Fold fold)
+{
+    Op *op = kernel->op;
+    if (fk_op_suits_host(kernel, fold.shape, fold.type))
+        return fk_op_compute(kernel, fold.shape, fold.type);
+    if (!fold.wide_finish)
+        return emit_passes(kernel, fold);
+
+    Fold of_digits = fold;
+    of_digits.type = FK_TYPE_FLOAT32;
+    fk_value *totals = emit_passes(kernel, of_digits);
+    OpKernel finish = {.op = op, .file = "wide_finish.glsl"};
+    fk_op_bind(&finish, "Totals", totals);
+    fk_op_define(&finish, "FINISH=%s", fold.wide_finish);
+    fk_op_define(&finish, "COUNT=%d", fk_op_product(op, &fold.loops, 0, fold.loops.rank));
+    fk_op_expect_fit(&finish);
+    Dims list = {1, {fk_dims_of(totals).sizes[1]}};
+    return fk_op_view(op, fk_op_emit(&finish, list, fold.type), fold.shape, 0, NULL);
 }

@@ -1,8 +1,9 @@
 /* MatMul and Gemm. */
 #include "layout/layout.h"
 #include "ops/block_sum.h"
-#include "ops/fold.h"
+#include "ops/integers.h"
 #include "ops/network.h"
+#include "ops/twins.h"
 
 /* One side of a product. Any axes before its last two are a batch. */
 typedef struct Factor {
@@ -98,6 +99,27 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
                            (BlockSum){fold->shape, blocks, (int)fk_divide_up(length, QUAD)});
 }
 
+/* Of integers. The settings are the two factors. */
+static Number product_twin(const Element *element)
+{
+    const Factor *factors = element->settings;
+    int at[2][FK_MAX_RANK];
+    for (int side = 0; side < 2; side++) {
+        const int *sources = factors[side].sources;
+        for (int axis = 0; axis < factors[side].dims.rank; axis++)
+            at[side][axis] = sources[axis] < 0 ? 0 : element->index[sources[axis]];
+    }
+    int64_t sum = 0;
+    for (int k = 0; k < factors[0].dims.sizes[factors[0].inner]; k++) {
+        at[0][factors[0].inner] = at[1][factors[1].inner] = k;
+        int64_t term = fk_exact_product(element->op, element->type,
+                                        fk_number_at(factors[0].value, at[0]).integer,
+                                        fk_number_at(factors[1].value, at[1]).integer);
+        sum = fk_exact_sum(element->op, element->type, sum, term);
+    }
+    return (Number){sum};
+}
+
 static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
 {
     int length = a.dims.sizes[a.inner];
@@ -117,7 +139,10 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
                                              : product_in_blocks(op, &a, &b, &fold);
     if (in_blocks)
         return in_blocks;
-    OpKernel kernel = {.op = op, .file = "matmul.glsl"};
+    OpKernel kernel = {op, "matmul.glsl", fold.type == FK_TYPE_FLOAT32 ? NULL : product_twin,
+                       .settings = (Factor[]){a, b}};
+    if (fk_op_must_fit(op, fold.type))
+        fold.wide_finish = "total";
     fk_op_bind(&kernel, "A", a.value);
     fk_op_bind(&kernel, "B", b.value);
     define_factor(&kernel, "A", &a);

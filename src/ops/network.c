@@ -4,7 +4,8 @@
 #include <math.h>
 
 #include "layout/layout.h"
-#include "ops/window.h"
+#include "ops/integers.h"
+#include "ops/twins.h"
 
 fk_value *fk_op_per_channel(Op *op, int index, const char *name, int channels, int rank)
 {
@@ -43,15 +44,32 @@ static void set_weight(OpKernel *kernel, const char *name, float weight, fk_type
     fk_op_set_ints(kernel, name, &(int32_t){(int32_t)weight}, 1);
 }
 
+/* Of integers. The settings are the weights. */
+static Number weighted_sum_twin(const Element *element)
+{
+    const float *weights = element->settings;
+    int64_t sum = 0;
+    for (int i = 0; i < element->input_count; i++) {
+        int64_t term = fk_exact_product(element->op, element->type, (int64_t)weights[i],
+                                        fk_operand(element, i).integer);
+        sum = fk_exact_sum(element->op, element->type, sum, term);
+    }
+    return (Number){sum};
+}
+
 fk_value *fk_op_weighted_sum(Op *op, float alpha, fk_value *a, float beta, fk_value *b)
 {
-    OpKernel kernel = {.op = op, .file = "weighted_sum.glsl"};
+    fk_type type = fk_value_type(a);
+    OpKernel kernel = {op, "weighted_sum.glsl", type == FK_TYPE_FLOAT32 ? NULL : weighted_sum_twin,
+                       .settings = (float[]){alpha, beta}};
+    if (fk_op_must_fit(op, type))
+        fk_op_expect_fit(&kernel);
     fk_op_bind(&kernel, "A", a);
     fk_op_bind(&kernel, "B", b);
-    set_weight(&kernel, "alpha", alpha, fk_value_type(a));
+    set_weight(&kernel, "alpha", alpha, type);
     if (b)
-        set_weight(&kernel, "beta", beta, fk_value_type(a));
-    return fk_op_emit(&kernel, fk_dims_of(a), fk_value_type(a));
+        set_weight(&kernel, "beta", beta, type);
+    return fk_op_emit(&kernel, fk_dims_of(a), type);
 }
 
 static const char ceil_mode_note[] =
@@ -71,7 +89,7 @@ const OpRow fk_network_ops[] = {
     {"LRN", 1, 1, 1, .plan = fk_plan_lrn},
     {"LayerNormalization", 17, 2, 3, fk_plan_layer_normalization,
      .note = "stash_type must be float32."},
-    {"MatMul", 1, 2, 2, fk_plan_matmul, .note = "Integer totals wrap at 32 bits."},
+    {"MatMul", 1, 2, 2, .plan = fk_plan_matmul},
     {"MaxPool", 1, 1, 1, fk_plan_max_pool, .note = ceil_mode_note},
     {"MeanVarianceNormalization", 9, 1, 1, .plan = fk_plan_mean_variance_normalization},
     {0},

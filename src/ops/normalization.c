@@ -3,20 +3,50 @@
 #include "layout/layout.h"
 #include "ops/network.h"
 #include "ops/reduce.h"
+#include "ops/shape.h"
 
+/* The mean is `centre` plus `offset`, if there is one: a large mean needs more than one float to be
+ * as fine as the deviations from it. */
 typedef struct Moments {
-    fk_value *mean, *variance;
+    fk_value *centre, *offset, *variance;
 } Moments;
 
-/* In two passes, since the mean square less the squared mean cancels badly. */
+static fk_value *first_elements(Op *op, fk_value *x, const Window *window)
+{
+    if (fk_dims_are_empty(window->input))
+        return fk_op_fill(op, fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &(float){0}),
+                          window->places);
+    Selection first = fk_select_all(op, window->input);
+    first.dims = window->places;
+    return fk_selection_view(op, x, &first);
+}
+
+/* Only deviations are summed, since a sum of large numbers rounds away what tells them apart. Those
+ * from the first element give a centre, which is exact for equal elements; but that element may be
+ * an outlier, so the moments are taken about the centre. */
 static Moments moments_over(Op *op, fk_value *x, unsigned axes)
 {
     Window window = fk_axes_window(fk_dims_of(x), axes, true);
-    Reduction average = {.finish = FINISH_MEAN, .is_partial = true};
-    fk_value *mean = fk_op_reduce(op, x, &window, average);
+    Reduction average = {.term = TERM_DEVIATION,
+                         .finish = FINISH_SHIFTED_MEAN,
+                         .centre = first_elements(op, x, &window),
+                         .is_partial = true};
+    Moments moments = {.centre = fk_op_reduce(op, x, &window, average)};
+    average.finish = FINISH_MEAN;
+    average.centre = moments.centre;
+    moments.offset = fk_op_reduce(op, x, &window, average);
     average.term = TERM_SQUARED_DEVIATION;
-    average.centre = mean;
-    return (Moments){mean, fk_op_reduce(op, x, &window, average)};
+
+    OpKernel kernel = {.op = op, .file = "variance.glsl"};
+    fk_op_bind(&kernel, "Offset", moments.offset);
+    fk_op_bind(&kernel, "MeanSquare", fk_op_reduce(op, x, &window, average));
+    moments.variance = fk_op_emit_partial(&kernel, window.places, FK_TYPE_FLOAT32);
+    return moments;
+}
+
+static fk_value *mean_of(Op *op, const Moments *moments)
+{
+    return fk_op_weighted_sum(op, 1, moments->centre, 1, moments->offset);
 }
 
 /* `scale` may be NULL. */
@@ -30,12 +60,13 @@ static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
 }
 
 /* (X - mean) * factor * scale + bias, where the last two may be NULL. */
-static fk_value *normalize(Op *op, fk_value *mean, fk_value *factor, fk_value *scale,
+static fk_value *normalize(Op *op, const Moments *moments, fk_value *factor, fk_value *scale,
                            fk_value *bias)
 {
     OpKernel kernel = {.op = op, .file = "normalize.glsl"};
     fk_op_bind(&kernel, "X", op->inputs[0]);
-    fk_op_bind(&kernel, "Mean", mean);
+    fk_op_bind(&kernel, "Centre", moments->centre);
+    fk_op_bind(&kernel, "Offset", moments->offset);
     fk_op_bind(&kernel, "Factor", factor);
     fk_op_bind(&kernel, "Scale", scale);
     fk_op_bind(&kernel, "B", bias);
@@ -82,23 +113,21 @@ void fk_plan_batch_normalization(Op *op)
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "training is not supported before opset 14; set is_test=1 for inference");
     fk_value *scale = batch_parameter(op, SCALE, "scale"), *bias = batch_parameter(op, BIAS, "B");
-    Moments moments;
-    moments.mean = batch_parameter(op, MEAN, "mean");
+    Moments moments = {.centre = batch_parameter(op, MEAN, "mean")};
     moments.variance = batch_parameter(op, VARIANCE, "var");
     float momentum = fk_op_float(op, "momentum", 0.9F);
 
     if (op->opset >= 14 && fk_op_int(op, "training_mode", 0)) {
         moments = moments_over(op, x, ~(1U << CHANNEL_AXIS));
         if (op->output_count > 1)
-            op->outputs[1] = updated(op, MEAN, moments.mean, momentum);
+            op->outputs[1] = updated(op, MEAN, mean_of(op, &moments), momentum);
         if (op->output_count > 2)
             op->outputs[2] = updated(op, VARIANCE, moments.variance, momentum);
     } else if (op->output_count > 1) {
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "outputs after the first need training_mode=1, and so opset 14");
     }
-    op->outputs[0] =
-        normalize(op, moments.mean, factor_of(op, moments.variance, scale), NULL, bias);
+    op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
 }
 
 void fk_plan_instance_normalization(Op *op)
@@ -108,8 +137,7 @@ void fk_plan_instance_normalization(Op *op)
     fk_value *scale = fk_op_per_channel(op, 1, "scale", dims.sizes[CHANNEL_AXIS], dims.rank);
     fk_value *bias = fk_op_per_channel(op, 2, "B", dims.sizes[CHANNEL_AXIS], dims.rank);
     Moments moments = moments_over(op, op->inputs[0], ~0U << FIRST_SPATIAL_AXIS);
-    op->outputs[0] =
-        normalize(op, moments.mean, factor_of(op, moments.variance, scale), NULL, bias);
+    op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
 }
 
 void fk_plan_mean_variance_normalization(Op *op)
@@ -124,7 +152,8 @@ void fk_plan_mean_variance_normalization(Op *op)
 
     OpKernel kernel = {.op = op, .file = "standardize.glsl"};
     fk_op_bind(&kernel, "X", x);
-    fk_op_bind(&kernel, "Mean", moments.mean);
+    fk_op_bind(&kernel, "Centre", moments.centre);
+    fk_op_bind(&kernel, "Offset", moments.offset);
     fk_op_bind(&kernel, "Variance", moments.variance);
     op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
 }
@@ -153,9 +182,9 @@ void fk_plan_layer_normalization(Op *op)
     fk_value *bias = fk_op_input(op, 2) ? layer_parameter(op, 2, "B", axis) : NULL;
     Moments moments = moments_over(op, x, ~0U << axis);
     fk_value *inverse_deviation = factor_of(op, moments.variance, NULL);
-    op->outputs[0] = normalize(op, moments.mean, inverse_deviation, scale, bias);
+    op->outputs[0] = normalize(op, &moments, inverse_deviation, scale, bias);
     if (op->output_count > 1)
-        op->outputs[1] = moments.mean;
+        op->outputs[1] = mean_of(op, &moments);
     if (op->output_count > 2)
         op->outputs[2] = inverse_deviation;
 }

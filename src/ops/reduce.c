@@ -1,21 +1,29 @@
 /* Setting up the kernels that reduce and search windows. */
 #include "ops/reduce.h"
 
+#include "ops/integers.h"
+#include "ops/twins.h"
+
+/* In reduce_finish.glsl and wide_finish.glsl. */
+static const char *const finishes[] = {
+    [FINISH_NONE] = "total",
+    [FINISH_MEAN] = "mean",
+    [FINISH_ROOT] = "root",
+    [FINISH_LOGARITHM] = "plain_logarithm",
+    [FINISH_SHIFTED_MEAN] = "shifted_mean",
+    [FINISH_SHIFTED_LOGARITHM] = "shifted_logarithm",
+};
+
 static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Window *window,
                               const Reduction *reduction)
 {
-    static const char *const functions[] = {
-        [FINISH_MEAN] = "mean",
-        [FINISH_ROOT] = "root",
-        [FINISH_LOGARITHM] = "plain_logarithm",
-        [FINISH_SHIFTED_LOGARITHM] = "shifted_logarithm",
-    };
     OpKernel kernel = {.op = op, .file = "reduce_finish.glsl"};
     fk_op_bind(&kernel, "Total", total);
-    if (reduction->finish == FINISH_SHIFTED_LOGARITHM)
-        fk_op_bind(&kernel, "Largest", reduction->centre);
-    fk_op_define(&kernel, "FINISH=%s", functions[reduction->finish]);
-    fk_op_define(&kernel, "IS_FLOAT=%d", type == FK_TYPE_FLOAT32);
+    if (reduction->finish == FINISH_SHIFTED_MEAN || reduction->finish == FINISH_SHIFTED_LOGARITHM)
+        fk_op_bind(&kernel, "Centre", reduction->centre);
+    if (type != FK_TYPE_FLOAT32)
+        fk_op_expect_fit(&kernel);
+    fk_op_define(&kernel, "FINISH=%s", finishes[reduction->finish]);
     fk_op_define(&kernel, "COUNT=%d", fk_op_product(op, &window->size, 0, window->size.rank));
     return (reduction->is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, fk_dims_of(total),
                                                                      type);
@@ -27,42 +35,59 @@ void fk_op_define_term(OpKernel *kernel, Term term)
         [TERM_VALUE] = "value",
         [TERM_MAGNITUDE] = "magnitude",
         [TERM_SQUARE] = "square",
+        [TERM_DEVIATION] = "deviation",
         [TERM_SQUARED_DEVIATION] = "squared_deviation",
         [TERM_SHIFTED_EXP] = "shifted_exp",
     };
     fk_op_define(kernel, "TERM=%s", functions[term]);
 }
 
-static fk_value *total_of(Op *op, fk_value *x, const Window *window, Reduction reduction)
+/* Whether all the bits of a total matter, however many it takes. */
+static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduction)
 {
-    reduction.is_partial |= reduction.finish != FINISH_NONE;
-    fk_value *total = fk_op_total_by_quads(op, x, window, reduction);
-    if (total)
-        return total;
-    bool keeps_type = reduction.finish == FINISH_NONE || reduction.finish == FINISH_MEAN;
-    OpKernel kernel = {.op = op, .file = "reduce.glsl"};
-    fk_op_bind(&kernel, "X", x);
-    fk_op_bind(&kernel, "Centre", reduction.centre);
-    fk_op_define_window(&kernel, window);
-    fk_op_define_term(&kernel, reduction.term);
-    return fk_op_fold(&kernel, (Fold){.shape = fk_window_result(window),
-                                      .type = keeps_type ? fk_value_type(x) : FK_TYPE_FLOAT32,
-                                      .loops = window->size,
-                                      .combiner = reduction.combiner,
-                                      .is_partial = reduction.is_partial});
+    if (type == FK_TYPE_FLOAT32 || reduction->term == TERM_SHIFTED_EXP ||
+        reduction->combiner == COMBINE_MAX || reduction->combiner == COMBINE_MIN)
+        return false;
+    return reduction->finish != FINISH_NONE ||
+           fk_op_must_fit(op, reduction->may_wrap ? FK_TYPE_INT32 : type);
 }
 
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
 {
-    fk_value *total = total_of(op, x, window, reduction);
-    return reduction.finish == FINISH_NONE
-               ? total
-               : finish_total(op, total, fk_value_type(x), window, &reduction);
+    fk_type type = fk_value_type(x);
+    Fold fold = {fk_window_result(window), type, window->size, .combiner = reduction.combiner};
+    OpKernel kernel = {op, "reduce.glsl", type == FK_TYPE_FLOAT32 ? NULL : fk_twin_reduce,
+                       .settings = &(ReduceSettings){window, .reduction = &reduction}};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Centre", reduction.centre);
+    if (fk_op_suits_host(&kernel, fold.shape, type))
+        return fk_op_compute(&kernel, fold.shape, type);
+
+    fk_op_define_window(&kernel, window);
+    fk_op_define_term(&kernel, reduction.term);
+    if (needs_wide_total(op, type, &reduction)) {
+        fold.wide_finish = finishes[reduction.finish];
+        return fk_op_fold(&kernel, fold);
+    }
+    Reduction unfinished = reduction;
+    if (reduction.finish != FINISH_NONE) {
+        fold.type = FK_TYPE_FLOAT32;
+        unfinished.is_partial = true;
+    }
+    fold.is_partial = unfinished.is_partial;
+    fold.is_balanced = reduction.finish == FINISH_MEAN;
+    fk_value *total = fk_op_total_by_quads(op, x, window, unfinished);
+    if (!total)
+        total = fk_op_fold(&kernel, fold);
+    return reduction.finish == FINISH_NONE ? total
+                                           : finish_total(op, total, type, window, &reduction);
 }
 
 fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const Search *search)
 {
-    OpKernel kernel = {.op = op, .file = "search.glsl"};
+    OpKernel kernel = {op, "search.glsl",
+                       fk_value_type(x) == FK_TYPE_FLOAT32 ? NULL : fk_twin_search,
+                       .settings = &(ReduceSettings){window, .search = search}};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Wanted", search->wanted);
     fk_op_define_window(&kernel, window);

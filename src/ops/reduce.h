@@ -10,8 +10,9 @@ typedef enum Term {
     TERM_VALUE,
     TERM_MAGNITUDE,
     TERM_SQUARE,
-    TERM_SQUARED_DEVIATION, /* of x from the centre */
-    TERM_SHIFTED_EXP        /* of x minus the centre */
+    TERM_DEVIATION, /* of x from the centre */
+    TERM_SQUARED_DEVIATION,
+    TERM_SHIFTED_EXP /* of x minus the centre */
 } Term;
 
 /* What becomes of the total. */
@@ -20,7 +21,8 @@ typedef enum Finish {
     FINISH_MEAN,
     FINISH_ROOT,
     FINISH_LOGARITHM,
-    FINISH_SHIFTED_LOGARITHM /* the centre is added back */
+    FINISH_SHIFTED_MEAN,     /* the centre is added back */
+    FINISH_SHIFTED_LOGARITHM /* likewise */
 } Finish;
 
 typedef struct Reduction {
@@ -29,6 +31,7 @@ typedef struct Reduction {
     Finish finish;
     fk_value *centre; /* of the result's shape */
     bool is_partial;  /* as for fk_op_emit_partial */
+    bool may_wrap;    /* The caller notices if an int64 that matters is wrong. */
 } Reduction;
 
 /* The result has the type of `x`. */

@@ -1,5 +1,6 @@
 /* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
-#include "ops/reduce.h"
+#include "ops/integers.h"
+#include "ops/twins.h"
 
 enum { SCAN_BLOCK = 32 };
 
@@ -125,7 +126,7 @@ static fk_value *block_sums(Op *op, fk_value *x, int axis, int block)
     Window window = fk_unit_window(fk_dims_of(x));
     window.size.sizes[axis] = window.strides[axis] = block;
     window.places.sizes[axis] = (int)fk_divide_up(window.input.sizes[axis], block);
-    return fk_op_reduce(op, x, &window, (Reduction){.is_partial = true});
+    return fk_op_reduce(op, x, &window, (Reduction){.is_partial = true, .may_wrap = true});
 }
 
 /* An element sums only within its block, and a scan of the blocks' sums supplies the rest. */
@@ -142,11 +143,36 @@ static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
     } else if (length) {
         block = length;
     }
+    if (!scan.is_partial && fk_op_must_fit(op, fk_value_type(x)))
+        fk_op_expect_fit(&kernel);
     fk_op_define(&kernel, "AXIS=%d", scan.axis);
     fk_op_define(&kernel, "BLOCK=%d", block);
     fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
     fk_op_define(&kernel, "REVERSE=%d", scan.is_reverse);
     return (scan.is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, dims, fk_value_type(x));
+}
+
+/* Of an integer constant, on the host. */
+static fk_value *exact_running_sums(Op *op, fk_value *x, Scan scan)
+{
+    Dims dims = fk_dims_of(x);
+    fk_type type = fk_value_type(x);
+    fk_op_check_size(op, dims);
+    Ints terms = fk_op_input_ints(op, 0);
+    int64_t *sums = NEW_ARRAY(op->job, int64_t, terms.count);
+    int stride = fk_op_product(op, &dims, scan.axis + 1, dims.rank);
+    for (int i = 0; i < terms.count; i++) {
+        int at = scan.is_reverse ? terms.count - 1 - i : i;
+        if (i / stride % dims.sizes[scan.axis] == 0) {
+            sums[at] = scan.is_exclusive ? 0 : terms.items[at];
+        } else {
+            int before = scan.is_reverse ? at + stride : at - stride;
+            sums[at] =
+                fk_exact_sum(op, type, sums[before], terms.items[scan.is_exclusive ? before : at]);
+        }
+    }
+    fk_value *wide = fk_op_constant(op, dims, FK_TYPE_INT64, sums);
+    return fk_op_apply(op, &(fk_op_desc){"CastLike", .inputs = FK_VALUES(wide, x)});
 }
 
 static void plan_cumsum(Op *op)
@@ -158,27 +184,27 @@ static void plan_cumsum(Op *op)
     Scan scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
                  .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
                  .is_reverse = fk_op_int(op, "reverse", 0) != 0};
-    op->outputs[0] = running_sums(op, x, scan);
+    bool is_exact = fk_value_is_constant(x) && fk_value_type(x) != FK_TYPE_FLOAT32;
+    op->outputs[0] = (is_exact ? exact_running_sums : running_sums)(op, x, scan);
 }
 
-static const char through_floats[] = "Integers are reduced as float32, and the result truncated.";
-static const char wraps[] = "Integer totals wrap at 32 bits.";
+static const char truncates[] = "An integer result is rounded toward zero.";
 
 const OpRow fk_reduction_ops[] = {
     {"ArgMax", 1, 1, 1, .plan = plan_arg_extreme},
     {"ArgMin", 1, 1, 1, .plan = plan_arg_extreme},
-    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = 1U << 1, .note = wraps},
+    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = 1U << 1},
     {"LogSoftmax", 1, 1, 1, .plan = plan_softmax},
-    {"ReduceL1", 1, 1, 1, plan_l1, .note = wraps},
-    {"ReduceL2", 1, 1, 1, plan_l2, .note = through_floats},
-    {"ReduceLogSum", 1, 1, 1, plan_log_sum, .note = through_floats},
-    {"ReduceLogSumExp", 1, 1, 1, plan_log_sum_exp, .note = through_floats},
+    {"ReduceL1", 1, 1, 1, .plan = plan_l1},
+    {"ReduceL2", 1, 1, 1, plan_l2, .note = truncates},
+    {"ReduceLogSum", 1, 1, 1, plan_log_sum, .note = truncates},
+    {"ReduceLogSumExp", 1, 1, 1, plan_log_sum_exp, .note = truncates},
     {"ReduceMax", 1, 1, 1, .plan = plan_max},
-    {"ReduceMean", 1, 1, 1, plan_mean, .note = wraps},
+    {"ReduceMean", 1, 1, 1, plan_mean, .note = truncates},
     {"ReduceMin", 1, 1, 1, .plan = plan_min},
-    {"ReduceProd", 1, 1, 1, plan_product, .note = wraps},
-    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = 1U << 1, .note = wraps},
-    {"ReduceSumSquare", 1, 1, 1, plan_sum_square, .note = wraps},
+    {"ReduceProd", 1, 1, 1, .plan = plan_product},
+    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = 1U << 1},
+    {"ReduceSumSquare", 1, 1, 1, .plan = plan_sum_square},
     {"Softmax", 1, 1, 1, .plan = plan_softmax},
     {0},
 };

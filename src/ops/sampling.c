@@ -236,13 +236,10 @@ static Dims resized_dims(const Resize *resize)
     Dims from = fk_dims_of(op->inputs[0]), to = {0};
     for (int axis = 0; axis < resize->rank; axis++)
         fk_dims_append(op, &to, resize->axes[axis].to);
-    int count = fk_op_product(op, &to, 0, to.rank), side = op->limits.texture_size;
-    if (count > 0 && fk_dims_are_empty(from))
+    if (fk_op_product(op, &to, 0, to.rank) > 0 && fk_dims_are_empty(from))
         fk_op_fail(op, FK_ERROR_SHAPE, "the empty %s cannot be resized to %s", DIMS_TEXT(from),
                    DIMS_TEXT(to));
-    if (count / 4 > (int64_t)side * side)
-        fk_op_fail(op, FK_ERROR_LIMIT, "%s does not fit in a texture of %d by %d", DIMS_TEXT(to),
-                   side, side);
+    fk_op_check_size(op, to);
     return to;
 }
 

@@ -114,9 +114,9 @@ static void plan_size(Op *op)
     op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &count);
 }
 
-/* Range. Each of the two sets the kernel's parameters and returns the count. */
+/* Range */
 
-static int set_float_range(Op *op, OpKernel *kernel)
+static fk_value *float_range(Op *op)
 {
     float start = fk_op_input_floats(op, 0).items[0], limit = fk_op_input_floats(op, 1).items[0];
     float delta = fk_op_input_floats(op, 2).items[0];
@@ -125,58 +125,55 @@ static int set_float_range(Op *op, OpKernel *kernel)
     if (!isfinite(count) || !isfinite(delta))
         fk_op_fail(op, FK_ERROR_ARGUMENT, "there is no range from %g to %g in steps of %g", start,
                    limit, delta);
-    fk_op_set_floats(kernel, "start", &start, 1);
-    fk_op_set_floats(kernel, "delta", &delta, 1);
-    return fk_op_size(op, (int64_t)fmin(fmax(count, 0), 0x1p62));
+    OpKernel kernel = {.op = op, .file = "range.glsl"};
+    fk_op_set_floats(&kernel, "start", &start, 1);
+    fk_op_set_floats(&kernel, "delta", &delta, 1);
+    Dims dims = {1, {fk_op_size(op, (int64_t)fmin(fmax(count, 0), 0x1p62))}};
+    return fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32);
 }
 
-static int32_t narrowed(Op *op, int64_t number)
+static int count_steps(Op *op, int64_t start, int64_t limit, int64_t delta)
 {
-    if (number < INT32_MIN || number > INT32_MAX)
-        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
-                   "the int64 value %lld does not fit in the 32 bits of a tensor",
-                   (long long)number);
-    return (int32_t)number;
-}
-
-static int set_integer_range(Op *op, OpKernel *kernel)
-{
-    int64_t start = fk_op_input_ints(op, 0).items[0], limit = fk_op_input_ints(op, 1).items[0];
-    int64_t delta = fk_op_input_ints(op, 2).items[0];
     if (delta == 0)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "there is no range in steps of 0");
     if (delta > 0 ? limit <= start : limit >= start)
         return 0;
-
     /* Unsigned, since the distance between two int64s may not be one. */
     uint64_t distance = (uint64_t)limit - (uint64_t)start, stride = (uint64_t)delta;
     uint64_t steps = delta > 0 ? (distance - 1) / stride : (-distance - 1) / -stride;
-    int32_t first = narrowed(op, start), step = steps ? narrowed(op, delta) : 0;
-    int count = fk_op_size(op, steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX);
-    narrowed(op, first + (int64_t)step * (count - 1));
-    fk_op_set_ints(kernel, "start", &first, 1);
-    fk_op_set_ints(kernel, "delta", &step, 1);
-    return count;
+    return fk_op_size(op, steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX);
+}
+
+static Number range_twin(const Element *element)
+{
+    const int64_t *bounds = element->settings;
+    return (Number){
+        (int64_t)((uint64_t)bounds[0] + (uint64_t)element->index[0] * (uint64_t)bounds[2])};
+}
+
+/* Its inputs are constant, so it needs no kernel. */
+static fk_value *integer_range(Op *op)
+{
+    int64_t bounds[3];
+    for (int i = 0; i < 3; i++)
+        bounds[i] = fk_op_input_ints(op, i).items[0];
+    Dims dims = {1, {count_steps(op, bounds[0], bounds[1], bounds[2])}};
+    return fk_op_compute(&(OpKernel){.op = op, .twin = range_twin, .settings = bounds}, dims,
+                         fk_value_type(op->inputs[0]));
 }
 
 static void plan_range(Op *op)
 {
-    fk_type type = fk_value_type(op->inputs[0]);
-    bool floats = type == FK_TYPE_FLOAT32;
+    bool floats = fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT32;
     for (int i = 0; i < 3; i++) {
         fk_value *input = fk_op_require(op, i, floats ? FLOAT_TYPES : INTEGER_TYPES);
         if (fk_shape_count(fk_value_shape(input)) != 1)
             fk_op_fail(op, FK_ERROR_SHAPE, "input %d must have one element", i);
     }
-    OpKernel kernel = {.op = op, .file = "range.glsl"};
-    int count = floats ? set_float_range(op, &kernel) : set_integer_range(op, &kernel);
-    op->outputs[0] = fk_op_emit(&kernel, (Dims){1, {count}}, type);
+    op->outputs[0] = floats ? float_range(op) : integer_range(op);
 }
 
 /* The table */
-
-static const char index_note[] = "An index out of range is an error if the indices are constant, "
-                                 "and otherwise reads the nearer end of the axis.";
 
 const OpRow fk_shape_ops[] = {
     {"Concat", 1, 1, ANY_COUNT, .plan = fk_op_plan_concat},
@@ -186,16 +183,15 @@ const OpRow fk_shape_ops[] = {
     {"Expand", 8, 2, 2, fk_op_plan_expand, .constant_inputs = INPUT(1)},
     {"EyeLike", 9, 1, 1, .plan = fk_op_plan_eye_like},
     {"Flatten", 1, 1, 1, .plan = fk_op_plan_flatten},
-    {"Gather", 1, 2, 2, fk_op_plan_gather, .note = index_note},
-    {"GatherElements", 11, 2, 2, fk_op_plan_gather_elements, .note = index_note},
-    {"GatherND", 11, 2, 2, fk_op_plan_gather_nd, .note = index_note},
+    {"Gather", 1, 2, 2, .plan = fk_op_plan_gather},
+    {"GatherElements", 11, 2, 2, .plan = fk_op_plan_gather_elements},
+    {"GatherND", 11, 2, 2, .plan = fk_op_plan_gather_nd},
     {"Pad", 2, 1, 3, fk_op_plan_pad, .constant_inputs = INPUT(1),
      .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
              "the size reflects or wraps again."},
     {"Range", 11, 3, 3, plan_range, .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2)},
     {"Reshape", 1, 1, 2, fk_op_plan_reshape, .constant_inputs = INPUT(1)},
-    {"ReverseSequence", 10, 2, 2, fk_op_plan_reverse_sequence,
-     .note = "A length is clamped to the time axis."},
+    {"ReverseSequence", 10, 2, 2, .plan = fk_op_plan_reverse_sequence},
     {"Shape", 1, 1, 1, .plan = plan_shape},
     {"Size", 1, 1, 1, .plan = plan_size},
     {"Slice", 1, 1, 5, fk_op_plan_slice,

@@ -1,6 +1,7 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
 #include "ops/shape.h"
+#include "ops/twins.h"
 
 enum { CONCAT_WIDTH = 8 }; /* the inputs that concat.glsl has */
 
@@ -28,7 +29,7 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
 {
     if (count == 1 && fk_value_type(parts[0]) == type)
         return parts[0];
-    OpKernel kernel = {.op = op, .file = "concat.glsl"};
+    OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis};
     fk_op_define(&kernel, "AXIS=%d", axis);
     Dims dims = fk_dims_of(parts[0]);
     dims.sizes[axis] = 0;
@@ -66,28 +67,6 @@ static Dims joined_dims(Op *op, int axis)
     return joined;
 }
 
-/* A constant list such as the ends of a Slice may hold integers that no tensor does, so no kernel
- * can join it. NULL for any other inputs. */
-static fk_value *join_wide_list(Op *op, Dims dims, fk_type type)
-{
-    if (type != FK_TYPE_INT64 || dims.rank != 1)
-        return NULL;
-    for (int i = 0; i < op->input_count; i++)
-        if (!fk_value_is_constant(op->inputs[i]))
-            return NULL;
-
-    int64_t *items = NEW_ARRAY(op->job, int64_t, dims.sizes[0]), *next = items;
-    bool is_wide = false;
-    for (int i = 0; i < op->input_count; i++) {
-        Ints part = fk_op_input_ints(op, i);
-        for (int k = 0; k < part.count; k++) {
-            is_wide |= part.items[k] < INT32_MIN || part.items[k] > INT32_MAX;
-            *next++ = part.items[k];
-        }
-    }
-    return is_wide ? fk_op_constant(op, dims, type, items) : NULL;
-}
-
 void fk_op_plan_concat(Op *op)
 {
     if (op->opset >= 4 && !fk_op_has(op, "axis"))
@@ -95,10 +74,10 @@ void fk_op_plan_concat(Op *op)
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 1), fk_dims_of(op->inputs[0]).rank);
     fk_type type = joined_type(op);
     Dims dims = joined_dims(op, axis);
-    op->outputs[0] = fk_dims_are_empty(dims) ? fk_op_constant(op, dims, type, NULL)
-                                             : join_wide_list(op, dims, type);
-    if (op->outputs[0])
+    if (fk_dims_are_empty(dims)) {
+        op->outputs[0] = fk_op_constant(op, dims, type, NULL);
         return;
+    }
 
     fk_value **parts = NEW_ARRAY(op->job, fk_value *, op->input_count);
     int count = 0;
@@ -135,12 +114,15 @@ static fk_value *checked_indices(Op *op, int axis, int depth)
     return indices;
 }
 
-static fk_value *emit_gather(Op *op, const char *file, fk_value *indices, int axis, Dims dims)
+static fk_value *emit_gather(Op *op, const char *file, Twin *twin, fk_value *indices, int axis,
+                             Dims dims)
 {
     Dims data = fk_dims_of(op->inputs[0]);
     if (fk_dims_are_empty(data) && !fk_dims_are_empty(dims))
         fk_op_fail(op, FK_ERROR_SHAPE, "every index is out of range for %s", DIMS_TEXT(data));
-    OpKernel kernel = {.op = op, .file = file};
+    OpKernel kernel = {op, file, twin, .settings = &axis};
+    if (!fk_value_is_constant(indices))
+        fk_op_define(&kernel, "EXPECTS_INDICES");
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "INDICES", indices);
     fk_op_define(&kernel, "AXIS=%d", axis);
@@ -162,7 +144,7 @@ void fk_op_plan_gather(Op *op)
     append_axes(op, &dims, picks, 0, picks.rank);
     append_axes(op, &dims, data, axis + 1, data.rank);
     if (!fk_value_is_constant(indices) || fk_shape_count(fk_value_shape(indices)) != 1) {
-        op->outputs[0] = emit_gather(op, "gather.glsl", indices, axis, dims);
+        op->outputs[0] = emit_gather(op, "gather.glsl", fk_twin_gather, indices, axis, dims);
         return;
     }
 
@@ -182,8 +164,8 @@ void fk_op_plan_gather_elements(Op *op)
     if (!fits)
         fk_op_fail(op, FK_ERROR_SHAPE, "indices of %s do not fit in data of %s", DIMS_TEXT(picks),
                    DIMS_TEXT(data));
-    op->outputs[0] =
-        emit_gather(op, "gather_elements.glsl", checked_indices(op, axis, 1), axis, picks);
+    op->outputs[0] = emit_gather(op, "gather_elements.glsl", fk_twin_gather_elements,
+                                 checked_indices(op, axis, 1), axis, picks);
 }
 
 void fk_op_plan_gather_nd(Op *op)
@@ -203,8 +185,8 @@ void fk_op_plan_gather_nd(Op *op)
                    depth, data.rank - axis);
     append_axes(op, &dims, picks, 0, picks.rank - 1);
     append_axes(op, &dims, data, axis + depth, data.rank);
-    op->outputs[0] =
-        emit_gather(op, "gather_nd.glsl", checked_indices(op, axis, depth), axis, dims);
+    op->outputs[0] = emit_gather(op, "gather_nd.glsl", fk_twin_gather_nd,
+                                 checked_indices(op, axis, depth), axis, dims);
 }
 
 /* Pad */
@@ -272,9 +254,9 @@ static bool pads_with_zero(Op *op)
 
 void fk_op_plan_pad(Op *op)
 {
-    enum { CONSTANT };
     static const char *const modes[] = {"CONSTANT", "REFLECT", "EDGE", "WRAP"};
-    int mode = fk_op_choice(op, "mode", FK_NAMES("constant", "reflect", "edge", "wrap"));
+    PadMode mode =
+        (PadMode)fk_op_choice(op, "mode", FK_NAMES("constant", "reflect", "edge", "wrap"));
     Padding padding = read_padding(op);
     fk_value *value = pad_value(op), *kept = fk_selection_view(op, op->inputs[0], &padding.kept);
     Dims dims = padding.dims, kept_dims = padding.kept.dims;
@@ -282,13 +264,14 @@ void fk_op_plan_pad(Op *op)
     if (memcmp(dims.sizes, kept_dims.sizes, (size_t)dims.rank * sizeof *dims.sizes) == 0) {
         op->outputs[0] = kept;
     } else if (fk_dims_are_empty(kept_dims)) {
-        if (mode != CONSTANT && !fk_dims_are_empty(dims))
+        if (mode != PAD_CONSTANT && !fk_dims_are_empty(dims))
             fk_op_fail(op, FK_ERROR_SHAPE, "only mode constant can pad the empty %s",
                        DIMS_TEXT(kept_dims));
         op->outputs[0] = fk_op_fill(op, value, dims);
     } else {
-        OpKernel kernel = {.op = op, .file = "pad.glsl"};
-        if (mode == CONSTANT && !pads_with_zero(op))
+        OpKernel kernel = {op, "pad.glsl", fk_twin_pad,
+                           .settings = &(PadSettings){mode, padding.before}};
+        if (mode == PAD_CONSTANT && !pads_with_zero(op))
             fk_op_bind(&kernel, "VALUE", fk_op_view(op, value, (Dims){1, {1}}, 0, NULL));
         fk_op_define(&kernel, "%s", modes[mode]);
         fk_op_define_ints(&kernel, "BEFORE", padding.before, dims.rank);
@@ -320,7 +303,7 @@ void fk_op_plan_tile(Op *op)
         else if (times != 1)
             only_broadcasts = false;
     }
-    OpKernel kernel = {.op = op, .file = "tile.glsl"};
+    OpKernel kernel = {.op = op, .file = "tile.glsl", .twin = fk_twin_tile};
     fk_op_bind(&kernel, "X", x);
     op->outputs[0] = only_broadcasts ? fk_selection_view(op, x, &tiled)
                                      : fk_op_emit(&kernel, tiled.dims, fk_value_type(x));
@@ -345,10 +328,11 @@ void fk_op_plan_trilu(Op *op)
     if (dims.rank < 2)
         fk_op_fail(op, FK_ERROR_SHAPE, "the input is %s, but must have a rank of at least 2",
                    DIMS_TEXT(dims));
-    OpKernel kernel = {.op = op, .file = "trilu.glsl"};
+    int upper = fk_op_int(op, "upper", 1) != 0;
+    OpKernel kernel = {op, "trilu.glsl", fk_twin_trilu, .settings = &upper};
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "K", diagonal(op));
-    fk_op_define(&kernel, "UPPER=%d", fk_op_int(op, "upper", 1) != 0);
+    fk_op_define(&kernel, "UPPER=%d", upper);
     op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
@@ -384,7 +368,15 @@ void fk_op_plan_reverse_sequence(Op *op)
     if (dims.rank < 2 || list.rank != 1 || list.sizes[0] != dims.sizes[batch])
         fk_op_fail(op, FK_ERROR_SHAPE, "lengths of %s are not one for each sequence of %s",
                    DIMS_TEXT(list), DIMS_TEXT(dims));
-    OpKernel kernel = {.op = op, .file = "reverse_sequence.glsl"};
+    OpKernel kernel = {op, "reverse_sequence.glsl", fk_twin_reverse_sequence,
+                       .settings = &(int){(int)time}};
+    Ints known = fk_value_is_constant(lengths) ? fk_op_input_ints(op, 1) : (Ints){0};
+    for (int i = 0; i < known.count; i++)
+        if (known.items[i] < 0 || known.items[i] > dims.sizes[time])
+            fk_op_fault(op, "length %lld is out of range for axis %d of %s",
+                        (long long)known.items[i], (int)time, DIMS_TEXT(dims));
+    if (!known.items)
+        fk_op_define(&kernel, "EXPECTS_INDICES");
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "Lengths", lengths);
     fk_op_define(&kernel, "TIME=%d", (int)time);

@@ -56,6 +56,141 @@ TEST(a_shape_may_be_computed_from_constants_and_shapes)
     }
 }
 
+static fk_value *int64(Bench *t, int64_t number)
+{
+    fk_value_desc desc = {FK_SHAPE(1), FK_TYPE_INT64, .data = &number};
+    return fk_graph_constant(t->graph, &desc, &t->error);
+}
+
+static fk_value *with_attribute(Bench *t, const char *type, fk_values inputs, const char *name,
+                                int64_t number)
+{
+    fk_attribute attribute = int_attribute(name, number);
+    fk_op_desc desc = {type, .inputs = inputs, .attributes = &attribute, .attribute_count = 1};
+    return fk_graph_op(t->graph, &desc, &t->error);
+}
+
+enum { ONNX_FLOAT = 1, ONNX_INT32 = 6, ONNX_INT64 = 7 };
+
+#define CAST(t, value, type) with_attribute(t, "Cast", FK_VALUES(value), "to", type)
+#define CONCAT(t, ...) with_attribute(t, "Concat", FK_VALUES(__VA_ARGS__), "axis", 0)
+
+TEST(constant_integers_have_64_bits)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *large = OP(t, "Mul", int64(t, 50000), int64(t, 50000)), *most = int64(t, INT64_MAX);
+    fk_value *list = CONCAT(t, large, most, int64(t, INT64_MIN)), *root = int64(t, 3037000499);
+    const struct {
+        fk_value *value;
+        int64_t expected;
+    } cases[] = {
+        {OP(t, "Mod", OP(t, "Mul", int64(t, 50256), int64(t, 1000003)), int64(t, 1000)), 768},
+        {OP(t, "Mod", int64(t, INT64_MIN), int64(t, -1)), 0},
+        {OP(t, "Div", most, int64(t, -2)), -4611686018427387903},
+        {OP(t, "Sub", int64(t, -1), most), INT64_MIN},
+        {OP(t, "Pow", int64(t, 3), int64(t, 39)), 4052555153018976267},
+        {OP(t, "Pow", int64(t, -2), int64(t, 63)), INT64_MIN},
+        {OP(t, "Abs", OP(t, "Neg", most)), INT64_MAX},
+        {OP(t, "Where", OP(t, "Less", large, most), large, most), 2500000000},
+        {OP(t, "Clip", most, NULL, large), 2500000000},
+        {OP(t, "Gather", list, CONCAT(t, int64(t, 1), int64(t, -2))), INT64_MAX},
+        {OP(t, "ReduceMin", list), INT64_MIN},
+        {OP(t, "ArgMax", list), 1},
+        {OP(t, "ReduceProd", CONCAT(t, large, large)), 6250000000000000000},
+        {OP(t, "ReduceL2", root), 3037000499},
+        {OP(t, "MatMul", large, large), 6250000000000000000},
+        {OP(t, "ReduceMax", OP(t, "CumSum", CONCAT(t, large, large), int64(t, 0))), 5000000000},
+        {OP(t, "ReduceSum", OP(t, "Range", large, root, int64(t, 500000000))), 5500000000},
+        {CAST(t, large, ONNX_INT32), 2500000000 - 4294967296},
+        {CAST(t, put(t, as_constant(FLOAT_LIST(0x1p62))), ONNX_INT64), INT64_C(1) << 62},
+    };
+    fk_value *matches[COUNT_OF(cases)];
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        matches[i] =
+            OP(t, "ReduceMin",
+               CAST(t, OP(t, "Equal", cases[i].value, int64(t, cases[i].expected)), ONNX_INT64));
+    fk_value *all = with_attribute(t, "Concat", (fk_values){matches, COUNT_OF(cases)}, "axis", 0);
+    Host *ones = random_host(FK_TYPE_INT64, DIMS((int)COUNT_OF(cases)), 1, 1);
+    fk_value *real = result(t, CAST(t, large, ONNX_FLOAT));
+    result(t, all);
+    run_bench(t);
+    ASSERT_RESULT(t, all, ones);
+    ASSERT_RESULT(t, real, FLOAT_LIST(2.5e9));
+    close_bench(t);
+}
+
+TEST(constants_that_have_no_answer_are_refused_when_they_are_added)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *least = int64(t, INT64_MIN), *zero = int64(t, 0), *minus_one = int64(t, -1);
+    const char *const overflowing[] = {"Add", "Mul", "Div"}, *const dividing[] = {"Div", "Mod"};
+    for (size_t i = 0; i < COUNT_OF(overflowing); i++) {
+        assert_null(OP(t, overflowing[i], least, minus_one));
+        ASSERT_REFUSED(t, FK_ERROR_CHECK, "does not fit in 64 bits");
+    }
+    OP(t, "Sub", zero, least);
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "Sub: 0 - -9223372036854775808 does not fit in 64 bits");
+    OP(t, "Pow", int64(t, 2), int64(t, 63));
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "64 bits");
+    OP(t, "ReduceProd", CONCAT(t, least, least));
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "64 bits");
+    CAST(t, put(t, as_constant(FLOAT_LIST(1e19))), ONNX_INT64);
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "1e+19 is no int64");
+    for (size_t i = 0; i < 2 * COUNT_OF(dividing); i++) {
+        assert_null(OP(t, dividing[i / 2], i % 2 ? least : put(t, INT64_LIST(7)), zero));
+        ASSERT_REFUSED(t, FK_ERROR_CHECK, "division by zero");
+    }
+    OP(t, "Pow", zero, minus_one);
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "division by zero");
+    close_bench(t);
+}
+
+/* As exporters write Upsample, Expand and Flatten. */
+TEST(arithmetic_on_shapes_needs_no_shader)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_device_stats before = stats(t);
+    fk_value *x = put(t, counting(DIMS(2, 3, 5))), *shape = OP(t, "Shape", x);
+    fk_value *sides = OP(t, "Gather", shape, put(t, as_constant(INT64_LIST(2, 1))));
+    fk_value *scaled =
+        OP(t, "Mul", CAST(t, sides, ONNX_FLOAT), put(t, as_constant(FLOAT_LIST(1.5))));
+    fk_value *sizes = CONCAT(t, int64(t, -1), CAST(t, OP(t, "Floor", scaled), ONNX_INT64),
+                             OP(t, "Div", OP(t, "ReduceProd", shape), int64(t, 10)),
+                             OP(t, "Range", int64(t, 1), int64(t, 3), int64(t, 1)));
+    sizes = OP(t, "Where", OP(t, "Equal", sizes, int64(t, -1)), int64(t, 9), sizes);
+    fk_value *y = OP(t, "ConstantOfShape", sizes);
+    ASSERT_OK(&t->error);
+    assert_memory_equal(fk_value_shape(y).dims, ((int[]){9, 7, 4, 3, 1, 2}), 6 * sizeof(int));
+    fk_device_stats after = stats(t);
+    assert_memory_equal(&after, &before, sizeof after);
+    close_bench(t);
+}
+
+TEST(short_lists_of_floats_are_computed_as_the_device_would)
+{
+    static const char *const types[] = {
+        "Abs",  "Ceil",        "Floor", "Neg",   "Reciprocal", "Relu", "Round",   "Sign",
+        "Sqrt", "Add",         "Div",   "Equal", "Max",        "Min",  "Greater", "GreaterOrEqual",
+        "Less", "LessOrEqual", "Mul",   "Pow",   "PRelu",      "Sub"};
+    const size_t unary_types = 9;
+    Host *x = FLOAT_LIST(2.5, -3.5, 0, 7, NAN, 4, INFINITY),
+         *y = FLOAT_LIST(2, 3, -1, 7, 1, NAN, 2);
+    Bench *t = OPEN_BENCH(0);
+    fk_value *inputs[] = {put(t, x), put(t, y)}, *drawn[COUNT_OF(types)], *known[COUNT_OF(types)];
+    fk_value *constants[] = {put(t, as_constant(host_of(x->type, x->dims, x->values, x->count))),
+                             put(t, as_constant(host_of(y->type, y->dims, y->values, y->count)))};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        size_t generations = stats(t).generations;
+        known[i] = result(t, OP(t, types[i], constants[0], i < unary_types ? NULL : constants[1]));
+        assert_int_equal(stats(t).generations, generations);
+        drawn[i] = result(t, OP(t, types[i], inputs[0], i < unary_types ? NULL : inputs[1]));
+    }
+    run_bench(t);
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        ASSERT_RESULT(t, known[i], read_host(t->graph, drawn[i], &t->error));
+    close_bench(t);
+}
+
 TEST(views_of_host_constants_are_read_with_no_draw)
 {
     Bench *t = OPEN_BENCH(0);
@@ -167,6 +302,10 @@ TEST(host_copies_are_dropped_once_they_are_uploaded)
 SUITE(cmocka_unit_test(work_on_constants_is_fused_and_done_once),
       cmocka_unit_test(only_constants_that_a_run_reads_stay_in_textures),
       cmocka_unit_test(a_shape_may_be_computed_from_constants_and_shapes),
+      cmocka_unit_test(constant_integers_have_64_bits),
+      cmocka_unit_test(constants_that_have_no_answer_are_refused_when_they_are_added),
+      cmocka_unit_test(arithmetic_on_shapes_needs_no_shader),
+      cmocka_unit_test(short_lists_of_floats_are_computed_as_the_device_would),
       cmocka_unit_test(views_of_host_constants_are_read_with_no_draw),
       cmocka_unit_test(an_int64_must_fit_only_where_a_kernel_reads_it),
       cmocka_unit_test(a_kernel_with_parameters_is_not_constant),

@@ -13,8 +13,8 @@ REFERENCE(add, a + b)
 REFERENCE(subtract, a - b)
 REFERENCE(multiply, a *b)
 REFERENCE(divide, a / b)
-REFERENCE(divide_whole, b == 0 ? 0 : trunc(a / b))
-REFERENCE(floored_rest, b == 0 ? 0 : a - b * floor(a / b))
+REFERENCE(divide_whole, trunc(a / b))
+REFERENCE(floored_rest, a - b * floor(a / b))
 REFERENCE(larger, isnan(a) || isnan(b) ? NAN : fmax(a, b))
 REFERENCE(smaller, isnan(a) || isnan(b) ? NAN : fmin(a, b))
 REFERENCE(equal, a == b)
@@ -82,9 +82,12 @@ TEST(random_shapes_broadcast)
                 whole.sizes[same] = 1;
         }
         bool swaps = one_in(2);
-        expect_binary(binary, random_host(binary->from, swaps ? part : whole, -9, 9),
-                      random_host(binary->from, swaps ? whole : part, -9, 9), dims,
-                      (fk_attribute){0});
+        Host *a = random_host(binary->from, swaps ? part : whole, -9, 9);
+        Host *b = random_host(binary->from, swaps ? whole : part, -9, 9);
+        bool divides = binary->reference == divide_whole || binary->reference == floored_rest;
+        for (size_t i = 0; divides && i < b->count; i++)
+            b->values[i] = b->values[i] ? b->values[i] : 1;
+        expect_binary(binary, a, b, dims, (fk_attribute){0});
     }
 }
 
@@ -153,6 +156,8 @@ TEST(where_and_clip_let_nothing_else_in)
               .outputs = {INT64_LIST(0, 9)});
     EXPECT_OP(.type = "Clip", .inputs = {INT64_LIST(-5, 9), lowest, INT64_LIST(0)},
               .outputs = {INT64_LIST(-5, 0)});
+    EXPECT_OP_REFUSAL(FK_ERROR_TYPE, "input 1 is float32", .type = "Clip",
+                      .inputs = {INT64_LIST(0), FLOAT_LIST(0.5)});
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "scalar", .type = "Clip", .inputs = {x, x});
 }
 

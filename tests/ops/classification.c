@@ -118,11 +118,14 @@ TEST(losses_agree_with_the_cpu)
     }
 }
 
-TEST(a_label_that_is_no_class_gives_nan)
+TEST(a_constant_label_must_be_a_class_or_ignored)
 {
-    EXPECT_OP(.type = "NegativeLogLikelihoodLoss", .attributes = {{"reduction", .text = "none"}},
-              .inputs = {HOST(FK_TYPE_FLOAT32, DIMS(3, 1), -1, -2, -3), INT64_LIST(-1, 0, 1)},
-              .outputs = {FLOAT_LIST(NAN, 2, NAN)});
+    Host *x = HOST(FK_TYPE_FLOAT32, DIMS(2, 1), -1, -2), *labels = as_constant(INT64_LIST(-1, 0));
+    EXPECT_OP_REFUSAL(FK_ERROR_CHECK, "label -1 is out of range",
+                      .type = "NegativeLogLikelihoodLoss", .inputs = {x, labels});
+    EXPECT_OP(.type = "NegativeLogLikelihoodLoss", .inputs = {x, labels},
+              .attributes = {{"ignore_index", FK_INTS(-1)}},
+              .outputs = {HOST(FK_TYPE_FLOAT32, SCALAR_DIMS, 2)});
 }
 
 TEST(wrong_shapes_are_refused)
@@ -143,5 +146,5 @@ TEST(wrong_shapes_are_refused)
 SUITE(cmocka_unit_test(one_hot_marks_each_index),
       cmocka_unit_test(hardmax_marks_the_first_of_the_largest),
       cmocka_unit_test(losses_agree_with_the_cpu),
-      cmocka_unit_test(a_label_that_is_no_class_gives_nan),
+      cmocka_unit_test(a_constant_label_must_be_a_class_or_ignored),
       cmocka_unit_test(wrong_shapes_are_refused))

@@ -170,8 +170,10 @@ static Host *moment(const Host *x, Dims dims, const Host *centre)
             index[axis] %= dims.sizes[axis];
         size_t group = offset_at(dims, index);
         double term = centre ? pow(x->values[i] - centre->values[group], 2) : x->values[i];
-        y->values[group] += term * (double)y->count / (double)x->count;
+        y->values[group] += term;
     }
+    for (size_t i = 0; i < y->count; i++)
+        y->values[i] /= (double)x->count / (double)y->count;
     return y;
 }
 
@@ -306,7 +308,49 @@ TEST(layer_normalization_agrees_with_the_cpu)
 /* The squares of these values have no bits left for their spread. */
 TEST(variance_survives_a_large_mean_and_a_long_axis)
 {
-    expect_layer_normalization(random_host(F32, DIMS(2, 70001), 9990, 10010), 1, 2e-3);
+    expect_layer_normalization(random_host(F32, DIMS(2, 70001), 9990, 10010), 1, 1e-5);
+}
+
+/* A plane for each channel: flat ones, narrow ones, and ones whose first element stands out. */
+static Host *hard_planes(int side)
+{
+    static const struct {
+        double mean, spread, first;
+    } planes[] = {{200.7, 0, 0},  {-1e10, 0, 0}, {3e38, 0, 0},  {200.7, 1e-3, 0},
+                  {1e4, 0.01, 0}, {-3e7, 10, 0}, {0.3, 0, 1e4}, {1e6, 1, -1e6}};
+    Host *x = new_host(F32, DIMS(1, (int)COUNT_OF(planes), side, side));
+    size_t area = x->count / COUNT_OF(planes);
+    for (size_t i = 0; i < x->count; i++) {
+        double mean = planes[i / area].mean + (i % area ? 0 : planes[i / area].first);
+        x->values[i] = (float)(mean + planes[i / area].spread * random_real(-1, 1));
+    }
+    return x;
+}
+
+TEST(normalizations_are_right_with_any_mean)
+{
+    FOR_EACH_CASE (number, 2) {
+        Host *x = hard_planes(number % 2 ? 97 : 16), *one = filled(SCALAR_DIMS, 1);
+        Dims list = DIMS(x->dims.sizes[1]);
+        Host *ones = filled(list, 1), *zeros = filled(list, 0);
+        Host *mean = moment(x, ones_but(x->dims, 0, 2), NULL);
+        Host *variance = moment(x, mean->dims, mean);
+        Host *y = normalized(x, mean, variance, one, NULL, default_epsilon);
+        OpCase cases[] = {
+            {"InstanceNormalization", .inputs = {x, ones, zeros}, .outputs = {y}},
+            {"LayerNormalization", .inputs = {x, one}, .attributes = {{"axis", FK_INTS(2)}},
+             .outputs = {y, mean}},
+            {"BatchNormalization", .inputs = {x, ones, zeros, zeros, ones},
+             .attributes = {{"training_mode", FK_INTS(1)}}, .outputs = {y}},
+            {"MeanVarianceNormalization", .inputs = {x},
+             .outputs = {normalized(x, mean, variance, one, NULL, 1e-18)}},
+        };
+        for (size_t i = 0; i < COUNT_OF(cases); i++) {
+            cases[i].everywhere = true;
+            cases[i].absolute = cases[i].relative = 2e-5;
+            expect_op(&cases[i], HERE);
+        }
+    }
 }
 
 TEST(lrn_agrees_with_the_cpu)
@@ -370,4 +414,5 @@ SUITE(cmocka_unit_test(matmul_agrees_with_the_cpu), cmocka_unit_test(gemm_agrees
       cmocka_unit_test(mean_variance_normalization_agrees_with_the_cpu),
       cmocka_unit_test(layer_normalization_agrees_with_the_cpu),
       cmocka_unit_test(variance_survives_a_large_mean_and_a_long_axis),
+      cmocka_unit_test(normalizations_are_right_with_any_mean),
       cmocka_unit_test(lrn_agrees_with_the_cpu), cmocka_unit_test(refuses_inputs_that_do_not_fit))

@@ -162,14 +162,13 @@ TEST(gather_takes_scalar_and_int64_indices)
     EXPECT_OP_REFUSAL(FK_ERROR_TYPE, "input 1", .type = "Gather", 13, {x, FLOAT_LIST(2)});
 }
 
-TEST(an_index_out_of_range_is_refused_or_reads_the_nearer_end)
+TEST(an_index_known_to_be_out_of_range_is_refused)
 {
     static const char *const types[] = {"Gather", "GatherElements", "GatherND"};
     Host *x = FLOAT_LIST(10, 20, 30);
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         Dims dims = i == 2 ? DIMS(4, 1) : DIMS(4);
         Host *indices = HOST(FK_TYPE_INT64, dims, 3, -4, INT32_MAX, INT32_MIN);
-        EXPECT_OP(types[i], 13, {x, indices}, .outputs = {FLOAT_LIST(30, 10, 30, 10)});
         EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "every index", .type = types[i], 13,
                           {zeros(DIMS(0)), indices});
         EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "index 3", .type = types[i], 13,
@@ -474,6 +473,8 @@ TEST(reverse_sequence_agrees_with_the_cpu)
     Host *x = new_host(FK_TYPE_FLOAT32, DIMS(3, 2));
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "one for each sequence", .type = "ReverseSequence",
                       .inputs = {x, INT64_LIST(1, 1, 1)});
+    EXPECT_OP_REFUSAL(FK_ERROR_CHECK, "length 4 is out of range", .type = "ReverseSequence",
+                      .inputs = {x, as_constant(INT64_LIST(3, 4))});
     EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "one must be 0", .type = "ReverseSequence",
                       .inputs = {x, INT64_LIST(1, 1)},
                       .attributes = {int_attribute("time_axis", 1)});
@@ -487,7 +488,7 @@ SUITE(cmocka_unit_test(pad_by_quads_agrees_with_the_cpu),
       cmocka_unit_test(an_attribute_that_has_become_an_input_is_refused_with_its_place),
       cmocka_unit_test(gather_agrees_with_the_cpu),
       cmocka_unit_test(gather_takes_scalar_and_int64_indices),
-      cmocka_unit_test(an_index_out_of_range_is_refused_or_reads_the_nearer_end),
+      cmocka_unit_test(an_index_known_to_be_out_of_range_is_refused),
       cmocka_unit_test(gather_elements_agrees_with_the_cpu),
       cmocka_unit_test(gather_nd_agrees_with_the_cpu), cmocka_unit_test(pad_agrees_with_the_cpu),
       cmocka_unit_test(pad_crops_first_and_goes_round_more_than_once),

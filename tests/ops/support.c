@@ -148,7 +148,7 @@ fk_attribute ints_attribute(const char *name, const int *items, int count)
     int64_t *ints = test_memory((size_t)count * sizeof *ints);
     for (int i = 0; i < count; i++)
         ints[i] = items[i];
-    return (fk_attribute){name, .ints = ints, .count = (size_t)count};
+    return (fk_attribute){name, .ints = count ? ints : NULL, .count = (size_t)count};
 }
 
 fk_attribute int_attribute(const char *name, int64_t item)
@@ -194,6 +194,15 @@ const Config *next_eager_config(void)
                        .appended = turn.appended,
                        .eager = true};
     return config;
+}
+
+const Config *context_after(const Config *previous)
+{
+    static const Config configs[] = {
+        {.target = FK_TARGET_ES100}, {.target = FK_TARGET_ES300}, {.target = FK_TARGET_GL330}};
+    const char *context = getenv("FRAGKIT_TEST_CONTEXT");
+    size_t count = context && strcmp(context, "es2") == 0 ? 1 : COUNT_OF(configs);
+    return !previous ? configs : previous + 1 < configs + count ? previous + 1 : NULL;
 }
 
 fk_graph *create_graph(fk_device *device, Config config)
@@ -353,6 +362,10 @@ static void add_operator(fk_graph *graph, const OpCase *test, fk_value **inputs,
     if (test->value)
         attributes[desc.attribute_count++] =
             (fk_attribute){"value", .tensor = add_host(graph, as_constant(test->value), error)};
+    if (!input_count)
+        desc.inputs.items = NULL;
+    if (!desc.attribute_count)
+        desc.attributes = NULL;
     fk_graph_op_many(graph, &desc, outputs, output_count, error);
 }
 
@@ -372,8 +385,8 @@ static const char *try_case(fk_graph *graph, const OpCase *test, Config config)
         fk_graph_output(graph, outputs[i], &error);
     }
     fk_graph_prepare(graph, &error);
-    if (error.status || test->error.status)
-        return error_mismatch(&error, test->error);
+    if (error.status || (test->error.status && !test->fails_in_run))
+        return error_mismatch(&error, test->fails_in_run ? (Failure){0} : test->error);
 
     for (size_t i = 0; i < MAX_OP_INPUTS; i++)
         if (inputs[i] && !is_constant_input(test, i))
@@ -394,13 +407,11 @@ static const char *try_case(fk_graph *graph, const OpCase *test, Config config)
             return test_format("output %zu: %s", i, problem);
         }
     }
-    return NULL;
+    return error_mismatch(&error, test->error);
 }
 
-void expect_op(const OpCase *test, Caller caller)
+static void expect_case(const OpCase *test, Config config, Caller caller)
 {
-    assert_true(test->error.status || count_hosts(test->outputs, MAX_OP_ITEMS));
-    Config config = test->config ? *test->config : next_config();
     fk_device *device = find_device(config.target, config.limits);
     if (!device)
         return;
@@ -417,4 +428,31 @@ void expect_op(const OpCase *test, Caller caller)
     fk_graph_destroy(graph);
     if (problem)
         fail_at(caller);
+}
+
+static void expect_with_config(const OpCase *test, Config config, Caller caller)
+{
+    expect_case(test, config, caller);
+    if (test->error.status || !test->inputs[0] || test->inputs[0]->type == FK_TYPE_FLOAT32)
+        return;
+    OpCase of_constants = *test;
+    for (size_t i = 0; i < MAX_OP_INPUTS; i++) {
+        if (!test->inputs[i])
+            continue;
+        of_constants.inputs[i] = test_memory(sizeof(Host));
+        *of_constants.inputs[i] = *test->inputs[i];
+        as_constant(of_constants.inputs[i]);
+    }
+    expect_case(&of_constants, config, caller);
+}
+
+void expect_op(const OpCase *test, Caller caller)
+{
+    assert_true(test->error.status || count_hosts(test->outputs, MAX_OP_ITEMS));
+    if (!test->everywhere) {
+        expect_with_config(test, test->config ? *test->config : next_config(), caller);
+        return;
+    }
+    for (const Config *config = context_after(NULL); config; config = context_after(config))
+        expect_with_config(test, *config, caller);
 }

@@ -99,6 +99,10 @@ Config next_config(void);
 /* Likewise, among those in which a small tensor takes the tuned paths. In test_memory. */
 const Config *next_eager_config(void);
 
+/* The defaults on each target in turn, from NULL to NULL. If FRAGKIT_TEST_CONTEXT is es2, the
+ * environment gives a true ES 2.0 context, and ES 1.00 is the only one. */
+const Config *context_after(const Config *previous);
+
 /* An input or a constant of a graph. */
 fk_value *add_host(fk_graph *graph, const Host *host, fk_error *error);
 
@@ -122,20 +126,26 @@ typedef struct OpCase {
     fk_attribute attributes[MAX_OP_ITEMS]; /* those without a name are left out */
     Host *value;                           /* the tensor attribute of that name */
     const Config *config;                  /* [next_config] */
+    bool everywhere;                       /* instead, each of context_after */
 
     Host *outputs[MAX_OP_ITEMS];
     double absolute, relative;
-    bool is_tuned;    /* The plan must show that a tuned kernel ran. */
-    Failure error;    /* instead of `outputs`: from adding the operator, or from preparing */
-    int output_count; /* to ask for, with `error` [1] */
+    bool is_tuned;     /* The plan must show that a tuned kernel ran. */
+    Failure error;     /* instead of `outputs`: from adding the operator, or from preparing */
+    bool fails_in_run; /* The error must come from the run or the read instead. */
+    int output_count;  /* to ask for, with `error` [1] */
 } OpCase;
 
 /* Runs one operator, and compares with its `outputs` or its `error`. A failure prints the case
- * and the plan. */
+ * and the plan. Integers also go in as constants, which the host computes. */
 #define EXPECT_OP(...) expect_op(&(OpCase){__VA_ARGS__}, HERE)
 void expect_op(const OpCase *test, Caller caller);
 
 /* EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "axis", .type = "Concat", ...) */
 #define EXPECT_OP_REFUSAL(status, text, ...) EXPECT_OP(.error = {status, 0, text}, __VA_ARGS__)
+
+/* A fault that only the data of a run shows. */
+#define EXPECT_OP_FAULT(text, ...) \
+    EXPECT_OP(.error = {FK_ERROR_CHECK, 0, text}, .fails_in_run = true, __VA_ARGS__)
 
 #endif

@@ -39,47 +39,46 @@ static const struct {
     const char *type;
     double (*reference)(double);
     double relative, absolute;
-    double largest; /* finite argument [any] */
 } functions[] = {
-    {"Abs", fabs, 0, 0, 0},
-    {"Neg", negative, 0, 0, 0},
-    {"Sign", sign_of, 0, 0, 0},
-    {"Ceil", ceil, 0, 0, 0},
-    {"Floor", floor, 0, 0, 0},
-    {"Round", nearbyint, 0, 0, 0},
-    {"Relu", relu, 0, 0, 0},
-    {"ThresholdedRelu", thresholded_relu, 0, 0, 0},
-    {"Shrink", shrink, 0, 0, 0},
-    {"LeakyRelu", leaky_relu, 2e-7, TINY, 0},
-    {"Reciprocal", reciprocal, 2e-7, TINY, 0},
-    {"Sqrt", sqrt, 2e-7, 0, 0},
-    {"Softsign", softsign, 1e-6, 0, 1e37},
-    {"Exp", exp, AS_EXP, TINY, 0},
-    {"Log", log, 1e-6, 0, 0},
-    {"Sin", sin, 1e-6, 2e-7, 1000},
-    {"Cos", cos, 1e-6, 2e-7, 1000},
-    {"Tan", tan, 1e-5, 2e-7, 100},
-    {"Asin", asin, 1e-6, 0, 0},
-    {"Acos", acos, 1e-6, 0, 0},
-    {"Atan", atan, 1e-6, 0, 0},
-    {"Sinh", sinh, AS_EXP, 0, 0},
-    {"Cosh", cosh, AS_EXP, 0, 0},
-    {"Tanh", tanh, 1e-6, 0, 0},
-    {"Asinh", asinh, 1e-6, 0, 0},
-    {"Acosh", acosh, 1e-6, 0, 0},
-    {"Atanh", atanh, 1e-6, 0, 0},
-    {"Erf", erf, 1e-6, 0, 0},
-    {"Elu", elu, 1e-6, 0, 0},
-    {"Celu", elu, 1e-6, 0, 0},
-    {"Selu", selu, 1e-6, 0, 0},
-    {"Sigmoid", sigmoid, AS_EXP, TINY, 0},
-    {"Softplus", softplus, AS_EXP, TINY, 0},
-    {"HardSigmoid", hard_sigmoid, 0, 2e-7, 0},
-    {"HardSwish", hard_swish, 1e-6, 0, 0},
+    {"Abs", fabs, 0, 0},
+    {"Neg", negative, 0, 0},
+    {"Sign", sign_of, 0, 0},
+    {"Ceil", ceil, 0, 0},
+    {"Floor", floor, 0, 0},
+    {"Round", nearbyint, 0, 0},
+    {"Relu", relu, 0, 0},
+    {"ThresholdedRelu", thresholded_relu, 0, 0},
+    {"Shrink", shrink, 0, 0},
+    {"LeakyRelu", leaky_relu, 2e-7, TINY},
+    {"Reciprocal", reciprocal, 2e-7, TINY},
+    {"Sqrt", sqrt, 2e-7, 0},
+    {"Softsign", softsign, 1e-6, 0},
+    {"Exp", exp, AS_EXP, TINY},
+    {"Log", log, 1e-6, 0},
+    {"Sin", sin, 1e-6, 0},
+    {"Cos", cos, 1e-6, 0},
+    {"Tan", tan, 1e-6, 0},
+    {"Asin", asin, 1e-6, 0},
+    {"Acos", acos, 1e-6, 0},
+    {"Atan", atan, 1e-6, 0},
+    {"Sinh", sinh, AS_EXP, 0},
+    {"Cosh", cosh, AS_EXP, 0},
+    {"Tanh", tanh, 1e-6, 0},
+    {"Asinh", asinh, 1e-6, 0},
+    {"Acosh", acosh, 1e-6, 0},
+    {"Atanh", atanh, 1e-6, 0},
+    {"Erf", erf, 1e-6, 0},
+    {"Elu", elu, 1e-6, 0},
+    {"Celu", elu, 1e-6, 0},
+    {"Selu", selu, 1e-6, 0},
+    {"Sigmoid", sigmoid, AS_EXP, TINY},
+    {"Softplus", softplus, AS_EXP, TINY},
+    {"HardSigmoid", hard_sigmoid, 0, 2e-7},
+    {"HardSwish", hard_swish, 1e-6, 0},
 };
 
 /* The edges of domains and of floats, both signs of each, then every order of magnitude. */
-static Host *hard_arguments(double largest)
+static Host *hard_arguments(void)
 {
     static const double edges[] = {0,  NAN,  INFINITY, 1,          0.5,        1.5,       2.5,
                                    2,  3,    1e-5,     0.49999997, 0.99999994, 1.0000001, 8388609,
@@ -89,8 +88,6 @@ static Host *hard_arguments(double largest)
         double size = i / 2 < COUNT_OF(edges) ? edges[i / 2]
                       : one_in(2)             ? random_real(0, one_in(2) ? 2 : 20)
                                               : pow(10, random_real(-30, 38));
-        if (largest && isfinite(size) && size > largest)
-            size = random_real(0, largest);
         x->values[i] = (float)(i % 2 ? -size : size);
     }
     return x;
@@ -100,12 +97,41 @@ TEST(functions_are_accurate_everywhere)
 {
     FOR_EACH_CASE (number, 3 * (int)COUNT_OF(functions)) {
         size_t row = (size_t)number / 3 % COUNT_OF(functions);
-        Host *x = hard_arguments(functions[row].largest);
+        Host *x = hard_arguments();
         Host *y = new_host(x->type, x->dims);
         for (size_t i = 0; i < x->count; i++)
             y->values[i] = functions[row].reference(x->values[i]);
         EXPECT_OP(.type = functions[row].type, .inputs = {x}, .outputs = {y},
                   .relative = functions[row].relative, .absolute = functions[row].absolute);
+    }
+}
+
+/* Every exponent, and floats beside the zeros and poles, where the reduction cancels most. */
+static Host *hard_angles(void)
+{
+    static const double known[] = {1.7e9,          -644006272,     FLT_MAX,        2047.99988,
+                                   2048,           0x1.f37c8ap+95, 0x1.47d0fep+34, 0x1.f9cbe2p+7,
+                                   0x1.32ede2p+85, 0x1.628d4cp+40};
+    const double right_angle = acos(0);
+    Host *x = new_host(FK_TYPE_FLOAT32, DIMS(128, 63));
+    for (size_t i = 0; i < x->count; i++) {
+        double size = i % 2 ? ldexp(random_real(0.5, 0.9999), (int)(i / 2 % 130) - 1)
+                            : right_angle * random_int(1, 1 << (i / 2 % 24));
+        x->values[i] = (float)(i < COUNT_OF(known) ? known[i] : one_in(2) ? size : -size);
+    }
+    return x;
+}
+
+TEST(angles_of_any_size_are_reduced_exactly)
+{
+    static const char *const types[] = {"Sin", "Cos", "Tan"};
+    double (*const references[])(double) = {sin, cos, tan};
+    FOR_EACH_CASE (number, 3) {
+        Host *x = hard_angles(), *y = new_host(x->type, x->dims);
+        for (size_t i = 0; i < x->count; i++)
+            y->values[i] = references[number % 3](x->values[i]);
+        EXPECT_OP(.type = types[number % 3], .inputs = {x}, .everywhere = true, .outputs = {y},
+                  .relative = 2e-6);
     }
 }
 
@@ -177,6 +203,7 @@ TEST(an_empty_tensor_stays_empty)
 }
 
 SUITE(cmocka_unit_test(functions_are_accurate_everywhere),
+      cmocka_unit_test(angles_of_any_size_are_reduced_exactly),
       cmocka_unit_test(attributes_reach_each_run),
       cmocka_unit_test(special_values_are_found_and_cast),
       cmocka_unit_test(integers_and_truths_keep_their_type),

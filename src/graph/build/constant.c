@@ -14,16 +14,21 @@ static void *allocate_elements(const fk_value *value, fk_error *error)
                               element_size(value->type), error);
 }
 
+fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type)
+{
+    fk_value *value = fk_value_new(graph, dims, type);
+    value->is_constant = true;
+    value->data = allocate_elements(value, graph->job.error);
+    fk_graph_insist(graph, value->data);
+    return value;
+}
+
 fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *data)
 {
     size_t count = fk_dims_count(&dims);
     if (count && !data)
         fk_graph_fail(graph, FK_ERROR_ARGUMENT, "a constant needs its data");
-    fk_value *value = fk_value_new(graph, dims, type);
-    value->is_constant = true;
-    value->data = allocate_elements(value, graph->job.error);
-    fk_graph_insist(graph, value->data);
-
+    fk_value *value = fk_constant_blank(graph, dims, type);
     int64_t *ints = value->data;
     if (type == FK_TYPE_INT32 || type == FK_TYPE_BOOL)
         for (size_t i = 0; i < count; i++)

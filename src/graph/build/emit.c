@@ -133,6 +133,8 @@ static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_
     shape = fk_checked_dims(graph, fk_dims_shape(&shape));
     if (fk_dims_count(&shape) == 0)
         return fk_constant_new(graph, shape, type, NULL);
+    if (fk_op_suits_host(kernel, shape, type))
+        return fk_op_compute(kernel, shape, type);
 
     Node *node = fk_node_new(graph, kernel->op->context->label);
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);

@@ -114,6 +114,9 @@ const char *fk_value_text(Job *job, const fk_value *value);
 
 /* constant.c */
 
+/* Its `data` is for the caller to fill. */
+fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type);
+
 /* `data` is as for fk_graph_constant. */
 fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *data);
 

@@ -2,7 +2,7 @@
  *
  * An operator is a row of its family's table and a planner. The planner checks the inputs and the
  * attributes, works out the shape, and says which kernels and views compute the result. It makes
- * no GL call and does no arithmetic on elements. It runs as a job: a failure does not return. */
+ * no GL call. It runs as a job: a failure does not return. */
 #ifndef FK_GRAPH_BUILD_OP_H
 #define FK_GRAPH_BUILD_OP_H
 
@@ -50,11 +50,15 @@ struct Op {
     int output_count;   /* as many as the caller asks for */
     fk_limits limits;   /* the device's: loop_iterations is 0 if there is no budget */
     Tuning tuning;
+    bool unchecked; /* as the graph's desc has it */
     struct OpContext *context;
 };
 
 /* The message gets the node's name and type in front. */
 _Noreturn void fk_op_fail(Op *op, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* For constants that would be a fault in a run. In an unchecked graph it returns. */
+void fk_op_fault(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Values */
 
@@ -73,6 +77,9 @@ int fk_op_product(Op *op, const Dims *dims, int from, int to);
 
 /* Fails unless it is a size: from 0 to the largest int. */
 int fk_op_size(Op *op, int64_t size);
+
+/* Fails if no texture holds so many elements. Ask before making a table of that size. */
+void fk_op_check_size(Op *op, Dims shape);
 
 /* A negative axis counts from the end. Fails outside the rank. */
 int fk_op_axis(Op *op, int64_t axis, int rank);
@@ -120,13 +127,47 @@ fk_value *fk_op_tensor(Op *op, const char *name); /* NULL if it is left out */
 /* The position of the text among the choices; 0 if it is left out. */
 int fk_op_choice(Op *op, const char *name, fk_names choices);
 
+/* Twins. A kernel's twin computes an element as the kernel does, but on the host and with integers
+ * of 64 bits. It takes the kernel's place if the inputs are constant integers, or the short lists
+ * of floats that exporters make of them. */
+
+typedef union Number {
+    int64_t integer;
+    float real;
+} Number;
+
+/* What a twin is asked for, in row-major order. */
+typedef struct Element {
+    Op *op;
+    fk_value *const *inputs;
+    int input_count;
+    const void *settings;
+    fk_type type; /* An int32 that the twin returns wraps. */
+    Dims dims;
+    int index[FK_MAX_RANK];
+} Element;
+
+typedef Number Twin(const Element *element);
+
+/* As X(index) and X() in a kernel. */
+Number fk_number_at(const fk_value *input, const int *index);
+Number fk_operand(const Element *element, int input);
+
+/* Steps in row-major order; false after the last index. */
+bool fk_next_index(const Dims *dims, int *index);
+
+/* The low 32 bits for an int32, and else the number. */
+int64_t fk_wrapped(fk_type type, int64_t number);
+
 /* Results */
 
 /* A kernel of glsl-lib/ops, being set up. Start with `OpKernel kernel = {.op = op, .file = ...}`.
  * The file may @include others of that folder. */
 typedef struct OpKernel {
     Op *op;
-    const char *file; /* such as "conv.glsl" */
+    const char *file;     /* such as "conv.glsl" */
+    Twin *twin;           /* may be NULL */
+    const void *settings; /* for the twin */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;
     VECTOR(int) quad_axes; /* of each input, or -1 */
@@ -148,8 +189,13 @@ void fk_op_define_ints(OpKernel *kernel, const char *name, const int *items, int
 void fk_op_set_floats(OpKernel *kernel, const char *name, const float *items, int count);
 void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, int count);
 
-/* Adds the kernel to the graph, with T defined as float or int by `type`. */
+/* Adds the kernel to the graph, with T defined as float or int by `type`; or what its twin gives.
+ */
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
+
+/* The two halves of what fk_op_emit does with a twin, for work that takes several kernels. */
+bool fk_op_suits_host(const OpKernel *kernel, Dims shape, fk_type type);
+fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type);
 
 /* As fk_op_emit, for a partial result: it is never stored with less than full precision. */
 fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type);

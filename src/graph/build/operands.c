@@ -14,6 +14,18 @@ void fk_op_fail(Op *op, fk_status status, const char *format, ...)
     fk_escape(op->job);
 }
 
+void fk_op_fault(Op *op, const char *format, ...)
+{
+    if (op->unchecked)
+        return;
+    fk_error_set(op->job->error, FK_ERROR_CHECK, "%s", "");
+    va_list arguments;
+    va_start(arguments, format);
+    fk_error_vappend(op->job->error, format, arguments);
+    va_end(arguments);
+    fk_escape(op->job);
+}
+
 int fk_op_size(Op *op, int64_t size)
 {
     if (size < 0)
@@ -30,6 +42,14 @@ int fk_op_product(Op *op, const Dims *dims, int from, int to)
     for (int axis = from; axis < to; axis++)
         product = fk_op_size(op, (int64_t)product * dims->sizes[axis]);
     return product;
+}
+
+void fk_op_check_size(Op *op, Dims shape)
+{
+    int side = op->limits.texture_size;
+    if (fk_op_product(op, &shape, 0, shape.rank) / QUAD > (int64_t)side * side)
+        fk_op_fail(op, FK_ERROR_LIMIT, "%s does not fit in a texture of %d by %d",
+                   fk_shape_text(fk_dims_shape(&shape)).text, side, side);
 }
 
 int fk_op_axis(Op *op, int64_t axis, int rank)

@@ -141,6 +141,7 @@ static fk_value **plan(fk_graph *graph, Job *scratch, const char *label, const f
              .output_count = (int)count,
              .limits = graph->device->limits,
              .tuning = graph->tuning,
+             .unchecked = graph->desc.unchecked,
              .context = &context};
     if (op.opset < op.row->first_opset || op.opset > LATEST_OPSET)
         fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "opset %d is not supported, only %d to %d", op.opset,

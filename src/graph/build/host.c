@@ -1,0 +1,87 @@
+/* Computing constants on the host, where integers have 64 bits and nothing is compiled. */
+#include "graph/build/context.h"
+
+/* Exporters scale sizes in floats, and a list such as Pad's has two numbers for each axis. */
+enum { LONGEST_FLOAT_LIST = 2 * FK_MAX_RANK };
+
+static bool is_short(const Dims *dims)
+{
+    return fk_dims_count(dims) <= LONGEST_FLOAT_LIST;
+}
+
+bool fk_op_suits_host(const OpKernel *kernel, Dims shape, fk_type type)
+{
+    if (!kernel->twin)
+        return false;
+    for (size_t i = 0; i < kernel->inputs.count; i++) {
+        const fk_value *input = kernel->inputs.items[i];
+        if (!input->is_constant)
+            return false;
+        if (input->type == FK_TYPE_FLOAT32 && type != FK_TYPE_INT64 &&
+            !(input->base->data && is_short(&input->view.dims) && is_short(&shape)))
+            return false;
+    }
+    return true;
+}
+
+bool fk_next_index(const Dims *dims, int *index)
+{
+    for (int axis = dims->rank - 1; axis >= 0; axis--) {
+        if (++index[axis] < dims->sizes[axis])
+            return true;
+        index[axis] = 0;
+    }
+    return false;
+}
+
+Number fk_number_at(const fk_value *value, const int *index)
+{
+    int64_t offset = value->view.offset;
+    for (int axis = 0; axis < value->view.dims.rank; axis++)
+        offset += (int64_t)index[axis] * value->view.strides[axis];
+    const void *data = value->base->data;
+    return value->type == FK_TYPE_FLOAT32 ? (Number){.real = ((const float *)data)[offset]}
+                                          : (Number){.integer = ((const int64_t *)data)[offset]};
+}
+
+/* An axis of size 1 has stride 0, so any index serves. */
+Number fk_operand(const Element *element, int input)
+{
+    const fk_value *value = element->inputs[input];
+    return fk_number_at(value, element->index + element->dims.rank - value->view.dims.rank);
+}
+
+int64_t fk_wrapped(fk_type type, int64_t number)
+{
+    if (type != FK_TYPE_INT32)
+        return number;
+    uint32_t bits = (uint32_t)number;
+    return bits > INT32_MAX ? bits - (INT64_C(1) << 32) : bits;
+}
+
+fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
+{
+    Op *op = kernel->op;
+    fk_graph *graph = op->context->graph;
+    shape = fk_checked_dims(graph, fk_dims_shape(&shape));
+    fk_op_check_size(op, shape);
+    for (size_t i = 0; i < kernel->inputs.count; i++)
+        fk_constant_elements(kernel->inputs.items[i]->base);
+
+    fk_value *result = fk_constant_blank(graph, shape, type);
+    Element element = {.op = op,
+                       .inputs = kernel->inputs.items,
+                       .input_count = (int)kernel->inputs.count,
+                       .settings = kernel->settings,
+                       .type = type,
+                       .dims = shape};
+    for (size_t i = 0, count = fk_dims_count(&shape); i < count; i++) {
+        Number number = kernel->twin(&element);
+        if (type == FK_TYPE_FLOAT32)
+            ((float *)result->data)[i] = number.real;
+        else
+            ((int64_t *)result->data)[i] = fk_wrapped(type, number.integer);
+        fk_next_index(&shape, element.index);
+    }
+    return result;
+}

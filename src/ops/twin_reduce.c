@@ -1,0 +1,127 @@
+/* Reductions and searches of integer constants, on the host. Their windows have no padding. */
+#include <math.h>
+
+#include "ops/twins.h"
+
+/* Over the elements of one window. */
+typedef struct Walk {
+    const fk_value *x;
+    const Window *window;
+    int origin[FK_MAX_RANK], tap[FK_MAX_RANK], at[FK_MAX_RANK];
+    bool has_more;
+    int64_t number; /* at `at` */
+} Walk;
+
+static Walk start_walk(const Element *element, const Window *window)
+{
+    Walk walk = {element->inputs[0], window,
+                 .has_more = fk_shape_count(fk_dims_shape(&window->size)) > 0};
+    for (int axis = 0, kept = 0; axis < window->input.rank; axis++)
+        if (!(window->dropped >> axis & 1))
+            walk.origin[axis] = element->index[kept++];
+    return walk;
+}
+
+static bool step(Walk *walk)
+{
+    if (!walk->has_more)
+        return false;
+    for (int axis = 0; axis < walk->window->input.rank; axis++)
+        walk->at[axis] = walk->origin[axis] + walk->tap[axis];
+    walk->number = fk_number_at(walk->x, walk->at).integer;
+    walk->has_more = fk_next_index(&walk->window->size, walk->tap);
+    return true;
+}
+
+static bool has_zero(Walk walk)
+{
+    while (step(&walk))
+        if (walk.number == 0)
+            return true;
+    return false;
+}
+
+static int64_t combined(Op *op, fk_type type, Walk walk, const Reduction *reduction)
+{
+    const int64_t identities[] = {
+        [COMBINE_PRODUCT] = 1,
+        [COMBINE_MAX] = type == FK_TYPE_INT32 ? INT32_MIN : INT64_MIN,
+        [COMBINE_MIN] = type == FK_TYPE_INT32 ? INT32_MAX : INT64_MAX,
+    };
+    if (reduction->combiner == COMBINE_PRODUCT && has_zero(walk))
+        return 0; /* however large the factors before it */
+    int64_t total = identities[reduction->combiner];
+    while (step(&walk)) {
+        int64_t term = walk.number;
+        if (reduction->term == TERM_MAGNITUDE)
+            term = fk_exact_magnitude(op, type, term);
+        else if (reduction->term == TERM_SQUARE)
+            term = fk_exact_product(op, type, term, term);
+        switch (reduction->combiner) {
+        case COMBINE_SUM: total = fk_exact_sum(op, type, total, term); break;
+        case COMBINE_PRODUCT: total = fk_exact_product(op, type, total, term); break;
+        case COMBINE_MAX: total = fk_larger(total, term); break;
+        case COMBINE_MIN: total = fk_smaller(total, term); break;
+        }
+    }
+    return total;
+}
+
+static int64_t whole_root(int64_t square)
+{
+    int64_t root = llround(sqrt((double)square));
+    return root && root > square / root ? root - 1 : root;
+}
+
+static int64_t log_sum_exp(const Element *element, Walk walk)
+{
+    int64_t largest = fk_operand(element, 1).integer;
+    double total = 0;
+    while (step(&walk))
+        total += exp(-(double)((uint64_t)largest - (uint64_t)walk.number));
+    double excess = log(total);
+    int64_t floored = fk_exact_sum(element->op, FK_TYPE_INT64, largest, (int64_t)excess);
+    return floored + (floored < 0 && excess > floor(excess));
+}
+
+/* Only a plain total wraps. */
+static int64_t finished(const Element *element, const ReduceSettings *settings)
+{
+    Op *op = element->op;
+    Walk walk = start_walk(element, settings->window);
+    Finish finish = settings->reduction->finish;
+    if (finish == FINISH_SHIFTED_LOGARITHM)
+        return log_sum_exp(element, walk);
+    int64_t total = combined(op, finish == FINISH_NONE ? element->type : FK_TYPE_INT64, walk,
+                             settings->reduction);
+    switch (finish) {
+    case FINISH_MEAN: return total / (int64_t)fk_shape_count(fk_dims_shape(&walk.window->size));
+    case FINISH_ROOT: return whole_root(total);
+    case FINISH_LOGARITHM: return fk_truncated(op, FK_TYPE_INT64, log((double)total));
+    default: return total;
+    }
+}
+
+Number fk_twin_reduce(const Element *element)
+{
+    int64_t result = finished(element, element->settings);
+    if (result != fk_wrapped(element->type, result))
+        fk_op_fault(element->op, "%lld does not fit in 32 bits", (long long)result);
+    return (Number){result};
+}
+
+Number fk_twin_search(const Element *element)
+{
+    const ReduceSettings *settings = element->settings;
+    const Search *search = settings->search;
+    int64_t wanted = fk_operand(element, 1).integer, found = -1;
+    Walk walk = start_walk(element, settings->window);
+    while ((found < 0 || search->takes_last) && step(&walk)) {
+        if (walk.number != wanted)
+            continue;
+        found = 0;
+        for (int axis = 0; axis < walk.window->input.rank; axis++)
+            found += (int64_t)walk.at[axis] * search->strides[axis];
+    }
+    return (Number){found};
+}

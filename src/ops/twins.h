@@ -1,0 +1,50 @@
+/* The kernels' twins, which compute constants on the host: see Twin in op.h. Each reads its inputs
+ * in the order in which they are bound. */
+#ifndef FK_OPS_TWINS_H
+#define FK_OPS_TWINS_H
+
+#include "ops/reduce.h"
+
+/* twin_elementwise.c */
+
+/* As `type` has them: int32 wraps, and overflow of int64 fails. */
+int64_t fk_exact_sum(Op *op, fk_type type, int64_t a, int64_t b);
+int64_t fk_exact_product(Op *op, fk_type type, int64_t a, int64_t b);
+int64_t fk_exact_magnitude(Op *op, fk_type type, int64_t a);
+
+/* Toward zero. Beyond its range an int32 saturates, and an int64 fails. */
+int64_t fk_truncated(Op *op, fk_type type, double number);
+
+/* Of a function of unary.glsl or binary.glsl; NULL if it has none. */
+Twin *fk_elementwise_twin(const char *function);
+
+/* Of integers. The settings are a bool: whether there is a lower bound. */
+Twin fk_twin_clip;
+
+Twin fk_twin_where;
+
+/* twin_copies.c. The settings are an int, the kernel's AXIS, TIME or UPPER, if it has one. */
+
+Twin fk_twin_concat, fk_twin_gather, fk_twin_gather_elements, fk_twin_gather_nd,
+    fk_twin_reverse_sequence, fk_twin_tile, fk_twin_trilu;
+
+typedef enum PadMode { PAD_CONSTANT, PAD_REFLECT, PAD_EDGE, PAD_WRAP } PadMode;
+
+typedef struct PadSettings {
+    PadMode mode;
+    const int *before;
+} PadSettings;
+
+Twin fk_twin_pad;
+
+/* twin_reduce.c. The second input, if there is one, is the centre or what is wanted. */
+
+typedef struct ReduceSettings {
+    const Window *window;
+    const Reduction *reduction;
+    const Search *search;
+} ReduceSettings;
+
+Twin fk_twin_reduce, fk_twin_search;
+
+#endif
