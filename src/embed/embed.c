@@ -6,7 +6,7 @@
 #include "embed/include.h"
 #include "embed/minify.h"
 #include "embed/outputs.h"
-#include "embed/template.h"
+#include "embed/warnings.h"
 
 typedef struct FileKind {
     const char *extension;
@@ -22,11 +22,6 @@ static const FileKind FILE_KINDS[] = {
     {".cl", LANGUAGE_OPENCL, ""},
 };
 
-/* Other tools take these for shaders. */
-static const char *const FOREIGN_EXTENSIONS[] = {
-    ".vs",    ".fs",   ".gs",   ".vsh",  ".fsh",  ".gsh",   ".csh",   ".glslv", ".glslf", ".hlsl",
-    ".metal", ".mesh", ".task", ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
-
 typedef struct Embedder {
     Embedding *embedding;
     Folder folder;
@@ -38,16 +33,6 @@ typedef struct Embedder {
 bool fk_is_c_identifier(const char *text)
 {
     return *text && !*skip_identifier(text);
-}
-
-/* Once, however many variants give cause. */
-static void warn(Embedder *embedder, const char *text)
-{
-    Embedding *embedding = embedder->embedding;
-    for (size_t i = 0; i < embedding->warnings.count; i++)
-        if (strcmp(embedding->warnings.items[i], text) == 0)
-            return;
-    PUSH(&embedding->job, embedding->warnings, text);
 }
 
 static void claim_name(Embedder *embedder, const char *text, Location at)
@@ -65,29 +50,11 @@ static void claim_name(Embedder *embedder, const char *text, Location at)
     fk_map_set(job, &embedder->named_at, name, (void *)at);
 }
 
-/* Text from a web page has them. They look like spaces, but few compilers take them as such. */
-static void warn_of_no_break_space(Embedder *embedder, Language language)
-{
-    static const char no_break_space[] = "\xC2\xA0";
-    Job *job = embedder->folder.job;
-    Scanner scanner = {.language = language, .at = fk_draft_text(&embedder->result).start};
-    const char *found = NULL;
-    for (Lexeme next; !found && (next = fk_scan(&scanner)).kind != LEXEME_END;)
-        if (next.kind == LEXEME_WORD || next.kind == LEXEME_NUMBER)
-            found = find_in(next.text, no_break_space);
-    if (!found)
-        return;
-    Position at = fk_locate(job, fk_draft_origin(&embedder->result, found));
-    warn(embedder, fk_format_string(
-                       job, "%s:%d has a no-break space (U+00A0) in its code; type an ordinary one",
-                       at.source->name, at.line));
-}
-
 static void add_result(Embedder *embedder, const FileKind *kind, const char *name, Location at)
 {
     Job *job = embedder->folder.job;
     Span text = fk_draft_text(&embedder->result);
-    warn_of_no_break_space(embedder, kind->language);
+    fk_warn_of_no_break_space(embedder->embedding, &embedder->result, kind->language);
     EmbeddedShader shader = {.name = name, .extension = kind->extension, .named_at = at};
     shader.text = embedder->folder.desc->minify
                       ? fk_minify_tokens(&embedder->result, kind->language)
@@ -111,6 +78,7 @@ static void add_variants(Embedder *embedder, const File *file, const FileKind *k
 {
     Includer includer = {&embedder->folder, file, kind->language, UNIFY_LINE_ENDS};
     Template template = fk_template_read(&embedder->folder.names, file->unified, &embedder->shared);
+    fk_warn_of_ignored_parts(embedder->embedding, &template);
     for (size_t i = 0; i < template.variants->items.count; i++) {
         Variant variant = fk_variant_make(&template, template.variants->items.items[i], base);
         claim_name(embedder, variant.name, variant.named_at);
@@ -133,8 +101,6 @@ static void add_file(Embedder *embedder, const char *name, const FileKind *kind)
         add_plain(embedder, file, kind, base);
 }
 
-/* What has had no effect ---------------------------------------------------------------------- */
-
 static void warn_of_no_shader(Embedder *embedder)
 {
     if (embedder->embedding->shaders.count)
@@ -144,31 +110,8 @@ static void warn_of_no_shader(Embedder *embedder)
             embedder->folder.desc->folder);
     for (size_t i = 0; i < COUNT_OF(FILE_KINDS); i++)
         fk_putf(&text, " %s", FILE_KINDS[i].extension);
-    warn(embedder, fk_text_string(&text));
+    fk_warn(embedder->embedding, fk_text_string(&text));
 }
-
-static void warn_of_foreign_shader(Embedder *embedder, const char *name)
-{
-    Folder *folder = &embedder->folder;
-    for (size_t i = 0; i < COUNT_OF(FOREIGN_EXTENSIONS); i++)
-        if (has_extension(name, FOREIGN_EXTENSIONS[i]) && !fk_folder_has_read(folder, name))
-            warn(embedder,
-                 fk_format_string(folder->job, "%s is passed over: no %s file is embedded", name,
-                                  FOREIGN_EXTENSIONS[i]));
-}
-
-static void warn_of_idle_guard(Embedder *embedder, const EmbedGuard *guard)
-{
-    Embedding *embedding = embedder->embedding;
-    for (size_t i = 0; i < embedding->shaders.count; i++)
-        if (ends_with(embedding->shaders.items[i].name, guard->suffix))
-            return;
-    warn(embedder, fk_format_string(&embedding->job,
-                                    "--guard %s=%s matches nothing: no shader's name ends in %s",
-                                    guard->suffix, guard->condition, guard->suffix));
-}
-
-/* The whole folder ---------------------------------------------------------------------------- */
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -220,9 +163,9 @@ static void embed(void *argument)
 
     warn_of_no_shader(embedder);
     for (size_t i = 0; i < files.count; i++)
-        warn_of_foreign_shader(embedder, files.items[i]);
+        fk_warn_of_foreign_shader(embedding, folder, files.items[i]);
     for (size_t i = 0; i < folder->desc->guard_count; i++)
-        warn_of_idle_guard(embedder, &folder->desc->guards[i]);
+        fk_warn_of_idle_guard(embedding, &folder->desc->guards[i]);
 }
 
 bool fk_embed(Embedding *embedding, const EmbedDesc *desc, fk_error *error)

@@ -44,7 +44,7 @@ typedef struct Embedding {
     Job job;                        /* holds all the rest */
     VECTOR(EmbeddedShader) shaders; /* in the order of their names */
     Paths files_read;
-    VECTOR(const char *) warnings; /* of what was probably meant to have an effect, and has none */
+    VECTOR(const char *) warnings;
     const char *source, *header;
     const char *depfile; /* NULL unless it is asked for */
 } Embedding;

@@ -63,6 +63,18 @@ static bool find_block(Job *job, const Source *file, const char *name, Span *blo
     return true;
 }
 
+static Location find_repeated_block(const Source *file)
+{
+    Span text = span_of(file->text), rest = text;
+    for (Marker opening, closing; find_marker(rest, BLOCK.opening, &opening);
+         rest.start = opening.whole.end)
+        if (starts_line(text.start, opening.whole.start) &&
+            find_named((Span){text.start, opening.whole.start}, BLOCK.closing, opening.name,
+                       &closing))
+            return opening.whole.start;
+    return NULL;
+}
+
 bool fk_is_template(Job *job, const Source *file)
 {
     Span text = span_of(file->text), rest = text, block;
@@ -109,7 +121,7 @@ static const PythonValue *read_variants(Names *names, Span block)
 Template fk_template_read(Names *names, const Source *file, const Snippets *shared)
 {
     Job *job = names->job;
-    Template template = {.job = job};
+    Template template = {.job = job, .repeated_block = find_repeated_block(file)};
     Span block = {file->text, file->text};
     find_block(job, file, "VARIANTS", &block);
     template.variants = read_variants(names, block);

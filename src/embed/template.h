@@ -18,6 +18,8 @@ typedef struct Template {
     const PythonValue *replacements; /* the REPL_TEMPLATES dictionary, or NULL */
     Snippets snippets;
     Span shader;
+    Location
+        repeated_block; /* the first that is ignored for having an earlier one's name, or NULL */
 } Template;
 
 /* Whether the file has a VARIANTS block. In any file, a block that is not closed is an error. */

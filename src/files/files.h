@@ -21,6 +21,7 @@ typedef struct HostTensor {
     int64_t *wide; /* NULL unless an integer does not fit in `ints`; then all of them are here */
     int depth;     /* 8 or 16: the bits of the picture that it was read from, or is to be saved as.
                       With 0 it is from no picture, and is saved in 8. */
+    bool is_mask;  /* its integers are bools, so in a picture 1 is white */
 } HostTensor;
 
 static inline fk_shape host_tensor_shape(const HostTensor *tensor)

@@ -92,6 +92,16 @@ static bool check_header(Decoder *decoder)
                         decoder->path, jpeg->image_width, jpeg->image_height, MAX_PIXELS);
 }
 
+/* A progressive file that was cut between two scans decodes without complaint, to a blur. */
+static void check_scans(Decoder *decoder)
+{
+    const struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    for (int component = 0; jpeg->coef_bits && component < jpeg->num_components; component++)
+        for (int i = 0; i < DCTSIZE2; i++)
+            if (jpeg->coef_bits[component][i] != 0)
+                fail(decoder, "the file is truncated: it lacks some of its scans");
+}
+
 static bool read_picture(Decoder *decoder, const Bytes *file)
 {
     j_decompress_ptr jpeg = &decoder->jpeg;
@@ -104,6 +114,7 @@ static bool read_picture(Decoder *decoder, const Bytes *file)
         return false;
 
     jpeg_start_decompress(jpeg);
+    check_scans(decoder);
     Picture *picture = &decoder->picture;
     *picture = (Picture){.height = (int)jpeg->output_height,
                          .width = (int)jpeg->output_width,

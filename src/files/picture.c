@@ -71,6 +71,8 @@ static int depth_of(const HostTensor *tensor)
 /* It may lie outside the depth's range, or be NaN. */
 static double nearest_level(const HostTensor *tensor, size_t offset)
 {
+    if (tensor->is_mask)
+        return host_tensor_integer(tensor, offset) ? top_level(depth_of(tensor)) : 0;
     if (tensor->dtype == FK_INT32)
         return (double)host_tensor_integer(tensor, offset);
     return round((double)tensor->floats[offset] * top_level(depth_of(tensor)));

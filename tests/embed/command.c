@@ -129,6 +129,17 @@ TEST(says_what_has_had_no_effect)
     ASSERT_CONTAINS(SHELL(0, "touch d/a.VS;" EMBED).err, "warning: a.VS is passed over");
 }
 
+TEST(points_out_what_a_template_ignores)
+{
+    SHELL(0, "mkdir d");
+    write_text("d/a.cl", "#define(VARIANTS)\n[{'REPL': {'T': 1}}]\n#end(VARIANTS)\n"
+                         "#define(SHADER)\n{{T}}\n#end(SHADER)\n#define(SHADER)\n#end(SHADER)\n");
+    const char *said = SHELL(0, EMBED).err;
+    ASSERT_CONTAINS(said, "d/a.cl: the key REPL is ignored");
+    ASSERT_CONTAINS(said, "d/a.cl:7: this block is ignored");
+    assert_string_equal(SHELL(0, "fragkit embed samples/embed/shaders -o s.c").err, "");
+}
+
 TEST(points_out_a_no_break_space_in_code)
 {
     SHELL(0, "mkdir d");
@@ -152,5 +163,6 @@ SUITE(IN_SCRATCH(dumps_each_shader_as_it_is_embedded),
       IN_SCRATCH(finds_a_cycle_however_its_files_are_spelled),
       IN_SCRATCH(knows_a_file_with_pragma_once_by_whatever_path_it_is_reached),
       IN_SCRATCH(pragma_once_holds_whichever_arms_the_host_takes),
-      IN_SCRATCH(says_what_has_had_no_effect), IN_SCRATCH(points_out_a_no_break_space_in_code),
+      IN_SCRATCH(says_what_has_had_no_effect), IN_SCRATCH(points_out_what_a_template_ignores),
+      IN_SCRATCH(points_out_a_no_break_space_in_code),
       IN_SCRATCH(a_guard_cannot_reach_beyond_its_line))

@@ -18,3 +18,8 @@ endfunction()
 
 fragkit_files_test(files other_writers.py)
 fragkit_files_test(files-pictures pictures.py)
+# Once more on OpenGL ES 2.0 with no float textures, where values pass through bytes.
+fragkit_files_test(files-pictures-es2 pictures.py)
+set(bare_es20 MESA_GLES_VERSION_OVERRIDE=2.0
+              "MESA_EXTENSION_OVERRIDE=-GL_OES_texture_float -GL_OES_texture_half_float")
+set_tests_properties(files-pictures-es2 PROPERTIES ENVIRONMENT "${bare_es20}")

@@ -5,6 +5,7 @@ Reads photographs that Pillow wrote, and has Pillow read the pictures that the c
 
 import io
 import itertools
+import os
 import struct
 import subprocess
 import sys
@@ -96,6 +97,9 @@ class Jpeg(Case):
                     self.assert_refused(contents[:size], "cannot read -: ")
             self.assert_refused(contents[:-20], "truncated")
             self.assert_refused(contents[:-20] + END, "premature end")
+        scans = jpeg(progressive=True).split(START_OF_SCAN)
+        for count in range(2, len(scans)):
+            self.assert_refused(START_OF_SCAN.join(scans[:count]) + END, "lacks some of its scans")
 
     def test_damage_to_the_pixels_is_refused(self) -> None:
         plain = jpeg()
@@ -138,7 +142,8 @@ class PngOrientation(Case):
 
 class Saving(Case):
     COPY = "float process() { return A(); }"
-    TARGETS = ("es300", "gl330", "es100")
+    ONLY_ES2 = os.environ.get("MESA_GLES_VERSION_OVERRIDE") == "2.0"
+    TARGETS = ["es100"] if ONLY_ES2 else ["es300", "gl330", "es100"]
 
     def setUp(self) -> None:
         if subprocess.run([FRAGKIT, "info"], capture_output=True).returncode:
@@ -247,4 +252,4 @@ class Saving(Case):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    unittest.main(argv=sys.argv[:1], defaultTest="Saving" if Saving.ONLY_ES2 else None)
