@@ -1,4 +1,4 @@
-// The checked mode: a fragment keeps its first fault, and reports that instead of its result.
+// A checker: a fragment keeps its first fault, and reports that instead of its result.
 // passes/guard/guard.c calls these routines with the number of a site, counted from 1, and
 // generate/check.c reads the report.
 
@@ -18,14 +18,15 @@ void fk_fault(int site, ivec4 values, ivec4 more_values) {
 
 void fk_check_discard() { fk_halted = true; }
 
-// Tensor indices. An accessor does not know its caller, so it leaves a note for it to claim.
+// Tensor indices. An accessor does not know its caller, so it leaves a note that a guarded caller
+// claims. The driver removes the notes of the others.
 
 bool fk_note_pending = false;
 ivec4 fk_noted = ivec4(0);
 ivec4 fk_more_noted = ivec4(0);
 
-void fk_note_index(int a, int b, int c, int d, int e, int f, int g, int h) {
-    fk_note_pending = true;
+void fk_note_index(bool is_outside, int a, int b, int c, int d, int e, int f, int g, int h) {
+    fk_note_pending = is_outside;
     fk_noted = ivec4(a, b, c, d);
     fk_more_noted = ivec4(e, f, g, h);
 }
@@ -71,6 +72,25 @@ int fk_check_axis(int site, int axis, int rank) {
 CHECK_DIVISORS(int, ivec)
 CHECK_DIVISORS(uint, uvec)
 
+// What operators expect (expect.glsl), and what storage f16 holds.
+
+void fk_check_expected(int site, int index, int least, int most) {
+    if (index < least || index > most) fk_fault(site, ivec4(index, least, most, 0), ivec4(0));
+}
+
+void fk_check_expected(int site, bool holds) {
+    if (!holds) fk_fault(site, ivec4(0), ivec4(0));
+}
+
+void fk_check_expected(int site, int divisor) { fk_check_expected(site, divisor != 0); }
+
+// From 65520 on, the nearest half is infinite. An infinity or a NaN is stored as it is.
+void fk_check_half(int site, int lane, float result) {
+    if (fk_halted || !(abs(result) >= 65520.0 && abs(result) <= 3.4028234e38)) return;
+    fk_fault(site, ivec4(0), ivec4(0));
+    fk_fault_lane = lane;
+}
+
 // Loops. A driver that cuts a loop short does so below its own optimiser, which would remove any
 // flag that the loop set on its way out. But once the driver's budget is spent, every later loop
 // ends after one trip. So a canary loop tells whether it happened, and the last loop that kept
@@ -115,31 +135,43 @@ void fk_check_element(int lane) {
     if (fk_last_loop_lane < 0) fk_last_loop_lane = lane;
 }
 
-// There is one canary for the whole fragment, since llvmpipe's compile time multiplies with each
-// loop in a row. A fault that no loop has outlasted may come of the wrong values that a cut leaves.
-bool fk_is_cut_short() {
-    bool fault_stands = fk_fault_site != 0 && (fk_last_loop == 0 || fk_looped_since_halt);
-    return !fault_stands && !fk_canary_lives();
-}
-
 // A driver drops the loops whose results are not used, and would then not cut them short as it does
 // in the real run. So main hands its results over, for a draw that never comes.
 
 vec4 fk_kept = vec4(0.0);
+bool fk_reports_kept = false;
 
-void fk_check_keep(vec4 result) { fk_kept += result; }
+void fk_check_keep(vec4 result) {
+    fk_kept += result;
+    fk_reports_kept = fk_draw < 0;
+}
 
-// One int a draw: the code of the fault, or 0; then its eight values; then the trips before a cut.
-vec4 fk_check_report() {
-    bool cut_short = fk_is_cut_short();
+bool fk_is_cut = false;
+
+// There is one canary for the whole fragment, since llvmpipe's compile time multiplies with each
+// loop in a row. A fault that no loop has outlasted may come of the wrong values that a cut leaves.
+void fk_check_cut(int some_loop) {
+    bool fault_stands = fk_fault_site != 0 && (fk_last_loop == 0 || fk_looped_since_halt);
+    fk_is_cut = !fault_stands && !fk_canary_lives();
+    if (!fk_is_cut) return;
+    fk_fault_site = fk_last_loop == 0 ? some_loop : fk_last_loop;
+    fk_fault_lane = fk_last_loop_lane;
+    fk_fault_values = ivec4(0);
+}
+
+bool fk_check_is_clean() { return fk_fault_site == 0 && !fk_reports_kept; }
+
+// The words of a report are the fault's code, or 0; its values; and the trips before a cut. The
+// lane in the code counts on through the layers.
+vec4 fk_check_report(int word, int trips_word) {
     int report = 0;
-    if (fk_draw == 0 && fk_fault_site != 0) report = (fk_fault_site * 4 + fk_fault_lane) * 2;
-    if (fk_draw == 0 && cut_short) report = (fk_last_loop * 4 + fk_last_loop_lane) * 2 + 1;
-    ivec4 values = fk_draw <= 4 ? fk_fault_values : fk_fault_more_values;
-    if (fk_draw == 1 || fk_draw == 5) report = values.x;
-    if (fk_draw == 2 || fk_draw == 6) report = values.y;
-    if (fk_draw == 3 || fk_draw == 7) report = values.z;
-    if (fk_draw == 4 || fk_draw == 8) report = values.w;
-    if (fk_draw == 9 && cut_short) report = fk_trips + 1;
-    return fk_draw < 0 ? fk_kept : fk_int_to_rgba8(report);
+    if (word == 0 && fk_fault_site != 0)
+        report = (fk_fault_site * 32 + fk_fault_lane) * 2 + int(fk_is_cut);
+    ivec4 values = word <= 4 ? fk_fault_values : fk_fault_more_values;
+    if (word == 1 || word == 5) report = values.x;
+    if (word == 2 || word == 6) report = values.y;
+    if (word == 3 || word == 7) report = values.z;
+    if (word == 4 || word == 8) report = values.w;
+    if (word == trips_word) report = fk_is_cut ? fk_trips + 1 : 0;
+    return fk_reports_kept ? fk_kept : fk_int_to_rgba8(report);
 }

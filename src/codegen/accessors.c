@@ -42,12 +42,11 @@ void fk_guard_indices(Request *request, const Indices *indices)
     const Module *module = request->linker->module;
     Text *text = &request->code.text;
     fk_shape shape = request->shape;
-    if (module->check && shape.rank) {
-        fk_put(text, "if (");
+    if ((module->reports & FAULT_BIT(FAULT_TENSOR_INDEX)) && shape.rank) {
+        fk_put(text, "fk_note_index(");
         put_outside(request, indices);
-        fk_put(text, ") fk_note_index(");
         for (int axis = 0; axis < FK_MAX_RANK; axis++)
-            fk_putf(text, "%s%s", axis ? ", " : "", axis < shape.rank ? indices->axes[axis] : "0");
+            fk_putf(text, ", %s", axis < shape.rank ? indices->axes[axis] : "0");
         fk_put(text, ");\n");
     }
     for (int axis = 0; axis < shape.rank && (module->safe || module->check); axis++) {

@@ -48,7 +48,7 @@ const Linker *fk_block_stage(const Linker *root)
         const Linker *stage = root->stages.items[i];
         if (!stage->block)
             continue;
-        if (found || grid->is_flat || grid->quad_axis < 0 || root->module->check ||
+        if (found || grid->is_flat || grid->quad_axis < 0 ||
             !fk_shape_equal(stage->output.shape, root->output.shape) ||
             stage->block->params[1]->type->length != grid->layers)
             fk_fail(root->job, FK_ERROR_UNSUPPORTED, stage->block->at,

@@ -163,8 +163,8 @@ static void put_call(Main *main, int layer, int lane)
          i++, separator = ", ")
         fk_putf(text, "%sresult%d.%c", separator, i + layer, "xyzw"[lane]);
     fk_put(text, ");\n");
-    if (linker->module->check)
-        fk_putf(text, "fk_check_element(%d);\n", lane);
+    if (fk_guards_kernel(linker->module))
+        fk_putf(text, "fk_check_element(%d);\n", layer * QUAD + lane);
 }
 
 static Padding padding_of(Main *main)
@@ -248,7 +248,7 @@ static void put_elements(Main *main)
     int lanes = linker->entry_form == ENTRY_ELEMENT ? grid->lanes : 1;
     /* A main is left to run on the spare texels too, as it would in any other runtime. */
     bool skips_spare = fk_may_have_spare(padding_of(main)) &&
-                       (linker->entry_form != ENTRY_MAIN || linker->module->check);
+                       (linker->entry_form != ENTRY_MAIN || linker->module->reports);
 
     const char *number = NULL;
     main->texel = fk_numbered_indices(code, "0", FK_MAX_RANK);
@@ -293,13 +293,18 @@ static const Output *output_of_result(const Linker *linker, int result)
     return &linker->outputs.items[result / linker->output_grid.layers];
 }
 
+static const char *result_name(Main *main, int result)
+{
+    return main->linker->entry_form == ENTRY_MAIN ? "fk_fragment"
+                                                  : FORMAT(&main->code, "result%d", result);
+}
+
 /* The outputs of ES 1.00 are only mediump, and Mesa rounds them to half precision if they are
  * written under a condition. So where there are several draws, their results meet in a variable
  * first. */
 static int count_staged_attachments(const Linker *linker)
 {
-    if (linker->draw_count == 1 || linker->module->check ||
-        linker->module->target->declares_outputs)
+    if (linker->draw_count == 1 || linker->module->target->declares_outputs)
         return 0;
     int count = 0;
     for (size_t i = 0; i < linker->outputs.count; i++)
@@ -316,27 +321,61 @@ static void put_writes(Main *main)
         fk_putf(&code->text, "vec4 drawn%d = vec4(0.0);\n", i);
     for (int i = 0; i < result_count(linker); i++) {
         const Output *output = output_of_result(linker, i);
-        const char *result =
-            linker->entry_form == ENTRY_MAIN ? "fk_fragment" : FORMAT(code, "result%d", i);
-        /* Were the results dead, the driver would drop the very loops that are being checked. */
-        if (linker->module->check) {
-            fk_putf(&code->text, "fk_check_keep(vec4(%s));\n", result);
-            continue;
-        }
         if (linker->draw_count > 1)
             fk_putf(&code->text, "if (fk_draw == %d) ", output->draw);
         int number = output->attachment + i % main->grid->layers;
         fk_putf(&code->text, "%s = %s;\n",
                 staged ? FORMAT(code, "drawn%d", number)
                        : attachment(linker, number, fk_texel_type(&output->spec)),
-                fk_encoded(code, &output->spec, result));
+                fk_encoded(code, &output->spec, result_name(main, i)));
     }
     for (int i = 0; i < staged; i++)
         fk_putf(&code->text, "%s = drawn%d;\n",
                 attachment(linker, i, fk_vector_type(BASE_FLOAT, 4)), i);
-    if (linker->module->check)
-        fk_putf(&code->text, "%s = fk_check_report();\n",
-                attachment(linker, 0, fk_vector_type(BASE_FLOAT, 4)));
+}
+
+/* Of a texel, only the channels that the texture has are stored. */
+static void put_half_checks(Main *main)
+{
+    Linker *linker = main->linker;
+    Module *module = linker->module;
+    FaultSite site = {FAULT_HALF, linker->entry->at, .stage = linker->front.stage};
+    PUSH(linker->job, module->sites, site);
+    for (int i = 0; i < result_count(linker); i++) {
+        bool is_half = output_of_result(linker, i)->spec.storage == FK_STORAGE_F16;
+        for (int lane = 0; is_half && lane < main->grid->lanes; lane++)
+            fk_putf(&main->code.text, "fk_check_half(%d, %d, %s.%c);\n", (int)module->sites.count,
+                    i % main->grid->layers * QUAD + lane, result_name(main, i), "xyzw"[lane]);
+    }
+}
+
+/* A checker writes the words of its report instead of results: see glsl-lib/check.glsl. */
+static void put_report(Main *main)
+{
+    Linker *linker = main->linker;
+    Module *module = linker->module;
+    Text *text = &main->code.text;
+    if ((module->reports & FAULT_BIT(FAULT_HALF)) && module->writes_halves)
+        put_half_checks(main);
+    int words = module->report_words, trips_word = -1;
+    if (module->reports & FAULT_BIT(FAULT_LOOP)) {
+        FaultSite site = {FAULT_LOOP, linker->entry->at, linker->front.stage, .is_some_loop = true};
+        PUSH(linker->job, module->sites, site);
+        for (int i = 0; i < result_count(linker); i++)
+            fk_putf(text, "fk_check_keep(vec4(%s));\n", result_name(main, i));
+        fk_putf(text, "fk_check_cut(%d);\n", (int)module->sites.count);
+        trips_word = words - 1;
+    }
+    /* Where nothing is wrong, the faults of earlier runs stay. */
+    if (!module->check)
+        fk_put(text, "if (fk_check_is_clean()) discard;\n");
+    int count = fk_words_per_draw(module);
+    for (int i = 0; i < count; i++) {
+        const char *word = count < words ? FORMAT(&main->code, "fk_draw * %d + %d", count, i)
+                                         : FORMAT(&main->code, "%d", i);
+        fk_putf(text, "%s = fk_check_report(%s, %d);\n",
+                attachment(linker, i, fk_vector_type(BASE_FLOAT, 4)), word, trips_word);
+    }
 }
 
 /* Tells the passes the range of what fk_locate_texel has declared. */
@@ -382,7 +421,7 @@ Function *fk_make_main(Linker *linker)
         fk_putf(text, "%s result%d = %s(0);\n", type, i, type);
     }
     put_elements(&main);
-    put_writes(&main);
+    (linker->module->reports ? put_report : put_writes)(&main);
     fk_put(text, "}");
 
     /* In ES 1.00 the real output is only mediump, so the kernel works on a copy. */

@@ -122,6 +122,7 @@ static Function *make_routine(Linker *linker, const Row *row, Input *input, cons
         function->label = fk_name(module->names, fk_format_string(job, "%s%s", name, row->label));
     if (input && row->flags & CAN_FAULT)
         function->reads_input = input->binding;
+    function->is_the_references = row->flags & (REFERENCE | TEXEL_LEVEL);
     if (row->flags & HAS_SIZES) {
         fk_shape *sizes = NEW(job, fk_shape);
         *sizes = request.shape;

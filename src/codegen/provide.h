@@ -27,7 +27,7 @@ const char *fk_element_type_name(Linker *linker, Input *input);
 /* Appends the head of a function with an int for each axis, and returns their names. */
 Indices fk_begin_with_indices(Request *request, const char *result);
 
-/* Appends what safe mode and checked mode do about indices out of range. */
+/* Appends what safe mode and a checker do about indices out of range. */
 void fk_guard_indices(Request *request, const Indices *indices);
 
 /* Fails unless the input broadcasts to the output. */

@@ -34,12 +34,14 @@ bool fk_draw(fk_device *device, const Draw *draw, const Box *box, bool receipt, 
     fk_state_bind_vertices(&device->state);
     fk_state_scissor(&device->state, box);
 
-    receipt = receipt && fk_receipt_begin(device);
+    receipt = (receipt || draw->written_at) && fk_receipt_begin(device);
+    if (!receipt && draw->written_at && !*draw->written_at)
+        *draw->written_at = ++device->last_stamp;
     cover(device, draw->targets[draw->target_count - 1]);
     bool counts = !box || box->width > 0;
     device->stats.draws += counts;
     bool accepted = fk_driver_check(&device->driver, "running a kernel", error);
     if (receipt)
-        fk_receipt_end(device, accepted && counts);
+        fk_receipt_end(device, accepted && counts, draw->written_at);
     return accepted;
 }

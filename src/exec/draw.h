@@ -12,6 +12,9 @@ typedef struct Draw {
     size_t input_count;
     Texture *const *targets; /* as fk_framebuffer_bind takes them */
     int target_count;
+    /* For a draw that should write nothing. If it may have, this is set to when, unless it is set
+     * already: at once, or by fk_receipts_collect. */
+    uint64_t *written_at;
 } Draw;
 
 /* Runs the program over the texels in `box`, or over all if that is NULL. With a `receipt`,

@@ -92,6 +92,12 @@ bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *na
     return true;
 }
 
+const double *fk_parameters_get(const Parameters *parameters, const char *name, size_t count)
+{
+    const Value *value = find_value(parameters, name);
+    return value && value->count == count ? value->numbers : NULL;
+}
+
 void fk_parameters_free(fk_device *device, Parameters *parameters)
 {
     while (parameters->values)
@@ -253,10 +259,11 @@ void fk_parameters_load(const Driver *driver, const Parameters *parameters, cons
                         const GLint *locations)
 {
     for (size_t i = 0; i < shader->parameter_count; i++) {
-        if (locations[i] < 0)
-            continue;
         const fk_parameter *type = &shader->parameters[i].parameter;
-        const Value *value = find_value(parameters, type->name);
+        /* A checker may read one that the real shader has no need of. */
+        const Value *value = locations[i] < 0 ? NULL : find_value(parameters, type->name);
+        if (!value)
+            continue;
         for (size_t k = 0; k < value->count; k++)
             value->words[k] = to_word(type->scalar, value->numbers[k]);
         load_uniform(&driver->gl, locations[i], type, value->words);

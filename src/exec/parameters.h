@@ -13,9 +13,19 @@ typedef struct Parameters {
     uint64_t version; /* Rises with each change. */
 } Parameters;
 
+/* A kernel's part of the parameters of a shader, which may be fused from several. */
+typedef struct ParameterShare {
+    Parameters *values;
+    fk_shader declared; /* only the parameters, by the kernel's own names for them */
+    size_t first;       /* among the shader's */
+} ParameterShare;
+
 /* `items` are floats, int32_t or doubles, as `kind` says. */
 bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *name, ValueKind kind,
                        const void *items, size_t count, fk_error *error);
+
+/* NULL unless it is set, to so many numbers. */
+const double *fk_parameters_get(const Parameters *parameters, const char *name, size_t count);
 
 /* A value whose name the shader does not declare is reported once, and dropped: nothing else
  * could remove it, and it would fail every later run. */

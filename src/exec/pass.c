@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "exec/bands.h"
+#include "generate/checker.h"
 #include "runtime/device.h"
 
 static GLint locate(const fk_device *device, const Pass *pass, const char *uniform)
@@ -14,7 +15,7 @@ bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_
     desc->minify = device->minify;
     desc->uniform_sizes |= device->uniform_sizes;
     device->stats.generations++;
-    fk_shader *shader = fk_generate(desc, error);
+    fk_shader *shader = fk_generate_real(desc, error);
     if (!shader)
         return false;
     fk_shader_destroy(pass->shader);
@@ -34,8 +35,11 @@ bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_des
     const fk_shader *shader = pass->shader;
     fk_error failure = {0};
     if (!fk_program_wait(device, pass->program, &failure)) {
-        if (failure.status == FK_ERROR_COMPILE)
-            fk_shader_explain(desc, failure.message, error);
+        if (failure.status == FK_ERROR_COMPILE && desc) {
+            fk_generate_desc real = *desc;
+            real.check = false;
+            fk_shader_explain(&real, failure.message, error);
+        }
         return fk_error_set(error, failure.status, "%s", failure.message);
     }
 
@@ -90,15 +94,12 @@ static void load_tensor_uniforms(const fk_device *device, const Pass *pass)
             device->driver.gl.Uniform1i(pass->sampler_locations[i], unit++);
 }
 
-static Draw describe_draw(const Pass *pass, Texture *const *inputs, Texture *const *targets,
-                          int target_count)
+static Draw with_program(const Pass *pass, Draw draw)
 {
-    return (Draw){.program = pass->program,
-                  .inputs = inputs,
-                  .sampler_locations = pass->sampler_locations,
-                  .input_count = pass->shader->input_count,
-                  .targets = targets,
-                  .target_count = target_count};
+    draw.program = pass->program;
+    draw.sampler_locations = pass->sampler_locations;
+    draw.input_count = pass->shader->input_count;
+    return draw;
 }
 
 bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
@@ -107,68 +108,32 @@ bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs
     fk_program_use(device, pass->program);
     pass->program->stamp = 0;
     load_tensor_uniforms(device, pass);
-    Draw draw = describe_draw(pass, inputs, targets, target_count);
+    Draw draw = with_program(
+        pass, (Draw){.inputs = inputs, .targets = targets, .target_count = target_count});
     return fk_draw(device, &draw, &(Box){0}, !pass->shader->discards, error);
 }
 
-bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
-                  Texture *const *inputs, Texture *const *targets, int target_count,
-                  fk_error *error)
+/* Another kernel with the same shader may have left its own values in the program. */
+void fk_pass_load_shares(fk_device *device, const Pass *pass, const ParameterShare *shares,
+                         size_t count)
 {
-    const GladGLContext *gl = &device->driver.gl;
-    const fk_shader *shader = pass->shader;
     fk_program_use(device, pass->program);
-
-    /* Another kernel with the same shader may have left its own values in the program. */
-    bool stale = pass->program->stamp != pass->stamp;
+    if (pass->program->stamp == pass->stamp)
+        return;
     pass->program->stamp = pass->stamp;
-    if (stale && parameters)
-        fk_parameters_load(&device->driver, parameters, shader, pass->parameter_locations);
-    if (pass->draw_location >= 0)
-        gl->Uniform1i(pass->draw_location, number);
-    if (stale)
-        load_tensor_uniforms(device, pass);
+    for (const ParameterShare *share = shares; share < shares + count; share++)
+        fk_parameters_load(&device->driver, share->values, &share->declared,
+                           pass->parameter_locations + share->first);
+    load_tensor_uniforms(device, pass);
+}
 
-    Draw draw = describe_draw(pass, inputs, targets, target_count);
-    if (fk_draw_within_budget(device, &draw, shader, error))
+bool fk_pass_draw(fk_device *device, const Pass *pass, int number, Draw draw, fk_error *error)
+{
+    if (pass->draw_location >= 0)
+        device->driver.gl.Uniform1i(pass->draw_location, number);
+    draw = with_program(pass, draw);
+    if (fk_draw_within_budget(device, &draw, pass->shader, error))
         return true;
     pass->program->stamp = 0;
     return false;
-}
-
-typedef struct Check {
-    fk_device *device;
-    const Pass *checker;
-    const Parameters *parameters;
-    Texture *const *inputs;
-    Texture target;
-    uint8_t *pixels;
-} Check;
-
-static const uint8_t *draw_for_check(int number, void *user, fk_error *error)
-{
-    Check *check = user;
-    Texture *target = &check->target;
-    bool drawn = fk_texture_clear(check->device, target, error) &&
-                 fk_pass_draw(check->device, check->checker, check->parameters, number,
-                              check->inputs, &target, 1, error) &&
-                 fk_texture_read(check->device, target, (Rows){0, target->height}, FK_FORMAT_RGBA8,
-                                 check->pixels, error) &&
-                 fk_confirm_draws(check->device, error);
-    return drawn ? check->pixels : NULL;
-}
-
-bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,
-                             const Parameters *parameters, Texture *const *inputs, fk_error *error)
-{
-    fk_spec spec = desc->outputs[0];
-    spec.format = FK_FORMAT_RGBA8;
-    Check check = {
-        .device = device, .checker = checker, .parameters = parameters, .inputs = inputs};
-    check.pixels = fk_device_allocate(device, 1, fk_spec_texture_bytes(&spec), error);
-    bool faultless = check.pixels && fk_texture_create(device, &check.target, &spec, error) &&
-                     fk_shader_check(desc, checker->shader, draw_for_check, &check, error);
-    fk_texture_destroy(device, &check.target);
-    fk_device_release(device, check.pixels);
-    return faultless;
 }

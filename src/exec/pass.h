@@ -2,9 +2,8 @@
 #ifndef FK_EXEC_PASS_H
 #define FK_EXEC_PASS_H
 
+#include "exec/draw.h"
 #include "exec/parameters.h"
-#include "gl/objects/program.h"
-#include "gl/objects/texture.h"
 
 typedef struct Pass {
     fk_shader *shader;
@@ -19,7 +18,8 @@ typedef struct Pass {
 bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error);
 
 /* Compile `pass->shader`. Passes that are all started before any is finished compile in parallel,
- * where the driver can. `desc` is what the shader was generated from, to explain a driver's log. */
+ * where the driver can. `desc` is what the shader was generated from, to explain a driver's log;
+ * without it, the log is given as it is. */
 bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error);
 bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_desc *desc,
                             fk_error *error);
@@ -34,20 +34,17 @@ void fk_pass_free(fk_device *device, Pass *pass);
 bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *parameters,
                               fk_error *error);
 
-/* Draw `number` of the shader, with checked parameters, from a texture for each input into
- * `targets` as fk_framebuffer_bind takes them. Without `parameters`, the program has its values. */
-bool fk_pass_draw(fk_device *device, const Pass *pass, const Parameters *parameters, int number,
-                  Texture *const *inputs, Texture *const *targets, int target_count,
-                  fk_error *error);
+/* Loads checked parameters, unless the program has them already. */
+void fk_pass_load_shares(fk_device *device, const Pass *pass, const ParameterShare *shares,
+                         size_t count);
+
+/* Draw `number` of the shader, whose parameters have just been loaded. `draw` needs only its
+ * textures. */
+bool fk_pass_draw(fk_device *device, const Pass *pass, int number, Draw draw, fk_error *error);
 
 /* A draw that touches no texel and needs no parameters. Many drivers make machine code only at the
  * first draw, since it depends on the textures. */
 bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
                      Texture *const *targets, int target_count, fk_error *error);
-
-/* Draws a shader that was generated from `desc` with `check` set, and fails with its first fault.
- */
-bool fk_pass_look_for_faults(fk_device *device, const Pass *checker, const fk_generate_desc *desc,
-                             const Parameters *parameters, Texture *const *inputs, fk_error *error);
 
 #endif

@@ -127,5 +127,5 @@ static void explain(Module *module, void *log)
 
 void fk_shader_explain(const fk_generate_desc *desc, const char *log, fk_error *error)
 {
-    fk_generation_inspect(desc, explain, (void *)(log ? log : ""), error);
+    fk_generation_inspect(desc, (Purpose){0}, explain, (void *)(log ? log : ""), error);
 }

@@ -1,8 +1,10 @@
 /* fk_generate: the shader and its reflection, copied out of the generation into one allocation. */
+#include "generate/checker.h"
 #include "generate/generation.h"
-#include "generate/traits.h"
 #include "glsl/write/write.h"
+#include "layout/layout.h"
 #include "link/linker.h"
+#include "passes/prove/message.h"
 
 typedef struct OwnedShader {
     fk_shader shader;
@@ -93,13 +95,13 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_count = linker->draw_count,
                        .draw_uniform = uniform_name(linker->draw),
                        .texel_level = linker->findings->texel_level,
-                       .discards = linker->discards,
+                       .discards = linker->discards || (module->reports && !module->check),
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
                        .size_count = size_count};
 }
 
-static ShaderTraits find_traits(const Module *module)
+static ShaderTraits find_traits(Module *module)
 {
     const Linker *linker = module->linker;
     bool *is_indexed = NEW_ARRAY(module->job, bool, linker->all_inputs.count);
@@ -108,10 +110,20 @@ static ShaderTraits find_traits(const Module *module)
         if (!input->stage)
             is_indexed[tensors++] = input->is_indexed;
     }
+    size_t site_count = module->reports ? module->sites.count : 0;
+    FaultText *sites = NEW_ARRAY(module->job, FaultText, site_count);
+    for (size_t i = 0; i < site_count; i++)
+        sites[i] = fk_describe_site(module, &module->sites.items[i]);
     return (ShaderTraits){.takes_indices = fk_takes_indices(module->entry),
+                          .has_blocks = fk_block_stage(linker) != NULL,
                           .reads_shapes = linker->findings->reads_shapes,
                           .loop_iterations = linker->findings->loop_iterations,
-                          .input_is_indexed = is_indexed};
+                          .input_is_indexed = is_indexed,
+                          .doubts = module->doubts,
+                          .report_words = module->report_words,
+                          .words_per_draw = fk_words_per_draw(module),
+                          .sites = sites,
+                          .site_count = site_count};
 }
 
 /* Copying is done twice: with no memory, which only measures, and then for good. */
@@ -137,6 +149,21 @@ static const char *copy_string(Copier *copier, const char *text)
 static const int *copy_dims(Copier *copier, fk_shape shape)
 {
     return copy(copier, shape.dims, sizeof *shape.dims * (size_t)shape.rank);
+}
+
+static const FaultText *copy_sites(Copier *copier, const ShaderTraits *traits)
+{
+    FaultText *sites = copy(copier, traits->sites, sizeof *sites * traits->site_count);
+    for (size_t i = 0; i < traits->site_count; i++) {
+        FaultText site = traits->sites[i];
+        const char **strings[] = {&site.file, &site.before, &site.after, &site.subject,
+                                  &site.bounds};
+        for (size_t k = 0; k < COUNT_OF(strings); k++)
+            *strings[k] = copy_string(copier, *strings[k]);
+        if (sites)
+            sites[i] = site;
+    }
+    return sites;
 }
 
 static void copy_shader(Copier *copier, const OwnedShader *original)
@@ -172,6 +199,7 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
     }
     const bool *is_indexed =
         copy(copier, original->traits.input_is_indexed, sizeof *is_indexed * from->input_count);
+    const FaultText *sites = copy_sites(copier, &original->traits);
     const char *draw_uniform = copy_string(copier, from->draw_uniform);
     const char *size_uniform = copy_string(copier, from->size_uniform);
     const int32_t *sizes = copy(copier, from->sizes, sizeof *sizes * from->size_count);
@@ -179,6 +207,7 @@ static void copy_shader(Copier *copier, const OwnedShader *original)
     if (!to)
         return;
     ((OwnedShader *)to)->traits.input_is_indexed = is_indexed;
+    ((OwnedShader *)to)->traits.sites = sites;
     to->inputs = inputs;
     to->outputs = outputs;
     to->parameters = parameters;
@@ -202,11 +231,66 @@ static void finish(Module *module, void *result)
     *(void **)result = copier.memory;
 }
 
-fk_shader *fk_generate(const fk_generate_desc *desc, fk_error *error)
+static fk_shader *generate(const fk_generate_desc *desc, Purpose purpose, fk_error *error)
 {
     void *shader = NULL;
-    fk_generation_inspect(desc, finish, &shader, error);
+    fk_generation_inspect(desc, purpose, finish, &shader, error);
     return shader;
+}
+
+fk_shader *fk_generate(const fk_generate_desc *desc, fk_error *error)
+{
+    return generate(desc, (Purpose){0}, error);
+}
+
+fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error)
+{
+    fk_generate_desc real = *desc;
+    real.check = false;
+    return generate(&real, (Purpose){.defers_faults = desc->check}, error);
+}
+
+/* Guards keep the elements of a texel from sharing their loops, which the driver might then cut
+ * short in the checker alone. */
+static bool would_overrun_loops(const fk_generate_desc *desc, const fk_shader *real)
+{
+    const ShaderTraits *traits = fk_shader_traits(real);
+    int budget = desc->limits.loop_iterations;
+    return budget && traits->doubts.kinds != FAULT_BIT(FAULT_HALF) &&
+           !(traits->doubts.kinds & FAULT_BIT(FAULT_LOOP)) &&
+           traits->loop_iterations * fk_tiling(&real->outputs[0].spec).lanes > budget;
+}
+
+fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *real,
+                               const char *const *labels, fk_error *error)
+{
+    Purpose purpose = {.watched = fk_shader_traits(real)->doubts, .labels = labels};
+    bool may_unpack = !desc->check && !real->texel_level && !fk_shader_traits(real)->has_blocks;
+    purpose.is_unpacked = may_unpack && would_overrun_loops(desc, real);
+    fk_error failure = {0};
+    fk_shader *checker = generate(desc, purpose, &failure);
+    /* A quarter of the code may still be within a limit. */
+    if (failure.status == FK_ERROR_LIMIT && may_unpack && !purpose.is_unpacked &&
+        !(purpose.watched.kinds & FAULT_BIT(FAULT_LOOP))) {
+        purpose.is_unpacked = true;
+        return generate(desc, purpose, error);
+    }
+    if (!checker && error)
+        *error = failure;
+    return checker;
+}
+
+static void note_if_faultless(Module *module, void *is_faultless)
+{
+    *(bool *)is_faultless = !module->doubts.kinds;
+}
+
+bool fk_is_faultless_within(const fk_generate_desc *desc, const Range *bounds)
+{
+    bool is_faultless = false;
+    fk_generation_inspect(desc, (Purpose){.bounds = bounds}, note_if_faultless, &is_faultless,
+                          NULL);
+    return is_faultless;
 }
 
 const ShaderTraits *fk_shader_traits(const fk_shader *shader)

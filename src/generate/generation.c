@@ -10,6 +10,7 @@
 typedef struct Generation {
     Job job;
     const fk_generate_desc *desc;
+    Purpose purpose;
     const fk_registry *registry;
     Names names;
     TokenList *tokens; /* of each stage and of the kernel */
@@ -35,12 +36,27 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     return true;
 }
 
+static const fk_generate_desc *with_unpacked_outputs(Job *job, const fk_generate_desc *desc)
+{
+    fk_generate_desc *copy = memcpy(NEW(job, fk_generate_desc), desc, sizeof *desc);
+    fk_spec *outputs = NEW_ARRAY(job, fk_spec, desc->output_count);
+    for (size_t i = 0; i < desc->output_count; i++)
+        outputs[i] = (fk_spec){.shape = desc->outputs[i].shape,
+                               .dtype = desc->outputs[i].dtype,
+                               .layout = FK_LAYOUT_UNPACKED,
+                               .storage = desc->outputs[i].storage};
+    copy->outputs = outputs;
+    return copy;
+}
+
 static void start(void *argument)
 {
     Generation *generation = argument;
     Job *job = &generation->job;
     generation->names = fk_names_make(job, &generation->registry->names);
     generation->tokens = NEW_ARRAY(job, TokenList, generation->desc->stage_count + 1);
+    if (generation->purpose.is_unpacked)
+        generation->desc = with_unpacked_outputs(job, generation->desc);
 }
 
 /* Some drivers silently end all loops once a fragment has gone round so many times. */
@@ -85,6 +101,40 @@ static void keep_input_limit(const Module *module)
                 module->limits.inputs);
 }
 
+static void take_purpose(Module *module, const Purpose *purpose)
+{
+    Doubts doubts = module->check ? (Doubts){ALL_FAULTS, 0, FK_MAX_RANK} : purpose->watched;
+    bool has_trips = doubts.kinds & FAULT_BIT(FAULT_LOOP);
+    module->reports = doubts.kinds;
+    module->report_words = doubts.kinds ? 1 + doubts.value_count + has_trips : 0;
+    module->defers_faults = purpose->defers_faults || module->reports || purpose->bounds;
+    module->labels = purpose->labels;
+}
+
+static void bound_parameters(const Linker *root, const Range *bounds)
+{
+    for (size_t s = 0; s < root->stages.count; s++) {
+        const Linker *stage = root->stages.items[s];
+        for (size_t i = 0; i < stage->parameters.count; i++) {
+            stage->parameters.items[i]->bounds = bounds;
+            bounds += stage->parameters.items[i]->type->scalars;
+        }
+    }
+}
+
+/* Indices into arrays have been clamped, and what the loops take is known only now. */
+static void close_doubts(Module *module)
+{
+    Doubts *doubts = &module->doubts;
+    doubts->kinds &= ~FAULT_BIT(FAULT_ARRAY_INDEX);
+    if (module->reports || !fk_may_be_cut(module))
+        return;
+    doubts->kinds |= FAULT_BIT(FAULT_LOOP);
+    doubts->causes |= module->loop_causes;
+    if (module->safe && !doubts->value_count)
+        doubts->value_count = 1;
+}
+
 static void attempt(void *argument)
 {
     Generation *generation = argument;
@@ -100,11 +150,20 @@ static void attempt(void *argument)
     module->unchecked = desc->unchecked;
     module->minify = desc->minify;
     module->uniform_sizes = desc->uniform_sizes;
+    take_purpose(module, &generation->purpose);
 
     fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
+    if (generation->purpose.bounds) {
+        bound_parameters(module->linker, generation->purpose.bounds);
+        fk_simplify_and_prove(module);
+        close_doubts(module);
+        generation->inspect(module, generation->user);
+        return;
+    }
     fk_run_passes(module);
     keep_loop_budget(module);
     keep_input_limit(module);
+    close_doubts(module);
     if (module->uniform_sizes)
         fk_lift_sizes(module);
     generation->inspect(module, generation->user);
@@ -123,7 +182,7 @@ static bool run(Generation *generation)
     return false;
 }
 
-bool fk_generation_inspect(const fk_generate_desc *desc,
+bool fk_generation_inspect(const fk_generate_desc *desc, Purpose purpose,
                            void (*inspect)(Module *module, void *user), void *user, fk_error *error)
 {
     if (fk_has_failed(error) || !check_desc(desc, error))
@@ -138,6 +197,7 @@ bool fk_generation_inspect(const fk_generate_desc *desc,
                 .error = error,
                 .sources = registry->job.sources},
         .desc = desc,
+        .purpose = purpose,
         .registry = registry,
         .inspect = inspect,
         .user = user,

@@ -4,9 +4,18 @@
 
 #include "glsl/tree/tree.h"
 
+/* What the runtime asks of a generation, beyond its desc: see checker.h. */
+typedef struct Purpose {
+    bool defers_faults;
+    Doubts watched;   /* If there are any, the shader is a checker for them. */
+    bool is_unpacked; /* The checker takes one element a fragment, however the outputs lie. */
+    const char *const *labels;
+    const Range *bounds; /* With these, the generation ends once it knows its doubts. */
+} Purpose;
+
 /* Generates up to the writer, and calls `inspect` with the module, as part of its job: `inspect`
  * may allocate and fail. False if anything failed. */
-bool fk_generation_inspect(const fk_generate_desc *desc,
+bool fk_generation_inspect(const fk_generate_desc *desc, Purpose purpose,
                            void (*inspect)(Module *module, void *user), void *user,
                            fk_error *error);
 

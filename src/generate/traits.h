@@ -4,13 +4,21 @@
 
 #include <fragkit/generate.h>
 
+#include "glsl/tree/fault.h"
+
 typedef struct ShaderTraits {
-    bool takes_indices;
+    bool takes_indices, has_blocks;
     bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */
     double loop_iterations; /* The most that one element takes, or infinity. */
     /* For each of the shader's inputs: it is read otherwise than as A(), so no stage could stand in
      * for it. */
     const bool *input_is_indexed;
+
+    Doubts doubts; /* of a real shader */
+    /* Of a checker */
+    int report_words, words_per_draw;
+    const FaultText *sites;
+    size_t site_count;
 } ShaderTraits;
 
 /* `shader` is one that fk_generate returned, not a copy. */

@@ -56,6 +56,9 @@ int fk_channel_count(const fk_spec *spec);
 /* The row-major offset of the element in a texel's lane, or -1 for padding. */
 long fk_tiling_element(const Tiling *tiling, long texel, int lane);
 
+/* Likewise in a layout that may have layers, where `texel` counts within one. */
+long fk_element_in(const fk_spec *spec, long texel, int layer, int lane);
+
 /* How many elements along an axis lie at one place of the texture, in its lanes or its layers. */
 int fk_block_size(const fk_spec *spec, int axis);
 

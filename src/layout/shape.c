@@ -2,6 +2,7 @@
 #include "layout/layout.h"
 
 #include <stdio.h>
+#include <string.h>
 
 size_t fk_shape_count(fk_shape shape)
 {
@@ -139,6 +140,25 @@ long fk_tiling_element(const Tiling *tiling, long texel, int lane)
     if (row >= tiling->rows || column >= tiling->columns)
         return -1;
     return (batch * tiling->rows + row) * tiling->columns + column;
+}
+
+long fk_element_in(const fk_spec *spec, long texel, int layer, int lane)
+{
+    int layers = fk_layout_layers(spec->layout), dims[FK_MAX_RANK], rank = spec->shape.rank;
+    if (layers == 1) {
+        Tiling tiling = fk_tiling(spec);
+        return fk_tiling_element(&tiling, texel, lane);
+    }
+    /* A layer lies as a tensor of its own rows would. */
+    memcpy(dims, spec->shape.dims, (size_t)rank * sizeof *dims);
+    long rows = dims[rank - 2], columns = dims[rank - 1];
+    long own_rows = dims[rank - 2] = blocks_in(dims[rank - 2], layers);
+    fk_layout layout = fk_layout_quads(fk_quad_axis(spec->layout, spec->shape), 1);
+    long own = fk_element_in(&(fk_spec){.shape = {dims, rank}, .layout = layout}, texel, 0, lane);
+    long row = own / columns % own_rows * layers + layer;
+    return own < 0 || row >= rows
+               ? -1
+               : (own / columns / own_rows * rows + row) * columns + own % columns;
 }
 
 int fk_block_size(const fk_spec *spec, int axis)

@@ -209,6 +209,7 @@ static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *
         fk_fail(job, FK_ERROR_ARGUMENT, NULL,
                 "a list of inputs or parameters has a count, but is NULL");
     linker->given = given;
+    linker->front.stage = (int)root->stages.count;
     linker->front.is_checked = !root->module->unchecked && !given.source.unchecked;
     fk_declare_inputs(linker);
     fk_declare_parameters(linker);
@@ -275,6 +276,10 @@ void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_regis
 
     module->width = root->output.width;
     module->height = root->output.height;
+    module->shape = root->output.shape;
+    module->computes_elements = root->entry_form == ENTRY_ELEMENT;
+    for (size_t i = 0; i < root->outputs.count; i++)
+        module->writes_halves |= root->outputs.items[i].spec.storage == FK_STORAGE_F16;
     module->entry = desc->stage_count ? fk_fuse_stages(root) : root->entry;
     module->main = fk_make_main(root);
     fk_link_from(root, module->main);

@@ -112,8 +112,7 @@ void fk_plan_outputs(Linker *linker)
         resolve(linker, &linker->outputs.items[i],
                 desc->output_count ? &desc->outputs[i] : &desc->output);
     int layers = linker->output_grid.layers;
-    if (layers > 1 && (linker->outputs.count > 1 || layers > linker->module->limits.outputs ||
-                       linker->module->check))
+    if (layers > 1 && (linker->outputs.count > 1 || layers > linker->module->limits.outputs))
         fk_fail(linker->job, FK_ERROR_UNSUPPORTED, NULL,
                 "this draw cannot write the %d layers of its output's layout", layers);
     assign_draws(linker);

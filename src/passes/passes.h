@@ -8,6 +8,9 @@
  * target. */
 void fk_run_passes(Module *module);
 
+/* The first part of that, which sets the module's `doubts`. */
+void fk_simplify_and_prove(Module *module);
+
 /* What one call of the entry asks of a driver's loop budget. */
 typedef struct LoopCost {
     double known;       /* the iterations of loops that always run to their end */
@@ -18,6 +21,15 @@ typedef struct LoopCost {
 
 /* For a module that has been through the passes. */
 LoopCost fk_loop_cost(Module *module);
+
+enum {
+    SAFE_ITERATIONS = 1 << 20, /* that safe mode gives an element's unbounded loops, at most */
+    /* Of the driver's budget, for the loops that an element enters once its own is spent. */
+    SPARE_ITERATIONS = 64,
+};
+
+/* Whether the driver or safe mode may cut a loop short, unless the module is unchecked. */
+bool fk_may_be_cut(Module *module);
 
 /* For `uniform_sizes`, after all else: sets the module's `sizes` and `size_uniform`. (sizes.c) */
 void fk_lift_sizes(Module *module);

@@ -11,6 +11,7 @@
 #include "passes/guard/guard.h"
 #include "passes/lower/lower.h"
 #include "passes/pipeline.h"
+#include "passes/prove/prove.h"
 #include "passes/tools/walk.h"
 #include "passes/vectorise/vectorise.h"
 
@@ -32,7 +33,7 @@ static bool run(Module *module, Function *function, Pass *pass, const char *name
 
 static bool is_guarded(const Module *module)
 {
-    return module->safe || module->check;
+    return module->safe || module->reports;
 }
 
 static bool needs_trips(const Module *module)
@@ -46,7 +47,8 @@ static bool is_inlined(const Module *module, const Function *function)
     if (function->must_inline)
         return true;
     /* Guarding has to find these calls. */
-    if (is_guarded(module) && (function == module->entry || function->reads_input))
+    if (function == module->entry ? module->safe || fk_guards_kernel(module)
+                                  : is_guarded(module) && function->reads_input)
         return false;
     if (module->passes == FK_PASSES_INLINE_ALL)
         return function->is_inline || !function->is_trusted;
@@ -57,7 +59,8 @@ static void survey_new_functions(Module *module)
 {
     FOR_EACH (Function, function, module->functions) {
         if (function->stage == STAGE_PARSED) {
-            function->is_inline = function != module->main && is_inlined(module, function);
+            function->is_inline = function != module->main && function != module->entry &&
+                                  is_inlined(module, function);
             fk_survey(module, function);
         }
     }
@@ -72,13 +75,11 @@ static bool is_folded(const Module *module, const Function *function)
            (module->passes != FK_PASSES_MINIMAL || !module->target->has_free_loops);
 }
 
-/* Hoisting can hide a loop's counter, and inlining the entry hides the extents of its indices, so
- * trips are counted first. */
+/* Hoisting can hide a loop's counter, so trips are counted first. */
 static void count_before_hoisting(Module *module, Function *function)
 {
     unsigned features = function->features;
-    bool may_hide = (features & (HAS_ORDER_RISK | HAS_INLINE_CALL)) ||
-                    (function == module->entry && function->is_inline);
+    bool may_hide = features & (HAS_ORDER_RISK | HAS_INLINE_CALL);
     if (may_hide && (features & HAS_LOOP) && (needs_trips(module) || (features & HAS_UNROLL)))
         fk_count_trips(module, function);
 }
@@ -127,26 +128,36 @@ static void take_in_new_functions(Module *module)
     simplify_new_functions(module);
 }
 
-/* Of our own routines, only divVec divides by a number of the user's. */
-static bool can_fault(const Function *function)
-{
-    return !function->is_trusted || fk_is_routine(function, "divVec");
-}
-
 /* True if it has to be linked again. */
 static bool guard_new_functions(Module *module)
 {
-    bool has_changed = false;
+    bool has_changed = false, has_lost_effects = false;
     FOR_EACH (Function, function, module->functions) {
         if (function->stage != STAGE_SIMPLIFIED)
             continue;
         if (function->features & HAS_SIZE_CALL)
             fk_check_axes(module, function);
-        if (is_guarded(module) && can_fault(function))
-            has_changed |= run(module, function, fk_pass_guard, "guard");
+        has_lost_effects |= !is_guarded(module) && fk_has_expectations(function);
+        has_changed |= run(module, function, fk_pass_guard, "guard");
+        /* What only fed an expectation can go with it. */
+        if (has_lost_effects && !function->is_trusted) {
+            fk_survey(module, function);
+            run(module, function, fk_pass_fold, "fold");
+        }
         function->stage = STAGE_GUARDED;
     }
     return has_changed;
+}
+
+/* Not before guarding, since it hides the extents of the entry's indices. */
+static void inline_entry(Module *module)
+{
+    Function *main = module->main;
+    module->entry->is_inline = true;
+    fk_survey(module, module->entry);
+    fk_survey(module, main);
+    simplify(module, main);
+    fk_link(module);
 }
 
 static bool lower_new_functions(Module *module)
@@ -174,7 +185,7 @@ static void optimise(Module *module)
         fk_count_all_trips(module);
 }
 
-void fk_run_passes(Module *module)
+void fk_simplify_and_prove(Module *module)
 {
     fk_lower_prepare(module);
     FOR_EACH (Var, global, module->globals)
@@ -186,8 +197,17 @@ void fk_run_passes(Module *module)
 
     if (needs_trips(module))
         fk_count_all_trips(module);
+    fk_prove(module);
+}
+
+void fk_run_passes(Module *module)
+{
+    bool inlines_entry = is_inlined(module, module->entry);
+    fk_simplify_and_prove(module);
     if (guard_new_functions(module))
         take_in_new_functions(module);
+    if (inlines_entry)
+        inline_entry(module);
     optimise(module);
     while (guard_new_functions(module) || lower_new_functions(module))
         take_in_new_functions(module);

@@ -190,6 +190,7 @@ void fk_device_destroy(fk_device *device)
 
     /* In any other context the same names are someone else's objects. */
     bool entered = device->state.driver && fk_device_enter(device, NULL);
+    fk_watches_destroy(device, entered);
     fk_programs_destroy(device, entered);
     if (entered) {
         fk_pool_empty(device);
@@ -238,7 +239,7 @@ bool fk_device_finish(fk_device *device, fk_error *error)
     if (!fk_check_handle(device, "device", error) || !fk_device_enter(device, error))
         return false;
     device->driver.gl.Finish();
-    bool finished = fk_confirm_draws(device, error);
+    bool finished = fk_confirm_runs(device, error);
     fk_device_leave(device);
     return finished;
 }

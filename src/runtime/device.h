@@ -2,6 +2,7 @@
 #ifndef FK_RUNTIME_DEVICE_H
 #define FK_RUNTIME_DEVICE_H
 
+#include "exec/watch.h"
 #include "gl/context/context.h"
 #include "gl/context/state.h"
 #include "gl/objects/framebuffer.h"
@@ -23,6 +24,7 @@ struct fk_device {
     VertexStage vertex_stage;
     Pool pool;
     Receipts receipts;
+    Watches watches;
     fk_error *error; /* of the call that has entered the device, or NULL */
 
     fk_limits limits; /* the driver's, as lowered by trials and by the caller */

@@ -94,7 +94,6 @@ fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_er
         return NULL;
     kernel->device = device;
     kernel->arena.allocator = device->allocator;
-    kernel->check = desc->check;
 
     Copier copier = {.arena = &kernel->arena};
     kernel->desc = (fk_generate_desc){.source = copy_source(&copier, desc),
@@ -103,6 +102,7 @@ fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_er
                                       .limits = device->limits,
                                       .passes = desc->passes,
                                       .safe = desc->safe,
+                                      .check = desc->check,
                                       .unchecked = desc->unchecked};
     kernel->inputs = copy_names(&copier, desc->inputs);
     kernel->bound = take(&copier, desc->inputs.count, sizeof *kernel->bound);

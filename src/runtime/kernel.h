@@ -10,7 +10,6 @@ struct fk_kernel {
     Arena arena;           /* holds the copy of the caller's desc */
     fk_generate_desc desc; /* all but the tensors */
     fk_names inputs;
-    bool check;
     bool keeps_layouts; /* It takes every tensor as it lies, flexible or not. */
     Parameters parameters;
     struct Variant *variants; /* the most recently used first */

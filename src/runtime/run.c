@@ -153,18 +153,6 @@ static bool provide_inputs(const Run *run, fk_error *error)
     return true;
 }
 
-/* Checked runs ------------------------------------------------------------------------------- */
-
-static bool look_for_faults(const Run *run, fk_error *error)
-{
-    Pass *checker = &run->variant->checker;
-    Parameters *parameters = &run->kernel->parameters;
-    fk_generate_desc desc = fk_variant_check_desc(run->variant);
-    return fk_pass_check_parameters(run->device, checker, parameters, error) &&
-           fk_pass_look_for_faults(run->device, checker, &desc, parameters, run->kernel->bound,
-                                   error);
-}
-
 /* Drawing ------------------------------------------------------------------------------------ */
 
 static bool draw(const Run *run, int number, fk_error *error)
@@ -179,8 +167,10 @@ static bool draw(const Run *run, int number, fk_error *error)
         targets[output->attachment] = &laid_as(run->outputs.items[i], &output->spec)->texture;
         count = output->attachment < count ? count : output->attachment + 1;
     }
-    return fk_pass_draw(run->device, pass, &run->kernel->parameters, number, run->kernel->bound,
-                        targets, count, error);
+    fk_pass_load_shares(run->device, pass, &run->variant->parameters, 1);
+    return fk_pass_draw(
+        run->device, pass, number,
+        (Draw){.inputs = run->kernel->bound, .targets = targets, .target_count = count}, error);
 }
 
 static bool write_outputs(const Run *run, fk_error *error)
@@ -218,8 +208,8 @@ static bool begin(Run *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error
         !check_host_textures(device, desc->inputs, error) ||
         !check_host_textures(device, desc->outputs, error))
         return false;
-    return is_empty(run) ||
-           (provide_inputs(run, error) && (!kernel->check || look_for_faults(run, error)));
+    return is_empty(run) || (provide_inputs(run, error) &&
+                             fk_watch_run(device, run->variant->watch, kernel->bound, error));
 }
 
 static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
@@ -272,9 +262,10 @@ static bool bind_inputs_as_they_lie(fk_kernel *kernel, const fk_shader *shader, 
 }
 
 /* A driver's machine code depends on the inputs' textures, but only on the targets' formats. */
-static bool warm_up(fk_kernel *kernel, const Pass *pass, fk_tensors inputs, fk_error *error)
+static bool warm_up(fk_kernel *kernel, const Variant *variant, fk_tensors inputs, fk_error *error)
 {
     fk_device *device = kernel->device;
+    const Pass *pass = &variant->pass;
     const fk_shader *shader = pass->shader;
     if (!pass->program || !bind_inputs_as_they_lie(kernel, shader, inputs))
         return true;
@@ -291,7 +282,8 @@ static bool warm_up(fk_kernel *kernel, const Pass *pass, fk_tensors inputs, fk_e
         count = output->attachment < count ? count : output->attachment + 1;
         ready = fk_texture_create(device, targets[output->attachment], &spec, error);
     }
-    ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error);
+    ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error) &&
+            fk_watch_warm_up(device, variant->watch, kernel->bound, error);
     for (int i = 0; i < count; i++)
         fk_texture_destroy(device, &stand_ins[i]);
     return ready;
@@ -311,7 +303,7 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     if (!check_desc(kernel, desc, error) || !fk_device_enter(kernel->device, error))
         return NULL;
     const Variant *variant = fk_variant_get(kernel, desc, true, error);
-    bool prepared = variant && warm_up(kernel, &variant->pass, desc->inputs, error);
+    bool prepared = variant && warm_up(kernel, variant, desc->inputs, error);
     fk_device_leave(kernel->device);
     return prepared ? variant->pass.shader : NULL;
 }

@@ -67,7 +67,7 @@ bool fk_offer_make(fk_device *device, const Pass *pass, const fk_generate_desc *
                    fk_error *error)
 {
     *offer = (Offer){0};
-    if (desc->uniform_sizes || fk_program_is_cached(device, pass->shader->fragment))
+    if (desc->uniform_sizes || desc->check || fk_program_is_cached(device, pass->shader->fragment))
         return true;
     fk_generate_desc general = *desc;
     general.uniform_sizes = true;

@@ -224,7 +224,8 @@ bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
     fk_format format = tensor->spec.format;
     bool read = (format == FK_FORMAT_RGBA8 || fk_try_format(device, format, error)) &&
                 fk_host_texture_check(device, &tensor->texture, error) &&
-                fk_read_elements(device, &tensor->texture, &tensor->spec, data, error);
+                fk_read_elements(device, &tensor->texture, &tensor->spec, data, error) &&
+                fk_confirm_runs(device, error);
     fk_device_leave(device);
     return read;
 }

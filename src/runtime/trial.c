@@ -132,8 +132,8 @@ static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
         return false;
     fk_program_use(device, rig->program);
     gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)trips, 1, 0, 0);
-    return fk_draw(device, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1}, NULL, true,
-                   error);
+    return fk_draw(device, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1, NULL}, NULL,
+                   true, error);
 }
 
 /* Formats ------------------------------------------------------------------------------------ */

@@ -169,13 +169,6 @@ static bool settle_inputs(fk_kernel *kernel, Variant *variant, const fk_run_desc
     return true;
 }
 
-fk_generate_desc fk_variant_check_desc(const Variant *variant)
-{
-    fk_generate_desc desc = variant->desc;
-    desc.check = true;
-    return desc;
-}
-
 /* A kernel that keeps meeting new shapes shares a slower program between them. A shape gets its
  * own once it has lost as much time by that as compiling takes. */
 static double runs_to_share(const Offer *offer, bool for_good)
@@ -231,12 +224,11 @@ static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, b
 
     if (fk_shape_count(variant->outputs[0].shape) == 0)
         return true;
-    if (!kernel->check)
-        return compile(device, variant, for_good, error);
-    fk_generate_desc check = fk_variant_check_desc(variant);
-    return fk_pass_compile(device, &variant->pass, &variant->desc, error) &&
-           fk_pass_generate(device, &variant->checker, &check, error) &&
-           fk_pass_compile(device, &variant->checker, &check, error);
+    if (!compile(device, variant, for_good, error))
+        return false;
+    variant->parameters = (ParameterShare){&kernel->parameters, *variant->pass.shader, 0};
+    Watched watched = {&variant->desc, variant->pass.shader, NULL, &variant->parameters, 1};
+    return fk_watch_create(device, &watched, &variant->watch, error);
 }
 
 /* The cache ---------------------------------------------------------------------------------- */
@@ -244,7 +236,7 @@ static bool build(fk_kernel *kernel, Variant *variant, const fk_run_desc *run, b
 static void destroy(fk_device *device, Variant *variant)
 {
     fk_pass_free(device, &variant->pass);
-    fk_pass_free(device, &variant->checker);
+    fk_watch_release(device, variant->watch);
     fk_device_release(device, variant->inputs);
     fk_device_release(device, variant->outputs);
     fk_device_release(device, variant);

@@ -2,7 +2,7 @@
 #ifndef FK_RUNTIME_VARIANT_H
 #define FK_RUNTIME_VARIANT_H
 
-#include "exec/pass.h"
+#include "exec/watch.h"
 #include "runtime/kernel.h"
 
 /* A tensor as the run that made the variant presented it. */
@@ -18,7 +18,8 @@ typedef struct Slot {
 typedef struct Variant {
     struct Variant *next;
     Pass pass;
-    Pass checker; /* if the kernel is checked */
+    Watch *watch;
+    ParameterShare parameters;
     fk_generate_desc desc;
     fk_binding *inputs; /* those of `desc` */
     fk_spec *outputs;   /* likewise */
@@ -30,9 +31,6 @@ typedef struct Variant {
 /* From the cache if it can. Lasts until the next call for this kernel. `run` has the right number
  * of inputs, and the device is entered. One that is got `for_good` is never compiled again. */
 Variant *fk_variant_get(fk_kernel *kernel, const fk_run_desc *run, bool for_good, fk_error *error);
-
-/* The desc that `variant->checker` was generated from. */
-fk_generate_desc fk_variant_check_desc(const Variant *variant);
 
 void fk_variants_free(fk_kernel *kernel);
 

@@ -30,5 +30,6 @@ int main(void)
     fk_generate_desc desc = {.source.text = "float process() { return A(); }",
                              .inputs = &(fk_binding){.name = "A", .spec.shape = FK_SHAPE(4, 4)},
                              .input_count = 1};
-    return fk_generation_inspect(&desc, print_all, NULL, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return fk_generation_inspect(&desc, (Purpose){0}, print_all, NULL, NULL) ? EXIT_SUCCESS
+                                                                             : EXIT_FAILURE;
 }

@@ -32,6 +32,8 @@ static Data run_on(fk_target target, const Case *test)
 
 /* Safe mode ---------------------------------------------------------------------------------- */
 
+/* The tests that look at what a stopped loop leaves are unchecked, since that is else an error. */
+
 /* An element whose A() is negative never leaves the loop by itself. */
 static const char *const ENDLESS_LOOPS[] = {
     "while (n != A()) n++;",
@@ -54,6 +56,7 @@ TEST(an_endless_loop_ends_and_spares_the_other_elements)
         Case test = counting_case(ENDLESS_LOOPS[i]);
         test.inputs[0] = (Data){INTS(-1, 1000, -1, 5000, 3)};
         test.layout = FK_LAYOUT_PACKED4;
+        test.unchecked = true;
         int share = budget && budget / 4 < SAFE_BUDGET ? budget / 4 : SAFE_BUDGET;
         for (fk_target target = FK_TARGET_ES300; target <= FK_TARGET_GL330; target++) {
             const int32_t *counts = run_on(target, &test).ints;
@@ -71,7 +74,7 @@ TEST(code_after_a_loop_with_no_way_out_still_runs)
     EXPECT(.source = "float spin() { while (true) {} }\n"
                      "@inline float count() { float n = 0.0; for (;;) n += 1.0; return n; }\n"
                      "float process() { return float(count() > 1000.0) + spin() + A(); }",
-           .inputs = {{FLOATS(10, 20)}}, .targets = NOT_ON_ES100, .safe = true,
+           .inputs = {{FLOATS(10, 20)}}, .targets = NOT_ON_ES100, .safe = true, .unchecked = true,
            .outputs = {{FLOATS(11, 21)}});
 }
 
@@ -84,7 +87,7 @@ TEST(an_endless_loop_leaves_room_for_the_bounded_ones)
                      "  return sum;\n"
                      "}",
            .inputs = {{FLOATS(-1, 2, -1, 4)}}, .layout = FK_LAYOUT_PACKED4, .targets = NOT_ON_ES100,
-           .safe = true, .outputs = {{FLOATS(-3000, 6000, -3000, 12000)}});
+           .safe = true, .unchecked = true, .outputs = {{FLOATS(-3000, 6000, -3000, 12000)}});
 }
 
 TEST(a_counter_that_overflows_does_not_make_a_loop_endless)

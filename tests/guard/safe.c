@@ -282,9 +282,9 @@ TEST(what_cannot_fault_is_left_alone)
     }
 }
 
-TEST(nothing_is_guarded_unless_asked)
+TEST(an_unchecked_shader_has_no_guards)
 {
-    const char *shader = GENERATE(FK_TARGET_ES300, .inputs = {{INTS(1, 2)}},
+    const char *shader = GENERATE(FK_TARGET_ES300, .unchecked = true, .inputs = {{INTS(1, 2)}},
                                   .source = "float process(int i[1]) {\n"
                                             "  int n = A(i[0] + 1);\n"
                                             "  while (n > 3) n /= A(0);\n"
@@ -324,5 +324,5 @@ SUITE(cmocka_unit_test(signed_division_is_total), cmocka_unit_test(unsigned_divi
       cmocka_unit_test(indices_from_loop_counters_are_clamped_where_they_stray),
       cmocka_unit_test(tensor_indices_are_clamped_in_every_layout),
       cmocka_unit_test(what_cannot_fault_is_left_alone),
-      cmocka_unit_test(nothing_is_guarded_unless_asked),
+      cmocka_unit_test(an_unchecked_shader_has_no_guards),
       cmocka_unit_test(guards_reach_globals_inlined_code_and_libraries))

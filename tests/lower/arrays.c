@@ -125,7 +125,7 @@ TEST(free_index_out_of_range_touches_nothing_else)
                              "  return a[0] * 100 + a[1] * 10 + a[A()];\n"
                              "}",
                    .targets = ON_ES100, .inputs = {{INTS(-1000000, -1, 1, 2, 1000000)}},
-                   .outputs = {{INTS(121, 121, 177, 121, 121)}});
+                   .unchecked = true, .outputs = {{INTS(121, 121, 177, 121, 121)}});
 }
 
 TEST(index_that_unrolling_puts_out_of_range_compiles)

@@ -71,7 +71,7 @@ TEST(effects_that_nothing_can_notice_stay_in_place)
     const char *shader = shader_of("float g; float bump() { return g++; }\n"
                                    "float process() { int i = int(A()); float a[4], x = A();\n"
                                    "  a[i++] = x + bump(); return a[i]; }");
-    ASSERT_CONTAINS(shader, "a[i++] = x + bump();");
+    ASSERT_CONTAINS(shader, "a[clamp(i++, 0, 3)] = x + bump();");
 }
 
 SUITE(cmocka_unit_test(an_operand_is_read_before_a_later_effect),

@@ -54,7 +54,8 @@ TEST(a_row_of_a_stencil_takes_three_fetches)
                         taps[i]);
         FOR_EACH_TARGET (target) {
             const char *shader =
-                GENERATE(target, .source = source, .inputs = {{.shape = FK_SHAPE(30, 40)}});
+                GENERATE(target, .source = source, .inputs = {{.shape = FK_SHAPE(30, 40)}},
+                         .unchecked = true); /* the plain read leaves the tensor at its edges */
             assert_int_equal(count_fetches(shader), 3);
             assert_int_equal(count_pieces(shader, "for ("), 1);
         }

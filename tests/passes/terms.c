@@ -172,7 +172,7 @@ static void with_modules(void (*check)(Module *module, void *user))
         Case test = {.source = "float process() { return 0.0; }", .shape = FK_SHAPE(1)};
         fk_generate_desc desc = describe_case(&test, target);
         fk_error error = {0};
-        fk_generation_inspect(&desc, check, NULL, &error);
+        fk_generation_inspect(&desc, (Purpose){0}, check, NULL, &error);
         ASSERT_OK(&error);
     }
 }

@@ -22,6 +22,7 @@ static fk_kernel *create_kernel(const Case *test, const fk_generate_desc *desc, 
                                                            .registry = desc->registry,
                                                            .passes = test->passes,
                                                            .safe = test->safe,
+                                                           .unchecked = test->unchecked,
                                                            .check = test->check},
                                          error);
     for (size_t i = 0; i < MAX_CASE_ITEMS && test->settings[i].name; i++) {

@@ -74,6 +74,7 @@ fk_generate_desc describe_case(const Case *test, fk_target target)
         .limits = test->limits,
         .passes = test->passes,
         .safe = test->safe,
+        .unchecked = test->unchecked,
         .check = test->check,
         .minify = suite_minifies(),
         .uniform_sizes = suite_has_uniform_sizes()};

@@ -133,7 +133,7 @@ typedef struct Case {
     unsigned targets; /* ON_ES100 and its kin [all] */
     fk_limits limits;
     fk_passes passes;
-    bool safe, check;
+    bool safe, check, unchecked;
     fk_preprocess preprocess;
     const fk_registry *registry;
     const fk_parameter *parameters;

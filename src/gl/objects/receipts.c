@@ -23,7 +23,11 @@ static void collect_oldest(fk_device *device)
     fk_state_neutralise(&device->state, FOR_QUERYING);
     device->driver.gl.GetQueryObjectuiv(receipts->queries[receipts->first], GL_QUERY_RESULT,
                                         &any_written);
-    receipts->any_dropped |= !any_written;
+    uint64_t *written_at = receipts->written_at[receipts->first];
+    if (!written_at)
+        receipts->any_dropped |= !any_written;
+    else if (any_written && !*written_at)
+        *written_at = ++device->last_stamp;
     receipts->first = (receipts->first + 1) % MAX_RECEIPTS;
     receipts->count--;
 }
@@ -51,17 +55,24 @@ bool fk_receipt_begin(fk_device *device)
     return !fk_context_is_hosts(&device->context) || is_active(device, query);
 }
 
-void fk_receipt_end(fk_device *device, bool wanted)
+void fk_receipt_end(fk_device *device, bool wanted, uint64_t *written_at)
 {
+    Receipts *receipts = &device->receipts;
     device->driver.gl.EndQuery(GL_ANY_SAMPLES_PASSED);
-    device->receipts.count += wanted;
+    receipts->written_at[(receipts->first + receipts->count) % MAX_RECEIPTS] = written_at;
+    receipts->count += wanted;
+}
+
+void fk_receipts_collect(fk_device *device)
+{
+    while (device->receipts.count)
+        collect_oldest(device);
 }
 
 bool fk_confirm_draws(fk_device *device, fk_error *error)
 {
     Receipts *receipts = &device->receipts;
-    while (receipts->count)
-        collect_oldest(device);
+    fk_receipts_collect(device);
     if (!fk_driver_check_fully(&device->driver, "waiting for results", error))
         return false;
     if (!receipts->any_dropped)

@@ -11,8 +11,9 @@
 enum { MAX_RECEIPTS = 256 };
 
 typedef struct Receipts {
-    GLuint queries[MAX_RECEIPTS]; /* a ring; zeros on a device that gives no receipts */
-    int first, count;             /* of those not yet collected */
+    GLuint queries[MAX_RECEIPTS];       /* a ring; zeros on a device that gives no receipts */
+    uint64_t *written_at[MAX_RECEIPTS]; /* for each, as fk_receipt_end is given it */
+    int first, count;                   /* of those not yet collected */
     bool any_dropped;
 } Receipts;
 
@@ -20,10 +21,14 @@ typedef struct Receipts {
 void fk_receipts_create(fk_device *device);
 void fk_receipts_destroy(fk_device *device);
 
-/* These go round a draw that must write some fragment. If the first is false, leave out the
- * second. The answer is ignored unless it is `wanted`. */
+/* These go round a draw that must write some fragment; or, with `written_at`, round one that may
+ * write none, and that sets it if it does. If the first is false, leave out the second. The answer
+ * is ignored unless it is `wanted`. */
 bool fk_receipt_begin(fk_device *device);
-void fk_receipt_end(fk_device *device, bool wanted);
+void fk_receipt_end(fk_device *device, bool wanted, uint64_t *written_at);
+
+/* Waits for all the answers. */
+void fk_receipts_collect(fk_device *device);
 
 /* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
  * such failure. */

@@ -63,6 +63,7 @@ typedef struct Front {
     NameMap globals, locals; /* to lists of symbols */
     int nesting;
     bool is_checked; /* what users' functions get as theirs */
+    int stage;       /* which of the shader's kernels this is */
     /* The kernel's global initialisers that are not constant, as assignments. */
     StmtList startup;
     VECTOR(Function *) kernel_functions;

@@ -7,7 +7,9 @@
 
 #include <fragkit/generate.h>
 
+#include "base/range.h"
 #include "glsl/tree/builtin.h"
+#include "glsl/tree/fault.h"
 #include "glsl/tree/target.h"
 #include "glsl/tree/token.h"
 
@@ -47,6 +49,7 @@ struct Var {
     Expr *initialiser;
     const fk_binding *input; /* of an input's sampler */
     const int *extents;      /* of idx and the like: what each of its elements stays below */
+    const Range *bounds;     /* of each scalar of a parameter, if the host has given them */
     int attachment;          /* of a VAR_OUTPUT */
 
     Var *next;               /* in Module.globals */
@@ -58,6 +61,7 @@ struct Var {
 
     /* Scratch: they mean nothing unless the running pass has set them. */
     int reads, writes;
+    int first_cell; /* the prover's */
     unsigned stamp; /* a value of Module.stamp, for marking a set of variables */
     void *note;
 };
@@ -179,6 +183,7 @@ struct Function {
     const fk_shape *sizes;
     /* For a routine that reads this input at indices of the caller's choosing. */
     const fk_binding *reads_input;
+    bool is_the_references; /* Such a routine keeps the reference's meaning, and is not checked. */
 
     /* Set by fk_link. */
     Function *next;             /* in Module.functions */
@@ -198,21 +203,15 @@ struct Function {
     void *note;         /* scratch */
 };
 
-/* A place where a checked run can find a fault. */
-typedef enum FaultKind {
-    FAULT_TENSOR_INDEX,
-    FAULT_ARRAY_INDEX,
-    FAULT_AXIS,
-    FAULT_DIVISION,
-    FAULT_LOOP
-} FaultKind;
-
+/* A place where a checker can find a fault. */
 typedef struct FaultSite {
     FaultKind kind;
     Location at;
+    int stage;               /* the number of its kernel in a fused shader; -1 if that is open */
     const fk_binding *input; /* FAULT_TENSOR_INDEX */
     const Type *indexed;     /* FAULT_ARRAY_INDEX: the array, matrix or vector */
     const Function *size;    /* FAULT_AXIS: dim_A or dim_out */
+    bool is_some_loop;       /* FAULT_LOOP: it stands for any that has no site of its own */
 } FaultSite;
 
 /* A size that the text does not spell out. */
@@ -230,10 +229,21 @@ typedef struct Module {
     fk_passes passes;
     bool safe, check, unchecked, minify, uniform_sizes;
 
-    Function *main;    /* the shader's, of our making */
-    Function *entry;   /* the kernel's `process` or `main` */
-    int lanes;         /* how many times `main` calls the entry */
-    int width, height; /* of the outputs, in texels */
+    /* A checker is a shader that reports faults and no results. With `check` it looks for all of
+     * them, and else for the `doubts` of the real shader. */
+    unsigned reports;          /* the kinds; none for a real shader */
+    int report_words;          /* the ints that a fragment has to tell of a fault */
+    bool defers_faults;        /* One that is certain is left to a checker all the same. */
+    const char *const *labels; /* for each kernel, what messages say instead of a line; or NULL */
+    Doubts doubts;             /* set by fk_prove */
+    unsigned loop_causes;      /* on which the trips of loops depend */
+
+    Function *main;                        /* the shader's, of our making */
+    Function *entry;                       /* the kernel's `process` or `main` */
+    int lanes;                             /* how many times `main` calls the entry */
+    int width, height;                     /* of the outputs, in texels */
+    fk_shape shape;                        /* of the outputs */
+    bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 
     /* Set by fk_link: what `main` reaches. */
     Function *functions; /* each after its callees, `main` last */
@@ -252,6 +262,19 @@ typedef struct Module {
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
     struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;
+
+/* Whether it is a checker that has guards within the kernel, and not only on its results. */
+static inline bool fk_guards_kernel(const Module *module)
+{
+    return module->reports & ~FAULT_BIT(FAULT_HALF);
+}
+
+/* A checker has an attachment for each. That of `check` is drawn by hosts too, so it has one. */
+static inline int fk_words_per_draw(const Module *module)
+{
+    int room = module->check ? 1 : module->limits.outputs;
+    return module->report_words < room ? module->report_words : room;
+}
 
 /* Building (glsl/tree/tree.c). These trust their arguments' types, and fold nothing. */
 

@@ -1,6 +1,6 @@
 /* Adding nodes. Each is generated alone at once, which finds its faults while the caller still
  * knows what it was adding, and tells how it can be fused. */
-#include "generate/traits.h"
+#include "generate/checker.h"
 #include "graph/build/graph.h"
 #include "layout/layout.h"
 #include "runtime/kernel.h"
@@ -86,7 +86,7 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;
     device->stats.generations++;
-    fk_shader *shader = fk_generate(&desc, graph->job.error);
+    fk_shader *shader = fk_generate_real(&desc, graph->job.error);
     fk_device_release(device, inputs);
     fk_graph_insist(graph, shader);
     return shader;

@@ -5,18 +5,15 @@ static bool check_parameters(fk_device *device, Step *step, fk_error *error)
 {
     bool is_current = step->pass.stamp != 0;
     for (size_t i = 0; i < step->member_count; i++)
-        is_current &=
-            step->members[i].checked_version == fk_node_parameters(step->members[i].node)->version;
+        is_current &= step->members[i].checked_version == step->shares[i].values->version;
     if (is_current)
         return true;
 
     step->pass.stamp = 0;
     for (size_t i = 0; i < step->member_count; i++) {
         Member *member = &step->members[i];
-        Parameters *parameters = fk_node_parameters(member->node);
-        if (!fk_parameters_check(device, parameters, &member->declared, error) ||
-            (step->desc.check &&
-             !fk_pass_check_parameters(device, &step->checker, parameters, error))) {
+        Parameters *parameters = step->shares[i].values;
+        if (!fk_parameters_check(device, parameters, &step->shares[i].declared, error)) {
             fk_error_label(error, member->node->label);
             return false;
         }
@@ -32,20 +29,6 @@ bool fk_steps_check_parameters(fk_device *device, Steps steps, fk_error *error)
         if (!check_parameters(device, steps.items[i], error))
             return false;
     return true;
-}
-
-static void load_parameters(fk_device *device, const Step *step)
-{
-    const Pass *pass = &step->pass;
-    if (pass->program->stamp == pass->stamp || !pass->shader->parameter_count)
-        return;
-    fk_program_use(device, pass->program);
-    pass->program->stamp = 0;
-    for (size_t i = 0; i < step->member_count; i++) {
-        const Member *member = &step->members[i];
-        fk_parameters_load(&device->driver, fk_node_parameters(member->node), &member->declared,
-                           pass->parameter_locations + member->first_parameter);
-    }
 }
 
 /* Returns their number. */
@@ -73,24 +56,25 @@ bool fk_step_warm_up(fk_device *device, Step *step, fk_error *error)
     Texture *targets[MAX_ATTACHMENTS] = {0};
     int count = find_targets(step, 0, targets);
     find_inputs(step);
-    return fk_pass_warm_up(device, &step->pass, step->textures, targets, count, error);
+    return fk_pass_warm_up(device, &step->pass, step->textures, targets, count, error) &&
+           fk_watch_warm_up(device, step->watch, step->textures, error);
 }
 
 static bool draw(fk_device *device, const Step *step, int number, fk_error *error)
 {
     Texture *targets[MAX_ATTACHMENTS] = {0};
     int count = find_targets(step, number, targets);
-    load_parameters(device, step);
-    return fk_pass_draw(device, &step->pass, NULL, number, step->textures, targets, count, error);
+    fk_pass_load_shares(device, &step->pass, step->shares, step->member_count);
+    return fk_pass_draw(device, &step->pass, number,
+                        (Draw){.inputs = step->textures, .targets = targets, .target_count = count},
+                        error);
 }
 
 bool fk_step_draw(fk_device *device, Step *step, fk_error *error)
 {
     const fk_shader *shader = step->pass.shader;
     find_inputs(step);
-    if (step->desc.check &&
-        !fk_pass_look_for_faults(device, &step->checker, &step->desc,
-                                 fk_node_parameters(step->members[0].node), step->textures, error))
+    if (!fk_watch_run(device, step->watch, step->textures, error))
         return false;
     /* What a kernel leaves alone must be zero, and not what the texture last held. */
     for (size_t i = 0; shader->discards && i < step->outputs.count; i++)

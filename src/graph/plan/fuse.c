@@ -19,7 +19,7 @@ enum { MAX_BLOCK_GROUP_SIZE = 8 };
 
 static bool works_alone(const Node *node)
 {
-    return node->is_texel_level || (node->kernel && node->kernel->check);
+    return node->is_texel_level || node->desc.check;
 }
 
 static bool can_be_stage(const Task *task)

@@ -26,7 +26,7 @@ void fk_plan_destroy(Plan *plan)
     for (size_t i = 0; i < plan->ports.count; i++) {
         Port *port = plan->ports.items[i];
         fk_tensor_destroy(port->own);
-        fk_pass_free(device, &port->copy);
+        fk_copy_free(device, port->copy);
         port->value->port = NULL;
     }
     drop_steps(device, &plan->setup);
@@ -39,15 +39,29 @@ void fk_plan_destroy(Plan *plan)
     fk_device_release(device, plan);
 }
 
+/* True if any of them has something to look for. */
+static bool watch_steps(Plan *plan, Steps steps)
+{
+    bool any = false;
+    for (size_t i = 0; i < steps.count; i++) {
+        fk_graph_insist(plan->graph, fk_step_watch(plan, steps.items[i], plan->graph->job.error));
+        any |= steps.items[i]->watch != NULL;
+    }
+    return any;
+}
+
 static void run_setup(Plan *plan)
 {
     fk_graph *graph = plan->graph;
     fk_device *device = graph->device;
+    bool may_fault = watch_steps(plan, plan->setup);
+    watch_steps(plan, plan->steps);
     fk_assign_textures(plan);
     fk_graph_insist(graph, fk_steps_check_parameters(device, plan->setup, graph->job.error));
     for (size_t i = 0; i < plan->setup.count; i++)
         fk_graph_insist(graph, fk_step_draw(device, plan->setup.items[i], graph->job.error));
     fk_graph_insist(graph, !plan->setup.count || fk_confirm_draws(device, graph->job.error));
+    fk_graph_insist(graph, !may_fault || fk_confirm_runs(device, graph->job.error));
     drop_steps(device, &plan->setup);
     /* Not to the pool: nothing is likely to ask for their sizes again. */
     while (plan->spent.count)

@@ -5,7 +5,7 @@
 #ifndef FK_GRAPH_PLAN_PLAN_H
 #define FK_GRAPH_PLAN_PLAN_H
 
-#include "exec/pass.h"
+#include "exec/watch.h"
 #include "graph/build/graph.h"
 #include "runtime/sharing.h"
 
@@ -48,26 +48,33 @@ typedef struct Buffer {
     VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Buffer;
 
-/* A node in a step, with its share of the shader's parameters. */
+/* A node in a step. */
 typedef struct Member {
     Node *node;
-    fk_shader declared; /* only the parameters, by the node's own names for them */
-    size_t first_parameter;
-    uint64_t checked_version;
+    uint64_t checked_version; /* of its parameters */
 } Member;
 
 typedef struct Step {
     Pass pass;
-    Pass checker; /* if its kernel is checked */
-    Offer offer;  /* The members' parameters may point into its shader. */
+    Watch *watch;
+    Offer offer; /* The members' parameters may point into its shader. */
     fk_generate_desc desc;
     Member *members;
+    ParameterShare *shares; /* one for each member */
     size_t member_count;
     VECTOR(Buffer *) inputs; /* one for each of the shader's */
     VECTOR(Buffer *) outputs;
     Texture **textures; /* room for those of the inputs */
     double seconds;
 } Step;
+
+/* A draw between a port's own layout and that of a bound tensor. */
+typedef struct Copy {
+    fk_generate_desc desc;
+    fk_binding input;
+    Pass pass;
+    Watch *watch;
+} Copy;
 
 /* An input or a result. */
 typedef struct Port {
@@ -77,7 +84,7 @@ typedef struct Port {
     /* For a bound tensor that lies otherwise than our own. */
     bool is_staged;
     Texture staging;
-    Pass copy;
+    Copy *copy;
 } Port;
 
 typedef VECTOR(Step *) Steps;
@@ -106,6 +113,9 @@ bool fk_plan_evaluate(fk_value *value, void *elements, fk_error *error);
 void fk_plan_destroy(Plan *plan);
 
 /* run.c */
+
+/* Accepts NULL, and makes no GL call. */
+void fk_copy_free(fk_device *device, Copy *copy);
 
 /* A prepared graph. With `timed`, it waits after each step and notes the time. */
 bool fk_plan_run(Plan *plan, bool timed, fk_error *error);
@@ -174,6 +184,9 @@ const fk_spec *fk_inputs_when_alone(Plan *plan, const Node *node);
 /* Generates a group whose inputs have buffers, and gives its outputs theirs; and compiles it if the
  * plan does so in turn. False if it has to be split. */
 bool fk_step_build(Plan *plan, Task *leader);
+
+/* Once the step is compiled. */
+bool fk_step_watch(Plan *plan, Step *step, fk_error *error);
 
 /* Makes no GL call. */
 void fk_step_free(fk_device *device, Step *step);

@@ -42,8 +42,7 @@ static bool make_offers(fk_device *device, Steps steps, fk_error *error)
 {
     for (size_t i = 0; i < steps.count; i++) {
         Step *step = steps.items[i];
-        if (!step->desc.check &&
-            !fk_offer_make(device, &step->pass, &step->desc, &step->offer, error))
+        if (!fk_offer_make(device, &step->pass, &step->desc, &step->offer, error))
             return false;
     }
     return true;
@@ -63,12 +62,9 @@ static bool start(const Plan *plan, Steps steps, bool run_once, fk_error *error)
 
 static bool finish(fk_device *device, Steps steps, fk_error *error)
 {
-    for (size_t i = 0; i < steps.count; i++) {
-        fk_generate_desc desc = steps.items[i]->desc;
-        desc.check = false;
-        if (!fk_pass_finish_compile(device, &steps.items[i]->pass, &desc, error))
+    for (size_t i = 0; i < steps.count; i++)
+        if (!fk_pass_finish_compile(device, &steps.items[i]->pass, &steps.items[i]->desc, error))
             return false;
-    }
     return true;
 }
 

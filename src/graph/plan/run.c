@@ -47,19 +47,39 @@ static bool check_tensor(const Port *port, const fk_tensor *tensor, fk_error *er
     return true;
 }
 
-static bool compile_copy(fk_device *device, Pass *pass, const fk_spec *from, const fk_spec *to,
+static bool compile_copy(const fk_graph *graph, Copy *copy, const fk_spec *from, const fk_spec *to,
                          fk_error *error)
 {
-    fk_generate_desc desc = {.source = fk_copy_source(to->dtype),
-                             .registry = device->registry,
-                             .inputs = &(fk_binding){.name = "X", .spec = *from},
-                             .input_count = 1,
-                             .output = *to,
-                             .target = device->driver.target,
-                             .limits = device->limits};
-    pass->stamp = ++device->last_stamp;
-    return fk_pass_generate(device, pass, &desc, error) &&
-           fk_pass_compile(device, pass, &desc, error);
+    static const char *const labels[] = {"the copy for a bound tensor"};
+    fk_device *device = graph->device;
+    copy->input = (fk_binding){.name = "X", .spec = *from};
+    copy->desc =
+        (fk_generate_desc){.source = fk_copy_source(to->dtype),
+                           .registry = device->registry,
+                           .inputs = &copy->input,
+                           .input_count = 1,
+                           .output = *to,
+                           .target = device->driver.target,
+                           .limits = device->limits,
+                           .unchecked = graph->desc.unchecked || from->storage == to->storage};
+    copy->pass.stamp = ++device->last_stamp;
+    if (!fk_pass_generate(device, &copy->pass, &copy->desc, error) ||
+        !fk_pass_compile(device, &copy->pass, &copy->desc, error))
+        return false;
+    /* The bound tensor may go, and its sizes with it. */
+    copy->input.spec = copy->pass.shader->inputs[0].spec;
+    copy->desc.output = copy->pass.shader->outputs[0].spec;
+    Watched watched = {.desc = &copy->desc, .shader = copy->pass.shader, .labels = labels};
+    return fk_watch_create(device, &watched, &copy->watch, error);
+}
+
+void fk_copy_free(fk_device *device, Copy *copy)
+{
+    if (!copy)
+        return;
+    fk_watch_release(device, copy->watch);
+    fk_pass_free(device, &copy->pass);
+    fk_device_release(device, copy);
 }
 
 /* The copy of the latest binding stays, so that alternating between like tensors costs nothing. */
@@ -68,19 +88,19 @@ static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
     fk_device *device = tensor->device;
     const fk_spec *from = port->value->is_input ? &tensor->spec : &port->own->spec;
     const fk_spec *to = port->value->is_input ? &port->own->spec : &tensor->spec;
-    const fk_shader *ready = port->copy.shader;
+    const fk_shader *ready = port->copy ? port->copy->pass.shader : NULL;
     if (ready && fk_spec_equal(&ready->inputs[0].spec, from) &&
         fk_spec_equal(&ready->outputs[0].spec, to))
         return true;
     if (!fk_device_enter(device, error))
         return false;
-    Pass copy = {0};
-    bool prepared = compile_copy(device, &copy, from, to, error) &&
+    Copy *copy = fk_device_allocate(device, 1, sizeof *copy, error);
+    bool prepared = copy && compile_copy(port->value->graph, copy, from, to, error) &&
                     (ready || fk_texture_create(device, &port->staging, &port->own->spec, error));
     if (!prepared && !ready)
         fk_texture_destroy(device, &port->staging);
     fk_device_leave(device);
-    fk_pass_free(device, prepared ? &port->copy : &copy);
+    fk_copy_free(device, prepared ? port->copy : copy);
     if (prepared)
         port->copy = copy;
     return prepared;
@@ -142,7 +162,12 @@ static bool copy_staged(Plan *plan, bool inputs, fk_error *error)
             continue;
         Texture *from = inputs ? &port->bound->texture : &port->staging;
         Texture *to = inputs ? &port->staging : &port->bound->texture;
-        if (!fk_pass_draw(plan->graph->device, &port->copy, NULL, 0, &from, &to, 1, error))
+        fk_device *device = plan->graph->device;
+        if (!fk_watch_run(device, port->copy->watch, &from, error))
+            return false;
+        fk_pass_load_shares(device, &port->copy->pass, NULL, 0);
+        if (!fk_pass_draw(device, &port->copy->pass, 0,
+                          (Draw){.inputs = &from, .targets = &to, .target_count = 1}, error))
             return false;
     }
     return true;

@@ -145,13 +145,8 @@ static bool compile(Plan *plan, Step *step, const Task *leader, fk_error *error)
     bool as_generated = true;
     for (size_t i = 0; i < node->output_count; i++)
         as_generated &= fk_spec_equal(&step->desc.outputs[i], &step->pass.shader->outputs[i].spec);
-    if ((!as_generated && !fk_pass_generate(device, &step->pass, &step->desc, error)) ||
-        (plan->compiles_in_turn && !fk_pass_compile(device, &step->pass, &step->desc, error)))
-        return false;
-
-    step->desc.check = node->kernel && node->kernel->check;
-    return !step->desc.check || (fk_pass_generate(device, &step->checker, &step->desc, error) &&
-                                 fk_pass_compile(device, &step->checker, &step->desc, error));
+    return (as_generated || fk_pass_generate(device, &step->pass, &step->desc, error)) &&
+           (!plan->compiles_in_turn || fk_pass_compile(device, &step->pass, &step->desc, error));
 }
 
 /* The shader lists the parameters stage by stage, and those of a stage as "stage.name". */
@@ -159,6 +154,7 @@ static void list_members(Plan *plan, Step *step, Task *leader)
 {
     const fk_shader_parameter *all = step->pass.shader->parameters;
     step->members = NEW_ARRAY(&plan->job, Member, leader->group.size);
+    step->shares = NEW_ARRAY(&plan->job, ParameterShare, leader->group.size);
     size_t first = 0;
     for (Task *task = leader->group.first; task; task = task->next) {
         size_t count = task->node->parameter_count;
@@ -167,10 +163,9 @@ static void list_members(Plan *plan, Step *step, Task *leader)
             own[i] = all[first + i];
             own[i].parameter.name += task == leader ? 0 : strlen(task->stage) + 1;
         }
-        step->members[step->member_count++] =
-            (Member){.node = task->node,
-                     .declared = {.parameters = own, .parameter_count = count},
-                     .first_parameter = first};
+        step->shares[step->member_count] = (ParameterShare){
+            fk_node_parameters(task->node), {.parameters = own, .parameter_count = count}, first};
+        step->members[step->member_count++] = (Member){.node = task->node};
         first += count;
         task->is_built = true;
     }
@@ -205,9 +200,18 @@ bool fk_step_build(Plan *plan, Task *leader)
     return true;
 }
 
+bool fk_step_watch(Plan *plan, Step *step, fk_error *error)
+{
+    const char **labels = NEW_ARRAY(&plan->job, const char *, step->member_count);
+    for (size_t i = 0; i < step->member_count; i++)
+        labels[i] = step->members[i].node->kernel ? NULL : step->members[i].node->label;
+    Watched watched = {&step->desc, step->pass.shader, labels, step->shares, step->member_count};
+    return fk_watch_create(plan->graph->device, &watched, &step->watch, error);
+}
+
 void fk_step_free(fk_device *device, Step *step)
 {
     fk_pass_free(device, &step->pass);
-    fk_pass_free(device, &step->checker);
+    fk_watch_release(device, step->watch);
     fk_shader_destroy(step->offer.shader);
 }

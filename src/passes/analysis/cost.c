@@ -100,3 +100,15 @@ LoopCost fk_loop_cost(Module *module)
     }
     return repeated(cost, 1.0 / module->lanes, 1.0 / module->lanes).total;
 }
+
+bool fk_may_be_cut(Module *module)
+{
+    int budget = module->limits.loop_iterations;
+    if (module->unchecked || (!budget && !module->safe))
+        return false;
+    double bound = fk_loop_cost(module).bound;
+    if (!module->safe)
+        return bound * module->lanes > budget;
+    return bound > SAFE_ITERATIONS ||
+           (budget && (bound + SPARE_ITERATIONS) * module->lanes > budget);
+}

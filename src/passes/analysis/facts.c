@@ -19,6 +19,8 @@ Range fk_range_of_var(const Facts *facts, const Var *var)
 {
     if (var->value && fk_is_scalar(var->type))
         return fk_range_of_value(var->type, *var->value);
+    if (var->bounds && fk_is_scalar(var->type))
+        return fk_fit(var->type, *var->bounds);
     unsigned stale_until = fk_is_mutable_global(var) ? facts->last_call : 0;
     if (!var->knowledge || var->knowledge->now.learnt_at <= stale_until)
         return fk_any_value(var->type);
@@ -99,8 +101,28 @@ static Range range_of_element(const Facts *facts, const Expr *element)
     return range;
 }
 
+/* The bounds of a part of a parameter, from its first scalar on; NULL if there are none. */
+static const Range *bounds_of(const Expr *expr)
+{
+    if (!fk_is_link(expr))
+        return expr->kind == EXPR_VAR ? expr->var->bounds : NULL;
+    const Range *whole = bounds_of(expr->args[0]);
+    const Type *outer = expr->args[0]->type;
+    if (whole && expr->kind == EXPR_FIELD)
+        return whole + outer->record->fields[expr->field].offset;
+    if (whole && expr->kind == EXPR_SWIZZLE)
+        return fk_is_scalar(expr->type) ? whole + expr->swizzle[0] : NULL;
+    const Scalar *index = whole ? fk_value_of(expr->args[1]) : NULL;
+    if (!index || index->u >= (uint32_t)fk_index_count(outer))
+        return NULL;
+    return whole + (ptrdiff_t)index->i * expr->type->scalars;
+}
+
 static Range range_of_node(const Facts *facts, const Expr *expr)
 {
+    const Range *bounds = fk_is_link(expr) ? bounds_of(expr) : NULL;
+    if (bounds)
+        return fk_fit(expr->type, *bounds);
     switch (expr->kind) {
     case EXPR_CONSTANT: return fk_range_of_value(expr->type, *expr->value);
     case EXPR_VAR: {

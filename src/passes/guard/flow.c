@@ -1,4 +1,4 @@
-/* Guards for control flow. In safe mode every loop ends; in checked mode a loop leaves the traces
+/* Guards for control flow. In safe mode every loop ends; in a checker a loop leaves the traces
  * from which glsl-lib/check.glsl tells that the driver cut it short.
  *
  * A guard joins the loop's condition instead of adding a `break`: when a driver cuts a loop with
@@ -6,13 +6,9 @@
 #include "passes/guard/parts.h"
 
 #include "passes/analysis/loops.h"
+#include "passes/analysis/trips.h"
 #include "passes/passes.h"
-
-enum {
-    DEFAULT_BUDGET = 1 << 20,
-    /* Of the driver's budget, for the loops that an element enters once its own is spent. */
-    SPARE_ITERATIONS = 64,
-};
+#include "passes/prove/prove.h"
 
 static bool is_tiny(const Stmt *loop)
 {
@@ -45,12 +41,35 @@ static void add_ending(Guard *guard, Stmt *loop, int site)
 {
     Module *module = guard->module;
     Expr *goes_on;
-    if (module->safe && module->check)
+    if (module->safe && fk_reports(module, FAULT_LOOP))
         goes_on = GUARD_CALL(guard, "fk_check_spend", loop->at, fk_int(module, site, loop->at));
     else
         goes_on = fk_guard_call(guard, module->safe ? "fk_safe_spend" : "fk_check_running",
                                 loop->at, NULL, 0);
     loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, goes_on, loop->expr) : goes_on;
+}
+
+/* Whether its test is of an int that steps towards a bound, and cannot overflow on the way. */
+static bool ends_whatever_its_bound(Module *module, const Stmt *loop)
+{
+    const Expr *test = loop->expr;
+    if (!test || !fk_is_comparison(test) || !loop->trips.findings)
+        return false;
+    const Count *count = &loop->trips.findings->count;
+    Range bound = fk_range_of(&(Facts){.module = module, .may_overflow = true}, test->args[1]);
+    bound = fk_overlap(bound, fk_integer_limits(TYPE_INT));
+    for (const Counter *counter = count->counters; counter < count->counters + count->counter_count;
+         counter++) {
+        if (!fk_names_var(test->args[0], counter->var) || counter->var->type != TYPE_INT ||
+            counter->op != TOKEN_PLUS || !fk_is_point(counter->step))
+            continue;
+        double step = counter->step.low;
+        if (step > 0 && (test->op == TOKEN_LESS || test->op == TOKEN_LESS_EQUAL))
+            return bound.high - (test->op == TOKEN_LESS) + step <= INT32_MAX;
+        if (step < 0 && (test->op == TOKEN_GREATER || test->op == TOKEN_GREATER_EQUAL))
+            return bound.low + (test->op == TOKEN_GREATER) + step >= INT32_MIN;
+    }
+    return false;
 }
 
 /* A bound may rest on a counter that does not overflow, as that of `for (i = n; i <= n + 4; i++)`
@@ -70,20 +89,22 @@ static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
 {
     Module *module = guard->module;
     if (module->safe && module->target->has_free_loops && fk_is_bounded(loop) &&
-        !fk_has_plain_counter(loop))
+        !ends_whatever_its_bound(module, loop))
         hold_to_bound(module, loop, before);
     if (is_tiny(loop))
         return;
     int site = 0;
-    if (module->check) {
-        site = fk_guard_site(guard, (FaultSite){.kind = FAULT_LOOP, .at = loop->at});
+    if (fk_reports(module, FAULT_LOOP)) {
+        site = fk_guard_site(
+            guard, (FaultSite){FAULT_LOOP, loop->at, .stage = fk_stage_of(guard->function)});
         trace_trips(guard, loop, site, before);
     }
-    if (needs_ending(module, loop))
+    if (needs_ending(module, loop) && (module->safe || site))
         add_ending(guard, loop, site);
 }
 
-/* A discarded fragment could report nothing, so a checked one stays and only stops taking note. */
+/* A discarded fragment could report nothing, so that of a checker stays and only stops taking note.
+ */
 static void replace_discard(Guard *guard, Stmt *discard, StmtList *out)
 {
     Module *module = guard->module;
@@ -99,7 +120,7 @@ static void guard_statement(Stmt *stmt, StmtList *out, void *context)
     Guard *guard = context;
     if (stmt->kind == STMT_LOOP)
         guard_loop(guard, stmt, out);
-    else if (stmt->kind == STMT_DISCARD && guard->module->check)
+    else if (stmt->kind == STMT_DISCARD && guard->module->reports)
         replace_discard(guard, stmt, out);
     fk_append(out, stmt);
 }
@@ -142,10 +163,10 @@ static bool needs_budget(const Module *module)
 static int element_budget(Module *module)
 {
     if (!module->limits.loop_iterations)
-        return DEFAULT_BUDGET;
+        return SAFE_ITERATIONS;
     int share = module->limits.loop_iterations / module->lanes;
     double budget = share - SPARE_ITERATIONS - fk_loop_cost(module).known;
-    return (int)fmin(fmax(budget, 1), DEFAULT_BUDGET);
+    return (int)fmin(fmax(budget, 1), SAFE_ITERATIONS);
 }
 
 static void grant_budget(Guard *guard)

@@ -1,5 +1,6 @@
-/* Guards for the operations that GLSL leaves undefined. Safe mode gives each a defined result, and
- * checked mode has it report a fault.
+/* Guards for the operations that GLSL leaves undefined. An index into an array is clamped, safe
+ * mode gives the others a defined result too, and a checker has them report a fault. What the
+ * prover has left unmarked needs no guard.
  *
  * Wherever it can, a guard wraps one operand and leaves the operation in place: `a[i] %= n` becomes
  * `a[clamp(i, 0, 3)] %= fk_safe_divisor(n)`. Nothing is then evaluated twice or out of turn. */
@@ -8,6 +9,9 @@
 #include "base/text.h"
 #include "link/link.h"
 #include "passes/guard/parts.h"
+#include "passes/prove/prove.h"
+
+enum { RECENT_SITES = 64 };
 
 Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *args, int count)
 {
@@ -17,13 +21,28 @@ Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *ar
 
 int fk_guard_site(Guard *guard, FaultSite site)
 {
-    PUSH(guard->module->job, guard->module->sites, site);
-    return (int)guard->module->sites.count;
+    Module *module = guard->module;
+    /* Unrolling and inlining make many of one. */
+    size_t count = module->sites.count;
+    for (size_t i = count; i > 0 && count - i < RECENT_SITES; i--) {
+        const FaultSite *other = &module->sites.items[i - 1];
+        if (other->at == site.at && other->kind == site.kind && other->input == site.input &&
+            other->indexed == site.indexed && other->size == site.size && !other->is_some_loop)
+            return (int)i;
+    }
+    PUSH(module->job, module->sites, site);
+    return (int)module->sites.count;
 }
 
-static Expr *site_number(Guard *guard, FaultSite site)
+static Expr *site_number(Guard *guard, const Expr *expr, FaultKind kind)
 {
-    return fk_int(guard->module, fk_guard_site(guard, site), site.at);
+    int number = fk_guard_site(guard, fk_site_of(guard->function, expr, kind));
+    return fk_int(guard->module, number, expr->at);
+}
+
+static bool is_reported(const Guard *guard, const Expr *expr, FaultKind kind)
+{
+    return fk_reports(guard->module, kind) && (expr->marked || guard->module->check);
 }
 
 static Expr *construct(Module *module, const Type *type, Expr *value)
@@ -57,8 +76,8 @@ static Expr *guard_division(Guard *guard, Expr *division)
     bool is_signed = division->type->base == BASE_INT;
     bool may_be_zero = may_be(*divisor, 0), may_overflow = is_signed && may_be(*divisor, -1);
 
-    if (module->check && may_be_zero) {
-        Expr *site = site_number(guard, (FaultSite){.kind = FAULT_DIVISION, .at = at});
+    if (may_be_zero && is_reported(guard, division, FAULT_DIVISION)) {
+        Expr *site = site_number(guard, division, FAULT_DIVISION);
         *divisor = GUARD_CALL(guard, "fk_check_divisor", at, site, *divisor);
     }
     if (!module->safe || !(may_be_zero || may_overflow))
@@ -111,38 +130,32 @@ static Expr *clamp_index(Module *module, Expr *index, int last)
 
 static Expr *guard_index(Guard *guard, Expr *expr)
 {
-    if (expr->marked)
+    if (!expr->marked || guard->function->is_trusted)
         return expr;
     Module *module = guard->module;
-    const Type *indexed = expr->args[0]->type;
-    int count = fk_index_count(indexed);
+    int count = fk_index_count(expr->args[0]->type);
     Expr *index = expr->args[1];
     if (module->check) {
-        FaultSite site = {.kind = FAULT_ARRAY_INDEX, .at = expr->at, .indexed = indexed};
-        expr->args[1] = GUARD_CALL(guard, "fk_check_index", expr->at, site_number(guard, site),
-                                   index, fk_int(module, count, expr->at));
+        Expr *site = site_number(guard, expr, FAULT_ARRAY_INDEX);
+        expr->args[1] = GUARD_CALL(guard, "fk_check_index", expr->at, site, index,
+                                   fk_int(module, count, expr->at));
     } else {
         expr->args[1] = clamp_index(module, index, count - 1);
     }
     return expr;
 }
 
-static Expr *guard_tensor_read(Guard *guard, Expr *call)
+static Expr *guard_call(Guard *guard, Expr *call)
 {
-    FaultSite site = {
-        .kind = FAULT_TENSOR_INDEX, .at = call->at, .input = call->function->reads_input};
-    return GUARD_CALL(guard, "fk_check_read", call->at, site_number(guard, site), call);
-}
-
-static Expr *guard_axis(Guard *guard, Expr *call)
-{
-    if (call->marked)
+    const Function *callee = call->function;
+    if (callee->sizes && call->marked && fk_reports(guard->module, FAULT_AXIS))
+        call->args[0] =
+            GUARD_CALL(guard, "fk_check_axis", call->at, site_number(guard, call, FAULT_AXIS),
+                       call->args[0], fk_int(guard->module, callee->sizes->rank, call->at));
+    if (!callee->reads_input || !is_reported(guard, call, FAULT_TENSOR_INDEX))
         return call;
-    FaultSite site = {.kind = FAULT_AXIS, .at = call->at, .size = call->function};
-    call->args[0] =
-        GUARD_CALL(guard, "fk_check_axis", call->at, site_number(guard, site), call->args[0],
-                   fk_int(guard->module, call->function->sizes->rank, call->at));
-    return call;
+    return GUARD_CALL(guard, "fk_check_read", call->at,
+                      site_number(guard, call, FAULT_TENSOR_INDEX), call);
 }
 
 static Expr *guard_conversions(Guard *guard, Expr *constructor)
@@ -188,27 +201,57 @@ static Expr *guard_domain(Guard *guard, Expr *call)
 static Expr *guard_node(Expr *expr, void *context)
 {
     Guard *guard = context;
-    bool safe = guard->module->safe, check = guard->module->check;
+    bool safe = guard->module->safe;
     switch (expr->kind) {
     case EXPR_BINARY:
     case EXPR_ASSIGN: return guard_operator(guard, expr);
     case EXPR_INDEX: return guard_index(guard, expr);
-    case EXPR_CALL:
-        if (check && expr->function->sizes)
-            return guard_axis(guard, expr);
-        return check && expr->function->reads_input ? guard_tensor_read(guard, expr) : expr;
+    case EXPR_CALL: return guard_call(guard, expr);
     case EXPR_CONSTRUCT: return safe ? guard_conversions(guard, expr) : expr;
     case EXPR_BUILTIN: return safe && has_partial_domain(expr) ? guard_domain(guard, expr) : expr;
     default: return expr;
     }
 }
 
+static void guard_expectation(Stmt *stmt, StmtList *out, void *context)
+{
+    Guard *guard = context;
+    Expr *call = stmt->expr;
+    FaultKind kind;
+    if (stmt->kind != STMT_EXPR || !fk_is_expectation(call, &kind)) {
+        fk_append(out, stmt);
+    } else if (call->marked && fk_reports(guard->module, kind)) {
+        Expr *args[FK_MAX_RANK] = {site_number(guard, call, kind)};
+        memcpy(args + 1, call->args, (size_t)call->count * sizeof(Expr *));
+        stmt->expr = fk_guard_call(guard, "fk_check_expected", call->at, args, call->count + 1);
+        fk_append(out, stmt);
+    } else {
+        guard->changed = true;
+        for (int i = 0; i < call->count; i++)
+            fk_append_expr(guard->module, out, call->args[i]);
+    }
+}
+
+/* Of our own routines, only divVec divides by a number of the user's. It is the reference's, so it
+ * is guarded only on request. */
+static bool has_guarded_operations(const Module *module, const Function *function)
+{
+    if (module->safe || module->check)
+        return !function->is_trusted || strcmp(function->name->text, "divVec") == 0;
+    return fk_is_guarded(module, function) &&
+           (fk_guards_kernel(module) || (module->doubts.kinds & FAULT_BIT(FAULT_ARRAY_INDEX)));
+}
+
 bool fk_pass_guard(Module *module, Function *function)
 {
     Guard guard = {.module = module, .function = function};
-    fk_guard_budget(&guard);
-    fk_mark_indices_in_range(function);
-    fk_rewrite_exprs(function->body, guard_node, &guard);
-    fk_guard_flow(&guard);
+    if (!function->is_trusted)
+        fk_guard_budget(&guard);
+    if (has_guarded_operations(module, function))
+        fk_rewrite_exprs(function->body, guard_node, &guard);
+    if (fk_has_expectations(function))
+        function->body = fk_rewrite_stmts(function->body, guard_expectation, &guard);
+    if (!function->is_trusted && (module->safe || module->reports))
+        fk_guard_flow(&guard);
     return guard.changed;
 }

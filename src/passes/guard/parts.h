@@ -19,13 +19,10 @@ Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *ar
 /* Records a place where a fault can be found, and returns its number. */
 int fk_guard_site(Guard *guard, FaultSite site);
 
-/* Sets `marked` on each EXPR_INDEX, and each call for a size, whose index or axis is sure to be in
- * range, and clears it on the others. (range.c) */
-void fk_mark_indices_in_range(Function *function);
-
-/* Whether it is a `for` whose int counter steps towards its bound and cannot overflow.
- * (range.c) */
-bool fk_has_plain_counter(const Stmt *loop);
+static inline bool fk_reports(const Module *module, FaultKind kind)
+{
+    return module->reports & FAULT_BIT(kind);
+}
 
 /* Has the entry start by granting safe mode's loop budget. That takes a linked module, so it is
  * done for the first function, before any guard is added. (flow.c) */

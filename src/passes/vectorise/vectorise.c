@@ -30,7 +30,7 @@ static bool may_gain(const Module *module)
 /* Not with uniform sizes: the result holds them in too many guises to serve other shapes. */
 static bool is_allowed(const Module *module)
 {
-    return module->passes != FK_PASSES_MINIMAL && !module->safe && !module->check &&
+    return module->passes != FK_PASSES_MINIMAL && !module->safe && !fk_guards_kernel(module) &&
            !module->uniform_sizes && module->growth < MAX_GROWTH_NODES - RESERVED_GROWTH;
 }
 
