@@ -31,6 +31,20 @@ TEST(a_failed_run_writes_nothing)
     assert_untouched();
 }
 
+TEST(a_fault_that_shows_after_the_run_writes_and_prints_nothing)
+{
+    prepare();
+    write_text("k.glsl", "void process(out int U, out int V) { U = A() - 1; V = 12 / A(); }");
+    const char *run = "fragkit run k.glsl --in 'A=[2,9]:int32' --feed U=A";
+    ASSERT_PRINTS("", "%s --steps 2 --out U=/dev/null", run);
+    static const char *const endings[] = {"--steps 3", "--steps 3 --out V=old.npy --out U=new.npy",
+                                          "--steps 3 --out U=-", "--steps 7 --out V=old.npy"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        ASSERT_FAILS("k.glsl:1:", "%s %s", run, endings[i]);
+    ASSERT_FAILS("--check tells which", "%s --steps 7", run);
+    assert_untouched();
+}
+
 TEST(destinations_are_checked_before_the_first_step)
 {
     prepare();
@@ -101,7 +115,8 @@ TEST(an_input_file_can_be_replaced)
     assert_true(load("a.npy").floats[0] == 7);
 }
 
-SUITE(IN_SCRATCH(a_failed_run_writes_nothing),
+SUITE(IN_SCRATCH(a_fault_that_shows_after_the_run_writes_and_prints_nothing),
+      IN_SCRATCH(a_failed_run_writes_nothing),
       IN_SCRATCH(destinations_are_checked_before_the_first_step),
       IN_SCRATCH(one_output_that_fails_holds_back_the_others),
       IN_SCRATCH(an_interrupted_save_tidies_up), IN_SCRATCH(a_failure_to_print_is_a_failure),
