@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "generate/stalls.h"
 #include "layout/layout.h"
 #include "link/linker.h"
 #include "passes/analysis/loops.h"
@@ -15,6 +16,7 @@ typedef struct Generation {
     Names names;
     TokenList *tokens; /* of each stage and of the kernel */
     Findings findings;
+    Compaction compaction;
     void (*inspect)(Module *module, void *user);
     void *user;
 } Generation;
@@ -69,7 +71,7 @@ static void keep_loop_budget(Module *module)
     LoopCost cost = fk_loop_cost(module);
     linker->findings->loop_iterations = fmax(cost.bound, module->unshared_iterations);
     if (budget <= 0)
-        return;
+        budget = INFINITY;
     Findings findings = *linker->findings;
     findings.long_loops = true;
     bool asks_too_much = cost.bound * module->lanes > budget || cost.loops > MAX_QUICK_LOOPS;
@@ -151,6 +153,7 @@ static void attempt(void *argument)
     module->minify = desc->minify;
     module->uniform_sizes = desc->uniform_sizes;
     take_purpose(module, &generation->purpose);
+    module->is_compact = generation->compaction.state == COMPACTION_ON_TRIAL;
 
     fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
     if (generation->purpose.bounds) {
@@ -162,6 +165,7 @@ static void attempt(void *argument)
     }
     fk_run_passes(module);
     keep_loop_budget(module);
+    fk_prevent_stall(module, &generation->compaction);
     keep_input_limit(module);
     close_doubts(module);
     if (module->uniform_sizes)
@@ -173,12 +177,13 @@ static bool run(Generation *generation)
 {
     if (!fk_job_run(&generation->job, start, generation))
         return false;
-    /* Each new start has one more finding, so there are few. */
+    /* Each new start has one more finding, or is a step of compaction, so there are few. */
     do {
         generation->findings.start_over = false;
         if (fk_job_run(&generation->job, attempt, generation))
             return true;
-    } while (generation->findings.start_over);
+    } while (generation->findings.start_over ||
+             fk_give_up_compaction(&generation->compaction, generation->job.error));
     return false;
 }
 

@@ -31,6 +31,9 @@ enum {
 /* Whether the driver or safe mode may cut a loop short, unless the module is unchecked. */
 bool fk_may_be_cut(Module *module);
 
+/* For a driver with a loop budget, and a shader with many loops. Needs fk_effort. (fences.c) */
+void fk_fence_loops(Module *module);
+
 /* For `uniform_sizes`, after all else: sets the module's `sizes` and `size_uniform`. (sizes.c) */
 void fk_lift_sizes(Module *module);
 

@@ -103,7 +103,7 @@ static bool simplify(Module *module, Function *function)
         has_changed |= run(module, function, fk_pass_fold, "fold");
     /* An inline function is unrolled where it is called, and its arguments are known. */
     if ((function->features & HAS_UNROLL) && !function->is_inline &&
-        module->passes != FK_PASSES_MINIMAL)
+        module->passes != FK_PASSES_MINIMAL && (!module->is_compact || function->is_trusted))
         has_changed |= run(module, function, fk_pass_unroll, "unroll");
     return has_changed;
 }

@@ -131,7 +131,7 @@ TEST(expression_height)
 
 TEST(type_size)
 {
-    EXPECT_ACCEPTED(body("", "vec4 list[16384]; x += list[int(x)].x;"));
+    EXPECT_ACCEPTED(body("", "vec4 list[16384]; x += list[16383].x;"));
     EXPECT_TOO_MUCH("65536", body("", "vec4 list[16385];"));
     EXPECT_TOO_MUCH("65536", body("", "mat4 list[2147483647];"));
     EXPECT_TOO_MUCH(

@@ -126,7 +126,7 @@ TEST(costs_add_up_through_nests_arms_and_calls)
     expect_cost("for (int i = 0; i < 40; i++) for (int j = 0; j < i; j++)"
                 " for (int k = 0; k < j; k++) s++;",
                 41 + 820 + 10660, 0);
-    expect_cost("float big[700]; big[n] = 1.0; s = big[5];", 701, NOT_ON_ES100);
+    expect_cost("float big[700]; big[n] = 1.0; s = big[n + 5];", 701, NOT_ON_ES100);
 }
 
 TEST(a_loop_that_may_end_early_is_not_refused)

@@ -122,7 +122,7 @@ TEST(auto_does_not_repeat_many_loops_for_each_lane)
         test_format("float process(int idx[2]) { float x = 0.0; %s %s %s %s return x; }", loop,
                     loop, loop, loop);
     Case test = {.source = source, .inputs = {{.shape = FK_SHAPE(5, 12)}}};
-    assert_int_equal(count_pieces(generate_case(&test, FK_TARGET_ES300, HERE), "for ("), 16);
+    assert_int_equal(count_pieces(generate_case(&test, FK_TARGET_ES300, HERE), "for ("), 4);
     test.limits.loop_iterations = 65535;
     assert_int_equal(count_pieces(generate_case(&test, FK_TARGET_ES300, HERE), "for ("), 4);
 }

@@ -65,10 +65,10 @@ TEST(no_loop_and_no_counter_is_left)
 TEST(nesting_does_not_grow_with_the_trips)
 {
     const char *shader = shader_of("float process() { float s = A();\n"
-                                   "  @unroll for (int i = 0; i < 2000; i++) {\n"
+                                   "  @unroll for (int i = 0; i < 300; i++) {\n"
                                    "    if (s > 50.0) break; if (s < 0.0) continue; s *= 1.5; }\n"
                                    "  return s; }");
-    assert_int_equal(count_pieces(shader, "s *= 1.5"), 2000);
+    assert_int_equal(count_pieces(shader, "s *= 1.5"), 300);
     int depth = 0;
     for (const char *c = shader; *c; c++) {
         depth += (*c == '{') - (*c == '}');

@@ -59,6 +59,97 @@ TEST(a_zero_that_is_overwritten_is_left_out)
     ASSERT_LACKS(shader, "half_of = 0.0");
 }
 
+/* The second trip would find what the first has left in the array. */
+static const char *after_dirtying(const char *filling, const char *read)
+{
+    return test_format("int s = 0; for (int trip = 0; trip <= min(one, 1); trip++) { int t[6]; %s"
+                       " s = %s; for (int i = 0; i < 6; i++) t[i] = five; } return s;",
+                       filling, read);
+}
+
+TEST(what_a_filling_leaves_out_is_zero)
+{
+    EXPECT_SNIPPETS(
+        "int", "void bump(inout int n) { n++; }\n",
+        {after_dirtying("for (int i = 0; i < 5; i++) t[i] = 1;", "t[five]"), 0},
+        {after_dirtying("for (int i = 0; i < 6; i += 2) t[i] = 1;", "t[one]"), 0},
+        {after_dirtying("for (int i = 0; i < min(five, 6); i++) t[i] = 1;", "t[five]"), 0},
+        {after_dirtying("for (int i = 0; i < 6; i++) { if (i == five) break; t[i] = 1; }", "t[5]"),
+         0},
+        {after_dirtying("for (int i = 0; i < 6; i++) { if (i == one) continue; t[i] = 1; }",
+                        "t[1]"),
+         0},
+        {after_dirtying("for (int i = 0; i < 6; i++) if (i != one) t[i] = 1;", "t[1]"), 0},
+        {after_dirtying("for (int i = 0; i < 6; i++) t[i] = t[5 - i] + 1;", "t[0] * 10 + t[5]"),
+         12},
+        {after_dirtying("for (int i = 0; i < 6; i++) t[i] += 2;", "t[one]"), 2},
+        {after_dirtying("int n = 0; if (one > 0) n++; t[n] = 1;", "t[0]"), 0},
+        {after_dirtying("int n = 0; bump(n); t[n] = 1;", "t[0]"), 0},
+        {after_dirtying("int n = 0; one > 5 && (t[0] = ++n) > 0; t[n + 1] = 1;", "t[0] + t[2]"), 0},
+        {after_dirtying("if (one > 5) t[0] = 1; else t[1] = 1;", "t[0]"), 0},
+        {after_dirtying("int r; switch (one) { case 0: int n = 4; case 1: t[n] = 1; r = t[4]; }",
+                        "r"),
+         0});
+}
+
+static int count_zeros(const char *prelude, const char *body)
+{
+    const char *shader = shader_of(test_format("%s\nfloat process() { %s }", prelude, body));
+    return count_pieces(shader, "0.0") - count_pieces(shader, "vec4(0.0)");
+}
+
+static const char *stores(int count)
+{
+    const char *text = "";
+    for (int i = 0; i < count; i++)
+        text = test_format("%st[%d] = %d.5; ", text, i, i);
+    return text;
+}
+
+TEST(an_array_that_is_filled_gets_no_zeros)
+{
+    const char *const fillings[] = {
+        stores(64),
+        "for (int i = 0; i < 64; i++) t[i] = A();",
+        "for (int i = 63; i >= 0; --i) t[i] = A();",
+        "t[0] = A(); for (int i = 1; i < 64; i++) t[i] = t[i - 1] * 2.0;",
+        "for (int y = 0; y < 8; y++) for (int x = 0; x < 8; x++) t[y * 8 + x] = A();",
+        "int n = 0; for (int y = -4; y < 4; y++) for (int x = -4; x < 4; x++) t[n++] = A();",
+        "int i = 0; while (i < 64) { if (A() > 1.0) t[i] = 1.0; else t[i] = 2.0; i += 1; }",
+        "fill(t);",
+        "for (int i = 0; i < 64; i++) set(t[i]);",
+    };
+    const char *prelude = "void set(out float x) { x = A(); }\n"
+                          "void fill(out float t[64]) { for (int i = 0; i < 64; i++) t[i] = A(); }";
+    for (size_t i = 0; i < COUNT_OF(fillings); i++) {
+        const char *body = test_format("float t[64]; %s return t[int(A())];", fillings[i]);
+        assert_int_equal(count_zeros(prelude, body), 0);
+    }
+    assert_int_equal(count_zeros("struct Pair { float key; vec2 value; };",
+                                 "Pair t[40]; for (int i = 0; i < 40; i++) { t[i].key = A();"
+                                 " t[i].value.x = 1.0; t[i].value.y = 2.0; }"
+                                 " return t[int(A())].value.y;"),
+                     0);
+    assert_int_equal(count_zeros(test_format("float t[64]; void fill() { %s }", stores(64)),
+                                 "fill(); return t[int(A())];"),
+                     0);
+}
+
+TEST(only_the_items_that_are_left_out_get_zeros)
+{
+    assert_int_equal(
+        count_zeros("", test_format("float t[64]; %s return t[int(A())];", stores(61))), 3);
+    assert_int_equal(count_zeros("", "float t[5000]; t[0] = A(); return t[0] + t[9];"), 1);
+}
+
+TEST(a_global_array_that_is_filled_in_part_is_fresh_for_every_element)
+{
+    EXPECT(.source = "float t[3];\n"
+                     "void fill() { t[0] = 1.0; if (A() > 1.0) return; t[1] = 10.0; }\n"
+                     "float process() { fill(); t[2] += 100.0; return t[0] + t[1] + t[2]; }",
+           .inputs = {{FLOATS(1, 2, 1, 2)}}, .outputs = {{FLOATS(111, 101, 111, 101)}});
+}
+
 TEST(a_large_array_is_zeroed_by_a_loop)
 {
     const char *shader =
@@ -91,6 +182,10 @@ TEST(a_global_that_is_never_written_is_a_constant)
 SUITE(cmocka_unit_test(locals_results_and_out_parameters_start_as_zero),
       cmocka_unit_test(a_label_may_jump_past_a_declaration),
       cmocka_unit_test(a_zero_that_is_overwritten_is_left_out),
+      cmocka_unit_test(what_a_filling_leaves_out_is_zero),
+      cmocka_unit_test(an_array_that_is_filled_gets_no_zeros),
+      cmocka_unit_test(only_the_items_that_are_left_out_get_zeros),
+      cmocka_unit_test(a_global_array_that_is_filled_in_part_is_fresh_for_every_element),
       cmocka_unit_test(a_large_array_is_zeroed_by_a_loop),
       cmocka_unit_test(every_element_has_fresh_globals),
       cmocka_unit_test(a_global_that_is_never_written_is_a_constant))

@@ -200,7 +200,8 @@ struct Function {
     bool has_effects;   /* it writes a global or discards, itself or through a callee */
     bool reads_globals; /* that can change, likewise */
     struct Cost *cost;  /* of one call, in loops (passes/analysis/cost.c); NULL if it is nothing */
-    void *note;         /* scratch */
+    struct Effort *effort; /* of compiling one call (passes/analysis/effort.h) */
+    void *note;            /* scratch */
 };
 
 /* A place where a checker can find a fault. */
@@ -253,12 +254,19 @@ typedef struct Module {
     /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
     double unshared_iterations;
 
+    /* A compact shader has loops where it would else be spelled out: for @unroll, and for zeros. */
+    bool is_compact, could_be_compact;
+    Location unrolled_at;   /* the @unroll that has added most */
+    size_t unrolled_growth; /* the nodes that it has added */
+    double sharing_gain;    /* how much more there was to compile before sharing fetches; else 0 */
+
     VECTOR(SizeVariable) sizes; /* in the end, what `size_uniform` holds */
     Var *size_uniform;
 
     VECTOR(FaultSite) sites;
     unsigned stamp;                 /* advanced for each new set of marked variables */
     size_t simulated;               /* nodes that the loop analysis has evaluated trip by trip */
+    size_t traced;                  /* steps taken to find what needs a zero */
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
     struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;

@@ -27,6 +27,8 @@ bool fk_pass_globals(Module *module)
         } else if (global->initialiser) {
             fk_append(&resets, fk_set(module, global, global->initialiser));
             global->initialiser = NULL;
+        } else if (global->type->has_array) {
+            fk_append_needed_zeroing(module, &resets, global, module->entry->body);
         } else {
             fk_append_zeroing(module, &resets, fk_var_ref(module, global, global->at));
         }

@@ -154,13 +154,23 @@ static void unroll(Module *module, Stmt *loop, StmtList *out)
     fk_append_all(out, fk_catch_jumps(module, trips.first, STMT_BREAK));
 }
 
+static void note_growth(Module *module, const Stmt *loop, size_t growth)
+{
+    if (growth > module->unrolled_growth) {
+        module->unrolled_growth = growth;
+        module->unrolled_at = loop->at;
+    }
+}
+
 static Stmt *unroll_outermost(Module *module, Stmt *first)
 {
     StmtList out = {0};
     for (Stmt *stmt = first, *next; stmt; stmt = next) {
         next = stmt->next;
         if (stmt->unroll) {
+            size_t growth = module->growth;
             unroll(module, stmt, &out);
+            note_growth(module, stmt, module->growth - growth);
             continue;
         }
         stmt->init = unroll_outermost(module, stmt->init);
@@ -181,5 +191,6 @@ bool fk_pass_unroll(Module *module, Function *function)
         fk_pass_fold(module, function);
         has_changed = true;
     }
+    module->could_be_compact |= !function->is_trusted;
     return has_changed;
 }

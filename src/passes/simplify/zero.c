@@ -1,26 +1,32 @@
 /* What a kernel does not initialise is zero: a local, an out parameter, and the result of a
  * function that ends without a return. Drivers promise none of that.
  *
- * The zero is left out where the next statements plainly overwrite it. */
+ * Only what may be read before it is stored gets a zero. A needless one is not free: a driver keeps
+ * an array that is indexed by data in memory, and the time it takes to compile grows with the
+ * square of the stores to it. One that is only ever given constants becomes a table, and costs
+ * nothing. */
+#include "passes/analysis/unset.h"
 #include "passes/pipeline.h"
 #include "passes/tools/walk.h"
 
 enum {
     MAX_SPELLED_ZEROS = 64, /* more values than this are zeroed by a loop */
-    MAX_TRACKED_ELEMENTS = 32,
-    LOOKAHEAD = 8 /* statements that do not concern a variable, before the search gives up */
+    MAX_COMPACT_ZEROS = 32  /* likewise, in a compact shader */
 };
 
-static bool is_spelled_out(const Type *type)
+static bool is_spelled_out(Module *module, int scalars)
 {
-    return type->scalars <= MAX_SPELLED_ZEROS;
+    if (scalars <= MAX_COMPACT_ZEROS || scalars > MAX_SPELLED_ZEROS)
+        return scalars <= MAX_COMPACT_ZEROS;
+    module->could_be_compact = true;
+    return !module->is_compact;
 }
 
 void fk_append_zeroing(Module *module, StmtList *out, Expr *target)
 {
     const Type *type = target->type;
     Location at = target->at;
-    if (is_spelled_out(type)) {
+    if (is_spelled_out(module, type->scalars)) {
         fk_grow(module, (size_t)type->scalars, at);
         fk_append_expr(module, out, fk_assign(module, target, fk_zero(module, type, at)));
     } else if (type->base == BASE_STRUCT) {
@@ -36,78 +42,50 @@ void fk_append_zeroing(Module *module, StmtList *out, Expr *target)
     }
 }
 
-/* Looking for the overwrite ---------------------------------------------------------------------
- */
-
-/* The one l-value of `var` that the statement stores to without reading the variable, or NULL. */
-static const Expr *stored_place(const Stmt *stmt, const Var *var)
+/* `unset` starts at the target's first scalar. */
+static void append_zeroing_of_parts(Module *module, StmtList *out, Expr *target,
+                                    const uint8_t *unset)
 {
-    const Expr *expr = stmt->expr;
-    if ((stmt->kind != STMT_EXPR && stmt->kind != STMT_DECLARE) ||
-        fk_count_mentions(expr, var) != 1)
-        return NULL;
-    if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN && fk_root_var(expr->args[0]) == var)
-        return expr->args[0];
-    for (int i = 0; expr->kind == EXPR_CALL && i < expr->count; i++) {
-        if (expr->function->params[i]->storage == VAR_OUT && fk_root_var(expr->args[i]) == var)
-            return expr->args[i];
+    const Type *type = target->type;
+    if (!memchr(unset, true, (size_t)type->scalars))
+        return;
+    if (fk_is_basic(type)) {
+        fk_append_zeroing(module, out, target);
+        return;
     }
-    return NULL;
-}
-
-static uint64_t all_elements(const Type *type)
-{
-    bool is_tracked = type->base == BASE_ARRAY && type->length <= MAX_TRACKED_ELEMENTS;
-    return is_tracked ? ((uint64_t)1 << type->length) - 1 : UINT64_MAX;
-}
-
-/* A bit for each element of the variable that the l-value covers. */
-static uint64_t elements_of(const Expr *place, const Var *var)
-{
-    if (fk_names_var(place, var))
-        return UINT64_MAX;
-    bool is_element = place->kind == EXPR_INDEX && fk_names_var(place->args[0], var);
-    const Scalar *index = is_element ? fk_value_of(place->args[1]) : NULL;
-    return index && index->u < MAX_TRACKED_ELEMENTS ? (uint64_t)1 << index->u : 0;
-}
-
-/* Whether the statements store to all of `var` before anything else can happen to it. */
-static bool overwrites(const Stmt *first, const Var *var, int patience)
-{
-    uint64_t missing = all_elements(var->type);
-    for (const Stmt *stmt = first; stmt && patience > 0; stmt = stmt->next) {
-        const Expr *place = stored_place(stmt, var);
-        uint64_t stored = place ? elements_of(place, var) & missing : 0;
-        missing &= ~stored;
-        if (!missing)
-            return true;
-        if (stored)
-            continue;
-        patience--;
-        if (stmt->kind == STMT_LOOP)
-            return overwrites(stmt->init, var, patience);
-        if (fk_count_mentions(stmt->expr, var) > 0)
-            return false;
-        if (stmt->kind == STMT_IF)
-            return overwrites(stmt->body, var, patience) &&
-                   overwrites(stmt->otherwise, var, patience);
-        if (stmt->kind != STMT_EXPR && stmt->kind != STMT_DECLARE)
-            return false;
+    bool is_struct = type->base == BASE_STRUCT;
+    for (int i = 0; i < (is_struct ? type->record->field_count : type->length); i++) {
+        Expr *whole = fk_clone_expr(module, target);
+        Expr *part = is_struct ? fk_field(module, whole, i)
+                               : fk_index(module, whole, fk_int(module, i, target->at));
+        append_zeroing_of_parts(module, out, part, unset);
+        unset += part->type->scalars;
     }
-    return false;
 }
 
-/* Zeroing ---------------------------------------------------------------------------------------
- */
-
-static void declare_zeroed(Module *module, Stmt *declaration, StmtList *out)
+static bool is_zeroed_in_parts(Module *module, const Var *var, Unset unset)
 {
-    Var *var = declaration->var;
-    fk_append(out, declaration);
-    if (is_spelled_out(var->type))
-        declaration->expr = fk_zero(module, var->type, var->at);
-    else
+    return unset.scalars && var->type->has_array &&
+           (unset.is_table || is_spelled_out(module, unset.count));
+}
+
+void fk_append_needed_zeroing(Module *module, StmtList *out, Var *var, const Stmt *scope)
+{
+    Unset unset = fk_find_unset(module, scope, var);
+    if (is_zeroed_in_parts(module, var, unset))
+        append_zeroing_of_parts(module, out, fk_var_ref(module, var, var->at), unset.scalars);
+    else if (unset.count > 0)
         fk_append_zeroing(module, out, fk_var_ref(module, var, var->at));
+}
+
+/* A zeroing that is one assignment to the whole variable becomes its initialiser. */
+static void declare_with(Stmt *declaration, Stmt *zeroing, StmtList *out)
+{
+    fk_append(out, declaration);
+    if (zeroing && zeroing->kind == STMT_EXPR && zeroing->expr->args[0]->kind == EXPR_VAR)
+        declaration->expr = zeroing->expr->args[1];
+    else
+        fk_append_all(out, zeroing);
 }
 
 /* A label can jump past a declaration in a switch's body, so those before the last label move in
@@ -136,26 +114,32 @@ static void lift_declarations(Module *module, Stmt *selection, StmtList *out)
             *place = assignment;
             stmt->expr = NULL;
         }
-        declare_zeroed(module, stmt, out);
+        StmtList zeroing = {0};
+        fk_append_zeroing(module, &zeroing, fk_var_ref(module, stmt->var, stmt->var->at));
+        declare_with(stmt, zeroing.first, out);
     }
 }
 
-static Stmt *zero_locals(Module *module, Stmt *first)
+/* `loop` is the one whose header the statements are, if any. */
+static Stmt *zero_locals(Module *module, Stmt *first, const Stmt *loop)
 {
     StmtList out = {0};
     for (Stmt *stmt = first, *next; stmt; stmt = next) {
         next = stmt->next;
         if (stmt->kind == STMT_SWITCH)
             lift_declarations(module, stmt, &out);
-        stmt->init = zero_locals(module, stmt->init);
-        stmt->body = zero_locals(module, stmt->body);
-        stmt->otherwise = zero_locals(module, stmt->otherwise);
-
-        bool is_bare = stmt->kind == STMT_DECLARE && !stmt->expr && !stmt->var->value;
-        if (is_bare && !overwrites(next, stmt->var, LOOKAHEAD))
-            declare_zeroed(module, stmt, &out);
-        else
+        stmt->init = zero_locals(module, stmt->init, stmt);
+        stmt->body = zero_locals(module, stmt->body, NULL);
+        stmt->otherwise = zero_locals(module, stmt->otherwise, NULL);
+        if (stmt->kind != STMT_DECLARE || stmt->expr || stmt->var->value) {
             fk_append(&out, stmt);
+            continue;
+        }
+        Stmt rest_of_loop = loop ? fk_alone(loop) : (Stmt){0};
+        rest_of_loop.init = next;
+        StmtList zeroing = {0};
+        fk_append_needed_zeroing(module, &zeroing, stmt->var, loop ? &rest_of_loop : next);
+        declare_with(stmt, zeroing.first, &out);
     }
     return out.first;
 }
@@ -164,7 +148,7 @@ static void append_zero_return(Module *module, const Function *function, StmtLis
 {
     Location at = function->at;
     Stmt *exit = fk_stmt_new(module, STMT_RETURN, at);
-    if (is_spelled_out(function->result)) {
+    if (is_spelled_out(module, function->result->scalars)) {
         exit->expr = fk_zero(module, function->result, at);
     } else {
         Var *nothing = fk_temporary(module, out, "nothing", function->result, NULL, at);
@@ -178,13 +162,13 @@ bool fk_pass_zero(Module *module, Function *function)
 {
     bool has_locals = function->features & (HAS_BARE_DECLARATION | HAS_SWITCH);
     if (has_locals)
-        function->body = zero_locals(module, function->body);
+        function->body = zero_locals(module, function->body, NULL);
 
     StmtList body = {0};
     for (int i = 0; i < function->param_count; i++) {
         Var *param = function->params[i];
-        if (param->storage == VAR_OUT && !overwrites(function->body, param, LOOKAHEAD))
-            fk_append_zeroing(module, &body, fk_var_ref(module, param, param->at));
+        if (param->storage == VAR_OUT)
+            fk_append_needed_zeroing(module, &body, param, function->body);
     }
     bool lacks_return = function->result != TYPE_VOID && fk_falls_through(function->body);
     if (!body.first && !lacks_return)

@@ -154,6 +154,9 @@ Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
 /* Appends statements that set the l-value, which has no effects, to zero. */
 void fk_append_zeroing(Module *module, StmtList *out, Expr *target);
 
+/* Likewise for those parts of the variable that `scope` may read before it stores them. */
+void fk_append_needed_zeroing(Module *module, StmtList *out, Var *var, const Stmt *scope);
+
 /* Jumps (jumps.c) ----------------------------------------------------------------------------- */
 
 /* Returns statements that mean the same, except that each jump of this kind that left them goes to

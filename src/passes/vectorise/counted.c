@@ -2,6 +2,7 @@
  *
  * `for (int x = idx[1] - 1; x <= idx[1] + 1; x++)` starts somewhere else in each lane. Once it
  * counts its three trips instead, the lanes can share it. */
+#include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
 #include "passes/pipeline.h"
 #include "passes/vectorise/vectorise.h"
@@ -138,6 +139,7 @@ typedef struct Unroller {
     Module *module;
     Loops loops;
     Weight spare;
+    double spare_operations;
 } Unroller;
 
 static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
@@ -149,6 +151,15 @@ static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
     return false;
 }
 
+/* What so many copies of the body add to a driver's work, if it would not make them itself. */
+static double added_operations(Module *module, const Stmt *loop, int copies)
+{
+    if (!fk_driver_keeps(module, loop))
+        return 0;
+    Effort body = fk_effort_of(module, loop->body);
+    return (body.operations - body.reading) * (copies - 1);
+}
+
 /* Takes the room for so many copies of the body in the place of one, if there is that much. */
 static bool make_room(Unroller *unroller, const Stmt *loop, int copies)
 {
@@ -157,6 +168,10 @@ static bool make_room(Unroller *unroller, const Stmt *loop, int copies)
            loops = body.loops * (copies - 1);
     if (nodes > spare->nodes || reads > fmax(spare->reads, 0) || loops > fmax(spare->loops, 0))
         return false;
+    double operations = added_operations(unroller->module, loop, copies);
+    if (operations > unroller->spare_operations)
+        return false;
+    unroller->spare_operations -= operations;
     spare->nodes -= nodes;
     spare->reads -= reads;
     spare->loops -= loops;
@@ -200,7 +215,7 @@ void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies
     Weight spare = {.nodes = (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
                     .reads = (double)MAX_UNROLLED_READS / copies - weight.reads,
                     .loops = (double)MAX_QUICK_LOOPS / copies - weight.loops};
-    Unroller unroller = {module, loops, spare};
+    Unroller unroller = {module, loops, spare, (double)MAX_UNROLLED_OPERATIONS / copies};
     function->body = fk_rewrite_stmts(function->body, unroll, &unroller);
     fk_survey(module, function);
     fk_pass_fold(module, function);

@@ -6,32 +6,45 @@
  * Only integer arithmetic is rearranged. */
 #include "passes/vectorise/vectorise.h"
 
+#include <math.h>
+
 #include "base/limits.h"
+#include "passes/analysis/effort.h"
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 
-/* Growth that the steps cannot exceed, so that they never make a generation fail. */
-enum { RESERVED_GROWTH = 32 * MAX_OPTIMISED_NODES };
-
-enum { MOST_TRIPS_TO_LEAVE_EARLY = 64 };
+enum {
+    /* A `main` that is large as it stands gains most from sharing, also in time to compile. */
+    MAX_SHARED_NODES = 30000,
+    GROWTH_PER_NODE = 32, /* the steps cannot exceed it, so they never make a generation fail */
+    MANY_CALLS = 100,
+    MOST_TRIPS_TO_LEAVE_EARLY = 64
+};
 
 /* Without a walk, since most kernels end here. */
 static bool may_gain(const Module *module)
 {
-    bool loops = false, reads = false, selects_lanes = false;
+    bool loops = false, reads = false, selects_lanes = false, is_long = false;
     FOR_EACH (const Function, function, module->functions) {
         loops |= function->features & HAS_LOOP;
         reads |= function->reads_input != NULL;
         selects_lanes |= fk_is_routine(function, "fk_lane");
+        is_long |= function->callees.count > MANY_CALLS;
     }
-    return module->lanes > 1 ? loops || reads : loops && selects_lanes;
+    return module->lanes > 1 ? loops || reads : (loops && selects_lanes) || (reads && is_long);
 }
 
 /* Not with uniform sizes: the result holds them in too many guises to serve other shapes. */
 static bool is_allowed(const Module *module)
 {
     return module->passes != FK_PASSES_MINIMAL && !module->safe && !fk_guards_kernel(module) &&
-           !module->uniform_sizes && module->growth < MAX_GROWTH_NODES - RESERVED_GROWTH;
+           !module->uniform_sizes;
+}
+
+static bool has_room(const Module *module, double nodes)
+{
+    double reserved = GROWTH_PER_NODE * fmax(nodes, MAX_OPTIMISED_NODES);
+    return nodes <= MAX_SHARED_NODES && (double)module->growth + reserved < MAX_GROWTH_NODES;
 }
 
 static bool jam(Module *module)
@@ -77,11 +90,12 @@ bool fk_optimise(Module *module)
         return false;
     Function *main = module->main;
     fk_weigh_functions(module);
-    if (((const Weight *)main->note)->nodes > MAX_OPTIMISED_NODES)
+    if (!has_room(module, ((const Weight *)main->note)->nodes))
         return false;
 
     if (module->limits.loop_iterations > 0)
         module->unshared_iterations = fk_loop_cost(module).bound;
+    double unshared_operations = fk_effort(module).operations;
     int reads = 0;
     bool is_jammed = jam(module);
     fk_rewrite_exprs(main->body, count_read, &reads);
@@ -95,5 +109,7 @@ bool fk_optimise(Module *module)
         main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
     fk_survey(module, main);
     fk_pass_fold(module, main);
+    module->sharing_gain =
+        unshared_operations / fmax(fk_effort_of(module, main->body).operations, 1);
     return true;
 }

@@ -10,8 +10,13 @@ bool fk_optimise(Module *module);
 
 /* Weighing (weigh.c) -------------------------------------------------------------------------- */
 
-/* Bounds on `main`. A driver takes about a millisecond to compile a fetch. */
-enum { MAX_OPTIMISED_NODES = 12000, MAX_UNROLLED_READS = 160 };
+/* Bounds on what unrolling makes of `main`. A driver takes about a millisecond to compile a fetch.
+ */
+enum {
+    MAX_OPTIMISED_NODES = 12000,
+    MAX_UNROLLED_READS = 160,
+    MAX_UNROLLED_OPERATIONS = 4000 /* that unrolling adds to the Effort, apart from the reads */
+};
 
 /* What code holds, once the functions that are not `stays_a_call` have been inlined. */
 typedef struct Weight {

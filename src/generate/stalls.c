@@ -1,0 +1,155 @@
+/* A shader that is slow to compile has these remedies, in this order:
+ *
+ *   1. Layout auto takes one value a texel, so that the kernel is compiled once and not four times.
+ *   2. The shader is made compact: loops stay loops. That can fail, as on the driver's loop budget,
+ *      so it is only a trial.
+ *   3. It is refused.
+ *
+ * The times are llvmpipe's on every device, so that a kernel's fate does not depend on one. */
+#include "generate/stalls.h"
+
+#include "link/linker.h"
+#include "passes/analysis/effort.h"
+#include "passes/analysis/loops.h"
+#include "passes/passes.h"
+
+static const double least_seconds = 0.1; /* that any program takes */
+static const double slow_seconds = 1.4;
+static const double most_seconds = 60;
+static const double most_gigabytes = 2.5;
+
+/* A driver computes a function of the same argument once, so most of those may come to nothing. */
+static double fewest_seconds(Effort effort)
+{
+    effort.operations -= 0.8 * effort.functions;
+    return fk_compile_seconds(effort);
+}
+
+static bool is_beyond_limits(Effort effort)
+{
+    return fewest_seconds(effort) > most_seconds || fk_compile_gigabytes(effort) > most_gigabytes;
+}
+
+/* Whether the lanes of a texel more than double the time. Those that share their fetches run much
+ * faster together, so a short kernel may take longer than that. */
+static bool are_lanes_too_costly(const Module *module, Effort effort)
+{
+    Effort element = fk_scale_effort(effort, 1.0 / module->lanes);
+    element.operations *= module->sharing_gain > 0 ? module->sharing_gain : 1;
+    double all = fk_compile_seconds(effort), one = fk_compile_seconds(element);
+    return all > 2 * one + least_seconds && (2 * one > least_seconds || all > slow_seconds);
+}
+
+static void try_one_value_a_texel(Module *module, Effort effort)
+{
+    Linker *linker = module->linker;
+    Findings findings = *linker->findings;
+    findings.long_loops = true;
+    if (module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort)) &&
+        fk_changes_output(linker, findings)) {
+        *linker->findings = findings;
+        fk_start_over(linker);
+    }
+}
+
+/* The layout is chosen afresh. */
+static _Noreturn void start_over(Module *module)
+{
+    module->linker->findings->long_loops = false;
+    fk_start_over(module->linker);
+}
+
+static void try_compaction(Module *module, Effort effort, Compaction *compaction)
+{
+    double seconds = fk_compile_seconds(effort);
+    if (compaction->state == COMPACTION_ON_TRIAL) {
+        double budget = module->limits.loop_iterations;
+        bool may_be_cut = budget > 0 && fk_loop_cost(module).bound * module->lanes > budget;
+        bool is_worthwhile = !may_be_cut && seconds < 0.7 * compaction->spelled_seconds;
+        if (compaction->is_needed ? !is_beyond_limits(effort) : is_worthwhile)
+            return;
+        compaction->state = COMPACTION_GIVEN_UP;
+        start_over(module);
+    }
+    /* A block kernel's planner has weighed its unrolling already. */
+    if (compaction->state == COMPACTION_UNTRIED && seconds > slow_seconds &&
+        module->could_be_compact && !fk_block_stage(module->linker)) {
+        *compaction = (Compaction){COMPACTION_ON_TRIAL, seconds, is_beyond_limits(effort)};
+        start_over(module);
+    }
+}
+
+bool fk_give_up_compaction(Compaction *compaction, fk_error *error)
+{
+    if (compaction->state != COMPACTION_ON_TRIAL || (error && error->status == FK_ERROR_MEMORY))
+        return false;
+    compaction->state = COMPACTION_GIVEN_UP;
+    if (error)
+        *error = (fk_error){0};
+    return true;
+}
+
+/* Refusing ------------------------------------------------------------------------------------ */
+
+/* An unrolled loop that is smaller than this allows is not what made the shader large. */
+enum { MOST_OPERATIONS_A_NODE = 64 };
+
+/* The first of the user's functions that is too much by itself, or else the entry. */
+static const Function *find_culprit(const Module *module)
+{
+    FOR_EACH (const Function, function, module->functions) {
+        if (function != module->main && !function->is_trusted &&
+            is_beyond_limits(*function->effort))
+            return function;
+    }
+    return module->entry;
+}
+
+static _Noreturn void refuse(Module *module, Effort effort)
+{
+    Job *job = module->job;
+    const char *other_layout =
+        module->lanes > 1 && !is_beyond_limits(fk_scale_effort(effort, 1.0 / module->lanes))
+            ? ", or use layout auto or unpacked, which compiles the kernel once a texel"
+            : "";
+    const Var *array = effort.largest_array;
+    Effort arrays = {.cells = effort.cells, .stores = effort.stores, .largest_array = array};
+    if (array && 2 * fk_compile_seconds(arrays) > fmax(fewest_seconds(effort), most_seconds))
+        fk_fail(job, FK_ERROR_LIMIT, array->at ? array->at : module->entry->at,
+                "the array '%s' would take the driver minutes to compile: it is indexed at run "
+                "time, and with every call expanded such arrays hold %.0f values; make it smaller, "
+                "fill it in a loop, or keep its values in a tensor%s",
+                array->name->text, effort.cells, other_layout);
+
+    const Function *culprit = find_culprit(module);
+    Effort own = culprit == module->entry ? effort : *culprit->effort;
+    bool is_unrolling = (double)module->unrolled_growth * MOST_OPERATIONS_A_NODE > own.operations;
+    bool is_of_branches = fk_compile_gigabytes(own) > most_gigabytes;
+    double size = is_of_branches ? own.branches : own.operations;
+    const char *unit = is_of_branches ? "branches" : "operations";
+    if (is_unrolling)
+        fk_fail(
+            job, FK_ERROR_LIMIT, module->unrolled_at,
+            "unrolled, this loop brings the shader to %.0f %s, which would take the driver minutes "
+            "or gigabytes to compile; take fewer trips, or split the work over several runs%s",
+            size, unit, other_layout);
+    fk_fail(
+        job, FK_ERROR_LIMIT, culprit->at,
+        "with every call expanded, as drivers do, '%s' comes to %.0f %s, which would take minutes "
+        "or gigabytes to compile; call what repeats from a loop, or split the work over "
+        "several runs%s",
+        culprit->name->text, size, unit, other_layout);
+}
+
+void fk_prevent_stall(Module *module, Compaction *compaction)
+{
+    if (!module->linker->output_grid.texel_count)
+        return;
+    Effort effort = fk_effort(module);
+    try_one_value_a_texel(module, effort);
+    try_compaction(module, effort, compaction);
+    if (is_beyond_limits(effort))
+        refuse(module, effort);
+    if (module->limits.loop_iterations > 0 && effort.loops > MAX_QUICK_LOOPS)
+        fk_fence_loops(module);
+}

@@ -1,0 +1,380 @@
+/* A shader's text says little of what it costs to compile, since a driver expands every call. This
+ * adds up what is left then, callees first, in one walk.
+ *
+ * The figures are fitted to llvmpipe in Mesa 22.3, by the kernels of bench/compile.py. Its time is
+ * nearly linear in the operations, but its memory goes with the square of the branches. */
+#include "passes/analysis/effort.h"
+
+#include "passes/analysis/loops.h"
+#include "passes/tools/walk.h"
+
+/* In operations. */
+enum {
+    BRANCH = 6,
+    LOOP = 50,
+    FETCH = 9,
+    DIVISION_BY_CONSTANT = 6, /* of ints */
+    DIVISION = 35,
+    /* Mesa unrolls a short loop only if that makes some 800 instructions, of which a sine is one.
+     */
+    MAX_DRIVER_UNROLLED = 2000
+};
+
+enum { LARGE_ARRAY = 64 }; /* in scalars; a store to a smaller one counts for less */
+
+static const double operations_of_call = 1.5;
+static const double most_counted = 1e30; /* a call tree can outgrow a double */
+
+/* What is known of an array. It is its variable's `note`. */
+typedef struct Usage {
+    const Var *var;
+    double stores;
+    bool is_chosen_from; /* by an index that stays unknown to the driver */
+    bool varies;         /* it is given something that is not a constant */
+} Usage;
+
+typedef VECTOR(Usage *) Usages;
+
+typedef struct Meter {
+    Module *module;
+    unsigned used;    /* the stamp on arrays that have a Usage */
+    unsigned settled; /* the stamp on ints that are constants once short loops are unrolled */
+    Usages locals, globals;
+} Meter;
+
+static void add(Effort *sum, const Effort *part, double times)
+{
+    sum->operations += part->operations * times;
+    sum->reading += part->reading * times;
+    sum->functions += part->functions * times;
+    sum->branches += part->branches * times;
+    sum->loops += part->loops * times;
+    sum->cells += part->cells * times;
+    sum->stores += part->stores * times;
+    const Var *array = part->largest_array, *largest = sum->largest_array;
+    if (array && (!largest || array->type->scalars > largest->type->scalars))
+        sum->largest_array = array;
+}
+
+Effort fk_scale_effort(Effort effort, double factor)
+{
+    Effort scaled = {0};
+    add(&scaled, &effort, factor);
+    return scaled;
+}
+
+/* Arrays -------------------------------------------------------------------------------------- */
+
+/* NULL unless the place is in an array that the shader itself holds. */
+static Usage *usage_of(Meter *meter, Var *var)
+{
+    if (!var || !var->type->has_array || var->value || var->storage > VAR_GLOBAL)
+        return NULL;
+    if (var->stamp != meter->used) {
+        Usages *usages = var->storage == VAR_GLOBAL ? &meter->globals : &meter->locals;
+        Usage *usage = var->note = NEW(meter->module->job, Usage);
+        usage->var = var;
+        var->stamp = meter->used;
+        PUSH(meter->module->job, *usages, usage);
+    }
+    return var->note;
+}
+
+static bool is_settled(const Meter *meter, const Expr *expr)
+{
+    if (expr->kind == EXPR_VAR)
+        return expr->var->value || expr->var->stamp == meter->settled;
+    for (int i = 0; i < expr->count; i++) {
+        if (!is_settled(meter, expr->args[i]))
+            return false;
+    }
+    return true;
+}
+
+static void note_index(Meter *meter, const Expr *expr)
+{
+    if (expr->args[0]->type->base != BASE_ARRAY || is_settled(meter, expr->args[1]))
+        return;
+    Usage *usage = usage_of(meter, fk_root_var(expr));
+    if (usage)
+        usage->is_chosen_from = true;
+}
+
+/* `place` is NULL for an initialiser. */
+static void note_store(Meter *meter, Var *var, const Expr *place, const Expr *value)
+{
+    Usage *usage = usage_of(meter, var);
+    if (!usage)
+        return;
+    bool is_whole = !place || place->kind == EXPR_VAR;
+    bool has_constant_place = is_whole || place->kind != EXPR_INDEX || fk_value_of(place->args[1]);
+    usage->varies |= !value || !fk_value_of(value) || !has_constant_place ||
+                     (usage->stores >= var->type->scalars);
+    usage->stores += is_whole ? var->type->scalars : place->type->scalars;
+}
+
+/* One that is given constants, each item once, becomes a table of uniforms. */
+static void add_arrays(Effort *effort, Usages *usages)
+{
+    for (size_t i = 0; i < usages->count; i++) {
+        const Usage *usage = usages->items[i];
+        double cells = usage->var->type->scalars;
+        double stores = usage->stores * fmin(1, sqrt(cells / LARGE_ARRAY));
+        if (usage->is_chosen_from && usage->varies)
+            add(effort, &(Effort){.cells = cells, .stores = stores, .largest_array = usage->var},
+                1);
+        else if (usage->is_chosen_from)
+            effort->operations += usage->stores;
+    }
+    usages->count = 0;
+}
+
+/* Expressions --------------------------------------------------------------------------------- */
+
+/* For each component. */
+static int operations_of_builtin(Builtin builtin)
+{
+    switch (builtin) {
+    case BUILTIN_TAN: return 60;
+    case BUILTIN_ASIN:
+    case BUILTIN_ACOS:
+    case BUILTIN_ATAN: return 45;
+    case BUILTIN_SIN:
+    case BUILTIN_COS:
+    case BUILTIN_POW: return 32;
+    case BUILTIN_SINH:
+    case BUILTIN_COSH:
+    case BUILTIN_TANH:
+    case BUILTIN_ASINH:
+    case BUILTIN_ACOSH:
+    case BUILTIN_ATANH: return 25;
+    case BUILTIN_LOG:
+    case BUILTIN_LOG2: return 20;
+    case BUILTIN_EXP:
+    case BUILTIN_EXP2: return 12;
+    case BUILTIN_SMOOTHSTEP:
+    case BUILTIN_REFRACT:
+    case BUILTIN_INVERSE: return 8;
+    case BUILTIN_MOD:
+    case BUILTIN_MIX:
+    case BUILTIN_CROSS:
+    case BUILTIN_REFLECT:
+    case BUILTIN_NORMALIZE:
+    case BUILTIN_DISTANCE: return 3;
+    case BUILTIN_CLAMP:
+    case BUILTIN_DOT:
+    case BUILTIN_LENGTH: return 2;
+    default: return 1;
+    }
+}
+
+static int widest(const Expr *expr)
+{
+    int result = expr->type->scalars, operand = expr->args[0]->type->scalars;
+    return result > operand ? result : operand;
+}
+
+/* A parameter that is divided by is mostly a size. */
+static bool may_be_constant(const Expr *divisor)
+{
+    return fk_value_of(divisor) || (divisor->kind == EXPR_VAR && divisor->var->storage == VAR_IN);
+}
+
+static int operations_of_operator(const Expr *expr)
+{
+    const Type *left = expr->args[0]->type, *right = expr->args[1]->type;
+    if (fk_is_integer(expr->type) && (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT))
+        return widest(expr) * (may_be_constant(expr->args[1]) ? DIVISION_BY_CONSTANT : DIVISION);
+    if (expr->op == TOKEN_STAR && left->rows > 1 && right->rows > 1 &&
+        (fk_is_matrix(left) || fk_is_matrix(right)))
+        return 2 * expr->type->scalars * right->rows;
+    return widest(expr);
+}
+
+static void add_builtin(Effort *effort, const Expr *expr)
+{
+    if (fk_builtin_takes_sampler(expr->builtin)) {
+        effort->operations += FETCH;
+        return;
+    }
+    int each = operations_of_builtin(expr->builtin);
+    effort->operations += widest(expr) * each;
+    effort->functions += widest(expr) * (each - 1);
+}
+
+static void add_call(Meter *meter, Effort *effort, const Expr *call)
+{
+    const Function *callee = call->function;
+    effort->operations += operations_of_call;
+    if (callee->effort) /* not a routine that a pass has only just called */
+        add(effort, callee->effort, 1);
+    for (int i = 0; i < call->count; i++) {
+        if (callee->params[i]->storage != VAR_IN)
+            note_store(meter, fk_root_var(call->args[i]), call->args[i], NULL);
+    }
+}
+
+static void add_branch(Effort *effort)
+{
+    effort->operations += BRANCH;
+    effort->branches++;
+}
+
+static void add_expr(Meter *meter, Effort *effort, const Expr *expr)
+{
+    for (int i = 0; i < expr->count; i++) {
+        if (expr->args[i]->kind > EXPR_VAR)
+            add_expr(meter, effort, expr->args[i]);
+    }
+    switch (expr->kind) {
+    case EXPR_ASSIGN:
+        note_store(meter, fk_root_var(expr->args[0]), expr->args[0],
+                   expr->op == TOKEN_ASSIGN ? expr->args[1] : NULL);
+        effort->operations += expr->op == TOKEN_ASSIGN ? 0 : operations_of_operator(expr);
+        break;
+    case EXPR_PREFIX:
+    case EXPR_POSTFIX:
+        note_store(meter, fk_root_var(expr->args[0]), expr->args[0], NULL);
+        effort->operations += expr->type->scalars;
+        break;
+    case EXPR_UNARY: effort->operations += expr->type->scalars; break;
+    case EXPR_BINARY: effort->operations += operations_of_operator(expr); break;
+    case EXPR_BUILTIN: add_builtin(effort, expr); break;
+    case EXPR_SELECT: add_branch(effort); break;
+    case EXPR_CALL: add_call(meter, effort, expr); break;
+    case EXPR_INDEX: note_index(meter, expr); break;
+    default: break;
+    }
+}
+
+/* Statements ---------------------------------------------------------------------------------- */
+
+static void add_stmts(Meter *meter, Effort *effort, const Stmt *first);
+
+static bool mentions_size(const Expr *expr)
+{
+    for (int i = 0; i < expr->count; i++) {
+        if (mentions_size(expr->args[i]))
+            return true;
+    }
+    return fk_is_size(expr);
+}
+
+/* A size may yet become a uniform, and the driver then does not know the trips. */
+static bool is_short(const Meter *meter, const Stmt *loop)
+{
+    return fk_driver_unrolls(loop) &&
+           !(meter->module->uniform_sizes && loop->expr && mentions_size(loop->expr));
+}
+
+static Effort effort_of_trip(Meter *meter, const Stmt *loop)
+{
+    FOR_EACH (const Stmt, init, loop->init) {
+        if (init->kind == STMT_DECLARE && !init->var->type->has_array && is_short(meter, loop))
+            init->var->stamp = meter->settled;
+    }
+    Effort trip = {0};
+    add_stmts(meter, &trip, loop->body);
+    if (loop->expr)
+        add_expr(meter, &trip, loop->expr);
+    if (loop->step)
+        add_expr(meter, &trip, loop->step);
+    return trip;
+}
+
+static bool is_kept(const Meter *meter, const Stmt *loop, const Effort *trip)
+{
+    return !loop->runs_once && (!is_short(meter, loop) || trip->loops > 0 ||
+                                trip->operations * loop->trips.most > MAX_DRIVER_UNROLLED);
+}
+
+static void add_loop(Meter *meter, Effort *effort, const Stmt *loop)
+{
+    add_stmts(meter, effort, loop->init);
+    Effort trip = effort_of_trip(meter, loop);
+    bool stays = is_kept(meter, loop, &trip);
+    add(effort, &trip, stays || loop->runs_once ? 1 : loop->trips.most);
+    effort->operations += stays ? LOOP : 0;
+    effort->loops += stays;
+}
+
+static void add_declaration(Meter *meter, const Stmt *declaration)
+{
+    Var *var = declaration->var;
+    if (var->type->has_array)
+        note_store(meter, var, NULL, declaration->expr);
+    else if (var->type == TYPE_INT && !var->writes && is_settled(meter, declaration->expr))
+        var->stamp = meter->settled;
+}
+
+static void add_stmts(Meter *meter, Effort *effort, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (stmt->kind == STMT_LOOP) {
+            add_loop(meter, effort, stmt);
+            continue;
+        }
+        if (stmt->expr)
+            add_expr(meter, effort, stmt->expr);
+        if (stmt->kind == STMT_DECLARE && stmt->expr)
+            add_declaration(meter, stmt);
+        if (stmt->kind == STMT_IF || stmt->kind == STMT_CASE)
+            add_branch(effort);
+        if (stmt->body)
+            add_stmts(meter, effort, stmt->body);
+        if (stmt->otherwise)
+            add_stmts(meter, effort, stmt->otherwise);
+    }
+}
+
+static Meter make_meter(Module *module)
+{
+    module->stamp += 2;
+    return (Meter){.module = module, .used = module->stamp - 1, .settled = module->stamp};
+}
+
+Effort fk_effort(Module *module)
+{
+    Meter meter = make_meter(module);
+    FOR_EACH (Function, function, module->functions) {
+        Effort effort = {0};
+        add_stmts(&meter, &effort, function->body);
+        add_arrays(&effort, &meter.locals);
+        if (function->reads_input)
+            effort.reading = effort.operations;
+        if (effort.operations > most_counted)
+            effort = fk_scale_effort(effort, most_counted / effort.operations);
+        function->effort = memcpy(NEW(module->job, Effort), &effort, sizeof effort);
+    }
+    Effort whole = *module->main->effort;
+    add_arrays(&whole, &meter.globals);
+    return whole;
+}
+
+Effort fk_effort_of(Module *module, const Stmt *first)
+{
+    Meter meter = make_meter(module);
+    Effort effort = {0};
+    add_stmts(&meter, &effort, first);
+    return effort;
+}
+
+bool fk_driver_keeps(Module *module, const Stmt *loop)
+{
+    Meter meter = make_meter(module);
+    Effort trip = effort_of_trip(&meter, loop);
+    return is_kept(&meter, loop, &trip);
+}
+
+double fk_compile_seconds(Effort effort)
+{
+    double operations = effort.operations, cells = effort.cells, stores = effort.stores;
+    double largest = effort.largest_array ? effort.largest_array->type->scalars : 0;
+    return operations * (1.2e-4 + 2e-9 * operations) + cells * (2e-4 + 2.3e-7 * largest) +
+           1.5e-5 * stores * stores;
+}
+
+double fk_compile_gigabytes(Effort effort)
+{
+    return 6e-8 * effort.branches * effort.branches;
+}

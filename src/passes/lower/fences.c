@@ -1,0 +1,80 @@
+/* Keeping a long row of loops from stalling llvmpipe's compiler.
+ *
+ * Its loop budget is one counter, handed from each loop to the next. LLVM works out that counter as
+ * a formula of all the loops before, and each one trebles the time: 12 take a second, and 14 more
+ * than ten. A "fence" is a loop of one trip around a loop, which the compiler cannot tell to be
+ * one. The formula ends there. */
+#include "link/link.h"
+#include "passes/analysis/effort.h"
+#include "passes/passes.h"
+#include "passes/tools/walk.h"
+
+/* Within a loop, where each fence draws on the budget on every trip, only so many need one. */
+enum { LOOPS_BETWEEN_FENCES = 4 };
+
+typedef struct Fencer {
+    Module *module;
+    VECTOR(Stmt *) fences;
+} Fencer;
+
+/* Makes the statement `for (fence = 0; fence < 2; fence++) { loop; if (always) break; }`. */
+static void put_fence(Fencer *fencer, Stmt *stmt)
+{
+    Module *module = fencer->module;
+    Location at = stmt->at;
+    Expr *position = fk_var_ref(module, fk_link_global(module, "gl_FragCoord"), at);
+    Expr *x = fk_expr_new(module, EXPR_SWIZZLE, TYPE_FLOAT, at, &position, 1);
+    x->swizzle[0] = 0;
+    Expr *always = fk_binary(module, TOKEN_GREATER, x, fk_zero(module, TYPE_FLOAT, at));
+    Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);
+    *loop = *stmt;
+    Stmt *fence = fk_counted_loop(module, "fence", 2, at);
+    fence->trips.least = fence->trips.most = fence->trips.known = 1;
+    fence->body = loop;
+    fence->next = loop->next;
+    loop->next = fk_if(module, always, fk_stmt_new(module, STMT_BREAK, at), NULL);
+    *stmt = *fence;
+    PUSH(module->job, fencer->fences, stmt);
+}
+
+static void remove_fence(Stmt *fence)
+{
+    Stmt *next = fence->next;
+    *fence = *fence->body;
+    fence->next = next;
+}
+
+/* `unfenced` counts the loops since the last fence. It is NULL outside any loop, where every loop
+ * gets one, since the function may be called many times in a row. */
+static void fence_loops(Fencer *fencer, Stmt *first, int *unfenced)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (stmt->kind != STMT_LOOP || !fk_driver_keeps(fencer->module, stmt)) {
+            fence_loops(fencer, stmt->body, unfenced);
+            fence_loops(fencer, stmt->otherwise, unfenced);
+            continue;
+        }
+        fence_loops(fencer, stmt->body, &(int){0});
+        if (!unfenced || ++*unfenced % LOOPS_BETWEEN_FENCES == 0)
+            put_fence(fencer, stmt);
+    }
+}
+
+static bool fits_budget(Module *module)
+{
+    return fk_loop_cost(module).bound * module->lanes <= module->limits.loop_iterations;
+}
+
+void fk_fence_loops(Module *module)
+{
+    Fencer fencer = {.module = module};
+    bool did_fit = fits_budget(module);
+    FOR_EACH (Function, function, module->functions)
+        fence_loops(&fencer, function->body, NULL);
+    /* A slow compile is the lesser evil, beside loops that are cut short. */
+    if (did_fit && !fits_budget(module)) {
+        while (fencer.fences.count > 0)
+            remove_fence(fencer.fences.items[--fencer.fences.count]);
+    }
+    fk_link(module);
+}

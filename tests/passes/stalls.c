@@ -1,0 +1,267 @@
+/* What would be slow to compile is made cheaper, or else refused with its cause. */
+#include "snippets.h"
+
+enum { ROWS = 6, COLUMNS = 8, COUNT = ROWS * COLUMNS };
+
+static Data numbered(void)
+{
+    static const int dims[] = {ROWS, COLUMNS};
+    float *values = test_memory(COUNT * sizeof *values);
+    for (int i = 0; i < COUNT; i++)
+        values[i] = (float)(i * 5 % 23);
+    return (Data){.floats = values, .count = COUNT, .shape = {.dims = dims, .rank = 2}};
+}
+
+static fk_layout layout_on(fk_target target, Case test)
+{
+    test.inputs[0].shape = FK_SHAPE(ROWS, COLUMNS);
+    fk_generate_desc desc = describe_case(&test, target);
+    fk_error error = {0};
+    fk_shader *shader = fk_generate(&desc, &error);
+    ASSERT_OK(&error);
+    fk_layout layout = shader->outputs[0].spec.layout;
+    fk_shader_destroy(shader);
+    return layout;
+}
+
+static void expect_layout(const char *source, fk_layout layout)
+{
+    FOR_EACH_TARGET (target)
+        assert_int_equal(layout_on(target, (Case){.source = source}), layout);
+}
+
+/* A kernel that takes `x = A()` through the step so many times. */
+static const char *steps(const char *prelude, const char *step, int count)
+{
+    return test_format("%s\nfloat process(int idx[2]) { float x = A();\n%s return x; }", prelude,
+                       repeated(step, count));
+}
+
+static const char wobble[] = "float wobble(float x) { return 0.9 * sin(x) + 0.1; }";
+
+TEST(a_long_kernel_is_compiled_once_and_not_for_each_lane)
+{
+    expect_layout(steps(wobble, "x = wobble(x);", 4), FK_LAYOUT_PACKED4);
+    expect_layout(steps(wobble, "x = wobble(x);", 192), FK_LAYOUT_UNPACKED);
+    expect_layout(
+        steps(wobble,
+              test_format("for (int k = -1; k <= 1; k++) x += A_clamp(idx[0], idx[1] + k);%s",
+                          repeated("x = wobble(x);", 60)),
+              1),
+        FK_LAYOUT_UNPACKED);
+    expect_layout(steps("", "if (x > 1.0) x *= 0.5; else x += 0.7;", 200), FK_LAYOUT_UNPACKED);
+    expect_layout(steps(wobble, "for (int i = 0; i < 8; i++) x = wobble(x);", 8),
+                  FK_LAYOUT_UNPACKED);
+}
+
+TEST(a_layout_that_was_asked_for_is_kept)
+{
+    Case test = {.source = steps(wobble, "x = wobble(x);", 192), .layout = FK_LAYOUT_PACKED4};
+    assert_int_equal(layout_on(FK_TARGET_ES300, test), FK_LAYOUT_PACKED4);
+}
+
+TEST(a_long_kernel_gives_its_values)
+{
+    Data input = numbered();
+    float expected[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        expected[i] = (float)(((int)input.floats[i] + 200) % 31);
+    EXPECT(.source = steps("float next(float x) { return x < 30.0 ? x + 1.0 : 0.0; }",
+                           "x = next(x);", 200),
+           .inputs = {input}, .outputs = {{.floats = expected, .count = COUNT}});
+}
+
+TEST(many_loops_take_one_value_a_texel_with_no_loop_budget_too)
+{
+    const char *loop = "for (int i = 0; i < 100; i++) { if (x > 900.0) break; x += 1.0; }";
+    expect_layout(steps("", loop, 2), FK_LAYOUT_PACKED4);
+    expect_layout(steps("", loop, 20), FK_LAYOUT_UNPACKED);
+}
+
+static const char forty_more[] = "for (int i = 0; i < 40; i++) x += x < 0.0 ? 2.0 : 1.0;";
+
+TEST(a_long_row_of_loops_runs)
+{
+    const char *function = test_format("float more(float x) { %s return x; }", forty_more);
+    const char *const sources[] = {
+        steps("", forty_more, 24),
+        steps(function, "x = more(x);", 24),
+        steps("", test_format("for (int k = 0; k < 2; k++) { %s }", repeated(forty_more, 12)), 1),
+    };
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        EXPECT(.source = sources[i], .inputs = {{FLOATS(1, 2), .shape = FK_SHAPE(1, 2)}},
+               .outputs = {{FLOATS(961, 962)}});
+    EXPECT_VALID(.source = sources[0], .inputs = {{.shape = FK_SHAPE(1, 2)}},
+                 .limits.loop_iterations = 65535);
+}
+
+static int count_fences(int loops, int budget)
+{
+    return count_pieces(GENERATE(FK_TARGET_ES300, .source = steps("", forty_more, loops),
+                                 .inputs = {{.shape = FK_SHAPE(1, 2)}},
+                                 .layout = FK_LAYOUT_UNPACKED, .limits.loop_iterations = budget),
+                        "gl_FragCoord.x > 0.0");
+}
+
+TEST(loops_are_fenced_only_where_that_is_needed_and_fits_the_budget)
+{
+    assert_int_equal(count_fences(24, 65535), 24);
+    assert_int_equal(count_fences(8, 65535), 0);
+    assert_int_equal(count_fences(24, 0), 0);
+    assert_int_equal(count_fences(24, 24 * 41), 0);
+}
+
+static const char *box_filter(int radius)
+{
+    return test_format("float process(int idx[2]) { float sum = 0.0;\n"
+                       "  @unroll for (int y = -%d; y <= %d; y++)\n"
+                       "    @unroll for (int x = -%d; x <= %d; x++)\n"
+                       "      sum += A_wrap(idx[0] + y, idx[1] + x);\n"
+                       "  return sum; }",
+                       radius, radius, radius, radius);
+}
+
+static const char *shader_of_box_filter(fk_target target, int radius)
+{
+    return GENERATE(target, .source = box_filter(radius), .inputs = {{.shape = FK_SHAPE(64, 64)}});
+}
+
+TEST(an_unrolled_filter_shares_its_fetches)
+{
+    const char *shader = shader_of_box_filter(FK_TARGET_ES300, 7);
+    ASSERT_LACKS(shader, "for (");
+    assert_int_equal(count_pieces(shader, "texture("), 15 * 5);
+}
+
+TEST(loops_that_are_too_large_to_unroll_stay_loops)
+{
+    FOR_EACH_TARGET (target) {
+        const char *shader = shader_of_box_filter(target, 15);
+        ASSERT_CONTAINS(shader, "for (");
+        assert_in_range(count_pieces(shader, "+= "), 1, 160);
+    }
+}
+
+TEST(large_unrolled_filters_give_their_values)
+{
+    Data input = numbered();
+    for (int radius = 7; radius <= 15; radius += 8) {
+        float expected[COUNT] = {0};
+        for (int i = 0; i < COUNT; i++) {
+            for (int y = i / COLUMNS - radius; y <= i / COLUMNS + radius; y++) {
+                for (int x = i % COLUMNS - radius; x <= i % COLUMNS + radius; x++)
+                    expected[i] +=
+                        input.floats[(y + 4 * ROWS) % ROWS * COLUMNS + (x + 4 * COLUMNS) % COLUMNS];
+            }
+        }
+        EXPECT(.source = box_filter(radius), .inputs = {input},
+               .outputs = {{.floats = expected, .count = COUNT}});
+    }
+}
+
+/* ES 1.00 has no shifts, so there it takes the unrolling to make this one a constant. */
+static const char *needing_unrolling(int trips)
+{
+    return test_format("float process() { float x = A();\n"
+                       "  @unroll for (int i = 0; i < %d; i++)\n"
+                       "    x = x > float(1 << i %% 8) ? x * 0.5 : x + 1.0;\n"
+                       "  return x; }",
+                       trips);
+}
+
+TEST(a_loop_that_cannot_stay_one_is_unrolled_or_refused)
+{
+    Data input = {.shape = FK_SHAPE(4)};
+    ASSERT_CONTAINS(GENERATE(FK_TARGET_ES300, .source = needing_unrolling(3000), .inputs = {input}),
+                    "for (");
+    ASSERT_LACKS(GENERATE(FK_TARGET_ES100, .source = needing_unrolling(3000), .inputs = {input}),
+                 "for (");
+    EXPECT_REFUSAL(.source = needing_unrolling(12000), .inputs = {input}, .targets = ON_ES100,
+                   .error = {FK_ERROR_LIMIT, 2, "unrolled, this loop brings the shader to"});
+}
+
+TEST(unrolling_that_saves_the_loop_budget_is_kept)
+{
+    const char *source = "float process() { float x = A();\n"
+                         "  for (int k = 0; k < 100; k++)\n"
+                         "    @unroll for (int i = 0; i < 1000; i++) x = sin(x);\n"
+                         "  return x; }";
+    const char *shader =
+        GENERATE(FK_TARGET_ES300, .source = source, .inputs = {{.shape = FK_SHAPE(4)}},
+                 .limits.loop_iterations = 65535);
+    assert_int_equal(count_pieces(shader, "sin("), 1000);
+}
+
+TEST(many_zeroed_arrays_are_zeroed_by_loops)
+{
+    const char *source = steps("float pick(float x) { float t[64]; t[int(x)] = x + 1.0;\n"
+                               "  return t[int(x)] + t[int(x) + 1]; }",
+                               "x = pick(x);", 8);
+    const char *shader = GENERATE(FK_TARGET_ES300, .source = source, .inputs = {numbered()});
+    ASSERT_LACKS(shader, "float[64](");
+    EXPECT(.source = source, .inputs = {{FLOATS(1, 20), .shape = FK_SHAPE(1, 2)}},
+           .targets = NOT_ON_ES100, .outputs = {{FLOATS(9, 28)}});
+}
+
+/* Line N defines f(N - 1), which calls the one before twice. */
+static const char *call_tree(const char *leaf, int depth)
+{
+    const char *text = test_format("float f0(float x) { return %s; }\n", leaf);
+    for (int i = 1; i <= depth; i++)
+        text = test_format("%sfloat f%d(float x) { return f%d(f%d(x)); }\n", text, i, i - 1, i - 1);
+    return test_format("%sfloat process() { return f%d(A()); }", text, depth);
+}
+
+TEST(a_call_tree_is_refused_where_it_becomes_too_large)
+{
+    Data input = {.shape = FK_SHAPE(4)};
+    expect_layout(call_tree("x * x + 0.1", 13), FK_LAYOUT_UNPACKED);
+    for (int depth = 20; depth <= 1500; depth += 1480)
+        EXPECT_REFUSAL(.source = call_tree("x * x + 0.1", depth), .inputs = {input},
+                       .error = {FK_ERROR_LIMIT, 16, "with every call expanded"});
+    EXPECT_REFUSAL(.source = call_tree("x > 1.0 ? x * x : x", 20), .inputs = {input},
+                   .error = {FK_ERROR_LIMIT, 14, "'f13' comes to 8192 branches"});
+    EXPECT_REFUSAL(.source = call_tree("x * x + 0.1", 14), .inputs = {input},
+                   .layout = FK_LAYOUT_PACKED4,
+                   .error = {FK_ERROR_LIMIT, 16, "use layout auto or unpacked"});
+}
+
+static const char *histogram(int size)
+{
+    return test_format("float process() {\n"
+                       "  float bins[%d];\n"
+                       "  bins[int(A())] += 1.0; return bins[int(A() * 0.5)]; }",
+                       size);
+}
+
+TEST(a_huge_array_is_refused_at_its_declaration)
+{
+    assert_int_equal(layout_on(FK_TARGET_ES300, (Case){.source = histogram(4096)}),
+                     FK_LAYOUT_UNPACKED);
+    EXPECT_REFUSAL(.source = histogram(30000), .inputs = {{.shape = FK_SHAPE(4)}},
+                   .targets = NOT_ON_ES100, .error = {FK_ERROR_LIMIT, 2, "the array 'bins'"});
+}
+
+TEST(a_constant_table_costs_next_to_nothing)
+{
+    const char *source = test_format("const float table[4000] = float[4000](%s1.0);\n"
+                                     "float process() { return table[int(A())]; }",
+                                     repeated("2.0, ", 3999));
+    assert_int_equal(layout_on(FK_TARGET_ES300, (Case){.source = source}), FK_LAYOUT_PACKED4);
+}
+
+SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
+      cmocka_unit_test(a_layout_that_was_asked_for_is_kept),
+      cmocka_unit_test(a_long_kernel_gives_its_values),
+      cmocka_unit_test(many_loops_take_one_value_a_texel_with_no_loop_budget_too),
+      cmocka_unit_test(a_long_row_of_loops_runs),
+      cmocka_unit_test(loops_are_fenced_only_where_that_is_needed_and_fits_the_budget),
+      cmocka_unit_test(an_unrolled_filter_shares_its_fetches),
+      cmocka_unit_test(loops_that_are_too_large_to_unroll_stay_loops),
+      cmocka_unit_test(large_unrolled_filters_give_their_values),
+      cmocka_unit_test(a_loop_that_cannot_stay_one_is_unrolled_or_refused),
+      cmocka_unit_test(unrolling_that_saves_the_loop_budget_is_kept),
+      cmocka_unit_test(many_zeroed_arrays_are_zeroed_by_loops),
+      cmocka_unit_test(a_call_tree_is_refused_where_it_becomes_too_large),
+      cmocka_unit_test(a_huge_array_is_refused_at_its_declaration),
+      cmocka_unit_test(a_constant_table_costs_next_to_nothing))
