@@ -1,1 +1,4 @@
-fragkit_test(property property.c expressions.c statements.c print.c interpret.c)
+add_library(random-programs OBJECT expressions.c statements.c risks.c print.c interpret.c)
+target_link_libraries(random-programs PUBLIC fragkit-test-support)
+fragkit_test(property property.c $<TARGET_OBJECTS:random-programs>)
+fragkit_test(property-faults faults.c $<TARGET_OBJECTS:random-programs>)

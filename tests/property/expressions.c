@@ -105,6 +105,9 @@ static Node *random_index(Maker *maker, int depth)
     if (depth < 0 || one_in(maker, 2))
         return number(maker, INT, below(maker, LENGTH));
     Node *value = random_expr(maker, INT, depth);
+    /* A constant index out of range does not compile. */
+    if (maker->program->seen && counter && counter->sort == INT && one_in(maker, 2))
+        return binary(maker, name(maker, counter), "+", value);
     if (one_in(maker, 2))
         return binary(maker, builtin(maker, "abs", value, NULL), "%", number(maker, INT, LENGTH));
     return NODE(maker, BUILTIN, .sort = INT, .text = "clamp",
@@ -268,7 +271,7 @@ static Node *random_operation(Maker *maker, Sort sort, int depth)
     return whole;
 }
 
-static Node *random_offset(Maker *maker, Variable *origin)
+Node *random_offset(Maker *maker, Variable *origin)
 {
     Node *index = origin && !one_in(maker, 4) ? name(maker, origin) : number(maker, INT, 1);
     for (int steps = below(maker, 4); steps > 0; steps--) {
@@ -311,6 +314,8 @@ static Node *made_of_ints(Maker *maker, Sort sort)
 
 Node *random_expr(Maker *maker, Sort sort, int depth)
 {
+    if (maker->program->risks_left > 0 && sort == INT && depth > 0 && one_in(maker, 8))
+        return random_risk(maker);
     Node *expr = NULL;
     int choice = depth > 0 && maker->room > 0 ? below(maker, 16) : 0;
     if (choice >= 13 && sort <= FLOAT && maker->program->is_indexed) {

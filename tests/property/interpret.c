@@ -28,6 +28,13 @@ static bool is(const Node *node, const char *text)
     return strcmp(node->text, text) == 0;
 }
 
+static void note_fault(Machine *machine, const char *message)
+{
+    assert_non_null(machine->given.fault);
+    if (!*machine->given.fault)
+        *machine->given.fault = message;
+}
+
 static Value scalar(double number)
 {
     return (Value){{number}};
@@ -51,7 +58,9 @@ static Place locate(Machine *machine, const Node *node, Value *scratch)
     }
     Place whole = locate(machine, node->parts[0], scratch);
     int first = node->kind == INDEX ? (int)evaluate(machine, node->parts[1]).at[0] : node->number;
-    assert_in_range(first, 0, scalars_of(node->parts[0]->sort) - 1);
+    int last = scalars_of(node->parts[0]->sort) - 1;
+    assert_true(machine->given.fault || (first >= 0 && first <= last));
+    first = first < 0 ? 0 : first > last ? last : first;
     for (int i = 0; i < scalars_of(node->sort); i++)
         place.at[i] = whole.at[node->kind == ROTATE ? (i + 1) % LENGTH : first + i];
     return place;
@@ -73,6 +82,10 @@ static void store(Place place, Value value)
 
 static Value arithmetic(Machine *machine, char op, Value a, Value b)
 {
+    if ((op == '/' || op == '%') && b.at[0] == 0) {
+        note_fault(machine, "integer division by zero");
+        return a;
+    }
     for (int i = 0; i < LENGTH; i++) {
         double x = a.at[i], y = b.at[i];
         switch (op) {
@@ -132,14 +145,18 @@ static Value apply_builtin(Machine *machine, const Node *node)
 static Value read_table(Machine *machine, const Node *node)
 {
     const Data *table = machine->given.table;
-    int offset = 0;
+    int offset = 0, indices[2];
     bool is_inside = true;
     for (int axis = 0; axis < 2; axis++) {
         int index = (int)evaluate(machine, node->parts[axis]).at[0], size = table->shape.dims[axis];
         int nearest = index < 0 ? 0 : index < size ? index : size - 1;
+        indices[axis] = index;
         is_inside &= index == nearest;
         offset = offset * size + (is(node, "B_wrap") ? (index % size + size) % size : nearest);
     }
+    if (!is_inside && is(node, "B"))
+        note_fault(machine, test_format("B(%d, %d) is outside [%d, %d]", indices[0], indices[1],
+                                        table->shape.dims[0], table->shape.dims[1]));
     return scalar(is_inside || !is(node, "B_zero") ? table->floats[offset] : 0);
 }
 
@@ -195,6 +212,7 @@ static Value evaluate(Machine *machine, const Node *node)
     case NUMBER: return scalar(node->number);
     case INPUT: return scalar(machine->given.input);
     case POSITION: return scalar(machine->given.position[node->number]);
+    case PARAMETER: return scalar(machine->given.parameter);
     case READ: return read_table(machine, node);
     case OPERATOR: return operate(machine, node);
     case BUILTIN: return apply_builtin(machine, node);

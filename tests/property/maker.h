@@ -48,6 +48,12 @@ Sort random_sort(Maker *maker);
 Node *random_expr(Maker *maker, Sort sort, int depth);
 Node *random_constant(Maker *maker, Sort sort);
 
+/* A sum of small multiples of the ints in scope. `origin` may be NULL. */
+Node *random_offset(Maker *maker, Variable *origin);
+
+/* An int that may be a fault to compute. (risks.c) */
+Node *random_risk(Maker *maker);
+
 /* Of B, at indices that are mostly sums of small multiples of the ints in scope. */
 Node *random_read(Maker *maker);
 

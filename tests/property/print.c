@@ -65,6 +65,7 @@ static void print_expr(Printer *printer, const Node *node)
     case INPUT: put(printer, "A()"); break;
     case OPERATOR: print_as(printer, node->parts[1] ? "(# $ #)" : "($ #)", node); break;
     case POSITION: put(printer, "idx[%d]", node->number); break;
+    case PARAMETER: put(printer, "k"); break;
     case READ:
     case BUILTIN: print_call(printer, node->text, node); break;
     case CONSTRUCT: print_call(printer, sort_names[node->sort], node); break;
@@ -176,6 +177,7 @@ const char *print_program(const Program *program)
     Printer printer = {.text = test_memory(MAX_TEXT)};
     put(&printer, "struct Record { int n; float f; int v[3]; };\n");
     print_stmts(&printer, program->globals);
+    put(&printer, "%s", program->seen ? "uniform int k;\n" : "");
     for (int i = 0; i < program->routine_count; i++)
         print_routine(&printer, &program->routines[i],
                       program->is_indexed && i == program->routine_count - 1);

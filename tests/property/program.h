@@ -3,6 +3,8 @@
 #ifndef FK_TESTS_PROPERTY_PROGRAM_H
 #define FK_TESTS_PROPERTY_PROGRAM_H
 
+#include <stdlib.h>
+
 #include "support/support.h"
 
 /* VECTOR is ivec3, ARRAY is int[3], and RECORD is `struct Record { int n; float f; int v[3]; }`. */
@@ -33,11 +35,12 @@ typedef struct Variable {
 typedef enum Kind {
     NUMBER,
     NAME,
-    INPUT,    /* A() */
-    POSITION, /* idx[`number`] */
-    READ,     /* `text`, which is B with an edge, at two parts */
-    OPERATOR, /* `text`, with one or two parts */
-    BUILTIN,  /* `text` */
+    INPUT,     /* A() */
+    POSITION,  /* idx[`number`] */
+    PARAMETER, /* the uniform k */
+    READ,      /* `text`, which is B or B with an edge, at two parts */
+    OPERATOR,  /* `text`, with one or two parts */
+    BUILTIN,   /* `text` */
     CONSTRUCT,
     ASSIGN, /* `text` */
     PREFIX,
@@ -88,14 +91,26 @@ typedef struct Routine {
 
 typedef struct Program {
     bool is_indexed; /* it takes idx[2], and reads B */
+    /* Of a risky program, which has a parameter, free indices, and operations that may fault */
+    int risks_left;
+    Variable *seen; /* a global that takes the result of each; NULL in other programs */
     Node *globals;
     Routine routines[MAX_ROUTINES]; /* the last is `process` */
     int routine_count;
     int size; /* as of a routine, for all the lanes of a fragment */
 } Program;
 
-/* Both use test_memory. A program is smaller the more lanes it has to run in. */
+enum { TABLE_ROWS = 5, TABLE_COLUMNS = 9 }; /* of B, in a risky program */
+
+static inline uint64_t seed_setting(const char *name, uint64_t fallback)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : fallback;
+}
+
+/* These use test_memory. A program is smaller the more lanes it has to run in. */
 Program *random_program(uint64_t seed, int lanes, bool is_indexed);
+Program *random_risky_program(uint64_t seed, int lanes);
 const char *print_program(const Program *program);
 
 /* What one element is given. */
@@ -103,6 +118,8 @@ typedef struct Given {
     float input;
     int position[2];
     const Data *table; /* B */
+    int parameter;
+    const char **fault; /* for a risky program: gets the message of the first fault, if any */
 } Given;
 
 /* Computes one element. False if a number grew too large to be sure of. */

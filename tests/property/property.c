@@ -1,7 +1,6 @@
 /* Random kernels give the values of an interpreter, with the passes on and off, on every target.
  *
  * FRAGKIT_SEED is the first seed, and FRAGKIT_SEEDS how many are run on the driver. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "program.h"
@@ -18,12 +17,6 @@ enum {
 
 static const float inputs[] = {0, 1, 2, 3, -1, -4, 7};
 static const fk_passes levels[] = {FK_PASSES_MINIMAL, FK_PASSES_DEFAULT, FK_PASSES_INLINE_ALL};
-
-static uint64_t setting(const char *name, uint64_t fallback)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : fallback;
-}
 
 /* False if the seed's program is too large, or has no exact result. */
 static bool make_case(uint64_t seed, Case *test)
@@ -51,7 +44,7 @@ static bool make_case(uint64_t seed, Case *test)
 
 static void for_each_case(uint64_t count, void (*check)(const Case *test))
 {
-    for (uint64_t seed = setting("FRAGKIT_SEED", 1); count > 0; seed++) {
+    for (uint64_t seed = seed_setting("FRAGKIT_SEED", 1); count > 0; seed++) {
         Case test;
         if (!make_case(seed, &test))
             continue;
@@ -97,7 +90,7 @@ static bool make_indexed_case(uint64_t seed, Case *test)
         .layout = layouts[seed % COUNT_OF(layouts)],
     };
     for (int i = 0; i < (int)input.count; i++) {
-        Given given = {input.floats[i], {i / shape.dims[1], i % shape.dims[1]}, &table};
+        Given given = {input.floats[i], {i / shape.dims[1], i % shape.dims[1]}, .table = &table};
         if (program->size > MAX_SIZE || !interpret_program(program, given, &outputs[i]))
             return false;
     }
@@ -107,7 +100,7 @@ static bool make_indexed_case(uint64_t seed, Case *test)
 /* Only those whose lanes are jammed, which the shader shows by having no `process`. */
 static void for_each_indexed_case(uint64_t count, void (*check)(const Case *test))
 {
-    uint64_t first = setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_JAM;
+    uint64_t first = seed_setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_JAM;
     for (uint64_t seed = first; count > 0; seed++) {
         Case test;
         assert_in_range(seed - first, 0, tries);
@@ -140,33 +133,34 @@ static void validate(const Case *test)
 
 TEST(random_kernels_agree_with_an_interpreter)
 {
-    for_each_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
+    for_each_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
 }
 
 /* With no driver to wait for, many more can be tried. A debug build checks every tree. */
 TEST(random_kernels_are_accepted)
 {
-    for_each_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN, generate);
+    for_each_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN, generate);
 }
 
 TEST(random_kernels_keep_to_appendix_a)
 {
-    for_each_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
+    for_each_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
 TEST(jammed_kernels_agree_with_an_interpreter)
 {
-    for_each_indexed_case(2 * setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
+    for_each_indexed_case(2 * seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
 }
 
 TEST(jammed_kernels_are_accepted)
 {
-    for_each_indexed_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN, generate);
+    for_each_indexed_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN,
+                          generate);
 }
 
 TEST(jammed_kernels_keep_to_appendix_a)
 {
-    for_each_indexed_case(setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
+    for_each_indexed_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
 SUITE(cmocka_unit_test(jammed_kernels_agree_with_an_interpreter),

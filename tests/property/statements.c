@@ -354,6 +354,8 @@ static void declare_position(Maker *maker, List *body)
         append(body, declare_locked(maker, NODE(maker, POSITION, .sort = INT, .number = axis)));
         maker->position[axis] = body->last->variable;
     }
+    if (maker->program->seen)
+        append(body, declare_locked(maker, NODE(maker, PARAMETER, .sort = INT)));
     append(body, declare_locked(maker, number(maker, FLOAT, 0)));
     maker->total = body->last->variable;
 }
@@ -379,6 +381,8 @@ static void make_process(Maker *maker, Routine *process)
     for (Routine *routine = maker->program->routines; routine < process; routine++)
         append_use(maker, &body, routine);
     append(&body, declare(maker, INT, random_conflict(maker)));
+    if (maker->program->risks_left > 0)
+        append_expr(maker, &body, random_risk(maker));
 
     maker->program->size = PROCESS_SIZE - maker->room * maker->lanes;
 
@@ -393,12 +397,17 @@ static void make_process(Maker *maker, Routine *process)
     process->body = body.first;
 }
 
-Program *random_program(uint64_t seed, int lanes, bool is_indexed)
+static Program *make_program(uint64_t seed, int lanes, bool is_indexed, int risks)
 {
     Program *program = test_memory(sizeof *program);
     program->is_indexed = is_indexed;
     Maker maker = {.state = seed, .program = program, .lanes = lanes, .repeats = 1};
     List globals = {0};
+    program->risks_left = risks;
+    if (risks) {
+        append(&globals, declare_locked(&maker, number(&maker, INT, 0)));
+        program->seen = globals.last->variable;
+    }
     for (int count = below(&maker, MAX_GLOBALS + 1); count > 0; count--) {
         Sort sort = random_sort(&maker);
         Node *value = one_in(&maker, 2) ? random_constant(&maker, sort) : NULL;
@@ -410,4 +419,15 @@ Program *random_program(uint64_t seed, int lanes, bool is_indexed)
         make_routine(&maker, &program->routines[i]);
     make_process(&maker, &program->routines[program->routine_count - 1]);
     return program;
+}
+
+Program *random_program(uint64_t seed, int lanes, bool is_indexed)
+{
+    return make_program(seed, lanes, is_indexed, 0);
+}
+
+/* With few risks, so that one fault seldom hides another. */
+Program *random_risky_program(uint64_t seed, int lanes)
+{
+    return make_program(seed, lanes, true, 1 + (int)(seed / 5 % 3));
 }
