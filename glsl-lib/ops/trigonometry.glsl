@@ -24,17 +24,12 @@ float take_digit(inout float number) {
 Angle reduced(float size) {
     float factor[DIGITS] = float[](0.0, 0.0, 1.0, -1488.0, -1661.0, 1765.0, -444.0, 339.0, -1540.0,
         629.0, 2002.0, -173.0, 1246.0, -1010.0, -1181.0, -1702.0, -1732.0, 1081.0);
-    // The digits that a large size leaves behind would only add whole turns.
-    if (size >= 0.5 * BASE) {
-        float scale = BASE * BASE * BASE * BASE;
-        @unroll for (int skip = 4; skip > 0; skip--) {
-            if (size >= 0.5 * scale) {
-                size *= 1.0 / scale;
-                @unroll for (int i = 0; i < WINDOW + skip * (skip - 1) / 2; i++)
-                    factor[i] = factor[i + skip];
-            }
-            scale *= 1.0 / BASE;
-        }
+    // The digits that a large size leaves behind would only add whole turns. An ordinary size makes
+    // no trip, and the bound is high only so that drivers do not unroll the loop.
+    for (int trip = 0; trip < 64; trip++) {
+        if (!(size >= 0.5 * BASE)) break;
+        size *= 1.0 / BASE;
+        @unroll for (int i = 1; i < DIGITS; i++) factor[i - 1] = factor[i];
     }
     float high = size * (BASE * BASE), low = take_digit(high), middle = take_digit(high);
 
