@@ -29,13 +29,15 @@ bool Xor(int a, int b) { return a != 0 ^^ b != 0; }
 int PRelu(int x, int slope) { return Mul(x < 0 ? slope : 1, x); }
 float PRelu(float x, float slope) { return x < 0.0 ? slope * x : x; }
 
-// Division. Some drivers trap on 0, and on -1 where it overflows, so both are set apart.
+// Division. A driver may trap on 0, and on -1 where it overflows, even in a branch that is not
+// taken. So those two multiply instead.
 
 int quotient(int a, int b) {
 #ifdef EXPECTS_DIVISOR
     fk_expect_divisor(b);
 #endif
-    return b == 0 ? 0 : b == -1 ? -a : a / b;
+    bool is_apart = b == 0 || b == -1;
+    return a / (is_apart ? 1 : b) * (is_apart ? b : 1);
 }
 
 float Div(float a, float b) { return a / b; }

@@ -144,8 +144,8 @@ void expect_op(const OpCase *test, Caller caller);
 /* EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "axis", .type = "Concat", ...) */
 #define EXPECT_OP_REFUSAL(status, text, ...) EXPECT_OP(.error = {status, 0, text}, __VA_ARGS__)
 
-/* A fault that only the data of a run shows. */
-#define EXPECT_OP_FAULT(text, ...) \
-    EXPECT_OP(.error = {FK_ERROR_CHECK, 0, text}, .fails_in_run = true, __VA_ARGS__)
+/* A fault that only the data of a run shows. The message must name the operator. */
+#define EXPECT_OP_FAULT(name, ...) \
+    EXPECT_OP(.type = name, .error = {FK_ERROR_CHECK, 0, name}, .fails_in_run = true, __VA_ARGS__)
 
 #endif
