@@ -2,6 +2,7 @@
  * when the interpreter finds a fault.
  *
  * FRAGKIT_SEED is the first seed, and FRAGKIT_SEEDS how many are run on the driver. */
+#include <stdio.h>
 #include <string.h>
 
 #include "generate/traits.h"
@@ -92,9 +93,10 @@ static void for_each_trial(uint64_t count, void (*check)(const Trial *, uint64_t
 static void insist(bool holds, const Trial *trial, size_t occasion, const char *what,
                    const fk_error *error)
 {
-    if (!holds)
-        fail_msg("%s\n%s, on occasion %zu: %s\n%s", trial->test.source, trial->test.name, occasion,
-                 what, error->message);
+    if (holds)
+        return;
+    fprintf(stderr, "%s", trial->test.source);
+    fail_msg("%s, on occasion %zu: %s\n%s", trial->test.name, occasion, what, error->message);
 }
 
 static const char *position_of(int element)
@@ -172,7 +174,9 @@ static void run_trial(const Trial *trial, uint64_t seed, Tally *tally)
                                                            .passes = test->passes},
                                          &error);
     ASSERT_OK(&error);
-    fk_run_desc run = {FK_TENSORS(a, b), .output = {.shape = test->shape, .layout = test->layout}};
+    /* Mesa's ES 2.0 draws no floats, so it has one value a texel. */
+    fk_layout layout = last_target() == FK_TARGET_ES100 ? FK_LAYOUT_AUTO : test->layout;
+    fk_run_desc run = {FK_TENSORS(a, b), .output = {.shape = test->shape, .layout = layout}};
     for (size_t i = 0; i < COUNT_OF(occasions); i++, error = (fk_error){0}) {
         const Outcome *outcome = &trial->outcomes[i];
         fk_tensor_write(a, outcome->input, sizeof outcome->input, &error);
