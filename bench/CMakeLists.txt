@@ -4,7 +4,7 @@ target_include_directories(fragkit-workloads PUBLIC . "${PROJECT_SOURCE_DIR}/src
 target_compile_definitions(fragkit-workloads PUBLIC _POSIX_C_SOURCE=200809L)
 target_link_libraries(fragkit-workloads PUBLIC fragkit::fragkit m)
 
-add_executable(fragkit-bench main.c programs.c report.c)
+add_executable(fragkit-bench main.c checks.c programs.c report.c)
 target_link_libraries(fragkit-bench PRIVATE fragkit-workloads)
 
 # Adds NAME.c, if the library that it needs is there.

@@ -47,6 +47,15 @@ double median(double *values, size_t count);
 double median_ms(bool (*run)(void *subject, fk_error *error), void *subject, double budget_ms,
                  fk_error *error);
 
+typedef struct BothWays {
+    double default_ms, unchecked_ms;
+    size_t more_draws; /* that a run makes by default */
+} BothWays;
+
+/* As median_ms, for two subjects that take turns, once each has run untimed. */
+BothWays alternate(fk_device *device, bool (*run)(void *subject, fk_error *error), void *by_default,
+                   void *unchecked, double budget_ms, fk_error *error);
+
 /* A device that has drawn once, so that the driver's own start is in no cold figure. */
 fk_device *start_device(fk_error *error);
 
@@ -60,11 +69,15 @@ typedef struct Figures {
 bool time_workload(const Workload *workload, const Settings *settings, Figures *figures,
                    fk_error *error);
 
+bool time_workload_both_ways(const Workload *workload, const Settings *settings, BothWays *figures,
+                             fk_error *error);
+bool time_network_both_ways(const Settings *settings, BothWays *figures, fk_error *error);
+
 /* Runs it once, on a device of the caller's, and checks the result. */
 bool run_workload(const Workload *workload, fk_device *device, fk_error *error);
 
 /* These print their figures, and add them to the report. */
 typedef bool Part(const Settings *settings, Report *report, fk_error *error);
-Part count_programs, time_network, time_overhead, time_generation;
+Part count_programs, time_checks, time_network, time_overhead, time_generation;
 
 #endif

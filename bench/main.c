@@ -16,6 +16,7 @@ static const char usage[] =
     "                    kernels     a naive MatMul, and the ceiling of arithmetic\n"
     "                    device      the driver that all this runs on\n"
     "                    programs    how many are compiled for Add on 50 shapes\n"
+    "                    checks      by default against unchecked; takes --model\n"
     "                    network     a whole model; needs --model\n"
     "                    overhead    the host's cost of a small run\n"
     "                    generation  needs a capture of the reference's kernels\n"
@@ -56,7 +57,7 @@ static const struct {
     const char *name;
     Part *run;
 } parts[] = {
-    {"device", show_device},         {"programs", count_programs},
+    {"device", show_device},         {"programs", count_programs}, {"checks", time_checks},
 #ifdef WITH_NETWORK
     {"network", time_network},
 #endif

@@ -10,6 +10,7 @@ typedef struct Trial {
     float *data[MAX_OPERANDS], *result;
     double *expected;
     fk_device *device;
+    bool unchecked;
     fk_graph *graph; /* with tensors of its own; or else */
     fk_kernel *kernel;
     fk_tensor *inputs[MAX_OPERANDS], *output; /* A constant has no tensor. */
@@ -54,7 +55,8 @@ static bool is_filter(const Workload *workload, size_t input)
 static bool build_graph(Trial *trial, fk_error *error)
 {
     const Workload *workload = trial->workload;
-    fk_graph *graph = trial->graph = fk_graph_create(trial->device, NULL, error);
+    fk_graph *graph = trial->graph =
+        fk_graph_create(trial->device, &(fk_graph_desc){.unchecked = trial->unchecked}, error);
     fk_value *inputs[MAX_OPERANDS] = {0};
     for (size_t i = 0; i < trial->input_count; i++) {
         fk_value_desc desc = {.shape = shape_of(&workload->inputs[i]),
@@ -75,7 +77,8 @@ static bool build_kernel(Trial *trial, fk_error *error)
 {
     static const char *const names[MAX_OPERANDS] = {"A", "B", "C"};
     fk_kernel_desc kernel = {.source = trial->workload->source,
-                             .inputs = {names, trial->input_count}};
+                             .inputs = {names, trial->input_count},
+                             .unchecked = trial->unchecked};
     trial->kernel = fk_kernel_create(trial->device, &kernel, error);
     for (size_t i = 0; i < trial->input_count; i++) {
         fk_tensor_desc input = {.shape = shape_of(&trial->workload->inputs[i]),
@@ -207,6 +210,26 @@ bool time_workload(const Workload *workload, const Settings *settings, Figures *
     end_trial(&trial);
     fk_device_destroy(device);
     return ok;
+}
+
+bool time_workload_both_ways(const Workload *workload, const Settings *settings, BothWays *figures,
+                             fk_error *error)
+{
+    fk_device *device = start_device(error);
+    Trial trials[2];
+    for (int i = 0; i < 2; i++) {
+        bool has_begun = begin_trial(&trials[i], workload, device, error);
+        trials[i].unchecked = i;
+        if (has_begun)
+            time_cold(&trials[i], &(Figures){0}, error);
+    }
+    *figures = alternate(device, run_on_device, &trials[0], &trials[1], settings->budget_ms, error);
+    for (int i = 0; i < 2; i++) {
+        check(&trials[i], error);
+        end_trial(&trials[i]);
+    }
+    fk_device_destroy(device);
+    return !fk_has_failed(error);
 }
 
 bool run_workload(const Workload *workload, fk_device *device, fk_error *error)

@@ -135,3 +135,31 @@ bool time_network(const Settings *settings, Report *report, fk_error *error)
     fk_device_destroy(network.device);
     return ok;
 }
+
+bool time_network_both_ways(const Settings *settings, BothWays *figures, fk_error *error)
+{
+    fk_device *device = start_device(error);
+    Network networks[2] = {0};
+    int opened = 0;
+    for (Network *network = networks; opened < 2; network++, opened++) {
+        if (!host_tensor_load(&network->expected, path_in(settings->model, "expected.npy").text,
+                              error) ||
+            !model_load(&network->model, path_in(settings->model, "batch1.onnx").text, error))
+            break;
+        network->session = session_create(&network->model);
+        if (session_load_input(&network->session, NULL, 0,
+                               path_in(settings->model, "image.npy").text, error))
+            session_prepare(&network->session, device, &(fk_graph_desc){.unchecked = opened},
+                            error);
+    }
+    if (!fk_has_failed(error))
+        *figures = alternate(device, run, &networks[0], &networks[1], settings->budget_ms, error);
+    for (int i = 0; i < 2; i++) {
+        if (i < opened)
+            session_destroy(&networks[i].session);
+        model_free(&networks[i].model);
+        host_tensor_free(&networks[i].expected);
+    }
+    fk_device_destroy(device);
+    return !fk_has_failed(error);
+}

@@ -40,6 +40,29 @@ double median_ms(bool (*run)(void *subject, fk_error *error), void *subject, dou
     return median(samples, count);
 }
 
+BothWays alternate(fk_device *device, bool (*run)(void *subject, fk_error *error), void *by_default,
+                   void *unchecked, double budget_ms, fk_error *error)
+{
+    enum { FEWEST_TURNS = 9 };
+    static double samples[2][MAX_SAMPLES];
+    void *subjects[] = {by_default, unchecked};
+    size_t draws[2] = {0}, count = 0;
+    if (!run(by_default, error) || !run(unchecked, error))
+        return (BothWays){0};
+    for (double end = now_ms() + 2 * budget_ms;
+         count < FEWEST_TURNS || (count < MAX_SAMPLES && now_ms() < end); count++) {
+        for (int i = 0; i < 2; i++) {
+            size_t before = fk_device_get_stats(device).draws;
+            double start = now_ms();
+            if (!run(subjects[i], error))
+                return (BothWays){0};
+            samples[i][count] = now_ms() - start;
+            draws[i] = fk_device_get_stats(device).draws - before;
+        }
+    }
+    return (BothWays){median(samples[0], count), median(samples[1], count), draws[0] - draws[1]};
+}
+
 fk_device *start_device(fk_error *error)
 {
     fk_device *device = fk_device_create(NULL, error);

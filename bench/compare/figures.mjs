@@ -5,7 +5,7 @@ export function median(values) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 // A peer's 'steady' or 'cold' time: in the browser or replayed natively, whichever is lower.
 export const lowest = (peer, kind) => Math.min(peer[`${kind}_ms`], peer[`native_${kind}_ms`]);

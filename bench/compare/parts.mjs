@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { betterPeer, lowest } from './figures.mjs';
 
-const IDS = JSON.parse(fs.readFileSync(new URL('../peers/workloads.json', import.meta.url))).map(({ id }) => id);
+export const IDS = JSON.parse(fs.readFileSync(new URL('../peers/workloads.json', import.meta.url))).map(({ id }) => id);
 const GENERATION_PASSES = ['--warmup', '10', '--runs', '21'];
 
 // A peer that takes this many times as long as the other in the first round is not timed again.
@@ -53,6 +53,8 @@ export const PARTS = {
       return { theirs, ours: sides.fragkit('generation', ...GENERATION_PASSES, sides.capture).generation.median_us };
     },
   },
+
+  checks: { measure: (sides) => sides.fragkit('checks', '--model', path.join(sides.build, 'mobilenet')) },
 
   overhead: { measure: (sides) => sides.fragkit('overhead').overhead },
 

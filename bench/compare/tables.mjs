@@ -1,5 +1,6 @@
 // The report, as Markdown that also reads well in a terminal. Its sections are those of docs/performance.md.
-import { betterPeer, compare, compareSizes, compareWorkloads, lowest, median } from './figures.mjs';
+import { betterPeer, compare, compareSizes, compareWorkloads, geometricMean, lowest, median } from './figures.mjs';
+import { IDS } from './parts.mjs';
 
 const PEER_NAMES = { tfjs: 'TF.js', ort: 'ORT' };
 
@@ -130,8 +131,23 @@ function lossesText(saved) {
 }
 
 // Takes each part's rounds, if it has any. Returns the text of each section that they suffice for.
+// The workloads and the network have one row together, since none of them draws anything more.
+function checksTable(rounds) {
+  const row = (id) => ({ id, ...compare(rounds, (round) => [round[id].default_ms, round[id].unchecked_ms]) });
+  const isGraph = (id) => IDS.includes(id) || id === 'network';
+  const ids = Object.keys(rounds[0]), graphs = ids.filter(isGraph).map(row);
+  const mean = { ratios: rounds.map((_, round) => geometricMean(graphs.map(({ ratios }) => ratios[round]))) };
+  const moreDraws = (id) => rounds[0][id].more_draws;
+  return table(['What', 'More draws', 'By default, ms', 'Unchecked, ms', 'Times as long', 'Range'], [
+    ['The workloads and the network', graphs.reduce((sum, { id }) => sum + moreDraws(id), 0), '', '',
+      number(geometricMean(graphs.map(({ ratio }) => ratio))), range(mean)],
+    ...ids.filter((id) => !isGraph(id)).map(row)
+      .map((r) => [code(r.id), moreDraws(r.id), number(r.theirs), number(r.ours), number(r.ratio), range(r)]),
+  ]);
+}
+
 export function sections(saved, machine) {
-  const { workloads, network, kernels, sizes, programs } = saved, summary = contests(saved);
+  const { workloads, network, kernels, sizes, programs, checks } = saved, summary = contests(saved);
   return Object.fromEntries(Object.entries({
     machine: machineText(saved, machine),
     steady: workloads && steadyTable(workloads),
@@ -139,6 +155,7 @@ export function sections(saved, machine) {
     floors: workloads && kernels && floorsTable(workloads, kernels),
     sizes: sizes && sizesTable(sizes),
     network: network && networkText(network),
+    checks: checks && checksTable(checks),
     programs: programs && programsTable(programs),
     losses: lossesText(saved),
     summary: summary.length && summaryTable(summary),

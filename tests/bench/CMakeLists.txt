@@ -6,5 +6,5 @@ add_test(NAME bench-workloads
          COMMAND "${CMAKE_COMMAND}" -DBENCH=$<TARGET_FILE:fragkit-bench>
                  "-DWORKLOADS=${PROJECT_SOURCE_DIR}/bench/peers/workloads.json" -P
                  "${CMAKE_CURRENT_SOURCE_DIR}/workloads.cmake")
-add_test(NAME bench-odd-sizes COMMAND fragkit-bench --budget 1 --only odd,kernels)
+add_test(NAME bench-odd-sizes COMMAND fragkit-bench --budget 1 --only odd,kernels,checks)
 set_tests_properties(bench-odd-sizes PROPERTIES LABELS extended)
