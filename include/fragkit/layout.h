@@ -102,7 +102,7 @@ FK_API size_t fk_shape_count(fk_shape shape);
 FK_API size_t fk_spec_texture_bytes(const fk_spec *spec);
 
 /* Turns row-major elements into the texels of a resolved spec, and back. Both fail on an int32
- * that the storage cannot hold exactly. */
+ * that the storage cannot hold exactly, and packing on a finite float that is too large for f16. */
 FK_API bool fk_pack(const fk_spec *spec, const void *elements, void *texels, fk_error *error);
 FK_API bool fk_unpack(const fk_spec *spec, const void *texels, void *elements, fk_error *error);
 

@@ -92,11 +92,12 @@ FK_API fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc
 FK_API void fk_tensor_destroy(fk_tensor *tensor);
 
 /* Resolved, and valid as long as the tensor. NULL for NULL. A layout that was left to us may
- * change to unpacked, when a kernel needs that. */
+ * change once, when a kernel needs that, and an internal one changes in fk_tensor_texture. */
 FK_API const fk_spec *fk_tensor_spec(const fk_tensor *tensor);
 
-/* The GL name of the texture, for the host to sample; 0 for NULL. From this call on, neither the
- * name nor the tensor's layout changes. One in an internal layout is of no use to the host. */
+/* The GL name of the texture, for the host to sample or to draw to; 0 for NULL. From this call on,
+ * neither the name nor fk_tensor_spec changes. A tensor in an internal layout is first copied to
+ * the layout `auto`, which needs the device's context; the result is 0 if that fails. */
 FK_API unsigned fk_tensor_texture(fk_tensor *tensor);
 
 /* Row-major elements; `size` is in bytes and must be exactly that of the tensor. */

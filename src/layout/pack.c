@@ -18,7 +18,7 @@ typedef struct Run {
     size_t from_step, to_step, count;
 } Run;
 
-/* False if a value cannot be carried over exactly. */
+/* False if a value cannot be carried over. */
 typedef bool Convert(Run run);
 
 typedef struct Codec {
@@ -48,6 +48,12 @@ static uint8_t to_unorm8(float value)
     return value > 0.0f ? (uint8_t)lrint(value * 255.0) : 0;
 }
 
+/* It is finite, but would round to infinity. */
+static bool leaves_half(float value)
+{
+    return fabsf(value) >= 65520.0f && !isinf(value);
+}
+
 /* Exchanges the host's byte order with lowest byte first; its own inverse. */
 static uint32_t lowest_byte_first(uint32_t word)
 {
@@ -59,7 +65,7 @@ static uint32_t lowest_byte_first(uint32_t word)
 
 CONVERSION(copy_spaced_words, uint32_t, uint32_t, true, value)
 CONVERSION(order_bytes, uint32_t, uint32_t, true, lowest_byte_first(value))
-CONVERSION(pack_halves, float, uint16_t, true, fk_half_from_float(value))
+CONVERSION(pack_halves, float, uint16_t, !leaves_half(value), fk_half_from_float(value))
 CONVERSION(unpack_halves, uint16_t, float, true, fk_half_to_float(value))
 CONVERSION(pack_unorm8, float, uint8_t, true, to_unorm8(value))
 CONVERSION(unpack_unorm8, uint8_t, float, true, (float)value / 255.0f)
@@ -278,6 +284,24 @@ static bool check_resolved(const fk_spec *spec, fk_error *error)
     return fk_spec_resolve(&copy, target, &(fk_limits){.texture_size = INT32_MAX}, error);
 }
 
+static bool refuse_value(const Transfer *t, fk_error *error)
+{
+    ShapeText shape = fk_shape_text(t->spec->shape);
+    if (t->spec->dtype == FK_INT32)
+        return fk_error_set(error, FK_ERROR_LIMIT,
+                            "an int32 tensor of shape %s holds a value of magnitude %d or more, "
+                            "which a float texture may not keep exactly; use storage f32-in-rgba8",
+                            shape.text, EXACT_IN_FLOAT);
+    float value = 0;
+    size_t seen = 0;
+    while (!leaves_half(value))
+        memcpy(&value, t->from + seen++ * sizeof value, sizeof value);
+    return fk_error_set(error, FK_ERROR_LIMIT,
+                        "element %zu of a tensor of shape %s is %.9g, but storage f16 holds only "
+                        "up to 65504; use storage f32",
+                        seen - 1, shape.text, (double)value);
+}
+
 static bool transfer(Transfer t, fk_error *error)
 {
     if (!check_resolved(t.spec, error))
@@ -292,11 +316,7 @@ static bool transfer(Transfer t, fk_error *error)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "the elements or the texels are NULL");
     if (t.packing)
         write_padding(&t);
-    return convert_all(&t) ||
-           fk_error_set(error, FK_ERROR_LIMIT,
-                        "an int32 tensor of shape %s holds a value of magnitude %d or more, which "
-                        "a float texture may not keep exactly; use storage f32-in-rgba8",
-                        fk_shape_text(t.spec->shape).text, EXACT_IN_FLOAT);
+    return convert_all(&t) || refuse_value(&t, error);
 }
 
 size_t fk_spec_texture_bytes(const fk_spec *spec)

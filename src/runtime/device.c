@@ -56,12 +56,14 @@ bool fk_device_enter(fk_device *device, fk_error *error)
         !fk_context_enter(&device->context, error) || !check_current(device, error))
         return false;
     fk_state_begin(&device->state);
+    device->draws_are_conditional = fk_draws_are_conditional(device);
     device->error = fk_has_failed(error) ? NULL : error;
     return true;
 }
 
 static void blame_lost_context(fk_device *device)
 {
+    device->driver.lost |= fk_vertex_stage_is_gone(&device->vertex_stage, &device->driver);
     fk_driver_check_fully(&device->driver, "failing", NULL);
     if (!device->driver.lost)
         return;

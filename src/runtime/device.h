@@ -25,7 +25,8 @@ struct fk_device {
     Pool pool;
     Receipts receipts;
     Watches watches;
-    fk_error *error; /* of the call that has entered the device, or NULL */
+    bool draws_are_conditional; /* during this call */
+    fk_error *error;            /* of the call that has entered the device, or NULL */
 
     fk_limits limits; /* the driver's, as lowered by trials and by the caller */
     size_t draw_budget;

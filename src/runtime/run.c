@@ -87,10 +87,11 @@ static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_erro
     return true;
 }
 
-static bool check_host_textures(fk_device *device, fk_tensors tensors, fk_error *error)
+static bool check_host_textures(const fk_kernel *kernel, fk_tensors tensors, fk_error *error)
 {
     for (size_t i = 0; i < tensors.count; i++)
-        if (!fk_host_texture_check(device, &tensors.items[i]->texture, error))
+        if (!fk_host_texture_check(kernel->device, &tensors.items[i]->texture,
+                                   kernel->desc.unchecked, error))
             return false;
     return true;
 }
@@ -99,7 +100,7 @@ static bool check_host_textures(fk_device *device, fk_tensors tensors, fk_error 
 
 static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error);
 
-static bool copy(fk_tensor *from, fk_tensor *to, fk_error *error)
+bool fk_tensor_copy(fk_tensor *from, fk_tensor *to, fk_error *error)
 {
     static const char *const sources[] = {[FK_FLOAT32] = "float process() { return A(); }",
                                           [FK_INT32] = "int process() { return A(); }"};
@@ -129,7 +130,7 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
     if (!tensor->flexible || fk_spec_equal(&tensor->spec, spec))
         return true;
     if (!fk_tensor_provide_twin(tensor, spec, error) ||
-        (with_contents && !copy(tensor, tensor->twin, error)))
+        (with_contents && !fk_tensor_copy(tensor, tensor->twin, error)))
         return false;
     /* A kernel that needs one of these is likely to come again, and most others do not mind. */
     if (tensor->is_settled ||
@@ -147,7 +148,7 @@ static bool provide_inputs(const Run *run, fk_error *error)
     const fk_shader_input *inputs = run->variant->pass.shader->inputs;
     for (size_t i = 0; i < run->inputs.count; i++)
         if (!provide_layout(run->inputs.items[i], &inputs[i].spec, true, error))
-            return false;
+            return fk_blame_tensor(error, &inputs[i].spec, "input %s", inputs[i].name);
     for (size_t i = 0; i < run->inputs.count; i++)
         run->kernel->bound[i] = &laid_as(run->inputs.items[i], &inputs[i].spec)->texture;
     return true;
@@ -173,20 +174,25 @@ static bool draw(const Run *run, int number, fk_error *error)
         (Draw){.inputs = run->kernel->bound, .targets = targets, .target_count = count}, error);
 }
 
+static bool blame_output(const fk_shader_output *output, fk_error *error)
+{
+    return fk_blame_tensor(error, &output->spec, "output '%s'", output->name);
+}
+
 static bool write_outputs(const Run *run, fk_error *error)
 {
     const fk_shader *shader = run->variant->pass.shader;
     for (size_t i = 0; i < run->outputs.count; i++)
         if (!provide_layout(run->outputs.items[i], &shader->outputs[i].spec, shader->discards,
                             error))
-            return false;
+            return blame_output(&shader->outputs[i], error);
     for (int number = 0; number < shader->draw_count; number++)
         if (!draw(run, number, error))
             return false;
     for (size_t i = 0; i < run->outputs.count; i++) {
         fk_tensor *output = run->outputs.items[i];
         fk_tensor *written = laid_as(output, &shader->outputs[i].spec);
-        if (written != output && !copy(written, output, error))
+        if (written != output && !fk_tensor_copy(written, output, error))
             return false;
     }
     return true;
@@ -205,8 +211,8 @@ static bool begin(Run *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error
                  desc->outputs};
     if (!run->variant ||
         !fk_pass_check_parameters(device, &run->variant->pass, &kernel->parameters, error) ||
-        !check_host_textures(device, desc->inputs, error) ||
-        !check_host_textures(device, desc->outputs, error))
+        !check_host_textures(kernel, desc->inputs, error) ||
+        !check_host_textures(kernel, desc->outputs, error))
         return false;
     return is_empty(run) || (provide_inputs(run, error) &&
                              fk_watch_run(device, run->variant->watch, kernel->bound, error));
@@ -242,7 +248,7 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
         outputs[i] = fk_tensor_allocate(run.device, &shader->outputs[i].spec, error);
         if (!outputs[i] || ((shader->discards || is_empty(&run)) &&
                             !fk_texture_clear(run.device, &outputs[i]->texture, error)))
-            return false;
+            return blame_output(&shader->outputs[i], error);
         outputs[i]->flexible = fk_spec_is_flexible(&desc->output);
     }
     run.outputs = (fk_tensors){outputs, count};
@@ -271,7 +277,7 @@ static bool warm_up(fk_kernel *kernel, const Variant *variant, fk_tensors inputs
         return true;
     Texture stand_ins[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS] = {0};
     int count = 0;
-    bool ready = check_host_textures(device, inputs, error);
+    bool ready = check_host_textures(kernel, inputs, error);
     for (size_t i = 0; ready && i < shader->output_count; i++) {
         const fk_shader_output *output = &shader->outputs[i];
         if (output->draw != 0)

@@ -22,6 +22,20 @@ bool fk_spec_equal(const fk_spec *a, const fk_spec *b)
            a->format == b->format && a->external == b->external;
 }
 
+bool fk_blame_tensor(fk_error *error, const fk_spec *resolved, const char *format, ...)
+{
+    if (!error || (error->status != FK_ERROR_MEMORY && error->status != FK_ERROR_DEVICE_MEMORY))
+        return false;
+    fk_error_append(error, ", for ");
+    va_list arguments;
+    va_start(arguments, format);
+    fk_error_vappend(error, format, arguments);
+    va_end(arguments);
+    fk_error_append(error, " of shape %s, which takes %zu bytes",
+                    fk_shape_text(resolved->shape).text, fk_spec_texture_bytes(resolved));
+    return false;
+}
+
 static void set_spec(fk_tensor *tensor, const fk_spec *spec)
 {
     memcpy(tensor->dims, spec->shape.dims, (size_t)spec->shape.rank * sizeof *tensor->dims);
@@ -139,8 +153,9 @@ static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *
     tensor->flexible = fk_spec_is_flexible(&spec) && !desc->texels;
     return fk_spec_resolve(&spec, device->driver.target, &device->limits, error) &&
            fk_settle_format(device, &spec, desc->format || desc->texels, error) &&
-           check_texels(desc, &spec, error) && create_texture(tensor, &spec, error) &&
-           fill(tensor, desc, error);
+           check_texels(desc, &spec, error) &&
+           ((create_texture(tensor, &spec, error) && fill(tensor, desc, error)) ||
+            fk_blame_tensor(error, &spec, "a tensor"));
 }
 
 fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_error *error)
@@ -180,9 +195,26 @@ const fk_spec *fk_tensor_spec(const fk_tensor *tensor)
     return tensor ? &tensor->spec : NULL;
 }
 
+/* A graph that uses the tensor notices the change when it next runs. The copy is not waited for,
+ * since nothing here could report what the wait finds; the next read or finish does. */
+static bool leave_internal_layout(fk_tensor *tensor)
+{
+    fk_device *device = tensor->device;
+    if (!fk_device_enter(device, NULL))
+        return false;
+    fk_spec spec = {tensor->spec.shape, tensor->spec.dtype, .storage = tensor->spec.storage};
+    bool is_copied = fk_spec_resolve(&spec, device->driver.target, &device->limits, NULL) &&
+                     fk_tensor_provide_twin(tensor, &spec, NULL) &&
+                     fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
+    if (is_copied)
+        fk_tensor_become_twin(tensor);
+    fk_device_leave(device);
+    return is_copied;
+}
+
 unsigned fk_tensor_texture(fk_tensor *tensor)
 {
-    if (!tensor)
+    if (!tensor || (fk_layout_is_quads(tensor->spec.layout) && !leave_internal_layout(tensor)))
         return 0;
     tensor->is_settled = tensor->texture.exposed = true;
     return tensor->texture.name;
@@ -209,10 +241,10 @@ bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error 
     if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
         return false;
     fk_device *device = tensor->device;
-    bool written = fk_host_texture_check(device, &tensor->texture, error) &&
+    bool written = fk_host_texture_check(device, &tensor->texture, false, error) &&
                    fk_upload_elements(device, &tensor->texture, &tensor->spec, data, error);
     fk_device_leave(device);
-    return written;
+    return written || fk_blame_tensor(error, &tensor->spec, "a tensor");
 }
 
 bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
@@ -223,9 +255,9 @@ bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
     /* A format of the host's may not have been tried, and the trial finds how it is read. */
     fk_format format = tensor->spec.format;
     bool read = (format == FK_FORMAT_RGBA8 || fk_try_format(device, format, error)) &&
-                fk_host_texture_check(device, &tensor->texture, error) &&
+                fk_host_texture_check(device, &tensor->texture, false, error) &&
                 fk_read_elements(device, &tensor->texture, &tensor->spec, data, error) &&
                 fk_confirm_runs(device, error);
     fk_device_leave(device);
-    return read;
+    return read || fk_blame_tensor(error, &tensor->spec, "a tensor");
 }

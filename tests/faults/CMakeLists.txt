@@ -23,6 +23,8 @@ endforeach()
 fragkit_test(faults-endurance endurance.c LABELS extended)
 target_link_libraries(test-faults-endurance PRIVATE fragkit-test-faults)
 
+fragkit_test_variant(faults-loss-es2 faults-driver ARGUMENTS a_loss
+                     ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=2.0)
 fragkit_test_variant(
   faults-watchdog-es2 faults-watchdog
   ENVIRONMENT MESA_GLES_VERSION_OVERRIDE=2.0

@@ -48,6 +48,60 @@ TEST(gl_running_out_of_memory_in_any_call_leaks_nothing_and_the_call_can_be_repe
     close_host(&host);
 }
 
+TEST(running_out_of_memory_names_the_tensor_and_its_bytes)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){.pool_bytes = 1});
+    fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(4, 4, 3));
+    fk_kernel *sampling = KERNEL(device, "void main() { outputColor = texture(A, TexCoords); }",
+                                 .inputs = FK_NAMES("A"));
+    fk_kernel *filling = KERNEL(device, "void process(out float heat) { heat = 1.0; }");
+    mock.texture_error = GL_OUT_OF_MEMORY;
+    ASSERT_TENSOR_FAILS(device, FK_ERROR_DEVICE_MEMORY,
+                        "for a tensor of shape [4, 16], which takes 256 bytes",
+                        .shape = FK_SHAPE(4, 16));
+    ASSERT_RUN_FAILS(device, sampling, FK_ERROR_DEVICE_MEMORY,
+                     "for input A of shape [4, 4, 3], which takes 256 bytes",
+                     .inputs = FK_TENSORS(x));
+    ASSERT_RUN_FAILS(device, filling, FK_ERROR_DEVICE_MEMORY,
+                     "for output 'heat' of shape [8, 16], which takes 512 bytes",
+                     .output.shape = FK_SHAPE(8, 16));
+    close_host(&host);
+}
+
+static fk_error prepare_short_of_memory(Host *host, size_t failing_call)
+{
+    fk_error error = {0};
+    fk_graph *graph = fk_graph_create(open_device(host, (fk_device_desc){0}),
+                                      &(fk_graph_desc){.no_fusion = true}, &error);
+    fk_value *x = fk_graph_input(graph, &(fk_value_desc){FK_SHAPE(4, 16), .name = "x"}, &error);
+    fk_value *bias = fk_graph_constant(
+        graph, &(fk_value_desc){FK_SHAPE(16), .data = (float[16]){1, 2}, .name = "bias"}, &error);
+    x = fk_graph_op(graph, &(fk_op_desc){"Abs", .inputs = FK_VALUES(x), .name = "size"}, &error);
+    x = fk_graph_op(graph, &(fk_op_desc){"Add", .inputs = FK_VALUES(x, bias), .name = "sum"},
+                    &error);
+    fk_graph_output(graph, x, &error);
+    mock = (Mock){.failing_call = failing_call, .fault = OUT_OF_MEMORY};
+    fk_graph_prepare(graph, &error);
+    mock.failing_call = 0;
+    fk_graph_destroy(graph);
+    return error;
+}
+
+TEST(running_out_of_memory_names_a_graphs_value)
+{
+    Host host = open_host(HOST_ES);
+    const char *messages = "";
+    fk_error error;
+    for (size_t call = 1; (error = prepare_short_of_memory(&host, call)).status; call++)
+        messages = test_format("%s%s\n", messages, error.message);
+    ASSERT_CONTAINS(messages, "for input 'x' of shape [4, 16], which takes 256 bytes");
+    ASSERT_CONTAINS(messages, "for value 'bias' of shape [16], which takes 64 bytes");
+    ASSERT_CONTAINS(messages, "for the value of Abs 'size' of shape [4, 16], which takes 256");
+    ASSERT_CONTAINS(messages, "for the result of Add 'sum' of shape [4, 16], which takes 256");
+    close_host(&host);
+}
+
 /* Lost contexts ------------------------------------------------------------------------------ */
 
 static bool play_until_lost(size_t failing_call, Fault loss)
@@ -70,7 +124,7 @@ TEST(a_context_that_is_lost_in_any_call_is_reported_as_such)
 {
     Host host = open_host(HOST_ES);
     size_t call = 1;
-    while (play_until_lost(call, LOSS_UNFLAGGED))
+    while (play_until_lost(call, call % 2 ? LOSS_UNTOLD : LOSS_UNFLAGGED))
         call++;
     assert_true(call > 20);
     close_host(&host);
@@ -85,7 +139,7 @@ static void assert_lost(bool succeeded, fk_error *error)
 
 TEST(a_loss_between_draw_and_read_fails_every_later_call_and_a_new_context_works)
 {
-    for (Fault loss = LOSS_FLAGGED; loss <= LOSS_UNFLAGGED; loss++) {
+    for (Fault loss = LOSS_FLAGGED; loss <= LOSS_UNTOLD; loss++) {
         Host host = open_host(HOST_ES);
         fk_device *device = open_device(&host, (fk_device_desc){0});
         fk_kernel *copy = KERNEL(device, copying, .inputs = FK_NAMES("A"));
@@ -182,6 +236,8 @@ TEST(a_graph_whose_shaders_were_rejected_can_be_prepared_again)
 
 SUITE(cmocka_unit_test(
           gl_running_out_of_memory_in_any_call_leaks_nothing_and_the_call_can_be_repeated),
+      cmocka_unit_test(running_out_of_memory_names_the_tensor_and_its_bytes),
+      cmocka_unit_test(running_out_of_memory_names_a_graphs_value),
       cmocka_unit_test(a_context_that_is_lost_in_any_call_is_reported_as_such),
       cmocka_unit_test(a_loss_between_draw_and_read_fails_every_later_call_and_a_new_context_works),
       cmocka_unit_test(a_loss_does_not_pass_for_a_fault_of_the_hosts_texture),

@@ -81,7 +81,26 @@ TEST(a_driver_whose_queries_count_nothing_is_not_asked)
     close_host(&host);
 }
 
-SUITE(cmocka_unit_test(by_default_a_large_draw_is_checked),
+TEST(a_run_under_conditional_rendering_is_refused)
+{
+    Host host = open_host(HOST_CORE);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    fk_kernel *kernel = KERNEL(device, "float process() { return 3.0; }");
+    GLuint nothing_drawn;
+    gl.GenQueries(1, &nothing_drawn);
+    gl.BeginQuery(GL_SAMPLES_PASSED, nothing_drawn);
+    gl.EndQuery(GL_SAMPLES_PASSED);
+    gl.BeginConditionalRender(nothing_drawn, GL_QUERY_WAIT);
+    ASSERT_RUN_FAILS(device, kernel, FK_ERROR_DEVICE, "conditional rendering",
+                     .output.shape = FK_SCALAR);
+    gl.EndConditionalRender();
+    assert_int_equal(gl.GetError(), GL_NO_ERROR);
+    ASSERT_HOLDS(RUN(kernel, .output.shape = FK_SCALAR), 3);
+    close_host(&host);
+}
+
+SUITE(cmocka_unit_test(a_run_under_conditional_rendering_is_refused),
+      cmocka_unit_test(by_default_a_large_draw_is_checked),
       cmocka_unit_test(a_dropped_whole_draw_fails_the_next_read_or_finish),
       cmocka_unit_test(no_dropped_draw_of_a_graph_goes_unnoticed),
       cmocka_unit_test(a_dropped_change_of_layout_loses_nothing),

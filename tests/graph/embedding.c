@@ -89,5 +89,143 @@ TEST(a_graph_recovers_from_a_drivers_failures_and_leaks_nothing)
     assert_int_equal(mock.live_objects, 0);
 }
 
-SUITE(cmocka_unit_test(a_graph_runs_between_textures_of_the_hosts),
+enum { SIDE = 64, COUNT = SIDE * SIDE };
+
+typedef struct Square {
+    fk_graph *graph;
+    fk_tensor *input, *result;
+} Square;
+
+/* The product of a matrix with itself, for which a graph chooses internal layouts. */
+static Square build_square(fk_device *device, fk_error *error)
+{
+    fk_graph *graph = fk_graph_create(device, NULL, error);
+    fk_value *x = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(SIDE, SIDE)}, error);
+    fk_value *y = fk_graph_op(graph, &(fk_op_desc){"MatMul", .inputs = FK_VALUES(x, x)}, error);
+    fk_graph_output(graph, y, error);
+    return (Square){graph, fk_graph_tensor(graph, x, error), fk_graph_tensor(graph, y, error)};
+}
+
+static float *matrix(int seed)
+{
+    float *elements = test_memory(COUNT * sizeof *elements);
+    for (int i = 0; i < COUNT; i++)
+        elements[i] = (float)((i * seed + i / SIDE) % 7 - 3);
+    return elements;
+}
+
+static float *squared(const float *x)
+{
+    float *y = test_memory(COUNT * sizeof *y);
+    for (int i = 0; i < COUNT; i++)
+        for (int k = 0; k < SIDE; k++)
+            y[i] += x[i / SIDE * SIDE + k] * x[k * SIDE + i % SIDE];
+    return y;
+}
+
+/* As the host reads it. In packed4, the texels are the elements in order. */
+static void assert_texture_holds(fk_tensor *tensor, GLuint texture, const float *expected)
+{
+    const fk_spec *spec = fk_tensor_spec(tensor);
+    assert_int_equal(spec->layout, FK_LAYOUT_PACKED4);
+    assert_int_equal(fk_tensor_texture(tensor), texture);
+    GLuint framebuffer;
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    float *texels = test_memory(fk_spec_texture_bytes(spec));
+    gl.ReadPixels(0, 0, spec->width, spec->height, GL_RGBA, GL_FLOAT, texels);
+    gl.DeleteFramebuffers(1, &framebuffer);
+    assert_int_equal(gl.GetError(), GL_NO_ERROR);
+    for (int i = 0; i < COUNT; i++)
+        ASSERT_NEAR(texels[i], expected[i], 0);
+}
+
+TEST(a_results_texture_is_in_a_documented_layout_and_is_kept_up_to_date)
+{
+    for (int early = 0; early < 4; early++) {
+        Host host = open_host(early < 2 ? HOST_ES : HOST_CORE);
+        fk_error error = {0};
+        Square square = build_square(open_device(&host, (fk_device_desc){0}), &error);
+        ASSERT_OK(&error);
+        assert_true(fk_tensor_spec(square.result)->layout >= FK_LAYOUT_INTERNAL);
+        GLuint texture = early % 2 ? fk_tensor_texture(square.result) : 0;
+        for (int seed = 1; seed <= 3; seed++) {
+            fk_tensor_write(square.input, matrix(seed), COUNT * sizeof(float), &error);
+            size_t creations = mock.creations;
+            fk_graph_run(square.graph, &error);
+            ASSERT_OK(&error);
+            assert_true(seed < 3 || mock.creations == creations);
+            texture = texture ? texture : fk_tensor_texture(square.result);
+            assert_texture_holds(square.result, texture, squared(matrix(seed)));
+        }
+        fk_graph_destroy(square.graph);
+        close_host(&host);
+        assert_int_equal(mock.live_objects, 0);
+    }
+}
+
+TEST(the_host_can_fill_an_inputs_texture)
+{
+    enum { CHANNELS = 16, PLANE = COUNT / CHANNELS };
+    Host host = open_host(HOST_ES);
+    fk_error error = {0};
+    fk_graph *graph = fk_graph_create(open_device(&host, (fk_device_desc){0}), NULL, &error);
+    float *doubling = test_memory(sizeof(float[CHANNELS][CHANNELS]));
+    for (int i = 0; i < CHANNELS; i++)
+        doubling[i * CHANNELS + i] = 2;
+    fk_value *x = fk_graph_input(
+        graph, &(fk_value_desc){.shape = FK_SHAPE(1, CHANNELS, 16, PLANE / 16)}, &error);
+    fk_value *w = fk_graph_constant(
+        graph, &(fk_value_desc){FK_SHAPE(CHANNELS, CHANNELS, 1, 1), .data = doubling}, &error);
+    fk_value *y = fk_graph_op(graph, &(fk_op_desc){"Conv", .inputs = FK_VALUES(x, w)}, &error);
+    fk_graph_output(graph, y, &error);
+    fk_tensor *input = fk_graph_tensor(graph, x, &error);
+    fk_tensor_write(input, matrix(1), COUNT * sizeof(float), &error);
+    ASSERT_OK(&error);
+    const fk_spec *spec = fk_tensor_spec(input);
+    assert_true(spec->layout >= FK_LAYOUT_INTERNAL);
+
+    GLuint texture = fk_tensor_texture(input);
+    assert_texture_holds(input, texture, matrix(1));
+    const float *elements = matrix(2);
+    gl.BindTexture(GL_TEXTURE_2D, texture);
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, spec->width, spec->height, GL_RGBA, GL_FLOAT,
+                     elements);
+    fk_graph_run(graph, &error);
+    const float *found = READ(fk_graph_tensor(graph, y, &error));
+    for (int i = 0; i < COUNT; i++)
+        ASSERT_NEAR(found[i], 2 * elements[i], 0);
+    fk_graph_destroy(graph);
+    close_host(&host);
+}
+
+TEST(a_graph_follows_a_bound_tensor_whose_texture_is_handed_out)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    fk_error error = {0};
+    Square square = build_square(device, &error);
+    fk_graph *graph = fk_graph_create(device, NULL, &error);
+    fk_value *x = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(SIDE, SIDE)}, &error);
+    fk_value *y = fk_graph_op(graph, &(fk_op_desc){"Identity", .inputs = FK_VALUES(x)}, &error);
+    fk_graph_output(graph, y, &error);
+    fk_graph_bind(graph, x, square.result, &error);
+
+    fk_tensor_texture(square.result);
+    fk_tensor_write(square.input, matrix(1), COUNT * sizeof(float), &error);
+    fk_graph_run(square.graph, &error);
+    fk_graph_run(graph, &error);
+    fk_tensor *copy = fk_graph_tensor(graph, y, &error);
+    ASSERT_OK(&error);
+    assert_holds(copy, squared(matrix(1)), COUNT, HERE);
+    fk_graph_destroy(graph);
+    fk_graph_destroy(square.graph);
+    close_host(&host);
+}
+
+SUITE(cmocka_unit_test(a_results_texture_is_in_a_documented_layout_and_is_kept_up_to_date),
+      cmocka_unit_test(the_host_can_fill_an_inputs_texture),
+      cmocka_unit_test(a_graph_follows_a_bound_tensor_whose_texture_is_handed_out),
+      cmocka_unit_test(a_graph_runs_between_textures_of_the_hosts),
       cmocka_unit_test(a_graph_recovers_from_a_drivers_failures_and_leaks_nothing))

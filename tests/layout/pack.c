@@ -189,6 +189,22 @@ TEST(integers_in_floats_are_exact_or_refused)
     }
 }
 
+TEST(a_finite_value_that_is_too_large_for_a_half_is_refused)
+{
+    Packed t = packed((fk_spec){.shape = FK_SHAPE(4), .storage = FK_STORAGE_F16}, 0,
+                      (float[]){65519.0f, INFINITY, -INFINITY, NAN});
+    ASSERT_TEXELS(t, uint16_t, 0x7BFF, 0x7C00, 0xFC00, 0x7E00);
+
+    for (fk_layout layout = FK_LAYOUT_UNPACKED; layout <= FK_LAYOUT_IMAGE; layout++) {
+        t = packed((fk_spec){FK_SHAPE(1, 2, 2), .layout = layout, .storage = FK_STORAGE_F16}, 0,
+                   counting);
+        fk_error error = {0};
+        assert_false(fk_pack(&t.spec, (float[]){INFINITY, -65520, 1e30f, 0}, t.texels, &error));
+        ASSERT_ERROR(&error, FK_ERROR_LIMIT, 0,
+                     "element 1 of a tensor of shape [1, 2, 2] is -65520");
+    }
+}
+
 TEST(bad_arguments_are_refused)
 {
     float texels[16];
@@ -216,5 +232,6 @@ SUITE(cmocka_unit_test(each_layout_places_its_elements), cmocka_unit_test(an_unu
       cmocka_unit_test(halves_round_to_nearest), cmocka_unit_test(unorm8_clamps_and_rounds),
       cmocka_unit_test(rgba8_holds_the_bytes_of_a_value_lowest_first),
       cmocka_unit_test(integers_in_floats_are_exact_or_refused),
+      cmocka_unit_test(a_finite_value_that_is_too_large_for_a_half_is_refused),
       cmocka_unit_test(bad_arguments_are_refused),
       cmocka_unit_test(an_empty_tensor_needs_no_elements))

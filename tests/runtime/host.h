@@ -46,14 +46,21 @@ GLuint host_picture(int width, int height, const void *pixels);
 /* RGBA8, in test_memory. */
 uint8_t *host_read(GLuint texture, int width, int height);
 
-/* How a driver tells of a lost context: by an error of either code, which it gives only once, or
- * only when asked for its reset status. */
-typedef enum Fault { OUT_OF_MEMORY, LOSS_FLAGGED, LOSS_FLAGGED_BY_WEBGL, LOSS_UNFLAGGED } Fault;
+/* How a driver tells of a lost context: by an error of either code, which it gives only once; only
+ * when asked for its reset status; or not at all, as a browser whose GPU process has just ended. */
+typedef enum Fault {
+    OUT_OF_MEMORY,
+    LOSS_FLAGGED,
+    LOSS_FLAGGED_BY_WEBGL,
+    LOSS_UNFLAGGED,
+    LOSS_UNTOLD
+} Fault;
 
 typedef struct Mock {
     const char *hidden_extensions[4]; /* of an ES 2.0 context */
     const char *renderer;
     bool no_highp, float_integers;
+    bool ignores_empty_uploads;
     bool no_red_reads, no_float_reads;
     bool no_red_targets, no_float_targets; /* Their framebuffers are incomplete. */
     bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */

@@ -244,6 +244,40 @@ static void check_refusals(Host *host)
                             host_texture(GL_SRGB8_ALPHA8, 5, 3, GL_RGBA, GL_UNSIGNED_BYTE, NULL));
 }
 
+TEST(the_parameters_that_the_host_gives_a_texture_of_ours_do_not_matter)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(2, 2), .data = VALUES(1, 2, 3, 4),
+                          .layout = FK_LAYOUT_UNPACKED);
+    gl.BindTexture(GL_TEXTURE_2D, fk_tensor_texture(x));
+    gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (host.version_3)
+        gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_ZERO);
+    ASSERT_HOLDS(RUN(KERNEL(device, inverting, .inputs = FK_NAMES("A")), .inputs = FK_TENSORS(x)),
+                 0, -1, -2, -3);
+    GLint filter = 0;
+    gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, &filter);
+    assert_int_equal(filter, GL_LINEAR_MIPMAP_LINEAR);
+    close_host(&host);
+}
+
+TEST(a_size_that_the_driver_does_not_show_must_be_vouched_for)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    GLuint texture = host_picture(1, 1, (uint8_t[]){0, 255, 0, 255});
+    mock.ignores_empty_uploads = true;
+    ASSERT_TENSOR_FAILS(device, gl.ES_VERSION_3_1 ? FK_ERROR_SHAPE : FK_ERROR_UNSUPPORTED,
+                        gl.ES_VERSION_3_1 ? "is 1x1" : "`width` and `height`",
+                        .shape = FK_SHAPE(2, 2, 4), .texture = texture);
+    fk_tensor *x =
+        TENSOR(device, .shape = FK_SHAPE(1, 1, 4), .width = 1, .height = 1, .texture = texture);
+    ASSERT_HOLDS(RUN(KERNEL(device, inverting, .inputs = FK_NAMES("A")), .inputs = FK_TENSORS(x)),
+                 1, 0, 1, 0);
+    close_host(&host);
+}
+
 TEST(a_texture_of_the_wrong_size_or_format_is_refused)
 {
     FOR_EACH_HOST(kind)
@@ -265,10 +299,19 @@ TEST(a_texture_that_is_shared_resized_or_deleted_stops_the_run)
     fk_tensor *same = TENSOR(device, .shape = FK_SHAPE(3, 5, 4), .texture = texture);
     ASSERT_RUN_FAILS(device, invert, FK_ERROR_ARGUMENT, "also input A", .inputs = FK_TENSORS(x),
                      .outputs = FK_TENSORS(same));
-    if (gl.ES_VERSION_3_1) {
-        gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-        ASSERT_RUN_FAILS(device, invert, FK_ERROR_SHAPE, "is 8x8", .inputs = FK_TENSORS(x));
+    static const int sizes[][2] = {{6, 3}, {5, 4}, {4, 3}, {5, 2}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        int width = sizes[i][0], height = sizes[i][1];
+        gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        ASSERT_RUN_FAILS(device, invert, FK_ERROR_SHAPE, test_format("is %dx%d", width, height),
+                         .inputs = FK_TENSORS(x));
     }
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 5, 3, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+    ASSERT_RUN_FAILS(device, invert, FK_ERROR_ARGUMENT, "no longer has the format RGBA8",
+                     .inputs = FK_TENSORS(x));
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 5, 3, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    RUN(invert, .inputs = FK_TENSORS(x));
+    assert_int_equal(gl.GetError(), GL_NO_ERROR);
     gl.DeleteTextures(1, &texture);
     ASSERT_RUN_FAILS(device, invert, FK_ERROR_ARGUMENT, "no longer", .inputs = FK_TENSORS(x));
     close_host(&host);
@@ -325,6 +368,8 @@ SUITE(cmocka_unit_test(camera_frames_become_masks_with_no_read_back),
       cmocka_unit_test(the_parameters_of_the_hosts_textures_neither_matter_nor_change),
       cmocka_unit_test(pictures_may_have_fewer_channels_or_hold_floats),
       cmocka_unit_test(the_host_can_use_a_texture_of_ours),
+      cmocka_unit_test(the_parameters_that_the_host_gives_a_texture_of_ours_do_not_matter),
+      cmocka_unit_test(a_size_that_the_driver_does_not_show_must_be_vouched_for),
       cmocka_unit_test(a_texture_of_the_wrong_size_or_format_is_refused),
       cmocka_unit_test(a_texture_that_is_shared_resized_or_deleted_stops_the_run),
       cmocka_unit_test(an_external_texture_can_be_an_input))

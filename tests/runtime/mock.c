@@ -14,7 +14,8 @@ void strike(Fault fault)
     static const GLenum codes[] = {[OUT_OF_MEMORY] = GL_OUT_OF_MEMORY,
                                    [LOSS_FLAGGED] = GL_CONTEXT_LOST,
                                    [LOSS_FLAGGED_BY_WEBGL] = 0x9242,
-                                   [LOSS_UNFLAGGED] = GL_NO_ERROR};
+                                   [LOSS_UNFLAGGED] = GL_NO_ERROR,
+                                   [LOSS_UNTOLD] = GL_NO_ERROR};
     injected_error = codes[fault];
     mock.fault = fault;
     mock.lost = fault != OUT_OF_MEMORY;
@@ -45,20 +46,28 @@ FALLIBLE(FramebufferTexture2D,
          (GLenum target, GLenum attachment, GLenum kind, GLuint texture, GLint level),
          (target, attachment, kind, texture, level))
 FALLIBLE(LinkProgram, (GLuint program), (program))
-FALLIBLE(TexSubImage2D,
-         (GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
-          GLenum channels, GLenum type, const void *texels),
-         (target, level, x, y, width, height, channels, type, texels))
+
+static void mock_TexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
+                               GLsizei height, GLenum channels, GLenum type, const void *texels)
+{
+    if (works(GL_NO_ERROR) && (width || !mock.ignores_empty_uploads))
+        gl.TexSubImage2D(target, level, x, y, width, height, channels, type, texels);
+}
 
 static GLenum mock_GetGraphicsResetStatus(void)
 {
     return mock.lost && mock.fault == LOSS_UNFLAGGED ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
 }
 
-static GLboolean mock_IsTexture(GLuint texture)
-{
-    return !mock.lost && gl.IsTexture(texture);
-}
+#define FORGETFUL(object)                         \
+    static GLboolean mock_Is##object(GLuint name) \
+    {                                             \
+        return !mock.lost && gl.Is##object(name); \
+    }
+
+FORGETFUL(Program)
+FORGETFUL(Shader)
+FORGETFUL(Texture)
 
 static void mock_GetQueryObjectuiv(GLuint query, GLenum name, GLuint *value)
 {
@@ -243,6 +252,8 @@ fk_gl_function load_mock(const char *name)
         MOCKED(LinkProgram),
         MOCKED(TexSubImage2D),
         MOCKED(GetGraphicsResetStatus),
+        MOCKED(IsProgram),
+        MOCKED(IsShader),
         MOCKED(IsTexture),
         MOCKED(GetQueryObjectuiv),
         MOCKED(GetError),

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import * as inPage from './page.js';
@@ -10,6 +11,7 @@ import * as pictures from './pictures.js';
 
 const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const PATIENCE_MS = 60_000;
+const READ_STARTS_MS = 500;
 const VERSIONS = [2, 1];
 const build = process.env.FRAGKIT_BUILD_DIR;
 
@@ -146,8 +148,33 @@ async function testChecks(t, page) {
   }
 }
 
+const launch = () => chromium.launch({executablePath: process.env.CHROMIUM, args: FLAGS});
+
+/** In a browser of its own, since one that has lost its GPU process may refuse WebGL. */
+async function testEndOfGpuProcess(webgl) {
+  const browser = await launch();
+  try {
+    const page = await browser.newPage({offline: true});
+    await page.addScriptTag({path: join(build, 'checks.js')});
+    await page.evaluate(inPage.listChecks);
+    const drawing = page.waitForEvent('console', message => message.text() === 'drawing');
+    const complaints = page.evaluate(inPage.runCheck, ['_read_while_gpu_process_ends', webgl]);
+    await drawing;
+    await setTimeout(READ_STARTS_MS);
+    const session = await browser.newBrowserCDPSession();
+    const {processInfo} = await session.send('SystemInfo.getProcessInfo');
+    process.kill(processInfo.find(({type}) => type === 'GPU').id, 'SIGKILL');
+    assert.deepEqual(await complaints, []);
+  } finally {
+    await browser.close();
+  }
+}
+
 await test('in Chromium', async t => {
-  const browser = await chromium.launch({executablePath: process.env.CHROMIUM, args: FLAGS});
+  for (const webgl of VERSIONS)
+    await t.test(`WebGL ${webgl}: a read fails if the GPU process ends`,
+      () => testEndOfGpuProcess(webgl));
+  const browser = await launch();
   const newPage = async () => {
     const page = await browser.newPage({offline: true, viewport: {width: 1440, height: 860}});
     page.setDefaultTimeout(PATIENCE_MS);

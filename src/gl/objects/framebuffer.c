@@ -122,6 +122,10 @@ static bool build(fk_device *device, Texture *const *targets, int count, fk_erro
 
 bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error)
 {
+    if (device->draws_are_conditional)
+        return fk_error_set(error, FK_ERROR_DEVICE,
+                            "conditional rendering is active, and could drop our draws; end it "
+                            "before this call");
     Texture *layers[MAX_ATTACHMENTS];
     if (count == 1 && targets[0]->layers > 1) {
         count = targets[0]->layers;

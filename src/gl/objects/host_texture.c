@@ -237,8 +237,14 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
                             "texture %u has no image, or one in a format that fragkit cannot use; "
                             "it takes linear 8-bit, float and 32-bit integer channels",
                             name);
+    if (!spec->external && (found.width < 0 || found.height < 0) && !spec->width)
+        return fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                            "the driver does not show the size of texture %u; vouch for it with "
+                            "`width` and `height`",
+                            name);
     if (!resolve(device, spec, found.format, error))
         return false;
+    texture->host_format = found.format;
     texture->width = spec->width;
     texture->height = spec->height;
     texture->format = spec->format;
@@ -246,16 +252,34 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
            check_size(texture, found.width, found.height, error);
 }
 
-bool fk_host_texture_check(fk_device *device, Texture *texture, fk_error *error)
+/* Three uploads, where finding the size anew takes dozens. */
+static bool seems_unchanged(fk_device *device, const Texture *texture)
+{
+    Driver *driver = &device->driver;
+    const HostFormat *format = texture->host_format;
+    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    return accepts_upload(driver, format, texture->width, texture->height) &&
+           !accepts_upload(driver, format, texture->width + 1, 0) &&
+           !accepts_upload(driver, format, 0, texture->height + 1);
+}
+
+bool fk_host_texture_check(fk_device *device, Texture *texture, bool unchecked, fk_error *error)
 {
     const Driver *driver = &device->driver;
     if (!texture->hosts)
         return true;
     if (!check_name(device, texture, error))
         return false;
-    if (texture->external || !fk_driver_has(driver, HAS_LEVEL_QUERIES))
+    bool can_ask = fk_driver_has(driver, HAS_LEVEL_QUERIES);
+    if (texture->external || (unchecked && !can_ask))
         return true;
     fk_texture_bind(device, texture, 0);
-    return check_size(texture, ask_level(driver, GL_TEXTURE_WIDTH),
-                      ask_level(driver, GL_TEXTURE_HEIGHT), error);
+    if (!can_ask && seems_unchanged(device, texture))
+        return true;
+    Findings found = can_ask ? ask(driver) : deduce(device, texture);
+    return check_size(texture, found.width, found.height, error) &&
+           (found.format == texture->host_format ||
+            fk_error_set(error, FK_ERROR_ARGUMENT,
+                         "texture %u no longer has the format %s, as when its tensor was created",
+                         texture->name, texture->host_format->name));
 }

@@ -9,8 +9,8 @@
 bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_spec *spec,
                            fk_error *error);
 
-/* Checks, as far as is cheap, that the host has neither deleted nor resized it since. True for a
- * texture of our own. */
-bool fk_host_texture_check(fk_device *device, Texture *texture, fk_error *error);
+/* Checks that the host has not since deleted it, or given it another size or format. Before ES 3.1
+ * the second takes GL calls that fail, which `unchecked` leaves out. True for one of our own. */
+bool fk_host_texture_check(fk_device *device, Texture *texture, bool unchecked, fk_error *error);
 
 #endif

@@ -16,6 +16,21 @@ void fk_receipts_destroy(fk_device *device)
     device->receipts = (Receipts){0};
 }
 
+/* GL cannot be asked, but refuses to begin it twice. */
+bool fk_draws_are_conditional(fk_device *device)
+{
+    Driver *driver = &device->driver;
+    GLuint query = device->receipts.queries[0];
+    if (!fk_context_is_hosts(&device->context) || !fk_driver_has(driver, HAS_DESKTOP) ||
+        !driver->gl.IsQuery(query))
+        return false;
+    driver->gl.BeginConditionalRender(query, GL_QUERY_NO_WAIT);
+    GLenum code = fk_driver_take_error(driver);
+    if (code == GL_NO_ERROR)
+        driver->gl.EndConditionalRender();
+    return code == GL_INVALID_OPERATION;
+}
+
 static void collect_oldest(fk_device *device)
 {
     Receipts *receipts = &device->receipts;
@@ -73,6 +88,7 @@ bool fk_confirm_draws(fk_device *device, fk_error *error)
 {
     Receipts *receipts = &device->receipts;
     fk_receipts_collect(device);
+    device->driver.lost |= fk_vertex_stage_is_gone(&device->vertex_stage, &device->driver);
     if (!fk_driver_check_fully(&device->driver, "waiting for results", error))
         return false;
     if (!receipts->any_dropped)

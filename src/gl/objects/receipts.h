@@ -21,6 +21,9 @@ typedef struct Receipts {
 void fk_receipts_create(fk_device *device);
 void fk_receipts_destroy(fk_device *device);
 
+/* Whether the host has begun conditional rendering, under which GL may drop any draw or clear. */
+bool fk_draws_are_conditional(fk_device *device);
+
 /* These go round a draw that must write some fragment; or, with `written_at`, round one that may
  * write none, and that sets it if it does. If the first is false, leave out the second. The answer
  * is ignored unless it is `wanted`. */

@@ -131,7 +131,7 @@ void fk_texture_bind(fk_device *device, Texture *texture, int unit)
 {
     GLenum target = fk_texture_target(texture);
     fk_state_bind_texture(&device->state, unit, texture->name, target);
-    if (texture->hosts)
+    if (texture->hosts || (texture->exposed && fk_context_is_hosts(&device->context)))
         fk_state_borrow_texture(&device->state, texture->name, target, &texture->loan);
 }
 

@@ -10,6 +10,7 @@ typedef struct Texture {
     int layers; /* With more than one it is an array texture, and a draw writes them all. */
     fk_format format;
     bool hosts, external;
+    const struct HostFormat *host_format; /* what one of the host's was found to have */
     bool exposed; /* The host knows its name, and may have changed its parameters. */
     Loan loan;
 } Texture;

@@ -55,6 +55,13 @@ bool fk_vertex_stage_create(VertexStage *stage, Driver *driver, fk_error *error)
     return fk_driver_check(driver, "compiling a shader", error);
 }
 
+bool fk_vertex_stage_is_gone(const VertexStage *stage, const Driver *driver)
+{
+    if (stage->shader)
+        return !driver->gl.IsShader(stage->shader);
+    return stage->with_coordinates && !driver->gl.IsProgram(stage->with_coordinates);
+}
+
 void fk_vertex_stage_destroy(VertexStage *stage, const Driver *driver)
 {
     driver->gl.DeleteShader(stage->shader);

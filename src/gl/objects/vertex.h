@@ -20,6 +20,10 @@ typedef struct VertexStage {
 bool fk_vertex_stage_create(VertexStage *stage, Driver *driver, fk_error *error);
 void fk_vertex_stage_destroy(VertexStage *stage, const Driver *driver);
 
+/* Whether GL no longer knows a stage that was created. A lost context knows no object, and that is
+ * all that a browser shows at first of a GPU process that has ended. */
+bool fk_vertex_stage_is_gone(const VertexStage *stage, const Driver *driver);
+
 /* A new pipeline of the stage and a linked, separable fragment program. */
 GLuint fk_vertex_stage_join(const VertexStage *stage, const Driver *driver, GLuint fragment);
 

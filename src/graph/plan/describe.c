@@ -82,8 +82,8 @@ static void put_copies(Text *text, const Plan *plan, bool inputs)
         const Port *port = plan->ports.items[i];
         if (!port->is_staged || port->value->is_input != inputs)
             continue;
-        fk_putf(text, "copy %s the bound ", inputs ? "from" : "to");
-        put_spec(text, &port->bound->spec);
+        fk_putf(text, "copy %s the %s ", inputs ? "from" : "to", port->bound ? "bound" : "host's");
+        put_spec(text, &fk_port_tensor(port)->spec);
         fk_put_char(text, '\n');
     }
 }

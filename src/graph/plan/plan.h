@@ -80,8 +80,10 @@ typedef struct Copy {
 typedef struct Port {
     fk_value *value;
     Buffer *buffer;
+    fk_spec spec; /* that the steps need */
     fk_tensor *own, *bound;
-    /* For a bound tensor that lies otherwise than our own. */
+    fk_layout connected; /* the layout that the tensor had when the buffer got its texture */
+    /* For a tensor that lies otherwise. */
     bool is_staged;
     Texture staging;
     Copy *copy;
@@ -116,6 +118,9 @@ void fk_plan_destroy(Plan *plan);
 
 /* Accepts NULL, and makes no GL call. */
 void fk_copy_free(fk_device *device, Copy *copy);
+
+/* The one that is bound, or else the graph's own. */
+fk_tensor *fk_port_tensor(const Port *port);
 
 /* A prepared graph. With `timed`, it waits after each step and notes the time. */
 bool fk_plan_run(Plan *plan, bool timed, fk_error *error);
@@ -206,6 +211,9 @@ bool fk_step_warm_up(fk_device *device, Step *step, fk_error *error);
 bool fk_step_draw(fk_device *device, Step *step, fk_error *error);
 
 /* textures.c */
+
+/* As fk_blame_tensor. */
+bool fk_blame_value(fk_error *error, const fk_value *value, const fk_spec *spec);
 
 /* Uploads the constants, and gives every other buffer but the ports' a texture. */
 void fk_assign_textures(Plan *plan);

@@ -8,7 +8,7 @@
 
 /* Binding ------------------------------------------------------------------------------------ */
 
-static fk_tensor *tensor_of(const Port *port)
+fk_tensor *fk_port_tensor(const Port *port)
 {
     return port->bound ? port->bound : port->own;
 }
@@ -28,7 +28,7 @@ static Port *find_port(fk_graph *graph, const fk_value *value, fk_error *error)
 fk_tensor *fk_graph_tensor(fk_graph *graph, fk_value *value, fk_error *error)
 {
     const Port *port = find_port(graph, value, error);
-    return port ? tensor_of(port) : NULL;
+    return port ? fk_port_tensor(port) : NULL;
 }
 
 static bool check_tensor(const Port *port, const fk_tensor *tensor, fk_error *error)
@@ -86,8 +86,8 @@ void fk_copy_free(fk_device *device, Copy *copy)
 static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
 {
     fk_device *device = tensor->device;
-    const fk_spec *from = port->value->is_input ? &tensor->spec : &port->own->spec;
-    const fk_spec *to = port->value->is_input ? &port->own->spec : &tensor->spec;
+    const fk_spec *from = port->value->is_input ? &tensor->spec : &port->spec;
+    const fk_spec *to = port->value->is_input ? &port->spec : &tensor->spec;
     const fk_shader *ready = port->copy ? port->copy->pass.shader : NULL;
     if (ready && fk_spec_equal(&ready->inputs[0].spec, from) &&
         fk_spec_equal(&ready->outputs[0].spec, to))
@@ -96,7 +96,8 @@ static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
         return false;
     Copy *copy = fk_device_allocate(device, 1, sizeof *copy, error);
     bool prepared = copy && compile_copy(port->value->graph, copy, from, to, error) &&
-                    (ready || fk_texture_create(device, &port->staging, &port->own->spec, error));
+                    (ready || fk_texture_create(device, &port->staging, &port->spec, error) ||
+                     fk_blame_value(error, port->value, &port->spec));
     if (!prepared && !ready)
         fk_texture_destroy(device, &port->staging);
     fk_device_leave(device);
@@ -106,20 +107,28 @@ static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
     return prepared;
 }
 
+/* Has the steps use the tensor: its own texture if they can, and else one that is copied. */
+static bool attach_tensor(Port *port, fk_tensor *tensor, fk_error *error)
+{
+    bool is_staged =
+        fk_shape_count(tensor->spec.shape) > 0 && !fk_spec_equal(&tensor->spec, &port->spec);
+    if (is_staged && !prepare_copy(port, tensor, error))
+        return false;
+    port->is_staged = is_staged;
+    port->connected = tensor->spec.layout;
+    port->buffer->texture = is_staged ? &port->staging : &tensor->texture;
+    return true;
+}
+
 bool fk_graph_bind(fk_graph *graph, fk_value *value, fk_tensor *tensor, fk_error *error)
 {
     Port *port = find_port(graph, value, error);
-    if (!port || (tensor && !check_tensor(port, tensor, error)))
-        return false;
-    bool is_staged = tensor && fk_shape_count(tensor->spec.shape) > 0 &&
-                     !fk_spec_equal(&tensor->spec, &port->own->spec);
-    if (is_staged && !prepare_copy(port, tensor, error))
+    if (!port || (tensor && !check_tensor(port, tensor, error)) ||
+        !attach_tensor(port, tensor ? tensor : port->own, error))
         return false;
     if (tensor)
         tensor->is_settled = true;
     port->bound = tensor;
-    port->is_staged = is_staged;
-    port->buffer->texture = is_staged ? &port->staging : &tensor_of(port)->texture;
     graph->plan->ports_are_checked = false;
     return true;
 }
@@ -134,7 +143,7 @@ static bool check_sharing(Plan *plan, fk_error *error)
         for (size_t k = 0; a->bound && k < plan->ports.count; k++) {
             const Port *b = plan->ports.items[k];
             if (a == b || (a->value->is_input && b->value->is_input) ||
-                a->bound->texture.name != tensor_of(b)->texture.name)
+                a->bound->texture.name != fk_port_tensor(b)->texture.name)
                 continue;
             return fk_error_set(error, FK_ERROR_ARGUMENT, "one texture is bound to %s",
                                 a->value->is_input || b->value->is_input
@@ -148,8 +157,9 @@ static bool check_sharing(Plan *plan, fk_error *error)
 static bool check_ports(Plan *plan, fk_error *error)
 {
     for (size_t i = 0; i < plan->ports.count; i++)
-        if (!fk_host_texture_check(plan->graph->device, &tensor_of(plan->ports.items[i])->texture,
-                                   error))
+        if (!fk_host_texture_check(plan->graph->device,
+                                   &fk_port_tensor(plan->ports.items[i])->texture,
+                                   plan->graph->desc.unchecked, error))
             return false;
     return plan->ports_are_checked || check_sharing(plan, error);
 }
@@ -160,8 +170,8 @@ static bool copy_staged(Plan *plan, bool inputs, fk_error *error)
         Port *port = plan->ports.items[i];
         if (!port->is_staged || port->value->is_input != inputs)
             continue;
-        Texture *from = inputs ? &port->bound->texture : &port->staging;
-        Texture *to = inputs ? &port->staging : &port->bound->texture;
+        Texture *from = inputs ? &fk_port_tensor(port)->texture : &port->staging;
+        Texture *to = inputs ? &port->staging : &fk_port_tensor(port)->texture;
         fk_device *device = plan->graph->device;
         if (!fk_watch_run(device, port->copy->watch, &from, error))
             return false;
@@ -195,10 +205,22 @@ static bool draw_steps(Plan *plan, bool timed, fk_error *error)
     return true;
 }
 
+/* fk_tensor_texture takes a tensor out of an internal layout. */
+static bool follow_layouts(Plan *plan, fk_error *error)
+{
+    for (size_t i = 0; i < plan->ports.count; i++) {
+        Port *port = plan->ports.items[i];
+        fk_tensor *tensor = fk_port_tensor(port);
+        if (tensor->spec.layout != port->connected && !attach_tensor(port, tensor, error))
+            return false;
+    }
+    return true;
+}
+
 bool fk_plan_run(Plan *plan, bool timed, fk_error *error)
 {
     fk_device *device = plan->graph->device;
-    if (!fk_device_enter(device, error))
+    if (!follow_layouts(plan, error) || !fk_device_enter(device, error))
         return false;
     bool ran = check_ports(plan, error) && fk_steps_check_parameters(device, plan->steps, error) &&
                copy_staged(plan, true, error) && draw_steps(plan, timed, error) &&

@@ -188,13 +188,14 @@ static void add_port(Plan *plan, fk_value *value, Buffer *buffer, const fk_spec 
 {
     fk_graph *graph = plan->graph;
     Port *port = NEW(&plan->job, Port);
-    *port = (Port){.value = value, .buffer = buffer};
+    *port = (Port){.value = value, .buffer = buffer, .spec = *spec, .connected = spec->layout};
     PUSH(&plan->job, plan->ports, port);
     value->port = port;
 
     port->own = fk_tensor_allocate(graph->device, spec, graph->job.error);
-    fk_graph_insist(
-        graph, port->own && fk_texture_clear(graph->device, &port->own->texture, graph->job.error));
+    bool is_made =
+        port->own && fk_texture_clear(graph->device, &port->own->texture, graph->job.error);
+    fk_graph_insist(graph, is_made || fk_blame_value(graph->job.error, value, spec));
     port->own->flexible = graph->desc.layout == FK_LAYOUT_AUTO;
     port->own->is_settled = true;
     buffer->texture = &port->own->texture;

@@ -2,13 +2,26 @@
  * size and format. Every draw writes all the texels, so nothing of the old contents shows. */
 #include "graph/plan/plan.h"
 #include "layout/layout.h"
+#include "runtime/tensor.h"
 
-static Texture *create(Plan *plan, const fk_spec *spec)
+bool fk_blame_value(fk_error *error, const fk_value *value, const fk_spec *spec)
+{
+    const char *kind = value->is_input ? "input" : value->is_result ? "result" : "value";
+    const Node *node = value->base->node;
+    if (value->name)
+        return fk_blame_tensor(error, spec, "%s '%s'", kind, value->name);
+    return node ? fk_blame_tensor(error, spec, "the %s of %s", kind, node->label)
+                : fk_blame_tensor(error, spec, "an unnamed %s", kind);
+}
+
+static Texture *create(Plan *plan, const Buffer *buffer)
 {
     fk_graph *graph = plan->graph;
     Texture *texture = NEW(&plan->job, Texture);
     PUSH(&plan->job, plan->textures, texture);
-    fk_graph_insist(graph, fk_texture_create(graph->device, texture, spec, graph->job.error));
+    fk_graph_insist(graph,
+                    fk_texture_create(graph->device, texture, &buffer->spec, graph->job.error) ||
+                        fk_blame_value(graph->job.error, buffer->value, &buffer->spec));
     return texture;
 }
 
@@ -17,15 +30,17 @@ static void upload(Plan *plan, Buffer *buffer)
     fk_graph *graph = plan->graph;
     const char *label =
         fk_format_string(&plan->job, "constant %s", fk_value_text(&plan->job, buffer->value));
-    buffer->texture = create(plan, &buffer->spec);
+    buffer->texture = create(plan, buffer);
     if (!fk_constant_upload(buffer->value, buffer->texture, &buffer->spec, graph->job.error)) {
+        fk_blame_tensor(graph->job.error, &buffer->spec, "a tensor");
         fk_error_label(graph->job.error, label);
         fk_escape(&graph->job);
     }
 }
 
-static Texture *take(Plan *plan, Textures *pool, const fk_spec *spec)
+static Texture *take(Plan *plan, Textures *pool, const Buffer *buffer)
 {
+    const fk_spec *spec = &buffer->spec;
     for (size_t i = pool->count; i-- > 0;) {
         Texture *texture = pool->items[i];
         if (texture->width == spec->width && texture->height == spec->height &&
@@ -34,7 +49,7 @@ static Texture *take(Plan *plan, Textures *pool, const fk_spec *spec)
             return texture;
         }
     }
-    return create(plan, spec);
+    return create(plan, buffer);
 }
 
 static void give_back(Plan *plan, Textures *pool, Buffer *buffer, const Step *step)
@@ -68,7 +83,7 @@ static void assign(Plan *plan, Textures *pool, Steps steps)
                 upload(plan, step->inputs.items[k]);
         for (size_t k = 0; k < step->outputs.count; k++)
             if (!step->outputs.items[k]->is_port)
-                step->outputs.items[k]->texture = take(plan, pool, &step->outputs.items[k]->spec);
+                step->outputs.items[k]->texture = take(plan, pool, step->outputs.items[k]);
         for (size_t k = 0; k < step->inputs.count; k++)
             give_back(plan, pool, step->inputs.items[k], step);
         for (size_t k = 0; k < step->outputs.count; k++)

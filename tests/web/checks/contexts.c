@@ -28,6 +28,8 @@ EM_JS(void, lose_context_at_next_read, (void), {
     const gl = GLctx;
     gl.readPixels = () => gl.getExtension('WEBGL_lose_context').loseContext();
 })
+
+EM_JS(void, announce_draw, (void), { console.log('drawing'); })
 /* clang-format on */
 
 /* Makes it current, with no extension enabled. */
@@ -173,6 +175,32 @@ CHECK(a_loss_during_a_read_is_an_error)
     adopt_context(&error);
     EXPECT_STATUS(&error, FK_ERROR_CONTEXT_LOST);
     emscripten_webgl_destroy_context(hosts);
+}
+
+/* browser.js ends the GPU process once it hears of the draw, which would take minutes. */
+EMSCRIPTEN_KEEPALIVE void read_while_gpu_process_ends(int webgl)
+{
+    static const char endless[] = "float process() {\n"
+                                  "    float x = A();\n"
+                                  "    for (int i = 0; i < 50000; i++) x = sin(x) + 1.0;\n"
+                                  "    return x; }";
+    enum { SIDE = 1024 };
+    static float found[SIDE * SIDE];
+    fk_error error = {0};
+    fk_device *device = create_device(webgl, &error);
+    fk_tensor *a =
+        fk_tensor_create(device, &(fk_tensor_desc){.shape = FK_SHAPE(SIDE, SIDE)}, &error);
+    fk_kernel *kernel = fk_kernel_create(
+        device, &(fk_kernel_desc){.source = endless, .inputs = FK_NAMES("A")}, &error);
+    fk_tensor *y = fk_kernel_run(kernel, &(fk_run_desc){.inputs = FK_TENSORS(a)}, &error);
+    EXPECT_STATUS(&error, FK_OK);
+    announce_draw();
+    fk_tensor_read(y, found, sizeof found, &error);
+    EXPECT_STATUS(&error, FK_ERROR_CONTEXT_LOST);
+    fk_tensor_destroy(y);
+    fk_tensor_destroy(a);
+    fk_kernel_destroy(kernel);
+    fk_device_destroy(device);
 }
 
 /* A context comes back only in a later task, so this check has two halves. */
