@@ -6,11 +6,12 @@
  *
  * Descs. A call with options takes one struct in which zero means the default. Initialise descs
  * by field name, since later releases add fields. Nothing that a desc points to is needed after
- * the call returns, unless the field says so.
+ * the call returns, unless the field says so. A list has both a pointer and a count, or neither:
+ * one without the other is an error, so an empty list is NULL.
  *
  * Releases. A program that builds with one builds with the later ones, but must be compiled again
  * for a minor release: any struct may gain fields at its end, and any enum values. Names that start
- * with fk_ or FK_ and that no header declares are fragkit's own. */
+ * with fk_ or FK_ are fragkit's own if no header declares them, or if they end in an underscore. */
 #ifndef FRAGKIT_BASE_H
 #define FRAGKIT_BASE_H
 
@@ -66,16 +67,35 @@ typedef struct fk_allocator {
     void *user;
 } fk_allocator;
 
-/* The number of arguments, as items of an array of `type`. */
+/* FK_NAMES, FK_SHAPE and their kin make a list in place. In C it lasts to the end of the block. In
+ * C++ it would not outlast the statement, so there it is static, and compiles only if its items
+ * are constants; for others, give an array of your own and its length.
+ *
+ * FK_COUNT is the number of its arguments, as items of an array of `type`. */
+#ifdef __cplusplus
+extern "C++" template <typename Item, size_t count>
+char (&fk_counted_(const Item (&)[count]))[count];
+#define FK_COUNT(type, ...) sizeof(fk_counted_<type>({__VA_ARGS__}))
+#define FK_STRUCT_(type) type
+#define FK_ARRAY_(type, ...)                                           \
+    ([] {                                                              \
+        static constexpr type in_cpp_only_constants[] = {__VA_ARGS__}; \
+        return &in_cpp_only_constants[0];                              \
+    }())
+#else
 #define FK_COUNT(type, ...) (sizeof((type[]){__VA_ARGS__}) / sizeof(type))
+#define FK_STRUCT_(type) (type)
+#define FK_ARRAY_(type, ...) ((type const[]){__VA_ARGS__})
+#endif
 
 typedef struct fk_names {
     const char *const *items;
     size_t count;
 } fk_names;
 
-#define FK_NAMES(...) \
-    ((fk_names){(const char *[]){__VA_ARGS__}, FK_COUNT(const char *, __VA_ARGS__)})
+#define FK_NAMES(...)                                           \
+    (FK_STRUCT_(fk_names){FK_ARRAY_(const char *, __VA_ARGS__), \
+                          FK_COUNT(const char *, __VA_ARGS__)})
 
 #ifdef __cplusplus
 }

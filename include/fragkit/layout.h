@@ -16,8 +16,9 @@ typedef struct fk_shape {
     int rank;
 } fk_shape;
 
-#define FK_SHAPE(...) ((fk_shape){(const int[]){__VA_ARGS__}, (int)FK_COUNT(int, __VA_ARGS__)})
-#define FK_SCALAR ((fk_shape){(const int[]){1}, 0})
+#define FK_SHAPE(...) \
+    (FK_STRUCT_(fk_shape){FK_ARRAY_(int, __VA_ARGS__), (int)FK_COUNT(int, __VA_ARGS__)})
+#define FK_SCALAR (FK_STRUCT_(fk_shape){FK_ARRAY_(int, 1), 0})
 
 typedef enum fk_target {
     FK_TARGET_AUTO,  /* The device's own language; without a device, ES 3.00. */

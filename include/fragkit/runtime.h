@@ -127,8 +127,9 @@ typedef struct fk_tensors {
     size_t count;
 } fk_tensors;
 
-#define FK_TENSORS(...) \
-    ((fk_tensors){(fk_tensor *[]){__VA_ARGS__}, FK_COUNT(fk_tensor *, __VA_ARGS__)})
+#define FK_TENSORS(...)                                          \
+    (FK_STRUCT_(fk_tensors){FK_ARRAY_(fk_tensor *, __VA_ARGS__), \
+                            FK_COUNT(fk_tensor *, __VA_ARGS__)})
 
 typedef struct fk_run_desc {
     fk_tensors inputs;  /* In the order of the kernel's names. */

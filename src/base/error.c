@@ -40,3 +40,11 @@ bool fk_check_list(const void *items, size_t count, const char *what, fk_error *
     return fk_error_set(error, FK_ERROR_ARGUMENT,
                         "%s is set, but its count is 0; give the count, or NULL for none", what);
 }
+
+bool fk_check_names(fk_names names, const char *what, fk_error *error)
+{
+    for (size_t i = 0; names.items && i < names.count; i++)
+        if (!names.items[i])
+            return fk_error_set(error, FK_ERROR_ARGUMENT, "item %zu of %s is NULL", i, what);
+    return !names.count || fk_check_list(names.items, names.count, what, error);
+}

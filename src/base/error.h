@@ -24,6 +24,9 @@ bool fk_error_set(fk_error *error, fk_status status, const char *format, ...) PR
  * "`inputs`". */
 bool fk_check_list(const void *items, size_t count, const char *what, fk_error *error);
 
+/* Likewise, and no item may be NULL. */
+bool fk_check_names(fk_names names, const char *what, fk_error *error);
+
 /* Add to the message, as far as there is room. */
 void fk_error_append(fk_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void fk_error_vappend(fk_error *error, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

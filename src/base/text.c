@@ -94,6 +94,8 @@ static bool try_reserve(Text *text, size_t extra)
 
 void fk_text_append(fk_text *text, const char *bytes, size_t size)
 {
+    if (text && size && !fk_check_list(bytes, size, "the text to append", text->job->error))
+        text->failed = true;
     if (bytes && try_reserve(text, size))
         fk_put_bytes(text, bytes, size);
 }

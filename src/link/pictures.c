@@ -116,6 +116,8 @@ static _Noreturn void fail_picture(Linker *linker, const fk_error *cause, Locati
 /* One that is only read by elements may lie in any way. */
 static const fk_binding *lay_inputs(Linker *linker)
 {
+    if (!linker->input_count)
+        return NULL;
     fk_binding *inputs = NEW_ARRAY(linker->job, fk_binding, linker->input_count);
     for (size_t i = 0; i < linker->input_count; i++) {
         const Input *input = &linker->inputs[i];

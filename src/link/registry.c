@@ -81,6 +81,12 @@ static void add(void *argument)
     registry->library_count++;
 }
 
+bool fk_check_preprocess(const fk_preprocess *preprocess, fk_error *error)
+{
+    return fk_check_names(preprocess->defines, "`defines`", error) &&
+           fk_check_names(preprocess->include_paths, "`include_paths`", error);
+}
+
 bool fk_registry_add(fk_registry *registry, const fk_library_desc *desc, fk_error *error)
 {
     if (fk_has_failed(error))
@@ -90,7 +96,10 @@ bool fk_registry_add(fk_registry *registry, const fk_library_desc *desc, fk_erro
     if (!desc->source == !desc->provide)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a library needs either `source` or `provide`, and not both");
-    return run(registry, add, &(Addition){registry, desc}, error);
+    if (desc->source_size && !fk_check_list(desc->source, desc->source_size, "`source`", error))
+        return false;
+    return fk_check_preprocess(&desc->preprocess, error) &&
+           run(registry, add, &(Addition){registry, desc}, error);
 }
 
 void fk_registry_destroy(fk_registry *registry)

@@ -41,4 +41,7 @@ struct fk_registry {
  * it, and enters them all in the map; or fails, and enters none. (index.c) */
 void fk_index_library(Job *job, Library *library, NameMap *declarations);
 
+/* Checks the lists of defines and of include paths. */
+bool fk_check_preprocess(const fk_preprocess *preprocess, fk_error *error);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "link/registry.h"
 #include "runtime/device.h"
 #include "runtime/variant.h"
 
@@ -13,17 +14,19 @@ typedef struct Copier {
     bool failed;
 } Copier;
 
+/* An empty list is NULL. */
 static void *take(Copier *copier, size_t count, size_t size)
 {
-    void *memory =
-        count < SIZE_MAX / size ? fk_arena_take(copier->arena, (count + 1) * size) : NULL;
+    if (count == 0)
+        return NULL;
+    void *memory = count <= SIZE_MAX / size ? fk_arena_take(copier->arena, count * size) : NULL;
     copier->failed |= !memory;
     return memory;
 }
 
 static const char *copy_text(Copier *copier, const char *text, size_t size)
 {
-    char *copy = take(copier, size, 1);
+    char *copy = take(copier, size + (size < SIZE_MAX), 1);
     if (copy) {
         memcpy(copy, text, size);
         copy[size] = '\0';
@@ -63,24 +66,13 @@ static fk_source copy_source(Copier *copier, const fk_kernel_desc *desc)
     return source;
 }
 
-static bool check_names(fk_names names, const char *what, fk_error *error)
-{
-    for (size_t i = 0; i < names.count; i++)
-        if (!names.items || !names.items[i])
-            return fk_error_set(error, FK_ERROR_ARGUMENT, "item %zu of the kernel's %s is NULL", i,
-                                what);
-    return true;
-}
-
 static bool check_desc(const fk_kernel_desc *desc, fk_error *error)
 {
     return fk_check_handle(desc, "kernel's desc", error) &&
            fk_check_handle(desc->source, "kernel's source", error) &&
-           (!desc->parameter_count ||
-            fk_check_handle(desc->parameters, "kernel's list of parameters", error)) &&
-           check_names(desc->inputs, "inputs", error) &&
-           check_names(desc->preprocess.defines, "defines", error) &&
-           check_names(desc->preprocess.include_paths, "include paths", error);
+           fk_check_list(desc->parameters, desc->parameter_count, "`parameters`", error) &&
+           fk_check_names(desc->inputs, "`inputs`", error) &&
+           fk_check_preprocess(&desc->preprocess, error);
 }
 
 fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_error *error)

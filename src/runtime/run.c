@@ -24,7 +24,7 @@ static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *e
                             "the kernel has %zu input%s, but the run gives %zu", count,
                             count == 1 ? "" : "s", inputs.count);
     for (size_t i = 0; i < count; i++) {
-        const fk_tensor *input = inputs.items ? inputs.items[i] : NULL;
+        const fk_tensor *input = inputs.items[i];
         if (!input || input->device != kernel->device)
             return fk_error_set(error, FK_ERROR_ARGUMENT, "input %s %s", kernel->inputs.items[i],
                                 input ? "is a tensor of another device" : "is NULL");
@@ -34,7 +34,7 @@ static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *e
 
 static bool check_views(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    if (desc->view_count != (desc->views ? desc->inputs.count : 0))
+    if (desc->view_count && desc->view_count != desc->inputs.count)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a run takes no views, or one for each input, counted by `view_count`");
     for (size_t i = 0; i < desc->view_count; i++)
@@ -53,7 +53,7 @@ static bool share_texture(const fk_tensor *a, const fk_tensor *b)
 static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_t index,
                          fk_error *error)
 {
-    const fk_tensor *output = desc->outputs.items ? desc->outputs.items[index] : NULL;
+    const fk_tensor *output = desc->outputs.items[index];
     if (!output || output->device != kernel->device)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "output %zu %s", index,
                             output ? "is a tensor of another device" : "is NULL");
@@ -73,10 +73,20 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
     return true;
 }
 
+static bool check_lists(const fk_run_desc *desc, fk_error *error)
+{
+    fk_shape shape = desc->output.shape;
+    return (!desc->inputs.count ||
+            fk_check_list(desc->inputs.items, desc->inputs.count, "`inputs`", error)) &&
+           fk_check_list(desc->outputs.items, desc->outputs.count, "`outputs`", error) &&
+           fk_check_list(desc->views, desc->view_count, "`views`", error) &&
+           (!shape.rank || fk_check_list(shape.dims, (size_t)shape.rank, "`output.shape`", error));
+}
+
 static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    if (!fk_check_handle(kernel, "kernel", error) || !check_inputs(kernel, desc->inputs, error) ||
-        !check_views(kernel, desc, error))
+    if (!fk_check_handle(kernel, "kernel", error) || !check_lists(desc, error) ||
+        !check_inputs(kernel, desc->inputs, error) || !check_views(kernel, desc, error))
         return false;
     if (desc->outputs.count && fk_spec_is_given(&desc->output))
         return fk_error_set(error, FK_ERROR_ARGUMENT,

@@ -107,7 +107,7 @@ static bool check_desc(const fk_tensor_desc *desc, fk_error *error)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "a texture of the host's has no layers");
     if (desc->external && !desc->texture)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "`external` needs the host's `texture`");
-    return true;
+    return fk_check_list(desc->texels, desc->texels_size, "`texels`", error);
 }
 
 static bool fill(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)

@@ -85,7 +85,7 @@ static bool generate_for_offers(fk_kernel *kernel, Variant *variant, const fk_ru
                                           .spec = offer(kernel, run->inputs.items[i], &automatic),
                                           .view = variant->slots[i].view};
     variant->desc = kernel->desc;
-    variant->desc.inputs = variant->inputs;
+    variant->desc.inputs = run->inputs.count ? variant->inputs : NULL;
     variant->desc.input_count = run->inputs.count;
 
     if (variant->makes_outputs) {

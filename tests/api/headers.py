@@ -39,7 +39,8 @@ def constants(enum: str, body: str) -> Iterator[Item]:
 
 def declarations(header: Path) -> Iterator[Item]:
     text = re.sub(r"/\*.*?\*/|\\\n", "", header.read_text(), flags=re.S)
-    for macro in re.findall(r"^# *define +(?!FRAGKIT_\w+_H$)(\w+)", text, flags=re.M):
+    # A final underscore marks a macro as fragkit's own.
+    for macro in re.findall(r"^# *define +(?!FRAGKIT_\w+_H$)(\w*[^\W_])\b", text, flags=re.M):
         yield found(f"#{macro}", "A TRUE EXPRESSION THAT USES IT")
     text = re.sub(r"#ifdef __cplusplus.*?#endif|#[^\n]*", "", text, flags=re.S)
     for statement in re.findall(r" ?((?:[^;{]|\{.*?\})+);", " ".join(text.split())):

@@ -10,7 +10,7 @@ static fk_shader *generate(const char *source, const fk_binding *input, const fk
     return fk_generate(&(fk_generate_desc){.source.text = source,
                                            .inputs = input,
                                            .input_count = 1,
-                                           .stages = stages,
+                                           .stages = count ? stages : NULL,
                                            .stage_count = count,
                                            .target = target},
                        error);

@@ -4,6 +4,8 @@ foreach(way installed subproject generator-only)
   set_tests_properties(package-${way} PROPERTIES LABELS extended SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(NAME package-manual COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/manual.sh"
-                                     $<TARGET_FILE:fragkit-command>)
-set_tests_properties(package-manual PROPERTIES SKIP_RETURN_CODE 77)
+foreach(check manual cpp-lists)
+  add_test(NAME package-${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${check}.sh"
+                                         $<TARGET_FILE:fragkit-command>)
+  set_tests_properties(package-${check} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

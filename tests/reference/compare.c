@@ -103,8 +103,8 @@ static fk_kernel *case_kernel(const CapturedCase *test, fk_device *device, fk_er
     fk_kernel_desc desc = {
         .source = test->source,
         .name = "kernel.glsl",
-        .inputs = {names, test->input_count},
-        .parameters = test->parameters,
+        .inputs = {test->input_count ? names : NULL, test->input_count},
+        .parameters = test->parameter_count ? test->parameters : NULL,
         .parameter_count = test->parameter_count,
     };
     return fk_kernel_create(device, &desc, error);
@@ -123,7 +123,8 @@ bool replay_case(const Trial *trial, fk_device *device, fk_error *error)
     for (size_t i = 0; i < test->input_count; i++)
         inputs[i] = upload_input(trial, i, device, error);
 
-    fk_run_desc run = {.inputs = {inputs, test->input_count}, .output = test->output};
+    fk_run_desc run = {.inputs = {test->input_count ? inputs : NULL, test->input_count},
+                       .output = test->output};
     fk_tensor *output = fk_kernel_run(kernel, &run, error);
     bool ok = output && check_output(test, output, error);
 

@@ -10,6 +10,7 @@ fragkit_test(runtime-tensors tensors.c handles.c)
 fragkit_test(runtime-kernels kernels.c handles.c)
 fragkit_test(runtime-parameters parameters.c handles.c)
 fragkit_test(runtime-layouts layouts.c handles.c)
+fragkit_test(runtime-lists lists.c handles.c)
 fragkit_test(runtime-pictures pictures.c handles.c)
 fragkit_test_variant(runtime-pictures-es2 runtime-pictures ENVIRONMENT ${bare_es20}
                      ARGUMENTS without_float_textures)

@@ -12,19 +12,20 @@ static fk_kernel *create_kernel(const Case *test, const fk_generate_desc *desc, 
     const char *names[MAX_CASE_ITEMS];
     for (size_t i = 0; i < desc->input_count; i++)
         names[i] = desc->inputs[i].name;
-    fk_kernel *kernel = fk_kernel_create(device,
-                                         &(fk_kernel_desc){.source = test->source,
-                                                           .name = test->name,
-                                                           .inputs = {names, desc->input_count},
-                                                           .preprocess = test->preprocess,
-                                                           .parameters = test->parameters,
-                                                           .parameter_count = test->parameter_count,
-                                                           .registry = desc->registry,
-                                                           .passes = test->passes,
-                                                           .safe = test->safe,
-                                                           .unchecked = test->unchecked,
-                                                           .check = test->check},
-                                         error);
+    fk_kernel *kernel = fk_kernel_create(
+        device,
+        &(fk_kernel_desc){.source = test->source,
+                          .name = test->name,
+                          .inputs = {desc->inputs ? names : NULL, desc->input_count},
+                          .preprocess = test->preprocess,
+                          .parameters = test->parameters,
+                          .parameter_count = test->parameter_count,
+                          .registry = desc->registry,
+                          .passes = test->passes,
+                          .safe = test->safe,
+                          .unchecked = test->unchecked,
+                          .check = test->check},
+        error);
     for (size_t i = 0; i < MAX_CASE_ITEMS && test->settings[i].name; i++) {
         const Setting *setting = &test->settings[i];
         fk_kernel_set_numbers(kernel, setting->name, setting->numbers, setting->count, error);
@@ -72,7 +73,8 @@ bool run_case(const Case *test, fk_device *device, Data outputs[MAX_CASE_ITEMS],
     for (size_t i = 0; i < desc.input_count; i++)
         inputs[i] = upload(device, &desc.inputs[i].spec, &test->inputs[i], error);
 
-    fk_run_desc run = {.inputs = {inputs, desc.input_count}, .output = desc.output};
+    fk_run_desc run = {.inputs = {desc.inputs ? inputs : NULL, desc.input_count},
+                       .output = desc.output};
     const fk_shader *shader = fk_kernel_prepare(kernel, &run, error);
     size_t count = shader ? shader->output_count : 0;
     assert_true(count <= MAX_CASE_ITEMS);

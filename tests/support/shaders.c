@@ -67,7 +67,7 @@ fk_generate_desc describe_case(const Case *test, fk_target target)
                    .parameters = test->parameters,
                    .parameter_count = test->parameter_count},
         .registry = registry_of(test),
-        .inputs = inputs,
+        .inputs = count ? inputs : NULL,
         .input_count = count,
         .output = {.shape = test->shape, .layout = test->layout, .storage = test->storage},
         .target = target,

@@ -16,10 +16,15 @@ static fk_binding bind_tensor(Plan *plan, Step *step, const fk_value *value)
     return binding;
 }
 
+static fk_binding *new_bindings(Plan *plan, const Node *node)
+{
+    return node->input_count ? NEW_ARRAY(&plan->job, fk_binding, node->input_count) : NULL;
+}
+
 static fk_binding *bind_inputs(Plan *plan, Step *step, const Task *task)
 {
     const Node *node = task->node;
-    fk_binding *bindings = NEW_ARRAY(&plan->job, fk_binding, node->input_count);
+    fk_binding *bindings = new_bindings(plan, node);
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = task->inputs[i];
         const Task *producer = fk_producer(input);
@@ -53,7 +58,7 @@ static void describe(Plan *plan, Step *step, Task *leader)
     step->desc = leader->node->desc;
     if (leader->group.registry)
         step->desc.registry = leader->group.registry;
-    step->desc.stages = stages;
+    step->desc.stages = count ? stages : NULL;
     step->desc.stage_count = count;
     step->desc.inputs = bind_inputs(plan, step, leader);
     step->desc.input_count = leader->node->input_count;
@@ -87,7 +92,7 @@ const fk_spec *fk_inputs_when_alone(Plan *plan, const Node *node)
 {
     fk_graph *graph = plan->graph;
     fk_spec *specs = NEW_ARRAY(&plan->job, fk_spec, node->input_count);
-    fk_binding *inputs = NEW_ARRAY(&plan->job, fk_binding, node->input_count);
+    fk_binding *inputs = new_bindings(plan, node);
     for (size_t i = 0; i < node->input_count; i++)
         inputs[i] = (fk_binding){.name = node->input_names[i],
                                  .spec = {.shape = fk_value_shape(node->inputs[i]),

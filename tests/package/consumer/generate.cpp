@@ -1,4 +1,4 @@
-// The generator from C++, which has no compound literals and so no FK_SHAPE.
+// The generator from C++.
 #include <cstdio>
 #include <cstring>
 
@@ -6,10 +6,9 @@
 
 int main()
 {
-    const int dims[] = {2, 3};
     fk_binding input = {};
     input.name = "A";
-    input.spec.shape = {dims, 2};
+    input.spec.shape = FK_SHAPE(2, 3);
 
     fk_generate_desc desc = {};
     desc.source.text = "float process() { return A() * A(); }";
