@@ -334,12 +334,20 @@ static void plan_mean(Op *op)
 
 /* The rest */
 
-/* Exporters write "no bound" as an end of int64, which no tensor can hold. */
+static bool has_only_constants(const Op *op)
+{
+    for (int i = 0; i < op->input_count; i++)
+        if (op->inputs[i] && !fk_value_is_constant(op->inputs[i]))
+            return false;
+    return true;
+}
+
+/* Exporters write "no bound" as an end of int64, which no tensor can hold. The host can. */
 static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
 {
-    const fk_value *x = fk_op_input(op, 0);
-    if (fk_value_type(x) == FK_TYPE_FLOAT32 || fk_value_type(bound) != FK_TYPE_INT64 ||
-        !fk_value_is_constant(bound) || fk_value_is_constant(x))
+    if (fk_value_type(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 ||
+        fk_value_type(bound) != FK_TYPE_INT64 || !fk_value_is_constant(bound) ||
+        has_only_constants(op))
         return false;
     int64_t value = fk_op_input_ints(op, index).items[0];
     return index == 1 ? value < INT32_MIN : value > INT32_MAX;

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "ops/twins.h"
+
 void fk_dims_append(Op *op, Dims *dims, int64_t size)
 {
     if (dims->rank == FK_MAX_RANK)
@@ -144,22 +146,25 @@ static int count_steps(Op *op, int64_t start, int64_t limit, int64_t delta)
     return fk_op_size(op, steps < INT64_MAX ? (int64_t)steps + 1 : INT64_MAX);
 }
 
+typedef struct Progression {
+    int64_t start, delta;
+} Progression;
+
+/* Unsigned likewise. An int32 range may have been given an int64 limit. */
 static Number range_twin(const Element *element)
 {
-    const int64_t *bounds = element->settings;
-    return (Number){
-        (int64_t)((uint64_t)bounds[0] + (uint64_t)element->index[0] * (uint64_t)bounds[2])};
+    const Progression *range = element->settings;
+    uint64_t distance = (uint64_t)element->index[0] * (uint64_t)range->delta;
+    return (Number){fk_fitted(element, (int64_t)((uint64_t)range->start + distance))};
 }
 
 /* Its inputs are constant, so it needs no kernel. */
 static fk_value *integer_range(Op *op)
 {
-    int64_t bounds[3];
-    for (int i = 0; i < 3; i++)
-        bounds[i] = fk_op_input_ints(op, i).items[0];
-    Dims dims = {1, {count_steps(op, bounds[0], bounds[1], bounds[2])}};
-    return fk_op_compute(&(OpKernel){.op = op, .twin = range_twin, .settings = bounds}, dims,
-                         fk_value_type(op->inputs[0]));
+    Progression range = {fk_op_input_ints(op, 0).items[0], fk_op_input_ints(op, 2).items[0]};
+    int count = count_steps(op, range.start, fk_op_input_ints(op, 1).items[0], range.delta);
+    return fk_op_compute(&(OpKernel){.op = op, .twin = range_twin, .settings = &range},
+                         (Dims){1, {count}}, fk_value_type(op->inputs[0]));
 }
 
 static void plan_range(Op *op)

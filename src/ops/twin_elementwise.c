@@ -45,6 +45,13 @@ int64_t fk_exact_magnitude(Op *op, fk_type type, int64_t a)
     return a < 0 ? fk_exact_product(op, type, a, -1) : a;
 }
 
+int64_t fk_fitted(const Element *element, int64_t number)
+{
+    if (number != fk_wrapped(element->type, number))
+        fk_op_fault(element->op, "%lld does not fit in an int32", (long long)number);
+    return number;
+}
+
 int64_t fk_truncated(Op *op, fk_type type, double number)
 {
     if (type == FK_TYPE_INT64 && number >= -0x1p63 && number < 0x1p63)
@@ -200,7 +207,7 @@ Number fk_twin_clip(const Element *e)
         x = fk_larger(x, fk_operand(e, next++).integer);
     if (next < e->input_count)
         x = fk_smaller(x, fk_operand(e, next).integer);
-    return (Number){x};
+    return (Number){fk_fitted(e, x)};
 }
 
 Number fk_twin_where(const Element *e)

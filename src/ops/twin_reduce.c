@@ -104,10 +104,7 @@ static int64_t finished(const Element *element, const ReduceSettings *settings)
 
 Number fk_twin_reduce(const Element *element)
 {
-    int64_t result = finished(element, element->settings);
-    if (result != fk_wrapped(element->type, result))
-        fk_op_fault(element->op, "%lld does not fit in 32 bits", (long long)result);
-    return (Number){result};
+    return (Number){fk_fitted(element, finished(element, element->settings))};
 }
 
 Number fk_twin_search(const Element *element)

@@ -12,6 +12,9 @@ int64_t fk_exact_sum(Op *op, fk_type type, int64_t a, int64_t b);
 int64_t fk_exact_product(Op *op, fk_type type, int64_t a, int64_t b);
 int64_t fk_exact_magnitude(Op *op, fk_type type, int64_t a);
 
+/* For a result that must not wrap: fails unless the element's type holds it. */
+int64_t fk_fitted(const Element *element, int64_t number);
+
 /* Toward zero. Beyond its range an int32 saturates, and an int64 fails. */
 int64_t fk_truncated(Op *op, fk_type type, double number);
 

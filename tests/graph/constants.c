@@ -140,6 +140,11 @@ TEST(constants_that_have_no_answer_are_refused_when_they_are_added)
         assert_null(OP(t, dividing[i / 2], i % 2 ? least : put(t, INT64_LIST(7)), zero));
         ASSERT_REFUSED(t, FK_ERROR_CHECK, "division by zero");
     }
+    fk_value *narrow_zero = CAST(t, zero, ONNX_INT32), *wide = int64(t, INT64_C(1) << 32);
+    OP(t, "Range", narrow_zero, int64(t, INT64_C(1) << 33), wide);
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "4294967296 does not fit in an int32");
+    OP(t, "Clip", narrow_zero, wide);
+    ASSERT_REFUSED(t, FK_ERROR_CHECK, "4294967296 does not fit in an int32");
     OP(t, "Pow", zero, minus_one);
     ASSERT_REFUSED(t, FK_ERROR_CHECK, "division by zero");
     close_bench(t);
