@@ -3,7 +3,7 @@
 //
 // A trip reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The trips
 // form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
-// INNER says which share of the trips to take.
+// INNER says which share of the trips to take. A share is added up in runs of RUN_LENGTH trips.
 @include "quad_terms.glsl"
 
 #define QUADS_ALONG(axis) ((axis) == QUAD_AXIS ? (dim_X(axis) + 3) / 4 : dim_X(axis))
@@ -21,7 +21,7 @@ vec4 term_at(int at[RANK], vec4 centre, float nothing) {
 
 vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
     int first = at[INNER] * SHARE;
-    vec4 total = vec4(nothing);
+    vec4 total = vec4(nothing), earlier_runs = total;
     for (int step = 0; step < SHARE; step++) {
         int trip = first + step, rest = trip;
         @unroll for (int axis = INNER; axis >= OUTER; axis--) {
@@ -37,8 +37,12 @@ vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
             group = combine(group, term_at(at, centre, nothing));
         }
         total = combine(total, TRIPS % SHARE == 0 || trip < TRIPS ? group : vec4(nothing));
+        if (RUN_LENGTH < SHARE && step % RUN_LENGTH == RUN_LENGTH - 1) {
+            earlier_runs = combine(earlier_runs, total);
+            total = vec4(nothing);
+        }
     }
-    return total;
+    return RUN_LENGTH < SHARE ? combine(earlier_runs, total) : total;
 }
 
 #if REDUCES_QUADS

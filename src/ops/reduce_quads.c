@@ -144,13 +144,16 @@ static fk_value *reduce_axes(Op *op, fk_value *x, unsigned axes, int quad_axis,
     fk_op_define(&kernel, "GROUP=%d", stage.group);
     fk_op_define(&kernel, "TRIPS=%d", stage.trips);
     fk_op_define(&kernel, "SHARE=%d", stage.share);
+    /* A mean is often subtracted from its terms, which lays its rounding error bare. */
+    fk_op_define(&kernel, "RUN_LENGTH=%d",
+                 reduction->finish == FINISH_MEAN ? SHORTEST_SHARE : LONGEST_SHARE);
     BlockOutput output = {output_axis(&stage), .is_partial = reduction->is_partial || !is_last};
     fk_op_define(&kernel, "OUTPUT_AXIS=%d", output.axis);
     fk_value *shares = fk_op_emit_blocks(&kernel, stage.result, output);
     return is_last ? shares
-                   : reduce_axes(
-                         op, shares, 1U << stage.inner, output.axis,
-                         &(Reduction){reduction->combiner, .is_partial = reduction->is_partial});
+                   : reduce_axes(op, shares, 1U << stage.inner, output.axis,
+                                 &(Reduction){reduction->combiner, .finish = reduction->finish,
+                                              .is_partial = reduction->is_partial});
 }
 
 fk_value *fk_op_total_by_quads(Op *op, fk_value *x, const Window *window, Reduction reduction)

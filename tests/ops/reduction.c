@@ -111,6 +111,16 @@ TEST(reductions_agree_with_the_cpu)
     }
 }
 
+/* Equal terms all round the same way, so one long sum would be off by dozens of last places. */
+TEST(the_mean_of_equal_terms_is_close_to_them)
+{
+    static const int sides[] = {16, 40, 63, 128};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        EXPECT_OP("GlobalAveragePool", .inputs = {filled(DIMS(1, 2, sides[i], sides[i]), 200.7F)},
+                  .everywhere = true, .outputs = {filled(DIMS(1, 2, 1, 1), 200.7F)},
+                  .relative = 5e-7);
+}
+
 TEST(no_axes_can_mean_no_reduction)
 {
     Host *x = FLOAT_LIST(1, 2, 3), *none = new_host(FK_TYPE_INT64, DIMS(0));
@@ -411,6 +421,7 @@ SUITE(cmocka_unit_test(reductions_by_quads_agree_with_the_cpu),
       cmocka_unit_test(reductions_by_quads_keep_nan_and_infinities),
       cmocka_unit_test(softmax_by_quads_agrees_with_the_cpu),
       cmocka_unit_test(reductions_agree_with_the_cpu),
+      cmocka_unit_test(the_mean_of_equal_terms_is_close_to_them),
       cmocka_unit_test(no_axes_can_mean_no_reduction),
       cmocka_unit_test(empty_reductions_give_their_identity),
       cmocka_unit_test(a_reduction_can_give_a_scalar),
