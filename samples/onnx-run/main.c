@@ -25,6 +25,7 @@ static const char HELP[] =
     "  --layout LAYOUT    auto, unpacked, packed, packed4 or image\n"
     "  --storage STORAGE  auto, f32, f16, f32-in-rgba8 or unorm8\n"
     "  --no-fusion        Give every kernel a draw of its own\n"
+    "  --unchecked        Look for no faults in a run, such as an index out of range\n"
     "  --plan             Print the passes\n"
     "  --shaders          Print the passes with their shaders\n"
     "  --time             Print the passes with their times, and those of the whole\n"
@@ -81,6 +82,7 @@ static void apply_option(Options *options, int letter, const char *text, fk_erro
     case 'l': CHOOSE(options->graph.layout, fk_layout_name, "layout"); break;
     case 's': CHOOSE(options->graph.storage, fk_storage_name, "storage"); break;
     case 'n': options->graph.no_fusion = true; break;
+    case 'u': options->graph.unchecked = true; break;
     case 'p': options->show_plan = true; break;
     case 'S': options->show_plan = options->plan.shaders = true; break;
     case 'm': options->show_plan = options->plan.timed = true; break;
@@ -122,6 +124,7 @@ static bool parse_options(Options *options, int argc, char **argv, fk_error *err
         {"layout", required_argument, NULL, 'l'},
         {"storage", required_argument, NULL, 's'},
         {"no-fusion", no_argument, NULL, 'n'},
+        {"unchecked", no_argument, NULL, 'u'},
         {"plan", no_argument, NULL, 'p'},
         {"shaders", no_argument, NULL, 'S'},
         {"time", no_argument, NULL, 'm'},

@@ -61,6 +61,14 @@ class Command(unittest.TestCase):
 
 
 class Running(Command):
+    def test_a_fault_names_its_node_unless_the_run_is_unchecked(self) -> None:
+        save_model([node("Gather", ["x", "i"], ["y"], name="pick")],
+                   [declare("x"), declare("i", data_type=TensorProto.INT64)])
+        np.save("i.npy", np.int64([1, 7]))
+        self.assert_fails("m.onnx x.npy i.npy --out y.npy", "Gather 'pick': index 7")
+        self.assertFalse(Path("y.npy").exists())
+        self.run_command("m.onnx x.npy i.npy --unchecked")
+
     def test_files_go_by_name_or_by_order(self) -> None:
         save_model([node("Sub", ["a", "b:0"], ["y"]), node("Less", ["a", "b:0"], ["z"]),
                     node("Shape", ["y"], ["s"])],
