@@ -67,33 +67,10 @@ float fk_safe_inversesqrt(float x) {
 
 float fk_safe_asin(float x) { return abs(x) > 1.0 || x != x ? NAN : asin(x); }
 float fk_safe_acos(float x) { return abs(x) > 1.0 || x != x ? NAN : acos(x); }
-float fk_safe_acosh(float x) { return x < 1.0 || x != x ? NAN : IS_INFINITE(x) ? x : acosh(x); }
-
-float fk_safe_atanh(float x) {
-    if (abs(x) > 1.0 || x != x) return NAN;
-    return x == 1.0 ? INFINITY : x == -1.0 ? -INFINITY : atanh(x);
-}
 
 float fk_safe_atan(float y, float x) {
     if (x != 0.0 || y != 0.0) return atan(y, x);
     return !HAS_SIGN(x) ? y : HAS_SIGN(y) ? -3.14159265 : 3.14159265;
-}
-
-// For a base that is not negative, and no NaN.
-float fk_safe_power_of_size(float size, float y) {
-    if (size == 1.0) return 1.0;
-    if (size == 0.0 || IS_INFINITE(size) || IS_INFINITE(y))
-        return (size < 1.0) == (y < 0.0) ? INFINITY : 0.0;
-    return pow(size, y);
-}
-
-float fk_safe_pow(float x, float y) {
-    if (y == 0.0 || x == 1.0) return 1.0;
-    bool is_whole = floor(y) == y;
-    if (x != x || y != y || (x < 0.0 && !is_whole && !IS_INFINITE(x))) return NAN;
-    bool is_odd = is_whole && floor(0.5 * y) != 0.5 * y;
-    float size = fk_safe_power_of_size(abs(x), y);
-    return HAS_SIGN(x) && is_odd ? -size : size;
 }
 
 VECTORS_1(vec, fk_safe_log, vec)
@@ -102,10 +79,7 @@ VECTORS_1(vec, fk_safe_sqrt, vec)
 VECTORS_1(vec, fk_safe_inversesqrt, vec)
 VECTORS_1(vec, fk_safe_asin, vec)
 VECTORS_1(vec, fk_safe_acos, vec)
-VECTORS_1(vec, fk_safe_acosh, vec)
-VECTORS_1(vec, fk_safe_atanh, vec)
 VECTORS_2(vec, fk_safe_atan)
-VECTORS_2(vec, fk_safe_pow)
 
 // Loops with no known bound share a budget of iterations, which each element is given anew.
 

@@ -90,6 +90,9 @@ typedef struct fk_limits {
     int int_bits;           /* Integers are exact below 2 to this power. [31] */
     bool no_float_textures; /* Then storage `auto` is f32-in-rgba8. */
     bool narrow_textures;   /* They are faster, so a large tensor in packed4 gets one. */
+    bool rearranges_floats; /* Even for an invariant output, so each result is hidden from it. */
+    bool no_indexed_writes; /* They go to a wrong element of an array, so selects stand in. */
+    int branch_depth;       /* Conditions around a statement, counted through calls. [76] */
 } fk_limits;
 
 /* Checks a spec and fills in all that it leaves open. `limits` may be NULL. */

@@ -110,7 +110,10 @@ static fk_limits lower_limits(fk_limits a, fk_limits b)
                        .loop_iterations = lower(a.loop_iterations, b.loop_iterations),
                        .int_bits = lower(a.int_bits, b.int_bits),
                        .no_float_textures = a.no_float_textures || b.no_float_textures,
-                       .narrow_textures = a.narrow_textures || b.narrow_textures};
+                       .narrow_textures = a.narrow_textures || b.narrow_textures,
+                       .rearranges_floats = a.rearranges_floats || b.rearranges_floats,
+                       .no_indexed_writes = a.no_indexed_writes || b.no_indexed_writes,
+                       .branch_depth = lower(a.branch_depth, b.branch_depth)};
 }
 
 static void copy_string(const Driver *driver, GLenum name, char *buffer, size_t size)

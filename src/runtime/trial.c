@@ -1,5 +1,6 @@
 /* Each program costs a compile, so one shader serves every trial: it copies a texel, or
- * on request counts the trips of a long loop and makes a NaN. */
+ * on request counts the trips of a long loop, makes a NaN and tries arithmetic that is easily
+ * rearranged. */
 #include "runtime/trial.h"
 
 #include <math.h>
@@ -15,7 +16,10 @@
 /* Beyond every budget that drivers are known to have, yet far from any watchdog. */
 enum { PROBED_TRIPS = 1 << 18 };
 
-enum { MAX_SHADER_BYTES = 1024 };
+enum { MAX_SHADER_BYTES = 1536 };
+
+/* The bits of the last channel. */
+enum { KEEPS_NAN = 1, REARRANGES = 2 };
 
 static const char *const fragment_preambles[] = {
     [FK_TARGET_ES100] = "precision highp float;\n"
@@ -26,23 +30,29 @@ static const char *const fragment_preambles[] = {
     [FK_TARGET_GL330] = "#version 330 core\n",
 };
 
-/* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. */
-#define TRIAL_SHADER                                                          \
-    "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                    \
-    "in vec2 TexCoords;\n"                                                    \
-    "uniform highp sampler2D source;\n"                                       \
-    "uniform vec4 control;\n"                                                 \
-    "void main() {\n"                                                         \
-    "  float trips = 0.0;\n"                                                  \
-    "  for (float i = 0.0; i < %d.0; i += 1.0) {\n"                           \
-    "    if (i >= control.x) break;\n"                                        \
-    "    trips += control.y;\n"                                               \
-    "  }\n"                                                                   \
-    "  float nan = control.z / control.w * control.y + control.y;\n"          \
-    "  vec3 digits = mod(floor(trips / vec3(1.0, 256.0, 65536.0)), 256.0);\n" \
-    "  vec4 findings = vec4(digits / 255.0, nan != nan ? 1.0 : 0.0);\n"       \
-    "  vec4 texel = texture(source, TexCoords);\n"                            \
-    "  result = control.x > 0.0 ? findings : texel;\n"                        \
+/* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. Each component
+ * of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a product is
+ * fused. */
+#define TRIAL_SHADER                                                                      \
+    "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                                \
+    "invariant result;\n"                                                                 \
+    "in vec2 TexCoords;\n"                                                                \
+    "uniform highp sampler2D source;\n"                                                   \
+    "uniform vec4 control;\n"                                                             \
+    "void main() {\n"                                                                     \
+    "  float trips = 0.0;\n"                                                              \
+    "  for (float i = 0.0; i < %d.0; i += 1.0) {\n"                                       \
+    "    if (i >= control.x) break;\n"                                                    \
+    "    trips += control.y;\n"                                                           \
+    "  }\n"                                                                               \
+    "  float nan = control.z / control.w * control.y + control.y;\n"                      \
+    "  vec3 digits = mod(floor(trips / vec3(1.0, 256.0, 65536.0)), 256.0);\n"             \
+    "  float one = control.y, large = 1e8 * one, odd = 4096.0 + one;\n"                   \
+    "  vec3 lost = vec3(one + large - large, one + 1e8 - 1e8, odd * odd - 16785408.0);\n" \
+    "  float bits = float(nan != nan) + 2.0 * float(lost != vec3(0.0));\n"                \
+    "  vec4 findings = vec4(digits, bits) / 255.0;\n"                                     \
+    "  vec4 texel = texture(source, TexCoords);\n"                                        \
+    "  result = control.x > 0.0 ? findings : texel;\n"                                    \
     "}\n"
 
 /* A source and a target of one texel each. */
@@ -254,7 +264,9 @@ static bool probe(Rig *rig, fk_limits *found, fk_error *error)
         return fk_error_set(error, FK_ERROR_DEVICE, "a trial draw on %s gave only zeros",
                             rig->device->renderer);
     found->loop_iterations = trips < PROBED_TRIPS && !trials->only_short_loops ? trips : 0;
-    trials->nan = texel.floats[3] > 0.5f;
+    long bits = lrintf(texel.floats[3] * 255);
+    trials->nan = bits & KEEPS_NAN;
+    found->rearranges_floats = bits & REARRANGES;
     return true;
 }
 

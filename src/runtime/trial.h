@@ -18,8 +18,8 @@ typedef struct Trials {
     bool only_short_loops; /* The driver rejects a loop that it cannot unroll. */
 } Trials;
 
-/* Finds the storage for floats and the loop budget, which go into `found`, and whether NaN
- * survives. */
+/* Finds the storage for floats, the loop budget and whether arithmetic is rearranged, which go into
+ * `found`, and whether NaN survives. */
 bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error);
 
 /* Fills in the trial of a format other than RGBA8, once. A format that does not work is no failure.

@@ -150,7 +150,7 @@ TEST(writes_short_floats)
                  {16777216, "16777216.0"},
                  {1e9F, "1e9"},
                  {1.0F / 3, "0.33333334"},
-                 {FLT_MAX, "3.4028235e38"},
+                 {FLT_MAX, "3.402823466e38"},
                  {FLT_TRUE_MIN, "1e-45"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Conversion written = write_float(cases[i].value);

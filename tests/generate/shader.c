@@ -43,7 +43,7 @@ TEST(only_the_needed_parentheses_are_written)
         .source =
             "uniform float a, b; uniform bool p;\n"
             "float process() { return ((a) - (b - a)) * (-(-a)) + ((p ? a : b) / (a * -2.0)); }");
-    ASSERT_CONTAINS(shader, "\n    return (a - (b - a)) * -(-a) + (p ? a : b) / (a * -2.0);\n");
+    ASSERT_CONTAINS(shader, " = (a - (b - a)) * -(-a) + (p ? a : b) / (a * -2.0);\n");
 }
 
 TEST(the_same_kernel_gives_the_same_text_with_any_registry)

@@ -180,8 +180,9 @@ TEST(pow_follows_c)
     EXPECT(.source = "float process() { return pow(vec2(2.0, A()), vec2(B())).y; }",
            .inputs = {{.floats = values, .shape = FK_SHAPE(COUNT, 1)},
                       {.floats = values, .count = COUNT}},
-           .safe = true, .outputs = {{.floats = expected, .count = COUNT_OF(expected)}},
-           .relative = 1e-4, .signed_zeros = true);
+           .safe = true, .unchecked = true,
+           .outputs = {{.floats = expected, .count = COUNT_OF(expected)}}, .relative = 1e-4,
+           .signed_zeros = true);
 }
 
 TEST(atan_at_the_origin_follows_c)

@@ -227,7 +227,62 @@ TEST(helpers_for_arrays_spend_no_loop_iterations)
     ASSERT_LACKS(shader, "for (");
 }
 
-SUITE(cmocka_unit_test(free_indices_read_and_write),
+/* clang-format off */
+TEST_AGAINST_C(neighbours_write_to_different_elements, 0, 63,
+    int counts[4], late[4];
+    for (int i = 0; i < 4; i++) counts[i] = late[i] = 0;
+    counts[n % 4] = 1;
+    counts[n / 3 % 4] += 2;
+    for (int i = 0; i < 40; i++) {
+        if (i > n % 5 * 9) break;
+        late[i / 10] += i;
+    }
+    int r = 0;
+    for (int i = 0; i < 4; i++) r = r * 50 + counts[i] + late[i];
+    return r;
+)
+
+TEST_AGAINST_C(insertion_sort, 0, 40,
+    int v[9];
+    for (int i = 0; i < 9; i++) v[i] = (n + 3) * (i + n) * (i + 1) % 10;
+    for (int i = 1; i < 9; i++) {
+        int key = v[i], j = i - 1;
+        while (j >= 0 && v[j] > key) { v[j + 1] = v[j]; j--; }
+        v[j + 1] = key;
+    }
+    int r = 0;
+    for (int i = 0; i < 9; i++) r = r * 10 + v[i];
+    return r;
+)
+
+TEST_AGAINST_C(long_local_array, 0, 69,
+    int v[70];
+    for (int i = 0; i < 70; i++) v[i] = i * i;
+    v[69 - n] = -1;
+    return v[n] + v[n / 2 + 35];
+)
+/* clang-format on */
+
+static int table_entry(int n)
+{
+    return n * n % 1009 - 500;
+}
+
+TEST(long_constant_table)
+{
+    enum { LENGTH = 1001 };
+    const char *entries = "-500";
+    for (int n = 1; n < LENGTH; n++)
+        entries = test_format("%s, %d", entries, table_entry(n));
+    EXPECT_FUNCTION(test_format("const int table[] = int[](%s);\n"
+                                "int f(int n) { return table[n]; }",
+                                entries),
+                    table_entry, 0, LENGTH - 1);
+}
+
+SUITE(cmocka_unit_test(neighbours_write_to_different_elements), cmocka_unit_test(insertion_sort),
+      cmocka_unit_test(long_local_array), cmocka_unit_test(long_constant_table),
+      cmocka_unit_test(free_indices_read_and_write),
       cmocka_unit_test(free_index_is_evaluated_once_and_only_if_reached),
       cmocka_unit_test(free_indices_into_vectors_and_matrices),
       cmocka_unit_test(free_indices_in_nested_places_and_out_arguments),

@@ -146,11 +146,10 @@ static Data sweep(double origin, double first, double last)
     return (Data){.floats = values, .count = COUNT};
 }
 
-/* Only ES 1.00 uses our routines; elsewhere the accuracy is the driver's. */
 TEST(hyperbolic_functions_are_accurate_from_tiny_to_huge)
 {
 #define EXPECT_ACCURATE(f, x) \
-    EXPECT_COMPONENTWISE(#f "(x)", f, x, .targets = ON_ES100, .relative = 1e-5)
+    EXPECT_COMPONENTWISE(#f "(x)", f, x, .relative = 1e-5, .signed_zeros = true)
     EXPECT_ACCURATE(sinh, sweep(0, 1e-8, 89));
     EXPECT_ACCURATE(cosh, sweep(0, 1e-8, 89));
     EXPECT_ACCURATE(tanh, sweep(0, 1e-8, 1e4));
@@ -158,13 +157,13 @@ TEST(hyperbolic_functions_are_accurate_from_tiny_to_huge)
     EXPECT_ACCURATE(acosh, sweep(1, 1e-8, 3e38));
     EXPECT_ACCURATE(atanh, sweep(0, 1e-8, 0.9999999));
 
-    Data ends = {FLOATS(0, 100, -100, INFINITY, -INFINITY, NAN)};
+    Data ends = {FLOATS(0, -0.0F, 89, -89, 100, -100, 1e20F, INFINITY, -INFINITY, NAN)};
     EXPECT_ACCURATE(sinh, ends);
     EXPECT_ACCURATE(cosh, ends);
     EXPECT_ACCURATE(tanh, ends);
     EXPECT_ACCURATE(asinh, ends);
-    EXPECT_ACCURATE(acosh, ((Data){FLOATS(1, INFINITY, NAN)}));
-    EXPECT_ACCURATE(atanh, ((Data){FLOATS(0, 1, -1, NAN)}));
+    EXPECT_ACCURATE(acosh, ((Data){FLOATS(1, 0.5F, -3, -INFINITY, INFINITY, NAN)}));
+    EXPECT_ACCURATE(atanh, ((Data){FLOATS(0, -0.0F, 1, -1, 1.5F, -INFINITY, NAN)}));
 }
 
 /* By Gauss-Jordan elimination. Returns the determinant. */

@@ -86,7 +86,15 @@ TEST(depth_through_calls_is_refused_unless_they_are_inlined)
     EXPECT_FUNCTION(call_chain("@inline", BRANCHES), chained, 0, BRANCHES + 3);
 }
 
-SUITE(cmocka_unit_test(depth_through_calls_is_refused_unless_they_are_inlined),
+TEST(a_device_may_allow_less_depth)
+{
+    EXPECT_REFUSAL(.source = test_format("%s int process() { return f(A()); }", call_chain("", 40)),
+                   .inputs = {{INTS(1, 2)}}, .limits.branch_depth = 28,
+                   .error = {FK_ERROR_LIMIT, 1, "more than 28 deep"});
+}
+
+SUITE(cmocka_unit_test(a_device_may_allow_less_depth),
+      cmocka_unit_test(depth_through_calls_is_refused_unless_they_are_inlined),
       cmocka_unit_test(long_else_if_chain), cmocka_unit_test(long_chain_of_selects),
       cmocka_unit_test(many_early_returns_among_declarations), cmocka_unit_test(many_continues),
       cmocka_unit_test(long_switch),

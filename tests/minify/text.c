@@ -9,7 +9,8 @@
 
 static const char *minified(const char *source)
 {
-    return GENERATE(FK_TARGET_ES300, .source = source, ONE_INPUT, .passes = FK_PASSES_MINIMAL);
+    return GENERATE(FK_TARGET_ES300, .source = source, ONE_INPUT, .passes = FK_PASSES_MINIMAL,
+                    .unchecked = true);
 }
 
 TEST(spaces_braces_parentheses_and_types_go)

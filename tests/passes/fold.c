@@ -25,8 +25,10 @@ TEST(constant_branches_keep_their_meaning)
 
 TEST(float_identities_are_left_alone)
 {
-    const char *shader = shader_of("float process() { float x = A(); int n = int(x);\n"
-                                   "  return (x + 0.0) * 0.0 + float((n * 1 + 0) / 1); }");
+    const char *shader = GENERATE(FK_TARGET_ES300,
+                                  .source = "float process() { float x = A(); int n = int(x);\n"
+                                            "  return (x + 0.0) * 0.0 + float((n * 1 + 0) / 1); }",
+                                  .inputs = {{.shape = FK_SHAPE(2)}}, .unchecked = true);
     ASSERT_CONTAINS(shader, "(x + 0.0) * 0.0 + float(n)");
 }
 

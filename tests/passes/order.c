@@ -68,8 +68,8 @@ TEST(what_webgl_refuses_becomes_statements)
 
 TEST(effects_that_nothing_can_notice_stay_in_place)
 {
-    const char *shader = shader_of("float g; float bump() { return g++; }\n"
-                                   "float process() { int i = int(A()); float a[4], x = A();\n"
+    const char *shader = shader_of("int g; int bump() { return g++; }\n"
+                                   "int process() { int i = int(A()), a[4], x = int(A());\n"
                                    "  a[i++] = x + bump(); return a[i]; }");
     ASSERT_CONTAINS(shader, "a[clamp(i++, 0, 3)] = x + bump();");
 }

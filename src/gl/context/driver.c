@@ -7,6 +7,9 @@
 
 enum { FLOAT32_FRACTION_BITS = 23, FULL_INT_BITS = 31, MAX_ERROR_FLAGS = 16 };
 
+/* Its stack holds 32 conditions, of which the driver takes some for itself. */
+enum { SOFTPIPE_BRANCH_DEPTH = 28 };
+
 bool fk_lists_extension(const char *list, const char *name)
 {
     size_t length = strlen(name);
@@ -21,6 +24,12 @@ GLint fk_driver_integer(const Driver *driver, GLenum name)
     GLint value = 0;
     driver->gl.GetIntegerv(name, &value);
     return value;
+}
+
+static bool is_renderer(const Driver *driver, const char *name)
+{
+    const char *renderer = (const char *)driver->gl.GetString(GL_RENDERER);
+    return renderer && strstr(renderer, name);
 }
 
 /* Features ----------------------------------------------------------------------------------- */
@@ -50,9 +59,7 @@ static unsigned es_features(const Driver *driver)
     const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
     bool external = driver->target == FK_TARGET_ES100 ? gl->OES_EGL_image_external
                                                       : gl->OES_EGL_image_external_essl3;
-    const char *renderer = (const char *)gl->GetString(GL_RENDERER);
-    bool llvmpipe = renderer && strstr(renderer, "llvmpipe");
-    return when(gl->ES_VERSION_3_1 && llvmpipe, HAS_SEPARATE_STAGES) |
+    return when(gl->ES_VERSION_3_1 && is_renderer(driver, "llvmpipe"), HAS_SEPARATE_STAGES) |
            when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
            when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES) |
            when(gl->ES_VERSION_3_2 || gl->OES_draw_buffers_indexed, HAS_INDEXED_BLENDING) |
@@ -85,6 +92,9 @@ static unsigned find_features(const Driver *driver)
 
 static void alias_extension_functions(GladGLContext *gl)
 {
+    /* The loader finds it for KHR_robustness, which on ES has only names with the suffix. */
+    if (!gl->VERSION_3_3 && !gl->ES_VERSION_3_2)
+        gl->GetGraphicsResetStatus = NULL;
 #define ALIAS(name, suffix) (gl->name = gl->name ? gl->name : gl->name##suffix)
     ALIAS(BindVertexArray, OES);
     ALIAS(ClipControl, EXT);
@@ -134,6 +144,12 @@ static void find_limits(Driver *driver)
         .outputs = count_attachments(driver),
         .int_bits = FULL_INT_BITS,
     };
+    /* One fault shows only between neighbouring fragments, and a trial of the other would make
+     * every device compile a deep nest of branches. */
+    if (is_renderer(driver, "softpipe")) {
+        driver->limits.no_indexed_writes = true;
+        driver->limits.branch_depth = SOFTPIPE_BRANCH_DEPTH;
+    }
 }
 
 static bool find_precision(Driver *driver, fk_error *error)

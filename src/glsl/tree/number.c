@@ -4,6 +4,7 @@
  * an exponent and no point, since the point is the only part that a locale changes. */
 #include "glsl/tree/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -195,13 +196,17 @@ static void set_decimal(Decimal *decimal, uint64_t integer, int exponent)
         decimal->digits[i] = (char)('0' + integer % 10);
 }
 
-/* Some drivers read a literal as a double first, so it must come back right that way too. */
+/* Some drivers read a literal as a double first, so it must come back right that way too. ANGLE
+ * takes any above the largest float for infinity. */
 static bool reads_back_as(Decimal *decimal, float value)
 {
-    return nearest_float(decimal) == value && (float)nearest_double(decimal) == value;
+    if (nearest_float(decimal) != value)
+        return false;
+    double wide = nearest_double(decimal);
+    return wide <= FLT_MAX && (float)wide == value;
 }
 
-/* Tries more and more digits. Nine always do, so the search ends. */
+/* Tries more and more digits. Ten always do, so the search ends. */
 static void find_shortest(Decimal *decimal, float value)
 {
     if (value <= 0x1p24F && value == (float)(int32_t)value) {

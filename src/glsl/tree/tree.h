@@ -39,10 +39,11 @@ struct Var {
     Location at;
     Storage storage;
     bool read_only;
-    bool is_rank;    /* RANK_A, which sizes an array as 1 for a scalar */
-    bool is_size;    /* its `value` is, as an Expr's may be */
-    bool is_unnamed; /* a parameter that has its name from us */
-    bool is_private; /* a global of our own routines: needs neither zeroing nor resetting */
+    bool is_rank;      /* RANK_A, which sizes an array as 1 for a scalar */
+    bool is_size;      /* its `value` is, as an Expr's may be */
+    bool is_unnamed;   /* a parameter that has its name from us */
+    bool is_private;   /* a global of our own routines: needs neither zeroing nor resetting */
+    bool is_invariant; /* an output that is declared so */
     /* Of a `const` variable. A reference to one counts as a constant. */
     const Scalar *value;
     /* Of a VAR_GLOBAL without a value: what it starts as. NULL once the entry sets it itself. */

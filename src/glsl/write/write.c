@@ -43,6 +43,21 @@ static void write_globals(Writer *writer, Storage storage)
         fk_write_tokens(writer, ";\n");
 }
 
+/* ES 1.00 takes the array of outputs only as a whole. */
+static void write_invariance(Writer *writer)
+{
+    FOR_EACH (const Var, var, writer->module->globals) {
+        if (!var->is_invariant)
+            continue;
+        fk_write_tokens(writer, "invariant ");
+        if (!is_declared(writer, var) && writer->uses_several_outputs)
+            fk_write_tokens(writer, "gl_FragData");
+        else
+            fk_write_name(writer, var->output_name);
+        fk_write_tokens(writer, ";\n");
+    }
+}
+
 static const Name *name_in_interface(Writer *writer, const Var *var)
 {
     Names *names = writer->module->names;
@@ -137,6 +152,7 @@ Text fk_write(Module *module, Origins *origins)
     fk_write_tokens(&writer, "\n");
     for (size_t i = 0; i < COUNT_OF(order); i++)
         write_globals(&writer, order[i]);
+    write_invariance(&writer);
     FOR_EACH (const Function, function, module->functions)
         fk_write_function(&writer, function);
     if (writer.minify)

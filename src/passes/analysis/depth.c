@@ -46,14 +46,15 @@ static int depth_of_stmts(const Stmt *first, bool *returns)
 
 void fk_check_branch_depth(Module *module)
 {
+    int limit = module->limits.branch_depth > 0 ? module->limits.branch_depth : MAX_BRANCH_NESTING;
     FOR_EACH (Function, function, module->functions) {
         function->branch_depth = depth_of_stmts(function->body, &(bool){false});
-        if (function->branch_depth > MAX_BRANCH_NESTING)
+        if (function->branch_depth > limit)
             fk_fail(module->job, FK_ERROR_LIMIT,
                     function->is_trusted ? module->entry->at : function->at,
                     "branches and early returns nest more than %d deep here, counting those of the "
                     "functions that are called, and drivers get that wrong; @inline lets fragkit "
                     "flatten a chain of calls",
-                    MAX_BRANCH_NESTING);
+                    limit);
     }
 }

@@ -181,11 +181,8 @@ static bool has_partial_domain(const Expr *call)
     case BUILTIN_INVERSESQRT:
     case BUILTIN_LOG:
     case BUILTIN_LOG2:
-    case BUILTIN_POW:
     case BUILTIN_ASIN:
-    case BUILTIN_ACOS:
-    case BUILTIN_ACOSH:
-    case BUILTIN_ATANH: return true;
+    case BUILTIN_ACOS: return true;
     case BUILTIN_ATAN: return call->count == 2;
     default: return false;
     }

@@ -1,5 +1,7 @@
-/* Built-in functions that the target lacks become calls of library routines. The routine for a
- * built-in is named fk_ and then the built-in's name. */
+/* Built-in functions that the target lacks, or that drivers do not compute as C does, become calls
+ * of library routines. The routine for a built-in is named fk_ and then the built-in's name. */
+#include <math.h>
+
 #include "base/text.h"
 #include "link/link.h"
 #include "passes/lower/parts.h"
@@ -35,13 +37,69 @@ static bool is_in_target(const Target *target, const Expr *call)
     return target->has_es300_language || is_in_es100(call);
 }
 
-Expr *fk_lower_builtin(Module *module, Expr *call)
+/* What fk_pow_by_products takes. */
+static bool is_small_whole_number(float value)
+{
+    return value == floorf(value) && fabsf(value) < 32;
+}
+
+static bool needs_logarithm(float exponent)
+{
+    return !is_small_whole_number(exponent);
+}
+
+/* Its logarithm is exact. */
+static bool is_power_of_two(float value)
+{
+    return frexpf(value, &(int){0}) == 0.5F;
+}
+
+static bool is_constant_with(const Expr *expr, bool (*holds)(float component))
+{
+    const Scalar *value = fk_value_of(expr);
+    for (int i = 0; value && i < expr->type->scalars; i++)
+        if (!holds(value[i].f))
+            return false;
+    return value != NULL;
+}
+
+static const char *power_routine(const Expr *base, const Expr *exponent)
+{
+    if (is_constant_with(exponent, is_small_whole_number))
+        return "fk_pow_by_products";
+    if (is_constant_with(exponent, needs_logarithm) || is_constant_with(base, is_power_of_two))
+        return "fk_pow_by_logarithm";
+    return "fk_pow";
+}
+
+static bool has_magnitude(float value)
+{
+    return value != 0;
+}
+
+static Expr *lower_power(Module *module, Expr *call)
+{
+    Expr **base = &call->args[0];
+    /* Mesa's folding loses the sign of a zero. */
+    if (fk_value_of(*base) && !is_constant_with(*base, has_magnitude))
+        *base = fk_link_call(module, "fk_opaque", base, 1, call->at);
+    return fk_call_in_place_of(module, power_routine(*base, call->args[1]), call);
+}
+
+static bool is_hyperbolic(Builtin builtin)
+{
+    return builtin >= BUILTIN_SINH && builtin <= BUILTIN_ATANH;
+}
+
+Expr *fk_lower_builtin(Module *module, Expr *call, bool follows_c)
 {
     /* round() leaves ties to the driver. */
     if (call->builtin == BUILTIN_ROUND)
         call->builtin = BUILTIN_ROUND_EVEN;
 
-    if (is_in_target(module->target, call))
+    if (follows_c && call->builtin == BUILTIN_POW)
+        return lower_power(module, call);
+    if (is_in_target(module->target, call) && !(follows_c && is_hyperbolic(call->builtin)))
         return call;
     if (fk_builtin_takes_sampler(call->builtin))
         return fk_lower_texture(module, call);

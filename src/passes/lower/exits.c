@@ -4,13 +4,18 @@
  * of 4 would give. That is right only if the loop goes on while the counter is below the limit:
  * `for (int i = 6; i > min(x, 4); i--)` always makes two trips. Any limit may turn out to be such a
  * minimum once the driver has inlined and simplified, so every other comparison that can end a loop
- * is made between -1 - a and -1 - b. That is exact, and the driver sees no counter in it. */
+ * is made between -1 - a and -1 - b. That is exact, and the driver sees no counter in it.
+ *
+ * Mesa also finds the trips of a float counter by a product, where the loop rounds every sum, and
+ * so gives `for (float t = 0.0; t <= 1.0; t += 0.1)` one too many. There both sides are halved. */
+#include "glsl/tree/evaluate.h"
 #include "passes/analysis/range.h"
 #include "passes/lower/parts.h"
 
 typedef struct Exits {
     Module *module;
     const Stmt *loop;
+    bool hides_floats, has_hidden_float;
     bool has_stamped; /* the variables that the loop writes */
 } Exits;
 
@@ -49,6 +54,18 @@ static bool may_be_miscounted(Exits *exits, const Expr *counter, TokenKind op, c
            may_be_minimum(limit) && may_be_counter(exits, counter);
 }
 
+static void protect_floats(Exits *exits, Expr *test)
+{
+    if (!may_be_counter(exits, test->args[0]) && !may_be_counter(exits, test->args[1]))
+        return;
+    Module *module = exits->module;
+    FOR_EACH_ARG (side, test) {
+        Expr *half = fk_constant(module, TYPE_FLOAT, &(Scalar){.f = 0.5F}, test->at);
+        *side = fk_evaluate(module, fk_binary(module, TOKEN_STAR, half, *side));
+    }
+    exits->has_hidden_float = true;
+}
+
 static void protect_test(Exits *exits, Expr *test, bool goes_on_if)
 {
     if (test->kind == EXPR_UNARY) {
@@ -56,6 +73,9 @@ static void protect_test(Exits *exits, Expr *test, bool goes_on_if)
     } else if (test->kind == EXPR_BINARY && fk_is_sequenced(test)) {
         protect_test(exits, test->args[0], goes_on_if);
         protect_test(exits, test->args[1], goes_on_if);
+    } else if (fk_is_comparison(test) && test->args[0]->type == TYPE_FLOAT) {
+        if (exits->hides_floats)
+            protect_floats(exits, test);
     } else if (fk_is_comparison(test) && test->args[0]->type == TYPE_INT) {
         TokenKind op = goes_on_if ? test->op : fk_opposite(test->op);
         if (!may_be_miscounted(exits, test->args[0], op, test->args[1]) &&
@@ -85,10 +105,11 @@ static bool protect_jumps(Exits *exits, const Stmt *first)
     return leaves;
 }
 
-void fk_lower_exits(Module *module, const Stmt *loop)
+bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats)
 {
-    Exits exits = {.module = module, .loop = loop};
+    Exits exits = {.module = module, .loop = loop, .hides_floats = hides_floats};
     if (loop->expr)
         protect_test(&exits, loop->expr, true);
     protect_jumps(&exits, loop->body);
+    return exits.has_hidden_float;
 }

@@ -2,11 +2,14 @@
  *
  * Their code is flat, with a statement for each part. A loop would be shorter, but drivers that
  * limit loops would charge it to the kernel's budget. */
+#include "glsl/tree/evaluate.h"
 #include "passes/lower/parts.h"
 #include "passes/pipeline.h"
 
 /* About what a statement for one part is made of. */
 enum { NODES_PER_PART = 8 };
+
+enum { PAGE_LENGTH = 16 };
 
 /* Parts: the elements of an array, a matrix or a vector, or the fields of a struct. */
 
@@ -45,7 +48,9 @@ void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value)
 typedef struct Builder {
     Module *module;
     Function *function;
-    const Type *type; /* that the helper is for */
+    Helpers *helpers;
+    const Type *type;  /* that the helper is for */
+    const Expr *table; /* the constant that it is for, if it is for one */
     StmtList body;
 } Builder;
 
@@ -95,15 +100,59 @@ static void add_return(Builder *b, Var *result)
     b->function->result = result->type;
 }
 
+static Expr *element(const Builder *b, const Expr *items, int number)
+{
+    Expr *whole =
+        fk_value_of(items) ? fk_constant_of(b->module, items) : fk_clone_expr(b->module, items);
+    return fk_evaluate(b->module, part_of(b->module, whole, number));
+}
+
+static Expr *number(const Builder *b, int value)
+{
+    return fk_int(b->module, value, b->function->at);
+}
+
+/* The memory that Mesa takes to compile grows with the square of the number of choices in a row, so
+ * a long array is chosen from in two steps: first a page, and then an element of that. */
+static Expr *choose_by_pages(Builder *b, const Expr *items, Var *index)
+{
+    Module *module = b->module;
+    Location at = b->function->at;
+    int count = count_parts(b->type);
+    Expr *is_inside = fk_binary(module, TOKEN_LESS, ref(b, index), number(b, count));
+    add_assignment(b, ref(b, index), fk_select(module, is_inside, ref(b, index), number(b, 0)));
+    const Type *page_type = fk_array_type(module, b->type->element, PAGE_LENGTH, at);
+    Var *page = fk_temporary(module, &b->body, "page", page_type, NULL, at);
+    Var *start = fk_temporary(module, &b->body, "start", TYPE_INT, number(b, 0), at);
+    for (int first = 0; first < count; first += PAGE_LENGTH) {
+        StmtList turn = {0};
+        for (int i = 0; i < PAGE_LENGTH && first + i < count; i++)
+            fk_append_expr(module, &turn,
+                           fk_assign(module, part(b, page, i), element(b, items, first + i)));
+        if (first == 0) {
+            fk_append_all(&b->body, turn.first);
+            continue;
+        }
+        fk_append(&turn, fk_set(module, start, number(b, first)));
+        Expr *is_reached = fk_binary(module, TOKEN_GREATER_EQUAL, ref(b, index), number(b, first));
+        fk_append(&b->body, fk_if(module, is_reached, turn.first, NULL));
+    }
+    Expr *args[] = {ref(b, page), fk_binary(module, TOKEN_MINUS, ref(b, index), ref(b, start))};
+    return fk_helper_call(b->helpers, HELPER_GET, args, at);
+}
+
 /* An index out of range reads the first element. */
 static void build_get(Builder *b)
 {
-    Var *items = add_parameter(b, "items", b->type, VAR_IN);
+    const Expr *items = b->table ? b->table : ref(b, add_parameter(b, "items", b->type, VAR_IN));
     Var *index = add_parameter(b, "index", TYPE_INT, VAR_IN);
-    Var *item = fk_temporary(b->module, &b->body, "item", fk_element_type(b->type),
-                             part(b, items, 0), items->at);
-    for (int i = 1; i < count_parts(b->type); i++)
-        add_choice(b, index, i, ref(b, item), part(b, items, i));
+    int count = count_parts(b->type);
+    bool is_long = count > 2 * PAGE_LENGTH;
+    Var *item =
+        fk_temporary(b->module, &b->body, "item", fk_element_type(b->type),
+                     is_long ? choose_by_pages(b, items, index) : element(b, items, 0), index->at);
+    for (int i = 1; !is_long && i < count; i++)
+        add_choice(b, index, i, ref(b, item), element(b, items, i));
     add_return(b, item);
 }
 
@@ -150,40 +199,49 @@ static const struct {
     [HELPER_EQUAL] = {"fk_equal", build_equal, 2},
 };
 
-static Function *make_function(Module *module, HelperKind kind, const Type *type, Location at)
+static Function *make_function(Builder *b, HelperKind kind, Location at)
 {
-    fk_grow(module, (size_t)count_parts(type) * NODES_PER_PART, at);
-    Function *function = NEW(module->job, Function);
-    *function = (Function){.name = fk_name(module->names, recipes[kind].name),
-                           .result = TYPE_VOID,
-                           .at = at,
-                           .params = NEW_ARRAY(module->job, Var *, recipes[kind].arguments),
-                           .is_trusted = true,
-                           .stage = STAGE_LOWERED};
-    Builder builder = {.module = module, .function = function, .type = type};
-    recipes[kind].build(&builder);
-    function->body = builder.body.first;
-    return function;
+    Module *module = b->module;
+    fk_grow(module, (size_t)count_parts(b->type) * NODES_PER_PART, at);
+    b->function = NEW(module->job, Function);
+    *b->function = (Function){.name = fk_name(module->names, recipes[kind].name),
+                              .result = TYPE_VOID,
+                              .at = at,
+                              .params = NEW_ARRAY(module->job, Var *, recipes[kind].arguments),
+                              .is_trusted = true,
+                              .stage = STAGE_LOWERED};
+    recipes[kind].build(b);
+    b->function->body = b->body.first;
+    return b->function;
 }
 
-/* A pair of addresses, interned so that it can be looked up as a name is. */
-static const Name *key_of(Helpers *helpers, const Type *type, const void *what)
+/* Addresses, interned so that they can be looked up as a name is. */
+static const Name *key_of(Helpers *helpers, const Type *type, const void *recipe,
+                          const Scalar *value)
 {
-    const void *pair[] = {type, what};
-    return fk_intern(&helpers->keys, (const char *)pair, sizeof pair);
+    const void *addresses[] = {type, recipe, value};
+    return fk_intern(&helpers->keys, (const char *)addresses, sizeof addresses);
 }
 
 Expr *fk_helper_call(Helpers *helpers, HelperKind kind, Expr *const *args, Location at)
 {
     Module *module = helpers->module;
-    const Name *key = key_of(helpers, args[0]->type, &recipes[kind]);
+    const Type *type = args[0]->type;
+    /* A constant table is written into a helper of its own, and is no argument. */
+    const Scalar *table =
+        kind == HELPER_GET && type->base == BASE_ARRAY && !type->element->has_array
+            ? fk_value_of(args[0])
+            : NULL;
+    const Name *key = key_of(helpers, type, &recipes[kind], table);
     Function *function = fk_map_get(&helpers->made, key);
     if (!function) {
-        function = make_function(module, kind, args[0]->type, at);
+        Builder builder = {
+            .module = module, .helpers = helpers, .type = type, .table = table ? args[0] : NULL};
+        function = make_function(&builder, kind, at);
         fk_map_set(module->job, &helpers->made, key, function);
         PUSH(module->job, helpers->functions, function);
     }
-    return fk_call(module, function, args, at);
+    return fk_call(module, function, table ? args + 1 : args, at);
 }
 
 /* Tables. */
@@ -191,7 +249,7 @@ Expr *fk_helper_call(Helpers *helpers, HelperKind kind, Expr *const *args, Locat
 Var *fk_helper_table(Helpers *helpers, Expr *constant)
 {
     Module *module = helpers->module;
-    const Name *key = key_of(helpers, constant->type, fk_value_of(constant));
+    const Name *key = key_of(helpers, constant->type, NULL, fk_value_of(constant));
     Var *table = fk_map_get(&helpers->made, key);
     if (!table) {
         const Name *name =

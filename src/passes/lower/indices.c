@@ -1,5 +1,9 @@
 /* Appendix A of ES 1.00 allows an index to be made only of constants and loop counters. Any other,
- * a "free" index, becomes a call of a helper that tries each element in turn. */
+ * a "free" index, becomes a call of a helper that tries each element in turn.
+ *
+ * Softpipe writes to the element that the first of four neighbouring fragments has chosen, even if
+ * that one has left the loop. On such a device every write at an index that varies gets a helper.
+ */
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 
@@ -40,27 +44,34 @@ bool fk_is_free_index(const Expr *expr)
     return expr->kind == EXPR_INDEX && !is_constant_index(expr->args[1]);
 }
 
+static bool is_free_to_write(const Module *module, const Expr *link)
+{
+    return module->limits.no_indexed_writes
+               ? link->kind == EXPR_INDEX && !fk_value_of(link->args[1])
+               : fk_is_free_index(link);
+}
+
 /* Of an l-value's links with a free index, the one nearest to its variable; NULL if it has none. */
-static Expr **find_free_link(Expr **place)
+static Expr **find_free_link(const Module *module, Expr **place)
 {
     Expr **found = NULL;
     for (; (*place)->kind != EXPR_VAR; place = &(*place)->args[0])
-        if (fk_is_free_index(*place))
+        if (is_free_to_write(module, *place))
             found = place;
     return found;
 }
 
-static bool writes_through_free_index(const Expr *expr, int argument)
+static bool writes_through_free_index(const Module *module, const Expr *expr, int argument)
 {
     Expr *place = expr->args[argument];
-    return fk_writes_argument(expr, argument) && find_free_link(&place);
+    return fk_writes_argument(expr, argument) && find_free_link(module, &place);
 }
 
 static bool is_free_write(const Expr *expr, void *context)
 {
-    (void)context;
+    const Helpers *helpers = context;
     for (int i = 0; i < expr->count; i++)
-        if (writes_through_free_index(expr, i))
+        if (writes_through_free_index(helpers->module, expr, i))
             return true;
     return false;
 }
@@ -69,7 +80,7 @@ static bool is_free_write(const Expr *expr, void *context)
 static void append_store(Helpers *helpers, StmtList *out, Expr *place, Expr *value)
 {
     Module *module = helpers->module;
-    Expr **slot = find_free_link(&place);
+    Expr **slot = find_free_link(module, &place);
     if (!slot) {
         fk_append(out, fk_expr_stmt(module, fk_assign(module, place, value)));
         return;
@@ -82,7 +93,10 @@ static void append_store(Helpers *helpers, StmtList *out, Expr *place, Expr *val
         append_store(helpers, out, place, value);
         value = fk_var_ref(module, item, link->at);
     }
-    Expr *args[] = {link->args[0], link->args[1], value};
+    Expr *index = link->args[1];
+    if (index->type != TYPE_INT)
+        index = fk_expr_new(module, EXPR_CONSTRUCT, TYPE_INT, index->at, &index, 1);
+    Expr *args[] = {link->args[0], index, value};
     fk_append(out, fk_expr_stmt(module, fk_helper_call(helpers, HELPER_SET, args, link->at)));
 }
 
@@ -98,7 +112,7 @@ static Expr *expand_write(Expr *expr, bool is_used, StmtList *before, void *cont
 
     StmtList stores = {0};
     for (int i = 0; i < expr->count; i++) {
-        if (!writes_through_free_index(expr, i))
+        if (!writes_through_free_index(module, expr, i))
             continue;
         Expr *place = expr->args[i];
         Var *copy = fk_temporary(module, before, "copy", place->type, fk_clone_expr(module, place),
@@ -122,9 +136,13 @@ static Expr *lower_read(Expr *expr, void *helpers)
                                   : expr;
 }
 
-void fk_lower_indices(Helpers *helpers, Function *function)
+void fk_lower_indexed_writes(Helpers *helpers, Function *function)
 {
     Hoisting writes = {.wants = is_free_write, .expand = expand_write, .context = helpers};
     fk_hoist(helpers->module, function, &writes);
+}
+
+void fk_lower_indexed_reads(Helpers *helpers, Function *function)
+{
     fk_rewrite_exprs(function->body, lower_read, helpers);
 }

@@ -67,6 +67,29 @@ static bool normalise_condition(Expr *condition, const Var *counter)
     return fk_names_var(condition->args[0], counter) && fk_value_of(condition->args[1]);
 }
 
+static bool is_small_whole_number(const Expr *constant)
+{
+    enum { LARGEST = 1 << 22 };
+    float value = fk_value_of(constant)->f;
+    return value == floorf(value) && fabsf(value) <= LARGEST;
+}
+
+bool fk_counts_whole_numbers(Stmt *loop)
+{
+    if (!loop->init || loop->init->kind != STMT_DECLARE || loop->init->var->type != TYPE_FLOAT)
+        return false;
+    const Var *counter = find_counter(loop);
+    return counter && normalise_condition(loop->expr, counter) &&
+           is_small_whole_number(loop->init->expr) && is_small_whole_number(loop->expr->args[1]) &&
+           (loop->step->kind != EXPR_ASSIGN || is_small_whole_number(loop->step->args[1]));
+}
+
+bool fk_has_fixed_header(const Module *module, Stmt *stmt)
+{
+    return stmt->kind == STMT_LOOP &&
+           (!module->target->has_free_loops || fk_counts_whole_numbers(stmt));
+}
+
 static double largest_int(const Module *module)
 {
     return ldexp(1, module->limits.int_bits) - 1;
@@ -131,6 +154,24 @@ static void move_condition_into_body(Module *module, Stmt *loop)
     loop->test_last = false;
 }
 
+static Expr *find_varying_index(Expr *expr, void *found)
+{
+    if (expr->kind == EXPR_INDEX && expr->args[0]->type->has_array && !fk_value_of(expr->args[1]))
+        *(bool *)found = true;
+    return expr;
+}
+
+/* Unrolled, a loop that may end early is a nest of branches, each with its own chains of selects,
+ * and llvmpipe takes seconds over the few trips of an insertion sort. Its own condition ends it,
+ * so the header may allow more trips than a driver unrolls. */
+static int trips_to_allow(Stmt *loop, int trips)
+{
+    bool has_varying_index = false;
+    if (trips <= TINY_TRIPS && (loop->trips.exits_early || loop->trips.least < loop->trips.most))
+        fk_rewrite_exprs(loop->body, find_varying_index, &has_varying_index);
+    return has_varying_index ? TINY_TRIPS + 1 : trips;
+}
+
 /* Gives the loop a header that only counts its trips, and returns it behind its old `init`. */
 static Stmt *replace_header(Module *module, Stmt *loop, int trips)
 {
@@ -143,7 +184,7 @@ static Stmt *replace_header(Module *module, Stmt *loop, int trips)
         fk_append(&body, fk_expr_stmt(module, loop->step));
     fk_append_all(&block, loop->init);
 
-    const Stmt *header = fk_counted_loop(module, "trip", trips, loop->at);
+    const Stmt *header = fk_counted_loop(module, "trip", trips_to_allow(loop, trips), loop->at);
     loop->init = header->init;
     loop->expr = header->expr;
     loop->step = header->step;

@@ -4,6 +4,7 @@
 
 #include "glsl/tree/evaluate.h"
 #include "link/link.h"
+#include "passes/analysis/loops.h"
 #include "passes/lower/parts.h"
 
 /* Before inlining ----------------------------------------------------------------------------- */
@@ -69,6 +70,12 @@ static Expr *lower_variable(const Lowering *lowering, Expr *expr)
     return fk_link_call(lowering->module, "fk_frag_coord", NULL, 0, expr->at);
 }
 
+static bool follows_c(const Lowering *lowering)
+{
+    const Function *function = lowering->function;
+    return function->is_checked || (lowering->module->safe && !function->is_trusted);
+}
+
 static Expr *replace_node(const Lowering *lowering, Expr *expr)
 {
     switch (expr->kind) {
@@ -76,7 +83,7 @@ static Expr *replace_node(const Lowering *lowering, Expr *expr)
     case EXPR_BINARY:
     case EXPR_ASSIGN: return lower_arithmetic(lowering, expr);
     case EXPR_INDEX: return fk_lower_constant_index(lowering->module, expr);
-    case EXPR_BUILTIN: return fk_lower_builtin(lowering->module, expr);
+    case EXPR_BUILTIN: return fk_lower_builtin(lowering->module, expr, follows_c(lowering));
     default: return expr;
     }
 }
@@ -99,17 +106,26 @@ static Expr *lower_node(Expr *expr, void *context)
 
 static void lower_statement(Stmt *stmt, StmtList *out, void *context)
 {
-    Module *module = context;
+    const Lowering *lowering = context;
+    Module *module = lowering->module;
     const Target *target = module->target;
     /* An initialiser's type is checked where its value comes from. */
     if (stmt->kind == STMT_DECLARE && !stmt->expr && !target->has_es300_language)
         fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
-    if (stmt->kind == STMT_LOOP)
-        fk_lower_exits(module, stmt);
+    bool needs_count = !target->has_free_loops;
+    if (stmt->kind == STMT_LOOP) {
+        /* No driver unrolls a loop that is too long for us to count, and ES 1.00 needs its header.
+         */
+        bool hides_floats = lowering->function->is_checked && !fk_counts_whole_numbers(stmt) &&
+                            (target->has_free_loops || fk_is_bounded(stmt));
+        /* A driver unrolls a short loop only if it can count the trips. */
+        if (fk_lower_exits(module, stmt, hides_floats))
+            needs_count |= fk_driver_unrolls(stmt);
+    }
 
     if (stmt->kind == STMT_SWITCH && (!target->has_es300_language || fk_is_long_switch(stmt)))
         fk_lower_switch(module, stmt, out);
-    else if (stmt->kind == STMT_LOOP && !target->has_free_loops)
+    else if (stmt->kind == STMT_LOOP && needs_count)
         fk_lower_loop(module, stmt, out);
     else
         fk_append(out, stmt);
@@ -126,18 +142,20 @@ static void check_signature(Module *module, const Function *function)
  * not linked yet would count as having effects. */
 bool fk_pass_lower(Module *module, Function *function)
 {
+    Lowering lowering = {.module = module, .function = function};
     bool is_es100 = !module->target->has_es300_language;
     if (is_es100)
         check_signature(module, function);
     if (!function->is_trusted)
         fk_lower_deep_selects(module, function);
     if (is_es100 || (function->features & (HAS_LOOP | HAS_SWITCH)))
-        function->body = fk_rewrite_stmts(function->body, lower_statement, module);
+        function->body = fk_rewrite_stmts(function->body, lower_statement, &lowering);
     if (!function->is_trusted)
         fk_lower_deep_branches(module, function);
 
-    Lowering lowering = {.module = module, .function = function};
     fk_rewrite_exprs(function->body, lower_node, &lowering);
+    if (function->is_checked)
+        lowering.has_changed |= fk_lower_zeros(module, function);
     return lowering.has_changed;
 }
 
@@ -189,11 +207,8 @@ static void finish_helpers(Helpers *helpers)
 }
 
 /* Arrays come second, since what is read or written through a free index may itself hold one. */
-bool fk_lower_finish(Module *module)
+static bool lower_indices_and_arrays(Module *module)
 {
-    if (module->target->has_es300_language)
-        return false;
-
     Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
     FOR_EACH (Var, global, module->globals)
         finish_global(&helpers, global);
@@ -202,8 +217,11 @@ bool fk_lower_finish(Module *module)
     FOR_EACH (Function, function, module->functions) {
         Needs needs = {.arrays = function->result->has_array};
         find_needs(&needs, function->body);
-        if (needs.indices && !module->target->has_free_loops)
-            fk_lower_indices(&helpers, function);
+        needs.indices |= module->limits.no_indexed_writes;
+        if (needs.indices) {
+            fk_lower_indexed_writes(&helpers, function);
+            fk_lower_indexed_reads(&helpers, function);
+        }
         if (needs.indices || needs.arrays)
             PUSH(module->job, with_arrays, function);
     }
@@ -218,4 +236,24 @@ bool fk_lower_finish(Module *module)
         module->main->body = helpers.startup.first;
     }
     return with_arrays.count > 0;
+}
+
+static void lower_all_indexed_writes(Module *module)
+{
+    Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
+    FOR_EACH (Function, function, module->functions)
+        fk_lower_indexed_writes(&helpers, function);
+}
+
+bool fk_lower_finish(Module *module)
+{
+    bool has_changed = module->limits.rearranges_floats ? fk_make_arithmetic_opaque(module)
+                                                        : fk_anchor_arithmetic(module);
+    if (!module->target->has_es300_language) {
+        has_changed |= lower_indices_and_arrays(module);
+    } else if (module->limits.no_indexed_writes) {
+        lower_all_indexed_writes(module);
+        has_changed = true;
+    }
+    return has_changed;
 }

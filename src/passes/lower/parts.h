@@ -15,8 +15,11 @@ Expr *fk_lower_zero_divisor(Module *module, Expr *division);
 Expr *fk_lower_remainder(Module *module, Expr *remainder, bool is_trusted);
 Expr *fk_lower_constant_index(Module *module, Expr *indexing);
 
-/* Likewise. (builtins.c) */
-Expr *fk_lower_builtin(Module *module, Expr *call);
+/* Likewise. `follows_c` is for pow and the hyperbolic functions. (builtins.c) */
+Expr *fk_lower_builtin(Module *module, Expr *call, bool follows_c);
+
+/* On every target. True if it has added calls. (zeros.c) */
+bool fk_lower_zeros(Module *module, Function *function);
 
 /* A call of the library routine that stands in for the node, with the node's arguments. Where
  * scalars stand beside vectors, they are widened to the node's type. (builtins.c) */
@@ -26,8 +29,12 @@ Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr);
 Expr *fk_lower_texture(Module *module, Expr *lookup);
 bool fk_needs_texture_size(Builtin builtin);
 
-/* On every target. (exits.c) */
-void fk_lower_exits(Module *module, const Stmt *loop);
+/* On every target. True if it has hidden a float counter from the driver. (exits.c) */
+bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats);
+
+/* Whether the loop has a header that ES 1.00 allows, with a float counter that is never rounded.
+ * (loops.c) */
+bool fk_counts_whole_numbers(Stmt *loop);
 
 /* Each appends what takes the statement's place. The statements within it are lowered already.
  * (switch.c, loops.c) */
@@ -61,8 +68,16 @@ void fk_lower_deep_branches(Module *module, Function *function);
 
 /* In the whole module, from fk_lower_finish ---------------------------------------------------- */
 
+/* Two ways to hold a driver to the float arithmetic of checked functions. True if the module needs
+ * linking again. (anchor.c, opaque.c) */
+bool fk_anchor_arithmetic(Module *module);
+bool fk_make_arithmetic_opaque(Module *module);
+
+/* Whether it is a loop whose header those two must leave as it is. (loops.c) */
+bool fk_has_fixed_header(const Module *module, Stmt *stmt);
+
 typedef enum HelperKind {
-    HELPER_GET,   /* Element get(T items, int index) */
+    HELPER_GET,   /* Element get(T items, int index), or get(int index) for a constant */
     HELPER_SET,   /* void set(inout T items, int index, Element value) */
     HELPER_COPY,  /* void copy(out T to, T from) */
     HELPER_EQUAL, /* bool equal(T a, T b) */
@@ -93,7 +108,8 @@ void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value)
 /* (indices.c) */
 void fk_note_loop_counter(Var *counter);
 bool fk_is_free_index(const Expr *expr);
-void fk_lower_indices(Helpers *helpers, Function *function);
+void fk_lower_indexed_writes(Helpers *helpers, Function *function);
+void fk_lower_indexed_reads(Helpers *helpers, Function *function);
 
 /* (arrays.c) */
 bool fk_uses_array_as_value(const Expr *expr);

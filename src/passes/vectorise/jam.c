@@ -329,5 +329,6 @@ bool fk_jam_lanes(Module *module, const Element *element)
 
     *element->start = jammed(&jammer, element);
     module->main->is_trusted = false;
+    module->main->is_checked |= element->function->is_checked;
     return true;
 }

@@ -1,0 +1,238 @@
+/* Keeping the driver from rearranging float arithmetic.
+ *
+ * GLSL lets a compiler treat floats as real numbers, which undoes a compensated sum and takes NaN
+ * out of `x - x`. Our targets have no `precise`, but drivers leave alone what an `invariant` output
+ * is computed from. That is not enough in itself: Mesa follows only assignments back from the
+ * output, so it misses what a function returns, is passed or tests. Each such value is therefore
+ * added to a global, the anchor, which `main` assigns to the output before all else:
+ *
+ *     bool exact = x - x != 0.0;
+ *     fk_anchor += float(exact);
+ *     if (exact) ...
+ *
+ * The analysis ignores the order of statements, so it takes the value to reach the output. Later
+ * stages see that it does not, and drop the additions, which thus cost nothing at run time. */
+#include "passes/lower/parts.h"
+#include "passes/tools/hoist.h"
+
+typedef struct Anchoring {
+    Module *module;
+    Var *anchor;
+} Anchoring;
+
+/* Its address, in a Var's `note`, marks a "carrier": a float local that is assigned results of
+ * arithmetic. Those are anchored when they leave the carriers, and not on every assignment. */
+static const char carrier_mark;
+
+static bool is_carrier(const Var *var)
+{
+    return var->note == &carrier_mark;
+}
+
+static bool is_float_operation(const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_ASSIGN: return expr->op != TOKEN_ASSIGN && expr->type->base == BASE_FLOAT;
+    case EXPR_BINARY:
+    case EXPR_PREFIX:
+    case EXPR_POSTFIX:
+    case EXPR_BUILTIN: return expr->args[0]->type->base == BASE_FLOAT;
+    case EXPR_CONSTRUCT:
+        return fk_is_integer(expr->type) && expr->args[0]->type->base == BASE_FLOAT;
+    default: return false;
+    }
+}
+
+/* Finding carriers ---------------------------------------------------------------------------- */
+
+static bool holds_arithmetic(const Expr *expr)
+{
+    if (expr->kind == EXPR_VAR)
+        return is_carrier(expr->var);
+    if (expr->kind == EXPR_CALL)
+        return false;
+    bool holds = is_float_operation(expr);
+    for (int i = 0; !holds && i < expr->count; i++)
+        holds = holds_arithmetic(expr->args[i]);
+    return holds;
+}
+
+static void note_assignment(Var *var, const Expr *expr)
+{
+    if (var->storage <= VAR_IN && var->type->base == BASE_FLOAT && holds_arithmetic(expr))
+        var->note = (void *)&carrier_mark;
+}
+
+static void note_update(const Expr *expr)
+{
+    if (expr && fk_is_update(expr))
+        note_assignment(fk_root_var(expr->args[0]), expr);
+}
+
+static void find_carriers(const Module *module, Stmt *first)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (stmt->kind == STMT_DECLARE && stmt->expr)
+            note_assignment(stmt->var, stmt->expr);
+        else if (stmt->kind == STMT_EXPR)
+            note_update(stmt->expr);
+        if (!fk_has_fixed_header(module, stmt)) {
+            find_carriers(module, stmt->init);
+            note_update(stmt->step);
+        }
+        find_carriers(module, stmt->body);
+        find_carriers(module, stmt->otherwise);
+    }
+}
+
+/* What a call reads through an `inout` parameter cannot be anchored on the way. */
+static void rule_out_argument(Var *var, const Expr *writer, void *context)
+{
+    (void)context;
+    if (var && writer->kind == EXPR_CALL)
+        var->note = NULL;
+}
+
+/* Choosing what to anchor --------------------------------------------------------------------- */
+
+/* A conversion to its own type, marked, stands around each value that is to be anchored. */
+static void choose(Module *module, Expr **place)
+{
+    *place = fk_expr_new(module, EXPR_CONSTRUCT, (*place)->type, (*place)->at, place, 1);
+    (*place)->marked = true;
+}
+
+static bool updates_carrier(const Expr *expr)
+{
+    return fk_is_update(expr) && is_carrier(fk_root_var(expr->args[0]));
+}
+
+/* Whether anchoring the node's value would anchor this argument too. */
+static bool leads_to(const Expr *expr, int argument)
+{
+    if (expr->kind == EXPR_CALL || !fk_is_basic(expr->type))
+        return false;
+    if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN)
+        return updates_carrier(expr);
+    if (fk_is_sequenced(expr))
+        return argument > 0;
+    return expr->kind != EXPR_INDEX || argument == 0;
+}
+
+/* True if the value is "loose": it comes from arithmetic that is not yet anchored. */
+static bool choose_within(Module *module, Expr *expr)
+{
+    bool is_loose = is_float_operation(expr) || (expr->kind == EXPR_VAR && is_carrier(expr->var));
+    expr->marked = false;
+    for (int i = 0; i < expr->count; i++) {
+        if (!choose_within(module, expr->args[i]) || fk_writes_argument(expr, i))
+            continue;
+        if (leads_to(expr, i))
+            is_loose = true;
+        else
+            choose(module, &expr->args[i]);
+    }
+    return is_loose;
+}
+
+static void choose_in_root(Module *module, Expr **root, bool goes_to_carrier)
+{
+    if (choose_within(module, *root) && !goes_to_carrier)
+        choose(module, root);
+}
+
+static Expr *unmark(Expr *expr, void *context)
+{
+    (void)context;
+    expr->marked = false;
+    return expr;
+}
+
+static void choose_in_stmts(Module *module, Stmt *first)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (fk_has_fixed_header(module, stmt)) {
+            Stmt header = {
+                .kind = STMT_LOOP, .init = stmt->init, .expr = stmt->expr, .step = stmt->step};
+            fk_rewrite_exprs(&header, unmark, NULL);
+        } else {
+            choose_in_stmts(module, stmt->init);
+            if (stmt->expr)
+                choose_in_root(module, &stmt->expr,
+                               stmt->kind == STMT_DECLARE
+                                   ? is_carrier(stmt->var)
+                                   : stmt->kind == STMT_EXPR && updates_carrier(stmt->expr));
+            if (stmt->step)
+                choose_in_root(module, &stmt->step, updates_carrier(stmt->step));
+        }
+        choose_in_stmts(module, stmt->body);
+        choose_in_stmts(module, stmt->otherwise);
+    }
+}
+
+/* Anchoring ----------------------------------------------------------------------------------- */
+
+static Expr *converted(Module *module, const Type *type, Var *var)
+{
+    Expr *value = fk_var_ref(module, var, var->at);
+    return type == var->type ? value
+                             : fk_expr_new(module, EXPR_CONSTRUCT, type, var->at, &value, 1);
+}
+
+static bool is_chosen(const Expr *expr, void *context)
+{
+    (void)context;
+    return expr->marked;
+}
+
+static Expr *anchor_value(Expr *chosen, bool is_used, StmtList *before, void *context)
+{
+    (void)is_used;
+    Anchoring *anchoring = context;
+    Module *module = anchoring->module;
+    if (!anchoring->anchor) {
+        anchoring->anchor =
+            fk_var_new(module, fk_name(module->names, "fk_anchor"), TYPE_FLOAT, VAR_GLOBAL, NULL);
+        anchoring->anchor->is_private = true;
+        anchoring->anchor->initialiser = fk_zero(module, TYPE_FLOAT, NULL);
+    }
+    Expr *value = chosen->args[0];
+    Var *exact = value->kind == EXPR_VAR
+                     ? value->var
+                     : fk_temporary(module, before, "exact", value->type, value, value->at);
+    Expr *addition = fk_assign(module, fk_var_ref(module, anchoring->anchor, value->at),
+                               converted(module, TYPE_FLOAT, exact));
+    addition->op = TOKEN_PLUS;
+    fk_append(before, fk_expr_stmt(module, addition));
+    return fk_var_ref(module, exact, value->at);
+}
+
+static void tie_to_output(Module *module, Var *anchor)
+{
+    FOR_EACH (Var, output, module->globals) {
+        if (output->storage != VAR_OUTPUT)
+            continue;
+        Stmt *tie = fk_set(module, output, converted(module, output->type, anchor));
+        tie->next = module->main->body;
+        module->main->body = tie;
+        output->is_invariant = true;
+        return;
+    }
+}
+
+bool fk_anchor_arithmetic(Module *module)
+{
+    Anchoring anchoring = {.module = module};
+    Hoisting hoisting = {.wants = is_chosen, .expand = anchor_value, .context = &anchoring};
+    FOR_EACH (Function, function, module->functions) {
+        if (!function->is_checked)
+            continue;
+        find_carriers(module, function->body);
+        fk_visit_stmt_writes(function->body, rule_out_argument, NULL);
+        choose_in_stmts(module, function->body);
+        fk_hoist(module, function, &hoisting);
+    }
+    if (anchoring.anchor)
+        tie_to_output(module, anchoring.anchor);
+    return anchoring.anchor != NULL;
+}

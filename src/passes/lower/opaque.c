@@ -1,0 +1,65 @@
+/* Keeping float arithmetic as it is written on a driver that rearranges even invariant code.
+ *
+ * Each result passes through a choice whose outcome no compiler knows, so that none ever sees two
+ * operations together. That costs an instruction for each, which anchoring (anchor.c) does not. */
+#include "link/link.h"
+#include "passes/lower/parts.h"
+
+static Expr *opaque(Module *module, Expr *value)
+{
+    return fk_link_call(module, "fk_opaque", &value, 1, value->at);
+}
+
+static bool is_float_arithmetic(const Expr *expr)
+{
+    return expr->type->base == BASE_FLOAT && !fk_is_matrix(expr->type) &&
+           (expr->kind == EXPR_BINARY || (expr->kind == EXPR_ASSIGN && expr->op != TOKEN_ASSIGN));
+}
+
+/* As in `x - x` and `x != x`. */
+static bool has_twin_operands(const Expr *expr)
+{
+    const Type *type = expr->kind == EXPR_BINARY ? expr->args[0]->type : TYPE_VOID;
+    return type->base == BASE_FLOAT && !fk_is_matrix(type) && expr->op != TOKEN_STAR &&
+           fk_are_alike(expr->args[0], expr->args[1]);
+}
+
+static Expr *hide_result(Expr *expr, void *module)
+{
+    if (has_twin_operands(expr))
+        expr->args[0] = opaque(module, expr->args[0]);
+    if (!is_float_arithmetic(expr))
+        return expr;
+    if (expr->kind == EXPR_BINARY)
+        return opaque(module, expr);
+    if (fk_has_effects(expr->args[0]))
+        return expr;
+    Expr *result = fk_binary(module, expr->op, fk_clone_expr(module, expr->args[0]), expr->args[1]);
+    return fk_assign(module, expr->args[0], opaque(module, result));
+}
+
+static void hide_results(Module *module, Stmt *first)
+{
+    FOR_EACH (Stmt, stmt, first) {
+        if (!fk_has_fixed_header(module, stmt)) {
+            hide_results(module, stmt->init);
+            if (stmt->expr)
+                stmt->expr = fk_rewrite_expr(stmt->expr, hide_result, module);
+            if (stmt->step)
+                stmt->step = fk_rewrite_expr(stmt->step, hide_result, module);
+        }
+        hide_results(module, stmt->body);
+        hide_results(module, stmt->otherwise);
+    }
+}
+
+bool fk_make_arithmetic_opaque(Module *module)
+{
+    bool has_changed = false;
+    FOR_EACH (Function, function, module->functions) {
+        if (function->is_checked)
+            hide_results(module, function->body);
+        has_changed |= function->is_checked;
+    }
+    return has_changed;
+}

@@ -1,0 +1,131 @@
+/* Keeping NaN in a product with zero.
+ *
+ * llvmpipe takes `0.0 * x` and `0.0 / x` for zero whatever x is, even in invariant code, if it
+ * knows the zero when it compiles. So it is not told: what may turn out to be such a zero has
+ * another added to it, which is known only at run time and changes no value. A variable's
+ * zero is hidden where it is assigned, which is seldom within the loops that multiply by it. */
+#include <math.h>
+
+#include "link/link.h"
+#include "passes/lower/parts.h"
+
+typedef struct Hiding {
+    Module *module; /* its stamp is on the variables that are part of a factor */
+    bool has_changed;
+} Hiding;
+
+/* Its address, in a Var's `note`, marks a variable of a loop's header, which is left as it is. */
+static const char counter_mark;
+
+/* Once the driver has inlined and unrolled. Any int may be a counter, or a constant argument. */
+static bool may_be_known(const Expr *expr)
+{
+    if (fk_value_of(expr))
+        return true;
+    if (expr->kind == EXPR_VAR)
+        return expr->var->note == &counter_mark ||
+               (expr->var->storage <= VAR_IN && fk_is_integer(expr->type));
+    if (expr->kind == EXPR_CALL)
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (!may_be_known(expr->args[i]))
+            return false;
+    return true;
+}
+
+static bool may_be_known_zero(const Expr *expr)
+{
+    if (expr->type->base != BASE_FLOAT)
+        return false;
+    const Scalar *value = fk_value_of(expr);
+    if (!value)
+        return may_be_known(expr);
+    bool has_zero = false;
+    for (int i = 0; i < expr->type->scalars; i++) {
+        /* It is not taken for zero, and a sum would lose its sign. */
+        if (value[i].f == 0 && signbit(value[i].f))
+            return false;
+        has_zero |= value[i].f == 0;
+    }
+    return has_zero;
+}
+
+static void hide(Hiding *hiding, Expr **value)
+{
+    if (!may_be_known_zero(*value))
+        return;
+    Expr *zero = fk_link_call(hiding->module, "fk_hidden_zero", NULL, 0, (*value)->at);
+    *value = fk_binary(hiding->module, TOKEN_PLUS, *value, zero);
+    hiding->has_changed = true;
+}
+
+static Expr *stamp_variable(Expr *expr, void *module)
+{
+    if (expr->kind == EXPR_VAR)
+        expr->var->stamp = ((const Module *)module)->stamp;
+    return expr;
+}
+
+static void hide_factor(Hiding *hiding, Expr *product, int argument)
+{
+    if (may_be_known(product->args[1 - argument]))
+        return;
+    fk_rewrite_expr(product->args[argument], stamp_variable, hiding->module);
+    if (!fk_writes_argument(product, argument))
+        hide(hiding, &product->args[argument]);
+}
+
+static Expr *hide_factors(Expr *expr, void *context)
+{
+    bool is_operator = expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN;
+    bool multiplies = (is_operator && expr->op == TOKEN_STAR) ||
+                      (expr->kind == EXPR_BUILTIN && expr->builtin == BUILTIN_DOT);
+    bool divides = is_operator && expr->op == TOKEN_SLASH;
+    if (expr->kind == EXPR_CALL && expr->function->is_checked) {
+        FOR_EACH_ARG (arg, expr)
+            if (fk_value_of(*arg))
+                hide(context, arg);
+    } else if ((multiplies || divides) && expr->type->base == BASE_FLOAT) {
+        hide_factor(context, expr, 0);
+        if (multiplies)
+            hide_factor(context, expr, 1);
+    }
+    return expr;
+}
+
+static void note_counters(Stmt *stmt, StmtList *out, void *context)
+{
+    (void)context;
+    FOR_EACH (const Stmt, start, stmt->init)
+        if (start->kind == STMT_DECLARE)
+            start->var->note = (void *)&counter_mark;
+    fk_append(out, stmt);
+}
+
+/* A global may be a factor in another function. */
+static void hide_assigned(Hiding *hiding, const Var *var, Expr **value)
+{
+    bool is_factor = var->stamp == hiding->module->stamp || var->storage == VAR_GLOBAL;
+    if (is_factor && !var->value && var->note != &counter_mark)
+        hide(hiding, value);
+}
+
+static void hide_in_statement(Stmt *stmt, StmtList *out, void *hiding)
+{
+    Expr *expr = stmt->expr;
+    if (stmt->kind == STMT_DECLARE && expr)
+        hide_assigned(hiding, stmt->var, &stmt->expr);
+    else if (stmt->kind == STMT_EXPR && expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN)
+        hide_assigned(hiding, fk_root_var(expr->args[0]), &expr->args[1]);
+    fk_append(out, stmt);
+}
+
+bool fk_lower_zeros(Module *module, Function *function)
+{
+    Hiding hiding = {.module = module};
+    module->stamp++;
+    function->body = fk_rewrite_stmts(function->body, note_counters, NULL);
+    fk_rewrite_exprs(function->body, hide_factors, &hiding);
+    function->body = fk_rewrite_stmts(function->body, hide_in_statement, &hiding);
+    return hiding.has_changed;
+}
