@@ -120,6 +120,7 @@ static ShaderTraits find_traits(Module *module)
                           .loop_iterations = linker->findings->loop_iterations,
                           .input_is_indexed = is_indexed,
                           .doubts = module->doubts,
+                          .has_costly_lanes = module->has_costly_lanes,
                           .report_words = module->report_words,
                           .words_per_draw = fk_words_per_draw(module),
                           .sites = sites,
@@ -269,11 +270,18 @@ fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *re
     purpose.is_unpacked = may_unpack && would_overrun_loops(desc, real);
     fk_error failure = {0};
     fk_shader *checker = generate(desc, purpose, &failure);
-    /* A quarter of the code may still be within a limit. */
-    if (failure.status == FK_ERROR_LIMIT && may_unpack && !purpose.is_unpacked &&
+    /* A quarter of the code compiles sooner, and may still be within a limit. */
+    bool is_too_large =
+        checker ? fk_shader_traits(checker)->has_costly_lanes : failure.status == FK_ERROR_LIMIT;
+    if (is_too_large && may_unpack && !purpose.is_unpacked &&
         !(purpose.watched.kinds & FAULT_BIT(FAULT_LOOP))) {
         purpose.is_unpacked = true;
-        return generate(desc, purpose, error);
+        failure = (fk_error){0};
+        fk_shader *unpacked = generate(desc, purpose, &failure);
+        if (unpacked || failure.status == FK_ERROR_MEMORY) {
+            fk_shader_destroy(checker);
+            checker = unpacked;
+        }
     }
     if (!checker && error)
         *error = failure;

@@ -14,6 +14,7 @@
 #include "passes/passes.h"
 
 static const double least_seconds = 0.1; /* that any program takes */
+static const double sharing_seconds = 0.35;
 static const double slow_seconds = 1.4;
 static const double most_seconds = 60;
 static const double most_gigabytes = 2.5;
@@ -30,14 +31,15 @@ static bool is_beyond_limits(Effort effort)
     return fewest_seconds(effort) > most_seconds || fk_compile_gigabytes(effort) > most_gigabytes;
 }
 
-/* Whether the lanes of a texel more than double the time. Those that share their fetches run much
- * faster together, so a short kernel may take longer than that. */
+/* Whether the lanes of a texel more than double the time. A kernel that mostly reads runs much
+ * faster where they share their fetches, which is worth a little more. */
 static bool are_lanes_too_costly(const Module *module, Effort effort)
 {
-    Effort element = fk_scale_effort(effort, 1.0 / module->lanes);
-    element.operations *= module->sharing_gain > 0 ? module->sharing_gain : 1;
-    double all = fk_compile_seconds(effort), one = fk_compile_seconds(element);
-    return all > 2 * one + least_seconds && (2 * one > least_seconds || all > slow_seconds);
+    double all = fk_compile_seconds(effort);
+    effort.operations = fmax(effort.operations + module->saved_operations, 0);
+    double one = fk_compile_seconds(fk_scale_effort(effort, 1.0 / module->lanes));
+    double allowance = module->mostly_reads ? sharing_seconds : least_seconds;
+    return all > 2 * one + allowance && (2 * one > least_seconds || all > slow_seconds);
 }
 
 static void try_one_value_a_texel(Module *module, Effort effort)
@@ -45,8 +47,9 @@ static void try_one_value_a_texel(Module *module, Effort effort)
     Linker *linker = module->linker;
     Findings findings = *linker->findings;
     findings.long_loops = true;
-    if (module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort)) &&
-        fk_changes_output(linker, findings)) {
+    module->has_costly_lanes =
+        module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort));
+    if (module->has_costly_lanes && fk_changes_output(linker, findings)) {
         *linker->findings = findings;
         fk_start_over(linker);
     }

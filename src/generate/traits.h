@@ -16,6 +16,7 @@ typedef struct ShaderTraits {
 
     Doubts doubts; /* of a real shader */
     /* Of a checker */
+    bool has_costly_lanes; /* It would compile much faster with one element a fragment. */
     int report_words, words_per_draw;
     const FaultText *sites;
     size_t site_count;

@@ -1,4 +1,5 @@
 /* What would be slow to compile is made cheaper, or else refused with its cause. */
+#include "generate/checker.h"
 #include "snippets.h"
 
 enum { ROWS = 6, COLUMNS = 8, COUNT = ROWS * COLUMNS };
@@ -203,6 +204,55 @@ TEST(many_zeroed_arrays_are_zeroed_by_loops)
            .targets = NOT_ON_ES100, .outputs = {{FLOATS(9, 28)}});
 }
 
+TEST(the_checker_of_a_long_stencil_takes_one_element_a_fragment)
+{
+    const char *taps = "";
+    for (int i = 0; i < 48; i++)
+        taps = test_format("%s + A(int(A()) + %d, (idx[1] + %d) %% 8)", taps, i / 8, i % 8);
+    Case test = {.source = test_format("float process(int idx[2]) { return 0.0%s; }", taps),
+                 .inputs = {{.shape = FK_SHAPE(ROWS, COLUMNS)}}};
+    fk_generate_desc desc = describe_case(&test, FK_TARGET_ES300);
+    fk_error error = {0};
+    fk_shader *real = fk_generate(&desc, &error);
+    ASSERT_OK(&error);
+    desc.output = (fk_spec){0};
+    desc.outputs = &real->outputs[0].spec;
+    desc.output_count = 1;
+    fk_shader *checker = fk_generate_checker(&desc, real, NULL, &error);
+    ASSERT_OK(&error);
+    assert_int_equal(real->outputs[0].spec.layout, FK_LAYOUT_PACKED4);
+    assert_int_equal(checker->outputs[0].spec.layout, FK_LAYOUT_UNPACKED);
+    fk_shader_destroy(checker);
+    fk_shader_destroy(real);
+
+    static const float ones_at_end[COUNT] = {[COUNT - 1] = 1};
+    test.inputs[0].floats = ones_at_end;
+    test.error = (Failure){FK_ERROR_CHECK, 1, "[5, 7]"};
+    expect_run(&test, HERE);
+}
+
+TEST(a_sort_in_selects_is_compiled_once)
+{
+    Case test = {
+        .source = "float process(int idx[2]) { float v[9];\n"
+                  "  for (int i = 0; i < 9; i++) v[i] = A_wrap(idx[0] + i / 3, idx[1] + i % 3);\n"
+                  "  for (int i = 1; i < 9; i++) { float key = v[i]; int j = i - 1;\n"
+                  "    while (j >= 0 && v[j] > key) { v[j + 1] = v[j]; j--; }\n"
+                  "    v[j + 1] = key; }\n"
+                  "  return v[4]; }"};
+    assert_int_equal(layout_on(FK_TARGET_ES300, test), FK_LAYOUT_PACKED4);
+    assert_int_equal(layout_on(FK_TARGET_ES100, test), FK_LAYOUT_UNPACKED);
+}
+
+TEST(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much)
+{
+    const char *loop = "for (int i = 0; i < 40; i++) x = sin(x) + A(idx[0], i);";
+    Case test = {.source = steps("", loop, 20), .inputs = {{.shape = FK_SHAPE(4, 40)}}};
+    const char *shader = generate_case(&test, FK_TARGET_ES300, HERE);
+    assert_in_range(count_pieces(shader, "i < 10;"), 1, 4);
+    assert_in_range(count_pieces(shader, "i < 40;"), 16, 19);
+}
+
 /* Line N defines f(N - 1), which calls the one before twice. */
 static const char *call_tree(const char *leaf, int depth)
 {
@@ -262,6 +312,9 @@ SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
       cmocka_unit_test(a_loop_that_cannot_stay_one_is_unrolled_or_refused),
       cmocka_unit_test(unrolling_that_saves_the_loop_budget_is_kept),
       cmocka_unit_test(many_zeroed_arrays_are_zeroed_by_loops),
+      cmocka_unit_test(the_checker_of_a_long_stencil_takes_one_element_a_fragment),
+      cmocka_unit_test(a_sort_in_selects_is_compiled_once),
+      cmocka_unit_test(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much),
       cmocka_unit_test(a_call_tree_is_refused_where_it_becomes_too_large),
       cmocka_unit_test(a_huge_array_is_refused_at_its_declaration),
       cmocka_unit_test(a_constant_table_costs_next_to_nothing))

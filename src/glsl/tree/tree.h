@@ -257,9 +257,13 @@ typedef struct Module {
 
     /* A compact shader has loops where it would else be spelled out: for @unroll, and for zeros. */
     bool is_compact, could_be_compact;
+    bool has_costly_lanes;  /* They make it much slower to compile than one element would be. */
     Location unrolled_at;   /* the @unroll that has added most */
     size_t unrolled_growth; /* the nodes that it has added */
-    double sharing_gain;    /* how much more there was to compile before sharing fetches; else 0 */
+
+    /* Set if fetches were shared. */
+    double saved_operations; /* of the driver's Effort; unrolling can make it negative */
+    bool mostly_reads;       /* before that, reading inputs was most of the work */
 
     VECTOR(SizeVariable) sizes; /* in the end, what `size_uniform` holds */
     Var *size_uniform;

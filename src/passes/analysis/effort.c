@@ -14,11 +14,11 @@ enum {
     LOOP = 50,
     FETCH = 9,
     DIVISION_BY_CONSTANT = 6, /* of ints */
-    DIVISION = 35,
-    /* Mesa unrolls a short loop only if that makes some 800 instructions, of which a sine is one.
-     */
-    MAX_DRIVER_UNROLLED = 2000
+    DIVISION = 35
 };
+
+/* Mesa unrolls a short loop only if that makes so many instructions. A sine or a select is one. */
+enum { MAX_DRIVER_UNROLLED = 1200 };
 
 enum { LARGE_ARRAY = 64 }; /* in scalars; a store to a smaller one counts for less */
 
@@ -28,18 +28,34 @@ static const double most_counted = 1e30; /* a call tree can outgrow a double */
 /* What is known of an array. It is its variable's `note`. */
 typedef struct Usage {
     const Var *var;
-    double stores;
+    double stores;       /* of scalars, once loops are unrolled */
+    double spelled;      /* likewise, in the text */
     bool is_chosen_from; /* by an index that stays unknown to the driver */
-    bool varies;         /* it is given something that is not a constant */
+    bool varies;         /* it is given anything but one constant for each item */
 } Usage;
+
+/* A short loop. It is the `note` of each int that is a constant once the loop is unrolled. */
+typedef struct Level {
+    const Stmt *loop;
+    int depth;
+    bool walks_array; /* Its counter takes every item of one, and Mesa unrolls it at any size. */
+} Level;
+
+/* A use of an array within loops, which it is not yet known whether the driver unrolls. */
+typedef struct Access {
+    Usage *usage;
+    const Level *level; /* the outermost that its index depends on, if any */
+    double stores;
+} Access;
 
 typedef VECTOR(Usage *) Usages;
 
 typedef struct Meter {
     Module *module;
-    unsigned used;    /* the stamp on arrays that have a Usage */
-    unsigned settled; /* the stamp on ints that are constants once short loops are unrolled */
+    unsigned used, settled; /* the stamps on the variables that have a Usage, and a Level */
+    int depth;              /* of loops */
     Usages locals, globals;
+    VECTOR(Access) accesses;
 } Meter;
 
 static void add(Effort *sum, const Effort *part, double times)
@@ -80,37 +96,57 @@ static Usage *usage_of(Meter *meter, Var *var)
     return var->note;
 }
 
-static bool is_settled(const Meter *meter, const Expr *expr)
+/* Whether it is a constant once short loops are unrolled, the outermost of which is `*level`. */
+static bool is_settled(const Meter *meter, const Expr *expr, Level **level)
 {
-    if (expr->kind == EXPR_VAR)
-        return expr->var->value || expr->var->stamp == meter->settled;
+    if (expr->kind == EXPR_VAR && expr->var->stamp == meter->settled) {
+        Level *own = expr->var->note;
+        *level = *level && (*level)->depth < own->depth ? *level : own;
+        return true;
+    }
     for (int i = 0; i < expr->count; i++) {
-        if (!is_settled(meter, expr->args[i]))
+        if (!is_settled(meter, expr->args[i], level))
             return false;
     }
-    return true;
+    return expr->kind != EXPR_VAR || expr->var->value;
 }
 
 static void note_index(Meter *meter, const Expr *expr)
 {
-    if (expr->args[0]->type->base != BASE_ARRAY || is_settled(meter, expr->args[1]))
+    const Type *type = expr->args[0]->type;
+    const Expr *index = expr->args[1];
+    if (type->base != BASE_ARRAY || index->kind == EXPR_CONSTANT)
         return;
+    Level *level = NULL;
+    bool is_known = is_settled(meter, index, &level);
     Usage *usage = usage_of(meter, fk_root_var(expr));
-    if (usage)
+    if (usage && !is_known) {
         usage->is_chosen_from = true;
+    } else if (usage && level) {
+        level->walks_array |= index->kind == EXPR_VAR && type->length == level->loop->trips.most;
+        PUSH(meter->module->job, meter->accesses, ((Access){usage, level, 0}));
+    }
 }
 
-/* `place` is NULL for an initialiser. */
+/* `place` is NULL for an initialiser, and `value` if it is not at hand. */
 static void note_store(Meter *meter, Var *var, const Expr *place, const Expr *value)
 {
     Usage *usage = usage_of(meter, var);
     if (!usage)
         return;
-    bool is_whole = !place || place->kind == EXPR_VAR;
-    bool has_constant_place = is_whole || place->kind != EXPR_INDEX || fk_value_of(place->args[1]);
-    usage->varies |= !value || !fk_value_of(value) || !has_constant_place ||
-                     (usage->stores >= var->type->scalars);
-    usage->stores += is_whole ? var->type->scalars : place->type->scalars;
+    bool has_constant_place = !place || place->kind != EXPR_INDEX || fk_value_of(place->args[1]);
+    int scalars = place ? place->type->scalars : var->type->scalars;
+    usage->spelled += scalars;
+    usage->varies |=
+        !value || !fk_value_of(value) || !has_constant_place || usage->spelled > var->type->scalars;
+    PUSH(meter->module->job, meter->accesses, ((Access){usage, NULL, scalars}));
+}
+
+static void count_stores(Meter *meter)
+{
+    for (size_t i = 0; i < meter->accesses.count; i++)
+        meter->accesses.items[i].usage->stores += meter->accesses.items[i].stores;
+    meter->accesses.count = 0;
 }
 
 /* One that is given constants, each item once, becomes a table of uniforms. */
@@ -214,8 +250,12 @@ static void add_call(Meter *meter, Effort *effort, const Expr *call)
     }
 }
 
-static void add_branch(Effort *effort)
+/* A condition on the counters of short loops is gone once they are unrolled. */
+static void add_branch(const Meter *meter, Effort *effort, const Expr *condition)
 {
+    Level *level = NULL;
+    if (condition && meter->depth > 0 && is_settled(meter, condition, &level) && level)
+        return;
     effort->operations += BRANCH;
     effort->branches++;
 }
@@ -240,7 +280,7 @@ static void add_expr(Meter *meter, Effort *effort, const Expr *expr)
     case EXPR_UNARY: effort->operations += expr->type->scalars; break;
     case EXPR_BINARY: effort->operations += operations_of_operator(expr); break;
     case EXPR_BUILTIN: add_builtin(effort, expr); break;
-    case EXPR_SELECT: add_branch(effort); break;
+    case EXPR_SELECT: add_branch(meter, effort, expr->args[0]); break;
     case EXPR_CALL: add_call(meter, effort, expr); break;
     case EXPR_INDEX: note_index(meter, expr); break;
     default: break;
@@ -260,21 +300,29 @@ static bool mentions_size(const Expr *expr)
     return fk_is_size(expr);
 }
 
-/* A size may yet become a uniform, and the driver then does not know the trips. */
+/* In ES 1.00 every loop has been given a constant bound. A size may yet become a uniform, and the
+ * driver then does not know the trips. */
 static bool is_short(const Meter *meter, const Stmt *loop)
 {
-    return fk_driver_unrolls(loop) &&
-           !(meter->module->uniform_sizes && loop->expr && mentions_size(loop->expr));
+    const Module *module = meter->module;
+    if (module->uniform_sizes && loop->expr && mentions_size(loop->expr))
+        return false;
+    return module->target->has_free_loops ? fk_driver_unrolls(loop)
+                                          : fk_is_bounded(loop) && loop->trips.most <= TINY_TRIPS;
 }
 
-static Effort effort_of_trip(Meter *meter, const Stmt *loop)
+static Effort effort_of_trip(Meter *meter, const Stmt *loop, Level *level)
 {
     FOR_EACH (const Stmt, init, loop->init) {
-        if (init->kind == STMT_DECLARE && !init->var->type->has_array && is_short(meter, loop))
+        if (init->kind == STMT_DECLARE && !init->var->type->has_array && is_short(meter, loop)) {
             init->var->stamp = meter->settled;
+            init->var->note = level;
+        }
     }
     Effort trip = {0};
+    meter->depth++;
     add_stmts(meter, &trip, loop->body);
+    meter->depth--;
     if (loop->expr)
         add_expr(meter, &trip, loop->expr);
     if (loop->step)
@@ -282,29 +330,46 @@ static Effort effort_of_trip(Meter *meter, const Stmt *loop)
     return trip;
 }
 
-static bool is_kept(const Meter *meter, const Stmt *loop, const Effort *trip)
+bool fk_is_small_to_driver(Effort trip, double trips)
 {
-    return !loop->runs_once && (!is_short(meter, loop) || trip->loops > 0 ||
-                                trip->operations * loop->trips.most > MAX_DRIVER_UNROLLED);
+    double instructions = trip.operations - trip.functions - (BRANCH - 1) * trip.branches;
+    return trip.loops == 0 && instructions * trips <= MAX_DRIVER_UNROLLED;
 }
 
-static void add_loop(Meter *meter, Effort *effort, const Stmt *loop)
+/* True if the driver keeps it. */
+static bool add_loop(Meter *meter, Effort *effort, const Stmt *loop)
 {
     add_stmts(meter, effort, loop->init);
-    Effort trip = effort_of_trip(meter, loop);
-    bool stays = is_kept(meter, loop, &trip);
-    add(effort, &trip, stays || loop->runs_once ? 1 : loop->trips.most);
-    effort->operations += stays ? LOOP : 0;
-    effort->loops += stays;
+    size_t first_access = meter->accesses.count;
+    Level *level = NEW(meter->module->job, Level);
+    *level = (Level){.loop = loop, .depth = meter->depth};
+    Effort trip = effort_of_trip(meter, loop, level);
+    bool is_worth_unrolling =
+        level->walks_array ? trip.loops == 0 : fk_is_small_to_driver(trip, loop->trips.most);
+    bool is_kept = !loop->runs_once && !(is_short(meter, loop) && is_worth_unrolling);
+    double copies = is_kept || loop->runs_once ? 1 : loop->trips.most;
+    for (size_t i = first_access; i < meter->accesses.count; i++) {
+        Access *access = &meter->accesses.items[i];
+        access->usage->is_chosen_from |= is_kept && access->level == level;
+        access->stores *= copies;
+    }
+    add(effort, &trip, copies);
+    effort->operations += is_kept ? LOOP : 0;
+    effort->loops += is_kept;
+    return is_kept;
 }
 
 static void add_declaration(Meter *meter, const Stmt *declaration)
 {
     Var *var = declaration->var;
-    if (var->type->has_array)
+    Level *level = NULL;
+    if (var->type->has_array) {
         note_store(meter, var, NULL, declaration->expr);
-    else if (var->type == TYPE_INT && !var->writes && is_settled(meter, declaration->expr))
+    } else if (meter->depth > 0 && var->type == TYPE_INT && !var->writes &&
+               is_settled(meter, declaration->expr, &level) && level) {
         var->stamp = meter->settled;
+        var->note = level;
+    }
 }
 
 static void add_stmts(Meter *meter, Effort *effort, const Stmt *first)
@@ -319,7 +384,7 @@ static void add_stmts(Meter *meter, Effort *effort, const Stmt *first)
         if (stmt->kind == STMT_DECLARE && stmt->expr)
             add_declaration(meter, stmt);
         if (stmt->kind == STMT_IF || stmt->kind == STMT_CASE)
-            add_branch(effort);
+            add_branch(meter, effort, stmt->expr);
         if (stmt->body)
             add_stmts(meter, effort, stmt->body);
         if (stmt->otherwise)
@@ -339,8 +404,9 @@ Effort fk_effort(Module *module)
     FOR_EACH (Function, function, module->functions) {
         Effort effort = {0};
         add_stmts(&meter, &effort, function->body);
+        count_stores(&meter);
         add_arrays(&effort, &meter.locals);
-        if (function->reads_input)
+        if (function->reads_input || (function->is_trusted && function->result == TYPE_INT))
             effort.reading = effort.operations;
         if (effort.operations > most_counted)
             effort = fk_scale_effort(effort, most_counted / effort.operations);
@@ -362,8 +428,7 @@ Effort fk_effort_of(Module *module, const Stmt *first)
 bool fk_driver_keeps(Module *module, const Stmt *loop)
 {
     Meter meter = make_meter(module);
-    Effort trip = effort_of_trip(&meter, loop);
-    return is_kept(&meter, loop, &trip);
+    return add_loop(&meter, &(Effort){0}, loop);
 }
 
 double fk_compile_seconds(Effort effort)

@@ -7,7 +7,7 @@
 /* What code comes to once a driver has expanded every call and unrolled its short loops. */
 typedef struct Effort {
     double operations; /* in units of one scalar addition */
-    double reading;    /* the part of `operations` that reads inputs at indices */
+    double reading;    /* the part of `operations` that reads inputs, or works out where */
     double functions;  /* the part that built-in functions take beyond one each */
     double branches;
     double loops; /* that remain */
@@ -25,6 +25,9 @@ Effort fk_effort_of(Module *module, const Stmt *first);
 
 /* Whether a driver is likely to leave it a loop. Likewise needs the callees' efforts. */
 bool fk_driver_keeps(Module *module, const Stmt *loop);
+
+/* Whether a driver would unroll a loop of so many trips, if it took them for few. */
+bool fk_is_small_to_driver(Effort trip, double trips);
 
 Effort fk_scale_effort(Effort effort, double factor);
 

@@ -151,13 +151,17 @@ static bool is_chosen(const Unroller *unroller, const Stmt *stmt)
     return false;
 }
 
-/* What so many copies of the body add to a driver's work, if it would not make them itself. */
+/* What so many copies of the body add to a driver's work, if it would not make them itself. Four
+ * of them may leave so few trips that it goes on to unroll those. */
 static double added_operations(Module *module, const Stmt *loop, int copies)
 {
     if (!fk_driver_keeps(module, loop))
         return 0;
     Effort body = fk_effort_of(module, loop->body);
-    return (body.operations - body.reading) * (copies - 1);
+    Effort work = {.operations = body.operations - body.reading, .functions = body.functions};
+    int trips = fk_plain_trips(loop);
+    bool is_finished = trips <= GROUP * TINY_TRIPS && fk_is_small_to_driver(work, trips);
+    return work.operations * ((is_finished ? trips : copies) - 1);
 }
 
 /* Takes the room for so many copies of the body in the place of one, if there is that much. */

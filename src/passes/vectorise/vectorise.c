@@ -95,7 +95,7 @@ bool fk_optimise(Module *module)
 
     if (module->limits.loop_iterations > 0)
         module->unshared_iterations = fk_loop_cost(module).bound;
-    double unshared_operations = fk_effort(module).operations;
+    Effort unshared = fk_effort(module);
     int reads = 0;
     bool is_jammed = jam(module);
     fk_rewrite_exprs(main->body, count_read, &reads);
@@ -109,7 +109,7 @@ bool fk_optimise(Module *module)
         main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
     fk_survey(module, main);
     fk_pass_fold(module, main);
-    module->sharing_gain =
-        unshared_operations / fmax(fk_effort_of(module, main->body).operations, 1);
+    module->saved_operations = unshared.operations - fk_effort_of(module, main->body).operations;
+    module->mostly_reads = 2 * unshared.reading > unshared.operations;
     return true;
 }
