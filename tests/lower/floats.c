@@ -71,6 +71,8 @@ TEST_AS_IN_C(sums_go_from_left_to_right, return a + b + 1.0F - a + b * 0.5F + 2.
 
 TEST_AS_IN_C(products_are_neither_factored_nor_merged, return a * b + a * 0.1F * 3.0F - b * a;)
 
+TEST_AS_IN_C(quotients_by_constants_are_not_products, return a * 41.0F / 41.0F + b / 3.0F;)
+
 TEST_AS_IN_C(differences_and_zero_products_keep_nan, return (a - a) + b * 0.0F;)
 
 TEST_AS_IN_C(zeros_that_the_driver_could_find_keep_nan,
@@ -241,6 +243,7 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(error_of_a_sum), cmocka_unit_test(error_of_a_product),
       cmocka_unit_test(sums_go_from_left_to_right),
       cmocka_unit_test(products_are_neither_factored_nor_merged),
+      cmocka_unit_test(quotients_by_constants_are_not_products),
       cmocka_unit_test(differences_and_zero_products_keep_nan),
       cmocka_unit_test(zeros_that_the_driver_could_find_keep_nan),
       cmocka_unit_test(arithmetic_that_only_decides_branches),

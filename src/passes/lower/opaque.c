@@ -24,8 +24,19 @@ static bool has_twin_operands(const Expr *expr)
            fk_are_alike(expr->args[0], expr->args[1]);
 }
 
+/* It would become a product with the rounded reciprocal, and 123.0 / 41.0 less than 3. */
+static bool divides_by_constant(const Expr *expr)
+{
+    bool divides = is_float_arithmetic(expr)
+                       ? expr->op == TOKEN_SLASH
+                       : expr->kind == EXPR_BUILTIN && expr->builtin == BUILTIN_MOD;
+    return divides && fk_value_of(expr->args[1]);
+}
+
 static Expr *hide_result(Expr *expr, void *module)
 {
+    if (divides_by_constant(expr))
+        expr->args[1] = opaque(module, expr->args[1]);
     if (has_twin_operands(expr))
         expr->args[0] = opaque(module, expr->args[0]);
     if (!is_float_arithmetic(expr))
