@@ -40,6 +40,12 @@ CHECK_READ(float)
 CHECK_READ(int)
 CHECK_READ(vec4)
 
+ivec2 fk_check_texel(int site, ivec2 at, ivec2 offset, ivec2 size) {
+    ivec2 inside = fk_safe_texel(at, offset, size);
+    if (inside != at) fk_fault(site, ivec4(at + offset, size), ivec4(0));
+    return inside;
+}
+
 // Other indices. The second value tells whether the first is unsigned.
 
 int fk_check_index(int site, int index, int count) {

@@ -81,6 +81,12 @@ VECTORS_1(vec, fk_safe_asin, vec)
 VECTORS_1(vec, fk_safe_acos, vec)
 VECTORS_2(vec, fk_safe_atan)
 
+// For texelFetch, which adds the offset itself.
+
+ivec2 fk_safe_texel(ivec2 at, ivec2 offset, ivec2 size) {
+    return clamp(at, -offset, size - 1 - offset);
+}
+
 // Loops with no known bound share a budget of iterations, which each element is given anew.
 
 int fk_budget = 0;

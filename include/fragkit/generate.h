@@ -188,6 +188,8 @@ typedef struct fk_shader {
     const char *size_uniform; /* An array of ivec4 to set to `sizes`; NULL if there is no need. */
     const int32_t *sizes;
     size_t size_count; /* Four for each ivec4. */
+    /* A fault could not be ruled out. A runtime of your own finds it with fk_shader_check. */
+    bool may_fault;
 } fk_shader;
 
 /* The result refers neither to the desc nor to the registry. */

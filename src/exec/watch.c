@@ -23,6 +23,7 @@ struct Watch {
     Texture words[MAX_WORDS];
     int word_count;      /* of those that exist; the watch is listed if there are any */
     uint64_t written_at; /* when a report may first have been written; 0 if surely none has */
+    bool is_pending;     /* It has drawn since the reports were last looked at. */
     bool is_orphan;
 };
 
@@ -121,7 +122,25 @@ static Watch *earliest_written(const Watches *watches)
     return earliest;
 }
 
-/* Textures stay only where they are clean, and the next run is likely to need them. */
+/* Textures stay only where the next run is likely to need them. */
+static void sweep(fk_device *device)
+{
+    Watches *watches = &device->watches;
+    for (Watch **link = &watches->first, *watch; (watch = *link);) {
+        bool is_done = watch->is_orphan || (watch->is_looked_at && !watch->doubts.causes);
+        if (is_done && !watch->is_pending)
+            drop_words(device, watch);
+        if (watch->word_count) {
+            link = &watch->next;
+            continue;
+        }
+        *link = watch->next;
+        watches->orphans -= watch->is_orphan;
+        if (watch->is_orphan)
+            free_watch(device, watch);
+    }
+}
+
 static void settle(fk_device *device)
 {
     Watches *watches = &device->watches;
@@ -133,17 +152,17 @@ static void settle(fk_device *device)
             drop_words(device, watch);
         }
     }
-    for (Watch **link = &watches->first, *watch; (watch = *link);) {
-        if (watch->is_orphan || (watch->is_looked_at && !watch->doubts.causes))
-            drop_words(device, watch);
-        if (watch->word_count)
-            link = &watch->next;
-        else
-            *link = watch->next;
-        if (watch->is_orphan)
-            free_watch(device, watch);
+    for (Watch *watch = watches->first; watch; watch = watch->next)
+        watch->is_pending = false;
+    sweep(device);
+}
+
+void fk_watches_sweep(fk_device *device)
+{
+    if (device->watches.orphans && fk_device_enter(device, NULL)) {
+        sweep(device);
+        fk_device_leave(device);
     }
-    watches->orphans = 0;
 }
 
 bool fk_confirm_runs(fk_device *device, fk_error *error)
@@ -268,6 +287,7 @@ static bool look_now(fk_device *device, Watch *watch, Texture *const *inputs, fk
 static bool look_later(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error)
 {
     int words = watch->word_count, room = fk_shader_traits(watch->checker.shader)->words_per_draw;
+    watch->is_pending = true;
     for (int first = 0; first < words; first += room)
         if (!draw_words(device, watch, first / room, &watch->words[first],
                         words - first < room ? words - first : room, inputs, error))

@@ -33,6 +33,9 @@ bool fk_watch_create(fk_device *device, const Watched *watched, Watch **watch, f
 /* Accepts NULL, and makes no GL call. A fault of an earlier run is still reported. */
 void fk_watch_release(fk_device *device, Watch *watch);
 
+/* Frees what released watches no longer need. It enters the device. */
+void fk_watches_sweep(fk_device *device);
+
 /* As fk_pass_warm_up; it accepts NULL. */
 bool fk_watch_warm_up(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error);
 

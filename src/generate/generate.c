@@ -98,7 +98,8 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .discards = linker->discards || (module->reports && !module->check),
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
-                       .size_count = size_count};
+                       .size_count = size_count,
+                       .may_fault = !module->reports && module->doubts.kinds};
 }
 
 static ShaderTraits find_traits(Module *module)

@@ -248,6 +248,7 @@ static void add_drawing(Json *json, const fk_shader *shader)
     add_ints(json, "values", shader->sizes, (int)shader->size_count);
     end(json, '}');
     add_bool(json, "discards", shader->discards);
+    add_bool(json, "may_fault", shader->may_fault);
 }
 
 static void add_shader(Json *json, const fk_shader *shader)

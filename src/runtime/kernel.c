@@ -110,6 +110,7 @@ void fk_kernel_destroy(fk_kernel *kernel)
     if (!kernel)
         return;
     fk_variants_free(kernel);
+    fk_watches_sweep(kernel->device);
     fk_parameters_free(kernel->device, &kernel->parameters);
     fk_arena_free(&kernel->arena);
     fk_device_release(kernel->device, kernel);

@@ -2,7 +2,9 @@
 
 static bool make_kernel_for(Scene *scene, fk_error *error)
 {
-    fk_kernel_desc desc = {"uniform float k; float process() { return k * A(); }",
+    /* The division is by 1, but only a checker can tell. */
+    fk_kernel_desc desc = {"uniform float k;"
+                           "float process() { return k * A() * float(1 / int(A() > -k)); }",
                            .inputs = FK_NAMES("A")};
     return (scene->kernel = fk_kernel_create(scene->device, &desc, error));
 }
@@ -37,7 +39,9 @@ static bool add_weights(Scene *scene, fk_error *error)
 
 static bool negate(Scene *scene, fk_error *error)
 {
-    fk_op_desc desc = {"Neg", .inputs = FK_VALUES(scene->weights)};
+    /* An operator that the host does not compute, so that the constant takes a draw. */
+    fk_op_desc desc = {"LeakyRelu", .inputs = FK_VALUES(scene->weights),
+                       .attributes = &(fk_attribute){"alpha", FK_FLOATS(-1)}, .attribute_count = 1};
     return (scene->negated = fk_graph_op(scene->graph, &desc, error));
 }
 

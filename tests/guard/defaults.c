@@ -104,6 +104,32 @@ TEST(reads_in_libraries_accessors_and_texel_kernels_count)
            .shape = FK_SHAPE(2), FAULT(2, "A(2) is outside [2], computing output [1]"));
 }
 
+TEST(a_fetch_outside_the_texture_is_an_error_or_with_safe_clamped)
+{
+    static const char *const fetches[] = {"texelFetch(A, ivec2(at, 0), 0)", "fetch(A, at)",
+                                          "texelFetchOffset(A, ivec2(at - 2, 1), 0, ivec2(2, -1))"};
+    for (size_t i = 0; i < COUNT_OF(fetches); i++) {
+        Case test = {
+            .source = test_format(
+                "vec4 fetch(sampler2D s, int x) { return texelFetch(s, ivec2(x, 0), 0); }\n"
+                "vec4 process(int idx[2]) { int at = int(A(idx) * 5.0 + 0.5); return %s; }",
+                fetches[i]),
+            .inputs = {{FLOATS(0.4f, 0, 0.2f), .shape = FK_SHAPE(1, 3)}},
+            .storage = FK_STORAGE_UNORM8,
+            .absolute = 1e-6,
+            .outputs = {{FLOATS(0.2f, 0.4f, 0)}}};
+        expect_run(&test, HERE);
+        test.inputs[0] = (Data){FLOATS(0.4f, 0, 0.8f), .shape = FK_SHAPE(1, 3)};
+        test.error = (Failure){FK_ERROR_CHECK, 0,
+                               "texel (4, 0) is outside a texture of 3x1, computing output [0, 2]"};
+        expect_run(&test, HERE);
+        test.safe = true;
+        test.error = (Failure){0};
+        test.outputs[0] = (Data){FLOATS(0.8f, 0.4f, 0.8f)};
+        expect_run(&test, HERE);
+    }
+}
+
 TEST(only_what_comes_before_a_discard_counts)
 {
     static const char source[] = "void main() { int idx[1]; toVec(TexCoords, idx);\n"
@@ -300,6 +326,7 @@ SUITE(cmocka_unit_test(matrices_that_do_not_match_are_refused),
       cmocka_unit_test(every_index_of_the_highest_rank_is_reported),
       cmocka_unit_test(a_float_that_is_no_number_makes_no_index),
       cmocka_unit_test(reads_in_libraries_accessors_and_texel_kernels_count),
+      cmocka_unit_test(a_fetch_outside_the_texture_is_an_error_or_with_safe_clamped),
       cmocka_unit_test(only_what_comes_before_a_discard_counts),
       cmocka_unit_test(the_references_routines_are_left_as_they_are),
       cmocka_unit_test(an_empty_tensor_has_no_element_to_read),

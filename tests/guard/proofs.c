@@ -26,6 +26,7 @@ static void expect_doubts(const char *body, int expected)
     fk_shader *shader = fk_generate(&desc, &error);
     ASSERT_OK(&error);
     Doubts doubts = fk_shader_traits(shader)->doubts;
+    assert_int_equal(shader->may_fault, expected != PROVED);
     fk_shader_destroy(shader);
     int found = doubts.kinds ? (int)doubts.causes : PROVED;
     if (found != expected)

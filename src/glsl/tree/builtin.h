@@ -92,6 +92,11 @@ static inline bool fk_builtin_takes_sampler(Builtin builtin)
     return builtin >= BUILTIN_TEXTURE;
 }
 
+static inline bool fk_builtin_is_fetch(Builtin builtin)
+{
+    return builtin == BUILTIN_TEXEL_FETCH || builtin == BUILTIN_TEXEL_FETCH_OFFSET;
+}
+
 static inline bool fk_builtin_is_derivative(Builtin builtin)
 {
     return builtin >= BUILTIN_DFDX && builtin <= BUILTIN_FWIDTH;

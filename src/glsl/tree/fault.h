@@ -4,6 +4,7 @@
 
 typedef enum FaultKind {
     FAULT_TENSOR_INDEX,
+    FAULT_TEXEL,       /* of texelFetch */
     FAULT_ARRAY_INDEX, /* is clamped, and a fault only under `check` */
     FAULT_AXIS,        /* gives a size of 0, and likewise */
     FAULT_DIVISION,

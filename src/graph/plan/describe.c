@@ -69,6 +69,7 @@ static void put_step(Description *description, const Step *step, int number)
         fk_put(text, step->members[i].node->blocks ? ", tuned" : "");
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
+    fk_put(text, shader->may_fault ? ", with a checker" : "");
     if (description->desc.timed)
         put_time(text, step->seconds);
     fk_put_char(text, '\n');

@@ -31,6 +31,7 @@ void fk_plan_destroy(Plan *plan)
     }
     drop_steps(device, &plan->setup);
     drop_steps(device, &plan->steps);
+    fk_watches_sweep(device);
     for (size_t i = 0; i < plan->tasks.count; i++)
         plan->tasks.items[i]->node->task = NULL;
     for (size_t i = 0; i < plan->buffers.count; i++)

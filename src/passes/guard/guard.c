@@ -158,6 +158,27 @@ static Expr *guard_call(Guard *guard, Expr *call)
                       site_number(guard, call, FAULT_TENSOR_INDEX), call);
 }
 
+static Expr *guard_fetch(Guard *guard, Expr *fetch)
+{
+    Module *module = guard->module;
+    bool is_checked = is_reported(guard, fetch, FAULT_TEXEL);
+    if (!is_checked && !module->safe)
+        return fetch;
+    Location at = fetch->at;
+    const Type *pair = fetch->args[1]->type;
+    int place = fk_builtin_offset_argument(fetch->builtin);
+    Expr *offset =
+        place < 0 ? fk_zero(module, pair, at) : fk_clone_expr(module, fetch->args[place]);
+    Expr *asked[] = {fk_clone_expr(module, fetch->args[0]), fk_int(module, 0, at)};
+    Expr *size = fk_expr_new(module, EXPR_BUILTIN, pair, at, asked, 2);
+    size->builtin = BUILTIN_TEXTURE_SIZE;
+    fetch->args[1] =
+        is_checked ? GUARD_CALL(guard, "fk_check_texel", at, site_number(guard, fetch, FAULT_TEXEL),
+                                fetch->args[1], offset, size)
+                   : GUARD_CALL(guard, "fk_safe_texel", at, fetch->args[1], offset, size);
+    return fetch;
+}
+
 static Expr *guard_conversions(Guard *guard, Expr *constructor)
 {
     if (!fk_is_integer(constructor->type))
@@ -205,7 +226,10 @@ static Expr *guard_node(Expr *expr, void *context)
     case EXPR_INDEX: return guard_index(guard, expr);
     case EXPR_CALL: return guard_call(guard, expr);
     case EXPR_CONSTRUCT: return safe ? guard_conversions(guard, expr) : expr;
-    case EXPR_BUILTIN: return safe && has_partial_domain(expr) ? guard_domain(guard, expr) : expr;
+    case EXPR_BUILTIN:
+        if (fk_builtin_is_fetch(expr->builtin))
+            return guard_fetch(guard, expr);
+        return safe && has_partial_domain(expr) ? guard_domain(guard, expr) : expr;
     default: return expr;
     }
 }

@@ -7,14 +7,9 @@
 
 enum { SAMPLER_ARGUMENT, POSITION_ARGUMENT };
 
-static bool is_fetch(Builtin builtin)
-{
-    return builtin == BUILTIN_TEXEL_FETCH || builtin == BUILTIN_TEXEL_FETCH_OFFSET;
-}
-
 bool fk_needs_texture_size(Builtin builtin)
 {
-    return builtin == BUILTIN_TEXTURE_SIZE || is_fetch(builtin) ||
+    return builtin == BUILTIN_TEXTURE_SIZE || fk_builtin_is_fetch(builtin) ||
            fk_builtin_offset_argument(builtin) >= 0;
 }
 
@@ -57,7 +52,7 @@ static Expr *point_of(Module *module, const Expr *lookup)
     if (!fk_needs_texture_size(lookup->builtin))
         return position;
 
-    if (!is_fetch(lookup->builtin))
+    if (!fk_builtin_is_fetch(lookup->builtin))
         position = call_with_size(module, "fk_texel_at", position, lookup);
     int offset = fk_builtin_offset_argument(lookup->builtin);
     if (offset >= 0)

@@ -330,6 +330,29 @@ static void run_constructor(Prover *prover, Expr *expr, Known *value)
         fill(value, type, *value);
 }
 
+/* Which one a function's parameter stands for is not kept track of. */
+static Known size_of_texture(const Var *sampler, int axis)
+{
+    if (!sampler || !sampler->input)
+        return fk_known_within(1, INT32_MAX);
+    double size = axis ? sampler->input->spec.height : sampler->input->spec.width;
+    return fk_known_within(size, size);
+}
+
+static void judge_fetch(Prover *prover, Expr *fetch, const Known *position)
+{
+    const Var *sampler = fk_root_var(fetch->args[0]);
+    int offset = fk_builtin_offset_argument(fetch->builtin);
+    Known operands[4];
+    for (int i = 0; i < 2; i++) {
+        double shift = offset < 0 ? 0 : fk_value_of(fetch->args[offset])[i].i;
+        operands[i] =
+            fk_known_binary(TOKEN_PLUS, BASE_INT, position[i], fk_known_within(shift, shift));
+        operands[i + 2] = size_of_texture(sampler, i);
+    }
+    fk_judge(prover, fetch, operands, 4);
+}
+
 static void run_builtin(Prover *prover, Expr *expr, Known *value)
 {
     enum { MOST_ARGS = 3 };
@@ -347,6 +370,13 @@ static void run_builtin(Prover *prover, Expr *expr, Known *value)
         }
         causes |= any_of(known, arg->type).causes;
     }
+
+    if (fk_builtin_is_fetch(expr->builtin))
+        judge_fetch(prover, expr, args[1]);
+    for (int i = 0; expr->builtin == BUILTIN_TEXTURE_SIZE && i < 2; i++)
+        value[i] = size_of_texture(fk_root_var(expr->args[0]), i);
+    if (expr->builtin == BUILTIN_TEXTURE_SIZE)
+        return;
 
     const Type *first = expr->args[0]->type;
     if (expr->builtin == BUILTIN_ANY || expr->builtin == BUILTIN_ALL) {

@@ -9,6 +9,7 @@ int fk_fault_value_count(const FaultSite *site)
 {
     switch (site->kind) {
     case FAULT_TENSOR_INDEX: return site->input->spec.shape.rank;
+    case FAULT_TEXEL: return 4;          /* where, and the size of the texture */
     case FAULT_ARRAY_INDEX: return 2;    /* the index, and whether it is unsigned */
     case FAULT_OPERATOR_INDEX: return 3; /* the index, the least and the most */
     case FAULT_AXIS:
@@ -66,6 +67,10 @@ static void put_fault(const FaultText *text, const int32_t *values, fk_error *er
         for (int axis = 0; axis < text->value_count; axis++)
             fk_error_append(error, "%s%d", axis ? ", " : "", (int)values[axis]);
         fk_error_append(error, ") is outside %s", text->bounds);
+        break;
+    case FAULT_TEXEL:
+        fk_error_append(error, "texel (%d, %d) is outside a texture of %dx%d", (int)values[0],
+                        (int)values[1], (int)values[2], (int)values[3]);
         break;
     case FAULT_ARRAY_INDEX:
         fk_error_append(error, "index %lld is outside %s",

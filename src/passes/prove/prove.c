@@ -300,7 +300,7 @@ static unsigned kinds_to_look_for(const Module *module)
         return kinds;
     kinds |= module->writes_halves ? FAULT_BIT(FAULT_HALF) : 0;
     if (!module->safe)
-        kinds |= FAULT_BIT(FAULT_TENSOR_INDEX) | FAULT_BIT(FAULT_DIVISION);
+        kinds |= FAULT_BIT(FAULT_TENSOR_INDEX) | FAULT_BIT(FAULT_TEXEL) | FAULT_BIT(FAULT_DIVISION);
     return kinds;
 }
 

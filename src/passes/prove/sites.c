@@ -66,6 +66,7 @@ static bool is_users_site(const Expr *expr, FaultKind *kind)
         *kind = FAULT_DIVISION;
         return (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT) &&
                fk_is_integer(expr->type) && !is_nonzero_for_sure(expr->args[1]);
+    case EXPR_BUILTIN: *kind = FAULT_TEXEL; return fk_builtin_is_fetch(expr->builtin);
     case EXPR_CALL:
         *kind = expr->function->sizes ? FAULT_AXIS : FAULT_TENSOR_INDEX;
         return expr->function->sizes || is_checked_read(expr->function);
@@ -131,6 +132,10 @@ static Verdict verdict_on(const Expr *expr, FaultKind kind, const Known *operand
     switch (kind) {
     case FAULT_TENSOR_INDEX:
         return unless_below(value, expr->function->reads_input->spec.shape.dims[index]);
+    case FAULT_TEXEL:
+        if (index >= 2)
+            return (Verdict){0};
+        return unless_within(value, fk_point(0), fk_sum(operands[index + 2].range, fk_point(-1)));
     case FAULT_ARRAY_INDEX: return unless_below(value, fk_index_count(expr->args[0]->type));
     case FAULT_AXIS: {
         int rank = expr->function->sizes->rank;
