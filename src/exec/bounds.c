@@ -59,7 +59,7 @@ static bool is_proved(const Bounds *bounds, size_t index)
 }
 
 /* Stretches the box over the values, and by `reach` times its width beyond them. */
-static bool try_to_grow(Bounds *bounds, const fk_generate_desc *desc, double reach)
+static bool try_to_grow(Bounds *bounds, const fk_generate_desc *desc, double reach, fk_error *error)
 {
     for (size_t i = 0; i < bounds->count; i++) {
         Range old = bounds->proved[i], box = fk_hull(old, bounds->values[i]);
@@ -70,7 +70,7 @@ static bool try_to_grow(Bounds *bounds, const fk_generate_desc *desc, double rea
                       box.high + (box.high > old.high ? margin : 0)};
         bounds->trial[i] = fk_is_finite(box) ? box : (Range){-INFINITY, INFINITY};
     }
-    if (!fk_is_faultless_within(desc, bounds->trial))
+    if (!fk_is_faultless_within(desc, bounds->trial, error))
         return false;
     memcpy(bounds->proved, bounds->trial, bounds->count * sizeof *bounds->proved);
     return true;
@@ -78,11 +78,11 @@ static bool try_to_grow(Bounds *bounds, const fk_generate_desc *desc, double rea
 
 /* A value that does not matter is let go of for good, and one that does is likely to move on the
  * way that it came. */
-static bool grow(Bounds *bounds, const fk_generate_desc *desc)
+static bool grow(Bounds *bounds, const fk_generate_desc *desc, fk_error *error)
 {
     static const double reaches[] = {INFINITY, 1, 1.0 / SHRINKAGE, 1.0 / SHRINKAGE / SHRINKAGE, 0};
     for (size_t i = 0; i < COUNT_OF(reaches); i++)
-        if (try_to_grow(bounds, desc, reaches[i]))
+        if (try_to_grow(bounds, desc, reaches[i], error))
             return true;
     return false;
 }
@@ -94,7 +94,7 @@ static void back_off(Bounds *bounds)
 }
 
 bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const ParameterShare *shares,
-                    size_t share_count)
+                    size_t share_count, fk_error *error)
 {
     take_values(bounds, shares, share_count);
     bool is_inside = bounds->has_proof;
@@ -106,11 +106,11 @@ bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const Paramete
         bounds->misses_to_skip--;
         return false;
     }
-    if (!fk_is_faultless_within(desc, bounds->values)) {
+    if (!fk_is_faultless_within(desc, bounds->values, error)) {
         back_off(bounds);
         return false;
     }
-    if (bounds->has_proof && grow(bounds, desc))
+    if (bounds->has_proof && grow(bounds, desc, error))
         return true;
     if (bounds->has_proof)
         back_off(bounds);

@@ -18,8 +18,9 @@ typedef struct Bounds {
 bool fk_bounds_create(fk_device *device, Bounds *bounds, const fk_shader *shader, fk_error *error);
 void fk_bounds_free(fk_device *device, Bounds *bounds);
 
-/* Whether the shader of `desc` is sure to have no fault with the parameters as they are now. */
+/* Whether the shader of `desc` is sure to have no fault with the parameters as they are now.
+ * Only a lack of memory sets the error. */
 bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const ParameterShare *shares,
-                    size_t share_count);
+                    size_t share_count, fk_error *error);
 
 #endif

@@ -220,22 +220,22 @@ static bool get_ready(fk_device *device, Watch *watch, fk_error *error)
     return true;
 }
 
-static void note_parameters(fk_device *device, Watch *watch)
+static bool note_parameters(fk_device *device, Watch *watch, fk_error *error)
 {
     const Watched *watched = &watch->watched;
     uint64_t version = 0;
     for (size_t i = 0; i < watched->share_count; i++)
         version += watched->shares[i].values->version;
     if (watch->has_version && version == watch->version)
-        return;
-    watch->has_version = true;
-    watch->version = version;
+        return true;
     watch->checker.stamp = ++device->last_stamp;
-    if (!(watch->doubts.causes & FROM_PARAMETERS))
-        return;
-    watch->is_looked_at = false;
-    watch->is_ruled_out =
-        fk_bounds_hold(&watch->bounds, watched->desc, watched->shares, watched->share_count);
+    if (watch->doubts.causes & FROM_PARAMETERS) {
+        watch->is_looked_at = false;
+        watch->is_ruled_out = fk_bounds_hold(&watch->bounds, watched->desc, watched->shares,
+                                             watched->share_count, error);
+    }
+    watch->version = version;
+    return watch->has_version = !fk_has_failed(error);
 }
 
 bool fk_watch_create(fk_device *device, const Watched *watched, Watch **created, fk_error *error)
@@ -251,8 +251,8 @@ bool fk_watch_create(fk_device *device, const Watched *watched, Watch **created,
     if ((doubts.causes & FROM_PARAMETERS) &&
         !fk_bounds_create(device, &watch->bounds, watched->shader, error))
         return false;
-    note_parameters(device, watch);
-    return watch->is_ruled_out || get_ready(device, watch, error);
+    return note_parameters(device, watch, error) &&
+           (watch->is_ruled_out || get_ready(device, watch, error));
 }
 
 void fk_watch_release(fk_device *device, Watch *watch)
@@ -300,7 +300,8 @@ bool fk_watch_run(fk_device *device, Watch *watch, Texture *const *inputs, fk_er
 {
     if (!watch)
         return true;
-    note_parameters(device, watch);
+    if (!note_parameters(device, watch, error))
+        return false;
     if (watch->is_ruled_out || watch->is_looked_at)
         return true;
     if (device->watches.orphans > MAX_ORPHANS)

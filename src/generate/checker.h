@@ -19,8 +19,8 @@ fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *re
                                const char *const *labels, fk_error *error);
 
 /* Whether no run can fault while each scalar of the parameters, in the order of the reflection,
- * stays within its bounds. */
-bool fk_is_faultless_within(const fk_generate_desc *desc, const Range *bounds);
+ * stays within its bounds. Only a lack of memory sets the error. */
+bool fk_is_faultless_within(const fk_generate_desc *desc, const Range *bounds, fk_error *error);
 
 /* Returns the RGBA8 pixels that hold one word of each fragment's report. */
 typedef const uint8_t *ReadWord(int number, void *user, fk_error *error);

@@ -294,11 +294,14 @@ static void note_if_faultless(Module *module, void *is_faultless)
     *(bool *)is_faultless = !module->doubts.kinds;
 }
 
-bool fk_is_faultless_within(const fk_generate_desc *desc, const Range *bounds)
+bool fk_is_faultless_within(const fk_generate_desc *desc, const Range *bounds, fk_error *error)
 {
     bool is_faultless = false;
+    fk_error failure = {0};
     fk_generation_inspect(desc, (Purpose){.bounds = bounds}, note_if_faultless, &is_faultless,
-                          NULL);
+                          &failure);
+    if (failure.status == FK_ERROR_MEMORY)
+        fk_error_set(error, failure.status, "%s", failure.message);
     return is_faultless;
 }
 
