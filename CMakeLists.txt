@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(fragkit VERSION 0.1.0 DESCRIPTION "GPU compute in fragment shaders" LANGUAGES C)
+project(fragkit VERSION 0.2.0 DESCRIPTION "GPU compute in fragment shaders" LANGUAGES C)
 
 include(CMakeDependentOption)
 

@@ -28,7 +28,7 @@
 extern "C" {
 #endif
 
-#define FK_VERSION "0.1.0"
+#define FK_VERSION "0.2.0"
 
 typedef enum fk_status {
     FK_OK,
@@ -42,7 +42,7 @@ typedef enum fk_status {
     FK_ERROR_PARAMETER,     /* A parameter is unset, unknown or of another type. */
     FK_ERROR_UNSUPPORTED,   /* The target, layout, storage or device lacks something. */
     FK_ERROR_LIMIT,         /* A limit of fragkit or of the device is exceeded. */
-    FK_ERROR_CHECK,         /* A checked run found a fault in the kernel. */
+    FK_ERROR_CHECK,         /* A run has a fault, such as a read out of range. */
     FK_ERROR_COMPILE,       /* The driver rejected the shader. */
     FK_ERROR_DEVICE,        /* There is no driver or no context, or GL failed. */
     FK_ERROR_DEVICE_MEMORY, /* GL ran out of memory. */

@@ -76,7 +76,7 @@ typedef struct fk_op_desc {
     fk_values inputs;
     const fk_attribute *attributes;
     size_t attribute_count;
-    const char *name;       /* For messages and the plan. */
+    const char *name; /* For messages and the plan. */
 } fk_op_desc;
 
 /* Adds an operator, and returns its first output or the first `count`. What depends only on
@@ -124,7 +124,8 @@ FK_API fk_tensor *fk_graph_tensor(fk_graph *graph, fk_value *value, fk_error *er
  */
 FK_API bool fk_graph_bind(fk_graph *graph, fk_value *value, fk_tensor *tensor, fk_error *error);
 
-/* Only draws: nothing is compiled, allocated or read back. */
+/* Only draws: nothing is compiled, allocated or read back, unless a new value of a parameter leaves
+ * a fault to be ruled out. A fault fails the next read or finish. */
 FK_API bool fk_graph_run(fk_graph *graph, fk_error *error);
 
 /* Looking inside ----------------------------------------------------------------------------- */

@@ -68,7 +68,8 @@ FK_API void fk_device_destroy(fk_device *device);
 FK_API bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error);
 FK_API fk_device_stats fk_device_get_stats(const fk_device *device);
 
-/* Waits until every run so far is complete. Like a read, it fails if the driver dropped one. */
+/* Waits until every run so far is complete. Like a read, it fails if the driver dropped one, or
+ * with FK_ERROR_CHECK if one had a fault since the last read or finish. */
 FK_API bool fk_device_finish(fk_device *device, fk_error *error);
 
 /* Tensors ------------------------------------------------------------------------------------ */
@@ -169,7 +170,8 @@ FK_API bool fk_kernel_run_many(fk_kernel *kernel, const fk_run_desc *desc, fk_te
                                size_t count, fk_error *error);
 
 /* Runs a kernel into `desc->outputs`. Once it has run on tensors like these, nothing is
- * allocated, compiled or read back. An output that is also an input is an error. */
+ * allocated, compiled or read back, unless a new value of a parameter leaves a fault to be ruled
+ * out. An output that is also an input is an error. */
 FK_API bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error);
 
 #ifdef __cplusplus
