@@ -1,4 +1,6 @@
 /* Float arithmetic and float loop counters give what C gives, bit for bit. */
+#include <string.h>
+
 #include "lowered.h"
 
 /* Each is paired with each. */
@@ -229,6 +231,19 @@ TEST(an_invariant_output_is_valid_on_every_target)
     expect_valid(&test, HERE);
 }
 
+TEST(mesa_needs_no_more_than_an_invariant_output)
+{
+    FOR_EACH_TARGET (target) {
+        fk_device_info info;
+        fk_error error = {0};
+        fk_device_get_info(test_device(target), &info, &error);
+        ASSERT_OK(&error);
+        if (!strstr(info.version, "Mesa"))
+            skip_test("the driver is not Mesa");
+        assert_false(info.limits.rearranges_floats);
+    }
+}
+
 TEST(unchecked_arithmetic_is_left_to_the_driver)
 {
     FOR_EACH_TARGET (target) {
@@ -257,4 +272,5 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(arithmetic_is_kept_through_calls_and_vectors),
       cmocka_unit_test(arithmetic_is_kept_for_every_kind_of_output),
       cmocka_unit_test(an_invariant_output_is_valid_on_every_target),
+      cmocka_unit_test(mesa_needs_no_more_than_an_invariant_output),
       cmocka_unit_test(unchecked_arithmetic_is_left_to_the_driver))

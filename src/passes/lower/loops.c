@@ -74,11 +74,14 @@ static bool is_small_whole_number(const Expr *constant)
     return value == floorf(value) && fabsf(value) <= LARGEST;
 }
 
+bool fk_declares_float_counter(const Stmt *loop)
+{
+    return loop->init && loop->init->kind == STMT_DECLARE && loop->init->var->type == TYPE_FLOAT;
+}
+
 bool fk_counts_whole_numbers(Stmt *loop)
 {
-    if (!loop->init || loop->init->kind != STMT_DECLARE || loop->init->var->type != TYPE_FLOAT)
-        return false;
-    const Var *counter = find_counter(loop);
+    const Var *counter = fk_declares_float_counter(loop) ? find_counter(loop) : NULL;
     return counter && normalise_condition(loop->expr, counter) &&
            is_small_whole_number(loop->init->expr) && is_small_whole_number(loop->expr->args[1]) &&
            (loop->step->kind != EXPR_ASSIGN || is_small_whole_number(loop->step->args[1]));

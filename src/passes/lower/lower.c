@@ -104,6 +104,22 @@ static Expr *lower_node(Expr *expr, void *context)
     return replacement;
 }
 
+/* A float counter is hidden from the driver, which may miscount it, unless ES 1.00 needs it for the
+ * header of a loop too long to count. A short loop then gets an int counter, to be unrolled by. */
+static void lower_loop(const Lowering *lowering, Stmt *loop, StmtList *out)
+{
+    Module *module = lowering->module;
+    bool is_free = module->target->has_free_loops;
+    bool hides_floats = lowering->function->is_checked && !fk_counts_whole_numbers(loop) &&
+                        (is_free || fk_is_bounded(loop));
+    bool has_lost_counter =
+        fk_lower_exits(module, loop, hides_floats) && fk_declares_float_counter(loop);
+    if (!is_free || (has_lost_counter && fk_driver_unrolls(loop)))
+        fk_lower_loop(module, loop, out);
+    else
+        fk_append(out, loop);
+}
+
 static void lower_statement(Stmt *stmt, StmtList *out, void *context)
 {
     const Lowering *lowering = context;
@@ -112,21 +128,11 @@ static void lower_statement(Stmt *stmt, StmtList *out, void *context)
     /* An initialiser's type is checked where its value comes from. */
     if (stmt->kind == STMT_DECLARE && !stmt->expr && !target->has_es300_language)
         fk_refuse_type_beyond_es100(module, stmt->var->type, stmt->var->at);
-    bool needs_count = !target->has_free_loops;
-    if (stmt->kind == STMT_LOOP) {
-        /* No driver unrolls a loop that is too long for us to count, and ES 1.00 needs its header.
-         */
-        bool hides_floats = lowering->function->is_checked && !fk_counts_whole_numbers(stmt) &&
-                            (target->has_free_loops || fk_is_bounded(stmt));
-        /* A driver unrolls a short loop only if it can count the trips. */
-        if (fk_lower_exits(module, stmt, hides_floats))
-            needs_count |= fk_driver_unrolls(stmt);
-    }
 
     if (stmt->kind == STMT_SWITCH && (!target->has_es300_language || fk_is_long_switch(stmt)))
         fk_lower_switch(module, stmt, out);
-    else if (stmt->kind == STMT_LOOP && needs_count)
-        fk_lower_loop(module, stmt, out);
+    else if (stmt->kind == STMT_LOOP)
+        lower_loop(lowering, stmt, out);
     else
         fk_append(out, stmt);
 }

@@ -32,8 +32,9 @@ bool fk_needs_texture_size(Builtin builtin);
 /* On every target. True if it has hidden a float counter from the driver. (exits.c) */
 bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats);
 
-/* Whether the loop has a header that ES 1.00 allows, with a float counter that is never rounded.
+/* The second also asks that ES 1.00 allows the header, and that the counter is never rounded.
  * (loops.c) */
+bool fk_declares_float_counter(const Stmt *loop);
 bool fk_counts_whole_numbers(Stmt *loop);
 
 /* Each appends what takes the statement's place. The statements within it are lowered already.
