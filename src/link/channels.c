@@ -16,9 +16,10 @@ enum { ALPHA = 3, ALL_CHANNELS = (1 << QUAD) - 1 };
 /* Zero has none. */
 typedef enum Origin {
     FROM_ONE = 1 << 0,
-    FROM_PADDING = 1 << 1, /* of an input's texel */
-    FROM_FIXED = 1 << 2,   /* any other constant, or a uniform */
-    FROM_PIXEL = 1 << 3    /* it may differ from pixel to pixel */
+    FROM_PADDING = 1 << 1,  /* of an input's texel */
+    FROM_FIXED = 1 << 2,    /* any other constant, or a uniform */
+    FROM_PIXEL = 1 << 3,    /* it may differ from pixel to pixel */
+    FROM_NO_COLOUR = 1 << 4 /* the green or blue of an input that `lacks_colours` */
 } Origin;
 
 typedef struct Channel {
@@ -145,12 +146,17 @@ static Value first_value(Tracer *tracer, const Var *var)
 {
     if (var->initialiser)
         return evaluate(tracer, var->initialiser);
-    if (var->storage == VAR_LOCAL || var->storage == VAR_GLOBAL || var->storage == VAR_OUTPUT)
+    if (var->storage != VAR_IN && var->storage != VAR_UNIFORM && var->storage != VAR_VARYING &&
+        var->storage != VAR_GL)
         return (Value){0};
     bool is_fixed = var->storage == VAR_UNIFORM && !var->input;
     Value value = opaque(var->type, (Channel){(uintptr_t)var, is_fixed ? FROM_FIXED : FROM_PIXEL});
     for (int i = var->input ? fk_channel_count(&var->input->spec) : QUAD; i < QUAD; i++)
         value.channels[i].origins = FROM_PADDING;
+    if (var->input && fk_find_input(tracer->module->linker, var->name)->lacks_colours) {
+        for (int i = 1; i < ALPHA; i++)
+            value.channels[i].origins |= FROM_NO_COLOUR;
+    }
     return value;
 }
 
@@ -458,23 +464,26 @@ static void run(Tracer *tracer, const Stmt *first)
 static bool is_filler(Channel channel, bool is_alpha)
 {
     if (!is_alpha)
-        return !(channel.origins & ~(unsigned)FROM_PADDING);
+        return !(channel.origins & ~(unsigned)(FROM_PADDING | FROM_NO_COLOUR));
     return !(channel.origins & FROM_PIXEL) &&
            (channel.origins & FROM_PADDING || !(channel.origins & FROM_FIXED));
 }
 
-int fk_count_computed_channels(Linker *linker)
+Channels fk_trace_channels(Linker *linker)
 {
     Tracer tracer = {.module = linker->module, .stamp = ++linker->module->stamp};
     Value texel = run_body(&tracer, linker->entry);
     if (linker->entry_form == ENTRY_MAIN && linker->fragment)
         texel = cell_of(&tracer, linker->fragment)->value;
+    for (int i = 0; i < linker->entry->param_count; i++)
+        texel.channels[0].origins |=
+            cell_of(&tracer, linker->entry->params[i])->value.channels[0].origins;
     int count = 1;
-    for (int i = 1; i < QUAD; i++) {
+    for (int i = 1; i < QUAD && linker->entry_form != ENTRY_ELEMENT; i++) {
         bool is_new = !is_filler(texel.channels[i], i == ALPHA);
         for (int earlier = 0; earlier < i; earlier++)
             is_new &= texel.channels[i].number != texel.channels[earlier].number;
         count = is_new ? i + 1 : count;
     }
-    return count;
+    return (Channels){count, texel.channels[0].origins & FROM_NO_COLOUR};
 }

@@ -46,6 +46,8 @@ typedef struct Input {
     Var *value;            /* what A() gives; main sets it for each element */
     Location broadcast_at; /* the first call of A() */
     Location sampled_at;   /* a place where user code names the sampler */
+    bool
+        lacks_colours; /* its last axis is several values, which `auto` has put in as many texels */
     bool accessor_sought;
     Function *accessor; /* a user's, in place of reading the texture */
     Function *routines[INPUT_ROUTINE_SLOTS];
@@ -240,11 +242,16 @@ void fk_settle_pictures(Linker *linker);
 /* Whether A() would have several values for one texel of the output. */
 bool fk_is_read_across_texel(const Linker *linker, const Input *input);
 
-/* Fails if the layout that `auto` has meant has no room for a channel that the kernel computes. */
+/* Fails if a layout that `auto` has meant lacks a channel that the kernel computes, or counts on.
+ */
 void fk_refuse_lost_channels(Linker *linker);
 
-/* Up to the last that is neither filler nor a copy of an earlier one. The entry writes texels. */
-int fk_count_computed_channels(Linker *linker);
+typedef struct Channels {
+    int computed;       /* up to the last that is neither filler nor a copy of an earlier one */
+    bool needs_colours; /* The first is made from those of an input that `lacks_colours`. */
+} Channels;
+
+Channels fk_trace_channels(Linker *linker);
 
 /* The routines that depend on the layouts (provide.c) */
 

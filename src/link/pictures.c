@@ -83,9 +83,17 @@ static bool can_be_picture(const Linker *linker, fk_shape shape)
            lies_as_picture(&linker->output);
 }
 
+static bool writes_integers(const Function *entry)
+{
+    bool writes = entry->result == TYPE_INT;
+    for (int i = 0; i < entry->param_count; i++)
+        writes |= entry->params[i]->type == TYPE_INT;
+    return writes;
+}
+
 /* False, with the spec as it was, if the tensor cannot lie so. `picture` may be a view's shape. */
-static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture, const char *what,
-                           fk_error *error)
+static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture, bool is_int,
+                           const char *what, fk_error *error)
 {
     fk_spec laid = *spec;
     laid.layout = channels_of(picture) == 1 ? FK_LAYOUT_UNPACKED : FK_LAYOUT_IMAGE;
@@ -97,6 +105,9 @@ static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture
                             what, fk_shape_text(picture).text);
     fk_spec resolved = laid;
     resolved.shape = laid.shape.dims ? laid.shape : picture;
+    /* In a picture ES 1.00 would hold integers as floats, which `auto` must not bring about. */
+    if (is_int && !laid.storage && !linker->module->target->has_es300_language)
+        resolved.storage = FK_STORAGE_F32_IN_RGBA8;
     if (!fk_spec_resolve_named(&resolved, what, linker->module->target->id, &linker->module->limits,
                                error))
         return false;
@@ -128,7 +139,9 @@ static const fk_binding *lay_inputs(Linker *linker)
             continue;
         fk_error cause = {0};
         const char *what = fk_format_string(linker->job, "input %s", inputs[i].name);
-        if (!lay_as_picture(linker, &inputs[i].spec, shape, what, &cause) && input->sampled_at)
+        bool is_int = inputs[i].spec.dtype == FK_INT32;
+        if (!lay_as_picture(linker, &inputs[i].spec, shape, is_int, what, &cause) &&
+            input->sampled_at)
             fail_picture(linker, &cause, input->sampled_at);
     }
     return inputs;
@@ -143,7 +156,8 @@ static void lay_outputs(Linker *linker, fk_generate_desc *desc)
     for (size_t i = 0; i < count_asked_outputs(linker); i++) {
         fk_error cause = {0};
         outputs[i] = *asked_of_output(linker, i);
-        if (!lay_as_picture(linker, &outputs[i], shape, "the output", &cause))
+        if (!lay_as_picture(linker, &outputs[i], shape, writes_integers(linker->entry),
+                            "the output", &cause))
             fail_picture(linker, &cause, linker->entry->at);
     }
     if (desc->output_count)
@@ -190,18 +204,25 @@ void fk_settle_pictures(Linker *linker)
     fk_note_texel_level(linker);
 }
 
-void fk_refuse_lost_channels(Linker *linker)
+/* Returns one of them, or NULL. */
+static const Input *mark_inputs_that_lack_colours(Linker *linker)
+{
+    const Input *marked = NULL;
+    for (size_t i = 0; i < linker->input_count; i++) {
+        Input *input = &linker->inputs[i];
+        fk_shape shape = input->binding->spec.shape;
+        input->lacks_colours = input->sampled_at && shape.rank >= 3 &&
+                               fk_size_from_end(shape, 1) > 1 &&
+                               linker->given.inputs[i].spec.layout == FK_LAYOUT_AUTO;
+        marked = input->lacks_colours ? input : marked;
+    }
+    return marked;
+}
+
+static _Noreturn void fail_lost_channel(Linker *linker, int computed, int held)
 {
     static const char *const names[] = {"red", "green", "blue", "alpha"};
     fk_shape shape = linker->output.shape;
-    int held = fk_channel_count(&linker->output);
-    if (linker->entry_form == ENTRY_ELEMENT || held == QUAD || !fk_shape_count(shape) ||
-        !(linker->findings->chose_output || output_is_auto(linker)))
-        return;
-    int computed = fk_count_computed_channels(linker);
-    if (computed <= held)
-        return;
-
     Text advice = {.job = linker->job};
     if (linker->calls_reference)
         fk_put(&advice, "layout image, packed4 or packed");
@@ -215,4 +236,22 @@ void fk_refuse_lost_channels(Linker *linker)
             "%s, or for layout %s to drop the rest",
             names[computed - 1], fk_shape_text(shape).text, held, held == 1 ? "" : "s",
             fk_text_string(&advice), fk_layout_name(linker->output.layout));
+}
+
+void fk_refuse_lost_channels(Linker *linker)
+{
+    bool may_lose = linker->entry_form != ENTRY_ELEMENT &&
+                    (linker->findings->chose_output || output_is_auto(linker));
+    int held = may_lose ? fk_channel_count(&linker->output) : QUAD;
+    const Input *lacking = mark_inputs_that_lack_colours(linker);
+    if ((held == QUAD && !lacking) || !fk_shape_count(linker->output.shape))
+        return;
+    Channels channels = fk_trace_channels(linker);
+    if (lacking && channels.needs_colours)
+        fk_fail(linker->job, FK_ERROR_SHAPE, lacking->sampled_at,
+                "the kernel uses the green or blue of %s, but %s lies one value a texel here; give "
+                "it a shape [H, W, C] with C up to 4, and layout image",
+                lacking->name->text, fk_shape_text(lacking->binding->spec.shape).text);
+    if (channels.computed > held)
+        fail_lost_channel(linker, channels.computed, held);
 }

@@ -228,6 +228,35 @@ TEST(losing_a_computed_channel_is_an_error)
            .inputs = {counting(FK_SHAPE(1, 2, 4))}, .error = {FK_ERROR_SHAPE, 1, "layout image"});
 }
 
+TEST(colours_cannot_be_sampled_from_what_is_no_picture)
+{
+    const Failure refusal = {FK_ERROR_SHAPE, 1, "green or blue of A"};
+    const Data batch = counting(FK_SHAPE(1, 2, 2, 3));
+    EXPECT(.source = luma, .inputs = {batch}, .error = refusal);
+    EXPECT(.source = "void process(out float y) { y = texture(A, TexCoords).b; }",
+           .inputs = {counting(FK_SHAPE(3, 2, 5))}, .error = refusal);
+    EXPECT(.source = MAIN("setOutput(" LUMA ");"), .inputs = {counting(FK_SHAPE(2, 2, 3))},
+           .error = refusal);
+    EXPECT(.source = MAIN("outputColor = vec4(abs(texture(A, TexCoords).rgb), 1);"),
+           .inputs = {batch}, .outputs = {batch});
+}
+
+TEST(integers_stay_exact_beside_pictures)
+{
+    const Data large = {INTS(16777217, 16777219), .shape = FK_SHAPE(1, 1, 2)};
+    const Case reading = {MAIN("outputColor = vec4(A(0, 0, 1) - A(0, 0, 0));"), .inputs = {large}};
+    EXPECT(reading.source, .inputs = {large}, .outputs = {{FLOATS(2, 2)}});
+    fk_generate_desc desc = describe_case(&reading, FK_TARGET_ES100);
+    fk_shader *shader = fk_generate(&desc, NULL);
+    assert_int_equal(shader->inputs[0].spec.storage, FK_STORAGE_F32_IN_RGBA8);
+    fk_shader_destroy(shader);
+
+    static const char writing_integers[] = "int process() { return A() + int(gl_FragCoord.x); }";
+    EXPECT(writing_integers, .inputs = {large}, .outputs = {large}, .targets = NOT_ON_ES100);
+    EXPECT(writing_integers, .inputs = {large}, .targets = ON_ES100,
+           .error = {FK_ERROR_UNSUPPORTED, 1, "use layout unpacked"});
+}
+
 TEST(a_stated_layout_drops_what_it_has_no_room_for)
 {
     static const char source[] = MAIN("outputColor = vec4(1, 2, 3, 4);");
@@ -316,6 +345,8 @@ SUITE(cmocka_unit_test(a_sampled_texel_is_a_pixel), cmocka_unit_test(a_written_t
       cmocka_unit_test(a_tensor_lies_as_a_stated_one_of_its_shape),
       cmocka_unit_test(filler_and_copies_are_no_channels_to_lose),
       cmocka_unit_test(losing_a_computed_channel_is_an_error),
+      cmocka_unit_test(colours_cannot_be_sampled_from_what_is_no_picture),
+      cmocka_unit_test(integers_stay_exact_beside_pictures),
       cmocka_unit_test(a_stated_layout_drops_what_it_has_no_room_for),
       cmocka_unit_test(a_tensor_serves_each_kind_of_kernel_in_turn),
       cmocka_unit_test(a_picture_changes_layout_once),

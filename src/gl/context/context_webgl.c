@@ -32,6 +32,24 @@ EM_JS(void, fk_webgl_lose_context, (Handle handle), {
     if (extension)
         extension.loseContext();
 })
+
+/* What a host may have set through extensions that Emscripten's functions cannot reach. Blending and
+ * the colour mask are made the same for all attachments, so that the first speaks for them. */
+EM_JS(void, fk_webgl_reset_extensions, (void), {
+    const polygons = GLctx.getExtension('WEBGL_polygon_mode');
+    if (polygons)
+        polygons['polygonModeWEBGL'](GLctx.FRONT_AND_BACK, polygons['FILL_WEBGL']);
+    const clipping = GLctx.getExtension('EXT_clip_control');
+    if (clipping)
+        clipping['clipControlEXT'](clipping['LOWER_LEFT_EXT'], clipping['NEGATIVE_ONE_TO_ONE_EXT']);
+    const distances = GLctx.getExtension('WEBGL_clip_cull_distance');
+    for (let i = 0; distances && i < 8; i++)
+        GLctx.disable(distances['CLIP_DISTANCE0_WEBGL'] + i);
+    if (GLctx.getExtension('OES_draw_buffers_indexed')) {
+        GLctx[GLctx.isEnabled(GLctx.BLEND) ? 'enable' : 'disable'](GLctx.BLEND);
+        GLctx.colorMask.apply(GLctx, GLctx.getParameter(GLctx.COLOR_WRITEMASK));
+    }
+})
 /* clang-format on */
 
 static void destroy(Context *context)
@@ -112,8 +130,11 @@ bool fk_context_enter(Context *context, fk_error *error)
                             "was created on",
                             webgl->previous ? "another" : "no");
     emscripten_webgl_make_context_current(webgl->own);
-    if (is_intact(webgl))
+    if (is_intact(webgl)) {
+        if (fk_context_is_hosts(context))
+            fk_webgl_reset_extensions();
         return true;
+    }
     fk_context_leave(context);
     return fk_error_set(error, FK_ERROR_CONTEXT_LOST,
                         "the WebGL context is lost; create a new device");

@@ -29,6 +29,20 @@ EM_JS(void, lose_context_at_next_read, (void), {
     gl.readPixels = () => gl.getExtension('WEBGL_lose_context').loseContext();
 })
 
+/* Each would spoil a draw. Returns how many of them the browser has. */
+EM_JS(int, set_state_of_extensions, (void), {
+    const polygons = GLctx.getExtension('WEBGL_polygon_mode');
+    if (polygons)
+        polygons.polygonModeWEBGL(GLctx.FRONT_AND_BACK, polygons.LINE_WEBGL);
+    const clipping = GLctx.getExtension('EXT_clip_control');
+    if (clipping)
+        clipping.clipControlEXT(clipping.UPPER_LEFT_EXT, clipping.ZERO_TO_ONE_EXT);
+    const indexed = GLctx.getExtension('OES_draw_buffers_indexed');
+    if (indexed)
+        indexed.colorMaskiOES(1, false, false, false, false);
+    return !!polygons + !!clipping + !!indexed;
+})
+
 EM_JS(void, announce_draw, (void), { console.log('drawing'); })
 /* clang-format on */
 
@@ -133,6 +147,30 @@ CHECK(the_hosts_state_neither_matters_nor_changes)
     EXPECT(integer(UNPACK_FLIP_Y) && integer(UNPACK_PREMULTIPLY_ALPHA));
     EXPECT(glIsEnabled(GL_BLEND) && glIsEnabled(GL_SCISSOR_TEST));
     EXPECT(glGetError() == GL_NO_ERROR);
+    emscripten_webgl_destroy_context(hosts);
+}
+
+CHECK(the_state_of_extensions_does_not_matter)
+{
+    static const char both[] = "void process(int i[2], out float y, out float x) {\n"
+                               "    y = float(i[0]); x = float(i[1]); }";
+    Handle hosts = create_hosts_context(webgl);
+    fk_error error = {0};
+    fk_device *device = adopt_context(&error);
+    fk_kernel *kernel = fk_kernel_create(device, &(fk_kernel_desc){.source = both}, &error);
+    EXPECT(set_state_of_extensions() > 0);
+    fk_tensor *outputs[2];
+    fk_kernel_run_many(kernel, &(fk_run_desc){.output.shape = FK_SHAPE(2, 4)}, outputs, 2, &error);
+    const float wanted[2][8] = {{0, 0, 0, 0, 1, 1, 1, 1}, {0, 1, 2, 3, 0, 1, 2, 3}};
+    for (int i = 0; i < 2; i++) {
+        float found[8] = {0};
+        fk_tensor_read(outputs[i], found, sizeof found, &error);
+        EXPECT_NEAR(found, wanted[i], 8, 0);
+        fk_tensor_destroy(outputs[i]);
+    }
+    EXPECT_STATUS(&error, FK_OK);
+    fk_kernel_destroy(kernel);
+    fk_device_destroy(device);
     emscripten_webgl_destroy_context(hosts);
 }
 
