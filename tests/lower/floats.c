@@ -198,6 +198,18 @@ TEST(arithmetic_is_kept_through_calls_and_vectors)
         expect_lowered(on_pairs(sources[i], error_of_a_sum_in_c), HERE);
 }
 
+TEST(zeros_that_are_negative_passed_or_returned_keep_nan)
+{
+    static const char *const sources[] = {
+        "float process() { return A() * -0.0; }",
+        "float scaled(float x, float k) { return x * k; }\n"
+        "float process() { return scaled(A(), -0.0); }",
+        "float gain() { return 0.0; } float process() { return -(A() * gain()); }"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        EXPECT(.source = sources[i], .inputs = {{FLOATS(NAN, INFINITY, 3)}},
+               .outputs = {{FLOATS(NAN, NAN, -0.0F)}}, .signed_zeros = true);
+}
+
 #define ROUNDED(x) "((" x " + 12582912.0) - 12582912.0)"
 
 TEST(arithmetic_is_kept_for_every_kind_of_output)
@@ -273,4 +285,5 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(arithmetic_is_kept_for_every_kind_of_output),
       cmocka_unit_test(an_invariant_output_is_valid_on_every_target),
       cmocka_unit_test(mesa_needs_no_more_than_an_invariant_output),
+      cmocka_unit_test(zeros_that_are_negative_passed_or_returned_keep_nan),
       cmocka_unit_test(unchecked_arithmetic_is_left_to_the_driver))

@@ -11,7 +11,7 @@
 
 typedef struct Hiding {
     Module *module; /* its stamp is on the variables that are part of a factor */
-    bool has_changed;
+    bool is_entry, has_changed;
 } Hiding;
 
 /* Its address, in a Var's `note`, marks a variable of a loop's header, which is left as it is. */
@@ -33,29 +33,26 @@ static bool may_be_known(const Expr *expr)
     return true;
 }
 
-static bool may_be_known_zero(const Expr *expr)
+static bool holds_zero(const Expr *expr, bool is_negative)
 {
-    if (expr->type->base != BASE_FLOAT)
-        return false;
     const Scalar *value = fk_value_of(expr);
-    if (!value)
-        return may_be_known(expr);
-    bool has_zero = false;
-    for (int i = 0; i < expr->type->scalars; i++) {
-        /* It is not taken for zero, and a sum would lose its sign. */
-        if (value[i].f == 0 && signbit(value[i].f))
-            return false;
-        has_zero |= value[i].f == 0;
-    }
-    return has_zero;
+    for (int i = 0; value && i < expr->type->scalars; i++)
+        if (value[i].f == 0 && (signbit(value[i].f) != 0) == is_negative)
+            return true;
+    return false;
 }
 
 static void hide(Hiding *hiding, Expr **value)
 {
-    if (!may_be_known_zero(*value))
+    if ((*value)->type->base != BASE_FLOAT)
         return;
+    bool is_negative = holds_zero(*value, true);
+    if (fk_value_of(*value) ? !is_negative && !holds_zero(*value, false) : !may_be_known(*value))
+        return;
+    /* On llvmpipe only this choice keeps the sign of each. */
+    TokenKind op = is_negative ? TOKEN_MINUS : TOKEN_PLUS;
     Expr *zero = fk_link_call(hiding->module, "fk_hidden_zero", NULL, 0, (*value)->at);
-    *value = fk_binary(hiding->module, TOKEN_PLUS, *value, zero);
+    *value = fk_binary(hiding->module, op, *value, zero);
     hiding->has_changed = true;
 }
 
@@ -110,19 +107,22 @@ static void hide_assigned(Hiding *hiding, const Var *var, Expr **value)
         hide(hiding, value);
 }
 
-static void hide_in_statement(Stmt *stmt, StmtList *out, void *hiding)
+static void hide_in_statement(Stmt *stmt, StmtList *out, void *context)
 {
+    Hiding *hiding = context;
     Expr *expr = stmt->expr;
     if (stmt->kind == STMT_DECLARE && expr)
         hide_assigned(hiding, stmt->var, &stmt->expr);
     else if (stmt->kind == STMT_EXPR && expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN)
         hide_assigned(hiding, fk_root_var(expr->args[0]), &expr->args[1]);
+    else if (stmt->kind == STMT_RETURN && expr && fk_value_of(expr) && !hiding->is_entry)
+        hide(hiding, &stmt->expr);
     fk_append(out, stmt);
 }
 
 bool fk_lower_zeros(Module *module, Function *function)
 {
-    Hiding hiding = {.module = module};
+    Hiding hiding = {.module = module, .is_entry = function == module->entry};
     module->stamp++;
     function->body = fk_rewrite_stmts(function->body, note_counters, NULL);
     fk_rewrite_exprs(function->body, hide_factors, &hiding);
