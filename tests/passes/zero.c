@@ -95,7 +95,8 @@ TEST(what_a_filling_leaves_out_is_zero)
 static int count_zeros(const char *prelude, const char *body)
 {
     const char *shader = shader_of(test_format("%s\nfloat process() { %s }", prelude, body));
-    return count_pieces(shader, "0.0") - count_pieces(shader, "vec4(0.0)");
+    return count_pieces(shader, "0.0") - count_pieces(shader, "vec4(0.0)") -
+           count_pieces(shader, "fk_anchor = 0.0");
 }
 
 static const char *stores(int count)
