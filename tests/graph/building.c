@@ -159,8 +159,8 @@ static void build_and_run_retrying(Bench *t)
                        .attribute_count = 1};
     RETRYING(t, t->graph = fk_graph_create(t->device, NULL, &t->error));
     RETRYING(t, x = add_host(t->graph, counting(DIMS(2)), &t->error));
-    RETRYING(t, shape = add_host(t->graph, as_constant(INT64_LIST(-2, -1)), &t->error));
-    RETRYING(t, y = OP(t, "Reshape", x, OP(t, "Neg", shape)));
+    RETRYING(t, shape = add_host(t->graph, as_constant(FLOAT_LIST(0.7, 0)), &t->error));
+    RETRYING(t, y = OP(t, "Reshape", x, OP(t, "Round", OP(t, "Exp", shape))));
     leak.inputs = FK_VALUES(y);
     RETRYING(t, y = OP(t, "Neg", fk_graph_op(t->graph, &leak, &t->error)));
     result(t, y);

@@ -12,8 +12,8 @@ TEST(work_on_constants_is_fused_and_done_once)
 {
     Bench *t = OPEN_BENCH(0);
     size_t draws = stats(t).draws;
-    fk_value *c = OP(t, "Neg", OP(t, "Sqrt", put(t, as_constant(FLOAT_LIST(1, 4, 9)))));
-    c = KERNEL(t, "float process() { return 2.0 * A(); }", c);
+    fk_value *c = put(t, as_constant(FLOAT_LIST(1, 4, 9)));
+    c = OP(t, "Neg", OP(t, "Sqrt", KERNEL(t, "float process() { return 4.0 * A(); }", c)));
     fk_value *y = result(t, OP(t, "Add", put(t, FLOAT_LIST(10, 20, 30)), c));
     assert_int_equal(stats(t).draws, draws);
     fk_graph_prepare(t->graph, &t->error);
@@ -45,7 +45,8 @@ TEST(a_shape_may_be_computed_from_constants_and_shapes)
     FOR_EACH_TARGET (target) {
         Bench *t = OPEN_BENCH(.target = target, .graph.storage = FK_STORAGE_UNORM8);
         fk_value *x = put(t, new_host(FK_TYPE_FLOAT32, DIMS(4, 3)));
-        fk_value *shape = OP(t, "Add", OP(t, "Shape", x), put(t, as_constant(INT64_LIST(-2, 3))));
+        fk_value *less = KERNEL(t, "int process() { return A() - 1; }", OP(t, "Shape", x));
+        fk_value *shape = OP(t, "Add", less, put(t, as_constant(INT64_LIST(-1, 4))));
         fk_value *y = OP(t, "Reshape", x, shape);
         size_t draws = stats(t).draws;
         OP(t, "Reshape", x, shape);
