@@ -116,20 +116,13 @@ static bool check_options(const Options *options, fk_error *error)
 static bool parse_options(Options *options, int argc, char **argv, fk_error *error)
 {
     static const struct option known[] = {
-        {"in", required_argument, NULL, 'i'},
-        {"out", required_argument, NULL, 'o'},
-        {"test", no_argument, NULL, 'T'},
-        {"filter", required_argument, NULL, 'f'},
-        {"target", required_argument, NULL, 't'},
-        {"layout", required_argument, NULL, 'l'},
-        {"storage", required_argument, NULL, 's'},
-        {"no-fusion", no_argument, NULL, 'n'},
-        {"unchecked", no_argument, NULL, 'u'},
-        {"plan", no_argument, NULL, 'p'},
-        {"shaders", no_argument, NULL, 'S'},
-        {"time", no_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"in", required_argument, NULL, 'i'},      {"out", required_argument, NULL, 'o'},
+        {"test", no_argument, NULL, 'T'},          {"filter", required_argument, NULL, 'f'},
+        {"target", required_argument, NULL, 't'},  {"layout", required_argument, NULL, 'l'},
+        {"storage", required_argument, NULL, 's'}, {"no-fusion", no_argument, NULL, 'n'},
+        {"unchecked", no_argument, NULL, 'u'},     {"plan", no_argument, NULL, 'p'},
+        {"shaders", no_argument, NULL, 'S'},       {"time", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},          {0},
     };
     *options = (Options){.operands.items = allocate((size_t)argc, sizeof(Argument)),
                          .inputs.items = allocate((size_t)argc, sizeof(Argument)),

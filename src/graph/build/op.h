@@ -150,7 +150,7 @@ typedef struct Element {
 typedef Number Twin(const Element *element);
 
 /* As X(index) and X() in a kernel. */
-Number fk_number_at(const fk_value *input, const int *index);
+Number fk_number_at(const fk_value *value, const int *index);
 Number fk_operand(const Element *element, int input);
 
 /* Steps in row-major order; false after the last index. */
