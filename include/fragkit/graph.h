@@ -55,7 +55,8 @@ typedef struct fk_value_desc {
 FK_API fk_value *fk_graph_input(fk_graph *graph, const fk_value_desc *desc, fk_error *error);
 FK_API fk_value *fk_graph_constant(fk_graph *graph, const fk_value_desc *desc, fk_error *error);
 
-/* One of the fields after the name is set. A single number is a list of one. */
+/* One kind of value is set, and `count` goes with `ints` or `floats`: either without the other is
+ * an error. A single number is a list of one, and a name alone is an empty list. */
 typedef struct fk_attribute {
     const char *name;
     const int64_t *ints; /* They also serve where floats are wanted. */
@@ -75,8 +76,8 @@ typedef struct fk_op_desc {
      * constant, or be computed from constants and shapes alone. */
     fk_values inputs;
     const fk_attribute *attributes;
-    size_t attribute_count;
-    const char *name; /* For messages and the plan. */
+    size_t attribute_count; /* A list with no count is an error, so pass NULL for none. */
+    const char *name;       /* For messages and the plan. */
 } fk_op_desc;
 
 /* Adds an operator, and returns its first output or the first `count`. What depends only on

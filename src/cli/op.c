@@ -130,8 +130,8 @@ static bool build(Operation *operation, int reading, fk_error *error)
     fk_op_desc desc = {
         .type = options->operand,
         .opset = options->opset,
-        .inputs = {operation->inputs, options->inputs.count},
-        .attributes = attributes,
+        .inputs = {options->inputs.count ? operation->inputs : NULL, options->inputs.count},
+        .attributes = options->attributes.count ? attributes : NULL,
         .attribute_count = options->attributes.count,
     };
     bool built = fk_graph_op_many(operation->graph, &desc, operation->outputs,

@@ -116,9 +116,12 @@ static bool parse_list(Word list, fk_attribute *attribute, fk_error *error)
         whole = whole && read_integer(trim(word), &ints[attribute->count]);
         at += word.size + 1;
     }
-    attribute->ints = whole ? ints : NULL;
+    /* An empty list has no pointer. */
+    bool keeps_ints = whole && attribute->count;
+    attribute->ints = keeps_ints ? ints : NULL;
     attribute->floats = whole ? NULL : floats;
-    free(whole ? (void *)floats : (void *)ints);
+    free(keeps_ints ? NULL : ints);
+    free(whole ? floats : NULL);
     return ok;
 }
 

@@ -50,6 +50,10 @@ TEST(wrong_attributes_are_refused_by_name)
         {{{"alpha", FK_FLOATS(1, 2)}}, FK_ERROR_ARGUMENT, "'alpha' must be one number"},
         {{{"alpha", .text = "1"}}, FK_ERROR_ARGUMENT, "'alpha' must be"},
         {{{"alpha", .count = 1}}, FK_ERROR_ARGUMENT, "'alpha' has a wrong count"},
+        {{{"alpha", .text = "1", .count = 1}}, FK_ERROR_ARGUMENT, "'alpha' has a wrong count"},
+        {{{"alpha", .ints = (int64_t[]){1}}}, FK_ERROR_ARGUMENT, "has ints, but no count"},
+        {{{"alpha", .floats = (float[]){1}}}, FK_ERROR_ARGUMENT, "has floats, but no count"},
+        {{{.name = "alpha"}}, FK_ERROR_ARGUMENT, "'alpha' must be one number"},
         {{{"alpha", FK_INTS(1), .text = "1"}}, FK_ERROR_ARGUMENT, "several kinds"},
         {{{"alpha", FK_INTS(1)}, {"alpha", FK_INTS(2)}}, FK_ERROR_ARGUMENT, "given twice"},
         {{{NULL, FK_INTS(1)}}, FK_ERROR_ARGUMENT, "has no name"},
@@ -62,6 +66,37 @@ TEST(wrong_attributes_are_refused_by_name)
                             .attribute_count = cases[i].attributes[1].name ? 2 : 1},
                cases[i].status, cases[i].text);
     assert_still_works(t, x);
+}
+
+TEST(a_list_needs_both_its_pointer_and_its_count)
+{
+    Bench *t = OPEN_BENCH(0);
+    fk_value *x = put(t, FLOAT_LIST(1, 2));
+    const fk_status status = FK_ERROR_ARGUMENT;
+    fk_attribute alpha = {"alpha", FK_FLOATS(2)};
+    refuse(t, (fk_op_desc){"Elu", .inputs = FK_VALUES(x), .attributes = &alpha}, status,
+           "'attribute_count' is 0");
+    refuse(t, (fk_op_desc){"Elu", .inputs = FK_VALUES(x), .attribute_count = 1}, status, "is NULL");
+    refuse(t, (fk_op_desc){"Elu", .inputs.items = &x}, status, "no count");
+    refuse(t, (fk_op_desc){"Elu", .inputs.count = 1}, status, "is NULL");
+
+    fk_kernel *one =
+        make_kernel(t, (fk_kernel_desc){.source = "float process() { return 1.; }"}, 0);
+    fk_graph_kernel(t->graph, &(fk_node_desc){one, .inputs.items = &x}, &t->error);
+    ASSERT_REFUSED(t, status, "no count");
+    fk_graph_kernel(t->graph, &(fk_node_desc){one, .inputs.count = 1}, &t->error);
+    ASSERT_REFUSED(t, status, "has 0 inputs");
+    fk_graph_kernel(t->graph, &(fk_node_desc){one, .shape.rank = 1}, &t->error);
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "no shape");
+    fk_graph_view(t->graph, x, &(fk_view){.shape.rank = 1}, &t->error);
+    ASSERT_REFUSED(t, FK_ERROR_SHAPE, "no shape");
+    assert_still_works(t, x);
+}
+
+TEST(a_name_alone_is_an_empty_list)
+{
+    EXPECT_OP("Constant", .attributes = {{.name = "value_ints"}},
+              .outputs = {new_host(FK_TYPE_INT64, DIMS(0))});
 }
 
 TEST(wrong_values_are_refused)
@@ -194,7 +229,8 @@ TEST(a_call_that_runs_out_of_memory_can_be_repeated)
 
 SUITE(cmocka_unit_test(wrong_operators_are_refused_by_name),
       cmocka_unit_test(wrong_attributes_are_refused_by_name),
-      cmocka_unit_test(wrong_values_are_refused),
+      cmocka_unit_test(a_list_needs_both_its_pointer_and_its_count),
+      cmocka_unit_test(a_name_alone_is_an_empty_list), cmocka_unit_test(wrong_values_are_refused),
       cmocka_unit_test(a_kernels_faults_show_when_it_is_added),
       cmocka_unit_test(a_prepared_graph_takes_nothing_more),
       cmocka_unit_test(the_operators_are_listed_in_order_and_once),

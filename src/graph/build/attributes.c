@@ -6,6 +6,8 @@ void fk_attributes_check(Op *op)
     const OpContext *context = op->context;
     if (context->attribute_count && !context->attributes)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "the list of attributes has a count, but is NULL");
+    if (context->attributes && !context->attribute_count)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "'attributes' is set, but 'attribute_count' is 0");
     for (size_t i = 0; i < context->attribute_count; i++) {
         const fk_attribute *a = &context->attributes[i];
         if (!a->name)
@@ -13,8 +15,15 @@ void fk_attributes_check(Op *op)
         if (!!a->ints + !!a->floats + !!a->text + !!a->tensor > 1)
             fk_op_fail(op, FK_ERROR_ARGUMENT, "attribute '%s' has values of several kinds",
                        a->name);
-        if (a->count > ANY_COUNT || (a->count && !a->ints && !a->floats && !a->text && !a->tensor))
-            fk_op_fail(op, FK_ERROR_ARGUMENT, "attribute '%s' has a wrong count", a->name);
+        bool is_list = a->ints || a->floats;
+        if (is_list && !a->count)
+            fk_op_fail(op, FK_ERROR_ARGUMENT,
+                       "attribute '%s' has %s, but no count; for an empty list, set only the name",
+                       a->name, a->ints ? "ints" : "floats");
+        if (a->count > ANY_COUNT || (a->count && !is_list))
+            fk_op_fail(op, FK_ERROR_ARGUMENT,
+                       "attribute '%s' has a wrong count, which is that of its ints or floats",
+                       a->name);
         if (a->tensor && (a->tensor->graph != context->graph || !a->tensor->is_constant))
             fk_op_fail(op, FK_ERROR_ARGUMENT, "attribute '%s' must be a constant of this graph",
                        a->name);
@@ -64,7 +73,7 @@ Ints fk_op_ints(Op *op, const char *name)
     const fk_attribute *attribute = ask(op, name);
     if (!attribute)
         return (Ints){0};
-    if (attribute->text || attribute->tensor || (attribute->floats && attribute->count))
+    if (attribute->text || attribute->tensor || attribute->floats)
         fail_kind(op, name, "integers");
     return (Ints){attribute->ints ? attribute->ints : none, (int)attribute->count};
 }

@@ -171,6 +171,8 @@ typedef struct KernelAddition {
 static void check_inputs(fk_graph *graph, const fk_kernel *kernel, fk_values inputs)
 {
     size_t count = kernel->inputs.count;
+    if (inputs.items && !inputs.count)
+        fk_graph_fail(graph, FK_ERROR_ARGUMENT, "the list of inputs has items, but no count");
     if (inputs.count != count)
         fk_graph_fail(graph, FK_ERROR_ARGUMENT, "the kernel has %zu input%s, but is given %zu",
                       count, count == 1 ? "" : "s", inputs.count);
@@ -191,6 +193,8 @@ static void add_kernel(void *argument)
     if (kernel->device != graph->device)
         fk_graph_fail(graph, FK_ERROR_ARGUMENT, "the kernel belongs to another device");
     check_inputs(graph, kernel, inputs);
+    if (addition->desc->shape.rank)
+        fk_checked_dims(graph, addition->desc->shape);
 
     const char *name = kernel->desc.source.name;
     Node *node = fk_node_new(graph, name ? name : "kernel");

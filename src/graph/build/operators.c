@@ -115,6 +115,8 @@ static void take_inputs(Op *op, fk_values inputs)
 {
     if (inputs.count && !inputs.items)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "the list of inputs has a count, but is NULL");
+    if (inputs.items && !inputs.count)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "the list of inputs has items, but no count");
     while (inputs.count && !inputs.items[inputs.count - 1])
         inputs.count--;
     op->inputs = NEW_ARRAY(op->job, fk_value *, inputs.count);
