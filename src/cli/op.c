@@ -29,7 +29,7 @@ typedef struct Operation {
 
 /* Inputs -------------------------------------------------------------------------------------- */
 
-/* Gather and its kin do not need constant indices, but can check the range of no others. */
+/* Gather and its kin do not need constant indices, but check those without a second shader. */
 static unsigned constant_inputs_of(const char *type)
 {
     unsigned indices = strncmp(type, "Gather", strlen("Gather")) == 0 ? 1U << 1 : 0;
@@ -83,13 +83,23 @@ static const HostTensor *input_tensor(const Operation *operation, size_t index)
 
 static fk_value_desc describe(const HostTensor *tensor)
 {
-    fk_value_desc desc = {.shape = host_tensor_shape(tensor), .data = tensor->data};
-    desc.type = tensor->dtype == FK_INT32 ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
-    if (tensor->wide) {
-        desc.type = FK_TYPE_INT64;
-        desc.data = tensor->wide;
-    }
+    fk_value_desc desc = {.shape = host_tensor_shape(tensor)};
+    desc.type = tensor->dtype == FK_FLOAT32 ? FK_TYPE_FLOAT32
+                : tensor->is_int64          ? FK_TYPE_INT64
+                                            : FK_TYPE_INT32;
     return desc;
+}
+
+static fk_value *add_constant(fk_graph *graph, const HostTensor *tensor, fk_error *error)
+{
+    fk_value_desc desc = describe(tensor);
+    int64_t *integers = tensor->is_int64 ? allocate(tensor->count, sizeof *integers) : NULL;
+    for (size_t i = 0; integers && i < tensor->count; i++)
+        integers[i] = host_tensor_integer(tensor, i);
+    desc.data = integers ? integers : tensor->data;
+    fk_value *constant = fk_graph_constant(graph, &desc, error);
+    free(integers);
+    return constant;
 }
 
 static fk_value *add_input(const Operation *operation, size_t index, fk_error *error)
@@ -97,12 +107,11 @@ static fk_value *add_input(const Operation *operation, size_t index, fk_error *e
     const HostTensor *tensor = input_tensor(operation, index);
     if (!tensor->data)
         return NULL;
-    fk_value_desc desc = describe(tensor);
     if (is_constant(operation, index))
-        return fk_graph_constant(operation->graph, &desc, error);
+        return add_constant(operation->graph, tensor, error);
     const char *path = operation->options->inputs.items[index].path;
     host_tensor_check_narrow(tensor, path ? path : "a literal", error);
-    desc.data = NULL;
+    fk_value_desc desc = describe(tensor);
     return fk_graph_input(operation->graph, &desc, error);
 }
 
@@ -122,10 +131,10 @@ static bool build(Operation *operation, int reading, fk_error *error)
     fk_attribute *attributes = allocate(options->attributes.count, sizeof *attributes);
     for (size_t i = 0; i < options->attributes.count; i++) {
         const Attribute *attribute = &options->attributes.items[i];
-        fk_value_desc tensor = describe(&attribute->tensor.tensor);
+        const HostTensor *tensor = &attribute->tensor.tensor;
         attributes[i] = attribute->fields;
-        if (tensor.data)
-            attributes[i].tensor = fk_graph_constant(operation->graph, &tensor, error);
+        if (tensor->data)
+            attributes[i].tensor = add_constant(operation->graph, tensor, error);
     }
     fk_op_desc desc = {
         .type = options->operand,

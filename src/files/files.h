@@ -19,6 +19,7 @@ typedef struct HostTensor {
         int32_t *ints;
     };
     int64_t *wide; /* NULL unless an integer does not fit in `ints`; then all of them are here */
+    bool is_int64; /* Its integers came with another type than int32, so they must not wrap. */
     int depth;     /* 8 or 16: the bits of the picture that it was read from, or is to be saved as.
                       With 0 it is from no picture, and is saved in 8. */
     bool is_mask;  /* its integers are bools, so in a picture 1 is white */

@@ -156,6 +156,7 @@ bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *
 {
     Parser parser = {.text = text, .dtype = FK_INT32, .wide = true, .error = error};
     bool ok = parse(&parser, tensor);
+    tensor->is_int64 = ok;
     const int64_t *elements = (const void *)parser.elements.data;
     for (size_t i = 0; ok && i < parser.elements.size / sizeof *elements; i++)
         ok = host_tensor_set_integer(tensor, i, elements[i], error);

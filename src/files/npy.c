@@ -274,6 +274,7 @@ bool npy_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_erro
                             count);
     if (!host_tensor_create(tensor, shape, header.kind == 'f' ? FK_FLOAT32 : FK_INT32, error))
         return false;
+    tensor->is_int64 = header.kind != 'f' && (header.kind != 'i' || header.item_size != 4);
 
     for (size_t i = 0; i < count; i++) {
         size_t offset = header.fortran_order ? column_major_offset(&header, i) : i;

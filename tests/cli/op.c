@@ -52,6 +52,18 @@ TEST(a_literal_is_float_unless_the_operator_wants_integers)
     ASSERT_FAILS("do not broadcast", "fragkit op And --in '[1,0]' --in '[1,0,1]'");
 }
 
+TEST(only_an_int32_wraps)
+{
+    save_int64("i.npy", INT32_MAX, 1);
+    static const Example cases[] = {
+        {"ReduceMean --in i.npy", "int32 [1]\n[1073741824]"},
+        {"ReduceSum --in '[2147483647,1]:int32'", "int32 [1]\n[-2147483648]"},
+    };
+    check_results(cases, COUNT_OF(cases));
+    ASSERT_FAILS("does not fit", "fragkit op ReduceSum --in i.npy");
+    ASSERT_FAILS("does not fit", "fragkit op Mul --in i.npy --in 2");
+}
+
 TEST(an_integer_is_not_rounded_on_a_guess)
 {
     static const Example cases[] = {
@@ -143,7 +155,7 @@ TEST(the_help_lists_every_operator)
 }
 
 SUITE(IN_SCRATCH(a_literal_is_float_unless_the_operator_wants_integers),
-      IN_SCRATCH(an_integer_is_not_rounded_on_a_guess),
+      IN_SCRATCH(only_an_int32_wraps), IN_SCRATCH(an_integer_is_not_rounded_on_a_guess),
       IN_SCRATCH(only_an_input_that_decides_a_shape_may_pass_int32),
       IN_SCRATCH(attributes_of_every_kind), IN_SCRATCH(there_are_as_many_outputs_as_files),
       IN_SCRATCH(the_plan_shows_the_layout_and_the_storage),
