@@ -77,7 +77,7 @@ static bool build_kernel(Trial *trial, fk_error *error)
 {
     static const char *const names[MAX_OPERANDS] = {"A", "B", "C"};
     fk_kernel_desc kernel = {.source = trial->workload->source,
-                             .inputs = {names, trial->input_count},
+                             .inputs = {trial->input_count ? names : NULL, trial->input_count},
                              .unchecked = trial->unchecked};
     trial->kernel = fk_kernel_create(trial->device, &kernel, error);
     for (size_t i = 0; i < trial->input_count; i++) {
@@ -102,7 +102,7 @@ static bool upload(const Trial *trial, fk_error *error)
 
 static fk_run_desc kernel_run(const Trial *trial)
 {
-    return (fk_run_desc){.inputs = {trial->inputs, trial->input_count},
+    return (fk_run_desc){.inputs = {trial->input_count ? trial->inputs : NULL, trial->input_count},
                          .outputs = {&trial->output, 1}};
 }
 

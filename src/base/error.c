@@ -46,5 +46,5 @@ bool fk_check_names(fk_names names, const char *what, fk_error *error)
     for (size_t i = 0; names.items && i < names.count; i++)
         if (!names.items[i])
             return fk_error_set(error, FK_ERROR_ARGUMENT, "item %zu of %s is NULL", i, what);
-    return !names.count || fk_check_list(names.items, names.count, what, error);
+    return fk_check_list(names.items, names.count, what, error);
 }

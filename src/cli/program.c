@@ -30,6 +30,11 @@ static bool add_library(const Program *program, const char *path, fk_error *erro
     return ok;
 }
 
+fk_names names_of(const char *const *items, size_t count)
+{
+    return (fk_names){count ? items : NULL, count};
+}
+
 bool program_load(Program *program, const Options *options, fk_error *error)
 {
     *program = (Program){0};
@@ -39,8 +44,9 @@ bool program_load(Program *program, const Options *options, fk_error *error)
         .text = program->text.data,
         .size = program->text.size,
         .name = source_name(options->operand),
-        .preprocess.defines = {options->defines.items, options->defines.count},
-        .preprocess.include_paths = {options->include_paths.items, options->include_paths.count},
+        .preprocess.defines = names_of(options->defines.items, options->defines.count),
+        .preprocess.include_paths =
+            names_of(options->include_paths.items, options->include_paths.count),
     };
     program->registry = fk_registry_create(NULL, error);
     bool ok = program->registry != NULL;
@@ -148,7 +154,7 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
     fk_generate_desc desc = {
         .source = program->source,
         .registry = program->registry,
-        .inputs = inputs,
+        .inputs = options->inputs.count ? inputs : NULL,
         .input_count = options->inputs.count,
         .target = target,
         .limits = limits,

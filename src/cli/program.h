@@ -19,4 +19,7 @@ void program_free(Program *program);
 fk_shader *program_generate(const Program *program, const Options *options, fk_target target,
                             fk_limits limits, fk_error *error);
 
+/* An empty one is NULL, as the library wants it. */
+fk_names names_of(const char *const *items, size_t count);
+
 #endif

@@ -172,7 +172,7 @@ static bool create_kernel(Run *run)
         .source = run->program.source.text,
         .source_size = run->program.source.size,
         .name = run->program.source.name,
-        .inputs = {names, run->input_count},
+        .inputs = names_of(names, run->input_count),
         .preprocess = run->program.source.preprocess,
         .registry = run->program.registry,
         .safe = options->safe,
@@ -240,7 +240,7 @@ static void clear_outputs(const Run *run)
 static bool run_steps(const Run *run)
 {
     fk_run_desc desc = {
-        .inputs = {run->places, run->input_count},
+        .inputs = {run->input_count ? run->places : NULL, run->input_count},
         .outputs = {run->places + run->input_count, run->output_count},
     };
     int steps = run->options->steps, done = 0;

@@ -25,9 +25,9 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
 {
     if (!desc)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "there is no kernel: the desc is NULL");
-    if ((desc->output_count && !desc->outputs) || (desc->stage_count && !desc->stages))
-        return fk_error_set(error, FK_ERROR_ARGUMENT,
-                            "a list of outputs or stages has a count, but is NULL");
+    if (!fk_check_list(desc->stages, desc->stage_count, "`stages`", error) ||
+        !fk_check_list(desc->outputs, desc->output_count, "`outputs`", error))
+        return false;
     if (desc->output_count && fk_spec_is_given(&desc->output))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "give `output` or `outputs`, and not both");
     if (!fk_target_row(desc->target))

@@ -205,8 +205,7 @@ static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *
     if (!given.source.text)
         fk_fail(job, FK_ERROR_ARGUMENT, NULL, "there is no kernel: its source is NULL");
     const fk_source *source = &given.source;
-    if ((given.input_count &&
-         !fk_check_list(given.inputs, given.input_count, "`inputs`", job->error)) ||
+    if (!fk_check_list(given.inputs, given.input_count, "`inputs`", job->error) ||
         !fk_check_list(source->parameters, source->parameter_count, "`parameters`", job->error) ||
         !fk_check_preprocess(&source->preprocess, job->error))
         fk_escape(job);
@@ -251,9 +250,6 @@ static Linker *new_linker(Module *module, const fk_generate_desc *desc, const fk
 void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
                     TokenList *tokens, Findings *findings)
 {
-    if (!fk_check_list(desc->stages, desc->stage_count, "`stages`", module->job->error) ||
-        !fk_check_list(desc->outputs, desc->output_count, "`outputs`", module->job->error))
-        fk_escape(module->job);
     if (findings->with_pictures)
         desc = findings->with_pictures;
     Linker *root = new_linker(module, desc, registry, findings);

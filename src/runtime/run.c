@@ -76,8 +76,7 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
 static bool check_lists(const fk_run_desc *desc, fk_error *error)
 {
     fk_shape shape = desc->output.shape;
-    return (!desc->inputs.count ||
-            fk_check_list(desc->inputs.items, desc->inputs.count, "`inputs`", error)) &&
+    return fk_check_list(desc->inputs.items, desc->inputs.count, "`inputs`", error) &&
            fk_check_list(desc->outputs.items, desc->outputs.count, "`outputs`", error) &&
            fk_check_list(desc->views, desc->view_count, "`views`", error) &&
            (!shape.rank || fk_check_list(shape.dims, (size_t)shape.rank, "`output.shape`", error));

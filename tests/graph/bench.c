@@ -37,7 +37,7 @@ fk_kernel *make_kernel(Bench *bench, fk_kernel_desc desc, size_t input_count)
 {
     static const char *const names[] = {"A", "B", "C", "D"};
     assert_true(input_count <= COUNT_OF(names) && bench->kernel_count < MAX_BENCH_ITEMS);
-    desc.inputs = (fk_names){names, input_count};
+    desc.inputs = (fk_names){input_count ? names : NULL, input_count};
     return bench->kernels[bench->kernel_count++] =
                fk_kernel_create(bench->device, &desc, &bench->error);
 }

@@ -2,6 +2,7 @@
 #include "runtime/handles.h"
 
 static const char one[] = "float process() { return 1.0; }";
+static const char *const names[] = {"A"};
 static const fk_parameter parameter = {.name = "k"};
 
 /* The first of each pair lacks the count, and the second the pointer. */
@@ -21,11 +22,15 @@ TEST(generating_refuses_half_a_list)
 {
     const fk_binding input = {.name = "A", .spec.shape = FK_SHAPE(2)};
     const fk_stage stage = {.name = "first", .source.text = one};
-    static const char *const lists[] = {"stages", "outputs", "parameters"};
+    static const char *const lists[] = {"inputs",     "stages",  "outputs",
+                                        "parameters", "defines", "include_paths"};
     fk_generate_desc descs[] = {
+        HALVES(inputs, &input, input_count),
         HALVES(stages, &stage, stage_count),
         HALVES(outputs, &input.spec, output_count),
         HALVES(source.parameters, &parameter, source.parameter_count),
+        HALVES(source.preprocess.defines.items, names, source.preprocess.defines.count),
+        HALVES(source.preprocess.include_paths.items, names, source.preprocess.include_paths.count),
     };
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         fk_error error = {0};
@@ -37,8 +42,10 @@ TEST(generating_refuses_half_a_list)
 
 TEST(a_stage_refuses_half_a_list)
 {
-    static const char *const lists[] = {"parameters"};
-    fk_stage stages[] = {HALVES(source.parameters, &parameter, source.parameter_count)};
+    const fk_binding input = {.name = "A", .spec.shape = FK_SCALAR};
+    static const char *const lists[] = {"inputs", "parameters"};
+    fk_stage stages[] = {HALVES(inputs, &input, input_count),
+                         HALVES(source.parameters, &parameter, source.parameter_count)};
     for (size_t i = 0; i < COUNT_OF(stages); i++) {
         fk_error error = {0};
         stages[i].name = "first";
@@ -59,7 +66,17 @@ static bool provide_nothing_but_a_size(const fk_request *request, fk_text *text,
 
 TEST(a_library_refuses_half_a_list)
 {
+    static const char *const lists[] = {"defines", "include_paths"};
+    fk_library_desc descs[] = {
+        HALVES(preprocess.defines.items, names, preprocess.defines.count),
+        HALVES(preprocess.include_paths.items, names, preprocess.include_paths.count)};
     fk_registry *registry = fk_registry_create(NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(descs); i++) {
+        fk_error error = {0};
+        descs[i].source = "float f() { return 1.0; }";
+        assert_false(fk_registry_add(registry, &descs[i], &error));
+        assert_half_refused(&error, lists[i / 2], i);
+    }
     fk_error error = {0};
     fk_library_desc provider = {.provide = provide_nothing_but_a_size, .source_size = 5};
     assert_false(fk_registry_add(registry, &provider, &error));
@@ -74,10 +91,11 @@ TEST(a_library_refuses_half_a_list)
 
 TEST(a_kernel_refuses_half_a_list)
 {
-    static const char *const lists[] = {"parameters"};
+    static const char *const lists[] = {"inputs", "parameters", "defines", "include_paths"};
     fk_kernel_desc descs[] = {
-        HALVES(parameters, &parameter, parameter_count),
-    };
+        HALVES(inputs.items, names, inputs.count), HALVES(parameters, &parameter, parameter_count),
+        HALVES(preprocess.defines.items, names, preprocess.defines.count),
+        HALVES(preprocess.include_paths.items, names, preprocess.include_paths.count)};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         fk_error error = {0};
         descs[i].source = one;
@@ -92,8 +110,9 @@ TEST(a_run_refuses_half_a_list)
     fk_kernel *kernel = KERNEL(device, one);
     fk_tensor *x = RUN(kernel, 0);
     static const fk_view view;
-    static const char *const lists[] = {"outputs", "views"};
-    const fk_run_desc descs[] = {HALVES(outputs.items, &x, outputs.count),
+    static const char *const lists[] = {"inputs", "outputs", "views"};
+    const fk_run_desc descs[] = {HALVES(inputs.items, &x, inputs.count),
+                                 HALVES(outputs.items, &x, outputs.count),
                                  HALVES(views, &view, view_count)};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         fk_error error = {0};

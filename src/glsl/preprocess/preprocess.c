@@ -27,10 +27,6 @@ void fk_pp_fail_steps(Preprocessor *pp, Location at)
 
 static void define_for_caller(Preprocessor *pp, const fk_preprocess *user)
 {
-    if ((user->defines.count && !user->defines.items) ||
-        (user->include_paths.count && !user->include_paths.items))
-        fk_fail(pp->job, FK_ERROR_ARGUMENT, NULL,
-                "a list of defines or include paths has a count but no items");
     for (size_t i = 0; i < user->defines.count; i++)
         fk_pp_define_for_caller(pp, user->defines.items[i]);
 }

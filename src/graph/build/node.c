@@ -78,7 +78,7 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
             inputs[i].spec.layout = fk_layout_quads(node->input_quad_axes[i], 1);
     }
     fk_generate_desc desc = node->desc;
-    desc.inputs = inputs;
+    desc.inputs = node->input_count ? inputs : NULL;
     desc.input_count = node->input_count;
     desc.output.shape = shape;
     desc.output.layout = node->blocks;
