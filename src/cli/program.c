@@ -122,8 +122,11 @@ static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const
         spec.dtype = found->dtype;
         outputs[i] = with_options(spec, options);
         /* Outputs share a layout, so an open one cannot be left to each output's storage. */
-        if (!outputs[i].layout)
+        if (!outputs[i].layout) {
             outputs[i].layout = found->layout;
+            outputs[i].width = found->width;
+            outputs[i].height = found->height;
+        }
     }
     desc.outputs = outputs;
     desc.output_count = surveyed->output_count;

@@ -205,8 +205,13 @@ static bool create_tensors(Run *run)
             .height = slot->spec.height,
         };
         run->places[i] = slot->tensor = fk_tensor_create(run->device, &desc, run->error);
+        if (!slot->tensor) {
+            fk_error_append(run->error, "; that is %s '%s'",
+                            i < run->input_count ? "input" : "output", slot->name);
+            return false;
+        }
     }
-    return !fk_has_failed(run->error);
+    return true;
 }
 
 /* What was written becomes an input, and the input that it replaces is written next. */

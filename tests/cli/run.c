@@ -117,6 +117,22 @@ TEST(inexact_storage_leaves_integers_exact)
                   RUN "--in A=2049 --in B=16777216:int32 --storage f16");
 }
 
+TEST(a_pixel_shader_sees_rows_with_any_options)
+{
+    static const char *const options[] = {"", "--storage unorm8", "--storage f16"};
+    use_kernel("void main() { outputColor = texture(A, TexCoords + vec2(1.0 / 3.0, 0.0)); }");
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        ASSERT_PRINTS("out: float32 [2, 3]\n[[1, 0, 0],\n [0, 1, 1]]\n",
+                      RUN "--in 'A=[[0,1,0],[1,0,1]]' %s", options[i]);
+}
+
+TEST(names_the_tensor_that_cannot_be_made)
+{
+    use_kernel("float process() { return A(); }");
+    ASSERT_FAILS("holds only up to 65504; use storage f32; that is input 'A'",
+                 RUN "--in A=70000 --storage f16");
+}
+
 TEST(feeds_outputs_back)
 {
     use_kernel("void process(out int P, out int Q) { P = B(); Q = A() + B(); }");
@@ -224,6 +240,8 @@ SUITE(IN_SCRATCH(prints_the_shortest_numbers_that_read_back), IN_SCRATCH(abridge
       IN_SCRATCH(reads_kernels_as_other_systems_save_them),
       IN_SCRATCH(prints_or_saves_several_outputs),
       IN_SCRATCH(inexact_storage_leaves_integers_exact), IN_SCRATCH(feeds_outputs_back),
+      IN_SCRATCH(a_pixel_shader_sees_rows_with_any_options),
+      IN_SCRATCH(names_the_tensor_that_cannot_be_made),
       IN_SCRATCH(feeds_an_output_whose_layout_differs_from_the_inputs),
       IN_SCRATCH(what_a_step_discards_is_zero_as_in_a_single_run),
       IN_SCRATCH(a_header_with_pragma_once_serves_kernel_and_libraries),
