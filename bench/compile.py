@@ -115,7 +115,7 @@ def main() -> None:
     parser.add_argument("fragkit", help="the command")
     parser.add_argument("names", nargs="*", help="only the kernels whose names contain one")
     parser.add_argument("--seconds", type=int, default=30, help="of CPU time for one run, at most")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
 
     print(f"{'':30}{'auto':>17}{'unpacked':>26}")
     with tempfile.TemporaryDirectory() as folder:
