@@ -89,6 +89,10 @@ KERNELS = {
     "insertion sort es100": SORT,
     "20 loops": steps("for (int i = 0; i < 100; i++) { if (x > 9#.0) break; x += 0.1; }", 20),
     "20 loops that read": steps("for (int i = 0; i < 40; i++) x = sin(x) + A_wrap(#, i);", 20),
+    "20 short loops": steps("for (int i = 64; i > 0; i /= 2) x = x * x + 0.#;", 20),
+    "array passed 8 times": steps(
+        "float t[128];" + "count(t, x); x += t[int(x * 5.0)];" * 8, 1,
+        "void count(inout float t[128], float x) { t[int(x * 9.0)] += 0.1; }"),
     "call tree 12": call_tree(12),
     "call tree 30": call_tree(30),
     "array of 2048": histogram(2048),

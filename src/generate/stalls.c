@@ -1,8 +1,8 @@
 /* A shader that is slow to compile has these remedies, in this order:
  *
  *   1. Layout auto takes one value a texel, so that the kernel is compiled once and not four times.
- *   2. The shader is made compact: loops stay loops. That can fail, as on the driver's loop budget,
- *      so it is only a trial.
+ *   2. The shader is made compact: loops stay loops, and arrays are not copied. That can fail, as
+ * on the driver's loop budget, so it is only a trial.
  *   3. It is refused.
  *
  * The times are llvmpipe's on every device, so that a kernel's fate does not depend on one. */
@@ -153,6 +153,6 @@ void fk_prevent_stall(Module *module, Compaction *compaction)
     try_compaction(module, effort, compaction);
     if (is_beyond_limits(effort))
         refuse(module, effort);
-    if (module->limits.loop_iterations > 0 && effort.loops > MAX_QUICK_LOOPS)
+    if (module->limits.loop_iterations > 0 && effort.possible_loops > MAX_QUICK_LOOPS)
         fk_fence_loops(module);
 }

@@ -42,9 +42,19 @@ static bool needs_trips(const Module *module)
            !module->target->has_free_loops;
 }
 
-static bool is_inlined(const Module *module, const Function *function)
+/* A compact shader inlines such a function, which then works on the caller's array. */
+static bool copies_large_array(Module *module, const Function *function)
 {
-    if (function->must_inline)
+    bool copies = false;
+    for (int i = 0; !function->is_trusted && i < function->param_count; i++)
+        copies |= fk_is_costly_to_pass(function->params[i]);
+    module->could_be_compact |= copies;
+    return copies;
+}
+
+static bool is_inlined(Module *module, const Function *function)
+{
+    if (function->must_inline || (copies_large_array(module, function) && module->is_compact))
         return true;
     /* Guarding has to find these calls. */
     if (function == module->entry ? module->safe || fk_guards_kernel(module)

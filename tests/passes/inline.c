@@ -185,7 +185,27 @@ TEST(runaway_growth_is_refused)
                          "deeper than the limit");
 }
 
-SUITE(cmocka_unit_test(calls_that_pasting_text_gets_wrong),
+TEST(a_large_array_that_is_passed_in_place_behaves_as_a_copy)
+{
+    EXPECT_SNIPPETS(
+        "int",
+        "int g[17];\n"
+        "@inline int bump(inout int a[17]) { a[0]++; return a[0]; }\n"
+        "@inline int add(inout int a[17], int n) { a[0] += n; a[0] += n; return a[0]; }\n"
+        "@inline int both(inout int a[17], int b[17]) { a[0] = 7; return b[0]; }\n"
+        "@inline int peek(inout int a[17]) { a[0] = 7; return g[0]; }\n"
+        "@inline void set(out int a[17]) { a[1] = a[0] + 3; }\n",
+        {"int t[17]; return bump(t) * 100 + bump(t) * 10 + t[0];", 122},
+        {"int t[17]; t[0] = one; return t[0] * 10 + bump(t);", 12},
+        {"int t[17]; t[0] = one; return add(t, t[0]);", 3},
+        {"int t[17]; t[0] = one; return add(t, bump(t));", 5},
+        {"int t[17]; t[0] = one; return both(t, t) * 10 + t[0];", 17},
+        {"g[0] = one; return peek(g) * 10 + g[0];", 17},
+        {"int t[17]; t[0] = five; set(t); return t[0] * 10 + t[1];", 3});
+}
+
+SUITE(cmocka_unit_test(a_large_array_that_is_passed_in_place_behaves_as_a_copy),
+      cmocka_unit_test(calls_that_pasting_text_gets_wrong),
       cmocka_unit_test(a_call_may_stand_anywhere),
       cmocka_unit_test(returns_leave_loops_and_switches),
       cmocka_unit_test(arguments_are_copied_once),

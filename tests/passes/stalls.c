@@ -96,6 +96,25 @@ TEST(a_long_row_of_loops_runs)
                  .limits.loop_iterations = 65535);
 }
 
+/* Each step adds 8, with a loop that is short but that Mesa need not unroll. */
+TEST(a_long_row_of_short_loops_runs)
+{
+    const char *const cases[][2] = {
+        {"", "for (int i = 128; i > 0; i /= 2) x += x < 0.0 ? 2.0 : 1.0;"},
+        {"", "for (int i = 0; i < 8; i++) { if (x > 900.0) break; x++; if (x < 0.0) break; }"},
+        {"float f(float x) { for (int i = 0; i < 8; i++) { if (x < 0.0) return 0.0; x++; }"
+         " return x; }",
+         "x = f(x);"},
+        {"@inline float f(float x) { if (x > 900.0) { if (x > 950.0) return 0.0; x++; }"
+         " if (x < 0.0) { if (x < -9.0) return 1.0; x--; } return x + 8.0; }",
+         "x = f(x);"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        EXPECT(.source = steps(cases[i][0], cases[i][1], 20),
+               .inputs = {{FLOATS(1, 2), .shape = FK_SHAPE(1, 2)}},
+               .outputs = {{FLOATS(161, 162)}});
+}
+
 static int count_fences(int loops, int budget)
 {
     return count_pieces(GENERATE(FK_TARGET_ES300, .source = steps("", forty_more, loops),
@@ -253,6 +272,24 @@ TEST(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much)
     assert_in_range(count_pieces(shader, "i < 40;"), 16, 19);
 }
 
+TEST(a_large_array_is_not_copied_at_every_call)
+{
+    const char *source = test_format(
+        "float count(inout float bins[128], float x) { bins[int(x)] += 1.0; return bins[1]; }\n"
+        "float process() { float bins[128], sum = 0.0;\n%s return sum + 1000.0 * bins[2]; }",
+        repeated("sum += count(bins, A());", 8));
+    ASSERT_LACKS(shader_of(source), "inout");
+    EXPECT(.source = source, .inputs = {{FLOATS(1, 2)}}, .targets = NOT_ON_ES100,
+           .outputs = {{FLOATS(36, 8000)}});
+}
+
+TEST(stores_that_the_driver_drops_cost_nothing)
+{
+    const char *source = test_format("float process() { float t[64];\n%s return t[int(A())]; }",
+                                     repeated("t[1] = t[2] * A(); t[2] = t[1] + 1.0;", 1500));
+    assert_int_equal(layout_on(FK_TARGET_ES300, (Case){.source = source}), FK_LAYOUT_UNPACKED);
+}
+
 /* Line N defines f(N - 1), which calls the one before twice. */
 static const char *call_tree(const char *leaf, int depth)
 {
@@ -315,6 +352,9 @@ SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
       cmocka_unit_test(the_checker_of_a_long_stencil_takes_one_element_a_fragment),
       cmocka_unit_test(a_sort_in_selects_is_compiled_once),
       cmocka_unit_test(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much),
+      cmocka_unit_test(a_long_row_of_short_loops_runs),
+      cmocka_unit_test(a_large_array_is_not_copied_at_every_call),
+      cmocka_unit_test(stores_that_the_driver_drops_cost_nothing),
       cmocka_unit_test(a_call_tree_is_refused_where_it_becomes_too_large),
       cmocka_unit_test(a_huge_array_is_refused_at_its_declaration),
       cmocka_unit_test(a_constant_table_costs_next_to_nothing))

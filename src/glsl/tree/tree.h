@@ -255,7 +255,8 @@ typedef struct Module {
     /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
     double unshared_iterations;
 
-    /* A compact shader has loops where it would else be spelled out: for @unroll, and for zeros. */
+    /* A compact shader has loops where it would else be spelled out, for @unroll and for zeros, and
+     * spares the driver the copying of large arrays. */
     bool is_compact, could_be_compact;
     bool has_costly_lanes;  /* They make it much slower to compile than one element would be. */
     Location unrolled_at;   /* the @unroll that has added most */

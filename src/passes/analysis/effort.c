@@ -28,10 +28,10 @@ static const double most_counted = 1e30; /* a call tree can outgrow a double */
 /* What is known of an array. It is its variable's `note`. */
 typedef struct Usage {
     const Var *var;
-    double stores;       /* of scalars, once loops are unrolled */
-    double spelled;      /* likewise, in the text */
-    bool is_chosen_from; /* by an index that stays unknown to the driver */
-    bool varies;         /* it is given anything but one constant for each item */
+    double stores;  /* of scalars, once loops are unrolled */
+    double spelled; /* likewise, in the text */
+    double choices; /* of an item, by an index that stays unknown to the driver */
+    bool varies;    /* it is given anything but one constant for each item */
 } Usage;
 
 /* A short loop. It is the `note` of each int that is a constant once the loop is unrolled. */
@@ -45,7 +45,7 @@ typedef struct Level {
 typedef struct Access {
     Usage *usage;
     const Level *level; /* the outermost that its index depends on, if any */
-    double stores;
+    double stores, choices;
 } Access;
 
 typedef VECTOR(Usage *) Usages;
@@ -65,6 +65,7 @@ static void add(Effort *sum, const Effort *part, double times)
     sum->functions += part->functions * times;
     sum->branches += part->branches * times;
     sum->loops += part->loops * times;
+    sum->possible_loops += part->possible_loops * times;
     sum->cells += part->cells * times;
     sum->stores += part->stores * times;
     const Var *array = part->largest_array, *largest = sum->largest_array;
@@ -120,12 +121,12 @@ static void note_index(Meter *meter, const Expr *expr)
     Level *level = NULL;
     bool is_known = is_settled(meter, index, &level);
     Usage *usage = usage_of(meter, fk_root_var(expr));
-    if (usage && !is_known) {
-        usage->is_chosen_from = true;
-    } else if (usage && level) {
+    if (!usage || (is_known && !level))
+        return;
+    if (is_known)
         level->walks_array |= index->kind == EXPR_VAR && type->length == level->loop->trips.most;
-        PUSH(meter->module->job, meter->accesses, ((Access){usage, level, 0}));
-    }
+    PUSH(meter->module->job, meter->accesses,
+         ((Access){.usage = usage, .level = is_known ? level : NULL, .choices = !is_known}));
 }
 
 /* `place` is NULL for an initialiser, and `value` if it is not at hand. */
@@ -139,28 +140,35 @@ static void note_store(Meter *meter, Var *var, const Expr *place, const Expr *va
     usage->spelled += scalars;
     usage->varies |=
         !value || !fk_value_of(value) || !has_constant_place || usage->spelled > var->type->scalars;
-    PUSH(meter->module->job, meter->accesses, ((Access){usage, NULL, scalars}));
+    PUSH(meter->module->job, meter->accesses, ((Access){.usage = usage, .stores = scalars}));
 }
 
-static void count_stores(Meter *meter)
+static void count_accesses(Meter *meter)
 {
-    for (size_t i = 0; i < meter->accesses.count; i++)
-        meter->accesses.items[i].usage->stores += meter->accesses.items[i].stores;
+    for (size_t i = 0; i < meter->accesses.count; i++) {
+        const Access *access = &meter->accesses.items[i];
+        access->usage->stores += access->stores;
+        access->usage->choices += access->choices;
+    }
     meter->accesses.count = 0;
 }
 
-/* One that is given constants, each item once, becomes a table of uniforms. */
+/* One that is given constants, each item once, becomes a table of uniforms. Of the others, only the
+ * last store to an item before each choice reaches memory. A parameter starts as a copy. */
 static void add_arrays(Effort *effort, Usages *usages)
 {
     for (size_t i = 0; i < usages->count; i++) {
         const Usage *usage = usages->items[i];
-        double cells = usage->var->type->scalars;
-        double stores = usage->stores * fmin(1, sqrt(cells / LARGE_ARRAY));
-        if (usage->is_chosen_from && usage->varies)
-            add(effort, &(Effort){.cells = cells, .stores = stores, .largest_array = usage->var},
-                1);
-        else if (usage->is_chosen_from)
-            effort->operations += usage->stores;
+        const Var *var = usage->var;
+        if (!usage->choices || !usage->varies) {
+            effort->operations += usage->choices ? usage->stores : 0;
+            continue;
+        }
+        double cells = var->type->scalars;
+        bool is_copy = var->storage == VAR_IN || var->storage == VAR_INOUT;
+        double stores = fmin(usage->stores, cells * (usage->choices + 1)) + (is_copy ? cells : 0);
+        stores *= fmin(1, sqrt(cells / LARGE_ARRAY));
+        add(effort, &(Effort){.cells = cells, .stores = stores, .largest_array = var}, 1);
     }
     usages->count = 0;
 }
@@ -336,27 +344,61 @@ bool fk_is_small_to_driver(Effort trip, double trips)
     return trip.loops == 0 && instructions * trips <= MAX_DRIVER_UNROLLED;
 }
 
-/* True if the driver keeps it. */
-static bool add_loop(Meter *meter, Effort *effort, const Stmt *loop)
+static bool adds_constant(const Expr *step)
+{
+    return step && fk_is_update(step) &&
+           (step->kind != EXPR_ASSIGN ||
+            ((step->op == TOKEN_PLUS || step->op == TOKEN_MINUS) && fk_value_of(step->args[1])));
+}
+
+/* Drivers count the trips of fewer loops than we do, and cope with few ways out of one. */
+static bool is_plain_to_driver(const Stmt *loop)
+{
+    const Stmt *init = loop->init;
+    const Expr *test = loop->expr;
+    return init && init->kind == STMT_DECLARE && init->expr && fk_value_of(init->expr) && test &&
+           test->kind == EXPR_BINARY && fk_names_var(test->args[0], init->var) &&
+           fk_value_of(test->args[1]) && adds_constant(loop->step) &&
+           !fk_has_jump(loop->body, STMT_BREAK) && !fk_has_jump(loop->body, STMT_RETURN);
+}
+
+typedef enum Fate { FATE_UNROLLED, FATE_LIKELY_UNROLLED, FATE_KEPT } Fate;
+
+static Fate fate_of(const Meter *meter, const Level *level, Effort trip)
+{
+    const Stmt *loop = level->loop;
+    double trips = loop->trips.most;
+    if (loop->runs_once)
+        return FATE_LIKELY_UNROLLED;
+    if (!is_short(meter, loop) ||
+        !(level->walks_array ? trip.loops == 0 : fk_is_small_to_driver(trip, trips)))
+        return FATE_KEPT;
+    bool is_far_below_limit = level->walks_array || fk_is_small_to_driver(trip, 3 * trips);
+    return is_far_below_limit && trip.possible_loops == 0 && is_plain_to_driver(loop)
+               ? FATE_UNROLLED
+               : FATE_LIKELY_UNROLLED;
+}
+
+static Fate add_loop(Meter *meter, Effort *effort, const Stmt *loop)
 {
     add_stmts(meter, effort, loop->init);
     size_t first_access = meter->accesses.count;
     Level *level = NEW(meter->module->job, Level);
     *level = (Level){.loop = loop, .depth = meter->depth};
     Effort trip = effort_of_trip(meter, loop, level);
-    bool is_worth_unrolling =
-        level->walks_array ? trip.loops == 0 : fk_is_small_to_driver(trip, loop->trips.most);
-    bool is_kept = !loop->runs_once && !(is_short(meter, loop) && is_worth_unrolling);
+    Fate fate = fate_of(meter, level, trip);
+    bool is_kept = fate == FATE_KEPT;
     double copies = is_kept || loop->runs_once ? 1 : loop->trips.most;
     for (size_t i = first_access; i < meter->accesses.count; i++) {
         Access *access = &meter->accesses.items[i];
-        access->usage->is_chosen_from |= is_kept && access->level == level;
+        access->choices = is_kept && access->level == level ? 1 : access->choices * copies;
         access->stores *= copies;
     }
     add(effort, &trip, copies);
     effort->operations += is_kept ? LOOP : 0;
     effort->loops += is_kept;
-    return is_kept;
+    effort->possible_loops += fate != FATE_UNROLLED;
+    return fate;
 }
 
 static void add_declaration(Meter *meter, const Stmt *declaration)
@@ -404,7 +446,7 @@ Effort fk_effort(Module *module)
     FOR_EACH (Function, function, module->functions) {
         Effort effort = {0};
         add_stmts(&meter, &effort, function->body);
-        count_stores(&meter);
+        count_accesses(&meter);
         add_arrays(&effort, &meter.locals);
         if (function->reads_input || (function->is_trusted && function->result == TYPE_INT))
             effort.reading = effort.operations;
@@ -428,7 +470,13 @@ Effort fk_effort_of(Module *module, const Stmt *first)
 bool fk_driver_keeps(Module *module, const Stmt *loop)
 {
     Meter meter = make_meter(module);
-    return add_loop(&meter, &(Effort){0}, loop);
+    return add_loop(&meter, &(Effort){0}, loop) == FATE_KEPT;
+}
+
+bool fk_driver_may_keep(Module *module, const Stmt *loop)
+{
+    Meter meter = make_meter(module);
+    return add_loop(&meter, &(Effort){0}, loop) != FATE_UNROLLED;
 }
 
 double fk_compile_seconds(Effort effort)

@@ -10,7 +10,8 @@ typedef struct Effort {
     double reading;    /* the part of `operations` that reads inputs, or works out where */
     double functions;  /* the part that built-in functions take beyond one each */
     double branches;
-    double loops; /* that remain */
+    double loops;          /* that are likely to remain */
+    double possible_loops; /* that are not sure to be unrolled */
     /* Of the arrays that have to lie in memory, since data chooses their items: the values that
      * they hold, and the values that are stored in them one by one. */
     double cells, stores;
@@ -25,6 +26,9 @@ Effort fk_effort_of(Module *module, const Stmt *first);
 
 /* Whether a driver is likely to leave it a loop. Likewise needs the callees' efforts. */
 bool fk_driver_keeps(Module *module, const Stmt *loop);
+
+/* Whether it may, for all that we can tell. */
+bool fk_driver_may_keep(Module *module, const Stmt *loop);
 
 /* Whether a driver would unroll a loop of so many trips, if it took them for few. */
 bool fk_is_small_to_driver(Effort trip, double trips);

@@ -2,10 +2,11 @@
  *
  * Its loop budget is one counter, handed from each loop to the next. LLVM works out that counter as
  * a formula of all the loops before, and each one trebles the time: 12 take a second, and 14 more
- * than ten. A "fence" is a loop of one trip around a loop, which the compiler cannot tell to be
- * one. The formula ends there. */
+ * than ten. The formula ends at a loop that holds another. So loops get a "fence": a loop around
+ * them that makes one trip, which the compiler cannot tell. */
 #include "link/link.h"
 #include "passes/analysis/effort.h"
+#include "passes/analysis/loops.h"
 #include "passes/passes.h"
 #include "passes/tools/walk.h"
 
@@ -17,7 +18,7 @@ typedef struct Fencer {
     VECTOR(Stmt *) fences;
 } Fencer;
 
-/* Makes the statement `for (fence = 0; fence < 2; fence++) { loop; if (always) break; }`. */
+/* Makes the statement `for (fence = 0; fence < 64; fence++) { loop; if (always) break; }`. */
 static void put_fence(Fencer *fencer, Stmt *stmt)
 {
     Module *module = fencer->module;
@@ -28,7 +29,7 @@ static void put_fence(Fencer *fencer, Stmt *stmt)
     Expr *always = fk_binary(module, TOKEN_GREATER, x, fk_zero(module, TYPE_FLOAT, at));
     Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);
     *loop = *stmt;
-    Stmt *fence = fk_counted_loop(module, "fence", 2, at);
+    Stmt *fence = fk_counted_loop(module, "fence", 2 * TINY_TRIPS, at);
     fence->trips.least = fence->trips.most = fence->trips.known = 1;
     fence->body = loop;
     fence->next = loop->next;
@@ -44,20 +45,39 @@ static void remove_fence(Stmt *fence)
     fence->next = next;
 }
 
-/* `unfenced` counts the loops since the last fence. It is NULL outside any loop, where every loop
- * gets one, since the function may be called many times in a row. */
-static void fence_loops(Fencer *fencer, Stmt *first, int *unfenced)
+static Expr *note_callee_with_loop(Expr *expr, void *has_loop)
 {
+    if (expr->kind == EXPR_CALL && expr->function->effort->possible_loops > 0)
+        *(bool *)has_loop = true;
+    return expr;
+}
+
+/* `unfenced` counts the loops since the last fence. It is NULL outside any loop, where every loop
+ * gets one, since the function may be called many times in a row. True if the statements then have
+ * a loop that no driver unrolls. */
+static bool fence_loops(Fencer *fencer, Stmt *first, int *unfenced)
+{
+    bool has_loop = false;
     FOR_EACH (Stmt, stmt, first) {
-        if (stmt->kind != STMT_LOOP || !fk_driver_keeps(fencer->module, stmt)) {
-            fence_loops(fencer, stmt->body, unfenced);
-            fence_loops(fencer, stmt->otherwise, unfenced);
+        if (stmt->kind != STMT_LOOP) {
+            has_loop |= fence_loops(fencer, stmt->body, unfenced);
+            has_loop |= fence_loops(fencer, stmt->otherwise, unfenced);
             continue;
         }
-        fence_loops(fencer, stmt->body, &(int){0});
-        if (!unfenced || ++*unfenced % LOOPS_BETWEEN_FENCES == 0)
+        if (!fk_driver_may_keep(fencer->module, stmt))
+            continue;
+        bool is_long = stmt->trips.most > TINY_TRIPS;
+        bool holds_loop = fence_loops(fencer, stmt->body, &(int){0});
+        fk_rewrite_exprs(stmt->body, note_callee_with_loop, &holds_loop);
+        has_loop |= is_long || holds_loop;
+        if (holds_loop || (unfenced && ++*unfenced % LOOPS_BETWEEN_FENCES != 0))
+            continue;
+        put_fence(fencer, stmt);
+        if (!is_long) /* if it is unrolled, its fence is the loop that needs one */
             put_fence(fencer, stmt);
+        has_loop = true;
     }
+    return has_loop;
 }
 
 static bool fits_budget(Module *module)

@@ -95,7 +95,7 @@ static Expr *paste_formulas(Expr *root, void *context)
     return fk_rewrite_expr(root, paste_formula, context);
 }
 
-/* Hoisting has already made each out or inout argument a temporary. */
+/* Hoisting has already made each out or inout argument a variable that nothing else mentions. */
 static void bind_parameters(Module *module, const Expr *call, StmtList *out)
 {
     for (int i = 0; i < call->count; i++) {

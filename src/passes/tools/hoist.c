@@ -188,6 +188,18 @@ static Expr *stand_in(Hoister *hoister, const Expr *call, int index, StmtList *o
     return fk_var_ref(module, copy, target->at);
 }
 
+/* A large array needs no stand-in if the callee has no other way to it. */
+static bool is_passed_in_place(const Expr *call, int index)
+{
+    const Expr *array = call->args[index];
+    if (call->kind != EXPR_CALL || array->kind != EXPR_VAR ||
+        !fk_is_costly_to_pass(call->function->params[index]))
+        return false;
+    bool is_in_reach = array->var->storage >= VAR_GLOBAL &&
+                       (call->function->has_effects || call->function->reads_globals);
+    return !is_in_reach && fk_count_mentions(call, array->var) == 1;
+}
+
 /* `x += f()`, where f changes x, becomes `saved = x; x = saved + f()`. */
 static Expr *hoist_compound(Hoister *hoister, Expr *update, StmtList *out)
 {
@@ -214,10 +226,10 @@ static bool must_read_target_first(const Hoister *hoister, const Expr *expr)
     return root->marked & UNSTABLE;
 }
 
-/* What has to follow the node goes to `after`. */
-static void hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtList *after)
+/* What has to follow the node goes to `after`. True if an array is passed in place. */
+static bool hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtList *after)
 {
-    bool is_wanted = expr->marked & WANTED;
+    bool is_wanted = expr->marked & WANTED, shares_array = false;
     int last_busy = last_busy_argument(expr);
     for (int i = 0; i < expr->count; i++) {
         bool is_written = fk_writes_argument(expr, i);
@@ -229,9 +241,14 @@ static void hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtLis
             expr->args[i] = hoist_place(hoister, expr->args[i], marks, out);
         else
             expr->args[i] = save_if(hoister, marks, hoist(hoister, expr->args[i], true, out), out);
-        if (is_wanted && is_written && hoister->hoisting->copies_targets && !fk_is_update(expr))
+        if (!is_wanted || !is_written || !hoister->hoisting->copies_targets || fk_is_update(expr))
+            continue;
+        if (is_passed_in_place(expr, i))
+            shares_array = true;
+        else
             expr->args[i] = stand_in(hoister, expr, i, out, after);
     }
+    return shares_array;
 }
 
 /* Returns what is left of the expression; NULL only if it is void or not used. */
@@ -245,14 +262,16 @@ static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out)
         return hoist_compound(hoister, expr, out);
 
     StmtList after = {0};
-    hoist_arguments(hoister, expr, out, &after);
+    bool shares_array = hoist_arguments(hoister, expr, out, &after);
     if (!(expr->marked & WANTED))
         return settle(expr, hoister);
 
     Expr *value = hoister->hoisting->expand(expr, is_used, out, hoister->hoisting->context);
     if (value)
         value = fk_rewrite_expr(value, settle, hoister);
-    if (value && after.first)
+    if (value && shares_array) /* it may mention the array */
+        value = save(hoister, value, out);
+    else if (value && after.first)
         value = save_if(hoister, UNSTABLE, value, out);
     fk_append_all(out, after.first);
     return value;

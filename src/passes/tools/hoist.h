@@ -23,8 +23,9 @@ typedef struct Hoisting {
     ExprRewrite *prepare;
 
     /* Gives a wanted call temporaries for its out and inout arguments, copied back in order after
-     * it; and reads the target of a compound assignment before effects to its right change it.
-     * Both add reads and assignments that `wants` is not asked about. */
+     * it, except for a large array that only the parameter leads to; and reads the target of a
+     * compound assignment before effects to its right change it. Both add reads and assignments
+     * that `wants` is not asked about. */
     bool copies_targets;
 
     void *context;

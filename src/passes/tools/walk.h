@@ -64,6 +64,12 @@ static inline bool fk_is_mutable_global(const Var *var)
     return var->storage == VAR_OUTPUT || (var->storage == VAR_GLOBAL && !var->value);
 }
 
+/* A parameter for which a driver copies a large array back, item by item, at every call. */
+static inline bool fk_is_costly_to_pass(const Var *param)
+{
+    return param->storage != VAR_IN && param->type->has_array && param->type->scalars > 16;
+}
+
 /* An assignment, an increment or a decrement. */
 static inline bool fk_is_update(const Expr *expr)
 {
