@@ -144,6 +144,21 @@ static _Noreturn void refuse(Module *module, Effort effort)
         culprit->name->text, size, unit, other_layout);
 }
 
+/* A driver with a loop budget takes twice the time and memory for each level of a deep nest, a
+ * fence's too: 16 take a second and 200 MB. */
+enum { MAX_LOOP_NESTING = 21, MAX_FENCED_NESTING = 12 };
+
+static void prevent_loop_stall(Module *module, Effort effort)
+{
+    if (effort.nesting > MAX_LOOP_NESTING)
+        fk_fail(module->job, FK_ERROR_LIMIT, effort.innermost,
+                "loops nest %d deep here, counting those of the callers, and beyond %d the driver "
+                "takes minutes and gigabytes to compile them; let one loop count through several",
+                effort.nesting, MAX_LOOP_NESTING);
+    if (effort.possible_loops > MAX_QUICK_LOOPS && effort.nesting <= MAX_FENCED_NESTING)
+        fk_fence_loops(module);
+}
+
 void fk_prevent_stall(Module *module, Compaction *compaction)
 {
     if (!module->linker->output_grid.texel_count)
@@ -153,6 +168,6 @@ void fk_prevent_stall(Module *module, Compaction *compaction)
     try_compaction(module, effort, compaction);
     if (is_beyond_limits(effort))
         refuse(module, effort);
-    if (module->limits.loop_iterations > 0 && effort.possible_loops > MAX_QUICK_LOOPS)
-        fk_fence_loops(module);
+    if (module->limits.loop_iterations > 0)
+        prevent_loop_stall(module, effort);
 }

@@ -250,17 +250,21 @@ TEST(the_checker_of_a_long_stencil_takes_one_element_a_fragment)
     expect_run(&test, HERE);
 }
 
-TEST(a_sort_in_selects_is_compiled_once)
+static const char *nest(int depth)
 {
-    Case test = {
-        .source = "float process(int idx[2]) { float v[9];\n"
-                  "  for (int i = 0; i < 9; i++) v[i] = A_wrap(idx[0] + i / 3, idx[1] + i % 3);\n"
-                  "  for (int i = 1; i < 9; i++) { float key = v[i]; int j = i - 1;\n"
-                  "    while (j >= 0 && v[j] > key) { v[j + 1] = v[j]; j--; }\n"
-                  "    v[j + 1] = key; }\n"
-                  "  return v[4]; }"};
-    assert_int_equal(layout_on(FK_TARGET_ES300, test), FK_LAYOUT_PACKED4);
-    assert_int_equal(layout_on(FK_TARGET_ES100, test), FK_LAYOUT_UNPACKED);
+    return steps("", test_format("%s x += 1.0;", repeated("\nwhile (x < 5.0)", depth)), 1);
+}
+
+TEST(a_deep_nest_of_loops_is_refused_on_a_driver_with_a_loop_budget)
+{
+    Case test = {.source = nest(30), .inputs = {{.shape = FK_SHAPE(1, 2)}}};
+    generate_case(&test, FK_TARGET_ES300, HERE);
+    test.limits.loop_iterations = 65535;
+    test.targets = NOT_ON_ES100;
+    test.error = (Failure){FK_ERROR_LIMIT, 33, "loops nest 30 deep"};
+    expect_refusal(&test, HERE);
+    test.source = nest(16);
+    ASSERT_LACKS(generate_case(&test, FK_TARGET_ES300, HERE), "fence");
 }
 
 TEST(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much)
@@ -350,7 +354,7 @@ SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
       cmocka_unit_test(unrolling_that_saves_the_loop_budget_is_kept),
       cmocka_unit_test(many_zeroed_arrays_are_zeroed_by_loops),
       cmocka_unit_test(the_checker_of_a_long_stencil_takes_one_element_a_fragment),
-      cmocka_unit_test(a_sort_in_selects_is_compiled_once),
+      cmocka_unit_test(a_deep_nest_of_loops_is_refused_on_a_driver_with_a_loop_budget),
       cmocka_unit_test(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much),
       cmocka_unit_test(a_long_row_of_short_loops_runs),
       cmocka_unit_test(a_large_array_is_not_copied_at_every_call),

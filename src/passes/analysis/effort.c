@@ -68,6 +68,10 @@ static void add(Effort *sum, const Effort *part, double times)
     sum->possible_loops += part->possible_loops * times;
     sum->cells += part->cells * times;
     sum->stores += part->stores * times;
+    if (part->nesting > sum->nesting) {
+        sum->nesting = part->nesting;
+        sum->innermost = part->innermost;
+    }
     const Var *array = part->largest_array, *largest = sum->largest_array;
     if (array && (!largest || array->type->scalars > largest->type->scalars))
         sum->largest_array = array;
@@ -394,6 +398,8 @@ static Fate add_loop(Meter *meter, Effort *effort, const Stmt *loop)
         access->choices = is_kept && access->level == level ? 1 : access->choices * copies;
         access->stores *= copies;
     }
+    if (trip.nesting++ == 0)
+        trip.innermost = loop->at;
     add(effort, &trip, copies);
     effort->operations += is_kept ? LOOP : 0;
     effort->loops += is_kept;

@@ -12,6 +12,8 @@ typedef struct Effort {
     double branches;
     double loops;          /* that are likely to remain */
     double possible_loops; /* that are not sure to be unrolled */
+    int nesting;           /* of all loops, through calls */
+    Location innermost;
     /* Of the arrays that have to lie in memory, since data chooses their items: the values that
      * they hold, and the values that are stored in them one by one. */
     double cells, stores;
