@@ -19,7 +19,8 @@ typedef struct fk_values {
     size_t count;
 } fk_values;
 
-#define FK_VALUES(...) ((fk_values){(fk_value *[]){__VA_ARGS__}, FK_COUNT(fk_value *, __VA_ARGS__)})
+#define FK_VALUES(...) \
+    (FK_STRUCT_(fk_values){FK_ARRAY_(fk_value *, __VA_ARGS__), FK_COUNT(fk_value *, __VA_ARGS__)})
 
 /* The type of a value's elements. In tensors, all but the first are int32, a bool as 0 or 1. An
  * int32 wraps; an int64 that a run cannot hold in 32 bits is FK_ERROR_CHECK. */
@@ -66,8 +67,8 @@ typedef struct fk_attribute {
     fk_value *tensor; /* A constant. */
 } fk_attribute;
 
-#define FK_INTS(...) .ints = (const int64_t[]){__VA_ARGS__}, .count = FK_COUNT(int64_t, __VA_ARGS__)
-#define FK_FLOATS(...) .floats = (const float[]){__VA_ARGS__}, .count = FK_COUNT(float, __VA_ARGS__)
+#define FK_INTS(...) .ints = FK_ARRAY_(int64_t, __VA_ARGS__), .count = FK_COUNT(int64_t, __VA_ARGS__)
+#define FK_FLOATS(...) .floats = FK_ARRAY_(float, __VA_ARGS__), .count = FK_COUNT(float, __VA_ARGS__)
 
 typedef struct fk_op_desc {
     const char *type; /* Its name in ONNX, such as "Conv". */

@@ -203,13 +203,25 @@ static void write_inputs(const Session *session, fk_error *error)
     }
 }
 
+static int deepest_picture(const Session *session)
+{
+    int depth = 0;
+    for (size_t i = 0; i < session->model->symbol_count; i++)
+        if (session->bindings[i].given.host.depth > depth)
+            depth = session->bindings[i].given.host.depth;
+    return depth;
+}
+
 static bool read_output(const Session *session, size_t index, fk_error *error)
 {
     fk_value *value = find_value(session, session->model->graph->output[index]->name, error);
     Tensor *output = &session->outputs[index];
     host_tensor_free(&output->host);
-    return tensor_create(output, fk_value_shape(value), fk_value_type(value), error) &&
-           fk_tensor_read(fk_graph_tensor(session->graph, value, error), output->host.data,
+    if (!tensor_create(output, fk_value_shape(value), fk_value_type(value), error))
+        return false;
+    output->host.is_mask = output->type == FK_TYPE_BOOL;
+    output->host.depth = deepest_picture(session);
+    return fk_tensor_read(fk_graph_tensor(session->graph, value, error), output->host.data,
                           host_tensor_bytes(&output->host), error);
 }
 

@@ -13,8 +13,9 @@ try:
     import onnx
     from onnx import TensorProto, helper, numpy_helper
     from onnx.helper import make_node as node
+    from PIL import Image
 except ImportError:
-    skip("Python lacks the modules onnx and numpy (Debian: python3-onnx)")
+    skip("Python lacks the modules onnx, numpy and PIL (Debian: python3-onnx python3-pil)")
 
 
 def declare(name: str, shape: Any = None, data_type: int = TensorProto.FLOAT) -> Any:
@@ -68,6 +69,14 @@ class Running(Command):
         self.assert_fails("m.onnx x.npy i.npy --out y.npy", "Gather 'pick': index 7")
         self.assertFalse(Path("y.npy").exists())
         self.run_command("m.onnx x.npy i.npy --unchecked")
+
+    def test_pictures_keep_their_depth_and_masks_are_white(self) -> None:
+        save_model([node("Identity", ["x"], ["y"]), node("Greater", ["x", "half"], ["z"])],
+                   [declare("x")], "y z", [numpy_helper.from_array(floats(0.5), "half")])
+        Image.fromarray(np.uint16([[1, 100, 40000]])).save("x.png")
+        self.run_command("m.onnx x.png --out y.png --out z.png")
+        self.assertEqual(np.array(Image.open("y.png")).tolist(), [[1, 100, 40000]])
+        self.assertEqual(np.array(Image.open("z.png")).tolist(), [[0, 0, 65535]])
 
     def test_files_go_by_name_or_by_order(self) -> None:
         save_model([node("Sub", ["a", "b:0"], ["y"]), node("Less", ["a", "b:0"], ["z"]),

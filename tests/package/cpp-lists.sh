@@ -35,7 +35,10 @@ compiles() {
     "$1" -std=c++20 -fsyntax-only "-I$root/include" -x c++ - 2>refusal <<END
 #include <fragkit/graph.h>
 int global;
-void use(int size, const char *name, fk_tensor *tensor) { auto list = $2; }
+void use(int size, float scale, const char *name, fk_tensor *tensor, fk_value *value)
+{
+    auto list = $2;
+}
 END
 }
 
@@ -45,8 +48,11 @@ for compiler in g++ clang++; do
             constants.cpp -o constants
         expect_output "2: 3 4, 1: 7, 0, 2: A B" ./constants
     done
-    compiles "$compiler" "FK_SHAPE(1, 2)" || fail "$(<refusal)"
-    for list in "FK_SHAPE(size, 2)" "FK_SHAPE(global)" "FK_NAMES(name)" "FK_TENSORS(tensor)"; do
+    for list in "FK_SHAPE(1, 2)" "fk_attribute{FK_INTS(1, 2)}" "fk_attribute{FK_FLOATS(0.5f)}"; do
+        compiles "$compiler" "$list" || fail "$(<refusal)"
+    done
+    for list in "FK_SHAPE(size, 2)" "FK_SHAPE(global)" "FK_NAMES(name)" "FK_TENSORS(tensor)" \
+        "FK_VALUES(value)" "fk_attribute{FK_INTS(size)}" "fk_attribute{FK_FLOATS(scale)}"; do
         ! compiles "$compiler" "$list" || fail "$compiler compiles $list, which would dangle"
     done
 done
