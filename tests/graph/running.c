@@ -302,7 +302,7 @@ TEST(partial_results_keep_full_precision)
     fk_value *y = result(t, OP(t, "ReduceSum", put(t, x)));
     assert_true(run_bench(t) > 1);
     ASSERT_CONTAINS(plan_of(t), " f32 along axis 0, tuned\n2. ");
-    ASSERT_CONTAINS(plan_of(t), " f16 along axis 0, tuned\n");
+    ASSERT_CONTAINS(plan_of(t), " f16 along axis 0, tuned, with a checker\n");
     ASSERT_RESULT(t, y, FLOAT_LIST(0));
     close_bench(t);
 }
