@@ -1,4 +1,4 @@
-# The workloads need only the library. tests/bench tests them.
+# The workloads need only the library. tests/system/bench tests them.
 add_library(fragkit-workloads STATIC workloads.c nodes.c expected.c measure.c timing.c)
 target_include_directories(fragkit-workloads PUBLIC . "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-workloads PUBLIC _POSIX_C_SOURCE=200809L)

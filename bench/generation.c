@@ -1,5 +1,5 @@
 /* Times the generator on the captured kernels, from text to text, by the statistic of
- * tests/reference/capture/bench.js: the median over the cases of each case's median. */
+ * tests/conformance/reference/capture/bench.js: the median over the cases of each case's median. */
 #include <stdio.h>
 #include <stdlib.h>
 

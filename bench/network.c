@@ -27,7 +27,7 @@ static Path path_in(const char *folder, const char *name)
     return path;
 }
 
-/* With the tolerance of tests/onnx/mobilenet.py. */
+/* With the tolerance of tests/conformance/onnx/mobilenet.py. */
 static bool check(const Network *network, fk_error *error)
 {
     const HostTensor *got = &network->session.outputs[0].host, *wanted = &network->expected;

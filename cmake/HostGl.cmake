@@ -5,9 +5,3 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(HOST_GL QUIET IMPORTED_TARGET egl glesv2)
   pkg_check_modules(HOST_GLFW QUIET IMPORTED_TARGET glfw3)
 endif()
-
-# Stands in for a test whose packages are missing, so that it shows as skipped.
-function(fragkit_skipped_test name packages)
-  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: needs ${packages}")
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped" LABELS "${ARGN}")
-endfunction()

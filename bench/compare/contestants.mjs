@@ -63,7 +63,7 @@ export class Contestants {
 
   // Microseconds for the median captured case.
   preprocessor(...args) {
-    const script = fileURLToPath(new URL('../../tests/reference/capture/bench.js', import.meta.url));
+    const script = fileURLToPath(new URL('../../tests/conformance/reference/capture/bench.js', import.meta.url));
     return Number(run(process.execPath, [script, ...args]).match(/^median of \d+ cases\t([\d.]+) us$/m)[1]);
   }
 

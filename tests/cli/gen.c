@@ -4,7 +4,7 @@
 
 #include <cJSON.h>
 
-#include "shell.h"
+#include "support/shell.h"
 
 #define GEN "fragkit gen k.glsl "
 

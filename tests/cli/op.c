@@ -5,7 +5,7 @@
 
 #include <fragkit/graph.h>
 
-#include "shell.h"
+#include "support/shell.h"
 
 /* A vector of two, as NumPy saves its default integers. */
 static void save_int64(const char *path, int64_t first, int64_t second)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "layout/layout.h"
-#include "shell.h"
+#include "support/shell.h"
 
 static const char *const LAYOUTS[] = {"auto", "unpacked", "packed", "packed4", "image"};
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "shell.h"
+#include "support/shell.h"
 
 #define RUN "fragkit run k.glsl "
 

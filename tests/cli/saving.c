@@ -1,7 +1,7 @@
 /* A failed command leaves no partial output and harms no file, whatever stands in its way. */
 #include <sys/stat.h>
 
-#include "shell.h"
+#include "support/shell.h"
 
 #define RUN "fragkit run k.glsl --shape 200,200 "
 

@@ -1,7 +1,7 @@
 /* Help, the version, and wrong usage. */
 #include <string.h>
 
-#include "shell.h"
+#include "support/shell.h"
 
 TEST(prints_its_version)
 {

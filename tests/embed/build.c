@@ -1,5 +1,5 @@
 /* The CMake function fragkit_embed runs the command when it must, and only then. */
-#include "cli/shell.h"
+#include "support/shell.h"
 
 #define CMAKE "'" CMAKE_PROGRAM "' "
 

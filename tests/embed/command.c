@@ -1,5 +1,5 @@
 /* What `fragkit embed` reads and writes, and what it leaves alone. */
-#include "cli/shell.h"
+#include "support/shell.h"
 
 #define EMBED "fragkit embed d -o s.c "
 

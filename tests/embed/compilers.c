@@ -1,7 +1,7 @@
 /* The generated files compile without a warning as C99 and C++11, and give the same bytes back. */
 #include <string.h>
 
-#include "cli/shell.h"
+#include "support/shell.h"
 
 #define STRICT "-pedantic -Wall -Wextra -Wshadow -Wconversion -Werror"
 

@@ -1,15 +1,11 @@
-add_library(fragkit-test-bench STATIC bench.c)
-target_link_libraries(fragkit-test-bench PUBLIC fragkit-test-ops)
-
 foreach(topic building constants fusion layouts random running views)
-  fragkit_test(graph-${topic} ${topic}.c)
-  target_link_libraries(test-graph-${topic} PRIVATE fragkit-test-bench)
+  fragkit_test(graph-${topic} ${topic}.c LIBRARIES fragkit-test-graphs)
 endforeach()
+fragkit_test_variant(graph-views-uniform-sizes graph-views ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
+                     LABELS extended)
 
-include("${PROJECT_SOURCE_DIR}/cmake/HostGl.cmake")
 if(HOST_GL_FOUND)
-  fragkit_test(graph-embedding embedding.c)
-  target_link_libraries(test-graph-embedding PRIVATE fragkit-test-host)
+  fragkit_test(graph-embedding embedding.c LIBRARIES fragkit-test-host)
 else()
   fragkit_skipped_test(graph-embedding "libegl-dev and libgles-dev")
 endif()

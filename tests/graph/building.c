@@ -1,7 +1,7 @@
 /* Adding to a graph: what is refused, and that a refusal leaves the graph usable. */
 #include <stdlib.h>
 
-#include "graph/bench.h"
+#include "support/bench.h"
 
 static void refuse(Bench *bench, fk_op_desc desc, fk_status status, const char *text)
 {

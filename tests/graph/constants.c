@@ -1,7 +1,7 @@
 /* Constants: when they are computed, and what stays of them. */
 #include <stdlib.h>
 
-#include "graph/bench.h"
+#include "support/bench.h"
 
 static fk_device_stats stats(const Bench *bench)
 {

@@ -1,7 +1,7 @@
 /* A graph in the host's context: on the host's textures, and with a driver that fails. */
 #include <fragkit/graph.h>
 
-#include "runtime/host.h"
+#include "support/host.h"
 
 typedef struct Mirror {
     fk_graph *graph;

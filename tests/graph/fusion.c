@@ -1,5 +1,5 @@
 /* What shares a draw, and what must not. */
-#include "graph/bench.h"
+#include "support/bench.h"
 
 #define TWICE "float process() { return 2.0 * A(); }"
 #define PLUS "float process() { return A() + B(); }"

@@ -1,6 +1,6 @@
 /* The layouts that a graph chooses: what they cost, and what others can do with their tensors. */
-#include "graph/bench.h"
 #include "layout/layout.h"
+#include "support/bench.h"
 
 static Host *filled_with(Dims dims, double value)
 {

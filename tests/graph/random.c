@@ -1,5 +1,5 @@
 /* Random graphs of kernels and views, fused and unfused, against the same work on the CPU. */
-#include "graph/bench.h"
+#include "support/bench.h"
 
 enum { MAX_ITEMS = 40, MAX_ELEMENTS = 400 };
 

@@ -1,5 +1,5 @@
 /* A prepared graph: its textures, its bindings and its parameters. */
-#include "graph/bench.h"
+#include "support/bench.h"
 
 #define TWICE "float process() { return 2.0 * A(); }"
 #define REVERSE "float process(int i[1]) { return A(dim_A(0) - 1 - i[0]); }"

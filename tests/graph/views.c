@@ -1,7 +1,7 @@
 /* Views and reshapes: what they give, and what they cost. */
-#include "graph/bench.h"
 #include "graph/build/strides.h"
 #include "layout/layout.h"
+#include "support/bench.h"
 
 #define TWICE "float process() { return 2.0 * A(); }"
 #define SAME "float process(int idx[RANK]) { return A(idx); }"

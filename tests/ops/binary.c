@@ -1,7 +1,7 @@
 /* The element-wise operators of several inputs, against C in double precision. */
 #include <float.h>
 
-#include "ops/support.h"
+#include "support/operators.h"
 
 #define REFERENCE(name, value)             \
     static double name(double a, double b) \

@@ -1,5 +1,5 @@
 /* OneHot, Hardmax and the losses, against C in double precision. */
-#include "ops/support.h"
+#include "support/operators.h"
 
 static size_t product(Dims dims, int from, int to)
 {

@@ -1,5 +1,5 @@
 /* Data for which an operator has no answer: the read that follows the run must fail. */
-#include "ops/support.h"
+#include "support/operators.h"
 
 #define MOST 2147483647.0
 #define LEAST (-2147483648.0)

@@ -2,7 +2,7 @@
 #ifndef FK_TESTS_OPS_FOLDS_H
 #define FK_TESTS_OPS_FOLDS_H
 
-#include "ops/support.h"
+#include "support/operators.h"
 
 #define F32 FK_TYPE_FLOAT32
 

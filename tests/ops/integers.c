@@ -1,5 +1,5 @@
 /* Integers at the ends of their range: a result that fits is exact, whatever comes on the way. */
-#include "ops/support.h"
+#include "support/operators.h"
 
 #define MOST 2147483647.0
 #define LEAST (-2147483648.0)

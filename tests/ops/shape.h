@@ -2,7 +2,7 @@
 #ifndef FK_TESTS_OPS_SHAPE_H
 #define FK_TESTS_OPS_SHAPE_H
 
-#include "ops/support.h"
+#include "support/operators.h"
 
 /* Of any type. Integers are mostly too large for a float to hold. */
 static inline Host *any_host(Dims dims)

@@ -1,7 +1,7 @@
 /* The element-wise operators of one input, against the C library in double precision. */
 #include <float.h>
 
-#include "ops/support.h"
+#include "support/operators.h"
 
 #define REFERENCE(name, value)   \
     static double name(double x) \

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/host.h"
+#include "support/host.h"
 
 static fk_device *create(const fk_device_desc *desc)
 {

@@ -1,7 +1,7 @@
 /* Drivers that lack something or fail, played by the mock; and an allocator that fails. */
 #include <stdlib.h>
 
-#include "runtime/host.h"
+#include "support/host.h"
 
 static const char copying[] = "float process() { return A(); }";
 

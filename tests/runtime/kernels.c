@@ -1,7 +1,7 @@
 /* Kernels: caches, outputs, and the runs that are refused. */
 #include <string.h>
 
-#include "runtime/handles.h"
+#include "support/handles.h"
 
 static const char transpose[] = "@shape(dim_A(1), dim_A(0))\n"
                                 "float process(int idx[2]) { return A(idx[1], idx[0]); }";

@@ -1,5 +1,5 @@
 /* Tensors whose layout is left to the runtime, with kernels that need a particular one. */
-#include "runtime/handles.h"
+#include "support/handles.h"
 
 /* Tied to one value a texel: under any other layout it gives other results. */
 static const char by_texel[] =

@@ -1,5 +1,5 @@
 /* A list has a pointer and a count, or neither. */
-#include "runtime/handles.h"
+#include "support/handles.h"
 
 static const char one[] = "float process() { return 1.0; }";
 static const char *const names[] = {"A"};

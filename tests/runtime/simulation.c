@@ -1,8 +1,8 @@
 /* A simulation of two fields: one kernel with two outputs, stepped between two pairs of tensors. */
 #include <stdlib.h>
 
-#include "runtime/gray_scott.h"
-#include "runtime/host.h"
+#include "support/gray_scott.h"
+#include "support/host.h"
 
 enum { HEIGHT = 21, WIDTH = 26, COMPARED_STEPS = 20, STEPS = 1000 };
 

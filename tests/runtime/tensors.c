@@ -1,7 +1,7 @@
 /* Tensors: in and out of textures, in every layout and storage. */
 #include <string.h>
 
-#include "runtime/handles.h"
+#include "support/handles.h"
 
 static void check_round_trip(fk_device *device, fk_tensor_desc desc)
 {

@@ -1,4 +1,4 @@
-// Measures ONNX Runtime Web on the network of tests/onnx/mobilenet.py, from host to host and through its public API.
+// Measures ONNX Runtime Web on the network of tests/conformance/onnx/mobilenet.py, from host to host and through its public API.
 import {loadScript, median, repeat, sendTrace} from './common.js';
 import {model} from './onnx.js';
 import {scripts} from './ort.js';

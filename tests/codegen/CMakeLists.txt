@@ -1,0 +1,2 @@
+fragkit_test(codegen-catalogue catalogue.c probes.c)
+fragkit_test(codegen-corners corners.c)

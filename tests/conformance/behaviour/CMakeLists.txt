@@ -1,0 +1,7 @@
+fragkit_test(behaviour behaviour.c scenarios.c)
+fragkit_test(behaviour-sizes sizes.c)
+
+# The same suite in two more contexts. It checks that it got the one that is named.
+fragkit_test_variant(behaviour-es2 behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=es2 ${bare_es2})
+fragkit_test_variant(behaviour-softpipe behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=softpipe
+                     ${softpipe})

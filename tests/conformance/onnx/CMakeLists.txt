@@ -1,0 +1,11 @@
+set(FRAGKIT_ONNX_DATA /usr/share/libonnx-testdata/data CACHE PATH "ONNX's backend tests")
+fragkit_test_program(list-operators list_operators.c LIBRARIES fragkit::fragkit)
+
+set(settings LABELS extended ENVIRONMENT "FRAGKIT_BUILD_DIR=${PROJECT_BINARY_DIR}"
+             "FRAGKIT_ONNX_DATA=${FRAGKIT_ONNX_DATA}")
+foreach(context es300 gl330 es2)
+  fragkit_python_test(onnx-${context} conformance.py ${context} ${settings})
+endforeach()
+fragkit_python_test(onnx-table table.py ${settings})
+fragkit_python_test(onnx-run command.py ${settings})
+fragkit_python_test(onnx-mobilenet mobilenet.py ${settings})

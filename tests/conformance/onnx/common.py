@@ -1,0 +1,79 @@
+"""What the scripts of this folder share: where things are, the pinned tests, and skipping."""
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+BUILD = Path(os.environ.get("FRAGKIT_BUILD_DIR", ROOT / "build")).resolve()
+DATA = Path(os.environ.get("FRAGKIT_ONNX_DATA", "/usr/share/libonnx-testdata/data"))
+ONNX_RUN = BUILD / "bin" / "onnx-run"
+PINNED = HERE / "passing.txt"
+SUITES = ("node", "pytorch-converted", "pytorch-operator")
+
+
+class Context(NamedTuple):
+    """A kind of device. Its `signs` are what `fragkit info` says if the driver gives us one."""
+
+    title: str
+    target: str
+    environment: dict[str, str] = {}
+    signs: tuple[str, ...] = ()
+
+
+CONTEXTS = {
+    "es300": Context("ES 3.00", "es300"),
+    "gl330": Context("GL 3.30", "gl330"),
+    "es2": Context(
+        "ES 2.0",
+        "es100",
+        {
+            "MESA_GLES_VERSION_OVERRIDE": "2.0",
+            "MESA_EXTENSION_OVERRIDE": "-GL_OES_texture_float -GL_OES_texture_half_float",
+        },
+        ("OpenGL ES 2.0", "f32-in-rgba8"),
+    ),
+}
+
+
+def skip(reason: str) -> NoReturn:
+    print(f"skipped: {reason}")
+    sys.exit(77)
+
+
+def require_data() -> None:
+    if not all((DATA / suite).is_dir() for suite in SUITES):
+        skip(f"ONNX's tests are not in {DATA} (Debian: libonnx-testdata)")
+
+
+def require_onnx_run(context: Context = CONTEXTS["es300"]) -> None:
+    """Also sets the environment that makes the driver give that kind of device."""
+    if not ONNX_RUN.exists():
+        skip("onnx-run is not built")
+    os.environ.update(context.environment)
+    command = [str(BUILD / "bin" / "fragkit"), "info", "--target", context.target]
+    info = subprocess.run(command, capture_output=True, text=True)
+    if info.returncode not in (0, 1):
+        sys.exit(f"fragkit info ended with status {info.returncode}\n{info.stderr}")
+    if info.returncode or not all(sign in info.stdout for sign in context.signs):
+        skip(f"there is no {context.title} device. {info.stderr.strip()}")
+
+
+def onnx_run(*arguments: object) -> subprocess.CompletedProcess[str]:
+    command = [str(word) for word in (ONNX_RUN, *arguments)]
+    return subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+
+def read_pinned() -> dict[str, set[str]]:
+    """The names of the tests that pass, for each context."""
+    rows = [line.split() for line in PINNED.read_text().splitlines() if not line.startswith("#")]
+    return {context: {row[0] for row in rows if context in row[1:]} for context in CONTEXTS}
+
+
+def write_pinned(pinned: dict[str, set[str]]) -> None:
+    lines = ["# ONNX's tests that pass, and in which contexts. `conformance.py --pin` writes this."]
+    for name in sorted(set().union(*pinned.values())):
+        lines.append(" ".join([name, *(key for key in CONTEXTS if name in pinned[key])]))
+    PINNED.write_text("\n".join(lines) + "\n")

@@ -1,0 +1,5 @@
+foreach(suite interface routines stages)
+  fragkit_test(link-${suite} ${suite}.c)
+endforeach()
+fragkit_test(link-pictures pictures.c LIBRARIES fragkit-test-handles)
+fragkit_test_variant(link-pictures-es2 link-pictures without_float_textures ENVIRONMENT ${bare_es2})

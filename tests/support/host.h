@@ -1,0 +1,88 @@
+/* Playing the host: a GL context of the test's own, and a loader through which the runtime's GL
+ * calls can be counted and made to fail. */
+#ifndef FK_TESTS_SUPPORT_HOST_H
+#define FK_TESTS_SUPPORT_HOST_H
+
+#include <glad/gl.h>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include "support/handles.h"
+
+typedef enum HostKind { HOST_ES, HOST_CORE, HOST_COMPATIBILITY } HostKind;
+
+typedef struct Host {
+    HostKind kind;
+    EGLDisplay display;
+    EGLContext context;
+    bool version_3; /* ES 3.0 or GL 3.3 */
+    fk_device *device;
+} Host;
+
+/* The test's own functions, for the host that was opened last. They bypass the mock. */
+extern GladGLContext gl;
+
+/* Only ES, where the environment has lowered Mesa's version of it. */
+HostKind last_host_kind(void);
+
+#define FOR_EACH_HOST(kind) for (HostKind kind = HOST_ES; kind <= last_host_kind(); kind++)
+
+/* Leaves the context current, and the mock reset. Skips the test if there is none to be had. */
+Host open_host(HostKind kind);
+void make_current(const Host *host);
+
+/* On the host's context, through the mock. Destroys any earlier one, and all handles. */
+fk_device *open_device(Host *host, fk_device_desc desc);
+
+/* Also destroys all handles, and the device. */
+void close_host(Host *host);
+
+/* With GL's default parameters, under which it cannot be sampled. It is left bound. */
+GLuint host_texture(GLenum internal, int width, int height, GLenum channels, GLenum type,
+                    const void *texels);
+GLuint host_picture(int width, int height, const void *pixels);
+
+/* RGBA8, in test_memory. */
+uint8_t *host_read(GLuint texture, int width, int height);
+
+/* How a driver tells of a lost context: by an error of either code, which it gives only once; only
+ * when asked for its reset status; or not at all, as a browser whose GPU process has just ended. */
+typedef enum Fault {
+    OUT_OF_MEMORY,
+    LOSS_FLAGGED,
+    LOSS_FLAGGED_BY_WEBGL,
+    LOSS_UNFLAGGED,
+    LOSS_UNTOLD
+} Fault;
+
+typedef struct Mock {
+    const char *hidden_extensions[4]; /* of an ES 2.0 context */
+    const char *renderer;
+    bool no_highp, float_integers;
+    bool ignores_empty_uploads;
+    bool no_red_reads, no_float_reads;
+    bool no_red_targets, no_float_targets; /* Their framebuffers are incomplete. */
+    bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */
+    size_t dropped_draw, abandoned_draw;   /* Counted from 1. The second stops half way. */
+    const char *rejected_text; /* A fragment shader with this fails to compile, at that line. */
+    GLenum texture_error, draw_error, read_error;
+
+    /* `fault` strikes at this one of the calls that do real work, counted from 1. */
+    size_t failing_call;
+    Fault fault;
+    bool lost; /* Then such calls do nothing, and questions get zeros. */
+
+    size_t creations; /* of GL objects, and of the storage of textures */
+    size_t calls, compiles, draws, reads;
+    long live_objects;
+} Mock;
+
+extern Mock mock;
+
+/* At once, between calls. */
+void strike(Fault fault);
+
+fk_gl_function load_mock(const char *name);
+
+#endif
