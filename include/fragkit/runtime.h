@@ -44,14 +44,14 @@ typedef struct fk_device_info {
     const char *vendor, *renderer, *version;
     bool software; /* The driver runs on the CPU. */
     fk_target target;
-    fk_storage storage; /* What `auto` means for floats, found by a trial draw and read. */
+    fk_storage storage; /* What `auto` means for floats, found by a probe that draws and reads. */
     bool half_floats;   /* FK_STORAGE_F16 works. */
     bool nan;           /* NaN survives arithmetic. */
     bool external_textures;
     fk_limits limits;
 } fk_device_info;
 
-/* The device's own trials are left out, and so are the host's textures. */
+/* The device's own probes are left out, and so are the host's textures. */
 typedef struct fk_device_stats {
     /* Totals since the device was made. */
     size_t generations, compiles, draws, textures_created, bytes_uploaded, bytes_read;

@@ -68,11 +68,11 @@ static bool try_to_grow(Bounds *bounds, const fk_generate_desc *desc, double rea
         margin = box.low == floor(box.low) && box.high == floor(box.high) ? floor(margin) : margin;
         box = (Range){box.low - (box.low < old.low ? margin : 0),
                       box.high + (box.high > old.high ? margin : 0)};
-        bounds->trial[i] = fk_is_finite(box) ? box : (Range){-INFINITY, INFINITY};
+        bounds->candidate[i] = fk_is_finite(box) ? box : (Range){-INFINITY, INFINITY};
     }
-    if (!fk_is_faultless_within(desc, bounds->trial, error))
+    if (!fk_is_faultless_within(desc, bounds->candidate, error))
         return false;
-    memcpy(bounds->proved, bounds->trial, bounds->count * sizeof *bounds->proved);
+    memcpy(bounds->proved, bounds->candidate, bounds->count * sizeof *bounds->proved);
     return true;
 }
 

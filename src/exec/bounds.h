@@ -5,12 +5,12 @@
 #ifndef FK_EXEC_BOUNDS_H
 #define FK_EXEC_BOUNDS_H
 
-#include "exec/parameters.h"
+#include "dispatch/parameters.h"
 #include "generate/checker.h"
 
 typedef struct Bounds {
-    size_t count;                   /* of scalars, in all parameters */
-    Range *values, *proved, *trial; /* one allocation */
+    size_t count;                       /* of scalars, in all parameters */
+    Range *values, *proved, *candidate; /* one allocation */
     bool has_proof;
     int misses_to_skip, patience; /* Where proofs keep failing, they are tried ever more rarely. */
 } Bounds;

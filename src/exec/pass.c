@@ -1,7 +1,7 @@
 #include "exec/pass.h"
 
 #include "base/error.h"
-#include "exec/bands.h"
+#include "exec/tiles.h"
 #include "generate/checker.h"
 #include "runtime/device.h"
 

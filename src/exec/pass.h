@@ -2,12 +2,12 @@
 #ifndef FK_EXEC_PASS_H
 #define FK_EXEC_PASS_H
 
-#include "exec/draw.h"
-#include "exec/parameters.h"
+#include "dispatch/parameters.h"
+#include "gl/draw.h"
 
 typedef struct Pass {
     fk_shader *shader;
-    Program *program;
+    GlProgram *program;
     GLint *parameter_locations, *sampler_locations, draw_location, size_location;
     uint64_t checked_version; /* of the parameters */
     uint64_t stamp;           /* stands for those values in this pass; 0 before the first check */

@@ -144,7 +144,7 @@ static void sweep(fk_device *device)
 static void settle(fk_device *device)
 {
     Watches *watches = &device->watches;
-    fk_receipts_collect(device);
+    fk_draw_queries_collect(device);
     for (Watch *watch; (watch = earliest_written(watches)); watch->written_at = 0) {
         if (fk_has_failed(&watches->fault) ||
             !read_report((Reading){.device = device, .watch = watch}, &watches->fault)) {

@@ -2,7 +2,7 @@ include("${PROJECT_SOURCE_DIR}/cmake/Glad.cmake")
 
 # Nothing below the graphs refers to them, so a program without one links none of them.
 fragkit_glsl_table(fk_embedded_ops glsl-lib/ops)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../gl/*.c ../exec/*.c *.c ../graph/*.c ../ops/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../gl/*.c ../dispatch/*.c ../exec/*.c *.c ../graph/*.c ../ops/*.c)
 if(EMSCRIPTEN)
   list(FILTER sources EXCLUDE REGEX "/gl/context/(context|context_egl|context_glfw|current)\\.c$")
 else()

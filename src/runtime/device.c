@@ -63,7 +63,7 @@ bool fk_device_enter(fk_device *device, fk_error *error)
 
 static void blame_lost_context(fk_device *device)
 {
-    device->driver.lost |= fk_vertex_stage_is_gone(&device->vertex_stage, &device->driver);
+    device->driver.lost |= fk_vertex_shader_is_gone(&device->vertex_shader, &device->driver);
     fk_driver_check_fully(&device->driver, "failing", NULL);
     if (!device->driver.lost)
         return;
@@ -157,9 +157,9 @@ static bool measure(fk_device *device, fk_limits asked, fk_error *error)
     device->limits = lower_limits(device->driver.limits, asked);
     fk_limits found = {0};
     device->limits.narrow_textures |= strstr(device->renderer, "llvmpipe") != NULL;
-    fk_receipts_create(device);
-    bool measured = fk_vertex_stage_create(&device->vertex_stage, &device->driver, error) &&
-                    fk_try_device(device, &found, error);
+    fk_draw_queries_create(device);
+    bool measured = fk_vertex_shader_create(&device->vertex_shader, &device->driver, error) &&
+                    fk_probe_device(device, &found, error);
     device->limits = lower_limits(device->limits, found);
     fk_device_leave(device);
     return measured;
@@ -200,8 +200,8 @@ void fk_device_destroy(fk_device *device)
     if (entered) {
         fk_pool_empty(device);
         fk_framebuffers_destroy(device);
-        fk_receipts_destroy(device);
-        fk_vertex_stage_destroy(&device->vertex_stage, &device->driver);
+        fk_draw_queries_destroy(device);
+        fk_vertex_shader_destroy(&device->vertex_shader, &device->driver);
         fk_state_release(&device->state);
         fk_device_leave(device);
     }
@@ -217,7 +217,7 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
     if (!fk_check_handle(device, "device", error) || !fk_check_handle(info, "info", error) ||
         !fk_device_enter(device, error))
         return false;
-    bool tried = fk_try_format(device, FK_FORMAT_RGBA16F, error);
+    bool tried = fk_probe_format(device, FK_FORMAT_RGBA16F, error);
     fk_device_leave(device);
     *info = (fk_device_info){
         .vendor = device->vendor,
@@ -226,8 +226,8 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
         .software = device->software,
         .target = device->driver.target,
         .storage = device->limits.no_float_textures ? FK_STORAGE_F32_IN_RGBA8 : FK_STORAGE_F32,
-        .half_floats = device->trials.formats[FK_FORMAT_RGBA16F].works,
-        .nan = device->trials.nan,
+        .half_floats = device->probes.formats[FK_FORMAT_RGBA16F].works,
+        .nan = device->probes.nan,
         .external_textures = fk_driver_has(&device->driver, HAS_EXTERNAL_TEXTURES),
         .limits = device->limits,
     };

@@ -2,35 +2,35 @@
 #ifndef FK_RUNTIME_DEVICE_H
 #define FK_RUNTIME_DEVICE_H
 
+#include "exec/sharing.h"
 #include "exec/watch.h"
 #include "gl/context/context.h"
 #include "gl/context/state.h"
 #include "gl/objects/framebuffer.h"
 #include "gl/objects/pool.h"
 #include "gl/objects/program.h"
-#include "gl/objects/receipts.h"
+#include "gl/objects/queries.h"
 #include "gl/objects/vertex.h"
-#include "runtime/sharing.h"
-#include "runtime/trial.h"
+#include "gl/probe.h"
 
 struct fk_device {
     fk_allocator allocator;
     Context context;
     Driver driver;
-    State state;
+    GlState state;
     Framebuffers framebuffers;
-    Program *programs; /* the most recently acquired first */
+    GlProgram *programs; /* the most recently acquired first */
     Families families;
-    VertexStage vertex_stage;
+    VertexShader vertex_shader;
     Pool pool;
-    Receipts receipts;
+    DrawQueries queries;
     Watches watches;
     bool draws_are_conditional; /* during this call */
     fk_error *error;            /* of the call that has entered the device, or NULL */
 
-    fk_limits limits; /* the driver's, as lowered by trials and by the caller */
+    fk_limits limits; /* the driver's, as lowered by probes and by the caller */
     size_t draw_budget;
-    Trials trials;
+    Probes probes;
     bool software;
     char vendor[128], renderer[256], version[256];
 

@@ -6,16 +6,16 @@
 #include "base/error.h"
 #include "link/registry.h"
 #include "runtime/device.h"
-#include "runtime/variant.h"
+#include "runtime/specialisation.h"
 
 /* Copies into an arena, and remembers whether any allocation failed. */
-typedef struct Copier {
+typedef struct DescCopier {
     Arena *arena;
     bool failed;
-} Copier;
+} DescCopier;
 
 /* An empty list is NULL. */
-static void *take(Copier *copier, size_t count, size_t size)
+static void *take(DescCopier *copier, size_t count, size_t size)
 {
     if (count == 0)
         return NULL;
@@ -24,7 +24,7 @@ static void *take(Copier *copier, size_t count, size_t size)
     return memory;
 }
 
-static const char *copy_text(Copier *copier, const char *text, size_t size)
+static const char *copy_text(DescCopier *copier, const char *text, size_t size)
 {
     char *copy = take(copier, size + (size < SIZE_MAX), 1);
     if (copy) {
@@ -34,12 +34,12 @@ static const char *copy_text(Copier *copier, const char *text, size_t size)
     return copy;
 }
 
-static const char *copy_string(Copier *copier, const char *string)
+static const char *copy_string(DescCopier *copier, const char *string)
 {
     return string ? copy_text(copier, string, strlen(string)) : NULL;
 }
 
-static fk_names copy_names(Copier *copier, fk_names names)
+static fk_names copy_names(DescCopier *copier, fk_names names)
 {
     const char **items = take(copier, names.count, sizeof *items);
     for (size_t i = 0; items && i < names.count; i++)
@@ -47,7 +47,7 @@ static fk_names copy_names(Copier *copier, fk_names names)
     return (fk_names){items, names.count};
 }
 
-static fk_source copy_source(Copier *copier, const fk_kernel_desc *desc)
+static fk_source copy_source(DescCopier *copier, const fk_kernel_desc *desc)
 {
     fk_parameter *parameters = take(copier, desc->parameter_count, sizeof *parameters);
     for (size_t i = 0; parameters && i < desc->parameter_count; i++) {
@@ -87,7 +87,7 @@ fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_er
     kernel->device = device;
     kernel->arena.allocator = device->allocator;
 
-    Copier copier = {.arena = &kernel->arena};
+    DescCopier copier = {.arena = &kernel->arena};
     kernel->desc = (fk_generate_desc){.source = copy_source(&copier, desc),
                                       .registry = registry,
                                       .target = device->driver.target,
@@ -109,7 +109,7 @@ void fk_kernel_destroy(fk_kernel *kernel)
 {
     if (!kernel)
         return;
-    fk_variants_free(kernel);
+    fk_specialisations_free(kernel);
     fk_watches_sweep(kernel->device);
     fk_parameters_free(kernel->device, &kernel->parameters);
     fk_arena_free(&kernel->arena);

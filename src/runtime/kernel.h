@@ -3,7 +3,7 @@
 #define FK_RUNTIME_KERNEL_H
 
 #include "base/memory.h"
-#include "exec/parameters.h"
+#include "dispatch/parameters.h"
 
 struct fk_kernel {
     fk_device *device;
@@ -12,8 +12,8 @@ struct fk_kernel {
     fk_names inputs;
     bool keeps_layouts; /* It takes every tensor as it lies, flexible or not. */
     Parameters parameters;
-    struct Variant *variants; /* the most recently used first */
-    struct Texture **bound;   /* room for the textures of a run's inputs */
+    struct Specialisation *specialisations; /* the most recently used first */
+    struct Texture **bound;                 /* room for the textures of a run's inputs */
 };
 
 #endif

@@ -1,16 +1,16 @@
-/* Running a kernel: check the tensors, find the variant, bring the tensors into its layouts, draw.
- * Every check comes before the first draw to an output. */
+/* Running a kernel: check the tensors, find the specialisation, bring the tensors into its layouts,
+ * draw. Every check comes before the first draw to an output. */
 #include "base/error.h"
-#include "gl/objects/host_texture.h"
+#include "gl/host_texture.h"
 #include "layout/layout.h"
 #include "runtime/device.h"
+#include "runtime/specialisation.h"
 #include "runtime/tensor.h"
-#include "runtime/variant.h"
 
 typedef struct Run {
     fk_kernel *kernel;
     fk_device *device;
-    Variant *variant;
+    Specialisation *specialisation;
     fk_tensors inputs, outputs;
 } Run;
 
@@ -154,7 +154,7 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
 
 static bool provide_inputs(const Run *run, fk_error *error)
 {
-    const fk_shader_input *inputs = run->variant->pass.shader->inputs;
+    const fk_shader_input *inputs = run->specialisation->pass.shader->inputs;
     for (size_t i = 0; i < run->inputs.count; i++)
         if (!provide_layout(run->inputs.items[i], &inputs[i].spec, true, error))
             return fk_blame_tensor(error, &inputs[i].spec, "input %s", inputs[i].name);
@@ -167,7 +167,7 @@ static bool provide_inputs(const Run *run, fk_error *error)
 
 static bool draw(const Run *run, int number, fk_error *error)
 {
-    const Pass *pass = &run->variant->pass;
+    const Pass *pass = &run->specialisation->pass;
     Texture *targets[MAX_ATTACHMENTS] = {0};
     int count = 0;
     for (size_t i = 0; i < run->outputs.count; i++) {
@@ -177,7 +177,7 @@ static bool draw(const Run *run, int number, fk_error *error)
         targets[output->attachment] = &laid_as(run->outputs.items[i], &output->spec)->texture;
         count = output->attachment < count ? count : output->attachment + 1;
     }
-    fk_pass_load_shares(run->device, pass, &run->variant->parameters, 1);
+    fk_pass_load_shares(run->device, pass, &run->specialisation->parameters, 1);
     return fk_pass_draw(
         run->device, pass, number,
         (Draw){.inputs = run->kernel->bound, .targets = targets, .target_count = count}, error);
@@ -190,7 +190,7 @@ static bool blame_output(const fk_shader_output *output, fk_error *error)
 
 static bool write_outputs(const Run *run, fk_error *error)
 {
-    const fk_shader *shader = run->variant->pass.shader;
+    const fk_shader *shader = run->specialisation->pass.shader;
     for (size_t i = 0; i < run->outputs.count; i++)
         if (!provide_layout(run->outputs.items[i], &shader->outputs[i].spec, shader->discards,
                             error))
@@ -209,22 +209,23 @@ static bool write_outputs(const Run *run, fk_error *error)
 
 static bool is_empty(const Run *run)
 {
-    return fk_shape_count(run->variant->outputs[0].shape) == 0;
+    return fk_shape_count(run->specialisation->outputs[0].shape) == 0;
 }
 
 /* All that comes before the outputs are touched. */
 static bool begin(Run *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     fk_device *device = kernel->device;
-    *run = (Run){kernel, device, fk_variant_get(kernel, desc, false, error), desc->inputs,
+    *run = (Run){kernel, device, fk_specialisation_get(kernel, desc, false, error), desc->inputs,
                  desc->outputs};
-    if (!run->variant ||
-        !fk_pass_check_parameters(device, &run->variant->pass, &kernel->parameters, error) ||
+    if (!run->specialisation ||
+        !fk_pass_check_parameters(device, &run->specialisation->pass, &kernel->parameters, error) ||
         !check_host_textures(kernel, desc->inputs, error) ||
         !check_host_textures(kernel, desc->outputs, error))
         return false;
-    return is_empty(run) || (provide_inputs(run, error) &&
-                             fk_watch_run(device, run->variant->watch, kernel->bound, error));
+    return is_empty(run) ||
+           (provide_inputs(run, error) &&
+            fk_watch_run(device, run->specialisation->watch, kernel->bound, error));
 }
 
 static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
@@ -250,7 +251,7 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
     Run run;
     if (!begin(&run, kernel, desc, error))
         return false;
-    const fk_shader *shader = run.variant->pass.shader;
+    const fk_shader *shader = run.specialisation->pass.shader;
     if (!check_output_count(shader, count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -277,10 +278,11 @@ static bool bind_inputs_as_they_lie(fk_kernel *kernel, const fk_shader *shader, 
 }
 
 /* A driver's machine code depends on the inputs' textures, but only on the targets' formats. */
-static bool warm_up(fk_kernel *kernel, const Variant *variant, fk_tensors inputs, fk_error *error)
+static bool warm_up(fk_kernel *kernel, const Specialisation *specialisation, fk_tensors inputs,
+                    fk_error *error)
 {
     fk_device *device = kernel->device;
-    const Pass *pass = &variant->pass;
+    const Pass *pass = &specialisation->pass;
     const fk_shader *shader = pass->shader;
     if (!pass->program || !bind_inputs_as_they_lie(kernel, shader, inputs))
         return true;
@@ -298,7 +300,7 @@ static bool warm_up(fk_kernel *kernel, const Variant *variant, fk_tensors inputs
         ready = fk_texture_create(device, targets[output->attachment], &spec, error);
     }
     ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error) &&
-            fk_watch_warm_up(device, variant->watch, kernel->bound, error);
+            fk_watch_warm_up(device, specialisation->watch, kernel->bound, error);
     for (int i = 0; i < count; i++)
         fk_texture_destroy(device, &stand_ins[i]);
     return ready;
@@ -317,10 +319,10 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     desc = or_default(desc);
     if (!check_desc(kernel, desc, error) || !fk_device_enter(kernel->device, error))
         return NULL;
-    const Variant *variant = fk_variant_get(kernel, desc, true, error);
-    bool prepared = variant && warm_up(kernel, variant, desc->inputs, error);
+    const Specialisation *specialisation = fk_specialisation_get(kernel, desc, true, error);
+    bool prepared = specialisation && warm_up(kernel, specialisation, desc->inputs, error);
     fk_device_leave(kernel->device);
-    return prepared ? variant->pass.shader : NULL;
+    return prepared ? specialisation->pass.shader : NULL;
 }
 
 bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "gl/objects/host_texture.h"
-#include "gl/objects/transfer.h"
+#include "gl/host_texture.h"
+#include "gl/transfer.h"
 #include "layout/layout.h"
 #include "runtime/device.h"
 
@@ -252,9 +252,9 @@ bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
     if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
         return false;
     fk_device *device = tensor->device;
-    /* A format of the host's may not have been tried, and the trial finds how it is read. */
+    /* A format of the host's may not have been tried, and the probe finds how it is read. */
     fk_format format = tensor->spec.format;
-    bool read = (format == FK_FORMAT_RGBA8 || fk_try_format(device, format, error)) &&
+    bool read = (format == FK_FORMAT_RGBA8 || fk_probe_format(device, format, error)) &&
                 fk_host_texture_check(device, &tensor->texture, false, error) &&
                 fk_read_elements(device, &tensor->texture, &tensor->spec, data, error) &&
                 fk_confirm_runs(device, error);

@@ -1,4 +1,4 @@
-/* Long draws are split into bands, and a band that the driver drops is an error. */
+/* Long draws are split into tiles, and a tile that the driver drops is an error. */
 #include "layout/layout.h"
 #include "support/scene.h"
 
@@ -49,7 +49,7 @@ TEST(a_product_under_a_budget_takes_many_draws_of_which_none_may_be_dropped)
     close_host(&host);
 }
 
-TEST(bands_cover_every_texel_whatever_the_budget)
+TEST(tiles_cover_every_texel_whatever_the_budget)
 {
     const size_t budgets[] = {1, 3, 7, 20, 34, 35};
     const size_t draws[] = {35, 14, 7, 2, 2, 1};
@@ -64,7 +64,7 @@ TEST(bands_cover_every_texel_whatever_the_budget)
     close_host(&host);
 }
 
-/* Every grey is drawn as a band of its own, so one of them is whatever the corners are marked with.
+/* Every grey is drawn as a tile of its own, so one of them is whatever the corners are marked with.
  */
 TEST(no_result_is_mistaken_for_a_dropped_draw)
 {
@@ -171,7 +171,7 @@ TEST(by_default_only_costly_draws_on_a_gpu_are_split)
 }
 
 SUITE(cmocka_unit_test(a_product_under_a_budget_takes_many_draws_of_which_none_may_be_dropped),
-      cmocka_unit_test(bands_cover_every_texel_whatever_the_budget),
+      cmocka_unit_test(tiles_cover_every_texel_whatever_the_budget),
       cmocka_unit_test(no_result_is_mistaken_for_a_dropped_draw),
       cmocka_unit_test(integers_and_several_outputs_are_split_too),
       cmocka_unit_test(the_layers_of_an_array_texture_count_towards_the_budget),

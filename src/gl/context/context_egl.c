@@ -11,12 +11,12 @@
 
 enum { MAX_ADAPTERS = 32 };
 
-typedef struct Search {
+typedef struct DisplaySearch {
     Context *context;
     const Egl *egl;
     fk_target target;
     fk_error tried; /* a line for each failure */
-} Search;
+} DisplaySearch;
 
 static const char *describe_error(const Egl *egl)
 {
@@ -98,7 +98,7 @@ static bool create_context(const Egl *egl, const ApiVersion *version, Current *o
     return own->draw.egl != NULL;
 }
 
-static bool try_display(Search *search, EGLDisplay display, const char *title)
+static bool try_display(DisplaySearch *search, EGLDisplay display, const char *title)
 {
     const Egl *egl = search->egl;
     if (!display || !egl->Initialize(display, NULL, NULL)) {
@@ -135,7 +135,7 @@ static int list_adapters(const Egl *egl, EGLDeviceEXT adapters[MAX_ADAPTERS])
 }
 
 /* `wanted` counts from 1; 0 stands for any. */
-static bool try_adapters(Search *search, int wanted)
+static bool try_adapters(DisplaySearch *search, int wanted)
 {
     EGLDeviceEXT adapters[MAX_ADAPTERS];
     int count = list_adapters(search->egl, adapters);
@@ -156,7 +156,7 @@ static bool try_adapters(Search *search, int wanted)
     return false;
 }
 
-static bool try_platforms(Search *search)
+static bool try_platforms(DisplaySearch *search)
 {
     const Egl *egl = search->egl;
     EGLDisplay surfaceless = has_extension(egl, NULL, "EGL_MESA_platform_surfaceless")
@@ -175,7 +175,7 @@ bool fk_context_open_egl(Context *context, const fk_device_desc *desc, fk_error 
                             "install libegl1 and libgl1-mesa-dri)");
 
     const Egl *egl = &context->systems.egl;
-    Search search = {.context = context, .egl = egl, .target = desc->target};
+    DisplaySearch search = {.context = context, .egl = egl, .target = desc->target};
     EGLenum callers_api = egl->QueryAPI();
     bool found = try_adapters(&search, desc->adapter) || (!desc->adapter && try_platforms(&search));
     egl->BindAPI(callers_api);

@@ -59,7 +59,7 @@ static unsigned es_features(const Driver *driver)
     const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
     bool external = driver->target == FK_TARGET_ES100 ? gl->OES_EGL_image_external
                                                       : gl->OES_EGL_image_external_essl3;
-    return when(gl->ES_VERSION_3_1 && is_renderer(driver, "llvmpipe"), HAS_SEPARATE_STAGES) |
+    return when(gl->ES_VERSION_3_1 && is_renderer(driver, "llvmpipe"), HAS_SEPARATE_PROGRAMS) |
            when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
            when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES) |
            when(gl->ES_VERSION_3_2 || gl->OES_draw_buffers_indexed, HAS_INDEXED_BLENDING) |
@@ -144,7 +144,7 @@ static void find_limits(Driver *driver)
         .outputs = count_attachments(driver),
         .int_bits = FULL_INT_BITS,
     };
-    /* One fault shows only between neighbouring fragments, and a trial of the other would make
+    /* One fault shows only between neighbouring fragments, and a probe of the other would make
      * every device compile a deep nest of branches. */
     if (is_renderer(driver, "softpipe")) {
         driver->limits.no_indexed_writes = true;

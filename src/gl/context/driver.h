@@ -11,7 +11,7 @@
 enum { MAX_UNITS = 64, MAX_ATTACHMENTS = 8 };
 
 /* Where an extension gives one of these, its functions are in the table under the core names. */
-typedef enum Feature {
+typedef enum DriverFeature {
     HAS_DESKTOP = 1 << 0,
     HAS_VERSION_3 = 1 << 1, /* ES 3.0 or GL 3.3 */
     HAS_FIXED_FUNCTION = 1 << 2,
@@ -36,16 +36,16 @@ typedef enum Feature {
     HAS_VIEWPORT_ARRAY = 1 << 21,
     HAS_OCCLUSION_QUERIES = 1 << 22, /* that can be waited for */
     HAS_QUERY_BUFFERS = 1 << 23,
-    HAS_SEPARATE_STAGES = 1 << 24, /* and compiles faster with them */
+    HAS_SEPARATE_PROGRAMS = 1 << 24, /* and compiles faster with them */
     HAS_SWIZZLE = 1 << 25,
     HAS_WEBGL = 1 << 26,
-} Feature;
+} DriverFeature;
 
 typedef struct Driver {
     GladGLContext gl;
     unsigned features;
     fk_target target;
-    fk_limits limits; /* those that GL states; trials find the rest */
+    fk_limits limits; /* those that GL states; probes find the rest */
     bool lost;        /* GL may tell of it only once. */
 } Driver;
 

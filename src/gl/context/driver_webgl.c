@@ -81,7 +81,7 @@ void fk_webgl_enable_extensions(GladGLContext *gl)
         enable_version_1_extensions(gl);
     gl->EXT_texture_filter_anisotropic = enable("EXT_texture_filter_anisotropic");
 
-    /* Whether a format can then be drawn to is found by a trial. */
+    /* Whether a format can then be drawn to is found by a probe. */
     enable(gl->ES_VERSION_3_0 ? "EXT_color_buffer_float" : "WEBGL_color_buffer_float");
     enable("EXT_color_buffer_half_float");
 }

@@ -6,10 +6,10 @@ static bool is_feedback_running(const Driver *driver)
            !fk_driver_integer(driver, GL_TRANSFORM_FEEDBACK_PAUSED);
 }
 
-Setting fk_setting_read(const Driver *driver, const Setting *setting)
+GlSetting fk_setting_read(const Driver *driver, const GlSetting *setting)
 {
     const GladGLContext *gl = &driver->gl;
-    Setting now = {.kind = setting->kind, .name = setting->name, .index = setting->index};
+    GlSetting now = {.kind = setting->kind, .name = setting->name, .index = setting->index};
     switch (now.kind) {
     case SET_ENABLE: now.ints[0] = gl->IsEnabled(now.name); break;
     case SET_ENABLE_AT: now.ints[0] = gl->IsEnabledi(now.name, now.index); break;
@@ -92,7 +92,7 @@ static void set_feedback_running(const Driver *driver, bool running)
         driver->gl.PauseTransformFeedback();
 }
 
-void fk_setting_apply(const Driver *driver, const Setting *setting)
+void fk_setting_apply(const Driver *driver, const GlSetting *setting)
 {
     const GladGLContext *gl = &driver->gl;
     const GLint *ints = setting->ints;

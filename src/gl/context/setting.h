@@ -30,7 +30,7 @@ typedef enum SettingKind {
     SET_VIEWPORT,
 } SettingKind;
 
-typedef struct Setting {
+typedef struct GlSetting {
     SettingKind kind;
     GLenum name; /* by which GL is asked for it */
     /* Floats for the clear colour, pixel transfer and the viewport. What is unused is zero. */
@@ -39,10 +39,10 @@ typedef struct Setting {
         GLfloat floats[4];
     };
     GLuint index;
-} Setting;
+} GlSetting;
 
 /* The same setting, with the value that it has now. */
-Setting fk_setting_read(const Driver *driver, const Setting *setting);
-void fk_setting_apply(const Driver *driver, const Setting *setting);
+GlSetting fk_setting_read(const Driver *driver, const GlSetting *setting);
+void fk_setting_apply(const Driver *driver, const GlSetting *setting);
 
 #endif

@@ -8,9 +8,9 @@
 /* Neutral state ------------------------------------------------------------------------------ */
 
 typedef struct Neutral {
-    Purpose purpose;
+    GlActivity activity;
     unsigned needs;
-    Setting setting;
+    GlSetting setting;
 } Neutral;
 
 #define OFF(name)                           \
@@ -71,34 +71,34 @@ static const Neutral neutral_table[] = {
 
 enum { MAX_CLIP_DISTANCES = 16 };
 
-static void add(NeutralSettings *list, Setting setting)
+static void add(NeutralSettings *list, GlSetting setting)
 {
     list->items[list->count++] = setting;
 }
 
 /* A setting that the host can give several values is preserved one value at a time. */
-static void add_row(State *state, const Neutral *row)
+static void add_row(GlState *state, const Neutral *row)
 {
     const Driver *driver = state->driver;
-    Setting setting = row->setting;
+    GlSetting setting = row->setting;
     int indices = 0;
     if (setting.name == GL_BLEND || setting.name == GL_COLOR_WRITEMASK)
         indices = fk_driver_has(driver, HAS_INDEXED_BLENDING) ? driver->limits.outputs : 0;
     else if (setting.name == GL_SCISSOR_TEST)
         indices = fk_driver_has(driver, HAS_VIEWPORT_ARRAY);
     if (indices == 0 || state->mode != STATE_PRESERVE) {
-        add(&state->neutral[row->purpose], setting);
+        add(&state->neutral[row->activity], setting);
         return;
     }
     setting.kind = setting.kind == SET_ENABLE ? SET_ENABLE_AT : SET_COLOR_MASK_AT;
     for (; setting.index < (GLuint)indices; setting.index++)
-        add(&state->neutral[row->purpose], setting);
+        add(&state->neutral[row->activity], setting);
 }
 
 static void add_clip_distances(NeutralSettings *list, GLint count)
 {
     for (GLint i = 0; i < count && i < MAX_CLIP_DISTANCES; i++)
-        add(list, (Setting)OFF(GL_CLIP_DISTANCE0 + i));
+        add(list, (GlSetting)OFF(GL_CLIP_DISTANCE0 + i));
 }
 
 static void add_pixel_transfer(NeutralSettings *list)
@@ -106,12 +106,12 @@ static void add_pixel_transfer(NeutralSettings *list)
     const GLenum ones[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
     const GLenum zeros[] = {GL_RED_BIAS, GL_GREEN_BIAS, GL_BLUE_BIAS, GL_ALPHA_BIAS, GL_MAP_COLOR};
     for (size_t i = 0; i < COUNT_OF(ones); i++)
-        add(list, (Setting){SET_PIXEL_TRANSFER, ones[i], .floats = {1}});
+        add(list, (GlSetting){SET_PIXEL_TRANSFER, ones[i], .floats = {1}});
     for (size_t i = 0; i < COUNT_OF(zeros); i++)
-        add(list, (Setting){SET_PIXEL_TRANSFER, zeros[i], .floats = {0}});
+        add(list, (GlSetting){SET_PIXEL_TRANSFER, zeros[i], .floats = {0}});
 }
 
-void fk_state_init(State *state, Driver *driver, StateMode mode)
+void fk_state_init(GlState *state, Driver *driver, StateMode mode)
 {
     state->driver = driver;
     state->mode = mode;
@@ -129,7 +129,7 @@ void fk_state_init(State *state, Driver *driver, StateMode mode)
 
 /* Changing state ----------------------------------------------------------------------------- */
 
-static bool is_saved(const State *state, const Setting *setting)
+static bool is_saved(const GlState *state, const GlSetting *setting)
 {
     for (int i = 0; i < state->saved_count; i++)
         if (state->saved[i].name == setting->name && state->saved[i].index == setting->index)
@@ -137,10 +137,10 @@ static bool is_saved(const State *state, const Setting *setting)
     return false;
 }
 
-void fk_state_set(State *state, const Setting *setting)
+void fk_state_set(GlState *state, const GlSetting *setting)
 {
     if (state->mode == STATE_PRESERVE && !is_saved(state, setting)) {
-        Setting hosts = fk_setting_read(state->driver, setting);
+        GlSetting hosts = fk_setting_read(state->driver, setting);
         if (memcmp(hosts.ints, setting->ints, sizeof hosts.ints) == 0)
             return;
         state->saved[state->saved_count++] = hosts;
@@ -148,9 +148,9 @@ void fk_state_set(State *state, const Setting *setting)
     fk_setting_apply(state->driver, setting);
 }
 
-void fk_state_neutralise(State *state, Purpose purpose)
+void fk_state_neutralise(GlState *state, GlActivity activity)
 {
-    NeutralSettings *list = &state->neutral[purpose];
+    NeutralSettings *list = &state->neutral[activity];
     if (list->applied)
         return;
     list->applied = true;
@@ -158,18 +158,18 @@ void fk_state_neutralise(State *state, Purpose purpose)
         fk_state_set(state, &list->items[i]);
 }
 
-void fk_state_scissor(State *state, const Box *box)
+void fk_state_scissor(GlState *state, const Box *box)
 {
     fk_state_neutralise(state, FOR_DRAWING);
     if (!box && !state->scissored)
         return;
     state->scissored = box != NULL;
     bool indexed = fk_driver_has(state->driver, HAS_VIEWPORT_ARRAY);
-    fk_state_set(state, &(Setting){indexed ? SET_ENABLE_AT : SET_ENABLE, GL_SCISSOR_TEST,
-                                   .ints = {state->scissored}});
+    fk_state_set(state, &(GlSetting){indexed ? SET_ENABLE_AT : SET_ENABLE, GL_SCISSOR_TEST,
+                                     .ints = {state->scissored}});
     if (box)
-        fk_state_set(state, &(Setting){SET_SCISSOR, GL_SCISSOR_BOX,
-                                       .ints = {box->x, box->y, box->width, box->height}});
+        fk_state_set(state, &(GlSetting){SET_SCISSOR, GL_SCISSOR_BOX,
+                                         .ints = {box->x, box->y, box->width, box->height}});
 }
 
 /* Textures ----------------------------------------------------------------------------------- */
@@ -202,20 +202,20 @@ static GLenum binding_of(GLenum target)
     }
 }
 
-void fk_state_bind_texture(State *state, int unit, GLuint texture, GLenum target)
+void fk_state_bind_texture(GlState *state, int unit, GLuint texture, GLenum target)
 {
     /* Even reading a unit's binding changes the active unit. */
-    const Setting active = {SET_ACTIVE_TEXTURE, GL_ACTIVE_TEXTURE, .ints = {0}};
+    const GlSetting active = {SET_ACTIVE_TEXTURE, GL_ACTIVE_TEXTURE, .ints = {0}};
     if (state->mode == STATE_PRESERVE && !is_saved(state, &active))
         state->saved[state->saved_count++] = fk_setting_read(state->driver, &active);
 
     if (state->mode != STATE_OWN && fk_driver_has(state->driver, HAS_VERSION_3))
-        fk_state_set(state, &(Setting){SET_SAMPLER, GL_SAMPLER_BINDING, .index = (GLuint)unit});
-    fk_state_set(state, &(Setting){SET_TEXTURE, binding_of(target), .ints = {(GLint)texture},
-                                   .index = (GLuint)unit});
+        fk_state_set(state, &(GlSetting){SET_SAMPLER, GL_SAMPLER_BINDING, .index = (GLuint)unit});
+    fk_state_set(state, &(GlSetting){SET_TEXTURE, binding_of(target), .ints = {(GLint)texture},
+                                     .index = (GLuint)unit});
 }
 
-void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *loan)
+void fk_state_borrow_texture(GlState *state, GLuint texture, GLenum target, Loan *loan)
 {
     if (loan->open)
         return;
@@ -236,7 +236,7 @@ void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *
     }
 }
 
-static void return_texture(State *state, Loan *loan)
+static void return_texture(GlState *state, Loan *loan)
 {
     loan->open = false;
     bool bound = false;
@@ -253,10 +253,10 @@ static void return_texture(State *state, Loan *loan)
 
 /* Vertices ----------------------------------------------------------------------------------- */
 
-static Attribute read_attribute(const Driver *driver)
+static VertexAttribute read_attribute(const Driver *driver)
 {
     const GladGLContext *gl = &driver->gl;
-    Attribute attribute = {0};
+    VertexAttribute attribute = {0};
     gl->GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &attribute.enabled);
     gl->GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING, &attribute.buffer);
     gl->GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_SIZE, &attribute.size);
@@ -269,12 +269,12 @@ static Attribute read_attribute(const Driver *driver)
     return attribute;
 }
 
-static void bind_array_buffer(State *state, GLint buffer)
+static void bind_array_buffer(GlState *state, GLint buffer)
 {
-    fk_state_set(state, &(Setting){SET_BUFFER, GL_ARRAY_BUFFER_BINDING, .ints = {buffer}});
+    fk_state_set(state, &(GlSetting){SET_BUFFER, GL_ARRAY_BUFFER_BINDING, .ints = {buffer}});
 }
 
-static void set_attribute(State *state, const Attribute *attribute)
+static void set_attribute(GlState *state, const VertexAttribute *attribute)
 {
     const GladGLContext *gl = &state->driver->gl;
     bind_array_buffer(state, attribute->buffer);
@@ -286,7 +286,7 @@ static void set_attribute(State *state, const Attribute *attribute)
     (attribute->enabled ? gl->EnableVertexAttribArray : gl->DisableVertexAttribArray)(0);
 }
 
-static void create_vertices(State *state)
+static void create_vertices(GlState *state)
 {
     static const GLfloat corners[][4] = {
         [FIRST_OF_STRIP] = {-1, -1, 0, 0},    {1, -1, 1, 0}, {-1, 1, 0, 1}, {1, 1, 1, 1},
@@ -299,7 +299,7 @@ static void create_vertices(State *state)
         gl->GenVertexArrays(1, &state->vertex_array);
 }
 
-void fk_state_bind_vertices(State *state)
+void fk_state_bind_vertices(GlState *state)
 {
     if (state->vertices_bound)
         return;
@@ -308,18 +308,18 @@ void fk_state_bind_vertices(State *state)
     if (first)
         create_vertices(state);
     if (state->vertex_array)
-        fk_state_set(state, &(Setting){SET_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING,
-                                       .ints = {(GLint)state->vertex_array}});
+        fk_state_set(state, &(GlSetting){SET_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING,
+                                         .ints = {(GLint)state->vertex_array}});
     else if (state->mode == STATE_PRESERVE)
         state->attribute = read_attribute(state->driver);
     if (first || !state->vertex_array)
-        set_attribute(state, &(Attribute){.enabled = true,
-                                          .buffer = (GLint)state->vertex_buffer,
-                                          .size = 4,
-                                          .type = GL_FLOAT});
+        set_attribute(state, &(VertexAttribute){.enabled = true,
+                                                .buffer = (GLint)state->vertex_buffer,
+                                                .size = 4,
+                                                .type = GL_FLOAT});
 }
 
-static void unbind_vertices(State *state)
+static void unbind_vertices(GlState *state)
 {
     state->vertices_bound = false;
     if (state->mode == STATE_PRESERVE && !state->vertex_array)
@@ -329,7 +329,7 @@ static void unbind_vertices(State *state)
         state->driver->gl.BindVertexArray(0);
 }
 
-void fk_state_release(State *state)
+void fk_state_release(GlState *state)
 {
     const GladGLContext *gl = &state->driver->gl;
     gl->DeleteBuffers(1, &state->vertex_buffer);
@@ -339,13 +339,13 @@ void fk_state_release(State *state)
 
 /* Calls -------------------------------------------------------------------------------------- */
 
-void fk_state_begin(State *state)
+void fk_state_begin(GlState *state)
 {
     if (state->mode != STATE_OWN)
         state->pending_error = fk_driver_take_error(state->driver);
 }
 
-void fk_state_end(State *state)
+void fk_state_end(GlState *state)
 {
     if (state->mode == STATE_OWN)
         return;
@@ -353,8 +353,8 @@ void fk_state_end(State *state)
         return_texture(state, state->loans);
     if (state->vertices_bound)
         unbind_vertices(state);
-    for (int purpose = 0; purpose < PURPOSE_COUNT; purpose++)
-        state->neutral[purpose].applied = false;
+    for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
+        state->neutral[activity].applied = false;
     if (state->mode != STATE_PRESERVE)
         return;
 

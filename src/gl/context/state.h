@@ -15,18 +15,18 @@ typedef enum StateMode {
 } StateMode;
 
 /* What neutral state is wanted for. */
-typedef enum Purpose {
+typedef enum GlActivity {
     FOR_DRAWING,
     FOR_UPLOADING,
     FOR_READING,
     FOR_QUERYING,
-    PURPOSE_COUNT
-} Purpose;
+    ACTIVITY_COUNT
+} GlActivity;
 
 enum { MAX_NEUTRAL_SETTINGS = 64, MAX_BINDINGS = 4 * MAX_UNITS + 16, TEXTURE_PARAMETER_COUNT = 11 };
 
 typedef struct NeutralSettings {
-    Setting items[MAX_NEUTRAL_SETTINGS];
+    GlSetting items[MAX_NEUTRAL_SETTINGS];
     int count;
     bool applied;
 } NeutralSettings;
@@ -41,41 +41,41 @@ typedef struct Loan {
 } Loan;
 
 /* Vertex attribute 0, where there are no vertex array objects to keep it in. */
-typedef struct Attribute {
+typedef struct VertexAttribute {
     GLint enabled, buffer, size, type, normalized, stride, divisor;
     void *pointer;
-} Attribute;
+} VertexAttribute;
 
-typedef struct State {
+typedef struct GlState {
     Driver *driver;
     StateMode mode;
-    NeutralSettings neutral[PURPOSE_COUNT];
+    NeutralSettings neutral[ACTIVITY_COUNT];
     GLuint vertex_buffer, vertex_array;
     bool vertices_bound, scissored;
 
     /* The host's own. */
-    Setting saved[PURPOSE_COUNT * MAX_NEUTRAL_SETTINGS + MAX_BINDINGS];
+    GlSetting saved[ACTIVITY_COUNT * MAX_NEUTRAL_SETTINGS + MAX_BINDINGS];
     int saved_count;
     Loan *loans;
-    Attribute attribute;
+    VertexAttribute attribute;
     GLenum pending_error;
-} State;
+} GlState;
 
 /* `state` starts zeroed. */
-void fk_state_init(State *state, Driver *driver, StateMode mode);
+void fk_state_init(GlState *state, Driver *driver, StateMode mode);
 
 /* Deletes our GL objects. */
-void fk_state_release(State *state);
+void fk_state_release(GlState *state);
 
 /* The other functions are called between these two. GL's error flag starts clear. */
-void fk_state_begin(State *state);
-void fk_state_end(State *state);
+void fk_state_begin(GlState *state);
+void fk_state_end(GlState *state);
 
-void fk_state_set(State *state, const Setting *setting);
+void fk_state_set(GlState *state, const GlSetting *setting);
 
 /* Switches off all that could alter the results of a draw or clear, an upload, a read or a query.
  */
-void fk_state_neutralise(State *state, Purpose purpose);
+void fk_state_neutralise(GlState *state, GlActivity activity);
 
 typedef struct Box {
     int x, y, width, height;
@@ -83,19 +83,19 @@ typedef struct Box {
 
 /* Confines draws and clears to `box`, or to nothing less than the target if it is NULL. Also
  * neutralises the state for drawing. */
-void fk_state_scissor(State *state, const Box *box);
+void fk_state_scissor(GlState *state, const Box *box);
 
 /* Also makes the unit active, and takes any sampler object off it. `target` is GL_TEXTURE_2D,
  * GL_TEXTURE_2D_ARRAY or GL_TEXTURE_EXTERNAL_OES. */
-void fk_state_bind_texture(State *state, int unit, GLuint texture, GLenum target);
+void fk_state_bind_texture(GlState *state, int unit, GLuint texture, GLenum target);
 
 /* Gives the host's texture that was just bound the parameters of one of ours. `loan` starts
  * zeroed, and must last until fk_state_end. */
-void fk_state_borrow_texture(State *state, GLuint texture, GLenum target, Loan *loan);
+void fk_state_borrow_texture(GlState *state, GLuint texture, GLenum target, Loan *loan);
 
 /* Feeds vertex attribute 0 with the corners of two shapes. The strip covers the viewport. The
  * triangle covers the viewport's first quarter, over which its TexCoords go from 0 to 1. */
 enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4 };
-void fk_state_bind_vertices(State *state);
+void fk_state_bind_vertices(GlState *state);
 
 #endif

@@ -13,7 +13,7 @@ static void bind(fk_device *device, const Framebuffer *framebuffer)
 {
     GLint name = (GLint)framebuffer->name;
     fk_state_set(&device->state,
-                 &(Setting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
+                 &(GlSetting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
 }
 
 static GLuint name_of(const Texture *target)

@@ -9,7 +9,7 @@ enum { MAX_UNUSED_PROGRAMS = 128 };
 
 /* Compiling ---------------------------------------------------------------------------------- */
 
-static void delete_objects(fk_device *device, Program *program)
+static void delete_objects(fk_device *device, GlProgram *program)
 {
     const GladGLContext *gl = &device->driver.gl;
     if (program->pipeline)
@@ -19,16 +19,16 @@ static void delete_objects(fk_device *device, Program *program)
     program->pipeline = program->pending = program->name = 0;
 }
 
-static bool start(fk_device *device, Program *program, fk_error *error)
+static bool start(fk_device *device, GlProgram *program, fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
     program->pending = fk_start_shader(&device->driver, GL_FRAGMENT_SHADER, program->fragment);
     program->name = gl->CreateProgram();
     gl->AttachShader(program->name, program->pending);
-    if (fk_driver_has(&device->driver, HAS_SEPARATE_STAGES)) {
+    if (fk_driver_has(&device->driver, HAS_SEPARATE_PROGRAMS)) {
         gl->ProgramParameteri(program->name, GL_PROGRAM_SEPARABLE, GL_TRUE);
     } else {
-        gl->AttachShader(program->name, device->vertex_stage.shader);
+        gl->AttachShader(program->name, device->vertex_shader.shader);
         gl->BindAttribLocation(program->name, 0, VERTEX_ATTRIBUTE);
     }
     gl->LinkProgram(program->name);
@@ -39,7 +39,7 @@ static bool start(fk_device *device, Program *program, fk_error *error)
     return false;
 }
 
-static bool reject(fk_device *device, const Program *program, fk_error *error)
+static bool reject(fk_device *device, const GlProgram *program, fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
     GLint compiled = GL_FALSE;
@@ -53,7 +53,7 @@ static bool reject(fk_device *device, const Program *program, fk_error *error)
            fk_error_set(error, FK_ERROR_COMPILE, "%s", *log ? log : "the driver gives no reason");
 }
 
-static bool finish(fk_device *device, Program *program, fk_error *error)
+static bool finish(fk_device *device, GlProgram *program, fk_error *error)
 {
     Driver *driver = &device->driver;
     GLint linked = GL_FALSE;
@@ -62,12 +62,12 @@ static bool finish(fk_device *device, Program *program, fk_error *error)
         return reject(device, program, error);
     driver->gl.DeleteShader(program->pending);
     program->pending = 0;
-    if (fk_driver_has(driver, HAS_SEPARATE_STAGES))
-        program->pipeline = fk_vertex_stage_join(&device->vertex_stage, driver, program->name);
+    if (fk_driver_has(driver, HAS_SEPARATE_PROGRAMS))
+        program->pipeline = fk_vertex_shader_join(&device->vertex_shader, driver, program->name);
     return fk_driver_check(driver, "linking a program", error);
 }
 
-bool fk_program_wait(fk_device *device, Program *program, fk_error *error)
+bool fk_program_wait(fk_device *device, GlProgram *program, fk_error *error)
 {
     /* Another user has met a failure, and this one needs the log too. */
     if (!program->name && !start(device, program, error))
@@ -80,9 +80,9 @@ bool fk_program_wait(fk_device *device, Program *program, fk_error *error)
 
 /* The cache ---------------------------------------------------------------------------------- */
 
-static Program *create(fk_device *device, const char *fragment, size_t size, fk_error *error)
+static GlProgram *create(fk_device *device, const char *fragment, size_t size, fk_error *error)
 {
-    Program *program = fk_device_allocate(device, 1, sizeof *program + size + 1, error);
+    GlProgram *program = fk_device_allocate(device, 1, sizeof *program + size + 1, error);
     if (!program)
         return NULL;
     program->size = size;
@@ -90,7 +90,7 @@ static Program *create(fk_device *device, const char *fragment, size_t size, fk_
     return program;
 }
 
-static bool has_text(const Program *program, const char *fragment, size_t size)
+static bool has_text(const GlProgram *program, const char *fragment, size_t size)
 {
     return program->size == size && memcmp(program->fragment, fragment, size) == 0;
 }
@@ -98,17 +98,17 @@ static bool has_text(const Program *program, const char *fragment, size_t size)
 bool fk_program_is_cached(const fk_device *device, const char *fragment)
 {
     size_t size = strlen(fragment);
-    const Program *program = device->programs;
+    const GlProgram *program = device->programs;
     while (program && !has_text(program, fragment, size))
         program = program->next;
     return program && program->name;
 }
 
 /* Takes it out of the list. */
-static Program *take_cached(fk_device *device, const char *fragment, size_t size)
+static GlProgram *take_cached(fk_device *device, const char *fragment, size_t size)
 {
-    for (Program **link = &device->programs; *link; link = &(*link)->next) {
-        Program *program = *link;
+    for (GlProgram **link = &device->programs; *link; link = &(*link)->next) {
+        GlProgram *program = *link;
         if (has_text(program, fragment, size)) {
             *link = program->next;
             return program;
@@ -120,8 +120,8 @@ static Program *take_cached(fk_device *device, const char *fragment, size_t size
 static void trim(fk_device *device)
 {
     int unused = 0;
-    for (Program **link = &device->programs; *link;) {
-        Program *program = *link;
+    for (GlProgram **link = &device->programs; *link;) {
+        GlProgram *program = *link;
         if (program->users == 0 && (!program->name || ++unused > MAX_UNUSED_PROGRAMS)) {
             *link = program->next;
             delete_objects(device, program);
@@ -132,10 +132,10 @@ static void trim(fk_device *device)
     }
 }
 
-Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error)
+GlProgram *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error)
 {
     size_t size = strlen(fragment);
-    Program *program = take_cached(device, fragment, size);
+    GlProgram *program = take_cached(device, fragment, size);
     if (!program)
         program = create(device, fragment, size, error);
     if (!program)
@@ -149,20 +149,20 @@ Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *e
     return program;
 }
 
-void fk_program_release(Program *program)
+void fk_program_release(GlProgram *program)
 {
     if (program)
         program->users--;
 }
 
 /* Binding a pipeline anew makes the driver validate it anew, which costs more than asking. */
-static bool is_pipeline_in_use(const Driver *driver, const Program *program)
+static bool is_pipeline_in_use(const Driver *driver, const GlProgram *program)
 {
     return program->pipeline && !fk_driver_integer(driver, GL_CURRENT_PROGRAM) &&
            fk_driver_integer(driver, GL_PROGRAM_PIPELINE_BINDING) == (GLint)program->pipeline;
 }
 
-void fk_program_use(fk_device *device, const Program *program)
+void fk_program_use(fk_device *device, const GlProgram *program)
 {
     fk_state_neutralise(&device->state, FOR_DRAWING);
     if (is_pipeline_in_use(&device->driver, program))
@@ -170,16 +170,16 @@ void fk_program_use(fk_device *device, const Program *program)
     /* A program in use would hide the pipeline. */
     GLuint whole = program->pipeline ? 0 : program->name;
     fk_state_set(&device->state,
-                 &(Setting){SET_PROGRAM, GL_CURRENT_PROGRAM, .ints = {(GLint)whole}});
+                 &(GlSetting){SET_PROGRAM, GL_CURRENT_PROGRAM, .ints = {(GLint)whole}});
     if (program->pipeline)
-        fk_state_set(&device->state, &(Setting){SET_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_BINDING,
-                                                .ints = {(GLint)program->pipeline}});
+        fk_state_set(&device->state, &(GlSetting){SET_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_BINDING,
+                                                  .ints = {(GLint)program->pipeline}});
 }
 
 void fk_programs_destroy(fk_device *device, bool context_is_current)
 {
     while (device->programs) {
-        Program *program = device->programs;
+        GlProgram *program = device->programs;
         device->programs = program->next;
         if (context_is_current)
             delete_objects(device, program);

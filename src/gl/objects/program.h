@@ -8,32 +8,32 @@
 
 #include "gl/context/driver.h"
 
-typedef struct Program {
-    struct Program *next;
+typedef struct GlProgram {
+    struct GlProgram *next;
     GLuint name;     /* 0 after a failure */
     GLuint pending;  /* its fragment shader, until that is known to work */
-    GLuint pipeline; /* with HAS_SEPARATE_STAGES */
+    GLuint pipeline; /* with HAS_SEPARATE_PROGRAMS */
     int users;
     uint64_t stamp;   /* of the uniform values that it holds; 0 for none */
     double allowance; /* the steps that it is known to draw in time; 0 if none are */
     size_t size;
     char fragment[];
-} Program;
+} GlProgram;
 
 /* Starts compiling, unless that has been done. */
-Program *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
+GlProgram *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
 
 bool fk_program_is_cached(const fk_device *device, const char *fragment);
 
 /* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
  * and its message is the driver's log. */
-bool fk_program_wait(fk_device *device, Program *program, fk_error *error);
+bool fk_program_wait(fk_device *device, GlProgram *program, fk_error *error);
 
 /* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
-void fk_program_release(Program *program);
+void fk_program_release(GlProgram *program);
 
 /* Also neutralises the state for drawing. */
-void fk_program_use(fk_device *device, const Program *program);
+void fk_program_use(fk_device *device, const GlProgram *program);
 
 void fk_programs_destroy(fk_device *device, bool context_is_current);
 

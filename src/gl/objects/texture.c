@@ -4,13 +4,13 @@
 #include "layout/layout.h"
 #include "runtime/device.h"
 
-typedef struct GlFormat {
+typedef struct PixelFormat {
     GLenum internal, channels, type;
-} GlFormat;
+} PixelFormat;
 
-static GlFormat gl_format(const Driver *driver, fk_format format)
+static PixelFormat gl_format(const Driver *driver, fk_format format)
 {
-    static const GlFormat formats[] = {
+    static const PixelFormat formats[] = {
         [FK_FORMAT_R32F] = {GL_R32F, GL_RED, GL_FLOAT},
         [FK_FORMAT_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
         [FK_FORMAT_R16F] = {GL_R16F, GL_RED, GL_HALF_FLOAT},
@@ -19,7 +19,7 @@ static GlFormat gl_format(const Driver *driver, fk_format format)
         [FK_FORMAT_RGBA32I] = {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
         [FK_FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     };
-    GlFormat result = formats[format];
+    PixelFormat result = formats[format];
     if (!fk_driver_has(driver, HAS_VERSION_3)) {
         result.internal = result.channels;
         result.type = result.type == GL_HALF_FLOAT ? GL_HALF_FLOAT_OES : result.type;
@@ -57,7 +57,7 @@ size_t fk_texture_size(const Texture *texture)
 static void allocate_storage(fk_device *device, const Texture *texture)
 {
     const GladGLContext *gl = &device->driver.gl;
-    GlFormat format = gl_format(&device->driver, texture->format);
+    PixelFormat format = gl_format(&device->driver, texture->format);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     if (texture->layers > 1)
         gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format.internal, texture->width,
@@ -147,8 +147,8 @@ bool fk_texture_fill(fk_device *device, Texture *texture, const Box *box, float 
         for (int layer = 0; layer < texture->layers; layer++)
             gl->ClearBufferiv(GL_COLOR, layer, (const GLint[]){value, value, value, value});
     } else {
-        fk_state_set(&device->state, &(Setting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE,
-                                                .floats = {level, level, level, level}});
+        fk_state_set(&device->state, &(GlSetting){SET_CLEAR_COLOR, GL_COLOR_CLEAR_VALUE,
+                                                  .floats = {level, level, level, level}});
         gl->Clear(GL_COLOR_BUFFER_BIT);
     }
     return fk_driver_check(&device->driver, "clearing a texture", error);
@@ -179,7 +179,7 @@ bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const voi
                        fk_error *error)
 {
     const GladGLContext *gl = &device->driver.gl;
-    GlFormat format = gl_format(&device->driver, texture->format);
+    PixelFormat format = gl_format(&device->driver, texture->format);
     fk_texture_bind(device, texture, 0);
     fk_state_neutralise(&device->state, FOR_UPLOADING);
     for (int done = 0; done < rows.count;) {
@@ -199,9 +199,9 @@ bool fk_texture_upload(fk_device *device, Texture *texture, Rows rows, const voi
 }
 
 /* Some ES 2.0 drivers read half floats only under the later name of their type. */
-static GlFormat gl_read_format(const Driver *driver, fk_format format)
+static PixelFormat gl_read_format(const Driver *driver, fk_format format)
 {
-    GlFormat result = gl_format(driver, format);
+    PixelFormat result = gl_format(driver, format);
     if (result.type == GL_HALF_FLOAT_OES &&
         fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == GL_HALF_FLOAT)
         result.type = GL_HALF_FLOAT;
@@ -210,7 +210,7 @@ static GlFormat gl_read_format(const Driver *driver, fk_format format)
 
 bool fk_offers_read_as_stored(const Driver *driver, fk_format format)
 {
-    GlFormat stored = gl_read_format(driver, format);
+    PixelFormat stored = gl_read_format(driver, format);
     return fk_driver_has(driver, HAS_DESKTOP) ||
            (fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_FORMAT) ==
                 (GLint)stored.channels &&
@@ -225,7 +225,7 @@ static bool read_layer(fk_device *device, Texture *texture, int layer, Box box, 
         return false;
     if (texture->layers > 1)
         gl->ReadBuffer(GL_COLOR_ATTACHMENT0 + layer);
-    GlFormat wanted = gl_read_format(&device->driver, format);
+    PixelFormat wanted = gl_read_format(&device->driver, format);
     fk_state_neutralise(&device->state, FOR_READING);
     gl->ReadPixels(box.x, box.y, box.width, box.height, wanted.channels, wanted.type, texels);
     device->stats.bytes_read += count_bytes(box.width, box.height, format);

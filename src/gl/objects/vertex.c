@@ -6,10 +6,10 @@
 
 enum { MAX_TEXT_BYTES = 256 };
 
-GLuint fk_start_shader(const Driver *driver, GLenum stage, const char *text)
+GLuint fk_start_shader(const Driver *driver, GLenum type, const char *text)
 {
     const GladGLContext *gl = &driver->gl;
-    GLuint shader = gl->CreateShader(stage);
+    GLuint shader = gl->CreateShader(type);
     gl->ShaderSource(shader, 1, &text, NULL);
     gl->CompileShader(shader);
     return shader;
@@ -44,32 +44,32 @@ static GLuint start_vertex_program(const Driver *driver, bool with_coordinates)
     return program;
 }
 
-bool fk_vertex_stage_create(VertexStage *stage, Driver *driver, fk_error *error)
+bool fk_vertex_shader_create(VertexShader *vertex, Driver *driver, fk_error *error)
 {
-    if (fk_driver_has(driver, HAS_SEPARATE_STAGES)) {
-        stage->with_coordinates = start_vertex_program(driver, true);
-        stage->without_coordinates = start_vertex_program(driver, false);
+    if (fk_driver_has(driver, HAS_SEPARATE_PROGRAMS)) {
+        vertex->with_coordinates = start_vertex_program(driver, true);
+        vertex->without_coordinates = start_vertex_program(driver, false);
     } else {
-        stage->shader = start_vertex_shader(driver, true);
+        vertex->shader = start_vertex_shader(driver, true);
     }
     return fk_driver_check(driver, "compiling a shader", error);
 }
 
-bool fk_vertex_stage_is_gone(const VertexStage *stage, const Driver *driver)
+bool fk_vertex_shader_is_gone(const VertexShader *vertex, const Driver *driver)
 {
-    if (stage->shader)
-        return !driver->gl.IsShader(stage->shader);
-    return stage->with_coordinates && !driver->gl.IsProgram(stage->with_coordinates);
+    if (vertex->shader)
+        return !driver->gl.IsShader(vertex->shader);
+    return vertex->with_coordinates && !driver->gl.IsProgram(vertex->with_coordinates);
 }
 
-void fk_vertex_stage_destroy(VertexStage *stage, const Driver *driver)
+void fk_vertex_shader_destroy(VertexShader *vertex, const Driver *driver)
 {
-    driver->gl.DeleteShader(stage->shader);
-    driver->gl.DeleteProgram(stage->with_coordinates);
-    driver->gl.DeleteProgram(stage->without_coordinates);
+    driver->gl.DeleteShader(vertex->shader);
+    driver->gl.DeleteProgram(vertex->with_coordinates);
+    driver->gl.DeleteProgram(vertex->without_coordinates);
 }
 
-GLuint fk_vertex_stage_join(const VertexStage *stage, const Driver *driver, GLuint fragment)
+GLuint fk_vertex_shader_join(const VertexShader *vertex, const Driver *driver, GLuint fragment)
 {
     const GladGLContext *gl = &driver->gl;
     bool reads_coordinates =
@@ -77,7 +77,8 @@ GLuint fk_vertex_stage_join(const VertexStage *stage, const Driver *driver, GLui
     GLuint pipeline = 0;
     gl->GenProgramPipelines(1, &pipeline);
     gl->UseProgramStages(pipeline, GL_VERTEX_SHADER_BIT,
-                         reads_coordinates ? stage->with_coordinates : stage->without_coordinates);
+                         reads_coordinates ? vertex->with_coordinates
+                                           : vertex->without_coordinates);
     gl->UseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT, fragment);
     gl->ActiveShaderProgram(pipeline, fragment);
     return pipeline;

@@ -1,5 +1,5 @@
 /* The elements of constants on the host: taking them in, finding them out, and uploading them. */
-#include "gl/objects/transfer.h"
+#include "gl/transfer.h"
 #include "graph/plan/plan.h"
 
 static size_t element_size(fk_type type)

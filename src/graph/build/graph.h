@@ -6,7 +6,7 @@
 #ifndef FK_GRAPH_BUILD_GRAPH_H
 #define FK_GRAPH_BUILD_GRAPH_H
 
-#include "exec/parameters.h"
+#include "dispatch/parameters.h"
 #include "graph/build/strides.h"
 #include "runtime/device.h"
 

@@ -1,7 +1,7 @@
 /* A plan's life: preparing a graph, and computing a constant for a planner. */
 #include "graph/plan/plan.h"
 
-#include "gl/objects/transfer.h"
+#include "gl/transfer.h"
 #include "runtime/tensor.h"
 
 static void drop_steps(fk_device *device, Steps *steps)

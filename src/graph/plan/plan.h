@@ -5,9 +5,9 @@
 #ifndef FK_GRAPH_PLAN_PLAN_H
 #define FK_GRAPH_PLAN_PLAN_H
 
+#include "exec/sharing.h"
 #include "exec/watch.h"
 #include "graph/build/graph.h"
-#include "runtime/sharing.h"
 
 /* A node, while it is planned. */
 typedef struct Task {

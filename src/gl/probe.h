@@ -2,29 +2,29 @@
  *
  * Extensions do not tell: sampling a format implies neither drawing to it nor reading it, and no
  * query reveals that a driver stops long loops. */
-#ifndef FK_RUNTIME_TRIAL_H
-#define FK_RUNTIME_TRIAL_H
+#ifndef FK_GL_PROBE_H
+#define FK_GL_PROBE_H
 
 #include <fragkit/runtime.h>
 
-typedef struct FormatTrial {
+typedef struct FormatProbe {
     bool tried, works;
     bool reads_as_stored; /* and not only in the format that GL promises */
-} FormatTrial;
+} FormatProbe;
 
-typedef struct Trials {
-    FormatTrial formats[FK_FORMAT_RGBA8 + 1];
+typedef struct Probes {
+    FormatProbe formats[FK_FORMAT_RGBA8 + 1];
     bool nan;
     bool only_short_loops; /* The driver rejects a loop that it cannot unroll. */
-} Trials;
+} Probes;
 
 /* Finds the storage for floats, the loop budget and whether arithmetic is rearranged, which go into
  * `found`, and whether NaN survives. */
-bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error);
+bool fk_probe_device(fk_device *device, fk_limits *found, fk_error *error);
 
-/* Fills in the trial of a format other than RGBA8, once. A format that does not work is no failure.
+/* Fills in the probe of a format other than RGBA8, once. A format that does not work is no failure.
  */
-bool fk_try_format(fk_device *device, fk_format format, fk_error *error);
+bool fk_probe_format(fk_device *device, fk_format format, fk_error *error);
 
 /* Makes sure that a resolved spec's format works. Unless the caller `stated` the format, four
  * channels may stand in for one. */

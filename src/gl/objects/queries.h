@@ -3,23 +3,23 @@
  * An occlusion query goes round each draw and tells whether any fragment was written. Asking would
  * wait for the GPU, so the answers are collected only when the caller waits anyway, or once they
  * are old. */
-#ifndef FK_GL_OBJECTS_RECEIPTS_H
-#define FK_GL_OBJECTS_RECEIPTS_H
+#ifndef FK_GL_OBJECTS_QUERIES_H
+#define FK_GL_OBJECTS_QUERIES_H
 
 #include "gl/context/driver.h"
 
-enum { MAX_RECEIPTS = 256 };
+enum { MAX_DRAW_QUERIES = 256 };
 
-typedef struct Receipts {
-    GLuint queries[MAX_RECEIPTS];       /* a ring; zeros on a device that gives no receipts */
-    uint64_t *written_at[MAX_RECEIPTS]; /* for each, as fk_receipt_end is given it */
-    int first, count;                   /* of those not yet collected */
+typedef struct DrawQueries {
+    GLuint names[MAX_DRAW_QUERIES];         /* a ring; zeros on a device that has none */
+    uint64_t *written_at[MAX_DRAW_QUERIES]; /* for each, as fk_draw_query_end is given it */
+    int first, count;                       /* of those not yet collected */
     bool any_dropped;
-} Receipts;
+} DrawQueries;
 
 /* Creating does nothing on a device without occlusion queries. */
-void fk_receipts_create(fk_device *device);
-void fk_receipts_destroy(fk_device *device);
+void fk_draw_queries_create(fk_device *device);
+void fk_draw_queries_destroy(fk_device *device);
 
 /* Whether the host has begun conditional rendering, under which GL may drop any draw or clear. */
 bool fk_draws_are_conditional(fk_device *device);
@@ -27,11 +27,11 @@ bool fk_draws_are_conditional(fk_device *device);
 /* These go round a draw that must write some fragment; or, with `written_at`, round one that may
  * write none, and that sets it if it does. If the first is false, leave out the second. The answer
  * is ignored unless it is `wanted`. */
-bool fk_receipt_begin(fk_device *device);
-void fk_receipt_end(fk_device *device, bool wanted, uint64_t *written_at);
+bool fk_draw_query_begin(fk_device *device);
+void fk_draw_query_end(fk_device *device, bool wanted, uint64_t *written_at);
 
 /* Waits for all the answers. */
-void fk_receipts_collect(fk_device *device);
+void fk_draw_queries_collect(fk_device *device);
 
 /* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
  * such failure. */

@@ -1,7 +1,7 @@
 /* A kernel's parameters: values that the caller sets by name, checked against what a shader
  * declares and loaded into its uniforms. */
-#ifndef FK_EXEC_PARAMETERS_H
-#define FK_EXEC_PARAMETERS_H
+#ifndef FK_DISPATCH_PARAMETERS_H
+#define FK_DISPATCH_PARAMETERS_H
 
 #include "gl/context/driver.h"
 
@@ -9,7 +9,7 @@
 typedef enum ValueKind { VALUE_FLOATS, VALUE_INTS, VALUE_NUMBERS } ValueKind;
 
 typedef struct Parameters {
-    struct Value *values;
+    struct ParameterValue *values;
     uint64_t version; /* Rises with each change. */
 } Parameters;
 

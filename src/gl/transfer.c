@@ -1,6 +1,6 @@
 /* Where the texels are the elements' own bytes in order, GL is handed the caller's memory, and
  * only a last row with padding is copied. Any other texture goes through fk_pack or fk_unpack. */
-#include "gl/objects/transfer.h"
+#include "gl/transfer.h"
 
 #include <string.h>
 
@@ -40,14 +40,14 @@ static bool is_verbatim(const fk_spec *spec)
 }
 
 /* A texture cut in two: rows that go straight to or from the elements, and the rest. */
-typedef struct Split {
+typedef struct RowSplit {
     bool verbatim;
     Rows direct, staged;
     size_t direct_bytes, staged_bytes;
     size_t tail_bytes; /* of the elements, in the staged rows */
-} Split;
+} RowSplit;
 
-static Split split_rows(const fk_spec *spec)
+static RowSplit split_rows(const fk_spec *spec)
 {
     size_t texture_bytes = fk_spec_texture_bytes(spec);
     int rows = spec->height * fk_layout_layers(spec->layout);
@@ -56,12 +56,12 @@ static Split split_rows(const fk_spec *spec)
     bool verbatim = is_verbatim(spec);
     int direct = verbatim ? (int)(element_bytes / row_bytes) : 0;
     size_t direct_bytes = (size_t)direct * row_bytes;
-    return (Split){.verbatim = verbatim,
-                   .direct = {0, direct},
-                   .staged = {direct, rows - direct},
-                   .direct_bytes = direct_bytes,
-                   .staged_bytes = texture_bytes - direct_bytes,
-                   .tail_bytes = element_bytes - direct_bytes};
+    return (RowSplit){.verbatim = verbatim,
+                      .direct = {0, direct},
+                      .staged = {direct, rows - direct},
+                      .direct_bytes = direct_bytes,
+                      .staged_bytes = texture_bytes - direct_bytes,
+                      .tail_bytes = element_bytes - direct_bytes};
 }
 
 static bool check_integer_range(const fk_device *device, const fk_spec *spec, const void *elements,
@@ -88,7 +88,7 @@ bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec
 {
     if (!check_integer_range(device, spec, elements, error))
         return false;
-    Split split = split_rows(spec);
+    RowSplit split = split_rows(spec);
     if (split.direct.count && !fk_texture_upload(device, texture, split.direct, elements, error))
         return false;
     if (!split.staged.count)
@@ -109,7 +109,7 @@ bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec
 
 fk_format fk_read_format(const fk_device *device, fk_format format)
 {
-    return device->trials.formats[format].reads_as_stored ? format
+    return device->probes.formats[format].reads_as_stored ? format
                                                           : fk_promised_read_format(format);
 }
 
@@ -127,7 +127,7 @@ bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spe
                          fk_error *error)
 {
     fk_spec read = as_read(device, *spec);
-    Split split = split_rows(&read);
+    RowSplit split = split_rows(&read);
     if (split.direct.count &&
         !fk_texture_read(device, texture, split.direct, read.format, elements, error))
         return false;

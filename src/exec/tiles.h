@@ -1,8 +1,8 @@
-/* Drawing a shader in bands, each short enough to be safe from a GPU's watchdog. */
-#ifndef FK_EXEC_BANDS_H
-#define FK_EXEC_BANDS_H
+/* Drawing a shader in tiles, each short enough to be safe from a GPU's watchdog. */
+#ifndef FK_EXEC_TILES_H
+#define FK_EXEC_TILES_H
 
-#include "exec/draw.h"
+#include "gl/draw.h"
 
 /* Runs the program of `shader` over every texel. A draw within the budget is made whole, and is
  * not waited for. */

@@ -1,25 +1,25 @@
 /* One draw call: a program that is in use and has its uniforms, from textures into textures. */
-#ifndef FK_EXEC_DRAW_H
-#define FK_EXEC_DRAW_H
+#ifndef FK_GL_DRAW_H
+#define FK_GL_DRAW_H
 
 #include "gl/objects/program.h"
 #include "gl/objects/texture.h"
 
 typedef struct Draw {
-    Program *program;
+    GlProgram *program;
     Texture *const *inputs;
     const GLint *sampler_locations; /* Inputs that have one take the units in order. */
     size_t input_count;
     Texture *const *targets; /* as fk_framebuffer_bind takes them */
     int target_count;
     /* For a draw that should write nothing. If it may have, this is set to when, unless it is set
-     * already: at once, or by fk_receipts_collect. */
+     * already: at once, or by fk_draw_queries_collect. */
     uint64_t *written_at;
 } Draw;
 
-/* Runs the program over the texels in `box`, or over all if that is NULL. With a `receipt`,
+/* Runs the program over the texels in `box`, or over all if that is NULL. If it is `queried`,
  * fk_confirm_draws later fails if no fragment was written. An empty box only makes the driver
  * get ready, and does not count as a draw. */
-bool fk_draw(fk_device *device, const Draw *draw, const Box *box, bool receipt, fk_error *error);
+bool fk_draw(fk_device *device, const Draw *draw, const Box *box, bool queried, fk_error *error);
 
 #endif

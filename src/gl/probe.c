@@ -1,15 +1,15 @@
-/* Each program costs a compile, so one shader serves every trial: it copies a texel, or
+/* Each program costs a compile, so one shader serves every probe: it copies a texel, or
  * on request counts the trips of a long loop, makes a NaN and tries arithmetic that is easily
  * rearranged. */
-#include "runtime/trial.h"
+#include "gl/probe.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "exec/draw.h"
-#include "gl/objects/transfer.h"
+#include "gl/draw.h"
+#include "gl/transfer.h"
 #include "layout/format.h"
 #include "runtime/device.h"
 
@@ -33,7 +33,7 @@ static const char *const fragment_preambles[] = {
 /* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. Each component
  * of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a product is
  * fused. */
-#define TRIAL_SHADER                                                                      \
+#define PROBE_SHADER                                                                      \
     "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                                \
     "invariant result;\n"                                                                 \
     "in vec2 TexCoords;\n"                                                                \
@@ -59,7 +59,7 @@ static const char *const fragment_preambles[] = {
 typedef struct Rig {
     fk_device *device;
     fk_spec spec;
-    Program *program;
+    GlProgram *program;
     Texture source, target;
     fk_device_stats stats; /* from before */
 } Rig;
@@ -69,12 +69,12 @@ typedef union Texel {
     int32_t ints[4];
 } Texel;
 
-static Program *compile(fk_device *device, int trips, fk_error *error)
+static GlProgram *compile(fk_device *device, int trips, fk_error *error)
 {
     char fragment[MAX_SHADER_BYTES];
-    snprintf(fragment, sizeof fragment, TRIAL_SHADER, fragment_preambles[device->driver.target],
+    snprintf(fragment, sizeof fragment, PROBE_SHADER, fragment_preambles[device->driver.target],
              trips);
-    Program *program = fk_program_acquire(device, fragment, error);
+    GlProgram *program = fk_program_acquire(device, fragment, error);
     if (program && fk_program_wait(device, program, error))
         return program;
     fk_program_release(program);
@@ -82,13 +82,13 @@ static Program *compile(fk_device *device, int trips, fk_error *error)
 }
 
 /* A driver that can only unroll loops rejects the long one; it will not cut any short either. */
-static Program *acquire_program(fk_device *device, fk_error *error)
+static GlProgram *acquire_program(fk_device *device, fk_error *error)
 {
     fk_error failure = {0};
-    Program *program =
-        device->trials.only_short_loops ? NULL : compile(device, PROBED_TRIPS, &failure);
+    GlProgram *program =
+        device->probes.only_short_loops ? NULL : compile(device, PROBED_TRIPS, &failure);
     if (!program && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
-        device->trials.only_short_loops = true;
+        device->probes.only_short_loops = true;
         failure.status = FK_OK;
         program = compile(device, 1, &failure);
     }
@@ -194,49 +194,49 @@ static bool fill_target(Rig *rig, const Texel *texel, fk_error *error)
     return upload(rig, target, texel, error) && fk_framebuffer_bind(rig->device, &target, 1, error);
 }
 
-static bool copy_texel(Rig *rig, FormatTrial *trial, fk_error *error)
+static bool copy_texel(Rig *rig, FormatProbe *probe, fk_error *error)
 {
     fk_format format = rig->spec.format;
     Texel texel = sample_texel(rig->device, &rig->spec);
     fk_error failure = {0};
     if (!fill_target(rig, &texel, &failure))
         return survives(&failure, error);
-    trial->reads_as_stored = format != fk_promised_read_format(format) &&
+    probe->reads_as_stored = format != fk_promised_read_format(format) &&
                              fk_offers_read_as_stored(&rig->device->driver, format);
-    trial->works = reads_back(rig, &texel, &failure);
-    if (!trial->works && trial->reads_as_stored) {
-        trial->reads_as_stored = false;
+    probe->works = reads_back(rig, &texel, &failure);
+    if (!probe->works && probe->reads_as_stored) {
+        probe->reads_as_stored = false;
         if (!survives(&failure, error))
             return false;
-        trial->works = reads_back(rig, &texel, &failure);
+        probe->works = reads_back(rig, &texel, &failure);
     }
     return survives(&failure, error);
 }
 
-bool fk_try_format(fk_device *device, fk_format format, fk_error *error)
+bool fk_probe_format(fk_device *device, fk_format format, fk_error *error)
 {
-    FormatTrial *trial = &device->trials.formats[format];
-    if (trial->tried || !is_offered(&device->driver, format))
+    FormatProbe *probe = &device->probes.formats[format];
+    if (probe->tried || !is_offered(&device->driver, format))
         return true;
     /* Some drivers compile a program anew for each format. From version 3 on, GL promises that a
      * complete framebuffer keeps its format's precision, so only the main format is drawn to. */
     bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&device->driver, HAS_VERSION_3);
     Rig rig = make_rig(device, format);
     rig.program = drawn ? acquire_program(device, error) : NULL;
-    trial->tried = (rig.program || !drawn) && copy_texel(&rig, trial, error) &&
+    probe->tried = (rig.program || !drawn) && copy_texel(&rig, probe, error) &&
                    fk_driver_check_fully(&device->driver, "trying a format", error);
     close_rig(&rig);
-    return trial->tried;
+    return probe->tried;
 }
 
 bool fk_settle_format(fk_device *device, fk_spec *spec, bool stated, fk_error *error)
 {
-    /* Every device draws to RGBA8; a trial would only cost time. */
+    /* Every device draws to RGBA8; a probe would only cost time. */
     if (spec->format == FK_FORMAT_RGBA8)
         return true;
-    if (!fk_try_format(device, spec->format, error))
+    if (!fk_probe_format(device, spec->format, error))
         return false;
-    if (device->trials.formats[spec->format].works)
+    if (device->probes.formats[spec->format].works)
         return true;
     if (!stated && fk_format_info(spec->format)->channels == 1) {
         spec->format = fk_with_four_channels(spec->format);
@@ -250,9 +250,9 @@ bool fk_settle_format(fk_device *device, fk_spec *spec, bool stated, fk_error *e
 
 /* The device --------------------------------------------------------------------------------- */
 
-static bool probe(Rig *rig, fk_limits *found, fk_error *error)
+static bool probe_shaders(Rig *rig, fk_limits *found, fk_error *error)
 {
-    Trials *trials = &rig->device->trials;
+    Probes *probes = &rig->device->probes;
     Texel texel = {0};
     if (!draw(rig, &texel, PROBED_TRIPS, error) ||
         !fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &texel, error))
@@ -261,34 +261,34 @@ static bool probe(Rig *rig, fk_limits *found, fk_error *error)
     for (int digit = 2; digit >= 0; digit--)
         trips = trips * 256 + (int)(lrintf(texel.floats[digit] * 255) & 255);
     if (trips == 0)
-        return fk_error_set(error, FK_ERROR_DEVICE, "a trial draw on %s gave only zeros",
+        return fk_error_set(error, FK_ERROR_DEVICE, "a probe on %s gave only zeros",
                             rig->device->renderer);
-    found->loop_iterations = trips < PROBED_TRIPS && !trials->only_short_loops ? trips : 0;
+    found->loop_iterations = trips < PROBED_TRIPS && !probes->only_short_loops ? trips : 0;
     long bits = lrintf(texel.floats[3] * 255);
-    trials->nan = bits & KEEPS_NAN;
+    probes->nan = bits & KEEPS_NAN;
     found->rearranges_floats = bits & REARRANGES;
     return true;
 }
 
-/* The trials were drawn, so queries that deny it are of no use. */
-static bool try_receipts(fk_device *device, fk_error *error)
+/* The probes were drawn, so queries that deny it are of no use. */
+static bool probe_queries(fk_device *device, fk_error *error)
 {
     fk_error failure = {0};
     if (!fk_confirm_draws(device, &failure))
-        fk_receipts_destroy(device);
+        fk_draw_queries_destroy(device);
     return survives(&failure, error);
 }
 
-bool fk_try_device(fk_device *device, fk_limits *found, fk_error *error)
+bool fk_probe_device(fk_device *device, fk_limits *found, fk_error *error)
 {
-    if (!device->limits.no_float_textures && !fk_try_format(device, FK_FORMAT_RGBA32F, error))
+    if (!device->limits.no_float_textures && !fk_probe_format(device, FK_FORMAT_RGBA32F, error))
         return false;
-    found->no_float_textures = !device->trials.formats[FK_FORMAT_RGBA32F].works;
+    found->no_float_textures = !device->probes.formats[FK_FORMAT_RGBA32F].works;
 
     /* Some drivers compile a program anew for each format, so keep to one that was used. */
     Rig rig = make_rig(device, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
     rig.program = acquire_program(device, error);
-    bool probed = rig.program && probe(&rig, found, error) && try_receipts(device, error);
+    bool probed = rig.program && probe_shaders(&rig, found, error) && probe_queries(device, error);
     close_rig(&rig);
     return probed;
 }

@@ -3,8 +3,8 @@
  * That saves a compile, which takes as long as some ten million steps of a shader, and makes each
  * draw slower: hardly, if the pass works in place; a little, if it is a block kernel; and else up
  * to several times. A kernel's first shape always keeps its constants. */
-#ifndef FK_RUNTIME_SHARING_H
-#define FK_RUNTIME_SHARING_H
+#ifndef FK_EXEC_SHARING_H
+#define FK_EXEC_SHARING_H
 
 #include <fragkit/runtime.h>
 

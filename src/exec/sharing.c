@@ -1,4 +1,4 @@
-#include "runtime/sharing.h"
+#include "exec/sharing.h"
 
 #include <math.h>
 #include <string.h>

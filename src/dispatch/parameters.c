@@ -1,4 +1,4 @@
-#include "exec/parameters.h"
+#include "dispatch/parameters.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,53 +8,54 @@
 #include "runtime/device.h"
 
 /* What glUniform reads, as an array of any one of them. */
-typedef union Word {
+typedef union UniformWord {
     GLfloat as_float;
     GLint as_int;
     GLuint as_uint;
-} Word;
+} UniformWord;
 
 /* One allocation, with the numbers, the words and the name in that order after it. */
-typedef struct Value {
-    struct Value *next;
+typedef struct ParameterValue {
+    struct ParameterValue *next;
     ValueKind kind;
     size_t count;
     char *name;
-    Word *words; /* room to convert the numbers */
+    UniformWord *words; /* room to convert the numbers */
     double numbers[];
-} Value;
+} ParameterValue;
 
 enum { MAX_COUNT = 1 << 24, MAX_LISTED = 16 };
 
 /* Setting ------------------------------------------------------------------------------------ */
 
-static Value *find_value(const Parameters *parameters, const char *name)
+static ParameterValue *find_value(const Parameters *parameters, const char *name)
 {
-    Value *value = parameters->values;
+    ParameterValue *value = parameters->values;
     while (value && strcmp(value->name, name) != 0)
         value = value->next;
     return value;
 }
 
-static void drop_value(fk_device *device, Parameters *parameters, Value *value)
+static void drop_value(fk_device *device, Parameters *parameters, ParameterValue *value)
 {
-    Value **link = &parameters->values;
+    ParameterValue **link = &parameters->values;
     while (*link != value)
         link = &(*link)->next;
     *link = value->next;
     fk_device_release(device, value);
 }
 
-static Value *add_value(fk_device *device, Parameters *parameters, const char *name, size_t count,
-                        fk_error *error)
+static ParameterValue *add_value(fk_device *device, Parameters *parameters, const char *name,
+                                 size_t count, fk_error *error)
 {
     size_t name_size = strlen(name) + 1;
-    Value *value = fk_device_allocate(
-        device, 1, sizeof *value + count * (sizeof(double) + sizeof(Word)) + name_size, error);
+    ParameterValue *value = fk_device_allocate(
+        device, 1, sizeof *value + count * (sizeof(double) + sizeof(UniformWord)) + name_size,
+        error);
     if (!value)
         return NULL;
     value->count = count;
-    value->words = (Word *)(value->numbers + count);
+    value->words = (UniformWord *)(value->numbers + count);
     value->name = memcpy(value->words + count, name, name_size);
     value->next = parameters->values;
     parameters->values = value;
@@ -78,7 +79,7 @@ bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *na
     if (!items || count == 0 || count > MAX_COUNT)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "parameter '%s' is given %s values", name,
                             count > MAX_COUNT ? "too many" : "no");
-    Value *old = find_value(parameters, name), *value = old;
+    ParameterValue *old = find_value(parameters, name), *value = old;
     if (!old || old->count != count)
         value = add_value(device, parameters, name, count, error);
     if (!value)
@@ -94,7 +95,7 @@ bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *na
 
 const double *fk_parameters_get(const Parameters *parameters, const char *name, size_t count)
 {
-    const Value *value = find_value(parameters, name);
+    const ParameterValue *value = find_value(parameters, name);
     return value && value->count == count ? value->numbers : NULL;
 }
 
@@ -146,7 +147,8 @@ static bool can_hold(fk_scalar scalar, double number, int int_bits)
     }
 }
 
-static bool check_value(const Value *value, const fk_parameter *type, int int_bits, fk_error *error)
+static bool check_value(const ParameterValue *value, const fk_parameter *type, int int_bits,
+                        fk_error *error)
 {
     if (value->kind == (type->scalar == FK_FLOAT ? VALUE_INTS : VALUE_FLOATS))
         return fk_error_set(error, FK_ERROR_PARAMETER,
@@ -188,7 +190,7 @@ static bool drop_unknown(fk_device *device, Parameters *parameters, const fk_sha
                          fk_error *error)
 {
     bool all_known = true;
-    for (Value *value = parameters->values, *next; value; value = next) {
+    for (ParameterValue *value = parameters->values, *next; value; value = next) {
         next = value->next;
         if (is_declared(shader, value->name))
             continue;
@@ -208,7 +210,7 @@ bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_sha
         return false;
     for (size_t i = 0; i < shader->parameter_count; i++) {
         const fk_parameter *type = &shader->parameters[i].parameter;
-        const Value *value = find_value(parameters, type->name);
+        const ParameterValue *value = find_value(parameters, type->name);
         if (!value && shader->parameters[i].uniform)
             return fk_error_set(error, FK_ERROR_PARAMETER, "parameter '%s' (%s) is not set",
                                 type->name, type_text(type).text);
@@ -220,17 +222,17 @@ bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_sha
 
 /* Loading ------------------------------------------------------------------------------------ */
 
-static Word to_word(fk_scalar scalar, double number)
+static UniformWord to_word(fk_scalar scalar, double number)
 {
     switch (scalar) {
-    case FK_FLOAT: return (Word){.as_float = (GLfloat)number};
-    case FK_UINT: return (Word){.as_uint = (GLuint)number};
-    default: return (Word){.as_int = (GLint)number};
+    case FK_FLOAT: return (UniformWord){.as_float = (GLfloat)number};
+    case FK_UINT: return (UniformWord){.as_uint = (GLuint)number};
+    default: return (UniformWord){.as_int = (GLint)number};
     }
 }
 
 static void load_uniform(const GladGLContext *gl, GLint location, const fk_parameter *type,
-                         const Word *words)
+                         const UniformWord *words)
 {
     int count = array_count(type), rows = type->rows;
     if (type->columns > 1) {
@@ -261,7 +263,7 @@ void fk_parameters_load(const Driver *driver, const Parameters *parameters, cons
     for (size_t i = 0; i < shader->parameter_count; i++) {
         const fk_parameter *type = &shader->parameters[i].parameter;
         /* A checker may read one that the real shader has no need of. */
-        const Value *value = locations[i] < 0 ? NULL : find_value(parameters, type->name);
+        const ParameterValue *value = locations[i] < 0 ? NULL : find_value(parameters, type->name);
         if (!value)
             continue;
         for (size_t k = 0; k < value->count; k++)

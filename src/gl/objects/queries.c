@@ -1,26 +1,26 @@
-#include "gl/objects/receipts.h"
+#include "gl/objects/queries.h"
 
 #include "base/error.h"
 #include "runtime/device.h"
 
-void fk_receipts_create(fk_device *device)
+void fk_draw_queries_create(fk_device *device)
 {
     if (fk_driver_has(&device->driver, HAS_OCCLUSION_QUERIES))
-        device->driver.gl.GenQueries(MAX_RECEIPTS, device->receipts.queries);
+        device->driver.gl.GenQueries(MAX_DRAW_QUERIES, device->queries.names);
 }
 
-void fk_receipts_destroy(fk_device *device)
+void fk_draw_queries_destroy(fk_device *device)
 {
-    if (device->receipts.queries[0])
-        device->driver.gl.DeleteQueries(MAX_RECEIPTS, device->receipts.queries);
-    device->receipts = (Receipts){0};
+    if (device->queries.names[0])
+        device->driver.gl.DeleteQueries(MAX_DRAW_QUERIES, device->queries.names);
+    device->queries = (DrawQueries){0};
 }
 
 /* GL cannot be asked, but refuses to begin it twice. */
 bool fk_draws_are_conditional(fk_device *device)
 {
     Driver *driver = &device->driver;
-    GLuint query = device->receipts.queries[0];
+    GLuint query = device->queries.names[0];
     if (!fk_context_is_hosts(&device->context) || !fk_driver_has(driver, HAS_DESKTOP) ||
         !driver->gl.IsQuery(query))
         return false;
@@ -33,18 +33,18 @@ bool fk_draws_are_conditional(fk_device *device)
 
 static void collect_oldest(fk_device *device)
 {
-    Receipts *receipts = &device->receipts;
+    DrawQueries *queries = &device->queries;
     GLuint any_written = GL_FALSE;
     fk_state_neutralise(&device->state, FOR_QUERYING);
-    device->driver.gl.GetQueryObjectuiv(receipts->queries[receipts->first], GL_QUERY_RESULT,
+    device->driver.gl.GetQueryObjectuiv(queries->names[queries->first], GL_QUERY_RESULT,
                                         &any_written);
-    uint64_t *written_at = receipts->written_at[receipts->first];
+    uint64_t *written_at = queries->written_at[queries->first];
     if (!written_at)
-        receipts->any_dropped |= !any_written;
+        queries->any_dropped |= !any_written;
     else if (any_written && !*written_at)
         *written_at = ++device->last_stamp;
-    receipts->first = (receipts->first + 1) % MAX_RECEIPTS;
-    receipts->count--;
+    queries->first = (queries->first + 1) % MAX_DRAW_QUERIES;
+    queries->count--;
 }
 
 /* GL refuses our query while the host has an occlusion query of its own active, of any kind. */
@@ -58,42 +58,42 @@ static bool is_active(fk_device *device, GLuint query)
     return false;
 }
 
-bool fk_receipt_begin(fk_device *device)
+bool fk_draw_query_begin(fk_device *device)
 {
-    Receipts *receipts = &device->receipts;
-    if (!receipts->queries[0])
+    DrawQueries *queries = &device->queries;
+    if (!queries->names[0])
         return false;
-    if (receipts->count == MAX_RECEIPTS)
+    if (queries->count == MAX_DRAW_QUERIES)
         collect_oldest(device);
-    GLuint query = receipts->queries[(receipts->first + receipts->count) % MAX_RECEIPTS];
+    GLuint query = queries->names[(queries->first + queries->count) % MAX_DRAW_QUERIES];
     device->driver.gl.BeginQuery(GL_ANY_SAMPLES_PASSED, query);
     return !fk_context_is_hosts(&device->context) || is_active(device, query);
 }
 
-void fk_receipt_end(fk_device *device, bool wanted, uint64_t *written_at)
+void fk_draw_query_end(fk_device *device, bool wanted, uint64_t *written_at)
 {
-    Receipts *receipts = &device->receipts;
+    DrawQueries *queries = &device->queries;
     device->driver.gl.EndQuery(GL_ANY_SAMPLES_PASSED);
-    receipts->written_at[(receipts->first + receipts->count) % MAX_RECEIPTS] = written_at;
-    receipts->count += wanted;
+    queries->written_at[(queries->first + queries->count) % MAX_DRAW_QUERIES] = written_at;
+    queries->count += wanted;
 }
 
-void fk_receipts_collect(fk_device *device)
+void fk_draw_queries_collect(fk_device *device)
 {
-    while (device->receipts.count)
+    while (device->queries.count)
         collect_oldest(device);
 }
 
 bool fk_confirm_draws(fk_device *device, fk_error *error)
 {
-    Receipts *receipts = &device->receipts;
-    fk_receipts_collect(device);
-    device->driver.lost |= fk_vertex_stage_is_gone(&device->vertex_stage, &device->driver);
+    DrawQueries *queries = &device->queries;
+    fk_draw_queries_collect(device);
+    device->driver.lost |= fk_vertex_shader_is_gone(&device->vertex_shader, &device->driver);
     if (!fk_driver_check_fully(&device->driver, "waiting for results", error))
         return false;
-    if (!receipts->any_dropped)
+    if (!queries->any_dropped)
         return true;
-    receipts->any_dropped = false;
+    queries->any_dropped = false;
     return fk_error_set(error, FK_ERROR_DEVICE,
                         "the driver dropped a draw, as a watchdog may, so the results of recent "
                         "runs are wrong; run them again, with a lower `draw_budget` if it recurs");

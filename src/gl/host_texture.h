@@ -1,6 +1,6 @@
 /* Finding out what a texture of the host's is, before anything is drawn with it. */
-#ifndef FK_GL_OBJECTS_HOST_TEXTURE_H
-#define FK_GL_OBJECTS_HOST_TEXTURE_H
+#ifndef FK_GL_HOST_TEXTURE_H
+#define FK_GL_HOST_TEXTURE_H
 
 #include "gl/objects/texture.h"
 

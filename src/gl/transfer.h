@@ -1,6 +1,6 @@
 /* Moving a tensor's row-major elements into and out of its texture. */
-#ifndef FK_GL_OBJECTS_TRANSFER_H
-#define FK_GL_OBJECTS_TRANSFER_H
+#ifndef FK_GL_TRANSFER_H
+#define FK_GL_TRANSFER_H
 
 #include "gl/objects/texture.h"
 
@@ -16,7 +16,7 @@ bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec
 bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
                       fk_error *error);
 
-/* For a trial, whose failure must not be confused with that of an earlier draw. */
+/* For a probe, whose failure must not be confused with that of an earlier draw. */
 bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
                          fk_error *error);
 

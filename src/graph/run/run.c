@@ -1,7 +1,7 @@
 /* Binding tensors to a prepared graph, and running it. */
 #include <time.h>
 
-#include "gl/objects/host_texture.h"
+#include "gl/host_texture.h"
 #include "graph/plan/plan.h"
 #include "layout/layout.h"
 #include "runtime/tensor.h"

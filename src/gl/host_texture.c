@@ -1,6 +1,6 @@
 /* GL and ES 3.1 answer questions about a texture. Earlier ES does not, but it refuses an upload
  * that lies outside the texture or is of another format, even an upload of no texels. */
-#include "gl/objects/host_texture.h"
+#include "gl/host_texture.h"
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -38,10 +38,10 @@ static const HostFormat host_formats[] = {
     {"R32I", GL_R32I, GL_RED_INTEGER, GL_INT, CHANNEL_I32, 1},
 };
 
-typedef struct Findings {
+typedef struct HostImage {
     int width, height;
     const HostFormat *format; /* NULL for any other */
-} Findings;
+} HostImage;
 
 static const struct {
     fk_storage storage;
@@ -62,10 +62,10 @@ static GLint ask_level(const Driver *driver, GLenum name)
     return value;
 }
 
-static Findings ask(const Driver *driver)
+static HostImage ask(const Driver *driver)
 {
-    Findings found = {ask_level(driver, GL_TEXTURE_WIDTH), ask_level(driver, GL_TEXTURE_HEIGHT),
-                      NULL};
+    HostImage found = {ask_level(driver, GL_TEXTURE_WIDTH), ask_level(driver, GL_TEXTURE_HEIGHT),
+                       NULL};
     GLenum internal = (GLenum)ask_level(driver, GL_TEXTURE_INTERNAL_FORMAT);
     /* A format without a size may be of bytes, or of 4 or 5 bits a channel. */
     bool bytes = internal == GL_LUMINANCE || ask_level(driver, GL_TEXTURE_RED_SIZE) == 8;
@@ -117,7 +117,7 @@ static int find_attached_bits(fk_device *device, Texture *texture)
     return encoding == GL_LINEAR ? fk_driver_integer(driver, GL_RED_BITS) : -1;
 }
 
-static Findings deduce(fk_device *device, Texture *texture)
+static HostImage deduce(fk_device *device, Texture *texture)
 {
     Driver *driver = &device->driver;
     int bits = find_attached_bits(device, texture);
@@ -126,10 +126,10 @@ static Findings deduce(fk_device *device, Texture *texture)
         const HostFormat *format = &host_formats[i];
         if ((bits == 0 || bits == channels[format->channel].bits) &&
             accepts_upload(driver, format, 0, 0))
-            return (Findings){find_side(driver, format, true), find_side(driver, format, false),
-                              format};
+            return (HostImage){find_side(driver, format, true), find_side(driver, format, false),
+                               format};
     }
-    return (Findings){-1, -1, NULL};
+    return (HostImage){-1, -1, NULL};
 }
 
 /* Checks ------------------------------------------------------------------------------------- */
@@ -229,7 +229,7 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
         return false;
 
     /* An external texture samples as RGBA, and keeps all else to itself. */
-    Findings found = {-1, -1, &host_formats[0]};
+    HostImage found = {-1, -1, &host_formats[0]};
     if (!spec->external)
         found = fk_driver_has(driver, HAS_LEVEL_QUERIES) ? ask(driver) : deduce(device, texture);
     if (!found.format || found.width == 0)
@@ -276,7 +276,7 @@ bool fk_host_texture_check(fk_device *device, Texture *texture, bool unchecked, 
     fk_texture_bind(device, texture, 0);
     if (!can_ask && seems_unchanged(device, texture))
         return true;
-    Findings found = can_ask ? ask(driver) : deduce(device, texture);
+    HostImage found = can_ask ? ask(driver) : deduce(device, texture);
     return check_size(texture, found.width, found.height, error) &&
            (found.format == texture->host_format ||
             fk_error_set(error, FK_ERROR_ARGUMENT,
