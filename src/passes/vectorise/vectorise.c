@@ -47,7 +47,7 @@ static bool has_room(const Module *module, double nodes)
     return nodes <= MAX_SHARED_NODES && (double)module->growth + reserved < MAX_GROWTH_NODES;
 }
 
-static bool jam(Module *module)
+static bool vectorise(Module *module)
 {
     const Weight *entry = module->entry->note;
     Element element = {0};
@@ -59,7 +59,7 @@ static bool jam(Module *module)
     fk_split_arrays(module, function);
     fk_survey(module, function);
     fk_pass_fold(module, function);
-    return fk_jam_lanes(module, &element);
+    return fk_vectorise_lanes(module, &element);
 }
 
 static Expr *count_read(Expr *expr, void *count)
@@ -97,10 +97,10 @@ bool fk_optimise(Module *module)
         module->unshared_iterations = fk_loop_cost(module).bound;
     Effort unshared = fk_effort(module);
     int reads = 0;
-    bool is_jammed = jam(module);
+    bool is_vectorised = vectorise(module);
     fk_rewrite_exprs(main->body, count_read, &reads);
     fk_survey(module, main);
-    if (!is_jammed && reads < 2)
+    if (!is_vectorised && reads < 2)
         return false;
     if (main->features & HAS_LOOP)
         fk_unroll_plain(module, main, fk_loops_over_lanes(module, main), 1);

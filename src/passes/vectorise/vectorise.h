@@ -75,8 +75,8 @@ bool fk_extract_element(Module *module, Element *element);
 void fk_split_arrays(Module *module, Function *function);
 
 /* Puts the element's work into `main`, once for all lanes. False, with `main` unchanged, if the
- * lanes would share nothing. (jam.c) */
-bool fk_jam_lanes(Module *module, const Element *element);
+ * lanes would share nothing. (lanes.c) */
+bool fk_vectorise_lanes(Module *module, const Element *element);
 
 /* Plain loops (counted.c) --------------------------------------------------------------------- */
 

@@ -97,7 +97,7 @@ static bool make_indexed_case(uint64_t seed, Case *test)
     return true;
 }
 
-/* Only those whose lanes are jammed, which the shader shows by having no `process`. */
+/* Only those whose lanes are vectorised, which the shader shows by having no `process`. */
 static void for_each_indexed_case(uint64_t count, void (*check)(const Case *test))
 {
     uint64_t first = seed_setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_JAM;
@@ -147,25 +147,25 @@ TEST(random_kernels_keep_to_appendix_a)
     for_each_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
-TEST(jammed_kernels_agree_with_an_interpreter)
+TEST(vectorised_kernels_agree_with_an_interpreter)
 {
     for_each_indexed_case(2 * seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS), run);
 }
 
-TEST(jammed_kernels_are_accepted)
+TEST(vectorised_kernels_are_accepted)
 {
     for_each_indexed_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) * GENERATED_PER_RUN,
                           generate);
 }
 
-TEST(jammed_kernels_keep_to_appendix_a)
+TEST(vectorised_kernels_keep_to_appendix_a)
 {
     for_each_indexed_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
-SUITE(cmocka_unit_test(jammed_kernels_agree_with_an_interpreter),
-      cmocka_unit_test(jammed_kernels_are_accepted),
-      cmocka_unit_test(jammed_kernels_keep_to_appendix_a),
+SUITE(cmocka_unit_test(vectorised_kernels_agree_with_an_interpreter),
+      cmocka_unit_test(vectorised_kernels_are_accepted),
+      cmocka_unit_test(vectorised_kernels_keep_to_appendix_a),
       cmocka_unit_test(random_kernels_agree_with_an_interpreter),
       cmocka_unit_test(random_kernels_are_accepted),
       cmocka_unit_test(random_kernels_keep_to_appendix_a))
