@@ -275,8 +275,8 @@ void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_regis
     if (!module->unchecked)
         fk_refuse_lost_channels(root);
 
-    module->width = root->output.width;
-    module->height = root->output.height;
+    const Linker *block_stage = fk_block_stage(root);
+    module->block = block_stage ? block_stage->block : NULL;
     module->shape = root->output.shape;
     module->computes_elements = root->entry_form == ENTRY_ELEMENT;
     for (size_t i = 0; i < root->outputs.count; i++)

@@ -17,6 +17,27 @@ static void add_library(fk_registry *registry, const Source *source,
     registry->library_count++;
 }
 
+static void assign_roles(fk_registry *registry)
+{
+    static const struct {
+        const char *name;
+        Role role;
+    } roles[] = {
+        {"fk_lane", ROLE_LANE},
+        {"fk_quotient", ROLE_QUOTIENT},
+        {"fk_wrap", ROLE_WRAP},
+        {"fk_expect_index", ROLE_EXPECTATION},
+        {"fk_expect_int32", ROLE_EXPECTATION},
+        {"fk_expect_divisor", ROLE_EXPECTATION},
+        {"divVec", ROLE_DIVIDES},
+    };
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        const Name *name = fk_name(&registry->names, roles[i].name);
+        FOR_EACH (Declaration, overload, fk_map_get(&registry->declarations, name))
+            overload->role = roles[i].role;
+    }
+}
+
 static void load_built_ins(void *argument)
 {
     fk_registry *registry = argument;
@@ -25,6 +46,7 @@ static void load_built_ins(void *argument)
     for (const EmbeddedLibrary *file = fk_embedded_libraries; file->name; file++)
         add_library(registry, fk_source_adopt(&registry->job, file->name, file->text, file->size),
                     NULL, true);
+    assign_roles(registry);
 }
 
 /* The caller's error is lent to the job for one piece of work only. */

@@ -3,6 +3,7 @@
 #define FK_LINK_REGISTRY_H
 
 #include "glsl/preprocess/preprocess.h"
+#include "glsl/tree/tree.h"
 
 /* One global declaration, under one of its names. */
 typedef struct Declaration {
@@ -12,6 +13,7 @@ typedef struct Declaration {
     const Token *first;
     int number; /* within the library; declarators of one declaration share it */
     bool is_function;
+    Role role; /* of a built-in routine */
 } Declaration;
 
 typedef struct Library {

@@ -36,6 +36,8 @@ static Unit *load(Linker *linker, const Declaration *declaration, Location neede
     if (*state == UNLOADED) {
         *state = LOADING;
         fk_parse_declaration(&instance->unit, declaration->first);
+        if (declaration->role)
+            fk_find_global(&instance->unit, declaration->name)->function->role = declaration->role;
         *state = LOADED;
     }
     return &instance->unit;

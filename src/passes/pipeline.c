@@ -70,7 +70,7 @@ static void survey_new_functions(Module *module)
     FOR_EACH (Function, function, module->functions) {
         if (function->stage == STAGE_PARSED) {
             function->is_inline = function != module->main && function != module->entry &&
-                                  is_inlined(module, function);
+                                  function != module->block && is_inlined(module, function);
             fk_survey(module, function);
         }
     }

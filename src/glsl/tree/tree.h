@@ -30,7 +30,7 @@ typedef enum Storage {
     VAR_UNIFORM, /* a kernel's parameter, or an input's sampler */
     VAR_VARYING,
     VAR_OUTPUT, /* a colour attachment */
-    VAR_GL      /* gl_FragCoord and its kin: read-only, and never declared or renamed */
+    VAR_GL      /* gl_FragCoord: read-only, and never declared or renamed */
 } Storage;
 
 struct Var {
@@ -164,6 +164,16 @@ typedef enum Feature {
     HAS_CALLED_LOOP = 1 << 8
 } Feature;
 
+/* The built-in routines whose meaning a pass knows. The registry tells them by their names. */
+typedef enum Role {
+    ROLE_NONE,
+    ROLE_LANE,        /* picks a component of a texel */
+    ROLE_QUOTIENT,    /* divides ints that are not negative */
+    ROLE_WRAP,        /* brings an index into a size */
+    ROLE_EXPECTATION, /* states what an operator expects of its data */
+    ROLE_DIVIDES      /* by a number of the user's */
+} Role;
+
 struct Function {
     const Name *name;
     const Name *label; /* if set, what to call it in the shader */
@@ -178,6 +188,7 @@ struct Function {
     /* One of our own routines. It initialises what it reads, returns on every path, keeps its
      * indices in range and gives % no negative operand, so it needs no zeroing and no guards. */
     bool is_trusted;
+    Role role;
     /* A user wrote it, or part of it, and has not asked for `unchecked`. */
     bool is_checked;
     /* For dim_A and dim_out: a call with a constant axis folds to one of these sizes. */
@@ -240,11 +251,12 @@ typedef struct Module {
     Doubts doubts;             /* set by fk_prove */
     unsigned loop_causes;      /* on which the trips of loops depend */
 
-    Function *main;                        /* the shader's, of our making */
-    Function *entry;                       /* the kernel's `process` or `main` */
-    int lanes;                             /* how many times `main` calls the entry */
-    int width, height;                     /* of the outputs, in texels */
-    fk_shape shape;                        /* of the outputs */
+    Function *main;  /* the shader's, of our making */
+    Function *entry; /* the kernel's `process` or `main` */
+    Function *block; /* what `main` calls once before the entry, if anything (link/block.h) */
+    int lanes;       /* how many times `main` calls the entry */
+    const struct Calls *calls; /* and with what; NULL once it is inlined (codegen/calls.h) */
+    fk_shape shape;            /* of the outputs */
     bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 
     /* Set by fk_link: what `main` reaches. */

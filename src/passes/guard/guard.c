@@ -258,7 +258,7 @@ static void guard_expectation(Stmt *stmt, StmtList *out, void *context)
 static bool has_guarded_operations(const Module *module, const Function *function)
 {
     if (module->safe || module->check)
-        return !function->is_trusted || strcmp(function->name->text, "divVec") == 0;
+        return !function->is_trusted || function->role == ROLE_DIVIDES;
     return fk_is_guarded(module, function) &&
            (fk_guards_kernel(module) || (module->doubts.kinds & FAULT_BIT(FAULT_ARRAY_INDEX)));
 }

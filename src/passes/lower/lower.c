@@ -65,7 +65,7 @@ static Expr *lower_arithmetic(const Lowering *lowering, Expr *expr)
 static Expr *lower_variable(const Lowering *lowering, Expr *expr)
 {
     if (expr->var->storage != VAR_GL || lowering->module->target->has_es300_language ||
-        lowering->function->is_trusted || strcmp(expr->var->name->text, "gl_FragCoord") != 0)
+        lowering->function->is_trusted)
         return expr;
     return fk_link_call(lowering->module, "fk_frag_coord", NULL, 0, expr->at);
 }

@@ -129,16 +129,13 @@ static bool is_followed(const Function *function)
 static bool run_kernel(Proof *proof)
 {
     Prover *prover = &proof->prover;
-    const Function *entry = prover->module->entry, *main = prover->module->main;
+    const Function *entry = prover->module->entry, *block = prover->module->block;
     prover->doubts = (Doubts){0};
     prover->loop_causes = 0;
-    for (size_t i = 0; i < main->callees.count; i++) {
-        const Function *callee = main->callees.items[i];
-        if (callee != entry && !callee->is_trusted && is_followed(callee))
-            run_root(proof, callee);
-        else if (callee != entry && !callee->is_trusted)
-            prover->loop_causes = ALL_CAUSES;
-    }
+    if (block && is_followed(block))
+        run_root(proof, block);
+    else if (block)
+        prover->loop_causes = ALL_CAUSES;
     if (is_followed(entry)) {
         run_root(proof, entry);
     } else {

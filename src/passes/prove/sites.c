@@ -11,9 +11,7 @@ bool fk_is_guarded(const Module *module, const Function *function)
 
 static bool is_expectation(const Function *callee)
 {
-    static const char prefix[] = "fk_expect_";
-    return callee->is_trusted && callee->has_effects &&
-           strncmp(callee->name->text, prefix, sizeof prefix - 1) == 0;
+    return callee->role == ROLE_EXPECTATION && callee->has_effects;
 }
 
 bool fk_is_expectation(const Expr *expr, FaultKind *kind)

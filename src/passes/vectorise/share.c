@@ -74,7 +74,7 @@ static bool can_move(const Sharer *sharer, const Expr *expr)
             return sharer->is_in_accessor;
         return is_allowed && !fk_builtin_is_derivative(expr->builtin) &&
                expr->builtin != BUILTIN_MODF;
-    case EXPR_CALL: return sharer->is_in_accessor || fk_is_routine(expr->function, "fk_wrap");
+    case EXPR_CALL: return sharer->is_in_accessor || expr->function->role == ROLE_WRAP;
     case EXPR_INDEX: return fk_value_of(expr->args[1]) != NULL;
     case EXPR_SEQUENCE: return false;
     default: return !fk_is_update(expr);
@@ -125,7 +125,7 @@ static Term *term_of(Sharer *sharer, const Expr *expr)
     Term *args[MAX_TERM_ARGS];
     if (!can_move(sharer, expr) || !find_terms(sharer, expr, args))
         return NULL;
-    if (expr->kind == EXPR_CALL && expr->count == 2 && fk_is_routine(expr->function, "fk_lane") &&
+    if (expr->kind == EXPR_CALL && expr->function->role == ROLE_LANE &&
         !(args[1]->lane_by & NO_LOOP_DECIDES))
         sharer->over_lanes |= args[1]->lane_by;
     return fk_term_simplified(&sharer->terms, expr, args, expr->count,

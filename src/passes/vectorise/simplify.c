@@ -93,11 +93,11 @@ static Term *component(Terms *terms, Term *vector, int index, Rounding rounding)
 static Term *simplify_call(Terms *terms, const Function *routine, Term *const *args,
                            Rounding rounding)
 {
-    if (fk_is_routine(routine, "fk_lane") && fk_term_is_constant(args[1]))
+    if (routine->role == ROLE_LANE && fk_term_is_constant(args[1]))
         return component(terms, args[0], (int)fmin(fmax(args[1]->range.low, 0), 3), rounding);
-    if (fk_is_routine(routine, "fk_quotient"))
+    if (routine->role == ROLE_QUOTIENT)
         return simplify_arithmetic(terms, TOKEN_SLASH, args[0], args[1], rounding);
-    if (fk_is_routine(routine, "fk_wrap") && positive(args[1]))
+    if (routine->role == ROLE_WRAP && positive(args[1]))
         return wrapped(terms, args[0], positive(args[1]));
     return NULL;
 }

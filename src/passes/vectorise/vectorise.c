@@ -28,7 +28,7 @@ static bool may_gain(const Module *module)
     FOR_EACH (const Function, function, module->functions) {
         loops |= function->features & HAS_LOOP;
         reads |= function->reads_input != NULL;
-        selects_lanes |= fk_is_routine(function, "fk_lane");
+        selects_lanes |= function->role == ROLE_LANE;
         is_long |= function->callees.count > MANY_CALLS;
     }
     return module->lanes > 1 ? loops || reads : (loops && selects_lanes) || (reads && is_long);

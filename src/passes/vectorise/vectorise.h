@@ -40,11 +40,6 @@ static inline bool fk_is_read(const Expr *expr)
     return expr->kind == EXPR_CALL && fk_is_accessor(expr->function);
 }
 
-static inline bool fk_is_routine(const Function *function, const char *name)
-{
-    return function->is_trusted && strcmp(function->name->text, name) == 0;
-}
-
 /* The work of one element (element.c) --------------------------------------------------------- */
 
 enum { MAX_LANES = 32 };

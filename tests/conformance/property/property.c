@@ -12,7 +12,7 @@ enum {
     MAX_SIZE = 1600,
     PACKED_LANES = 4,
     INDEXED_SHARE = 2, /* an indexed program is made as for so many lanes */
-    TRIES_PER_JAM = 20
+    TRIES_PER_KERNEL = 20
 };
 
 static const float inputs[] = {0, 1, 2, 3, -1, -4, 7};
@@ -100,7 +100,7 @@ static bool make_indexed_case(uint64_t seed, Case *test)
 /* Only those whose lanes are vectorised, which the shader shows by having no `process`. */
 static void for_each_indexed_case(uint64_t count, void (*check)(const Case *test))
 {
-    uint64_t first = seed_setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_JAM;
+    uint64_t first = seed_setting("FRAGKIT_SEED", 1), tries = count * TRIES_PER_KERNEL;
     for (uint64_t seed = first; count > 0; seed++) {
         Case test;
         assert_in_range(seed - first, 0, tries);
