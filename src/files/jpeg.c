@@ -47,12 +47,23 @@ static void on_error(j_common_ptr jpeg)
          jpeg->err->msg_code == JWRN_JPEG_EOF ? "the file is truncated" : message);
 }
 
-/* Some cameras fill in fields wrongly that have no bearing on the pixels, or pad their headers. */
+/* Other bytes left over after a scan mean that it was misread. */
+static bool has_skipped_only_zeros(const Decoder *decoder)
+{
+    const JOCTET *marker = decoder->jpeg.src->next_input_byte;
+    for (int skipped = decoder->errors.msg_parm.i[0]; skipped; skipped--)
+        if (marker[-skipped])
+            return false;
+    return true;
+}
+
+/* Some cameras fill in fields wrongly that have no bearing on the pixels, or pad their frames. */
 static bool is_harmless(const Decoder *decoder)
 {
     int code = decoder->errors.msg_code;
-    return code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL ||
-           (code == JWRN_EXTRANEOUS_DATA && decoder->jpeg.input_scan_number == 0);
+    if (code == JWRN_EXTRANEOUS_DATA)
+        return decoder->jpeg.input_scan_number == 0 || has_skipped_only_zeros(decoder);
+    return code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL;
 }
 
 /* Levels from 0 up are traces. */

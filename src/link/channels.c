@@ -16,10 +16,11 @@ enum { ALPHA = 3, ALL_CHANNELS = (1 << QUAD) - 1 };
 /* Zero has none. */
 typedef enum Origin {
     FROM_ONE = 1 << 0,
-    FROM_PADDING = 1 << 1,  /* of an input's texel */
-    FROM_FIXED = 1 << 2,    /* any other constant, or a uniform */
-    FROM_PIXEL = 1 << 3,    /* it may differ from pixel to pixel */
-    FROM_NO_COLOUR = 1 << 4 /* the green or blue of an input that `lacks_colours` */
+    FROM_PADDING = 1 << 1, /* of an input's texel */
+    FROM_FIXED = 1 << 2,   /* any other constant, or a uniform */
+    FROM_PIXEL = 1 << 3,   /* it may differ from pixel to pixel */
+    FROM_MISSING = 1 << 4, /* padding of the suspect's that would pass for content */
+    FROM_SUSPECT = 1 << 5  /* It is the suspect's sampler. */
 } Origin;
 
 typedef struct Channel {
@@ -42,6 +43,9 @@ typedef struct Cell {
 
 typedef struct Tracer {
     Module *module;
+    const Var *suspect;
+    Channels found;
+    VECTOR(Value) positions; /* TexCoords and gl_FragCoord */
     unsigned stamp;
     Channel branch; /* of the conditions around this statement */
     Value result;
@@ -151,12 +155,16 @@ static Value first_value(Tracer *tracer, const Var *var)
         return (Value){0};
     bool is_fixed = var->storage == VAR_UNIFORM && !var->input;
     Value value = opaque(var->type, (Channel){(uintptr_t)var, is_fixed ? FROM_FIXED : FROM_PIXEL});
-    for (int i = var->input ? fk_channel_count(&var->input->spec) : QUAD; i < QUAD; i++)
-        value.channels[i].origins = FROM_PADDING;
-    if (var->input && fk_find_input(tracer->module->linker, var->name)->lacks_colours) {
-        for (int i = 1; i < ALPHA; i++)
-            value.channels[i].origins |= FROM_NO_COLOUR;
+    if (var->storage == VAR_VARYING || var->storage == VAR_GL)
+        PUSH(tracer->module->job, tracer->positions, value);
+    int count = var->input ? fk_channel_count(&var->input->spec) : QUAD;
+    for (int i = count; i < QUAD; i++) {
+        /* An alpha of 1 is true of a picture that has none, but the second of two may be alpha. */
+        bool is_missing = var == tracer->suspect && (i < ALPHA || count == 2);
+        value.channels[i].origins = FROM_PADDING | (is_missing ? FROM_MISSING : 0);
     }
+    if (var == tracer->suspect)
+        value.channels[0].origins |= FROM_SUSPECT;
     return value;
 }
 
@@ -289,15 +297,41 @@ static Value operate(Tracer *tracer, const Expr *expr)
     return value;
 }
 
+/* What steers the kernel may bear on every channel. */
+static Value evaluate_choice(Tracer *tracer, const Expr *expr)
+{
+    Value value = evaluate(tracer, expr);
+    tracer->found.uses_missing |= whole(value, expr->type).origins & FROM_MISSING;
+    return value;
+}
+
+static bool is_own_position(const Tracer *tracer, Value place)
+{
+    for (size_t i = 0; i < tracer->positions.count; i++) {
+        const Channel *own = tracer->positions.items[i].channels;
+        if (own[0].number == place.channels[0].number && own[1].number == place.channels[1].number)
+            return true;
+    }
+    return false;
+}
+
 static Value sample(Tracer *tracer, const Expr *expr)
 {
     Value texel = evaluate(tracer, expr->args[0]);
     if (expr->builtin == BUILTIN_TEXTURE_SIZE)
         return opaque(expr->type, (Channel){texel.channels[0].number, FROM_FIXED});
+    bool is_in_place = true;
     for (int k = 1; k < expr->count; k++) {
-        Channel place = whole(evaluate(tracer, expr->args[k]), expr->args[k]->type);
+        const Type *type = expr->args[k]->type;
+        Value place = evaluate_choice(tracer, expr->args[k]);
+        is_in_place &= fk_is_scalar(type) || is_own_position(tracer, place);
         for (int i = 0; i < QUAD; i++)
-            texel.channels[i] = joined(texel.channels[i], label(place.number));
+            texel.channels[i] = joined(texel.channels[i], label(whole(place, type).number));
+    }
+    if (texel.channels[0].origins & FROM_SUSPECT) {
+        texel.channels[0].origins &= ~(unsigned)FROM_SUSPECT;
+        tracer->found.samples_in_place |= is_in_place;
+        tracer->found.samples_elsewhere |= !is_in_place;
     }
     return texel;
 }
@@ -394,7 +428,7 @@ static Value compute(Tracer *tracer, const Expr *expr)
     case EXPR_SWIZZLE: return pick(tracer, expr);
     case EXPR_SEQUENCE: evaluate(tracer, expr->args[0]); return evaluate(tracer, expr->args[1]);
     case EXPR_SELECT: {
-        Channel condition = evaluate(tracer, expr->args[0]).channels[0];
+        Channel condition = evaluate_choice(tracer, expr->args[0]).channels[0];
         Value chosen = evaluate(tracer, expr->args[1]);
         return merged(chosen, evaluate(tracer, expr->args[2]), condition, expr->type);
     }
@@ -425,7 +459,7 @@ static Value evaluate(Tracer *tracer, const Expr *expr)
 static void run_branches(Tracer *tracer, const Stmt *stmt)
 {
     Channel outer = tracer->branch;
-    Channel condition = stmt->expr ? evaluate(tracer, stmt->expr).channels[0] : label(0);
+    Channel condition = stmt->expr ? evaluate_choice(tracer, stmt->expr).channels[0] : label(0);
     tracer->branch = joined(outer, condition);
     run(tracer, stmt->body);
     if (stmt->step)
@@ -464,26 +498,31 @@ static void run(Tracer *tracer, const Stmt *first)
 static bool is_filler(Channel channel, bool is_alpha)
 {
     if (!is_alpha)
-        return !(channel.origins & ~(unsigned)(FROM_PADDING | FROM_NO_COLOUR));
+        return !(channel.origins & ~(unsigned)(FROM_PADDING | FROM_MISSING));
     return !(channel.origins & FROM_PIXEL) &&
            (channel.origins & FROM_PADDING || !(channel.origins & FROM_FIXED));
 }
 
-Channels fk_trace_channels(Linker *linker)
+Channels fk_trace_channels(Linker *linker, const Input *suspect)
 {
-    Tracer tracer = {.module = linker->module, .stamp = ++linker->module->stamp};
+    Tracer tracer = {.module = linker->module,
+                     .suspect = suspect ? suspect->sampler : NULL,
+                     .stamp = ++linker->module->stamp};
     Value texel = run_body(&tracer, linker->entry);
     if (linker->entry_form == ENTRY_MAIN && linker->fragment)
         texel = cell_of(&tracer, linker->fragment)->value;
     for (int i = 0; i < linker->entry->param_count; i++)
         texel.channels[0].origins |=
             cell_of(&tracer, linker->entry->params[i])->value.channels[0].origins;
-    int count = 1;
+    tracer.found.computed = 1;
     for (int i = 1; i < QUAD && linker->entry_form != ENTRY_ELEMENT; i++) {
         bool is_new = !is_filler(texel.channels[i], i == ALPHA);
         for (int earlier = 0; earlier < i; earlier++)
             is_new &= texel.channels[i].number != texel.channels[earlier].number;
-        count = is_new ? i + 1 : count;
+        if (is_new)
+            tracer.found.computed = i + 1;
     }
-    return (Channels){count, texel.channels[0].origins & FROM_NO_COLOUR};
+    for (int i = 0; i < fk_channel_count(&linker->output); i++)
+        tracer.found.uses_missing |= texel.channels[i].origins & FROM_MISSING;
+    return tracer.found;
 }

@@ -273,7 +273,7 @@ void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_regis
     check_globals(root);
     check_texel_writes(root);
     if (!module->unchecked)
-        fk_refuse_lost_channels(root);
+        fk_refuse_wrong_pictures(root);
 
     const Linker *block_stage = fk_block_stage(root);
     module->block = block_stage ? block_stage->block : NULL;

@@ -17,7 +17,8 @@ typedef struct Findings {
     bool texel_level; /* the kernel is tied to its layouts */
     /* For a pixel shader: the caller's desc, with the layouts of its pictures filled in. */
     const fk_generate_desc *with_pictures;
-    bool chose_output; /* the caller had left the outputs' layout open */
+    const fk_binding *asked_inputs; /* the caller's own, without those */
+    bool chose_output;              /* the caller had left the outputs' layout open */
     bool int_output;
     bool long_loops; /* the loops of several elements may be too much for the driver */
     bool start_over;
@@ -46,8 +47,6 @@ typedef struct Input {
     Var *value;            /* what A() gives; main sets it for each element */
     Location broadcast_at; /* the first call of A() */
     Location sampled_at;   /* a place where user code names the sampler */
-    bool
-        lacks_colours; /* its last axis is several values, which `auto` has put in as many texels */
     bool accessor_sought;
     Function *accessor; /* a user's, in place of reading the texture */
     Function *routines[INPUT_ROUTINE_SLOTS];
@@ -242,16 +241,20 @@ void fk_settle_pictures(Linker *linker);
 /* Whether A() would have several values for one texel of the output. */
 bool fk_is_read_across_texel(const Linker *linker, const Input *input);
 
-/* Fails if a layout that `auto` has meant lacks a channel that the kernel computes, or counts on.
- */
-void fk_refuse_lost_channels(Linker *linker);
+/* Fails if a layout that `auto` has meant lacks a channel that the kernel computes or uses, or has
+ * no pixel where the kernel seeks one. */
+void fk_refuse_wrong_pictures(Linker *linker);
 
 typedef struct Channels {
-    int computed;       /* up to the last that is neither filler nor a copy of an earlier one */
-    bool needs_colours; /* The first is made from those of an input that `lacks_colours`. */
+    int computed; /* up to the last that is neither filler nor a copy of an earlier one */
+
+    /* Of the suspect */
+    bool uses_missing; /* a channel that its texels lack, for one that the output holds */
+    bool samples_in_place, samples_elsewhere; /* at the fragment's own position, and at another */
 } Channels;
 
-Channels fk_trace_channels(Linker *linker);
+/* `suspect` may be NULL. */
+Channels fk_trace_channels(Linker *linker, const Input *suspect);
 
 /* The routines that depend on the layouts (provide.c) */
 

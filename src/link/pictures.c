@@ -14,19 +14,42 @@ void fk_note_pixels(Linker *linker)
     linker->uses_pixels = true;
 }
 
-static bool has_picture_shape(fk_shape shape)
+static bool has_channels(fk_shape shape)
 {
-    return (shape.rank == 2 || (shape.rank == 3 && shape.dims[2] <= QUAD)) && fk_shape_count(shape);
+    return shape.rank == 3 && shape.dims[2] <= QUAD;
+}
+
+/* [H, W] and [H, W, C] are pictures. So are a row, and one plane behind axes of 1, if they fit in a
+ * texture and their last axis cannot be taken for channels. */
+static bool has_picture_shape(const Linker *linker, fk_shape shape)
+{
+    size_t count = fk_shape_count(shape);
+    if (shape.rank == 2 || has_channels(shape))
+        return count;
+    int width = fk_size_from_end(shape, 1), height = fk_size_from_end(shape, 2);
+    int most = linker->module->limits.texture_size;
+    return count && count == (size_t)width * (size_t)height && width <= most && height <= most &&
+           (shape.rank == 1 || width > QUAD);
 }
 
 static int channels_of(fk_shape picture)
 {
-    return picture.rank == 3 ? picture.dims[2] : 1;
+    return has_channels(picture) ? picture.dims[2] : 1;
+}
+
+static int width_of(fk_shape picture)
+{
+    return fk_size_from_end(picture, 1 + has_channels(picture));
+}
+
+static int height_of(fk_shape picture)
+{
+    return fk_size_from_end(picture, 2 + has_channels(picture));
 }
 
 static bool lies_as_picture(const fk_spec *spec)
 {
-    return spec->width == spec->shape.dims[1] && spec->height == spec->shape.dims[0] &&
+    return spec->width == width_of(spec->shape) && spec->height == height_of(spec->shape) &&
            spec->layout != FK_LAYOUT_PACKED && fk_channel_count(spec) == channels_of(spec->shape);
 }
 
@@ -55,7 +78,7 @@ static bool leaves_room(const fk_spec *asked, fk_shape picture)
     const FormatInfo *format = fk_format_info(asked->format);
     return asked->layout == FK_LAYOUT_AUTO &&
            (!asked->width ||
-            (asked->width == picture.dims[1] && asked->height == picture.dims[0])) &&
+            (asked->width == width_of(picture) && asked->height == height_of(picture))) &&
            (!asked->format || (format && format->channels >= channels_of(picture)));
 }
 
@@ -71,7 +94,7 @@ static bool output_leaves_room(const Linker *linker)
  * has laid one out as no picture, the others are none either. */
 static bool can_be_picture(const Linker *linker, fk_shape shape)
 {
-    if (!has_picture_shape(shape))
+    if (!has_picture_shape(linker, shape))
         return false;
     for (size_t i = 0; i < linker->input_count; i++) {
         const fk_spec *seen = &linker->bindings[i].spec;
@@ -97,8 +120,8 @@ static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture
 {
     fk_spec laid = *spec;
     laid.layout = channels_of(picture) == 1 ? FK_LAYOUT_UNPACKED : FK_LAYOUT_IMAGE;
-    laid.width = picture.dims[1];
-    laid.height = picture.dims[0];
+    laid.width = width_of(picture);
+    laid.height = height_of(picture);
     if (laid.layout == FK_LAYOUT_IMAGE && laid.shape.dims && !fk_shape_equal(laid.shape, picture))
         return fk_error_set(error, FK_ERROR_UNSUPPORTED,
                             "%s is a view, whose texels are not the pixels of %s; copy it first",
@@ -199,24 +222,58 @@ void fk_settle_pictures(Linker *linker)
         desc->inputs = lay_inputs(linker);
         lay_outputs(linker, desc);
         findings->with_pictures = desc;
+        findings->asked_inputs = linker->given.inputs;
     }
     findings->chose_output = output_is_auto(linker);
     fk_note_texel_level(linker);
 }
 
-/* Returns one of them, or NULL. */
-static const Input *mark_inputs_that_lack_colours(Linker *linker)
+static bool is_picture(const Linker *linker, const fk_spec *spec)
 {
-    const Input *marked = NULL;
-    for (size_t i = 0; i < linker->input_count; i++) {
-        Input *input = &linker->inputs[i];
-        fk_shape shape = input->binding->spec.shape;
-        input->lacks_colours = input->sampled_at && shape.rank >= 3 &&
-                               fk_size_from_end(shape, 1) > 1 &&
-                               linker->given.inputs[i].spec.layout == FK_LAYOUT_AUTO;
-        marked = input->lacks_colours ? input : marked;
-    }
-    return marked;
+    return has_picture_shape(linker, spec->shape) && lies_as_picture(spec);
+}
+
+static _Noreturn void fail_missing_channel(Linker *linker, const Input *input)
+{
+    const fk_spec *spec = &input->binding->spec;
+    const char *name = input->name->text;
+    ShapeText shape = fk_shape_text(spec->shape);
+    if (!is_picture(linker, spec))
+        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+                "the kernel uses the green or blue of %s, but %s lies one value a texel here; give "
+                "it a shape [H, W, C] with C up to 4, and layout image",
+                name, shape.text);
+    bool is_grey = channels_of(spec->shape) == 1;
+    fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+            "the kernel uses the %s of %s, but %s has only %s; give it more channels, or sample "
+            "it as %s",
+            is_grey ? "green or blue" : "blue or alpha", name, shape.text,
+            is_grey ? "one channel" : "two channels",
+            is_grey ? ".rrra" : ".rrrg if they are grey and alpha");
+}
+
+static void check_sampled_input(Linker *linker, const Input *input)
+{
+    const fk_spec *spec = &input->binding->spec, *output = &linker->output;
+    Channels channels = fk_trace_channels(linker, input);
+    if (channels.uses_missing)
+        fail_missing_channel(linker, input);
+    if (!linker->findings->with_pictures || fk_shape_count(spec->shape) <= 1)
+        return;
+    if (channels.samples_elsewhere && !has_picture_shape(linker, spec->shape))
+        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+                "the kernel samples %s at positions of its own, but %s is no picture; give it a "
+                "shape [H, W] or [H, W, C], or read its elements as %s(...)",
+                input->name->text, fk_shape_text(spec->shape).text, input->name->text);
+    bool lie_alike = spec->width == output->width && spec->height == output->height &&
+                     fk_shape_count(spec->shape) == fk_shape_count(output->shape);
+    if (channels.samples_in_place && !lie_alike &&
+        !(is_picture(linker, spec) && is_picture(linker, output)))
+        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+                "the kernel samples %s at the output's position, but %s and %s do not both lie as "
+                "pictures; give them shapes [H, W] or [H, W, C], and leave their layouts at auto",
+                input->name->text, fk_shape_text(spec->shape).text,
+                fk_shape_text(output->shape).text);
 }
 
 static _Noreturn void fail_lost_channel(Linker *linker, int computed, int held)
@@ -226,32 +283,36 @@ static _Noreturn void fail_lost_channel(Linker *linker, int computed, int held)
     Text advice = {.job = linker->job};
     if (linker->calls_reference)
         fk_put(&advice, "layout image, packed4 or packed");
-    else if (has_picture_shape(shape) && lies_as_picture(&linker->output))
-        fk_putf(&advice, "shape [%d, %d, %d]", shape.dims[0], shape.dims[1], computed);
+    else if (shape.rank > 1 && is_picture(linker, &linker->output))
+        fk_putf(&advice, "shape [%d, %d, %d]%s", height_of(shape), width_of(shape), computed,
+                fk_takes_indices(linker->entry) && shape.rank != 3 ? ", with 3 indices" : "");
     else
-        fk_putf(&advice, "a shape [H, W, %d] or for layout packed4", computed);
+        fk_put(&advice, "a shape [H, W, C] or for layout packed4");
     fk_fail(linker->job, FK_ERROR_SHAPE,
             linker->fragment_at ? linker->fragment_at : linker->entry->at,
             "the kernel computes %s, but a texel of the output %s holds only %d channel%s; ask for "
-            "%s, or for layout %s to drop the rest",
+            "%s, or write 0 to the rest",
             names[computed - 1], fk_shape_text(shape).text, held, held == 1 ? "" : "s",
-            fk_text_string(&advice), fk_layout_name(linker->output.layout));
+            fk_text_string(&advice));
 }
 
-void fk_refuse_lost_channels(Linker *linker)
+void fk_refuse_wrong_pictures(Linker *linker)
 {
-    bool may_lose = linker->entry_form != ENTRY_ELEMENT &&
-                    (linker->findings->chose_output || output_is_auto(linker));
-    int held = may_lose ? fk_channel_count(&linker->output) : QUAD;
-    const Input *lacking = mark_inputs_that_lack_colours(linker);
-    if ((held == QUAD && !lacking) || !fk_shape_count(linker->output.shape))
+    if (!fk_shape_count(linker->output.shape))
         return;
-    Channels channels = fk_trace_channels(linker);
-    if (lacking && channels.needs_colours)
-        fk_fail(linker->job, FK_ERROR_SHAPE, lacking->sampled_at,
-                "the kernel uses the green or blue of %s, but %s lies one value a texel here; give "
-                "it a shape [H, W, C] with C up to 4, and layout image",
-                lacking->name->text, fk_shape_text(lacking->binding->spec.shape).text);
-    if (channels.computed > held)
-        fail_lost_channel(linker, channels.computed, held);
+    const Findings *findings = linker->findings;
+    const fk_binding *asked =
+        findings->with_pictures ? findings->asked_inputs : linker->given.inputs;
+    for (size_t i = 0; i < linker->input_count; i++) {
+        const fk_spec *spec = &asked[i].spec;
+        if (linker->inputs[i].sampled_at && spec->layout == FK_LAYOUT_AUTO && !spec->width)
+            check_sampled_input(linker, &linker->inputs[i]);
+    }
+    int held = fk_channel_count(&linker->output);
+    if (held == QUAD || linker->entry_form == ENTRY_ELEMENT ||
+        !(findings->chose_output || output_is_auto(linker)))
+        return;
+    int computed = fk_trace_channels(linker, NULL).computed;
+    if (computed > held)
+        fail_lost_channel(linker, computed, held);
 }

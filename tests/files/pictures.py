@@ -84,7 +84,7 @@ class Jpeg(Case):
     def test_the_oddities_of_cameras_change_nothing(self) -> None:
         plain = jpeg()
         parameters = plain.index(START_OF_SCAN) + 11
-        for contents in [plain + b"a video", plain + jpeg("L"),
+        for contents in [plain + b"a video", plain + jpeg("L"), plain[:-2] + bytes(20) + END,
                          plain.replace(START_OF_FRAME, bytes(3) + START_OF_FRAME),
                          plain.replace(b"JFIF\0\1", b"JFIF\0\2"),
                          plain[:parameters] + bytes(3) + plain[parameters + 3:]]:

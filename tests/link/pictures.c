@@ -241,6 +241,58 @@ TEST(colours_cannot_be_sampled_from_what_is_no_picture)
            .inputs = {batch}, .outputs = {batch});
 }
 
+TEST(a_channel_that_a_picture_lacks_is_not_taken_for_black)
+{
+    const Data grey = counting(FK_SHAPE(1, 2, 1)), two = counting(FK_SHAPE(1, 2, 2));
+    const Failure no_green = {FK_ERROR_SHAPE, 1, "green or blue of A, but [1, 2, 1] has only one"};
+    EXPECT(.source = luma, .inputs = {grey}, .error = no_green);
+    EXPECT(.source = MAIN("outputColor = vec4(1.0 - texture(A, TexCoords).rgb, 1);"),
+           .inputs = {grey}, .shape = FK_SHAPE(1, 2, 3), .error = no_green);
+    EXPECT(.source = MAIN("if (texture(A, TexCoords).g > 0.5) outputColor = vec4(1);"),
+           .inputs = {grey}, .error = no_green);
+    EXPECT(.source = MAIN("outputColor = vec4(texture(A, TexCoords).a);"), .inputs = {two},
+           .error = {FK_ERROR_SHAPE, 1, "blue or alpha of A"});
+    EXPECT(.source = MAIN("outputColor = texture(A, TexCoords).r * texture(B, TexCoords).bbbb;"),
+           .inputs = {grey, grey}, .error = {FK_ERROR_SHAPE, 1, "of B"});
+
+    EXPECT(.source = MAIN("outputColor = texture(A, TexCoords).rrra;"), .inputs = {grey},
+           .shape = FK_SHAPE(1, 2, 4), .outputs = {{FLOATS(1, 1, 1, 1, 2, 2, 2, 1)}});
+    EXPECT(.source = MAIN("outputColor = 2.0 * texture(A, TexCoords);"), .inputs = {two},
+           .outputs = {{FLOATS(2, 4, 6, 8)}});
+}
+
+TEST(a_row_and_a_lone_plane_are_pictures)
+{
+    EXPECT(.source = MAIN("outputColor = texture(B, vec2(texture(A, TexCoords).r, 0.5));"),
+           .inputs = {{FLOATS(0.9f, 0.1f, 0.6f), .shape = FK_SHAPE(1, 3)},
+                      {FLOATS(10, 20, 30, 40)}},
+           .shape = FK_SHAPE(1, 3), .outputs = {{FLOATS(40, 10, 30)}});
+    EXPECT(.source = MAIN("outputColor = vec4(TexCoords.x);"), .shape = FK_SHAPE(2),
+           .outputs = {{FLOATS(0.25, 0.75)}});
+    EXPECT(.source = across, .inputs = {counting(FK_SHAPE(1, 1, 2, 6))}, .shape = FK_SHAPE(2, 6),
+           .outputs = {{FLOATS(3, 4, 5, 6, 6, 6, 9, 10, 11, 12, 12, 12)}});
+    /* A row that no texture is wide enough for is wrapped. */
+    EXPECT(.source = MAIN("outputColor = texture(A, TexCoords);"), .limits = {.texture_size = 4},
+           .inputs = {counting(FK_SHAPE(7))}, .outputs = {counting(FK_SHAPE(7))});
+}
+
+TEST(pixels_are_not_sought_in_what_is_no_picture)
+{
+    static const char copy[] = MAIN("outputColor = vec4(texture(A, TexCoords).r);");
+    const Failure no_picture = {FK_ERROR_SHAPE, 1, "is no picture"};
+    const Failure unlike = {FK_ERROR_SHAPE, 1, "do not both lie as pictures"};
+    EXPECT(.source = across, .inputs = {counting(FK_SHAPE(1, 2, 2, 3))}, .error = no_picture);
+    EXPECT(.source = across, .inputs = {counting(FK_SHAPE(3, 2, 6))}, .error = no_picture);
+    EXPECT(.source = across, .inputs = {counting(FK_SHAPE(7))}, .limits = {.texture_size = 4},
+           .error = no_picture);
+    EXPECT(.source = copy, .inputs = {counting(FK_SHAPE(1, 1, 2, 3))}, .shape = FK_SHAPE(1, 2, 3),
+           .error = unlike);
+    EXPECT(.source = copy, .inputs = {counting(FK_SHAPE(2, 3))}, .shape = FK_SHAPE(1, 1, 2, 3),
+           .error = unlike);
+    EXPECT(.source = MAIN("ivec2 at = ivec2(gl_FragCoord.xy); outputColor = texelFetch(A, at, 0);"),
+           .inputs = {counting(FK_SHAPE(3, 2, 6))}, .outputs = {counting(FK_SHAPE(3, 2, 6))});
+}
+
 TEST(integers_stay_exact_beside_pictures)
 {
     const Data large = {INTS(16777217, 16777219), .shape = FK_SHAPE(1, 1, 2)};
@@ -346,6 +398,9 @@ SUITE(cmocka_unit_test(a_sampled_texel_is_a_pixel), cmocka_unit_test(a_written_t
       cmocka_unit_test(filler_and_copies_are_no_channels_to_lose),
       cmocka_unit_test(losing_a_computed_channel_is_an_error),
       cmocka_unit_test(colours_cannot_be_sampled_from_what_is_no_picture),
+      cmocka_unit_test(a_channel_that_a_picture_lacks_is_not_taken_for_black),
+      cmocka_unit_test(a_row_and_a_lone_plane_are_pictures),
+      cmocka_unit_test(pixels_are_not_sought_in_what_is_no_picture),
       cmocka_unit_test(integers_stay_exact_beside_pictures),
       cmocka_unit_test(a_stated_layout_drops_what_it_has_no_room_for),
       cmocka_unit_test(a_tensor_serves_each_kind_of_kernel_in_turn),
