@@ -1,13 +1,13 @@
 // For a kernel that leaves some axis of X as it is, and so can move a quad as it would an element.
 // It defines `V value_at(int idx[RANK])`, in which it reads X as READ_X(idx).
-#ifdef QUAD_AXIS
+#ifdef BLOCK_AXIS
 #define V vec4
 #define READ_X fk_quad_X
 
 V value_at(int idx[RANK]);
 
 void fk_block(int idx[RANK], out vec4 block[1]) {
-    idx[QUAD_AXIS] /= 4;
+    idx[BLOCK_AXIS] /= 4;
     block[0] = value_at(idx);
 }
 #else

@@ -46,13 +46,13 @@ vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
 }
 
 #if REDUCES_QUADS
-// Each lane of the output, along OUTPUT_AXIS, has a reduction of its own.
+// Each lane of the output, along BLOCK_AXIS, has a reduction of its own.
 void fk_block(int idx[RANK], out vec4 block[1]) {
     float nothing = identity;
     vec4 totals;
-    for (int lane = 0; lane < min(dim_out(OUTPUT_AXIS), 4); lane++) {
+    for (int lane = 0; lane < min(dim_out(BLOCK_AXIS), 4); lane++) {
         int at[RANK] = idx;
-        at[OUTPUT_AXIS] += lane;
+        at[BLOCK_AXIS] += lane;
         float centre = 0.0;
 #ifdef T_Centre
         int place[RANK] = at;

@@ -80,11 +80,13 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
         fk_op_define(kernel, "ONE_STEP");
     if (parts > 1 || runs > 1)
         fk_op_define(kernel, "RUN_LENGTH=%d", (int)fk_divide_up(length, runs));
+    kernel->hints =
+        (Hints){sum.blocks.is_partial || parts > 1,
+                .blocks = fk_layout_quads(sum.blocks.axis + (parts > 1), sum.blocks.layers)};
     if (parts == 1)
-        return fk_op_emit_blocks(kernel, sum.shape, sum.blocks);
+        return fk_op_emit(kernel, sum.shape, FK_TYPE_FLOAT32);
 
-    BlockOutput blocks = {sum.blocks.axis + 1, sum.blocks.layers, .is_partial = true};
-    fk_value *shares = fk_op_emit_blocks(kernel, stacked(sum.shape, parts), blocks);
+    fk_value *shares = fk_op_emit(kernel, stacked(sum.shape, parts), FK_TYPE_FLOAT32);
     Dims rows = {2, {parts, fk_op_product(op, &sum.shape, 0, sum.shape.rank)}};
     OpKernel merge = {.op = op, .file = "fold_parts.glsl"};
     fk_op_bind(&merge, "Parts", fk_op_view(op, shares, rows, 0, NULL));

@@ -7,7 +7,10 @@
 
 typedef struct BlockSum {
     Dims shape;
-    BlockOutput blocks;
+    struct {
+        int axis, layers;
+        bool is_partial;
+    } blocks;
     int steps;
 } BlockSum;
 

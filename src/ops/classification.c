@@ -132,7 +132,7 @@ static void check_constant_labels(Op *op, int classes)
 /* Without log-probabilities, the weight of each label. */
 static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities, bool is_partial)
 {
-    OpKernel kernel = {.op = op, .file = "label_loss.glsl"};
+    OpKernel kernel = {.op = op, .file = "label_loss.glsl", .hints.is_partial = is_partial};
     fk_op_bind(&kernel, "X", log_probabilities);
     fk_op_bind(&kernel, "Labels", loss->labels);
     fk_op_bind(&kernel, "Weights", loss->weights);
@@ -140,8 +140,7 @@ static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities
     fk_op_define(&kernel, "CLASSES=%d", loss->classes);
     if (log_probabilities && !fk_value_is_constant(loss->labels))
         fk_op_define(&kernel, "EXPECTS_INDICES");
-    return (is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, fk_dims_of(loss->labels),
-                                                          FK_TYPE_FLOAT32);
+    return fk_op_emit(&kernel, fk_dims_of(loss->labels), FK_TYPE_FLOAT32);
 }
 
 static fk_value *total(Op *op, fk_value *x, bool is_partial)

@@ -315,8 +315,8 @@ static fk_value *fold_inputs(Op *op, const char *function, unsigned types, bool 
         fk_type type = common_type(op, result, next);
         OpKernel kernel = binary_kernel(op, function, result, next, type);
         Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
-        bool is_result = i + 1 == op->input_count && is_final;
-        result = (is_result ? fk_op_emit : fk_op_emit_partial)(&kernel, dims, type);
+        kernel.hints.is_partial = i + 1 < op->input_count || !is_final;
+        result = fk_op_emit(&kernel, dims, type);
     }
     return op->input_count > 1 ? result : reshaped(op, result, fk_dims_of(result));
 }

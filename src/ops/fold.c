@@ -109,13 +109,14 @@ static fk_value *emit_passes(OpKernel *kernel, Fold fold)
     Split split = split_terms(op, terms, elements, fold.is_balanced);
     fk_op_define_combiner(kernel, fold.combiner, fold.type);
     define_loops(kernel, &fold, split);
+    kernel->hints.is_partial = fold.is_partial || fold.wide_finish || split.parts > 1;
     if (fold.wide_finish)
         fk_op_define(kernel, "IS_WIDE");
     else if (split.parts == 1)
-        return (fold.is_partial ? fk_op_emit_partial : fk_op_emit)(kernel, fold.shape, fold.type);
+        return fk_op_emit(kernel, fold.shape, fold.type);
 
     Dims dims = {fold.wide_finish ? 3 : 2, {split.parts, elements, WIDE_DIGITS}};
-    fk_value *parts = fk_op_emit_partial(kernel, dims, fold.type);
+    fk_value *parts = fk_op_emit(kernel, dims, fold.type);
     if (split.parts == 1)
         return parts;
     OpKernel merge = {.op = op, .file = "fold_parts.glsl"};

@@ -11,7 +11,7 @@ typedef struct Fold {
     fk_type type;
     Dims loops; /* the trips of each, the innermost last */
     Combiner combiner;
-    bool is_partial;  /* as for fk_op_emit_partial */
+    bool is_partial;  /* as in Hints */
     bool is_balanced; /* A sum takes as many runs as a run has terms, which rounds least. */
     /* Integers are combined as in glsl-lib/ops/wide.glsl, and the function of this name in
      * wide_finish.glsl makes the result. NULL for a total that may wrap. */

@@ -94,9 +94,9 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
     fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
     int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = QUAD});
-    BlockOutput blocks = {quad_axis, layers, fold->is_partial};
-    return fk_op_block_sum(&kernel,
-                           (BlockSum){fold->shape, blocks, (int)fk_divide_up(length, QUAD)});
+    return fk_op_block_sum(&kernel, (BlockSum){fold->shape,
+                                               {quad_axis, layers, fold->is_partial},
+                                               (int)fk_divide_up(length, QUAD)});
 }
 
 /* Of integers. The settings are the two factors. */

@@ -37,10 +37,10 @@ static Moments moments_over(Op *op, fk_value *x, unsigned axes)
     moments.offset = fk_op_reduce(op, x, &window, average);
     average.term = TERM_SQUARED_DEVIATION;
 
-    OpKernel kernel = {.op = op, .file = "variance.glsl"};
+    OpKernel kernel = {.op = op, .file = "variance.glsl", .hints.is_partial = true};
     fk_op_bind(&kernel, "Offset", moments.offset);
     fk_op_bind(&kernel, "MeanSquare", fk_op_reduce(op, x, &window, average));
-    moments.variance = fk_op_emit_partial(&kernel, window.places, FK_TYPE_FLOAT32);
+    moments.variance = fk_op_emit(&kernel, window.places, FK_TYPE_FLOAT32);
     return moments;
 }
 
@@ -52,11 +52,11 @@ static fk_value *mean_of(Op *op, const Moments *moments)
 /* `scale` may be NULL. */
 static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
 {
-    OpKernel kernel = {.op = op, .file = "normalize_factor.glsl"};
+    OpKernel kernel = {.op = op, .file = "normalize_factor.glsl", .hints.is_partial = true};
     fk_op_bind(&kernel, "Variance", variance);
     fk_op_bind(&kernel, "Scale", scale);
     fk_op_set_floats(&kernel, "epsilon", &(float){fk_op_float(op, "epsilon", 1e-5F)}, 1);
-    return fk_op_emit_partial(&kernel, fk_dims_of(variance), FK_TYPE_FLOAT32);
+    return fk_op_emit(&kernel, fk_dims_of(variance), FK_TYPE_FLOAT32);
 }
 
 /* (X - mean) * factor * scale + bias, where the last two may be NULL. */

@@ -17,7 +17,8 @@ static const char *const finishes[] = {
 static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Window *window,
                               const Reduction *reduction)
 {
-    OpKernel kernel = {.op = op, .file = "reduce_finish.glsl"};
+    OpKernel kernel = {
+        .op = op, .file = "reduce_finish.glsl", .hints.is_partial = reduction->is_partial};
     fk_op_bind(&kernel, "Total", total);
     if (reduction->finish == FINISH_SHIFTED_MEAN || reduction->finish == FINISH_SHIFTED_LOGARITHM)
         fk_op_bind(&kernel, "Centre", reduction->centre);
@@ -25,8 +26,7 @@ static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Windo
         fk_op_expect_fit(&kernel);
     fk_op_define(&kernel, "FINISH=%s", finishes[reduction->finish]);
     fk_op_define(&kernel, "COUNT=%d", fk_op_product(op, &window->size, 0, window->size.rank));
-    return (reduction->is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, fk_dims_of(total),
-                                                                     type);
+    return fk_op_emit(&kernel, fk_dims_of(total), type);
 }
 
 void fk_op_define_term(OpKernel *kernel, Term term)

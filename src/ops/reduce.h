@@ -30,7 +30,7 @@ typedef struct Reduction {
     Term term;
     Finish finish;
     fk_value *centre; /* of the result's shape */
-    bool is_partial;  /* as for fk_op_emit_partial */
+    bool is_partial;  /* as in Hints */
     bool may_wrap;    /* The caller notices if an int64 that matters is wrong. */
 } Reduction;
 

@@ -52,8 +52,8 @@ static fk_value *pool(Op *op, fk_value *x, const Window *window, unsigned change
     fk_op_define(&kernel, "TAPS=%d", taps);
     fk_op_define_ints(&kernel, "SIZE", window->size.sizes, rank);
     fk_op_define_ints(&kernel, "TAP_STRIDE", tap_strides, rank);
-    return fk_op_emit_blocks(&kernel, window->places,
-                             (BlockOutput){quad_axis, .is_partial = reduction->is_partial});
+    kernel.hints = (Hints){reduction->is_partial, .blocks = fk_layout_quads(quad_axis, 1)};
+    return fk_op_emit(&kernel, window->places, FK_TYPE_FLOAT32);
 }
 
 /* Whole axes --------------------------------------------------------------------------------- */
@@ -147,11 +147,11 @@ static fk_value *reduce_axes(Op *op, fk_value *x, unsigned axes, int quad_axis,
     /* A mean is often subtracted from its terms, which lays its rounding error bare. */
     fk_op_define(&kernel, "RUN_LENGTH=%d",
                  reduction->finish == FINISH_MEAN ? SHORTEST_SHARE : LONGEST_SHARE);
-    BlockOutput output = {output_axis(&stage), .is_partial = reduction->is_partial || !is_last};
-    fk_op_define(&kernel, "OUTPUT_AXIS=%d", output.axis);
-    fk_value *shares = fk_op_emit_blocks(&kernel, stage.result, output);
+    kernel.hints = (Hints){reduction->is_partial || !is_last,
+                           .blocks = fk_layout_quads(output_axis(&stage), 1)};
+    fk_value *shares = fk_op_emit(&kernel, stage.result, FK_TYPE_FLOAT32);
     return is_last ? shares
-                   : reduce_axes(op, shares, 1U << stage.inner, output.axis,
+                   : reduce_axes(op, shares, 1U << stage.inner, output_axis(&stage),
                                  &(Reduction){reduction->combiner, .finish = reduction->finish,
                                               .is_partial = reduction->is_partial});
 }

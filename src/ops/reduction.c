@@ -135,7 +135,7 @@ static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
     Dims dims = fk_dims_of(x);
     int length = dims.sizes[scan.axis];
     int block = fk_op_longest_loop(op) < SCAN_BLOCK ? fk_op_longest_loop(op) : SCAN_BLOCK;
-    OpKernel kernel = {.op = op, .file = "cumsum.glsl"};
+    OpKernel kernel = {.op = op, .file = "cumsum.glsl", .hints.is_partial = scan.is_partial};
     fk_op_bind(&kernel, "X", x);
     if (length > block) {
         Scan carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
@@ -149,7 +149,7 @@ static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
     fk_op_define(&kernel, "BLOCK=%d", block);
     fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
     fk_op_define(&kernel, "REVERSE=%d", scan.is_reverse);
-    return (scan.is_partial ? fk_op_emit_partial : fk_op_emit)(&kernel, dims, fk_value_type(x));
+    return fk_op_emit(&kernel, dims, fk_value_type(x));
 }
 
 /* Of an integer constant, on the host. */

@@ -190,7 +190,8 @@ static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, in
     OpKernel kernel = {.op = op, .file = blends ? "resize_blend.glsl" : "resize_nearest.glsl"};
     (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);
     fk_op_define_ints(&kernel, "FIRST_ROW", first_rows, dims.rank);
-    return fk_op_emit_lanewise(&kernel, x, dims, changed, !is_last);
+    kernel.hints.is_partial = !is_last;
+    return fk_op_emit_lanewise(&kernel, x, dims, changed);
 }
 
 static fk_value *extrapolation_value(const Resize *resize, fk_type type)

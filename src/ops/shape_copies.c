@@ -278,7 +278,7 @@ void fk_op_plan_pad(Op *op)
         unsigned padded = 0;
         for (int axis = 0; axis < dims.rank; axis++)
             padded |= (unsigned)(dims.sizes[axis] != kept_dims.sizes[axis]) << axis;
-        op->outputs[0] = fk_op_emit_lanewise(&kernel, kept, dims, padded, false);
+        op->outputs[0] = fk_op_emit_lanewise(&kernel, kept, dims, padded);
     }
 }
 

@@ -117,17 +117,15 @@ void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, in
 
 /* Results ------------------------------------------------------------------------------------ */
 
-/* With room for one more. */
 static const char **keep_strings(fk_graph *graph, const char *const *strings, size_t count)
 {
-    const char **kept = NEW_ARRAY(&graph->job, const char *, count + 1);
+    const char **kept = NEW_ARRAY(&graph->job, const char *, count);
     for (size_t i = 0; i < count; i++)
         kept[i] = fk_graph_keep_string(graph, strings[i]);
     return kept;
 }
 
-static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_partial,
-                      fk_layout blocks)
+fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
 {
     fk_graph *graph = kernel->op->context->graph;
     shape = fk_checked_dims(graph, fk_dims_shape(&shape));
@@ -136,19 +134,23 @@ static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_
     if (fk_op_suits_host(kernel, shape, type))
         return fk_op_compute(kernel, shape, type);
 
+    fk_layout blocks = kernel->hints.blocks;
+    if (blocks) {
+        fk_op_define(kernel, "LAYERS=%d", fk_layout_layers(blocks));
+        fk_op_define(kernel, "BLOCK_AXIS=%d", fk_quad_axis(blocks, fk_dims_shape(&shape)));
+    }
+    fk_op_define(kernel, "T=%s", glsl_type(type));
     Node *node = fk_node_new(graph, kernel->op->context->label);
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
-    defines[kernel->defines.count] = fk_format_string(&graph->job, "T=%s", glsl_type(type));
-    node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count + 1});
+    node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
     node->input_count = kernel->inputs.count;
     node->input_names = keep_strings(graph, kernel->input_names.items, node->input_count);
     node->inputs =
         fk_graph_keep(graph, kernel->inputs.items, node->input_count, sizeof *node->inputs);
-    node->is_partial = is_partial;
-    node->blocks = blocks;
-    for (size_t i = 0; i < node->input_count && !node->input_quad_axes; i++)
+    node->hints = kernel->hints;
+    for (size_t i = 0; i < node->input_count && !node->hints.input_quad_axes; i++)
         if (kernel->quad_axes.items[i] >= 0)
-            node->input_quad_axes =
+            node->hints.input_quad_axes =
                 fk_graph_keep(graph, kernel->quad_axes.items, node->input_count, sizeof(int));
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         const OpParameter *p = kernel->parameters.items[i];
@@ -158,16 +160,6 @@ static fk_value *emit(const OpKernel *kernel, Dims shape, fk_type type, bool is_
     fk_value *output;
     fk_node_add(graph, node, fk_dims_shape(&shape), &type, &output, 1);
     return output;
-}
-
-fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
-{
-    return emit(kernel, shape, type, false, FK_LAYOUT_AUTO);
-}
-
-fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type)
-{
-    return emit(kernel, shape, type, true, FK_LAYOUT_AUTO);
 }
 
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)
@@ -228,23 +220,14 @@ void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int a
     fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);
 }
 
-fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks)
-{
-    int layers = blocks.layers ? blocks.layers : 1;
-    fk_op_define(kernel, "LAYERS=%d", layers);
-    return emit(kernel, shape, FK_TYPE_FLOAT32, blocks.is_partial,
-                fk_layout_quads(blocks.axis, layers));
-}
-
-fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
-                              bool is_partial)
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed)
 {
     int axis = fk_op_choose_quad_axis(kernel->op, x, ~changed);
-    if (axis < 0 || !fk_op_fits_quads(kernel->op, shape, axis)) {
+    if (axis >= 0 && fk_op_fits_quads(kernel->op, shape, axis)) {
+        fk_op_bind_quads(kernel, "X", x, axis);
+        kernel->hints.blocks = fk_layout_quads(axis, 1);
+    } else {
         fk_op_bind(kernel, "X", x);
-        return emit(kernel, shape, x->type, is_partial, FK_LAYOUT_AUTO);
     }
-    fk_op_bind_quads(kernel, "X", x, axis);
-    fk_op_define(kernel, "QUAD_AXIS=%d", axis);
-    return fk_op_emit_blocks(kernel, shape, (BlockOutput){axis, .is_partial = is_partial});
+    return fk_op_emit(kernel, shape, x->type);
 }

@@ -7,6 +7,7 @@
 #define FK_GRAPH_BUILD_GRAPH_H
 
 #include "dispatch/parameters.h"
+#include "graph/build/hints.h"
 #include "graph/build/strides.h"
 #include "runtime/device.h"
 
@@ -41,9 +42,7 @@ struct Node {
     size_t input_count, output_count;
     Dims dims;
     bool is_constant;
-    bool is_partial;            /* Its output keeps full precision, whatever the graph's storage. */
-    const int *input_quad_axes; /* along which it reads each by quads, or -1; NULL for none */
-    fk_layout blocks;           /* that a block kernel writes; auto for any other kernel */
+    Hints hints;
 
     /* What generating it alone has shown. */
     bool *input_is_indexed;

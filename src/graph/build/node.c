@@ -57,7 +57,7 @@ Node *fk_node_copy(fk_value *value)
     node->input_is_indexed = NEW(&graph->job, bool);
     node->dims = value->view.dims;
     node->is_constant = value->is_constant;
-    node->is_partial = value->base->node && value->base->node->is_partial;
+    node->hints.is_partial = value->base->node && value->base->node->hints.is_partial;
     node->is_elementwise = true;
     make_outputs(graph, node, &value->type, 1);
     fk_follow_inputs(node);
@@ -74,14 +74,14 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
         inputs[i] = (fk_binding){.name = node->input_names[i],
                                  .spec = {.shape = fk_value_shape(node->inputs[i]),
                                           .dtype = fk_type_dtype(node->inputs[i]->type)}};
-        if (node->input_quad_axes && node->input_quad_axes[i] >= 0)
-            inputs[i].spec.layout = fk_layout_quads(node->input_quad_axes[i], 1);
+        if (node->hints.input_quad_axes && node->hints.input_quad_axes[i] >= 0)
+            inputs[i].spec.layout = fk_layout_quads(node->hints.input_quad_axes[i], 1);
     }
     fk_generate_desc desc = node->desc;
     desc.inputs = node->input_count ? inputs : NULL;
     desc.input_count = node->input_count;
     desc.output.shape = shape;
-    desc.output.layout = node->blocks;
+    desc.output.layout = node->hints.blocks;
     /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;
@@ -114,7 +114,7 @@ static void note_traits(Node *node, const fk_shader *shader)
     node->dims.rank = shape.rank;
     memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
     node->is_texel_level = shader->texel_level;
-    node->is_elementwise = !traits->takes_indices && !shader->texel_level && !node->blocks;
+    node->is_elementwise = !traits->takes_indices && !shader->texel_level && !node->hints.blocks;
     node->parameter_count = shader->parameter_count;
     node->loop_iterations = traits->loop_iterations;
     node->is_constant = !node->kernel || !shader->parameter_count;

@@ -9,6 +9,7 @@
 #include <fragkit/graph.h>
 
 #include "base/text.h"
+#include "graph/build/hints.h"
 
 typedef struct Op Op;
 
@@ -168,6 +169,7 @@ typedef struct OpKernel {
     const char *file;     /* such as "conv.glsl" */
     Twin *twin;           /* may be NULL */
     const void *settings; /* for the twin */
+    Hints hints;          /* fk_op_bind_quads sets those of the inputs */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;
     VECTOR(int) quad_axes; /* of each input, or -1 */
@@ -189,16 +191,13 @@ void fk_op_define_ints(OpKernel *kernel, const char *name, const int *items, int
 void fk_op_set_floats(OpKernel *kernel, const char *name, const float *items, int count);
 void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, int count);
 
-/* Adds the kernel to the graph, with T defined as float or int by `type`; or what its twin gives.
- */
+/* Adds the kernel to the graph, or what its twin gives. It defines T as float or int by `type`, and
+ * for a block kernel, whose shape must fit, LAYERS and the BLOCK_AXIS of its quads. */
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
 
 /* The two halves of what fk_op_emit does with a twin, for work that takes several kernels. */
 bool fk_op_suits_host(const OpKernel *kernel, Dims shape, fk_type type);
 fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type);
-
-/* As fk_op_emit, for a partial result: it is never stored with less than full precision. */
-fk_value *fk_op_emit_partial(OpKernel *kernel, Dims shape, fk_type type);
 
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
  * src/codegen/blocks.c. They work on floats. */
@@ -222,19 +221,9 @@ int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes);
  * out so if that is still open, and else copied. */
 void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis);
 
-typedef struct BlockOutput {
-    int axis;        /* of the quads */
-    int layers;      /* rows of the second last axis, which is then not that of the quads [1] */
-    bool is_partial; /* as for fk_op_emit_partial */
-} BlockOutput;
-
-/* As fk_op_emit, for a block kernel whose shape fits. It defines LAYERS. */
-fk_value *fk_op_emit_blocks(OpKernel *kernel, Dims shape, BlockOutput blocks);
-
 /* Binds X and emits a kernel on glsl-lib/ops/lanewise.glsl, which moves whole quads if they can lie
  * along an axis whose bit is not set in `changed`. The result has the type of `x`. */
-fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed,
-                              bool is_partial);
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed);
 
 /* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
  * itself. NULL strides make a reshape. Costs a draw only where it must. */

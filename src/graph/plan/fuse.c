@@ -77,7 +77,7 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
     group.textures += (int)node->input_count - replaced_textures;
     group.looping += node->loop_iterations > 0;
     group.loop_iterations += node->loop_iterations;
-    group.block = node->blocks ? node : group.block;
+    group.block = node->hints.blocks ? node : group.block;
     group.registry = group.registry ? group.registry : needed_registry(node);
     return group;
 }
@@ -111,9 +111,9 @@ static bool join_readers(const fk_graph *graph, Task *task)
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, &graph->device->limits))
         return false;
-    if (!suits_block(&joined, leader->node) || (task->node->blocks && leader->group.block)) {
+    if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */
-        task->node->is_partial = true;
+        task->node->hints.is_partial = true;
         return false;
     }
     task->leader = leader;

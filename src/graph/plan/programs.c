@@ -11,7 +11,7 @@ enum {
 static bool has_block(const Step *step)
 {
     for (size_t i = 0; i < step->member_count; i++)
-        if (step->members[i].node->blocks)
+        if (step->members[i].node->hints.blocks)
             return true;
     return false;
 }

@@ -104,7 +104,7 @@ int fk_suggest_quad_axis(const fk_value *value, unsigned axes)
 
 static bool takes_any_layout(const Node *node)
 {
-    return !node->blocks && !node->is_texel_level && node->output_count == 1;
+    return !node->hints.blocks && !node->is_texel_level && node->output_count == 1;
 }
 
 /* Whether the input's axes are the output's, counted from the end. Of an input that is indexed,
@@ -112,7 +112,7 @@ static bool takes_any_layout(const Node *node)
 static bool runs_alongside(const Node *node, size_t input)
 {
     const Dims *own = &node->inputs[input]->view.dims;
-    if (node->input_quad_axes && node->input_quad_axes[input] >= 0)
+    if (node->hints.input_quad_axes && node->hints.input_quad_axes[input] >= 0)
         return false;
     return node->input_is_indexed[input] ? own->rank == node->dims.rank
                                          : fk_dims_count(own) == fk_dims_count(&node->dims);
@@ -140,8 +140,8 @@ static void follow(const Node *node, bool takes_defaults)
 
 void fk_follow_inputs(Node *node)
 {
-    if (node->blocks)
-        node->outputs[0]->quad_axis = fk_quad_axis(node->blocks, fk_dims_shape(&node->dims));
+    if (node->hints.blocks)
+        node->outputs[0]->quad_axis = fk_quad_axis(node->hints.blocks, fk_dims_shape(&node->dims));
     else if (takes_any_layout(node))
         follow(node, false);
 }
@@ -204,8 +204,8 @@ void fk_settle_quads(Plan *plan)
     /* What tuned kernels ask for comes first. */
     for (size_t i = 0; i < plan->tasks.count; i++) {
         const Node *node = plan->tasks.items[i]->node;
-        for (size_t k = 0; node->input_quad_axes && k < node->input_count; k++)
-            wish(node->inputs[k], node->input_quad_axes[k]);
+        for (size_t k = 0; node->hints.input_quad_axes && k < node->input_count; k++)
+            wish(node->inputs[k], node->hints.input_quad_axes[k]);
     }
     for (size_t i = 0; i < graph->values.count; i++)
         if (graph->values.items[i]->is_result)

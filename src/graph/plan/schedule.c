@@ -27,7 +27,7 @@ static Task *add_task(Plan *plan, Node *node)
                    .inputs = node->inputs,
                    .runs_once = node->is_constant,
                    .leader = task,
-                   .group = {.first = task, .size = 1, .block = node->blocks ? node : NULL}};
+                   .group = {.first = task, .size = 1, .block = node->hints.blocks ? node : NULL}};
     PUSH(&plan->job, plan->tasks, task);
     return node->task = task;
 }
@@ -122,7 +122,7 @@ static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
     Task *task = add_copy(plan, input, input->is_constant);
     fk_value *copy = task->node->outputs[0];
     copy->quad_axis = axis;
-    task->node->is_partial = buffer->spec.storage != plan->graph->desc.storage;
+    task->node->hints.is_partial = buffer->spec.storage != plan->graph->desc.storage;
     fk_step_build(plan, task);
     PUSH(&plan->job, buffer->quad_copies, copy);
     return copy;
@@ -131,7 +131,8 @@ static fk_value *input_in_quads(Plan *plan, fk_value *input, int axis)
 static void provide_inputs(Plan *plan, Task *task)
 {
     const Node *node = task->node;
-    bool may_copy = task->inputs == node->inputs && (node->is_texel_level || node->input_quad_axes);
+    bool may_copy =
+        task->inputs == node->inputs && (node->is_texel_level || node->hints.input_quad_axes);
     if (may_copy)
         task->inputs = NEW_ARRAY(&plan->job, fk_value *, node->input_count);
     const fk_spec *plain =
@@ -141,7 +142,7 @@ static void provide_inputs(Plan *plan, Task *task)
         if (plain)
             task->inputs[i] = plain_input(plan, input, &plain[i]);
         else if (may_copy)
-            task->inputs[i] = input_in_quads(plan, input, node->input_quad_axes[i]);
+            task->inputs[i] = input_in_quads(plan, input, node->hints.input_quad_axes[i]);
         if (!fk_producer(input))
             provide_buffer(plan, input->base);
     }

@@ -39,8 +39,9 @@ static fk_binding *bind_inputs(Plan *plan, Step *step, const Task *task)
 
 static Needs needs_of(const Task *leader)
 {
-    return (Needs){.full_precision = leader->node->is_partial,
-                   .blocks = leader->group.block ? leader->group.block->blocks : FK_LAYOUT_AUTO,
+    return (Needs){.full_precision = leader->node->hints.is_partial,
+                   .blocks =
+                       leader->group.block ? leader->group.block->hints.blocks : FK_LAYOUT_AUTO,
                    .plain = leader->node->is_texel_level || leader->needed};
 }
 

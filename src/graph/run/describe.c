@@ -66,7 +66,7 @@ static void put_step(Description *description, const Step *step, int number)
         put_spec(text, &shader->outputs[i].spec);
     }
     for (size_t i = 0; i < step->member_count; i++)
-        fk_put(text, step->members[i].node->blocks ? ", tuned" : "");
+        fk_put(text, step->members[i].node->hints.blocks ? ", tuned" : "");
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
     fk_put(text, shader->may_fault ? ", with a checker" : "");

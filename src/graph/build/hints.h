@@ -1,0 +1,24 @@
+/* All that a node can ask of the plan, beyond computing its kernel. Zeroed, it asks nothing: the
+ * plan then chooses how each tensor lies and how it is stored.
+ *
+ * An operator's kernel has no other privilege. Its name in messages and its freedom from checks are
+ * those that any kernel can have, through its source. */
+#ifndef FK_GRAPH_BUILD_HINTS_H
+#define FK_GRAPH_BUILD_HINTS_H
+
+#include <fragkit/layout.h>
+
+typedef struct Hints {
+    /* The output is a partial result, which keeps full precision whatever the graph's storage. */
+    bool is_partial;
+
+    /* The kernel computes a fragment's elements at once (codegen/blocks.c), and its output lies so:
+     * in quads along an axis, with a layer for each row of a block. See fk_layout_quads. */
+    fk_layout blocks;
+
+    /* For each input, the axis along which the kernel reads it by quads, or -1; NULL for none. The
+     * input is laid out so if that is still open, and else copied. */
+    const int *input_quad_axes;
+} Hints;
+
+#endif
