@@ -6,6 +6,7 @@
 
 typedef struct OpContext {
     fk_graph *graph;
+    OpFinder *find;
     const char *label; /* for its nodes */
     const fk_attribute *attributes;
     size_t attribute_count;

@@ -37,9 +37,12 @@ typedef struct OpRow {
     const char *note;
 } OpRow;
 
-/* Each ends with a row of zeros. */
-extern const OpRow fk_elementwise_ops[], fk_shape_ops[], fk_sampling_ops[], fk_reduction_ops[],
-    fk_network_ops[], fk_classification_ops[];
+/* The row of a type. Fails if there is none. */
+typedef const OpRow *OpFinder(Op *op, const char *type);
+
+/* As fk_graph_op_many. The graph knows no operator: `find` gives this one, and those it applies. */
+bool fk_graph_add_operator(fk_graph *graph, OpFinder *find, const fk_op_desc *desc,
+                           fk_value **outputs, size_t count, fk_error *error);
 
 struct Op {
     Job *job; /* for scratch memory, until the planner returns */
