@@ -7,16 +7,19 @@
  * is made between -1 - a and -1 - b. That is exact, and the driver sees no counter in it.
  *
  * Mesa also finds the trips of a float counter by a product, where the loop rounds every sum, and
- * so gives `for (float t = 0.0; t <= 1.0; t += 0.1)` one too many. There both sides are halved. */
+ * so gives `for (float t = 0.0; t <= 1.0; t += 0.1)` one too many. There both sides are halved.
+ *
+ * The driver sees through copies, vectors, bools and calls, so all of those count here. */
 #include "glsl/tree/evaluate.h"
 #include "passes/analysis/range.h"
 #include "passes/lower/parts.h"
 
 typedef struct Exits {
     Module *module;
-    const Stmt *loop;
+    const Stmt *loop; /* NULL in a function, which any loop may call */
     bool hides_floats, has_hidden_float;
-    bool has_stamped; /* the variables that the loop writes */
+    bool has_stamped;       /* the variables that change from trip to trip */
+    bool has_indirect_test; /* a bool that was computed elsewhere can end the loop */
 } Exits;
 
 static void stamp_variable(Var *var, const Expr *writer, void *module)
@@ -26,20 +29,34 @@ static void stamp_variable(Var *var, const Expr *writer, void *module)
         var->stamp = ((const Module *)module)->stamp;
 }
 
+static void stamp_declared(Module *module, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (stmt->kind == STMT_DECLARE)
+            stmt->var->stamp = module->stamp;
+        stamp_declared(module, stmt->body);
+        stamp_declared(module, stmt->otherwise);
+    }
+}
+
 static bool may_be_counter(Exits *exits, const Expr *expr)
 {
     if (fk_is_update(expr) || expr->kind == EXPR_BINARY)
         expr = expr->args[0];
-    if (expr->kind != EXPR_VAR || expr->var->storage == VAR_UNIFORM)
+    const Var *var = fk_root_var(expr);
+    if (!var || var->value || var->storage == VAR_UNIFORM)
         return false;
+    if (!exits->loop)
+        return true;
     if (!exits->has_stamped) {
         const Stmt *loop = exits->loop;
         Stmt trip = {.kind = STMT_LOOP, .expr = loop->expr, .step = loop->step, .body = loop->body};
         exits->module->stamp++;
         fk_visit_stmt_writes(&trip, stamp_variable, exits->module);
+        stamp_declared(exits->module, loop->body);
         exits->has_stamped = true;
     }
-    return expr->var->stamp == exits->module->stamp;
+    return var->stamp == exits->module->stamp;
 }
 
 static bool may_be_minimum(const Expr *expr)
@@ -85,6 +102,28 @@ static void protect_test(Exits *exits, Expr *test, bool goes_on_if)
         FOR_EACH_ARG (side, test)
             *side =
                 fk_binary(exits->module, TOKEN_MINUS, fk_int(exits->module, -1, test->at), *side);
+    } else if (!fk_value_of(test) && !fk_is_comparison(test)) {
+        exits->has_indirect_test = true;
+    }
+}
+
+static Expr *protect_comparison(Expr *expr, void *exits)
+{
+    if (fk_is_comparison(expr)) {
+        protect_test(exits, expr, true);
+        protect_test(exits, expr, false);
+    }
+    return expr;
+}
+
+/* Not those in the headers of loops, which concern only their own. */
+static void protect_comparisons(Exits *exits, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (stmt->expr && stmt->kind != STMT_LOOP)
+            fk_rewrite_expr(stmt->expr, protect_comparison, exits);
+        protect_comparisons(exits, stmt->body);
+        protect_comparisons(exits, stmt->otherwise);
     }
 }
 
@@ -111,5 +150,13 @@ bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats)
     if (loop->expr)
         protect_test(&exits, loop->expr, true);
     protect_jumps(&exits, loop->body);
+    if (exits.has_indirect_test)
+        protect_comparisons(&exits, loop->body);
     return exits.has_hidden_float;
+}
+
+void fk_lower_predicate(Module *module, const Function *function)
+{
+    protect_comparisons(&(Exits){.module = module, .hides_floats = function->is_checked},
+                        function->body);
 }

@@ -158,6 +158,8 @@ bool fk_pass_lower(Module *module, Function *function)
         function->body = fk_rewrite_stmts(function->body, lower_statement, &lowering);
     if (!function->is_trusted)
         fk_lower_deep_branches(module, function);
+    if (!function->is_trusted && function->result == TYPE_BOOL)
+        fk_lower_predicate(module, function);
 
     fk_rewrite_exprs(function->body, lower_node, &lowering);
     if (function->is_checked)
@@ -253,8 +255,8 @@ static void lower_all_indexed_writes(Module *module)
 
 bool fk_lower_finish(Module *module)
 {
-    bool has_changed = module->limits.rearranges_floats ? fk_make_arithmetic_opaque(module)
-                                                        : fk_anchor_arithmetic(module);
+    bool has_changed = fk_make_arithmetic_opaque(module);
+    has_changed |= !module->limits.rearranges_floats && fk_anchor_arithmetic(module);
     if (!module->target->has_es300_language) {
         has_changed |= lower_indices_and_arrays(module);
     } else if (module->limits.no_indexed_writes) {

@@ -1,18 +1,27 @@
 /* Keeping float arithmetic as it is written on a driver that rearranges even invariant code.
  *
  * Each result passes through a choice whose outcome no compiler knows, so that none ever sees two
- * operations together. That costs an instruction for each, which anchoring (anchor.c) does not. */
+ * operations together. That costs an instruction for each, which anchoring (anchor.c) does not.
+ *
+ * Matrices are treated so on every driver: Mesa splits their operations into columns, and forgets
+ * that those were invariant. */
 #include "link/link.h"
 #include "passes/lower/parts.h"
 
-static Expr *opaque(Module *module, Expr *value)
+typedef struct Masking {
+    Module *module;
+    bool has_changed;
+} Masking;
+
+static Expr *opaque(Masking *masking, Expr *value)
 {
-    return fk_link_call(module, "fk_opaque", &value, 1, value->at);
+    masking->has_changed = true;
+    return fk_link_call(masking->module, "fk_opaque", &value, 1, value->at);
 }
 
 static bool is_float_arithmetic(const Expr *expr)
 {
-    return expr->type->base == BASE_FLOAT && !fk_is_matrix(expr->type) &&
+    return expr->type->base == BASE_FLOAT &&
            (expr->kind == EXPR_BINARY || (expr->kind == EXPR_ASSIGN && expr->op != TOKEN_ASSIGN));
 }
 
@@ -20,7 +29,7 @@ static bool is_float_arithmetic(const Expr *expr)
 static bool has_twin_operands(const Expr *expr)
 {
     const Type *type = expr->kind == EXPR_BINARY ? expr->args[0]->type : TYPE_VOID;
-    return type->base == BASE_FLOAT && !fk_is_matrix(type) && expr->op != TOKEN_STAR &&
+    return type->base == BASE_FLOAT && expr->op != TOKEN_STAR &&
            fk_are_alike(expr->args[0], expr->args[1]);
 }
 
@@ -33,44 +42,46 @@ static bool divides_by_constant(const Expr *expr)
     return divides && fk_value_of(expr->args[1]);
 }
 
-static Expr *hide_result(Expr *expr, void *module)
+static Expr *hide_result(Expr *expr, void *context)
 {
+    Masking *masking = context;
+    Module *module = masking->module;
+    if (!module->limits.rearranges_floats && !fk_is_matrix(expr->type))
+        return expr;
     if (divides_by_constant(expr))
-        expr->args[1] = opaque(module, expr->args[1]);
+        expr->args[1] = opaque(masking, expr->args[1]);
     if (has_twin_operands(expr))
-        expr->args[0] = opaque(module, expr->args[0]);
+        expr->args[0] = opaque(masking, expr->args[0]);
     if (!is_float_arithmetic(expr))
         return expr;
     if (expr->kind == EXPR_BINARY)
-        return opaque(module, expr);
+        return opaque(masking, expr);
     if (fk_has_effects(expr->args[0]))
         return expr;
     Expr *result = fk_binary(module, expr->op, fk_clone_expr(module, expr->args[0]), expr->args[1]);
-    return fk_assign(module, expr->args[0], opaque(module, result));
+    return fk_assign(module, expr->args[0], opaque(masking, result));
 }
 
-static void hide_results(Module *module, Stmt *first)
+static void hide_results(Masking *masking, Stmt *first)
 {
     FOR_EACH (Stmt, stmt, first) {
-        if (!fk_has_fixed_header(module, stmt)) {
-            hide_results(module, stmt->init);
+        if (!fk_has_fixed_header(masking->module, stmt)) {
+            hide_results(masking, stmt->init);
             if (stmt->expr)
-                stmt->expr = fk_rewrite_expr(stmt->expr, hide_result, module);
+                stmt->expr = fk_rewrite_expr(stmt->expr, hide_result, masking);
             if (stmt->step)
-                stmt->step = fk_rewrite_expr(stmt->step, hide_result, module);
+                stmt->step = fk_rewrite_expr(stmt->step, hide_result, masking);
         }
-        hide_results(module, stmt->body);
-        hide_results(module, stmt->otherwise);
+        hide_results(masking, stmt->body);
+        hide_results(masking, stmt->otherwise);
     }
 }
 
 bool fk_make_arithmetic_opaque(Module *module)
 {
-    bool has_changed = false;
-    FOR_EACH (Function, function, module->functions) {
+    Masking masking = {.module = module};
+    FOR_EACH (Function, function, module->functions)
         if (function->is_checked)
-            hide_results(module, function->body);
-        has_changed |= function->is_checked;
-    }
-    return has_changed;
+            hide_results(&masking, function->body);
+    return masking.has_changed;
 }

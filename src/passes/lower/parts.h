@@ -32,6 +32,9 @@ bool fk_needs_texture_size(Builtin builtin);
 /* On every target. True if it has hidden a float counter from the driver. (exits.c) */
 bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats);
 
+/* Likewise for a function that gives a bool, which may end a loop of its caller. */
+void fk_lower_predicate(Module *module, const Function *function);
+
 /* The second also asks that ES 1.00 allows the header, and that the counter is never rounded.
  * (loops.c) */
 bool fk_declares_float_counter(const Stmt *loop);

@@ -1,9 +1,12 @@
-/* Keeping NaN in a product with zero.
+/* Keeping NaN in a product with zero, and infinity in a quotient.
  *
  * llvmpipe takes `0.0 * x` and `0.0 / x` for zero whatever x is, even in invariant code, if it
  * knows the zero when it compiles. So it is not told: what may turn out to be such a zero has
  * another added to it, which is known only at run time and changes no value. A variable's
- * zero is hidden where it is assigned, which is seldom within the loops that multiply by it. */
+ * zero is hidden where it is assigned, which is seldom within the loops that multiply by it.
+ *
+ * It takes `x / 0.0` for whatever lies in a register, so it is shown no divisor that may be zero.
+ */
 #include <math.h>
 
 #include "link/link.h"
@@ -72,6 +75,28 @@ static void hide_factor(Hiding *hiding, Expr *product, int argument)
         hide(hiding, &product->args[argument]);
 }
 
+/* Whatever the driver can find out. */
+static bool is_unknown(const Expr *expr)
+{
+    if (expr->kind == EXPR_VAR)
+        return expr->var->storage > VAR_GLOBAL || expr->var->is_private;
+    if (expr->kind == EXPR_CALL)
+        return expr->function->reads_input;
+    for (int i = 0; expr->kind == EXPR_BINARY && i < expr->count; i++)
+        if (is_unknown(expr->args[i]))
+            return true;
+    return false;
+}
+
+static void hide_divisor(Hiding *hiding, Expr **divisor)
+{
+    const Expr *expr = *divisor;
+    if (fk_value_of(expr) ? !holds_zero(expr, false) && !holds_zero(expr, true) : is_unknown(expr))
+        return;
+    *divisor = fk_link_call(hiding->module, "fk_opaque", divisor, 1, expr->at);
+    hiding->has_changed = true;
+}
+
 static Expr *hide_factors(Expr *expr, void *context)
 {
     bool is_operator = expr->kind == EXPR_BINARY || expr->kind == EXPR_ASSIGN;
@@ -87,6 +112,9 @@ static Expr *hide_factors(Expr *expr, void *context)
         if (multiplies)
             hide_factor(context, expr, 1);
     }
+    bool has_divisor = divides || (expr->kind == EXPR_BUILTIN && expr->builtin == BUILTIN_MOD);
+    if (has_divisor && expr->type->base == BASE_FLOAT)
+        hide_divisor(context, &expr->args[1]);
     return expr;
 }
 

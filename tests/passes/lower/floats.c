@@ -86,6 +86,14 @@ TEST_AS_IN_C(zeros_that_the_driver_could_find_keep_nan,
     return p;
 )
 
+TEST_AS_IN_C(a_literal_zero_divides, return a / 0.0F + b / -0.0F;)
+
+TEST_AS_IN_C(zeros_that_the_driver_could_find_divide,
+    float two = 2.0F, none = two - 2.0F, sum = 0.0F;
+    for (float k = 0.0F; k < 3.0F; k++) sum += a / k;
+    return b > 0.0F ? sum : a / none;
+)
+
 TEST_AS_IN_C(arithmetic_that_only_decides_branches,
     float found = (a + b) - a == b ? 1.0F : 0.0F;
     if (a != a) found += 2.0F;
@@ -174,6 +182,43 @@ TEST(counters_that_are_unrolled_shared_or_arguments)
         expect_lowered(on_pairs(sources[i], tenths_in_c), HERE);
 }
 /* NOLINTEND(misc-redundant-expression, clang-analyzer-security.FloatLoopCounter) */
+
+TEST(counters_behind_copies_vectors_and_calls)
+{
+    static const char *const tenths[] = {
+        "float t; for (int i = 0; i < 20; i++) { bool done = t > 1.0; if (done) break; t += 0.1; "
+        "c++; }",
+        "vec3 p; for (int i = 0; i < 20; i++) { if (p.z > 1.0) break; p.z += 0.1; c++; }",
+        "float t; for (int i = 0; i < 20; i++) { float u = t; if (u > 1.0) break; t = u + 0.1; "
+        "c++; }",
+        "float t[1]; for (int i = 0; i < 20 && t[0] <= 1.0; i++) { t[0] += 0.1; c++; }",
+        "float t; for (int i = 0; i < 20 && is_near(t); i++) { t += 0.1; c++; }",
+    };
+    static const char *const falling[] = {
+        "ivec2 p = ivec2(11); for (int i = 0; i < 20 && p.x > min(n, 4); i++) { p.x--; c++; }",
+        "for (int i = 11; i > -9 && is_above(i); i--) c++;",
+        "for (int i = 11; i > -9; i--) { bool done = i <= min(n, 4); if (done) break; c++; }",
+    };
+    for (size_t i = 0; i < COUNT_OF(tenths) + COUNT_OF(falling); i++)
+        EXPECT(.source =
+                   test_format("int n;\n"
+                               "bool is_near(float t) { return t <= 1.0; }\n"
+                               "bool is_above(int i) { return i > min(n, 4); }\n"
+                               "float process() { n = int(A()); float c; %s return c; }",
+                               i < COUNT_OF(tenths) ? tenths[i] : falling[i - COUNT_OF(tenths)]),
+               .inputs = {{FLOATS(1)}}, .outputs = {{FLOATS(10)}});
+}
+
+TEST(arithmetic_is_kept_in_matrices)
+{
+    EXPECT(.source = "float process() { return ((mat2(A()) + 12582912.0) - 12582912.0)[0][0]; }",
+           .inputs = {{FLOATS(0.3F, 1.7F)}}, .outputs = {{FLOATS(0, 2)}});
+    EXPECT(.source = "float process() { mat3 m = mat3(A()); m += 1e8; m -= 1e8; return m[2][2]; }",
+           .inputs = {{FLOATS(3, 7)}}, .outputs = {{FLOATS(0, 8)}});
+    EXPECT(.source =
+               "float process() { mat2 m = mat2(A()); return (m - m)[1][1] + (m / 0.0)[0][0]; }",
+           .inputs = {{FLOATS(INFINITY, -1)}}, .outputs = {{FLOATS(NAN, -INFINITY)}});
+}
 
 TEST(counter_that_falls_to_a_computed_limit)
 {
@@ -273,6 +318,8 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(quotients_by_constants_are_not_products),
       cmocka_unit_test(differences_and_zero_products_keep_nan),
       cmocka_unit_test(zeros_that_the_driver_could_find_keep_nan),
+      cmocka_unit_test(a_literal_zero_divides),
+      cmocka_unit_test(zeros_that_the_driver_could_find_divide),
       cmocka_unit_test(arithmetic_that_only_decides_branches),
       cmocka_unit_test(arithmetic_that_only_ends_a_loop),
       cmocka_unit_test(arithmetic_in_arrays_and_structs), cmocka_unit_test(counters_that_rise),
@@ -280,10 +327,12 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(counters_that_are_nested_or_long),
       cmocka_unit_test(counters_outside_the_header),
       cmocka_unit_test(counters_that_are_unrolled_shared_or_arguments),
+      cmocka_unit_test(counters_behind_copies_vectors_and_calls),
+      cmocka_unit_test(arithmetic_is_kept_in_matrices),
       cmocka_unit_test(counter_that_falls_to_a_computed_limit),
       cmocka_unit_test(arithmetic_is_kept_through_calls_and_vectors),
+      cmocka_unit_test(zeros_that_are_negative_passed_or_returned_keep_nan),
       cmocka_unit_test(arithmetic_is_kept_for_every_kind_of_output),
       cmocka_unit_test(an_invariant_output_is_valid_on_every_target),
       cmocka_unit_test(mesa_needs_no_more_than_an_invariant_output),
-      cmocka_unit_test(zeros_that_are_negative_passed_or_returned_keep_nan),
       cmocka_unit_test(unchecked_arithmetic_is_left_to_the_driver))
