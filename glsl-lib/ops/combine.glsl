@@ -6,10 +6,10 @@ uniform T identity;
 
 #ifdef IS_WIDE
 @include "wide.glsl"
-#define Term Wide
+#define Operand Wide
 #define NOTHING wide(identity)
 #else
-#define Term T
+#define Operand T
 #define NOTHING identity
 T add(T a, T b) { return a + b; }
 T multiply(T a, T b) { return a * b; }

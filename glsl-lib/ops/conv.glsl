@@ -9,7 +9,7 @@ void begin(int idx[RESULT_RANK]) {
     place_window(idx);
 }
 
-float term(int counter[LOOP_RANK]) {
+float operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
     // The padding holds zeros, which an infinite weight turns into NaN.
     float x = locate(counter, at) ? X(at) : identity;

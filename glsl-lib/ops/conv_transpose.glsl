@@ -1,7 +1,7 @@
 // Transposed convolution of X [N, C, ...] with W [C, M / groups, ...]. Input i and tap t add to
 // output i * stride + t * dilation - pad, so each output gathers the pairs that reach it. Without
 // dilation only every stride-th tap can, and TAP_STEP skips the others.
-@include "fold.glsl"
+@include "nest.glsl"
 
 int item, first_channel, feature_in_group;
 int target[LOOP_RANK], first_tap[LOOP_RANK];
@@ -16,7 +16,7 @@ void begin(int idx[RESULT_RANK]) {
     }
 }
 
-float term(int counter[LOOP_RANK]) {
+float operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK], tap[LOOP_RANK];
     at[0] = item;
     at[1] = first_channel + counter[1];

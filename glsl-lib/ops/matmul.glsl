@@ -1,6 +1,6 @@
 // Matrix products. Axis A_INNER of A is summed over. Each other axis of A that is longer than 1
 // follows the result's axis A_SOURCE(axis), which is -1 for the rest. Likewise for B.
-@include "fold.glsl"
+@include "nest.glsl"
 
 int a[RANK_A], b[RANK_B];
 
@@ -11,7 +11,7 @@ void begin(int idx[RESULT_RANK]) {
         if (B_SOURCE(axis) >= 0) b[axis] = idx[max(B_SOURCE(axis), 0)];
 }
 
-Term term(int counter[1]) {
+Operand operand(int counter[1]) {
     a[A_INNER] = counter[0];
     b[B_INNER] = counter[0];
 #ifdef IS_WIDE

@@ -1,5 +1,5 @@
 // Pooling over a small window, for four elements of QUAD_AXIS at once. Padding is left out.
-@include "quad_terms.glsl"
+@include "quad_lanes.glsl"
 
 void fk_block(int idx[RANK], out vec4 block[1]) {
     vec4 nothing = vec4(identity), total = nothing;
@@ -13,7 +13,7 @@ void fk_block(int idx[RANK], out vec4 block[1]) {
             if (OVERHANGS(axis) == 1) is_inside = is_inside && at[axis] < dim_X(axis);
         }
         at[QUAD_AXIS] /= 4;
-        vec4 term = terms(fk_quad_X(at), vec4(0));
+        vec4 term = mapped(fk_quad_X(at), vec4(0));
         total = combine(total, is_inside ? term : nothing);
     }
     block[0] = total;

@@ -1,5 +1,5 @@
-// Reductions and pooling: combines a TERM for each element of X in a window. Padding is left out.
-@include "terms.glsl"
+// Reductions and pooling: combines a MAP for each element of X in a window. Padding is left out.
+@include "mappings.glsl"
 @include "window.glsl"
 
 T_X centre;
@@ -11,7 +11,7 @@ void begin(int idx[RESULT_RANK]) {
 #endif
 }
 
-Term term(int counter[LOOP_RANK]) {
+Operand operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
-    return locate(counter, at) ? TERM(X(at), centre) : NOTHING;
+    return locate(counter, at) ? MAP(X(at), centre) : NOTHING;
 }

@@ -4,12 +4,12 @@
 // A trip reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The trips
 // form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
 // INNER says which share of the trips to take. A share is added up in runs of RUN_LENGTH trips.
-@include "quad_terms.glsl"
+@include "quad_lanes.glsl"
 
 #define QUADS_ALONG(axis) ((axis) == QUAD_AXIS ? (dim_X(axis) + 3) / 4 : dim_X(axis))
 
-vec4 term_at(int at[RANK], vec4 centre, float nothing) {
-    vec4 term = terms(fk_quad_X(at), centre);
+vec4 operand_at(int at[RANK], vec4 centre, float nothing) {
+    vec4 term = mapped(fk_quad_X(at), centre);
 #if REDUCES_QUADS
     if (dim_X(QUAD_AXIS) % 4 != 0 && at[QUAD_AXIS] == dim_X(QUAD_AXIS) / 4) {
         @unroll for (int lane = 1; lane < 4; lane++)
@@ -31,10 +31,10 @@ vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
             }
         }
         at[INNER] *= GROUP;
-        vec4 group = term_at(at, centre, nothing);
+        vec4 group = operand_at(at, centre, nothing);
         @unroll for (int i = 1; i < GROUP; i++) {
             at[INNER]++;
-            group = combine(group, term_at(at, centre, nothing));
+            group = combine(group, operand_at(at, centre, nothing));
         }
         total = combine(total, TRIPS % SHARE == 0 || trip < TRIPS ? group : vec4(nothing));
         if (RUN_LENGTH < SHARE && step % RUN_LENGTH == RUN_LENGTH - 1) {

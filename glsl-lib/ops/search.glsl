@@ -8,7 +8,7 @@ void begin(int idx[RESULT_RANK]) {
     wanted = Wanted(idx);
 }
 
-int term(int counter[LOOP_RANK]) {
+int operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
     if (!locate(counter, at)) return MISS;
     int number = 0;

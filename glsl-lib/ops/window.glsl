@@ -1,5 +1,5 @@
 // A window that slides over X, with a loop of the fold for each axis of X.
-@include "fold.glsl"
+@include "nest.glsl"
 
 // Where in X the window starts; in the padding, it is negative.
 int origin[LOOP_RANK];

@@ -1,8 +1,8 @@
 /* Operators on class labels: OneHot, Hardmax, and the losses that score a classifier. */
 #include <math.h>
 
-#include "ops/reduce.h"
-#include "ops/shape.h"
+#include "ops/reduce/reduce.h"
+#include "ops/tools/shapes.h"
 
 static fk_value *reshaped(Op *op, fk_value *value, Dims dims)
 {
@@ -18,7 +18,7 @@ static fk_value *along_axis(Op *op, const char *type, fk_value *x, int axis)
 
 /* One-hot ------------------------------------------------------------------------------------- */
 
-static Number one_hot_twin(const Element *element)
+static HostNumber one_hot_twin(const HostElement *element)
 {
     int axis = *(const int *)element->settings;
     int64_t index = fk_operand(element, 0).integer;

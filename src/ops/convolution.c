@@ -3,9 +3,9 @@
 
 #include "layout/layout.h"
 #include "ops/convolution_blocks.h"
-#include "ops/fold.h"
-#include "ops/network.h"
-#include "ops/window.h"
+#include "ops/reduce/parts.h"
+#include "ops/tools/layers.h"
+#include "ops/tools/window.h"
 
 typedef struct Convolution {
     Window window; /* with the weights' spatial sizes */
@@ -75,7 +75,8 @@ static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
     Op *op = kernel->op;
     fk_op_bind(kernel, "X", op->inputs[0]);
     fk_op_bind(kernel, "W", op->inputs[1]);
-    return fk_op_fold(kernel, (Fold){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias(op)});
+    return fk_op_emit_nest(kernel,
+                           (Nest){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias(op)});
 }
 
 static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)

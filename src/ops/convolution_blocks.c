@@ -3,8 +3,8 @@
 #include "ops/convolution_blocks.h"
 
 #include "layout/layout.h"
-#include "ops/block_sum.h"
-#include "ops/fold.h"
+#include "ops/reduce/block_sum.h"
+#include "ops/reduce/parts.h"
 
 enum { ROW_AXIS = FIRST_SPATIAL_AXIS, COLUMN_AXIS, IMAGE_RANK };
 
@@ -13,20 +13,20 @@ enum {
     MOST_UNROLLED_TAPS = 9    /* of a depthwise window */
 };
 
-typedef struct Step {
+typedef struct ConvStep {
     int height, width; /* in taps */
     int pitch;         /* between the rows that it fetches */
     int layers;
-} Step;
+} ConvStep;
 
-static int fetched_rows(const Window *window, Step step)
+static int fetched_rows(const Window *window, ConvStep step)
 {
     int last = (step.layers - 1) * window->strides[ROW_AXIS] +
                (step.height - 1) * window->dilations[ROW_AXIS];
     return last / step.pitch + 1;
 }
 
-static Step choose_step(const Op *op, const Window *window, bool depthwise)
+static ConvStep choose_step(const Op *op, const Window *window, bool depthwise)
 {
     int rows = window->places.sizes[ROW_AXIS], stride = window->strides[ROW_AXIS];
     int height = window->size.sizes[ROW_AXIS], width = window->size.sizes[COLUMN_AXIS];
@@ -38,16 +38,16 @@ static Step choose_step(const Op *op, const Window *window, bool depthwise)
         int overlap = (int)fk_window_span(window, ROW_AXIS) - stride;
         /* A depthwise sum is so short that writing a row counts too. */
         StepCost cost = {stride + depthwise, overlap + height * tap_fetches};
-        Step step = {height, 1, 1, fk_op_choose_layers(op, rows, cost)};
+        ConvStep step = {height, 1, 1, fk_op_choose_layers(op, rows, cost)};
         if (depthwise && width <= MOST_UNROLLED_TAPS / height)
             step.width = width;
         if (fetched_rows(window, step) <= step.layers * height)
             return step;
     }
-    return (Step){1, 1, stride, fk_op_choose_layers(op, rows, (StepCost){1, tap_fetches})};
+    return (ConvStep){1, 1, stride, fk_op_choose_layers(op, rows, (StepCost){1, tap_fetches})};
 }
 
-static void define_step(OpKernel *kernel, const Window *window, Step step)
+static void define_step(OpKernel *kernel, const Window *window, ConvStep step)
 {
     fk_op_define(kernel, "WINDOW_HEIGHT=%d", window->size.sizes[ROW_AXIS]);
     fk_op_define(kernel, "WINDOW_WIDTH=%d", window->size.sizes[COLUMN_AXIS]);
@@ -126,7 +126,7 @@ static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *
         fk_op_define(&kernel, "GROUP_FEATURES=%d", shape.sizes[CHANNEL_AXIS] / groups);
     fk_op_set_floats(&kernel, "padding", &(float){0}, 1);
     fk_op_define_window(&kernel, window);
-    Step step = choose_step(op, window, depthwise);
+    ConvStep step = choose_step(op, window, depthwise);
     define_step(&kernel, window, step);
 
     const int *size = window->size.sizes;

@@ -2,7 +2,7 @@
 #ifndef FK_OPS_CONVOLUTION_BLOCKS_H
 #define FK_OPS_CONVOLUTION_BLOCKS_H
 
-#include "ops/window.h"
+#include "ops/tools/window.h"
 
 /* Convolves input 0 with input 1 into a result of this shape; NULL if blocks do not suit them. On
  * the channel axis, the window spans a group, and has a place for each. */

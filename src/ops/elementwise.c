@@ -3,8 +3,8 @@
 #include <float.h>
 
 #include "layout/layout.h"
-#include "ops/integers.h"
-#include "ops/twins.h"
+#include "ops/tools/integers.h"
+#include "ops/twins/twins.h"
 
 enum { TRUTH_TYPES = INTEGER_TYPES | TYPE_BIT(FK_TYPE_BOOL) };
 
@@ -29,7 +29,7 @@ static const struct {
 
 static const char *function_of(const Op *op)
 {
-    return op->row->variant ? op->row->variant : op->row->type;
+    return op->row->function ? op->row->function : op->row->type;
 }
 
 /* The oldest opsets have a hint about memory, which changes no result. */
@@ -306,7 +306,7 @@ static void plan_prelu(Op *op)
 
 /* Any number of inputs. Fusion makes one draw of as many as the device can read at once. */
 
-static fk_value *fold_inputs(Op *op, const char *function, unsigned types, bool is_final)
+static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool is_final)
 {
     fk_value *result = fk_op_require(op, 0, types);
     accept_legacy_hint(op);
@@ -321,14 +321,14 @@ static fk_value *fold_inputs(Op *op, const char *function, unsigned types, bool 
     return op->input_count > 1 ? result : reshaped(op, result, fk_dims_of(result));
 }
 
-static void plan_fold(Op *op)
+static void plan_variadic(Op *op)
 {
-    op->outputs[0] = fold_inputs(op, function_of(op), NUMBER_TYPES, true);
+    op->outputs[0] = chain_inputs(op, function_of(op), NUMBER_TYPES, true);
 }
 
 static void plan_mean(Op *op)
 {
-    op->outputs[0] = emit_binary(op, "Div", fold_inputs(op, "Add", FLOAT_TYPES, false),
+    op->outputs[0] = emit_binary(op, "Div", chain_inputs(op, "Add", FLOAT_TYPES, false),
                                  scalar(op, (float)op->input_count), FK_TYPE_FLOAT32);
 }
 
@@ -487,9 +487,9 @@ const OpRow fk_elementwise_ops[] = {
     {BINARY("Less", 1, plan_comparison)},
     {BINARY("LessOrEqual", 12, plan_comparison)},
     {UNARY("Log", 1, plan_of_float)},
-    {VARIADIC("Max", plan_fold)},
+    {VARIADIC("Max", plan_variadic)},
     {VARIADIC("Mean", plan_mean)},
-    {VARIADIC("Min", plan_fold)},
+    {VARIADIC("Min", plan_variadic)},
     {BINARY("Mod", 10, plan_mod)},
     {BINARY("Mul", 1, plan_arithmetic)},
     {UNARY("Neg", 1, plan_of_number)},
@@ -510,7 +510,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Softsign", 1, plan_of_float)},
     {UNARY("Sqrt", 1, plan_of_float)},
     {BINARY("Sub", 1, plan_arithmetic)},
-    {VARIADIC("Sum", plan_fold), .variant = "Add"},
+    {VARIADIC("Sum", plan_variadic), .function = "Add"},
     {UNARY("Tan", 7, plan_of_angle)},
     {UNARY("Tanh", 1, plan_of_float)},
     {UNARY("ThresholdedRelu", 1, plan_of_float)},

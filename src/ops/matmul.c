@@ -1,9 +1,9 @@
 /* MatMul and Gemm. */
 #include "layout/layout.h"
-#include "ops/block_sum.h"
-#include "ops/integers.h"
-#include "ops/network.h"
-#include "ops/twins.h"
+#include "ops/reduce/block_sum.h"
+#include "ops/tools/integers.h"
+#include "ops/tools/layers.h"
+#include "ops/twins/twins.h"
 
 /* One side of a product. Any axes before its last two are a batch. */
 typedef struct Factor {
@@ -76,12 +76,12 @@ static int quad_axis_of_wide(const Factor *wide)
 }
 
 /* `tall` gives a block its rows, and `wide` its quad. NULL if blocks do not suit the product. */
-static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Fold *fold)
+static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Nest *nest)
 {
-    int length = fold->loops.sizes[0], quad_axis = wide->sources[wide->kept];
+    int length = nest->loops.sizes[0], quad_axis = wide->sources[wide->kept];
     int wide_quads = quad_axis_of_wide(wide);
-    if (fold->type != FK_TYPE_FLOAT32 || kept_size(wide) == 1 ||
-        !fk_op_suits_blocks(op, fold->shape, quad_axis, length, length) ||
+    if (nest->type != FK_TYPE_FLOAT32 || kept_size(wide) == 1 ||
+        !fk_op_suits_blocks(op, nest->shape, quad_axis, length, length) ||
         !fk_op_fits_quads(op, tall->dims, tall->inner) ||
         !fk_op_fits_quads(op, wide->dims, wide_quads))
         return NULL;
@@ -94,13 +94,13 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
     fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
     int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = QUAD});
-    return fk_op_block_sum(&kernel, (BlockSum){fold->shape,
-                                               {quad_axis, layers, fold->is_partial},
+    return fk_op_block_sum(&kernel, (BlockSum){nest->shape,
+                                               {quad_axis, layers, nest->is_partial},
                                                (int)fk_divide_up(length, QUAD)});
 }
 
 /* Of integers. The settings are the two factors. */
-static Number product_twin(const Element *element)
+static HostNumber product_twin(const HostElement *element)
 {
     const Factor *factors = element->settings;
     int at[2][FK_MAX_RANK];
@@ -117,7 +117,7 @@ static Number product_twin(const Element *element)
                                         fk_number_at(factors[1].value, at[1]).integer);
         sum = fk_exact_sum(element->op, element->type, sum, term);
     }
-    return (Number){sum};
+    return (HostNumber){sum};
 }
 
 static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
@@ -128,26 +128,26 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
                    fk_shape_text(fk_value_shape(a.value)).text,
                    fk_shape_text(fk_value_shape(b.value)).text, length, b.dims.sizes[b.inner]);
     Dims batch = fk_op_broadcast(op, batch_of(&a), batch_of(&b));
-    Fold fold = {batch, fk_value_type(a.value), .loops = {1, {length}}, .is_partial = is_partial};
+    Nest nest = {batch, fk_value_type(a.value), .loops = {1, {length}}, .is_partial = is_partial};
     if (fk_value_type(b.value) == FK_TYPE_INT64)
-        fold.type = FK_TYPE_INT64;
-    place_factor(&a, batch.rank, &fold.shape);
-    place_factor(&b, batch.rank, &fold.shape);
+        nest.type = FK_TYPE_INT64;
+    place_factor(&a, batch.rank, &nest.shape);
+    place_factor(&b, batch.rank, &nest.shape);
 
     /* A single column would leave three lanes of each quad idle, so the factors swap roles. */
-    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &fold)
-                                             : product_in_blocks(op, &a, &b, &fold);
+    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &nest)
+                                             : product_in_blocks(op, &a, &b, &nest);
     if (in_blocks)
         return in_blocks;
-    OpKernel kernel = {op, "matmul.glsl", fold.type == FK_TYPE_FLOAT32 ? NULL : product_twin,
+    OpKernel kernel = {op, "matmul.glsl", nest.type == FK_TYPE_FLOAT32 ? NULL : product_twin,
                        .settings = (Factor[]){a, b}};
-    if (fk_op_must_fit(op, fold.type))
-        fold.wide_finish = "total";
+    if (fk_op_must_fit(op, nest.type))
+        nest.wide_finish = "total";
     fk_op_bind(&kernel, "A", a.value);
     fk_op_bind(&kernel, "B", b.value);
     define_factor(&kernel, "A", &a);
     define_factor(&kernel, "B", &b);
-    return fk_op_fold(&kernel, fold);
+    return fk_op_emit_nest(&kernel, nest);
 }
 
 /* Whether a batch of short matrices, which all meet the same B, is better off as one tall matrix.

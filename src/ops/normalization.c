@@ -1,9 +1,9 @@
 /* Batch, instance, layer and local response normalisation. Each ends in an element-wise kernel,
  * and all that is the same for many elements is worked out before, on small tensors. */
 #include "layout/layout.h"
-#include "ops/network.h"
-#include "ops/reduce.h"
-#include "ops/shape.h"
+#include "ops/reduce/reduce.h"
+#include "ops/tools/layers.h"
+#include "ops/tools/shapes.h"
 
 /* The mean is `centre` plus `offset`, if there is one: a large mean needs more than one float to be
  * as fine as the deviations from it. */
@@ -27,7 +27,7 @@ static fk_value *first_elements(Op *op, fk_value *x, const Window *window)
 static Moments moments_over(Op *op, fk_value *x, unsigned axes)
 {
     Window window = fk_axes_window(fk_dims_of(x), axes, true);
-    Reduction average = {.term = TERM_DEVIATION,
+    Reduction average = {.mapping = MAP_DEVIATION,
                          .finish = FINISH_SHIFTED_MEAN,
                          .centre = first_elements(op, x, &window),
                          .is_partial = true};
@@ -35,7 +35,7 @@ static Moments moments_over(Op *op, fk_value *x, unsigned axes)
     average.finish = FINISH_MEAN;
     average.centre = moments.centre;
     moments.offset = fk_op_reduce(op, x, &window, average);
-    average.term = TERM_SQUARED_DEVIATION;
+    average.mapping = MAP_SQUARED_DEVIATION;
 
     OpKernel kernel = {.op = op, .file = "variance.glsl", .hints.is_partial = true};
     fk_op_bind(&kernel, "Offset", moments.offset);
@@ -213,7 +213,7 @@ void fk_plan_lrn(Op *op)
     window.size.sizes[CHANNEL_AXIS] = fk_op_size(op, (int64_t)before + after + 1);
     fk_value *x = op->inputs[0];
     fk_value *squares =
-        fk_op_reduce(op, x, &window, (Reduction){.term = TERM_SQUARE, .is_partial = true});
+        fk_op_reduce(op, x, &window, (Reduction){.mapping = MAP_SQUARE, .is_partial = true});
 
     float weight = fk_op_float(op, "alpha", 1e-4F) / (float)size;
     fk_value *base = fk_op_weighted_sum(op, weight, squares, 1, scalar_attribute(op, "bias", 1));

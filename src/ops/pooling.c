@@ -1,6 +1,6 @@
 /* AveragePool and MaxPool, and their global kinds. */
-#include "ops/network.h"
-#include "ops/reduce.h"
+#include "ops/reduce/reduce.h"
+#include "ops/tools/layers.h"
 
 static Window pooling_window(Op *op)
 {
@@ -36,7 +36,7 @@ void fk_plan_average_pool(Op *op)
 static fk_value *indices_of(Op *op, fk_value *largest, const Window *window, bool is_column_major)
 {
     const Dims *input = &window->input;
-    Search search = {.wanted = largest, .end = fk_op_product(op, input, 0, input->rank)};
+    WindowSearch search = {.wanted = largest, .end = fk_op_product(op, input, 0, input->rank)};
     if (!search.end && fk_op_product(op, &window->places, 0, input->rank))
         fk_op_fail(op, FK_ERROR_SHAPE, "X is empty, so there is nothing for Indices to point to");
     int index_strides[FK_MAX_RANK];

@@ -1,6 +1,6 @@
 /* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
-#include "ops/integers.h"
-#include "ops/twins.h"
+#include "ops/tools/integers.h"
+#include "ops/twins/twins.h"
 
 enum { SCAN_BLOCK = 32 };
 
@@ -58,7 +58,7 @@ static void plan_reduction(Op *op, Reduction reduction)
     fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
     Window window = reduction_window(op, fk_dims_of(x));
     check_empty_reduction(op, fk_value_type(x), &window, reduction);
-    if (reduction.term == TERM_SHIFTED_EXP)
+    if (reduction.mapping == MAP_SHIFTED_EXP)
         reduction.centre = largest(op, x, &window);
     op->outputs[0] = fk_op_reduce(op, x, &window, reduction);
 }
@@ -69,16 +69,16 @@ static void plan_reduction(Op *op, Reduction reduction)
         plan_reduction(op, (Reduction){__VA_ARGS__}); \
     }
 
-REDUCTION_PLANNER(plan_l1, .term = TERM_MAGNITUDE)
-REDUCTION_PLANNER(plan_l2, .term = TERM_SQUARE, .finish = FINISH_ROOT)
+REDUCTION_PLANNER(plan_l1, .mapping = MAP_MAGNITUDE)
+REDUCTION_PLANNER(plan_l2, .mapping = MAP_SQUARE, .finish = FINISH_ROOT)
 REDUCTION_PLANNER(plan_log_sum, .finish = FINISH_LOGARITHM)
-REDUCTION_PLANNER(plan_log_sum_exp, .term = TERM_SHIFTED_EXP, .finish = FINISH_SHIFTED_LOGARITHM)
+REDUCTION_PLANNER(plan_log_sum_exp, .mapping = MAP_SHIFTED_EXP, .finish = FINISH_SHIFTED_LOGARITHM)
 REDUCTION_PLANNER(plan_max, .combiner = COMBINE_MAX)
 REDUCTION_PLANNER(plan_mean, .finish = FINISH_MEAN)
 REDUCTION_PLANNER(plan_min, .combiner = COMBINE_MIN)
 REDUCTION_PLANNER(plan_product, .combiner = COMBINE_PRODUCT)
 REDUCTION_PLANNER(plan_sum, .combiner = COMBINE_SUM)
-REDUCTION_PLANNER(plan_sum_square, .term = TERM_SQUARE)
+REDUCTION_PLANNER(plan_sum_square, .mapping = MAP_SQUARE)
 
 /* Finds the extreme, and then where it is. */
 static void plan_arg_extreme(Op *op)
@@ -90,9 +90,9 @@ static void plan_arg_extreme(Op *op)
         fk_op_fail(op, FK_ERROR_SHAPE, "axis %d is empty, so it has no extreme", axis);
     Window window = fk_axes_window(dims, 1U << axis, fk_op_int(op, "keepdims", 1) != 0);
     Reduction extreme = {is_type(op, "ArgMax") ? COMBINE_MAX : COMBINE_MIN, .is_partial = true};
-    Search search = {.wanted = fk_op_reduce(op, x, &window, extreme),
-                     .takes_last = fk_op_int(op, "select_last_index", 0) != 0,
-                     .end = dims.sizes[axis]};
+    WindowSearch search = {.wanted = fk_op_reduce(op, x, &window, extreme),
+                           .takes_last = fk_op_int(op, "select_last_index", 0) != 0,
+                           .end = dims.sizes[axis]};
     search.strides[axis] = 1;
     op->outputs[0] = fk_op_search(op, x, &window, &search);
 }
@@ -105,7 +105,7 @@ static void plan_softmax(Op *op)
     int axis = fk_op_axis(op, fk_op_int(op, "axis", flattens ? 1 : -1), dims.rank);
     Window window = fk_axes_window(dims, (flattens ? ~0U : 1U) << axis, true);
     Reduction total = {
-        .term = TERM_SHIFTED_EXP, .centre = largest(op, x, &window), .is_partial = true};
+        .mapping = MAP_SHIFTED_EXP, .centre = largest(op, x, &window), .is_partial = true};
 
     OpKernel kernel = {.op = op, .file = "softmax.glsl"};
     fk_op_bind(&kernel, "X", x);
@@ -116,10 +116,10 @@ static void plan_softmax(Op *op)
     op->outputs[0] = fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32);
 }
 
-typedef struct Scan {
+typedef struct RunningSum {
     int axis;
     bool is_exclusive, is_reverse, is_partial;
-} Scan;
+} RunningSum;
 
 static fk_value *block_sums(Op *op, fk_value *x, int axis, int block)
 {
@@ -130,7 +130,7 @@ static fk_value *block_sums(Op *op, fk_value *x, int axis, int block)
 }
 
 /* An element sums only within its block, and a scan of the blocks' sums supplies the rest. */
-static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
+static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
     int length = dims.sizes[scan.axis];
@@ -138,7 +138,7 @@ static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
     OpKernel kernel = {.op = op, .file = "cumsum.glsl", .hints.is_partial = scan.is_partial};
     fk_op_bind(&kernel, "X", x);
     if (length > block) {
-        Scan carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
+        RunningSum carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
         fk_op_bind(&kernel, "Carry", running_sums(op, block_sums(op, x, scan.axis, block), carry));
     } else if (length) {
         block = length;
@@ -153,7 +153,7 @@ static fk_value *running_sums(Op *op, fk_value *x, Scan scan)
 }
 
 /* Of an integer constant, on the host. */
-static fk_value *exact_running_sums(Op *op, fk_value *x, Scan scan)
+static fk_value *exact_running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
     fk_type type = fk_value_type(x);
@@ -181,9 +181,9 @@ static void plan_cumsum(Op *op)
     Ints axis = fk_op_input_ints(op, 1);
     if (axis.count != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "axis must be one number, not %d", axis.count);
-    Scan scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
-                 .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
-                 .is_reverse = fk_op_int(op, "reverse", 0) != 0};
+    RunningSum scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
+                       .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
+                       .is_reverse = fk_op_int(op, "reverse", 0) != 0};
     bool is_exact = fk_value_is_constant(x) && fk_value_type(x) != FK_TYPE_FLOAT32;
     op->outputs[0] = (is_exact ? exact_running_sums : running_sums)(op, x, scan);
 }

@@ -1,10 +1,10 @@
 /* The table of the operators that move, join and cut elements, and those that make a tensor from
  * attributes and shapes alone. */
-#include "ops/shape.h"
+#include "ops/tools/shapes.h"
 
 #include <math.h>
 
-#include "ops/twins.h"
+#include "ops/twins/twins.h"
 
 void fk_dims_append(Op *op, Dims *dims, int64_t size)
 {
@@ -151,11 +151,11 @@ typedef struct Progression {
 } Progression;
 
 /* Unsigned likewise. An int32 range may have been given an int64 limit. */
-static Number range_twin(const Element *element)
+static HostNumber range_twin(const HostElement *element)
 {
     const Progression *range = element->settings;
     uint64_t distance = (uint64_t)element->index[0] * (uint64_t)range->delta;
-    return (Number){fk_fitted(element, (int64_t)((uint64_t)range->start + distance))};
+    return (HostNumber){fk_fitted(element, (int64_t)((uint64_t)range->start + distance))};
 }
 
 /* Its inputs are constant, so it needs no kernel. */

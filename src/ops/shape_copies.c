@@ -1,7 +1,7 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
-#include "ops/shape.h"
-#include "ops/twins.h"
+#include "ops/tools/shapes.h"
+#include "ops/twins/twins.h"
 
 enum { CONCAT_WIDTH = 8 }; /* the inputs that concat.glsl has */
 
@@ -216,13 +216,13 @@ static fk_value *pad_value(Op *op)
                                          .attribute_count = 1});
 }
 
-typedef struct Padding {
+typedef struct PadAmounts {
     Selection kept; /* what negative pads leave of the input */
     int before[FK_MAX_RANK];
     Dims dims;
-} Padding;
+} PadAmounts;
 
-static Padding read_padding(Op *op)
+static PadAmounts read_padding(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]);
     Ints pads = fk_op_needed_list(op, "pads", 1, 11);
@@ -234,7 +234,7 @@ static Padding read_padding(Op *op)
             fk_op_fail(op, FK_ERROR_LIMIT, "a pad of %lld is beyond the limit of %d",
                        (long long)pads.items[i], INT32_MAX);
 
-    Padding padding = {.kept = fk_select_all(op, from)};
+    PadAmounts padding = {.kept = fk_select_all(op, from)};
     for (int axis = 0; axis < from.rank; axis++) {
         int64_t size = from.sizes[axis];
         int64_t before = pads.items[axis], after = pads.items[from.rank + axis];
@@ -257,7 +257,7 @@ void fk_op_plan_pad(Op *op)
     static const char *const modes[] = {"CONSTANT", "REFLECT", "EDGE", "WRAP"};
     PadMode mode =
         (PadMode)fk_op_choice(op, "mode", FK_NAMES("constant", "reflect", "edge", "wrap"));
-    Padding padding = read_padding(op);
+    PadAmounts padding = read_padding(op);
     fk_value *value = pad_value(op), *kept = fk_selection_view(op, op->inputs[0], &padding.kept);
     Dims dims = padding.dims, kept_dims = padding.kept.dims;
 

@@ -1,5 +1,5 @@
 /* Operators whose result is a strided view of their input, and so needs no kernel. */
-#include "ops/shape.h"
+#include "ops/tools/shapes.h"
 
 /* Selections */
 

@@ -2,7 +2,7 @@
  * double precision. Each case checks in its plan that they are. */
 #include <stdio.h>
 
-#include "ops/folds.h"
+#include "ops/long_loops.h"
 
 enum { MOST_FEEDS = 8, ANY_LAYERS = -1 };
 

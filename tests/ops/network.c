@@ -1,5 +1,5 @@
 /* Matrix products and normalisations, against plain loops in double precision. */
-#include "ops/folds.h"
+#include "ops/long_loops.h"
 
 static const double default_epsilon = 1e-5;
 

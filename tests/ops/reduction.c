@@ -1,6 +1,6 @@
 /* The reductions, ArgMax and ArgMin, Softmax and CumSum, against plain loops in double precision.
  */
-#include "ops/folds.h"
+#include "ops/long_loops.h"
 
 static const char *const reductions[] = {
     "ReduceSum",       "ReduceMean", "ReduceMax", "ReduceMin",    "ReduceProd",

@@ -1,5 +1,5 @@
 /* Convolutions and pooling, against plain loops in double precision. */
-#include "ops/folds.h"
+#include "ops/long_loops.h"
 
 enum { MOST_AXES = FK_MAX_RANK - 2 };
 typedef enum Padding { NOTSET, SAME_UPPER, SAME_LOWER, VALID } Padding;

@@ -34,18 +34,19 @@ bool fk_next_index(const Dims *dims, int *index)
     return false;
 }
 
-Number fk_number_at(const fk_value *value, const int *index)
+HostNumber fk_number_at(const fk_value *value, const int *index)
 {
     int64_t offset = value->view.offset;
     for (int axis = 0; axis < value->view.dims.rank; axis++)
         offset += (int64_t)index[axis] * value->view.strides[axis];
     const void *data = value->base->data;
-    return value->type == FK_TYPE_FLOAT32 ? (Number){.real = ((const float *)data)[offset]}
-                                          : (Number){.integer = ((const int64_t *)data)[offset]};
+    return value->type == FK_TYPE_FLOAT32
+               ? (HostNumber){.real = ((const float *)data)[offset]}
+               : (HostNumber){.integer = ((const int64_t *)data)[offset]};
 }
 
 /* An axis of size 1 has stride 0, so any index serves. */
-Number fk_operand(const Element *element, int input)
+HostNumber fk_operand(const HostElement *element, int input)
 {
     const fk_value *value = element->inputs[input];
     return fk_number_at(value, element->index + element->dims.rank - value->view.dims.rank);
@@ -69,14 +70,14 @@ fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
         fk_constant_elements(kernel->inputs.items[i]->base);
 
     fk_value *result = fk_constant_blank(graph, shape, type);
-    Element element = {.op = op,
-                       .inputs = kernel->inputs.items,
-                       .input_count = (int)kernel->inputs.count,
-                       .settings = kernel->settings,
-                       .type = type,
-                       .dims = shape};
+    HostElement element = {.op = op,
+                           .inputs = kernel->inputs.items,
+                           .input_count = (int)kernel->inputs.count,
+                           .settings = kernel->settings,
+                           .type = type,
+                           .dims = shape};
     for (size_t i = 0, count = fk_dims_count(&shape); i < count; i++) {
-        Number number = kernel->twin(&element);
+        HostNumber number = kernel->twin(&element);
         if (type == FK_TYPE_FLOAT32)
             ((float *)result->data)[i] = number.real;
         else

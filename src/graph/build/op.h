@@ -32,7 +32,7 @@ typedef struct OpRow {
     int first_opset;
     int least_inputs, most_inputs;
     void (*plan)(Op *op);
-    const char *variant; /* for a planner that serves several rows */
+    const char *function; /* for a planner that serves several rows */
     unsigned constant_inputs;
     const char *note;
 } OpRow;
@@ -135,13 +135,13 @@ int fk_op_choice(Op *op, const char *name, fk_names choices);
  * of 64 bits. It takes the kernel's place if the inputs are constant integers, or the short lists
  * of floats that exporters make of them. */
 
-typedef union Number {
+typedef union HostNumber {
     int64_t integer;
     float real;
-} Number;
+} HostNumber;
 
 /* What a twin is asked for, in row-major order. */
-typedef struct Element {
+typedef struct HostElement {
     Op *op;
     fk_value *const *inputs;
     int input_count;
@@ -149,13 +149,13 @@ typedef struct Element {
     fk_type type; /* An int32 that the twin returns wraps. */
     Dims dims;
     int index[FK_MAX_RANK];
-} Element;
+} HostElement;
 
-typedef Number Twin(const Element *element);
+typedef HostNumber Twin(const HostElement *element);
 
 /* As X(index) and X() in a kernel. */
-Number fk_number_at(const fk_value *value, const int *index);
-Number fk_operand(const Element *element, int input);
+HostNumber fk_number_at(const fk_value *value, const int *index);
+HostNumber fk_operand(const HostElement *element, int input);
 
 /* Steps in row-major order; false after the last index. */
 bool fk_next_index(const Dims *dims, int *index);

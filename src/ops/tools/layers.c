@@ -1,11 +1,11 @@
 /* The layers of neural networks: their table, and what several of them need. */
-#include "ops/network.h"
+#include "ops/tools/layers.h"
 
 #include <math.h>
 
 #include "layout/layout.h"
-#include "ops/integers.h"
-#include "ops/twins.h"
+#include "ops/tools/integers.h"
+#include "ops/twins/twins.h"
 
 fk_value *fk_op_per_channel(Op *op, int index, const char *name, int channels, int rank)
 {
@@ -45,7 +45,7 @@ static void set_weight(OpKernel *kernel, const char *name, float weight, fk_type
 }
 
 /* Of integers. The settings are the weights. */
-static Number weighted_sum_twin(const Element *element)
+static HostNumber weighted_sum_twin(const HostElement *element)
 {
     const float *weights = element->settings;
     int64_t sum = 0;
@@ -54,7 +54,7 @@ static Number weighted_sum_twin(const Element *element)
                                         fk_operand(element, i).integer);
         sum = fk_exact_sum(element->op, element->type, sum, term);
     }
-    return (Number){sum};
+    return (HostNumber){sum};
 }
 
 fk_value *fk_op_weighted_sum(Op *op, float alpha, fk_value *a, float beta, fk_value *b)

@@ -1,19 +1,19 @@
 /* Reducing a window to a number: the step that reductions, pooling and normalisation share. */
-#ifndef FK_OPS_REDUCE_H
-#define FK_OPS_REDUCE_H
+#ifndef FK_OPS_REDUCE_REDUCE_H
+#define FK_OPS_REDUCE_REDUCE_H
 
-#include "ops/fold.h"
-#include "ops/window.h"
+#include "ops/reduce/parts.h"
+#include "ops/tools/window.h"
 
 /* What an element x contributes. */
-typedef enum Term {
-    TERM_VALUE,
-    TERM_MAGNITUDE,
-    TERM_SQUARE,
-    TERM_DEVIATION, /* of x from the centre */
-    TERM_SQUARED_DEVIATION,
-    TERM_SHIFTED_EXP /* of x minus the centre */
-} Term;
+typedef enum Mapping {
+    MAP_VALUE,
+    MAP_MAGNITUDE,
+    MAP_SQUARE,
+    MAP_DEVIATION, /* of x from the centre */
+    MAP_SQUARED_DEVIATION,
+    MAP_SHIFTED_EXP /* of x minus the centre */
+} Mapping;
 
 /* What becomes of the total. */
 typedef enum Finish {
@@ -27,7 +27,7 @@ typedef enum Finish {
 
 typedef struct Reduction {
     Combiner combiner;
-    Term term;
+    Mapping mapping;
     Finish finish;
     fk_value *centre; /* of the result's shape */
     bool is_partial;  /* as in Hints */
@@ -37,20 +37,20 @@ typedef struct Reduction {
 /* The result has the type of `x`. */
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction);
 
-/* Sets up what glsl-lib/ops/terms.glsl needs. */
-void fk_op_define_term(OpKernel *kernel, Term term);
+/* Sets up what glsl-lib/ops/mappings.glsl needs. */
+void fk_op_define_mapping(OpKernel *kernel, Mapping mapping);
 
 /* The total before it is finished, by the tuned kernels; NULL if none suits. (reduce_quads.c) */
 fk_value *fk_op_total_by_quads(Op *op, fk_value *x, const Window *window, Reduction reduction);
 
-typedef struct Search {
+typedef struct WindowSearch {
     fk_value *wanted; /* of the result's shape; a NaN in the window also counts as it */
     bool takes_last;
     int strides[FK_MAX_RANK]; /* that make one number of an element's indices */
     int end;                  /* above all such numbers; what a search for the first misses with */
-} Search;
+} WindowSearch;
 
 /* The int64 number of the first or the last such element in each window. */
-fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const Search *search);
+fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const WindowSearch *search);
 
 #endif

@@ -1,21 +1,21 @@
 /* The kernels that move elements, on the host. Their planners have checked the indices. */
 #include <stdlib.h>
 
-#include "ops/shape.h"
-#include "ops/twins.h"
+#include "ops/tools/shapes.h"
+#include "ops/twins/twins.h"
 
 typedef struct Place {
     int along[FK_MAX_RANK];
 } Place;
 
-static Place own_place(const Element *element)
+static Place own_place(const HostElement *element)
 {
     Place place;
     memcpy(place.along, element->index, sizeof place.along);
     return place;
 }
 
-static int setting(const Element *element)
+static int setting(const HostElement *element)
 {
     return *(const int *)element->settings;
 }
@@ -26,13 +26,13 @@ static int size_of(const fk_value *value, int axis)
 }
 
 /* The index at `pick` of input 1, on an axis of input 0. */
-static int picked(const Element *element, const int *pick, int axis)
+static int picked(const HostElement *element, const int *pick, int axis)
 {
     int index = (int)fk_number_at(element->inputs[1], pick).integer;
     return index < 0 ? index + size_of(element->inputs[0], axis) : index;
 }
 
-Number fk_twin_concat(const Element *element)
+HostNumber fk_twin_concat(const HostElement *element)
 {
     int axis = setting(element);
     Place at = own_place(element);
@@ -43,7 +43,7 @@ Number fk_twin_concat(const Element *element)
 }
 
 /* The axes of input 0 from `first` on follow the last ones of the result. */
-static Number with_trailing_axes(const Element *element, Place at, int first)
+static HostNumber with_trailing_axes(const HostElement *element, Place at, int first)
 {
     int rank = fk_value_shape(element->inputs[0]).rank;
     for (int axis = first; axis < rank; axis++)
@@ -51,7 +51,7 @@ static Number with_trailing_axes(const Element *element, Place at, int first)
     return fk_number_at(element->inputs[0], at.along);
 }
 
-Number fk_twin_gather(const Element *element)
+HostNumber fk_twin_gather(const HostElement *element)
 {
     int axis = setting(element);
     Place at = own_place(element);
@@ -59,7 +59,7 @@ Number fk_twin_gather(const Element *element)
     return with_trailing_axes(element, at, axis + 1);
 }
 
-Number fk_twin_gather_elements(const Element *element)
+HostNumber fk_twin_gather_elements(const HostElement *element)
 {
     int axis = setting(element);
     Place at = own_place(element);
@@ -67,7 +67,7 @@ Number fk_twin_gather_elements(const Element *element)
     return fk_number_at(element->inputs[0], at.along);
 }
 
-Number fk_twin_gather_nd(const Element *element)
+HostNumber fk_twin_gather_nd(const HostElement *element)
 {
     int axis = setting(element), last = fk_value_shape(element->inputs[1]).rank - 1;
     Place at = own_place(element), pick = at;
@@ -78,7 +78,7 @@ Number fk_twin_gather_nd(const Element *element)
     return with_trailing_axes(element, at, axis);
 }
 
-Number fk_twin_reverse_sequence(const Element *element)
+HostNumber fk_twin_reverse_sequence(const HostElement *element)
 {
     int time = setting(element);
     Place at = own_place(element);
@@ -89,7 +89,7 @@ Number fk_twin_reverse_sequence(const Element *element)
     return fk_number_at(element->inputs[0], at.along);
 }
 
-Number fk_twin_tile(const Element *element)
+HostNumber fk_twin_tile(const HostElement *element)
 {
     Place at = own_place(element);
     for (int axis = 0; axis < element->dims.rank; axis++)
@@ -97,12 +97,12 @@ Number fk_twin_tile(const Element *element)
     return fk_number_at(element->inputs[0], at.along);
 }
 
-Number fk_twin_trilu(const Element *element)
+HostNumber fk_twin_trilu(const HostElement *element)
 {
     const int *last = &element->index[element->dims.rank - 1];
     int64_t diagonal = last[0] - last[-1], k = fk_operand(element, 1).integer;
     bool is_kept = setting(element) ? diagonal >= k : diagonal <= k;
-    return is_kept ? fk_operand(element, 0) : (Number){0};
+    return is_kept ? fk_operand(element, 0) : (HostNumber){0};
 }
 
 /* Negative where the constant stands. */
@@ -119,7 +119,7 @@ static int64_t padding_source(PadMode mode, int64_t index, int64_t size)
 }
 
 /* The constant, if there is one, is bound before X. */
-Number fk_twin_pad(const Element *element)
+HostNumber fk_twin_pad(const HostElement *element)
 {
     const PadSettings *pad = element->settings;
     const fk_value *x = element->inputs[element->input_count - 1];
@@ -128,7 +128,7 @@ Number fk_twin_pad(const Element *element)
         at.along[axis] =
             (int)padding_source(pad->mode, at.along[axis] - pad->before[axis], size_of(x, axis));
         if (at.along[axis] < 0)
-            return element->input_count > 1 ? fk_operand(element, 0) : (Number){0};
+            return element->input_count > 1 ? fk_operand(element, 0) : (HostNumber){0};
     }
     return fk_number_at(x, at.along);
 }

@@ -1,6 +1,6 @@
 /* The tuned reductions, which read four elements at a fetch: of whole axes, in as many stages as
  * keep the device busy and the sums accurate; and of small windows. */
-#include "ops/reduce.h"
+#include "ops/reduce/reduce.h"
 
 #include "layout/layout.h"
 
@@ -30,7 +30,7 @@ static OpKernel start_kernel(Op *op, const char *file, fk_value *x, int quad_axi
     fk_op_bind_quads(&kernel, "X", x, quad_axis);
     fk_op_define(&kernel, "QUAD_AXIS=%d", quad_axis);
     fk_op_define_combiner(&kernel, reduction->combiner, FK_TYPE_FLOAT32);
-    fk_op_define_term(&kernel, reduction->term);
+    fk_op_define_mapping(&kernel, reduction->mapping);
     return kernel;
 }
 

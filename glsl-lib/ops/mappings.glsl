@@ -1,4 +1,4 @@
-// What an element contributes to a reduction: TERM names one of these.
+// What an element contributes to a reduction: MAP names one of these.
 @include "math.glsl"
 
 #ifdef IS_WIDE

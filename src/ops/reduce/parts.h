@@ -1,12 +1,12 @@
-/* Folds: kernels that combine many terms into each element, on glsl-lib/ops/fold.glsl. */
-#ifndef FK_OPS_FOLD_H
-#define FK_OPS_FOLD_H
+/* Folds: kernels that combine many terms into each element, on glsl-lib/ops/nest.glsl. */
+#ifndef FK_OPS_REDUCE_PARTS_H
+#define FK_OPS_REDUCE_PARTS_H
 
 #include "graph/build/op.h"
 
 typedef enum Combiner { COMBINE_SUM, COMBINE_PRODUCT, COMBINE_MAX, COMBINE_MIN } Combiner;
 
-typedef struct Fold {
+typedef struct Nest {
     Dims shape;
     fk_type type;
     Dims loops; /* the trips of each, the innermost last */
@@ -16,10 +16,10 @@ typedef struct Fold {
     /* Integers are combined as in glsl-lib/ops/wide.glsl, and the function of this name in
      * wide_finish.glsl makes the result. NULL for a total that may wrap. */
     const char *wide_finish;
-} Fold;
+} Nest;
 
 /* Emits the kernel: as one pass if its loops allow, and else in parts that later passes combine. */
-fk_value *fk_op_fold(OpKernel *kernel, Fold fold);
+fk_value *fk_op_emit_nest(OpKernel *kernel, Nest fold);
 
 /* Sets up what glsl-lib/ops/combine.glsl needs. */
 void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type);

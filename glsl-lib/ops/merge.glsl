@@ -1,5 +1,5 @@
 // Combines the rows of partial results that another fold has left in Parts.
-@include "fold.glsl"
+@include "nest.glsl"
 
 int element;
 
@@ -9,11 +9,11 @@ void begin(int idx[RESULT_RANK]) {
 }
 
 #ifdef IS_WIDE
-Wide term(int counter[1]) {
+Wide operand(int counter[1]) {
     Wide part;
     @unroll for (int digit = 0; digit < 4; digit++) part[digit] = Parts(counter[0], element, digit);
     return part;
 }
 #else
-T term(int counter[1]) { return Parts(counter[0], element); }
+T operand(int counter[1]) { return Parts(counter[0], element); }
 #endif

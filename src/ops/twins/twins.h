@@ -1,9 +1,9 @@
 /* The kernels' twins, which compute constants on the host: see Twin in op.h. Each reads its inputs
  * in the order in which they are bound. */
-#ifndef FK_OPS_TWINS_H
-#define FK_OPS_TWINS_H
+#ifndef FK_OPS_TWINS_TWINS_H
+#define FK_OPS_TWINS_TWINS_H
 
-#include "ops/reduce.h"
+#include "ops/reduce/reduce.h"
 
 /* twin_elementwise.c */
 
@@ -13,7 +13,7 @@ int64_t fk_exact_product(Op *op, fk_type type, int64_t a, int64_t b);
 int64_t fk_exact_magnitude(Op *op, fk_type type, int64_t a);
 
 /* For a result that must not wrap: fails unless the element's type holds it. */
-int64_t fk_fitted(const Element *element, int64_t number);
+int64_t fk_fitted(const HostElement *element, int64_t number);
 
 /* Toward zero. Beyond its range an int32 saturates, and an int64 fails. */
 int64_t fk_truncated(Op *op, fk_type type, double number);
@@ -45,7 +45,7 @@ Twin fk_twin_pad;
 typedef struct ReduceSettings {
     const Window *window;
     const Reduction *reduction;
-    const Search *search;
+    const WindowSearch *search;
 } ReduceSettings;
 
 Twin fk_twin_reduce, fk_twin_search;

@@ -1,6 +1,6 @@
 /* Integers in a run, where a tensor has 32 bits for each. */
-#ifndef FK_OPS_INTEGERS_H
-#define FK_OPS_INTEGERS_H
+#ifndef FK_OPS_TOOLS_INTEGERS_H
+#define FK_OPS_TOOLS_INTEGERS_H
 
 #include "graph/build/op.h"
 

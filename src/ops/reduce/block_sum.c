@@ -1,8 +1,8 @@
 /* When sums of products are computed in blocks, how tall those are, and how a long sum is split. */
-#include "ops/block_sum.h"
+#include "ops/reduce/block_sum.h"
 
 #include "layout/layout.h"
-#include "ops/fold.h"
+#include "ops/reduce/parts.h"
 
 enum {
     LONGEST_RUN = 256, /* in steps */
@@ -88,8 +88,8 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
 
     fk_value *shares = fk_op_emit(kernel, stacked(sum.shape, parts), FK_TYPE_FLOAT32);
     Dims rows = {2, {parts, fk_op_product(op, &sum.shape, 0, sum.shape.rank)}};
-    OpKernel merge = {.op = op, .file = "fold_parts.glsl"};
+    OpKernel merge = {.op = op, .file = "merge.glsl"};
     fk_op_bind(&merge, "Parts", fk_op_view(op, shares, rows, 0, NULL));
-    return fk_op_fold(&merge, (Fold){sum.shape, FK_TYPE_FLOAT32, .loops = {1, {parts}},
-                                     .is_partial = sum.blocks.is_partial});
+    return fk_op_emit_nest(&merge, (Nest){sum.shape, FK_TYPE_FLOAT32, .loops = {1, {parts}},
+                                          .is_partial = sum.blocks.is_partial});
 }

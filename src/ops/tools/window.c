@@ -1,10 +1,10 @@
 /* The geometry of windows, and the attributes that describe it. */
-#include "ops/window.h"
+#include "ops/tools/window.h"
 
 #include <limits.h>
 
 #include "layout/layout.h"
-#include "ops/fold.h"
+#include "ops/reduce/parts.h"
 
 Window fk_unit_window(Dims input)
 {

@@ -1,10 +1,10 @@
 /* Splitting a fold into passes. A driver may end a fragment's loops early and say nothing, and one
  * long sum loses its small terms, so no element takes more than a few thousand. */
-#include "ops/fold.h"
+#include "ops/reduce/parts.h"
 
 #include <math.h>
 
-#include "ops/integers.h"
+#include "ops/tools/integers.h"
 
 enum {
     LONGEST_LOOP = 8192,
@@ -83,7 +83,7 @@ static Dims with_an_axis(Dims dims)
     return dims.rank ? dims : (Dims){1, {1}};
 }
 
-static void define_loops(OpKernel *kernel, const Fold *fold, Split split)
+static void define_loops(OpKernel *kernel, const Nest *fold, Split split)
 {
     Dims result = with_an_axis(fold->shape), loops = with_an_axis(fold->loops);
     int outermost = 0;
@@ -101,7 +101,7 @@ static void define_loops(OpKernel *kernel, const Fold *fold, Split split)
 }
 
 /* A wide fold ends in the digits of its totals, as [1, elements, WIDE_DIGITS]. */
-static fk_value *emit_passes(OpKernel *kernel, Fold fold)
+static fk_value *emit_passes(OpKernel *kernel, Nest fold)
 {
     Op *op = kernel->op;
     int elements = fk_op_product(op, &fold.shape, 0, fold.shape.rank);
@@ -119,13 +119,13 @@ static fk_value *emit_passes(OpKernel *kernel, Fold fold)
     fk_value *parts = fk_op_emit(kernel, dims, fold.type);
     if (split.parts == 1)
         return parts;
-    OpKernel merge = {.op = op, .file = "fold_parts.glsl"};
+    OpKernel merge = {.op = op, .file = "merge.glsl"};
     fk_op_bind(&merge, "Parts", parts);
     fold.loops = (Dims){1, {split.parts}};
     return emit_passes(&merge, fold);
 }
 
-fk_value *fk_op_fold(OpKernel *kernel, Fold fold)
+fk_value *fk_op_emit_nest(OpKernel *kernel, Nest fold)
 {
     Op *op = kernel->op;
     if (fk_op_suits_host(kernel, fold.shape, fold.type))
@@ -133,7 +133,7 @@ fk_value *fk_op_fold(OpKernel *kernel, Fold fold)
     if (!fold.wide_finish)
         return emit_passes(kernel, fold);
 
-    Fold of_digits = fold;
+    Nest of_digits = fold;
     of_digits.type = FK_TYPE_FLOAT32;
     fk_value *totals = emit_passes(kernel, of_digits);
     OpKernel finish = {.op = op, .file = "wide_finish.glsl"};

@@ -1,6 +1,6 @@
 /* What the files of the shape and sampling operators share. */
-#ifndef FK_OPS_SHAPE_H
-#define FK_OPS_SHAPE_H
+#ifndef FK_OPS_TOOLS_SHAPES_H
+#define FK_OPS_TOOLS_SHAPES_H
 
 #include "graph/build/op.h"
 #include "layout/layout.h"

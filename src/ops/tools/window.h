@@ -1,7 +1,7 @@
 /* Windows that slide over a tensor: those of convolutions and pooling, and also of a reduction,
  * whose window spans whole axes. */
-#ifndef FK_OPS_WINDOW_H
-#define FK_OPS_WINDOW_H
+#ifndef FK_OPS_TOOLS_WINDOW_H
+#define FK_OPS_TOOLS_WINDOW_H
 
 #include "graph/build/op.h"
 

@@ -2,7 +2,7 @@
  * on sizes are here. */
 #include <math.h>
 
-#include "ops/twins.h"
+#include "ops/twins/twins.h"
 
 /* Integers ------------------------------------------------------------------------------------ */
 
@@ -45,7 +45,7 @@ int64_t fk_exact_magnitude(Op *op, fk_type type, int64_t a)
     return a < 0 ? fk_exact_product(op, type, a, -1) : a;
 }
 
-int64_t fk_fitted(const Element *element, int64_t number)
+int64_t fk_fitted(const HostElement *element, int64_t number)
 {
     if (number != fk_wrapped(element->type, number))
         fk_op_fault(element->op, "%lld does not fit in an int32", (long long)number);
@@ -97,23 +97,24 @@ static int64_t whole_power(Op *op, fk_type type, int64_t base, int64_t exponent)
 
 /* Twins --------------------------------------------------------------------------------------- */
 
-static bool is_float(const Element *e, int input)
+static bool is_float(const HostElement *e, int input)
 {
     return fk_value_type(e->inputs[input]) == FK_TYPE_FLOAT32;
 }
 
 /* A float result is rounded from a double, which holds these few operations closely enough. */
-static double real_operand(const Element *e, int input)
+static double real_operand(const HostElement *e, int input)
 {
-    Number number = fk_operand(e, input);
+    HostNumber number = fk_operand(e, input);
     return is_float(e, input) ? (double)number.real : (double)number.integer;
 }
 
-static Number from_real(const Element *e, double number)
+static HostNumber from_real(const HostElement *e, double number)
 {
     if (e->type == FK_TYPE_FLOAT32)
-        return (Number){.real = (float)number};
-    return (Number){e->type == FK_TYPE_BOOL ? number != 0 : fk_truncated(e->op, e->type, number)};
+        return (HostNumber){.real = (float)number};
+    return (HostNumber){e->type == FK_TYPE_BOOL ? number != 0
+                                                : fk_truncated(e->op, e->type, number)};
 }
 
 #define A (fk_operand(e, 0).integer)
@@ -159,7 +160,7 @@ static Number from_real(const Element *e, double number)
     F(ToBool, A != 0, X)                                                            \
     F(ToInteger, A, X)
 
-static int64_t integer_power(const Element *e)
+static int64_t integer_power(const HostElement *e)
 {
     if (!is_float(e, 1))
         return whole_power(e->op, e->type, A, B);
@@ -168,22 +169,22 @@ static int64_t integer_power(const Element *e)
     return fk_truncated(e->op, e->type, pow(X, Y));
 }
 
-#define TWIN(name, result)                         \
-    static Number twin_of_##name(const Element *e) \
-    {                                              \
-        return result;                             \
+#define TWIN(name, result)                                 \
+    static HostNumber twin_of_##name(const HostElement *e) \
+    {                                                      \
+        return result;                                     \
     }
-#define INTEGER_TWIN(name, integer) TWIN(name, (Number){integer})
+#define INTEGER_TWIN(name, integer) TWIN(name, (HostNumber){integer})
 #define FLOAT_TWIN(name, real) TWIN(name, from_real(e, real))
 #define EITHER_TWIN(name, integer, real) \
-    TWIN(name, is_float(e, 0) ? from_real(e, real) : (Number){integer})
+    TWIN(name, is_float(e, 0) ? from_real(e, real) : (HostNumber){integer})
 
 OF_INTEGERS(INTEGER_TWIN)
 OF_FLOATS(FLOAT_TWIN)
 OF_EITHER(EITHER_TWIN)
 
 /* Not through a double, since rounding twice can land on the other neighbour. */
-TWIN(ToFloat, (Number){.real = (float)A})
+TWIN(ToFloat, (HostNumber){.real = (float)A})
 
 #define ROW(name, ...) {#name, twin_of_##name},
 
@@ -199,7 +200,7 @@ Twin *fk_elementwise_twin(const char *function)
     return NULL;
 }
 
-Number fk_twin_clip(const Element *e)
+HostNumber fk_twin_clip(const HostElement *e)
 {
     int next = 1;
     int64_t x = A;
@@ -207,10 +208,10 @@ Number fk_twin_clip(const Element *e)
         x = fk_larger(x, fk_operand(e, next++).integer);
     if (next < e->input_count)
         x = fk_smaller(x, fk_operand(e, next).integer);
-    return (Number){fk_fitted(e, x)};
+    return (HostNumber){fk_fitted(e, x)};
 }
 
-Number fk_twin_where(const Element *e)
+HostNumber fk_twin_where(const HostElement *e)
 {
     return fk_operand(e, A ? 1 : 2);
 }

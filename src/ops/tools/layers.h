@@ -1,6 +1,6 @@
 /* The planners behind fk_network_ops. */
-#ifndef FK_OPS_NETWORK_H
-#define FK_OPS_NETWORK_H
+#ifndef FK_OPS_TOOLS_LAYERS_H
+#define FK_OPS_TOOLS_LAYERS_H
 
 #include "graph/build/op.h"
 

@@ -8,7 +8,7 @@
 
 // Called once, with the position in the result.
 void begin(int idx[RESULT_RANK]);
-Term term(int counter[LOOP_RANK]);
+Operand operand(int counter[LOOP_RANK]);
 
 void advance(inout int counter[LOOP_RANK]) {
     int carry = 1;
@@ -23,13 +23,13 @@ void advance(inout int counter[LOOP_RANK]) {
 }
 
 // Summing in short runs keeps the rounding error small.
-Term fold(int counter[LOOP_RANK], int left) {
-    Term total = NOTHING;
+Operand fold(int counter[LOOP_RANK], int left) {
+    Operand total = NOTHING;
     for (int run = 0; run < RUNS; run++) {
-        Term subtotal = NOTHING;
+        Operand subtotal = NOTHING;
         for (int k = 0; k < RUN_LENGTH; k++) {
             if (PARTS * RUNS * RUN_LENGTH == TERMS || left > 0)
-                subtotal = COMBINE(subtotal, term(counter));
+                subtotal = COMBINE(subtotal, operand(counter));
             advance(counter);
             left--;
         }

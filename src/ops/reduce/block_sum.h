@@ -1,7 +1,7 @@
 /* Sums of products that a fragment computes for a whole block of the result, on
  * glsl-lib/ops/block_sum.glsl. */
-#ifndef FK_OPS_BLOCK_SUM_H
-#define FK_OPS_BLOCK_SUM_H
+#ifndef FK_OPS_REDUCE_BLOCK_SUM_H
+#define FK_OPS_REDUCE_BLOCK_SUM_H
 
 #include "graph/build/op.h"
 

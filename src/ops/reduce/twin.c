@@ -1,28 +1,28 @@
 /* Reductions and searches of integer constants, on the host. Their windows have no padding. */
 #include <math.h>
 
-#include "ops/twins.h"
+#include "ops/twins/twins.h"
 
 /* Over the elements of one window. */
-typedef struct Walk {
+typedef struct WindowWalk {
     const fk_value *x;
     const Window *window;
     int origin[FK_MAX_RANK], tap[FK_MAX_RANK], at[FK_MAX_RANK];
     bool has_more;
     int64_t number; /* at `at` */
-} Walk;
+} WindowWalk;
 
-static Walk start_walk(const Element *element, const Window *window)
+static WindowWalk start_walk(const HostElement *element, const Window *window)
 {
-    Walk walk = {element->inputs[0], window,
-                 .has_more = fk_shape_count(fk_dims_shape(&window->size)) > 0};
+    WindowWalk walk = {element->inputs[0], window,
+                       .has_more = fk_shape_count(fk_dims_shape(&window->size)) > 0};
     for (int axis = 0, kept = 0; axis < window->input.rank; axis++)
         if (!(window->dropped >> axis & 1))
             walk.origin[axis] = element->index[kept++];
     return walk;
 }
 
-static bool step(Walk *walk)
+static bool step(WindowWalk *walk)
 {
     if (!walk->has_more)
         return false;
@@ -33,7 +33,7 @@ static bool step(Walk *walk)
     return true;
 }
 
-static bool has_zero(Walk walk)
+static bool has_zero(WindowWalk walk)
 {
     while (step(&walk))
         if (walk.number == 0)
@@ -41,7 +41,7 @@ static bool has_zero(Walk walk)
     return false;
 }
 
-static int64_t combined(Op *op, fk_type type, Walk walk, const Reduction *reduction)
+static int64_t combined(Op *op, fk_type type, WindowWalk walk, const Reduction *reduction)
 {
     const int64_t identities[] = {
         [COMBINE_PRODUCT] = 1,
@@ -53,9 +53,9 @@ static int64_t combined(Op *op, fk_type type, Walk walk, const Reduction *reduct
     int64_t total = identities[reduction->combiner];
     while (step(&walk)) {
         int64_t term = walk.number;
-        if (reduction->term == TERM_MAGNITUDE)
+        if (reduction->mapping == MAP_MAGNITUDE)
             term = fk_exact_magnitude(op, type, term);
-        else if (reduction->term == TERM_SQUARE)
+        else if (reduction->mapping == MAP_SQUARE)
             term = fk_exact_product(op, type, term, term);
         switch (reduction->combiner) {
         case COMBINE_SUM: total = fk_exact_sum(op, type, total, term); break;
@@ -73,7 +73,7 @@ static int64_t whole_root(int64_t square)
     return root && root > square / root ? root - 1 : root;
 }
 
-static int64_t log_sum_exp(const Element *element, Walk walk)
+static int64_t log_sum_exp(const HostElement *element, WindowWalk walk)
 {
     int64_t largest = fk_operand(element, 1).integer;
     double total = 0;
@@ -85,10 +85,10 @@ static int64_t log_sum_exp(const Element *element, Walk walk)
 }
 
 /* Only a plain total wraps. */
-static int64_t finished(const Element *element, const ReduceSettings *settings)
+static int64_t finished(const HostElement *element, const ReduceSettings *settings)
 {
     Op *op = element->op;
-    Walk walk = start_walk(element, settings->window);
+    WindowWalk walk = start_walk(element, settings->window);
     Finish finish = settings->reduction->finish;
     if (finish == FINISH_SHIFTED_LOGARITHM)
         return log_sum_exp(element, walk);
@@ -102,17 +102,17 @@ static int64_t finished(const Element *element, const ReduceSettings *settings)
     }
 }
 
-Number fk_twin_reduce(const Element *element)
+HostNumber fk_twin_reduce(const HostElement *element)
 {
-    return (Number){fk_fitted(element, finished(element, element->settings))};
+    return (HostNumber){fk_fitted(element, finished(element, element->settings))};
 }
 
-Number fk_twin_search(const Element *element)
+HostNumber fk_twin_search(const HostElement *element)
 {
     const ReduceSettings *settings = element->settings;
-    const Search *search = settings->search;
+    const WindowSearch *search = settings->search;
     int64_t wanted = fk_operand(element, 1).integer, found = -1;
-    Walk walk = start_walk(element, settings->window);
+    WindowWalk walk = start_walk(element, settings->window);
     while ((found < 0 || search->takes_last) && step(&walk)) {
         if (walk.number != wanted)
             continue;
@@ -120,5 +120,5 @@ Number fk_twin_search(const Element *element)
         for (int axis = 0; axis < walk.window->input.rank; axis++)
             found += (int64_t)walk.at[axis] * search->strides[axis];
     }
-    return (Number){found};
+    return (HostNumber){found};
 }

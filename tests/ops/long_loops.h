@@ -1,6 +1,6 @@
 /* What the tests of operators with long loops share. */
-#ifndef FK_TESTS_OPS_FOLDS_H
-#define FK_TESTS_OPS_FOLDS_H
+#ifndef FK_TESTS_OPS_LONG_LOOPS_H
+#define FK_TESTS_OPS_LONG_LOOPS_H
 
 #include "support/operators.h"
 
