@@ -1,13 +1,9 @@
 /* Operators on class labels: OneHot, Hardmax, and the losses that score a classifier. */
 #include <math.h>
 
+#include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/shapes.h"
-
-static fk_value *reshaped(Op *op, fk_value *value, Dims dims)
-{
-    return fk_op_view(op, value, dims, 0, NULL);
-}
 
 static fk_value *along_axis(Op *op, const char *type, fk_value *x, int axis)
 {
@@ -64,7 +60,7 @@ static void plan_one_hot(Op *op)
     int axis = fk_op_axis(op, fk_op_int(op, "axis", -1), given.rank + 1);
     for (int at = 0; at <= given.rank; at++)
         fk_dims_append(op, &dims, at == axis ? 1 : given.sizes[at - (at > axis)]);
-    op->outputs[0] = one_hot(op, reshaped(op, indices, dims), axis, depth_of(op), values);
+    op->outputs[0] = one_hot(op, fk_op_reshape(op, indices, dims), axis, depth_of(op), values);
 }
 
 static void plan_hardmax(Op *op)
@@ -80,7 +76,7 @@ static void plan_hardmax(Op *op)
     fk_value *values = fk_op_constant(op, (Dims){1, {2}}, FK_TYPE_FLOAT32, (float[]){0, 1});
     if (!fk_dims_are_empty(dims))
         x = one_hot(op, along_axis(op, "ArgMax", x, axis), axis, fk_dims_of(x).sizes[axis], values);
-    op->outputs[0] = reshaped(op, x, dims);
+    op->outputs[0] = fk_op_reshape(op, x, dims);
 }
 
 /* Losses -------------------------------------------------------------------------------------- */
@@ -155,15 +151,15 @@ static fk_value *loss_of(Op *op, fk_value *log_probabilities)
     int reduction = fk_op_choice(op, "reduction", FK_NAMES("mean", "sum", "none"));
     Dims dims = fk_dims_of(log_probabilities);
     int batch = dims.sizes[0], rest = fk_op_product(op, &dims, 2, dims.rank);
-    Loss loss = {.labels = reshaped(op, op->inputs[1], (Dims){2, {batch, rest}}),
+    Loss loss = {.labels = fk_op_reshape(op, op->inputs[1], (Dims){2, {batch, rest}}),
                  .weights = fk_op_input(op, 2),
                  .ignored = ignored_label(op),
                  .classes = dims.sizes[1]};
     check_constant_labels(op, loss.classes);
-    fk_value *x = reshaped(op, log_probabilities, (Dims){3, {batch, loss.classes, rest}});
+    fk_value *x = fk_op_reshape(op, log_probabilities, (Dims){3, {batch, loss.classes, rest}});
     fk_value *losses = per_label(op, &loss, x, reduction != NONE);
     if (reduction == NONE)
-        return reshaped(op, losses, fk_dims_of(op->inputs[1]));
+        return fk_op_reshape(op, losses, fk_dims_of(op->inputs[1]));
     fk_value *sum = total(op, losses, reduction == MEAN);
     if (reduction == SUM)
         return sum;

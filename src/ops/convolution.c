@@ -3,6 +3,7 @@
 
 #include "layout/layout.h"
 #include "ops/convolution_blocks.h"
+#include "ops/families.h"
 #include "ops/reduce/parts.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/window.h"
@@ -88,7 +89,7 @@ static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)
     return convolve(&kernel, shape, window->size);
 }
 
-void fk_plan_conv(Op *op)
+static void plan_conv(Op *op)
 {
     Convolution conv = read_convolution(op);
     Window *window = &conv.window;
@@ -143,7 +144,7 @@ static Dims transposed_shape(Op *op, Convolution *conv)
     return shape;
 }
 
-void fk_plan_conv_transpose(Op *op)
+static void plan_conv_transpose(Op *op)
 {
     Convolution conv = read_convolution(op);
     check_channels(op, &conv, conv.weights.sizes[0]);
@@ -163,3 +164,10 @@ void fk_plan_conv_transpose(Op *op)
     fk_op_define_ints(&kernel, "TAP_STEP", tap_steps, loops.rank);
     op->outputs[0] = with_bias(op, convolve(&kernel, shape, loops));
 }
+
+const OpRow fk_convolution_ops[] = {
+    {"Conv", 1, 2, 3, .plan = plan_conv},
+    {"ConvTranspose", 1, 2, 3, plan_conv_transpose,
+     .note = "Odd padding is split as in opset 11, at every opset."},
+    {0},
+};

@@ -2,9 +2,9 @@
  * More saves fetches, and costs time to compile. */
 #include "ops/convolution_blocks.h"
 
+#include "base/integers.h"
 #include "layout/layout.h"
 #include "ops/reduce/block_sum.h"
-#include "ops/reduce/parts.h"
 
 enum { ROW_AXIS = FIRST_SPATIAL_AXIS, COLUMN_AXIS, IMAGE_RANK };
 
@@ -84,11 +84,6 @@ static Window stood_up(const Window *line)
     return window;
 }
 
-static fk_value *reshaped(Op *op, fk_value *value, Dims shape)
-{
-    return fk_op_view(op, value, shape, 0, NULL);
-}
-
 static bool is_depthwise(const Window *window, Dims shape)
 {
     return window->size.sizes[CHANNEL_AXIS] == 1 &&
@@ -144,7 +139,8 @@ fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape, boo
     if (!is_along_a_line(window))
         return convolve_image(op, x, w, window, shape, is_partial);
     Window column = stood_up(window);
-    x = reshaped(op, x, column.input);
-    w = reshaped(op, w, as_column(fk_dims_of(w)));
-    return reshaped(op, convolve_image(op, x, w, &column, as_column(shape), is_partial), shape);
+    x = fk_op_reshape(op, x, column.input);
+    w = fk_op_reshape(op, w, as_column(fk_dims_of(w)));
+    return fk_op_reshape(op, convolve_image(op, x, w, &column, as_column(shape), is_partial),
+                         shape);
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "layout/layout.h"
+#include "ops/families.h"
 #include "ops/tools/integers.h"
 #include "ops/twins/twins.h"
 
@@ -37,11 +38,6 @@ static void accept_legacy_hint(Op *op)
 {
     if (op->opset < 6)
         fk_op_ints(op, "consumed_inputs");
-}
-
-static fk_value *reshaped(Op *op, fk_value *value, Dims dims)
-{
-    return fk_op_view(op, value, dims, 0, NULL);
 }
 
 static fk_value *scalar(Op *op, float number)
@@ -121,13 +117,13 @@ static void plan_not(Op *op)
 static void plan_identity(Op *op)
 {
     fk_value *x = fk_op_require(op, 0, ALL_TYPES);
-    op->outputs[0] = reshaped(op, x, fk_dims_of(x));
+    op->outputs[0] = fk_op_reshape(op, x, fk_dims_of(x));
 }
 
 static fk_value *cast(Op *op, fk_value *x, fk_type type)
 {
     if (fk_value_type(x) == type)
-        return reshaped(op, x, fk_dims_of(x));
+        return fk_op_reshape(op, x, fk_dims_of(x));
     const char *function = type == FK_TYPE_FLOAT32 ? "ToFloat"
                            : type == FK_TYPE_BOOL  ? "ToBool"
                                                    : "ToInteger";
@@ -235,7 +231,7 @@ static fk_value *aligned_at(Op *op, const fk_value *a, fk_value *b, int axis)
                    axis);
     while (dims.rank < rank)
         dims.sizes[dims.rank++] = 1;
-    return reshaped(op, b, dims);
+    return fk_op_reshape(op, b, dims);
 }
 
 /* Before opset 7, the attributes say how the second input broadcasts. */
@@ -318,7 +314,7 @@ static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool
         kernel.hints.is_partial = i + 1 < op->input_count || !is_final;
         result = fk_op_emit(&kernel, dims, type);
     }
-    return op->input_count > 1 ? result : reshaped(op, result, fk_dims_of(result));
+    return op->input_count > 1 ? result : fk_op_reshape(op, result, fk_dims_of(result));
 }
 
 static void plan_variadic(Op *op)
@@ -367,7 +363,7 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
     if (fk_shape_count(fk_value_shape(bound)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute,
                    fk_shape_text(fk_value_shape(bound)).text);
-    return bounds_no_integer(op, index, bound) ? NULL : reshaped(op, bound, (Dims){0});
+    return bounds_no_integer(op, index, bound) ? NULL : fk_op_reshape(op, bound, (Dims){0});
 }
 
 static void plan_clip(Op *op)
@@ -468,7 +464,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Cos", 7, plan_of_angle)},
     {UNARY("Cosh", 9, plan_of_float)},
     {BINARY("Div", 1, plan_arithmetic)},
-    {ROW("Dropout", 1, 1, 3, plan_dropout), .constant_inputs = 1 << 1 | 1 << 2,
+    {ROW("Dropout", 1, 1, 3, plan_dropout), .constant_inputs = INPUT(1) | INPUT(2),
      .note = "Training with a ratio above 0 is refused."},
     {UNARY("Elu", 1, plan_of_float)},
     {BINARY("Equal", 1, plan_comparison)},

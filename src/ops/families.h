@@ -4,8 +4,12 @@
 
 #include "graph/build/op.h"
 
+/* For the `constant_inputs` of a row. */
+#define INPUT(index) (1U << (index))
+
 /* Each ends with a row of zeros. */
-extern const OpRow fk_elementwise_ops[], fk_shape_ops[], fk_sampling_ops[], fk_reduction_ops[],
-    fk_network_ops[], fk_classification_ops[];
+extern const OpRow fk_classification_ops[], fk_convolution_ops[], fk_copy_ops[],
+    fk_elementwise_ops[], fk_matmul_ops[], fk_normalization_ops[], fk_pooling_ops[],
+    fk_reduction_ops[], fk_sampling_ops[], fk_shape_ops[], fk_view_ops[];
 
 #endif

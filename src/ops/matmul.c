@@ -1,6 +1,8 @@
 /* MatMul and Gemm. */
 #include "layout/layout.h"
+#include "ops/families.h"
 #include "ops/reduce/block_sum.h"
+#include "ops/reduce/parts.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/layers.h"
 #include "ops/twins/twins.h"
@@ -166,11 +168,11 @@ static fk_value *stacked_product(Op *op, Factor a, Factor b)
     Dims tall = {2, {fk_op_product(op, &a.dims, 0, a.inner), a.dims.sizes[a.inner]}},
          shape = a.dims;
     shape.sizes[a.inner] = kept_size(&b);
-    fk_value *y = product(op, factor_of(fk_op_view(op, a.value, tall, 0, NULL), false), b, false);
-    return fk_op_view(op, y, shape, 0, NULL);
+    fk_value *y = product(op, factor_of(fk_op_reshape(op, a.value, tall), false), b, false);
+    return fk_op_reshape(op, y, shape);
 }
 
-void fk_plan_matmul(Op *op)
+static void plan_matmul(Op *op)
 {
     Factor a = factor_of(fk_op_require(op, 0, NUMBER_TYPES), false);
     Factor b = factor_of(fk_op_require(op, 1, types_like(a.value)), true);
@@ -180,7 +182,7 @@ void fk_plan_matmul(Op *op)
         gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b, false);
 }
 
-void fk_plan_gemm(Op *op)
+static void plan_gemm(Op *op)
 {
     Factor a = factor_of(fk_op_require(op, 0, NUMBER_TYPES), fk_op_int(op, "transA", 0) != 0);
     Factor b =
@@ -204,3 +206,9 @@ void fk_plan_gemm(Op *op)
                    fk_shape_text(fk_value_shape(c)).text, fk_shape_text(fk_value_shape(y)).text);
     op->outputs[0] = is_plain ? y : fk_op_weighted_sum(op, alpha, y, beta, c);
 }
+
+const OpRow fk_matmul_ops[] = {
+    {"Gemm", 1, 2, 3, plan_gemm, .note = "With integers, alpha and beta must be whole."},
+    {"MatMul", 1, 2, 2, .plan = plan_matmul},
+    {0},
+};

@@ -1,6 +1,7 @@
 /* Batch, instance, layer and local response normalisation. Each ends in an element-wise kernel,
  * and all that is the same for many elements is worked out before, on small tensors. */
 #include "layout/layout.h"
+#include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/shapes.h"
@@ -99,10 +100,10 @@ static fk_value *updated(Op *op, int index, fk_value *current, float momentum)
 {
     fk_value *running = op->inputs[index];
     return fk_op_weighted_sum(op, momentum, running, 1 - momentum,
-                              fk_op_view(op, current, fk_dims_of(running), 0, NULL));
+                              fk_op_reshape(op, current, fk_dims_of(running)));
 }
 
-void fk_plan_batch_normalization(Op *op)
+static void plan_batch_normalization(Op *op)
 {
     enum { X, SCALE, BIAS, MEAN, VARIANCE };
     fk_value *x = fk_op_require(op, X, FLOAT_TYPES);
@@ -130,7 +131,7 @@ void fk_plan_batch_normalization(Op *op)
     op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
 }
 
-void fk_plan_instance_normalization(Op *op)
+static void plan_instance_normalization(Op *op)
 {
     Dims dims = fk_op_image(op, 0);
     ignore_consumed_inputs(op);
@@ -140,7 +141,7 @@ void fk_plan_instance_normalization(Op *op)
     op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
 }
 
-void fk_plan_mean_variance_normalization(Op *op)
+static void plan_mean_variance_normalization(Op *op)
 {
     static const int64_t all_but_channels[] = {0, 2, 3};
     fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
@@ -166,12 +167,12 @@ static fk_value *layer_parameter(Op *op, int index, const char *name, int axis)
     for (; axis < x.rank; axis++)
         row.sizes[row.rank++] = x.sizes[axis];
     if (own.rank == 1 && own.sizes[0] == fk_op_product(op, &row, 0, row.rank))
-        return fk_op_view(op, value, row, 0, NULL);
+        return fk_op_reshape(op, value, row);
     fk_op_check_broadcasts(op, name, value, x);
     return value;
 }
 
-void fk_plan_layer_normalization(Op *op)
+static void plan_layer_normalization(Op *op)
 {
     enum { ONNX_FLOAT32 = 1 };
     fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
@@ -200,7 +201,7 @@ static fk_value *scalar_attribute(Op *op, const char *name, float fallback)
     return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &value);
 }
 
-void fk_plan_lrn(Op *op)
+static void plan_lrn(Op *op)
 {
     Window window = fk_unit_window(fk_op_image(op, 0));
     int64_t size = fk_op_int(op, "size", 0);
@@ -221,3 +222,14 @@ void fk_plan_lrn(Op *op)
     fk_value *divisor = fk_op_apply(op, &(fk_op_desc){"Pow", .inputs = FK_VALUES(base, beta)});
     op->outputs[0] = fk_op_apply(op, &(fk_op_desc){"Div", .inputs = FK_VALUES(x, divisor)});
 }
+
+const OpRow fk_normalization_ops[] = {
+    {"BatchNormalization", 1, 5, 5, plan_batch_normalization,
+     .note = "Training is refused before opset 14."},
+    {"InstanceNormalization", 1, 3, 3, .plan = plan_instance_normalization},
+    {"LRN", 1, 1, 1, .plan = plan_lrn},
+    {"LayerNormalization", 17, 2, 3, plan_layer_normalization,
+     .note = "stash_type must be float32."},
+    {"MeanVarianceNormalization", 9, 1, 1, .plan = plan_mean_variance_normalization},
+    {0},
+};

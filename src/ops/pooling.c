@@ -1,4 +1,5 @@
 /* AveragePool and MaxPool, and their global kinds. */
+#include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/layers.h"
 
@@ -12,7 +13,7 @@ static Window pooling_window(Op *op)
     return window;
 }
 
-void fk_plan_average_pool(Op *op)
+static void plan_average_pool(Op *op)
 {
     Window window = pooling_window(op);
     int rank = window.input.rank, from[FK_MAX_RANK], to[FK_MAX_RANK];
@@ -53,7 +54,7 @@ static fk_value *indices_of(Op *op, fk_value *largest, const Window *window, boo
     return fk_op_emit(&kernel, window->places, FK_TYPE_INT64);
 }
 
-void fk_plan_max_pool(Op *op)
+static void plan_max_pool(Op *op)
 {
     Window window = pooling_window(op);
     int64_t order = fk_op_int(op, "storage_order", 0);
@@ -73,12 +74,23 @@ static void pool_globally(Op *op, Reduction reduction)
     op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window, reduction);
 }
 
-void fk_plan_global_average_pool(Op *op)
+static void plan_global_average_pool(Op *op)
 {
     pool_globally(op, (Reduction){.finish = FINISH_MEAN});
 }
 
-void fk_plan_global_max_pool(Op *op)
+static void plan_global_max_pool(Op *op)
 {
     pool_globally(op, (Reduction){.combiner = COMBINE_MAX});
 }
+
+static const char ceil_mode_note[] =
+    "With ceil_mode, a last window that would start beyond the input is left out.";
+
+const OpRow fk_pooling_ops[] = {
+    {"AveragePool", 1, 1, 1, plan_average_pool, .note = ceil_mode_note},
+    {"GlobalAveragePool", 1, 1, 1, .plan = plan_global_average_pool},
+    {"GlobalMaxPool", 1, 1, 1, .plan = plan_global_max_pool},
+    {"MaxPool", 1, 1, 1, plan_max_pool, .note = ceil_mode_note},
+    {0},
+};

@@ -1,4 +1,6 @@
 /* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
+#include "ops/families.h"
+#include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
 #include "ops/twins/twins.h"
 
@@ -193,7 +195,7 @@ static const char truncates[] = "An integer result is rounded toward zero.";
 const OpRow fk_reduction_ops[] = {
     {"ArgMax", 1, 1, 1, .plan = plan_arg_extreme},
     {"ArgMin", 1, 1, 1, .plan = plan_arg_extreme},
-    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = 1U << 1},
+    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = INPUT(1)},
     {"LogSoftmax", 1, 1, 1, .plan = plan_softmax},
     {"ReduceL1", 1, 1, 1, .plan = plan_l1},
     {"ReduceL2", 1, 1, 1, plan_l2, .note = truncates},
@@ -203,7 +205,7 @@ const OpRow fk_reduction_ops[] = {
     {"ReduceMean", 1, 1, 1, plan_mean, .note = truncates},
     {"ReduceMin", 1, 1, 1, .plan = plan_min},
     {"ReduceProd", 1, 1, 1, .plan = plan_product},
-    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = 1U << 1},
+    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = INPUT(1)},
     {"ReduceSumSquare", 1, 1, 1, .plan = plan_sum_square},
     {"Softmax", 1, 1, 1, .plan = plan_softmax},
     {0},

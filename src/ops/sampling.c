@@ -5,6 +5,7 @@
  * ties on the wrong side, and the kernels are the same for every mode. */
 #include <math.h>
 
+#include "ops/families.h"
 #include "ops/tools/shapes.h"
 
 /* Each in the order of its attribute's choices. */

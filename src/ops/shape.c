@@ -1,43 +1,9 @@
-/* The table of the operators that move, join and cut elements, and those that make a tensor from
- * attributes and shapes alone. */
-#include "ops/tools/shapes.h"
-
+/* Operators that make a tensor from attributes and shapes alone. */
 #include <math.h>
 
+#include "ops/families.h"
+#include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
-
-void fk_dims_append(Op *op, Dims *dims, int64_t size)
-{
-    if (dims->rank == FK_MAX_RANK)
-        fk_op_fail(op, FK_ERROR_LIMIT, "the result's rank is beyond the limit of %d", FK_MAX_RANK);
-    dims->sizes[dims->rank++] = fk_op_size(op, size);
-}
-
-Ints fk_op_list(Op *op, const char *name, int index, int moved)
-{
-    if (op->opset >= moved && fk_op_has(op, name))
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset %d, '%s' is input %d and no attribute", moved,
-                   name, index);
-    if (op->opset >= moved)
-        return fk_op_input_ints(op, index);
-    if (fk_op_input(op, index))
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "'%s' is not an input before opset %d", name, moved);
-    return fk_op_ints(op, name);
-}
-
-Ints fk_op_needed_list(Op *op, const char *name, int index, int moved)
-{
-    Ints list = fk_op_list(op, name, index, moved);
-    if (!list.items)
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "in opset %d it needs the %s '%s'", op->opset,
-                   op->opset < moved ? "attribute" : "input", name);
-    return list;
-}
-
-fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims)
-{
-    return fk_selection_view(op, element, &(Selection){.dims = dims});
-}
 
 /* Constants */
 
@@ -178,35 +144,11 @@ static void plan_range(Op *op)
     op->outputs[0] = floats ? float_range(op) : integer_range(op);
 }
 
-/* The table */
-
 const OpRow fk_shape_ops[] = {
-    {"Concat", 1, 1, ANY_COUNT, .plan = fk_op_plan_concat},
     {"Constant", 1, 0, 0, plan_constant, .note = "Sparse tensors and strings are refused."},
     {"ConstantOfShape", 9, 1, 1, plan_constant_of_shape, .constant_inputs = INPUT(0)},
-    {"DepthToSpace", 1, 1, 1, .plan = fk_op_plan_depth_to_space},
-    {"Expand", 8, 2, 2, fk_op_plan_expand, .constant_inputs = INPUT(1)},
-    {"EyeLike", 9, 1, 1, .plan = fk_op_plan_eye_like},
-    {"Flatten", 1, 1, 1, .plan = fk_op_plan_flatten},
-    {"Gather", 1, 2, 2, .plan = fk_op_plan_gather},
-    {"GatherElements", 11, 2, 2, .plan = fk_op_plan_gather_elements},
-    {"GatherND", 11, 2, 2, .plan = fk_op_plan_gather_nd},
-    {"Pad", 2, 1, 3, fk_op_plan_pad, .constant_inputs = INPUT(1),
-     .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
-             "the size reflects or wraps again."},
     {"Range", 11, 3, 3, plan_range, .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2)},
-    {"Reshape", 1, 1, 2, fk_op_plan_reshape, .constant_inputs = INPUT(1)},
-    {"ReverseSequence", 10, 2, 2, .plan = fk_op_plan_reverse_sequence},
     {"Shape", 1, 1, 1, .plan = plan_shape},
     {"Size", 1, 1, 1, .plan = plan_size},
-    {"Slice", 1, 1, 5, fk_op_plan_slice,
-     .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4)},
-    {"SpaceToDepth", 1, 1, 1, .plan = fk_op_plan_space_to_depth},
-    {"Split", 2, 1, 2, fk_op_plan_split, .constant_inputs = INPUT(1)},
-    {"Squeeze", 1, 1, 2, fk_op_plan_squeeze, .constant_inputs = INPUT(1)},
-    {"Tile", 6, 2, 2, fk_op_plan_tile, .constant_inputs = INPUT(1)},
-    {"Transpose", 1, 1, 1, .plan = fk_op_plan_transpose},
-    {"Trilu", 14, 1, 2, .plan = fk_op_plan_trilu},
-    {"Unsqueeze", 1, 1, 2, fk_op_plan_unsqueeze, .constant_inputs = INPUT(1)},
     {0},
 };

@@ -1,5 +1,6 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
+#include "ops/families.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -20,7 +21,7 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
     if (fk_shape_count(fk_value_shape(value)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "'%s' is %s, but must have one element", name,
                    DIMS_TEXT(dims));
-    return fk_op_view(op, value, (Dims){0}, 0, NULL);
+    return fk_op_reshape(op, value, (Dims){0});
 }
 
 /* Concat */
@@ -67,7 +68,7 @@ static Dims joined_dims(Op *op, int axis)
     return joined;
 }
 
-void fk_op_plan_concat(Op *op)
+static void plan_concat(Op *op)
 {
     if (op->opset >= 4 && !fk_op_has(op, "axis"))
         fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'axis'");
@@ -135,7 +136,7 @@ static void append_axes(Op *op, Dims *dims, Dims source, int from, int to)
         fk_dims_append(op, dims, source.sizes[axis]);
 }
 
-void fk_op_plan_gather(Op *op)
+static void plan_gather(Op *op)
 {
     Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]), dims = {0};
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
@@ -151,10 +152,10 @@ void fk_op_plan_gather(Op *op)
     int index = (int)fk_op_input_ints(op, 1).items[0];
     Selection slice = fk_select_all(op, data);
     fk_select_range(&slice, axis, index < 0 ? index + data.sizes[axis] : index, 1, 1);
-    op->outputs[0] = fk_op_view(op, fk_selection_view(op, op->inputs[0], &slice), dims, 0, NULL);
+    op->outputs[0] = fk_op_reshape(op, fk_selection_view(op, op->inputs[0], &slice), dims);
 }
 
-void fk_op_plan_gather_elements(Op *op)
+static void plan_gather_elements(Op *op)
 {
     Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]);
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
@@ -168,7 +169,7 @@ void fk_op_plan_gather_elements(Op *op)
                                  checked_indices(op, axis, 1), axis, picks);
 }
 
-void fk_op_plan_gather_nd(Op *op)
+static void plan_gather_nd(Op *op)
 {
     Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]), dims = {0};
     int64_t batch_dims = op->opset >= 12 ? fk_op_int(op, "batch_dims", 0) : 0;
@@ -252,7 +253,7 @@ static bool pads_with_zero(Op *op)
     return op->opset < 11 ? !fk_op_has(op, "value") : !fk_op_input(op, 2);
 }
 
-void fk_op_plan_pad(Op *op)
+static void plan_pad(Op *op)
 {
     static const char *const modes[] = {"CONSTANT", "REFLECT", "EDGE", "WRAP"};
     PadMode mode =
@@ -272,7 +273,7 @@ void fk_op_plan_pad(Op *op)
         OpKernel kernel = {op, "pad.glsl", fk_twin_pad,
                            .settings = &(PadSettings){mode, padding.before}};
         if (mode == PAD_CONSTANT && !pads_with_zero(op))
-            fk_op_bind(&kernel, "VALUE", fk_op_view(op, value, (Dims){1, {1}}, 0, NULL));
+            fk_op_bind(&kernel, "VALUE", fk_op_reshape(op, value, (Dims){1, {1}}));
         fk_op_define(&kernel, "%s", modes[mode]);
         fk_op_define_ints(&kernel, "BEFORE", padding.before, dims.rank);
         unsigned padded = 0;
@@ -284,7 +285,7 @@ void fk_op_plan_pad(Op *op)
 
 /* Tile and Trilu */
 
-void fk_op_plan_tile(Op *op)
+static void plan_tile(Op *op)
 {
     fk_value *x = op->inputs[0];
     Dims from = fk_dims_of(x);
@@ -322,7 +323,7 @@ static fk_value *diagonal(Op *op)
     return fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &k);
 }
 
-void fk_op_plan_trilu(Op *op)
+static void plan_trilu(Op *op)
 {
     Dims dims = fk_dims_of(op->inputs[0]);
     if (dims.rank < 2)
@@ -337,7 +338,7 @@ void fk_op_plan_trilu(Op *op)
 }
 
 /* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
-void fk_op_plan_eye_like(Op *op)
+static void plan_eye_like(Op *op)
 {
     Dims dims = fk_dims_of(op->inputs[0]);
     if (dims.rank != 2)
@@ -357,7 +358,7 @@ void fk_op_plan_eye_like(Op *op)
     op->outputs[0] = eye;
 }
 
-void fk_op_plan_reverse_sequence(Op *op)
+static void plan_reverse_sequence(Op *op)
 {
     int64_t time = fk_op_int(op, "time_axis", 0), batch = fk_op_int(op, "batch_axis", 1);
     if ((time != 0 && time != 1) || batch != 1 - time)
@@ -382,3 +383,18 @@ void fk_op_plan_reverse_sequence(Op *op)
     fk_op_define(&kernel, "TIME=%d", (int)time);
     op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
+
+const OpRow fk_copy_ops[] = {
+    {"Concat", 1, 1, ANY_COUNT, .plan = plan_concat},
+    {"EyeLike", 9, 1, 1, .plan = plan_eye_like},
+    {"Gather", 1, 2, 2, .plan = plan_gather},
+    {"GatherElements", 11, 2, 2, .plan = plan_gather_elements},
+    {"GatherND", 11, 2, 2, .plan = plan_gather_nd},
+    {"Pad", 2, 1, 3, plan_pad, .constant_inputs = INPUT(1),
+     .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
+             "the size reflects or wraps again."},
+    {"ReverseSequence", 10, 2, 2, .plan = plan_reverse_sequence},
+    {"Tile", 6, 2, 2, plan_tile, .constant_inputs = INPUT(1)},
+    {"Trilu", 14, 1, 2, .plan = plan_trilu},
+    {0},
+};

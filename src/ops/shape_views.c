@@ -1,32 +1,6 @@
 /* Operators whose result is a strided view of their input, and so needs no kernel. */
+#include "ops/families.h"
 #include "ops/tools/shapes.h"
-
-/* Selections */
-
-Selection fk_select_all(Op *op, Dims dims)
-{
-    Selection all = {.dims = dims};
-    if (!fk_dims_are_empty(dims))
-        for (int axis = 0; axis < dims.rank; axis++)
-            all.strides[axis] = fk_op_product(op, &dims, axis + 1, dims.rank);
-    return all;
-}
-
-void fk_select_range(Selection *selection, int axis, int start, int count, int step)
-{
-    selection->dims.sizes[axis] = count;
-    if (count > 0)
-        selection->offset += start * selection->strides[axis];
-    if (count > 1)
-        selection->strides[axis] *= step;
-}
-
-fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection)
-{
-    if (fk_dims_are_empty(selection->dims))
-        return fk_op_constant(op, selection->dims, fk_value_type(value), NULL);
-    return fk_op_view(op, value, selection->dims, selection->offset, selection->strides);
-}
 
 /* Marks an axis of a list in which none may come twice, and returns it. */
 static int claim_axis(Op *op, int64_t listed, int rank, bool claimed[FK_MAX_RANK])
@@ -40,12 +14,7 @@ static int claim_axis(Op *op, int64_t listed, int rank, bool claimed[FK_MAX_RANK
 
 /* The same elements in the same order */
 
-static fk_value *reshaped(Op *op, fk_value *value, Dims dims)
-{
-    return fk_op_view(op, value, dims, 0, NULL);
-}
-
-void fk_op_plan_reshape(Op *op)
+static void plan_reshape(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]), to = {0};
     Ints sizes = fk_op_needed_list(op, "shape", 1, 5);
@@ -82,19 +51,19 @@ void fk_op_plan_reshape(Op *op)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s has %d elements, but %s has %d", DIMS_TEXT(from), count,
                    DIMS_TEXT(to), known);
     }
-    op->outputs[0] = reshaped(op, op->inputs[0], to);
+    op->outputs[0] = fk_op_reshape(op, op->inputs[0], to);
 }
 
-void fk_op_plan_flatten(Op *op)
+static void plan_flatten(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]);
     int64_t listed = fk_op_int(op, "axis", 1);
     int axis = listed == from.rank ? from.rank : fk_op_axis(op, listed, from.rank);
     Dims to = {2, {fk_op_product(op, &from, 0, axis), fk_op_product(op, &from, axis, from.rank)}};
-    op->outputs[0] = reshaped(op, op->inputs[0], to);
+    op->outputs[0] = fk_op_reshape(op, op->inputs[0], to);
 }
 
-void fk_op_plan_squeeze(Op *op)
+static void plan_squeeze(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]), to = {0};
     Ints axes = fk_op_list(op, "axes", 1, 13);
@@ -108,10 +77,10 @@ void fk_op_plan_squeeze(Op *op)
     for (int axis = 0; axis < from.rank; axis++)
         if (axes.items ? !listed[axis] : from.sizes[axis] != 1)
             fk_dims_append(op, &to, from.sizes[axis]);
-    op->outputs[0] = reshaped(op, op->inputs[0], to);
+    op->outputs[0] = fk_op_reshape(op, op->inputs[0], to);
 }
 
-void fk_op_plan_unsqueeze(Op *op)
+static void plan_unsqueeze(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]), to = {0};
     Ints axes = fk_op_needed_list(op, "axes", 1, 13);
@@ -123,7 +92,7 @@ void fk_op_plan_unsqueeze(Op *op)
     for (int axis = 0, next = 0; axis < to.rank; axis++)
         if (!listed[axis])
             to.sizes[axis] = from.sizes[next++];
-    op->outputs[0] = reshaped(op, op->inputs[0], to);
+    op->outputs[0] = fk_op_reshape(op, op->inputs[0], to);
 }
 
 /* Another order */
@@ -139,7 +108,7 @@ static fk_value *permuted(Op *op, fk_value *value, Dims dims, const int *order)
     return fk_selection_view(op, value, &result);
 }
 
-void fk_op_plan_transpose(Op *op)
+static void plan_transpose(Op *op)
 {
     Dims dims = fk_dims_of(op->inputs[0]);
     Ints perm = fk_op_ints(op, "perm");
@@ -170,7 +139,7 @@ static Blocks read_blocks(Op *op)
                     fk_op_size(op, side)};
 }
 
-void fk_op_plan_depth_to_space(Op *op)
+static void plan_depth_to_space(Op *op)
 {
     Blocks b = read_blocks(op);
     bool channels_first = op->opset >= 11 && fk_op_choice(op, "mode", FK_NAMES("DCR", "CRD")) == 1;
@@ -184,10 +153,10 @@ void fk_op_plan_depth_to_space(Op *op)
                                      : permuted(op, op->inputs[0], dcr, (int[]){0, 3, 4, 1, 5, 2});
     int height = fk_op_size(op, (int64_t)b.height * b.side);
     int width = fk_op_size(op, (int64_t)b.width * b.side);
-    op->outputs[0] = reshaped(op, moved, (Dims){4, {b.batch, depth, height, width}});
+    op->outputs[0] = fk_op_reshape(op, moved, (Dims){4, {b.batch, depth, height, width}});
 }
 
-void fk_op_plan_space_to_depth(Op *op)
+static void plan_space_to_depth(Op *op)
 {
     Blocks b = read_blocks(op);
     if (b.height % b.side != 0 || b.width % b.side != 0)
@@ -197,12 +166,12 @@ void fk_op_plan_space_to_depth(Op *op)
     Dims split = {6, {b.batch, b.channels, height, b.side, width, b.side}};
     fk_value *moved = permuted(op, op->inputs[0], split, (int[]){0, 3, 5, 1, 2, 4});
     int depth = fk_op_product(op, &(Dims){3, {b.channels, b.side, b.side}}, 0, 3);
-    op->outputs[0] = reshaped(op, moved, (Dims){4, {b.batch, depth, height, width}});
+    op->outputs[0] = fk_op_reshape(op, moved, (Dims){4, {b.batch, depth, height, width}});
 }
 
 /* More elements, or fewer */
 
-void fk_op_plan_expand(Op *op)
+static void plan_expand(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]), wanted = {0};
     Ints sizes = fk_op_input_ints(op, 1);
@@ -229,7 +198,7 @@ static void slice_axis(Selection *selection, int axis, int64_t start, int64_t en
     fk_select_range(selection, axis, (int)start, (int)count, (int)step);
 }
 
-void fk_op_plan_slice(Op *op)
+static void plan_slice(Op *op)
 {
     Ints starts = fk_op_needed_list(op, "starts", 1, 10);
     Ints ends = fk_op_needed_list(op, "ends", 2, 10);
@@ -269,7 +238,7 @@ static void check_parts(Op *op, Ints parts, int size)
                    (long long)total, size);
 }
 
-void fk_op_plan_split(Op *op)
+static void plan_split(Op *op)
 {
     Selection all = fk_select_all(op, fk_dims_of(op->inputs[0]));
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), all.dims.rank);
@@ -283,3 +252,17 @@ void fk_op_plan_split(Op *op)
         start += count;
     }
 }
+
+const OpRow fk_view_ops[] = {
+    {"DepthToSpace", 1, 1, 1, .plan = plan_depth_to_space},
+    {"Expand", 8, 2, 2, plan_expand, .constant_inputs = INPUT(1)},
+    {"Flatten", 1, 1, 1, .plan = plan_flatten},
+    {"Reshape", 1, 1, 2, plan_reshape, .constant_inputs = INPUT(1)},
+    {"Slice", 1, 1, 5, plan_slice, .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4)},
+    {"SpaceToDepth", 1, 1, 1, .plan = plan_space_to_depth},
+    {"Split", 2, 1, 2, plan_split, .constant_inputs = INPUT(1)},
+    {"Squeeze", 1, 1, 2, plan_squeeze, .constant_inputs = INPUT(1)},
+    {"Transpose", 1, 1, 1, .plan = plan_transpose},
+    {"Unsqueeze", 1, 1, 2, plan_unsqueeze, .constant_inputs = INPUT(1)},
+    {0},
+};

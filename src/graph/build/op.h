@@ -232,6 +232,11 @@ fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigne
  * itself. NULL strides make a reshape. Costs a draw only where it must. */
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides);
 
+static inline fk_value *fk_op_reshape(Op *op, fk_value *value, Dims shape)
+{
+    return fk_op_view(op, value, shape, 0, NULL);
+}
+
 /* `data` is as for fk_graph_constant. For what comes from attributes and shapes. */
 fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data);
 

@@ -89,7 +89,7 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
     fk_value *shares = fk_op_emit(kernel, stacked(sum.shape, parts), FK_TYPE_FLOAT32);
     Dims rows = {2, {parts, fk_op_product(op, &sum.shape, 0, sum.shape.rank)}};
     OpKernel merge = {.op = op, .file = "merge.glsl"};
-    fk_op_bind(&merge, "Parts", fk_op_view(op, shares, rows, 0, NULL));
+    fk_op_bind(&merge, "Parts", fk_op_reshape(op, shares, rows));
     return fk_op_emit_nest(&merge, (Nest){sum.shape, FK_TYPE_FLOAT32, .loops = {1, {parts}},
                                           .is_partial = sum.blocks.is_partial});
 }

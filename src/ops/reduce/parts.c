@@ -142,5 +142,5 @@ fk_value *fk_op_emit_nest(OpKernel *kernel, Nest fold)
     fk_op_define(&finish, "COUNT=%d", fk_op_product(op, &fold.loops, 0, fold.loops.rank));
     fk_op_expect_fit(&finish);
     Dims list = {1, {fk_dims_of(totals).sizes[1]}};
-    return fk_op_view(op, fk_op_emit(&finish, list, fold.type), fold.shape, 0, NULL);
+    return fk_op_reshape(op, fk_op_emit(&finish, list, fold.type), fold.shape);
 }

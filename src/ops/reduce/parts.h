@@ -2,6 +2,7 @@
 #ifndef FK_OPS_REDUCE_PARTS_H
 #define FK_OPS_REDUCE_PARTS_H
 
+#include "base/integers.h"
 #include "graph/build/op.h"
 
 typedef enum Combiner { COMBINE_SUM, COMBINE_PRODUCT, COMBINE_MAX, COMBINE_MIN } Combiner;
@@ -26,20 +27,5 @@ void fk_op_define_combiner(OpKernel *kernel, Combiner combiner, fk_type type);
 
 /* The most terms that one element may loop over on this device; at least 2. */
 int fk_op_longest_loop(const Op *op);
-
-static inline int64_t fk_larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline int64_t fk_smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t fk_divide_up(int64_t dividend, int64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
 
 #endif

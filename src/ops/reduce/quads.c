@@ -117,7 +117,7 @@ static void bind_centre(OpKernel *kernel, const Stage *stage, fk_value *centre)
 {
     Dims dims = stage->result;
     dims.sizes[stage->inner] = 1;
-    centre = fk_op_view(kernel->op, centre, dims, 0, NULL);
+    centre = fk_op_reshape(kernel->op, centre, dims);
     if (stage->is_reduced[stage->quad_axis])
         fk_op_bind(kernel, "Centre", centre);
     else
@@ -174,5 +174,5 @@ fk_value *fk_op_total_by_quads(Op *op, fk_value *x, const Window *window, Reduct
     if (quad_axis < 0 || fk_op_longest_loop(op) < 2 * LONGEST_SHARE)
         return NULL;
     fk_value *total = reduce_axes(op, x, changed, quad_axis, &reduction);
-    return fk_op_view(op, total, fk_window_result(window), 0, NULL);
+    return fk_op_reshape(op, total, fk_window_result(window));
 }

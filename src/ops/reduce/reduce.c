@@ -1,8 +1,8 @@
 /* Setting up the kernels that reduce and search windows. */
 #include "ops/reduce/reduce.h"
 
+#include "ops/reduce/twin.h"
 #include "ops/tools/integers.h"
-#include "ops/twins/twins.h"
 
 /* In reduce_finish.glsl and wide_finish.glsl. */
 static const char *const finishes[] = {

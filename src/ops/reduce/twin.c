@@ -1,4 +1,6 @@
 /* Reductions and searches of integer constants, on the host. Their windows have no padding. */
+#include "ops/reduce/twin.h"
+
 #include <math.h>
 
 #include "ops/twins/twins.h"

@@ -1,10 +1,11 @@
-/* The layers of neural networks: their table, and what several of them need. */
+/* The layers of neural networks: checking their parameters, and weighted sums. */
 #include "ops/tools/layers.h"
 
 #include <math.h>
 
 #include "layout/layout.h"
 #include "ops/tools/integers.h"
+#include "ops/tools/window.h"
 #include "ops/twins/twins.h"
 
 fk_value *fk_op_per_channel(Op *op, int index, const char *name, int channels, int rank)
@@ -16,7 +17,7 @@ fk_value *fk_op_per_channel(Op *op, int index, const char *name, int channels, i
                    name, fk_shape_text(fk_value_shape(value)).text, channels);
     while (dims.rank < rank - CHANNEL_AXIS)
         dims.sizes[dims.rank++] = 1;
-    return fk_op_view(op, value, dims, 0, NULL);
+    return fk_op_reshape(op, value, dims);
 }
 
 void fk_op_check_broadcasts(Op *op, const char *name, const fk_value *value, Dims shape)
@@ -71,26 +72,3 @@ fk_value *fk_op_weighted_sum(Op *op, float alpha, fk_value *a, float beta, fk_va
         set_weight(&kernel, "beta", beta, type);
     return fk_op_emit(&kernel, fk_dims_of(a), type);
 }
-
-static const char ceil_mode_note[] =
-    "With ceil_mode, a last window that would start beyond the input is left out.";
-
-const OpRow fk_network_ops[] = {
-    {"AveragePool", 1, 1, 1, fk_plan_average_pool, .note = ceil_mode_note},
-    {"BatchNormalization", 1, 5, 5, fk_plan_batch_normalization,
-     .note = "Training is refused before opset 14."},
-    {"Conv", 1, 2, 3, .plan = fk_plan_conv},
-    {"ConvTranspose", 1, 2, 3, fk_plan_conv_transpose,
-     .note = "Odd padding is split as in opset 11, at every opset."},
-    {"Gemm", 1, 2, 3, fk_plan_gemm, .note = "With integers, alpha and beta must be whole."},
-    {"GlobalAveragePool", 1, 1, 1, .plan = fk_plan_global_average_pool},
-    {"GlobalMaxPool", 1, 1, 1, .plan = fk_plan_global_max_pool},
-    {"InstanceNormalization", 1, 3, 3, .plan = fk_plan_instance_normalization},
-    {"LRN", 1, 1, 1, .plan = fk_plan_lrn},
-    {"LayerNormalization", 17, 2, 3, fk_plan_layer_normalization,
-     .note = "stash_type must be float32."},
-    {"MatMul", 1, 2, 2, .plan = fk_plan_matmul},
-    {"MaxPool", 1, 1, 1, fk_plan_max_pool, .note = ceil_mode_note},
-    {"MeanVarianceNormalization", 9, 1, 1, .plan = fk_plan_mean_variance_normalization},
-    {0},
-};

@@ -3,8 +3,8 @@
 
 #include <limits.h>
 
+#include "base/integers.h"
 #include "layout/layout.h"
-#include "ops/reduce/parts.h"
 
 Window fk_unit_window(Dims input)
 {

@@ -1,7 +1,7 @@
 /* The kernels that move elements, on the host. Their planners have checked the indices. */
 #include <stdlib.h>
 
-#include "ops/tools/shapes.h"
+#include "base/integers.h"
 #include "ops/twins/twins.h"
 
 typedef struct Place {

@@ -2,6 +2,7 @@
  * on sizes are here. */
 #include <math.h>
 
+#include "base/integers.h"
 #include "ops/twins/twins.h"
 
 /* Integers ------------------------------------------------------------------------------------ */

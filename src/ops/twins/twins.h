@@ -3,9 +3,9 @@
 #ifndef FK_OPS_TWINS_TWINS_H
 #define FK_OPS_TWINS_TWINS_H
 
-#include "ops/reduce/reduce.h"
+#include "graph/build/op.h"
 
-/* twin_elementwise.c */
+/* elementwise.c */
 
 /* As `type` has them: int32 wraps, and overflow of int64 fails. */
 int64_t fk_exact_sum(Op *op, fk_type type, int64_t a, int64_t b);
@@ -26,7 +26,7 @@ Twin fk_twin_clip;
 
 Twin fk_twin_where;
 
-/* twin_copies.c. The settings are an int, the kernel's AXIS, TIME or UPPER, if it has one. */
+/* copies.c. The settings are an int, the kernel's AXIS, TIME or UPPER, if it has one. */
 
 Twin fk_twin_concat, fk_twin_gather, fk_twin_gather_elements, fk_twin_gather_nd,
     fk_twin_reverse_sequence, fk_twin_tile, fk_twin_trilu;
@@ -39,15 +39,5 @@ typedef struct PadSettings {
 } PadSettings;
 
 Twin fk_twin_pad;
-
-/* twin_reduce.c. The second input, if there is one, is the centre or what is wanted. */
-
-typedef struct ReduceSettings {
-    const Window *window;
-    const Reduction *reduction;
-    const WindowSearch *search;
-} ReduceSettings;
-
-Twin fk_twin_reduce, fk_twin_search;
 
 #endif

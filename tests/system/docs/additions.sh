@@ -27,8 +27,8 @@ edit include/fragkit/layout.h '/^} fk_target;/i , FK_TARGET_ES310'
 edit src/layout/enums.c 's/"gl330"/&, "es310"/'
 
 cp "$EXAMPLES/architecture/swish.glsl" glsl-lib/ops
-edit src/ops/tools/layers.c '/^const OpRow fk_network_ops/i #include "architecture/plan_swish.inc"'
-edit src/ops/tools/layers.c '/^const OpRow fk_network_ops/a #include "architecture/swish_row.inc"'
+edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/i #include "architecture/plan_swish.inc"'
+edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/a #include "architecture/swish_row.inc"'
 
 embed() {
     cmake "-DSOURCE_DIR=$PWD/$1" "-DTABLE=$2" "-DOUTPUT=$2.c" -P "$root/cmake/EmbedLibraries.cmake"
@@ -37,7 +37,7 @@ embed glsl-lib fk_embedded_libraries
 embed glsl-lib/ops fk_embedded_ops
 read -ra link_options <<<"$LDFLAGS $(pkg-config --libs libpng libjpeg)"
 quietly "$CC" -std=c11 -Wall -Werror -Iinclude -Isrc "-I$EXAMPLES" -o fragkit fk_embedded_*.c \
-    src/{passes/simplify/squares,passes/pipeline,glsl/tree/target,layout/enums,ops/tools/layers}.c \
+    src/{passes/simplify/squares,passes/pipeline,glsl/tree/target,layout/enums,ops/elementwise}.c \
     "${@:2}" "${link_options[@]}" -lm -ldl
 
 expect_output $'out: float32 [1]\n[0.7152]' ./fragkit run - --in "A=[1]" \

@@ -1,0 +1,60 @@
+/* Building shapes, reading lists of sizes, and selecting elements. */
+#include "ops/tools/shapes.h"
+
+void fk_dims_append(Op *op, Dims *dims, int64_t size)
+{
+    if (dims->rank == FK_MAX_RANK)
+        fk_op_fail(op, FK_ERROR_LIMIT, "the result's rank is beyond the limit of %d", FK_MAX_RANK);
+    dims->sizes[dims->rank++] = fk_op_size(op, size);
+}
+
+Ints fk_op_list(Op *op, const char *name, int index, int moved)
+{
+    if (op->opset >= moved && fk_op_has(op, name))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset %d, '%s' is input %d and no attribute", moved,
+                   name, index);
+    if (op->opset >= moved)
+        return fk_op_input_ints(op, index);
+    if (fk_op_input(op, index))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "'%s' is not an input before opset %d", name, moved);
+    return fk_op_ints(op, name);
+}
+
+Ints fk_op_needed_list(Op *op, const char *name, int index, int moved)
+{
+    Ints list = fk_op_list(op, name, index, moved);
+    if (!list.items)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "in opset %d it needs the %s '%s'", op->opset,
+                   op->opset < moved ? "attribute" : "input", name);
+    return list;
+}
+
+fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims)
+{
+    return fk_selection_view(op, element, &(Selection){.dims = dims});
+}
+
+Selection fk_select_all(Op *op, Dims dims)
+{
+    Selection all = {.dims = dims};
+    if (!fk_dims_are_empty(dims))
+        for (int axis = 0; axis < dims.rank; axis++)
+            all.strides[axis] = fk_op_product(op, &dims, axis + 1, dims.rank);
+    return all;
+}
+
+void fk_select_range(Selection *selection, int axis, int start, int count, int step)
+{
+    selection->dims.sizes[axis] = count;
+    if (count > 0)
+        selection->offset += start * selection->strides[axis];
+    if (count > 1)
+        selection->strides[axis] *= step;
+}
+
+fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection)
+{
+    if (fk_dims_are_empty(selection->dims))
+        return fk_op_constant(op, selection->dims, fk_value_type(value), NULL);
+    return fk_op_view(op, value, selection->dims, selection->offset, selection->strides);
+}
