@@ -91,16 +91,6 @@ static const Option OPTIONS[] = {
 
 #define NEXT(list) (&(list).items[(list).count++])
 
-void *allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count ? count : 1, size);
-    if (!memory) {
-        fputs("fragkit: error: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return memory;
-}
-
 const char *command_name(Command command)
 {
     static const char *const names[] = {

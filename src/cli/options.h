@@ -4,6 +4,7 @@
 
 #include <fragkit/graph.h>
 
+#include "allocate.h"
 #include "embed/embed.h"
 #include "files.h"
 
@@ -85,8 +86,5 @@ const Input *find_input(const Options *options, const char *name);
 
 /* Such as "run"; NULL for no command. */
 const char *command_name(Command command);
-
-/* As calloc, for small lists; without memory it ends the process. */
-void *allocate(size_t count, size_t size);
 
 #endif

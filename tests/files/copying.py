@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import unittest
+from typing import NoReturn, Optional
 
 import numpy as np
 
@@ -18,6 +19,11 @@ def npy(array: np.ndarray, version: int = 1) -> bytes:
 
 def copy(contents: bytes) -> "subprocess.CompletedProcess[bytes]":
     return subprocess.run([COPY_TENSOR, "-", "-"], input=contents, capture_output=True)
+
+
+def run_tests(only: Optional[str] = None) -> NoReturn:
+    result = unittest.main(argv=sys.argv[:1], defaultTest=only, exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
 
 
 class Case(unittest.TestCase):

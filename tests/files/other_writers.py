@@ -11,7 +11,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import unittest
 from pathlib import Path
 
 try:
@@ -20,7 +19,7 @@ except ImportError:
     print("skipped: needs python3-numpy")
     sys.exit(77)
 
-from copying import FRAGKIT, Case, npy
+from copying import FRAGKIT, Case, npy, run_tests
 from png_writer import GREY, GREY_ALPHA, PALETTE, RGB, RGBA, chunk, picture, start
 
 FLOAT32_MAX = float(np.finfo(np.float32).max)
@@ -155,4 +154,4 @@ class Paths(Case):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    run_tests()

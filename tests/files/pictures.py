@@ -10,7 +10,6 @@ import struct
 import subprocess
 import sys
 import tempfile
-import unittest
 from pathlib import Path
 
 try:
@@ -20,7 +19,7 @@ except ImportError:
     print("skipped: needs python3-numpy and python3-pil")
     sys.exit(77)
 
-from copying import FRAGKIT, Case, copy, npy
+from copying import FRAGKIT, Case, copy, npy, run_tests
 from png_writer import GREY, GREY_ALPHA, PALETTE, RGB, RGBA, chunk, picture
 
 random = np.random.default_rng(1)
@@ -252,4 +251,4 @@ class Saving(Case):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1], defaultTest="Saving" if Saving.ONLY_ES2 else None)
+    run_tests("Saving" if Saving.ONLY_ES2 else None)

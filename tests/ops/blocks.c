@@ -31,7 +31,7 @@ static Trial start_trial(const Config *config)
     config = config ? config : &es300;
     fk_device *device = find_device(config->target, config->limits);
     if (!device)
-        skip();
+        skip_test("the test needs a device");
     Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
     trial.graph = create_graph(device, *config);
     return trial;

@@ -122,7 +122,8 @@ TEST(sizes_stay_constant_where_the_language_needs_it)
     FOR_EACH_TARGET (target) {
         Case test = {.source = source};
         static const char *const offset = "OFFSET";
-        test.preprocess.defines = (fk_names){&offset, target != FK_TARGET_ES100};
+        if (target != FK_TARGET_ES100)
+            test.preprocess.defines = (fk_names){&offset, 1};
         assert_null(glslang_complaints(text_for(test, target, FK_SHAPE(3, 5), FK_SHAPE(3, 5))));
     }
 }

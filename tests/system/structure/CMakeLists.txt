@@ -1,0 +1,1 @@
+fragkit_python_test(structure structure.py "${CMAKE_NM}" "${PROJECT_BINARY_DIR}/compile_commands.json")
