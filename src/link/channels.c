@@ -46,8 +46,8 @@ typedef struct Tracer {
     const Var *suspect;
     Channels found;
     VECTOR(Value) positions; /* TexCoords and gl_FragCoord */
-    unsigned stamp;
-    Channel branch; /* of the conditions around this statement */
+    TABLE(Cell *) cells;     /* of the variables */
+    Channel branch;          /* of the conditions around this statement */
     Value result;
     bool has_returned; /* on some path, so what follows may not run */
     int steps, depth;
@@ -137,10 +137,9 @@ static Value of_constant(const Scalar *scalars, const Type *type)
 
 static Cell *declare(Tracer *tracer, Var *var, Value value)
 {
-    if (var->stamp != tracer->stamp)
-        var->note = NEW(tracer->module->job, Cell);
-    var->stamp = tracer->stamp;
-    Cell *cell = var->note;
+    Cell *cell = TABLE_GET(tracer->cells, var);
+    cell = cell ? cell : NEW(tracer->module->job, Cell);
+    TABLE_SET(tracer->module->job, tracer->cells, var, cell);
     *cell = (Cell){value, var->storage < VAR_GLOBAL ? tracer->branch.number : 0, NULL};
     return cell;
 }
@@ -170,7 +169,8 @@ static Value first_value(Tracer *tracer, const Var *var)
 
 static Cell *cell_of(Tracer *tracer, Var *var)
 {
-    return var->stamp == tracer->stamp ? var->note : declare(tracer, var, first_value(tracer, var));
+    Cell *cell = TABLE_GET(tracer->cells, var);
+    return cell ? cell : declare(tracer, var, first_value(tracer, var));
 }
 
 static Value *value_of_field(Tracer *tracer, const Type *type, int number)
@@ -505,9 +505,7 @@ static bool is_filler(Channel channel, bool is_alpha)
 
 Channels fk_trace_channels(Linker *linker, const Input *suspect)
 {
-    Tracer tracer = {.module = linker->module,
-                     .suspect = suspect ? suspect->sampler : NULL,
-                     .stamp = ++linker->module->stamp};
+    Tracer tracer = {.module = linker->module, .suspect = suspect ? suspect->sampler : NULL};
     Value texel = run_body(&tracer, linker->entry);
     if (linker->entry_form == ENTRY_MAIN && linker->fragment)
         texel = cell_of(&tracer, linker->fragment)->value;

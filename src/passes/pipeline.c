@@ -27,7 +27,7 @@ static bool run(Module *module, Function *function, Pass *pass, const char *name
 {
     bool has_changed = pass(module, function);
     if (validates)
-        fk_validate(module, function, name);
+        fk_validate(module, function, name, &(Sightings){0});
     return has_changed;
 }
 
@@ -227,6 +227,6 @@ void fk_run_passes(Module *module)
     fk_check_branch_depth(module);
     if (validates) {
         FOR_EACH (Function, function, module->functions)
-            fk_validate(module, function, "finish");
+            fk_validate(module, function, "finish", &(Sightings){0});
     }
 }

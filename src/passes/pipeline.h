@@ -37,7 +37,13 @@ void fk_check_axes(Module *module, Function *function);
 /* Fails the job if a driver would nest conditions too deeply. On a linked module. (depth.c) */
 void fk_check_branch_depth(Module *module);
 
+/* What the validations of one module keep between them, so as not to take memory each time. */
+typedef struct Sightings {
+    TABLE(unsigned) latest;
+    unsigned validations;
+} Sightings;
+
 /* Fails the job, blaming `pass`, if the function's tree is not well formed. (validate.c) */
-void fk_validate(Module *module, Function *function, const char *pass);
+void fk_validate(Module *module, Function *function, const char *pass, Sightings *sightings);
 
 #endif

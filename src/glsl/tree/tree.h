@@ -8,6 +8,7 @@
 #include <fragkit/generate.h>
 
 #include "base/range.h"
+#include "base/table.h"
 #include "glsl/tree/builtin.h"
 #include "glsl/tree/fault.h"
 #include "glsl/tree/target.h"
@@ -57,14 +58,8 @@ struct Var {
     unsigned linked;         /* the linker's mark */
     const Name *output_name; /* set by the writer */
 
-    Expr *substitute;            /* NULL except while cloning (passes/tools/walk.h) */
-    struct Knowledge *knowledge; /* the loop analysis's own (passes/analysis/facts.h) */
-
-    /* Scratch: they mean nothing unless the running pass has set them. */
-    int reads, writes;
-    int first_cell; /* the prover's */
-    unsigned stamp; /* a value of Module.stamp, for marking a set of variables */
-    void *note;
+    Expr *substitute;  /* NULL except while cloning (passes/tools/walk.h) */
+    int reads, writes; /* the survey's */
 };
 
 /* An argument of a writing node that names storage is an "l-value": a variable under any chain
@@ -88,12 +83,13 @@ typedef enum ExprKind {
 } ExprKind;
 
 struct Expr {
-    uint8_t kind;    /* ExprKind */
-    uint8_t op;      /* TokenKind */
-    uint8_t marked;  /* scratch */
-    bool is_size;    /* a constant that comes from a tensor's size, with Module.uniform_sizes */
-    uint16_t height; /* as built, against MAX_TREE_HEIGHT */
-    int count;       /* of `args` */
+    uint8_t kind;     /* ExprKind */
+    uint8_t op;       /* TokenKind */
+    uint8_t hoisting; /* how far passes/tools/hoist.c has got with it */
+    bool may_fault;   /* the prover could not rule that out */
+    bool is_size;     /* a constant that comes from a tensor's size, with Module.uniform_sizes */
+    uint16_t height;  /* as built, against MAX_TREE_HEIGHT */
+    int count;        /* of `args` */
     const Type *type;
     Location at;
     union {
@@ -207,13 +203,11 @@ struct Function {
     const Name *output_name; /* set by the writer */
 
     /* The passes' own. */
-    int stage;          /* how far through the pipeline it is; 0 at first */
-    int branch_depth;   /* the most conditions around any statement, a callee's too */
-    bool has_effects;   /* it writes a global or discards, itself or through a callee */
-    bool reads_globals; /* that can change, likewise */
-    struct Cost *cost;  /* of one call, in loops (passes/analysis/cost.c); NULL if it is nothing */
+    int stage;             /* how far through the pipeline it is; 0 at first */
+    bool has_effects;      /* it writes a global or discards, itself or through a callee */
+    bool reads_globals;    /* that can change, likewise */
     struct Effort *effort; /* of compiling one call (passes/analysis/effort.h) */
-    void *note;            /* scratch */
+    struct Weight *weight; /* of its body, were it inlined (passes/vectorise/vectorise.h) */
 };
 
 /* A place where a checker can find a fault. */
@@ -282,7 +276,6 @@ typedef struct Module {
     Var *size_uniform;
 
     VECTOR(FaultSite) sites;
-    unsigned stamp;                 /* advanced for each new set of marked variables */
     size_t simulated;               /* nodes that the loop analysis has evaluated trip by trip */
     size_t traced;                  /* steps taken to find what needs a zero */
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */

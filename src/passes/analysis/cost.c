@@ -37,17 +37,18 @@ static Cost repeated(Cost cost, double known, double most)
 typedef struct Caller {
     Module *module;
     Function *function;
-    bool has_costly_callee;
+    TABLE(const Cost *) costs; /* of one call of each function that has any */
 } Caller;
 
 static void add_calls(const Caller *caller, Cost *sum, const Expr *expr)
 {
-    if (!expr || !caller->has_costly_callee)
+    if (!expr || !caller->costs.items)
         return;
     for (int i = 0; i < expr->count; i++)
         add_calls(caller, sum, expr->args[i]);
-    if (expr->kind == EXPR_CALL && expr->function->cost) {
-        Cost cost = *expr->function->cost;
+    const Cost *callee = expr->kind == EXPR_CALL ? TABLE_GET(caller->costs, expr->function) : NULL;
+    if (callee) {
+        Cost cost = *callee;
         if (expr->function->is_trusted) /* a user knows the call, but not our routine */
             cost.total.costliest = expr->at;
         add(sum, cost);
@@ -88,15 +89,15 @@ static void add_stmts(const Caller *caller, Cost *sum, const Stmt *first)
 /* Goes by `main`, since the entry may have been inlined into it. */
 LoopCost fk_loop_cost(Module *module)
 {
+    Caller caller = {.module = module};
     Cost cost = {0};
     FOR_EACH (Function, function, module->functions) {
-        Caller caller = {module, function, false};
-        for (size_t i = 0; i < function->callees.count; i++)
-            caller.has_costly_callee |= function->callees.items[i]->cost != NULL;
+        caller.function = function;
         cost = (Cost){0};
         add_stmts(&caller, &cost, function->body);
-        function->cost =
-            cost.total.bound > 0 ? memcpy(NEW(module->job, Cost), &cost, sizeof cost) : NULL;
+        if (cost.total.bound > 0 && function != module->main)
+            TABLE_SET(module->job, caller.costs, function,
+                      memcpy(NEW(module->job, Cost), &cost, sizeof cost));
     }
     return repeated(cost, 1.0 / module->lanes, 1.0 / module->lanes).total;
 }

@@ -6,36 +6,40 @@
 #include "passes/pipeline.h"
 #include "passes/tools/walk.h"
 
+/* Of each function: the most conditions around any statement, a callee's too. */
+typedef TABLE(int) Depths;
+
 static int deeper(int a, int b)
 {
     return a > b ? a : b;
 }
 
-static int depth_of_expr(const Expr *expr)
+static int depth_of_expr(const Depths *depths, const Expr *expr)
 {
-    int depth = expr->kind == EXPR_CALL ? expr->function->branch_depth : 0;
+    int depth = expr->kind == EXPR_CALL ? TABLE_GET(*depths, expr->function) : 0;
     int under_condition = fk_is_sequenced(expr) && expr->kind != EXPR_SEQUENCE;
     for (int i = 0; i < expr->count; i++) {
         if (expr->args[i]->kind > EXPR_VAR)
-            depth = deeper(depth, depth_of_expr(expr->args[i]) + (i > 0 ? under_condition : 0));
+            depth =
+                deeper(depth, depth_of_expr(depths, expr->args[i]) + (i > 0 ? under_condition : 0));
     }
     return depth;
 }
 
 /* What follows a statement that may return runs under the condition that it did not. */
-static int depth_of_stmts(const Stmt *first, bool *returns)
+static int depth_of_stmts(const Depths *depths, const Stmt *first, bool *returns)
 {
     int deepest = 0, level = 0;
     FOR_EACH (const Stmt, stmt, first) {
         bool may_return = stmt->kind == STMT_RETURN;
-        int depth = stmt->expr ? depth_of_expr(stmt->expr) : 0;
+        int depth = stmt->expr ? depth_of_expr(depths, stmt->expr) : 0;
         if (stmt->step)
-            depth = deeper(depth, depth_of_expr(stmt->step));
+            depth = deeper(depth, depth_of_expr(depths, stmt->step));
         const Stmt *const lists[] = {stmt->init, stmt->body, stmt->otherwise};
         int branches = stmt->kind == STMT_IF || stmt->kind == STMT_SWITCH;
         for (size_t i = 0; i < COUNT_OF(lists); i++) {
             if (lists[i])
-                depth = deeper(depth, depth_of_stmts(lists[i], &may_return) + branches);
+                depth = deeper(depth, depth_of_stmts(depths, lists[i], &may_return) + branches);
         }
         deepest = deeper(deepest, level + depth);
         level += may_return;
@@ -47,9 +51,12 @@ static int depth_of_stmts(const Stmt *first, bool *returns)
 void fk_check_branch_depth(Module *module)
 {
     int limit = module->limits.branch_depth > 0 ? module->limits.branch_depth : MAX_BRANCH_NESTING;
+    Depths depths = {0};
     FOR_EACH (Function, function, module->functions) {
-        function->branch_depth = depth_of_stmts(function->body, &(bool){false});
-        if (function->branch_depth > limit)
+        int depth = depth_of_stmts(&depths, function->body, &(bool){false});
+        if (depth > 0)
+            TABLE_SET(module->job, depths, function, depth);
+        if (depth > limit)
             fk_fail(module->job, FK_ERROR_LIMIT,
                     function->is_trusted ? module->entry->at : function->at,
                     "branches and early returns nest more than %d deep here, counting those of the "

@@ -25,7 +25,7 @@ enum { LARGE_ARRAY = 64 }; /* in scalars; a store to a smaller one counts for le
 static const double operations_of_call = 1.5;
 static const double most_counted = 1e30; /* a call tree can outgrow a double */
 
-/* What is known of an array. It is its variable's `note`. */
+/* What is known of an array. */
 typedef struct Usage {
     const Var *var;
     double stores;  /* of scalars, once loops are unrolled */
@@ -34,7 +34,7 @@ typedef struct Usage {
     bool varies;    /* it is given anything but one constant for each item */
 } Usage;
 
-/* A short loop. It is the `note` of each int that is a constant once the loop is unrolled. */
+/* A loop, and how deep it lies. */
 typedef struct Level {
     const Stmt *loop;
     int depth;
@@ -52,7 +52,8 @@ typedef VECTOR(Usage *) Usages;
 
 typedef struct Meter {
     Module *module;
-    unsigned used, settled; /* the stamps on the variables that have a Usage, and a Level */
+    TABLE(Usage *) usages;
+    TABLE(Level *) settled; /* the ints that are constants once that short loop is unrolled */
     int depth;              /* of loops */
     Usages locals, globals;
     VECTOR(Access) accesses;
@@ -91,21 +92,22 @@ static Usage *usage_of(Meter *meter, Var *var)
 {
     if (!var || !var->type->has_array || var->value || var->storage > VAR_GLOBAL)
         return NULL;
-    if (var->stamp != meter->used) {
+    Usage *usage = TABLE_GET(meter->usages, var);
+    if (!usage) {
         Usages *usages = var->storage == VAR_GLOBAL ? &meter->globals : &meter->locals;
-        Usage *usage = var->note = NEW(meter->module->job, Usage);
+        usage = NEW(meter->module->job, Usage);
         usage->var = var;
-        var->stamp = meter->used;
+        TABLE_SET(meter->module->job, meter->usages, var, usage);
         PUSH(meter->module->job, *usages, usage);
     }
-    return var->note;
+    return usage;
 }
 
 /* Whether it is a constant once short loops are unrolled, the outermost of which is `*level`. */
 static bool is_settled(const Meter *meter, const Expr *expr, Level **level)
 {
-    if (expr->kind == EXPR_VAR && expr->var->stamp == meter->settled) {
-        Level *own = expr->var->note;
+    Level *own = expr->kind == EXPR_VAR ? TABLE_GET(meter->settled, expr->var) : NULL;
+    if (own) {
         *level = *level && (*level)->depth < own->depth ? *level : own;
         return true;
     }
@@ -326,10 +328,8 @@ static bool is_short(const Meter *meter, const Stmt *loop)
 static Effort effort_of_trip(Meter *meter, const Stmt *loop, Level *level)
 {
     FOR_EACH (const Stmt, init, loop->init) {
-        if (init->kind == STMT_DECLARE && !init->var->type->has_array && is_short(meter, loop)) {
-            init->var->stamp = meter->settled;
-            init->var->note = level;
-        }
+        if (init->kind == STMT_DECLARE && !init->var->type->has_array && is_short(meter, loop))
+            TABLE_SET(meter->module->job, meter->settled, init->var, level);
     }
     Effort trip = {0};
     meter->depth++;
@@ -415,8 +415,7 @@ static void add_declaration(Meter *meter, const Stmt *declaration)
         note_store(meter, var, NULL, declaration->expr);
     } else if (meter->depth > 0 && var->type == TYPE_INT && !var->writes &&
                is_settled(meter, declaration->expr, &level) && level) {
-        var->stamp = meter->settled;
-        var->note = level;
+        TABLE_SET(meter->module->job, meter->settled, var, level);
     }
 }
 
@@ -440,15 +439,9 @@ static void add_stmts(Meter *meter, Effort *effort, const Stmt *first)
     }
 }
 
-static Meter make_meter(Module *module)
-{
-    module->stamp += 2;
-    return (Meter){.module = module, .used = module->stamp - 1, .settled = module->stamp};
-}
-
 Effort fk_effort(Module *module)
 {
-    Meter meter = make_meter(module);
+    Meter meter = {.module = module};
     FOR_EACH (Function, function, module->functions) {
         Effort effort = {0};
         add_stmts(&meter, &effort, function->body);
@@ -467,7 +460,7 @@ Effort fk_effort(Module *module)
 
 Effort fk_effort_of(Module *module, const Stmt *first)
 {
-    Meter meter = make_meter(module);
+    Meter meter = {.module = module};
     Effort effort = {0};
     add_stmts(&meter, &effort, first);
     return effort;
@@ -475,13 +468,13 @@ Effort fk_effort_of(Module *module, const Stmt *first)
 
 bool fk_driver_keeps(Module *module, const Stmt *loop)
 {
-    Meter meter = make_meter(module);
+    Meter meter = {.module = module};
     return add_loop(&meter, &(Effort){0}, loop) == FATE_KEPT;
 }
 
 bool fk_driver_may_keep(Module *module, const Stmt *loop)
 {
-    Meter meter = make_meter(module);
+    Meter meter = {.module = module};
     return add_loop(&meter, &(Effort){0}, loop) != FATE_UNROLLED;
 }
 

@@ -8,11 +8,21 @@ enum {
     DISTANCE_STEPS = 200      /* that one question of distance may take */
 };
 
-Knowledge *fk_knowledge(Facts *facts, Var *var)
+Knowledge *fk_knowledge(Facts *facts, const Var *var)
 {
-    if (!var->knowledge)
-        var->knowledge = NEW(facts->module->job, Knowledge);
-    return var->knowledge;
+    Knowledge *knowledge = TABLE_GET(facts->of_var, var);
+    if (!knowledge) {
+        knowledge = NEW(facts->module->job, Knowledge);
+        TABLE_SET(facts->module->job, facts->of_var, var, knowledge);
+    }
+    return knowledge;
+}
+
+static const Value *value_now(const Facts *facts, const Var *var)
+{
+    static const Value untouched = {0};
+    const Knowledge *knowledge = TABLE_GET(facts->of_var, var);
+    return knowledge ? &knowledge->now : &untouched;
 }
 
 Range fk_range_of_var(const Facts *facts, const Var *var)
@@ -22,17 +32,17 @@ Range fk_range_of_var(const Facts *facts, const Var *var)
     if (var->bounds && fk_is_scalar(var->type))
         return fk_fit(var->type, *var->bounds);
     unsigned stale_until = fk_is_mutable_global(var) ? facts->last_call : 0;
-    if (!var->knowledge || var->knowledge->now.learnt_at <= stale_until)
-        return fk_any_value(var->type);
-    return var->knowledge->now.range;
+    const Value *value = value_now(facts, var);
+    return value->learnt_at > stale_until ? value->range : fk_any_value(var->type);
 }
 
 static Value *change(Facts *facts, Var *var, Range range)
 {
-    Value *value = &fk_knowledge(facts, var)->now;
-    PUSH(facts->module->job, facts->log, ((Change){var, *value}));
+    Knowledge *knowledge = fk_knowledge(facts, var);
+    Value *value = &knowledge->now;
+    PUSH(facts->module->job, facts->log, ((Change){var, knowledge, *value}));
     value->range = range;
-    value->learnt_at = ++facts->module->stamp;
+    value->learnt_at = ++facts->clock;
     return value;
 }
 
@@ -53,7 +63,7 @@ void fk_forget(Facts *facts, Var *var)
     if (var)
         fk_learn(facts, var, fk_any_value(var->type), NULL);
     else
-        facts->last_call = ++facts->module->stamp;
+        facts->last_call = ++facts->clock;
 }
 
 /* A write is never quite taken back: it may have happened, for all that the code after knows. */
@@ -61,7 +71,7 @@ void fk_undo(Facts *facts, size_t count)
 {
     while (facts->log.count > count) {
         const Change *undone = &facts->log.items[--facts->log.count];
-        Value *value = &undone->var->knowledge->now;
+        Value *value = &undone->knowledge->now;
         value->range = undone->before.range;
         value->learnt_at = undone->before.learnt_at;
         if (value->written_at != undone->before.written_at)
@@ -196,7 +206,7 @@ static bool is_unchanged_since(Search *search, const Expr *expr, unsigned time)
         return false;
     if (expr->kind == EXPR_VAR)
         return !fk_is_mutable_global(expr->var) &&
-               (!expr->var->knowledge || expr->var->knowledge->now.written_at < time);
+               value_now(search->facts, expr->var)->written_at < time;
     for (int i = 0; i < expr->count; i++) {
         if (!is_unchanged_since(search, expr->args[i], time))
             return false;
@@ -213,9 +223,9 @@ static const Expr *valid_definition(Search *search, Value value)
 
 static const Expr *definition_of(Search *search, const Expr *expr)
 {
-    if (expr->kind != EXPR_VAR || !expr->var->knowledge || fk_is_mutable_global(expr->var))
+    if (expr->kind != EXPR_VAR || fk_is_mutable_global(expr->var))
         return NULL;
-    return valid_definition(search, expr->var->knowledge->now);
+    return valid_definition(search, *value_now(search->facts, expr->var));
 }
 
 static Range difference(Search *search, const Expr *a, const Expr *b);

@@ -5,7 +5,7 @@
 
 #include "passes/analysis/range.h"
 
-/* Times are values of Module.stamp. */
+/* Times are values of Facts.clock. */
 typedef struct Value {
     Range range;
     unsigned learnt_at; /* 0 if the range is not set */
@@ -16,24 +16,29 @@ typedef struct Value {
 
 typedef struct Knowledge {
     Value now;
-    /* For the loop being counted, if the variable bears its stamp. */
+    unsigned listed_at; /* the time of the latest list of written variables that has it */
+    /* If that is the list of the loop being counted. */
     Value before_loop;
     int writes_in_loop;
 } Knowledge;
 
 typedef struct Change {
     Var *var;
+    Knowledge *knowledge;
     Value before;
 } Change;
 
 typedef struct Facts {
     Module *module;
+    TABLE(Knowledge *) of_var;
     VECTOR(Change) log;
+    unsigned clock;
     unsigned last_call; /* that may have changed any global */
     bool may_overflow;  /* a range with an unknown end then says nothing */
 } Facts;
 
-Knowledge *fk_knowledge(Facts *facts, Var *var);
+/* Makes it if there is none yet. */
+Knowledge *fk_knowledge(Facts *facts, const Var *var);
 
 Range fk_range_of_var(const Facts *facts, const Var *var);
 

@@ -63,7 +63,7 @@ static void inform_callee(Walk *walk, const Expr *call)
         Value *value = &fk_knowledge(&walk->facts, param)->now;
         Range passed = fk_range_of(&walk->facts, call->args[i]);
         value->range = value->learnt_at ? fk_hull(value->range, passed) : passed;
-        value->learnt_at = ++walk->facts.module->stamp;
+        value->learnt_at = ++walk->facts.clock;
     }
 }
 
@@ -104,9 +104,9 @@ static void forget_written(Var *var, const Expr *writer, void *context)
 /* True if the expression has no effects. */
 static bool walk_expr(Walk *walk, const Expr *expr)
 {
-    unsigned time = walk->facts.module->stamp;
+    unsigned time = walk->facts.clock;
     fk_visit_writes(expr, forget_written, &walk->facts);
-    bool is_pure = walk->facts.module->stamp == time;
+    bool is_pure = walk->facts.clock == time;
     if (walk->informs_callees)
         walk_calls(walk, expr);
     return is_pure;
@@ -175,12 +175,13 @@ static Outcomes walk_arm(Walk *walk, const Stmt *branch, bool holds, bool is_pur
     walk_stmts(walk, holds ? branch->body : branch->otherwise);
 
     Outcomes outcomes = {0};
-    unsigned stamp = ++facts->module->stamp;
+    unsigned time = ++facts->clock;
     for (size_t i = mark; i < facts->log.count; i++) {
         Var *var = facts->log.items[i].var;
-        if (var->stamp != stamp && fk_is_scalar(var->type))
+        Knowledge *knowledge = facts->log.items[i].knowledge;
+        if (knowledge->listed_at != time && fk_is_scalar(var->type))
             PUSH(facts->module->job, outcomes, ((Outcome){var, fk_range_of_var(facts, var)}));
-        var->stamp = stamp;
+        knowledge->listed_at = time;
     }
     fk_undo(facts, mark);
     return outcomes;
@@ -367,10 +368,8 @@ static void walk_function(Walk *walk, const Function *function)
 {
     walk_stmts(walk, function->body);
     fk_undo(&walk->facts, 0);
-    for (int i = 0; i < function->param_count; i++) {
-        if (function->params[i]->knowledge)
-            function->params[i]->knowledge->now.learnt_at = 0;
-    }
+    for (int i = 0; i < function->param_count; i++)
+        fk_knowledge(&walk->facts, function->params[i])->now.learnt_at = 0;
 }
 
 void fk_count_trips(Module *module, Function *function)

@@ -28,7 +28,7 @@ typedef struct Test {
 typedef struct Scan {
     Facts *facts;
     Count *count;
-    unsigned stamp; /* on the variables that the loop writes */
+    unsigned time; /* at which it has listed the variables that the loop writes */
     bool calls_with_effects;
     bool has_other_exits; /* than the tests */
     bool ends_in_first_trip;
@@ -48,14 +48,19 @@ static void note_write(Var *var, const Expr *writer, void *context)
         return;
     }
     Knowledge *knowledge = fk_knowledge(scan->facts, var);
-    if (var->stamp != scan->stamp) {
-        var->stamp = scan->stamp;
+    if (knowledge->listed_at != scan->time) {
+        knowledge->listed_at = scan->time;
         knowledge->writes_in_loop = 0;
         knowledge->before_loop = knowledge->now;
         knowledge->before_loop.range = fk_fit(var->type, fk_range_of_var(scan->facts, var));
         fk_forget(scan->facts, var);
     }
     knowledge->writes_in_loop++;
+}
+
+static bool is_written(const Scan *scan, const Var *var)
+{
+    return fk_knowledge(scan->facts, var)->listed_at == scan->time;
 }
 
 /* Or a decrement. */
@@ -106,11 +111,11 @@ static void scan_updates(Scan *scan, const Expr *expr, int position)
         expr->type == TYPE_BOOL || scan->count->counter_count == MAX_COUNTERS)
         return;
     Var *var = expr->args[0]->var;
-    if (var->knowledge->writes_in_loop > 1 ||
-        (scan->calls_with_effects && fk_is_mutable_global(var)))
+    const Knowledge *knowledge = fk_knowledge(scan->facts, var);
+    if (knowledge->writes_in_loop > 1 || (scan->calls_with_effects && fk_is_mutable_global(var)))
         return;
     Counter counter = {
-        .var = var, .update = expr, .start = var->knowledge->before_loop, .position = position};
+        .var = var, .update = expr, .start = knowledge->before_loop, .position = position};
     if (fk_is_mutable_global(var))
         counter.start.definition = NULL;
     if (read_update(scan->facts, &counter))
@@ -156,8 +161,8 @@ static bool leaves_loop(const Stmt *arm)
 static void scan_declaration(Scan *scan, const Stmt *declaration)
 {
     Var *var = declaration->var;
-    if (var->stamp == scan->stamp)
-        var->knowledge->writes_in_loop++;
+    if (is_written(scan, var))
+        fk_knowledge(scan->facts, var)->writes_in_loop++;
     else if (declaration->expr && fk_is_scalar(var->type))
         fk_learn(scan->facts, var, fk_range_of(scan->facts, declaration->expr), declaration->expr);
 }
@@ -217,7 +222,7 @@ typedef struct Census {
 static void take_census(const Scan *scan, const Expr *expr, Census *census)
 {
     census->nodes++;
-    if (expr->kind == EXPR_VAR && expr->var->stamp == scan->stamp) {
+    if (expr->kind == EXPR_VAR && is_written(scan, expr->var)) {
         census->mentions_written = true;
         if (!census->counter)
             census->counter = counter_named(scan->count, expr);
@@ -335,11 +340,11 @@ static Range advance(const Counter *counter, Range value)
 }
 
 /* Moves every counter on by a trip, without logging it. False if none changes. */
-static bool advance_all(const Count *count)
+static bool advance_all(Facts *facts, const Count *count)
 {
     bool has_moved = false;
     for (int i = 0; i < count->counter_count; i++) {
-        Range *value = &count->counters[i].var->knowledge->now.range;
+        Range *value = &fk_knowledge(facts, count->counters[i].var)->now.range;
         Range next = advance(&count->counters[i], *value);
         has_moved |= next.low != value->low || next.high != value->high;
         *value = next;
@@ -384,7 +389,7 @@ static Range simulate(const Scan *scan, const Test *test, const Census *census)
             passes.low++;
         facts->module->simulated += census->nodes + (size_t)scan->count->counter_count;
         if (!census->counter || trip - passes.low > MAX_UNDECIDED_TRIPS ||
-            facts->module->simulated > MAX_SIMULATED_NODES || !advance_all(scan->count))
+            facts->module->simulated > MAX_SIMULATED_NODES || !advance_all(facts, scan->count))
             break;
     }
     fk_undo(facts, mark);
@@ -427,7 +432,7 @@ static void apply_test(Scan *scan, const Test *test)
 
 void fk_count_loop(Facts *facts, const Stmt *loop, Count *count)
 {
-    Scan scan = {.facts = facts, .count = count, .stamp = ++facts->module->stamp};
+    Scan scan = {.facts = facts, .count = count, .time = ++facts->clock};
     count->counter_count = 0;
     if (loop->expr)
         fk_visit_writes(loop->expr, note_write, &scan);

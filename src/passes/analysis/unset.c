@@ -28,7 +28,7 @@ typedef struct Trace {
     int doubts;         /* the conditions around the code at hand */
     int loops, calls;
     bool is_table;
-    unsigned stamp; /* on the ints whose `note` points to their value */
+    TABLE(int) values; /* of the ints, each with the bits of UNKNOWN flipped */
 } Trace;
 
 /* Some scalars of the variable. */
@@ -88,18 +88,13 @@ static void end_doubt(Trace *trace, size_t mark)
 
 static int value_of(const Trace *trace, const Var *var)
 {
-    return var->stamp == trace->stamp ? *(const int *)var->note : UNKNOWN;
+    return TABLE_GET(trace->values, var) ^ UNKNOWN;
 }
 
-static void set_value(Trace *trace, Var *var, int value)
+static void set_value(Trace *trace, const Var *var, int value)
 {
-    if (var->stamp != trace->stamp) {
-        if (value == UNKNOWN || var->type != TYPE_INT || var->storage >= VAR_GLOBAL)
-            return;
-        var->stamp = trace->stamp;
-        var->note = NEW(trace->module->job, int);
-    }
-    *(int *)var->note = value;
+    if (var->type == TYPE_INT && var->storage < VAR_GLOBAL && value != value_of(trace, var))
+        TABLE_SET(trace->module->job, trace->values, var, value ^ UNKNOWN);
 }
 
 static void forget(Var *var, const Expr *writer, void *context)
@@ -397,8 +392,7 @@ Unset fk_find_unset(Module *module, const Stmt *first, const Var *var)
         .states = memset(fk_job_take(module->job, (size_t)scalars), STATE_OPEN, (size_t)scalars),
         .open = scalars,
         .steps = steps,
-        .is_table = true,
-        .stamp = ++module->stamp};
+        .is_table = true};
     trace_stmts(&trace, first);
     if (trace.steps < 0 || var->storage == VAR_OUT)
         read_whole(&trace);

@@ -11,7 +11,7 @@ bool fk_is_accessor(const Function *function)
             return false;
     }
     for (size_t i = 0; i < function->callees.count; i++) {
-        const Weight *callee = function->callees.items[i]->note;
+        const Weight *callee = function->callees.items[i]->weight;
         if (function->callees.items[i]->reads_input || !callee->stays_a_call)
             return false;
     }
@@ -29,7 +29,7 @@ static void reach_depth(Weight *weight, int depth)
 
 static void add_call(Weight *weight, const Function *function, int depth)
 {
-    const Weight *callee = function->note;
+    const Weight *callee = function->weight;
     weight->reads += fk_is_accessor(function);
     if (callee->stays_a_call)
         return;
@@ -98,7 +98,7 @@ static bool handles_indices(const Function *function)
 void fk_weigh_functions(Module *module)
 {
     FOR_EACH (Function, function, module->functions) {
-        Weight *weight = function->note = NEW(module->job, Weight);
+        Weight *weight = function->weight = NEW(module->job, Weight);
         *weight = fk_weigh(module, function->body);
         weight->stays_a_call = weight->reads + weight->loops == 0 && !weight->has_free_index &&
                                !weight->uses_globals && !weight->is_unfit &&

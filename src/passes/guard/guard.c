@@ -42,7 +42,7 @@ static Expr *site_number(Guard *guard, const Expr *expr, FaultKind kind)
 
 static bool is_reported(const Guard *guard, const Expr *expr, FaultKind kind)
 {
-    return fk_reports(guard->module, kind) && (expr->marked || guard->module->check);
+    return fk_reports(guard->module, kind) && (expr->may_fault || guard->module->check);
 }
 
 static Expr *construct(Module *module, const Type *type, Expr *value)
@@ -130,7 +130,7 @@ static Expr *clamp_index(Module *module, Expr *index, int last)
 
 static Expr *guard_index(Guard *guard, Expr *expr)
 {
-    if (!expr->marked || guard->function->is_trusted)
+    if (!expr->may_fault || guard->function->is_trusted)
         return expr;
     Module *module = guard->module;
     int count = fk_index_count(expr->args[0]->type);
@@ -148,7 +148,7 @@ static Expr *guard_index(Guard *guard, Expr *expr)
 static Expr *guard_call(Guard *guard, Expr *call)
 {
     const Function *callee = call->function;
-    if (callee->sizes && call->marked && fk_reports(guard->module, FAULT_AXIS))
+    if (callee->sizes && call->may_fault && fk_reports(guard->module, FAULT_AXIS))
         call->args[0] =
             GUARD_CALL(guard, "fk_check_axis", call->at, site_number(guard, call, FAULT_AXIS),
                        call->args[0], fk_int(guard->module, callee->sizes->rank, call->at));
@@ -241,7 +241,7 @@ static void guard_expectation(Stmt *stmt, StmtList *out, void *context)
     FaultKind kind;
     if (stmt->kind != STMT_EXPR || !fk_is_expectation(call, &kind)) {
         fk_append(out, stmt);
-    } else if (call->marked && fk_reports(guard->module, kind)) {
+    } else if (call->may_fault && fk_reports(guard->module, kind)) {
         Expr *args[FK_MAX_RANK] = {site_number(guard, call, kind)};
         memcpy(args + 1, call->args, (size_t)call->count * sizeof(Expr *));
         stmt->expr = fk_guard_call(guard, "fk_check_expected", call->at, args, call->count + 1);

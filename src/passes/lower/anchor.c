@@ -18,15 +18,15 @@
 typedef struct Anchoring {
     Module *module;
     Var *anchor;
+    /* The float locals that are assigned results of arithmetic. Those are anchored when they leave
+     * the carriers, and not on every assignment. */
+    Set carriers;
+    Set chosen; /* conversions to their own type, around the values that are to be anchored */
 } Anchoring;
 
-/* Its address, in a Var's `note`, marks a "carrier": a float local that is assigned results of
- * arithmetic. Those are anchored when they leave the carriers, and not on every assignment. */
-static const char carrier_mark;
-
-static bool is_carrier(const Var *var)
+static bool is_carrier(const Anchoring *anchoring, const Var *var)
 {
-    return var->note == &carrier_mark;
+    return TABLE_GET(anchoring->carriers, var);
 }
 
 static bool is_float_operation(const Expr *expr)
@@ -45,128 +45,119 @@ static bool is_float_operation(const Expr *expr)
 
 /* Finding carriers ---------------------------------------------------------------------------- */
 
-static bool holds_arithmetic(const Expr *expr)
+static bool holds_arithmetic(const Anchoring *anchoring, const Expr *expr)
 {
     if (expr->kind == EXPR_VAR)
-        return is_carrier(expr->var);
+        return is_carrier(anchoring, expr->var);
     if (expr->kind == EXPR_CALL)
         return false;
     bool holds = is_float_operation(expr);
     for (int i = 0; !holds && i < expr->count; i++)
-        holds = holds_arithmetic(expr->args[i]);
+        holds = holds_arithmetic(anchoring, expr->args[i]);
     return holds;
 }
 
-static void note_assignment(Var *var, const Expr *expr)
+static void note_assignment(Anchoring *anchoring, Var *var, const Expr *expr)
 {
-    if (var->storage <= VAR_IN && var->type->base == BASE_FLOAT && holds_arithmetic(expr))
-        var->note = (void *)&carrier_mark;
+    if (var->storage <= VAR_IN && var->type->base == BASE_FLOAT &&
+        holds_arithmetic(anchoring, expr))
+        TABLE_SET(anchoring->module->job, anchoring->carriers, var, true);
 }
 
-static void note_update(const Expr *expr)
+static void note_update(Anchoring *anchoring, const Expr *expr)
 {
     if (expr && fk_is_update(expr))
-        note_assignment(fk_root_var(expr->args[0]), expr);
+        note_assignment(anchoring, fk_root_var(expr->args[0]), expr);
 }
 
-static void find_carriers(const Module *module, Stmt *first)
+static void find_carriers(Anchoring *anchoring, Stmt *first)
 {
     FOR_EACH (Stmt, stmt, first) {
         if (stmt->kind == STMT_DECLARE && stmt->expr)
-            note_assignment(stmt->var, stmt->expr);
+            note_assignment(anchoring, stmt->var, stmt->expr);
         else if (stmt->kind == STMT_EXPR)
-            note_update(stmt->expr);
-        if (!fk_has_fixed_header(module, stmt)) {
-            find_carriers(module, stmt->init);
-            note_update(stmt->step);
+            note_update(anchoring, stmt->expr);
+        if (!fk_has_fixed_header(anchoring->module, stmt)) {
+            find_carriers(anchoring, stmt->init);
+            note_update(anchoring, stmt->step);
         }
-        find_carriers(module, stmt->body);
-        find_carriers(module, stmt->otherwise);
+        find_carriers(anchoring, stmt->body);
+        find_carriers(anchoring, stmt->otherwise);
     }
 }
 
 /* What a call reads through an `inout` parameter cannot be anchored on the way. */
 static void rule_out_argument(Var *var, const Expr *writer, void *context)
 {
-    (void)context;
+    Anchoring *anchoring = context;
     if (var && writer->kind == EXPR_CALL)
-        var->note = NULL;
+        TABLE_SET(anchoring->module->job, anchoring->carriers, var, false);
 }
 
 /* Choosing what to anchor --------------------------------------------------------------------- */
 
-/* A conversion to its own type, marked, stands around each value that is to be anchored. */
-static void choose(Module *module, Expr **place)
+static void choose(Anchoring *anchoring, Expr **place)
 {
+    Module *module = anchoring->module;
     *place = fk_expr_new(module, EXPR_CONSTRUCT, (*place)->type, (*place)->at, place, 1);
-    (*place)->marked = true;
+    TABLE_SET(module->job, anchoring->chosen, *place, true);
 }
 
-static bool updates_carrier(const Expr *expr)
+static bool updates_carrier(const Anchoring *anchoring, const Expr *expr)
 {
-    return fk_is_update(expr) && is_carrier(fk_root_var(expr->args[0]));
+    return fk_is_update(expr) && is_carrier(anchoring, fk_root_var(expr->args[0]));
 }
 
 /* Whether anchoring the node's value would anchor this argument too. */
-static bool leads_to(const Expr *expr, int argument)
+static bool leads_to(const Anchoring *anchoring, const Expr *expr, int argument)
 {
     if (expr->kind == EXPR_CALL || !fk_is_basic(expr->type))
         return false;
     if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN)
-        return updates_carrier(expr);
+        return updates_carrier(anchoring, expr);
     if (fk_is_sequenced(expr))
         return argument > 0;
     return expr->kind != EXPR_INDEX || argument == 0;
 }
 
 /* True if the value is "loose": it comes from arithmetic that is not yet anchored. */
-static bool choose_within(Module *module, Expr *expr)
+static bool choose_within(Anchoring *anchoring, Expr *expr)
 {
-    bool is_loose = is_float_operation(expr) || (expr->kind == EXPR_VAR && is_carrier(expr->var));
-    expr->marked = false;
+    bool is_loose =
+        is_float_operation(expr) || (expr->kind == EXPR_VAR && is_carrier(anchoring, expr->var));
     for (int i = 0; i < expr->count; i++) {
-        if (!choose_within(module, expr->args[i]) || fk_writes_argument(expr, i))
+        if (!choose_within(anchoring, expr->args[i]) || fk_writes_argument(expr, i))
             continue;
-        if (leads_to(expr, i))
+        if (leads_to(anchoring, expr, i))
             is_loose = true;
         else
-            choose(module, &expr->args[i]);
+            choose(anchoring, &expr->args[i]);
     }
     return is_loose;
 }
 
-static void choose_in_root(Module *module, Expr **root, bool goes_to_carrier)
+static void choose_in_root(Anchoring *anchoring, Expr **root, bool goes_to_carrier)
 {
-    if (choose_within(module, *root) && !goes_to_carrier)
-        choose(module, root);
+    if (choose_within(anchoring, *root) && !goes_to_carrier)
+        choose(anchoring, root);
 }
 
-static Expr *unmark(Expr *expr, void *context)
-{
-    (void)context;
-    expr->marked = false;
-    return expr;
-}
-
-static void choose_in_stmts(Module *module, Stmt *first)
+static void choose_in_stmts(Anchoring *anchoring, Stmt *first)
 {
     FOR_EACH (Stmt, stmt, first) {
-        if (fk_has_fixed_header(module, stmt)) {
-            Stmt header = {
-                .kind = STMT_LOOP, .init = stmt->init, .expr = stmt->expr, .step = stmt->step};
-            fk_rewrite_exprs(&header, unmark, NULL);
-        } else {
-            choose_in_stmts(module, stmt->init);
+        if (!fk_has_fixed_header(anchoring->module, stmt)) {
+            choose_in_stmts(anchoring, stmt->init);
             if (stmt->expr)
-                choose_in_root(module, &stmt->expr,
+                choose_in_root(anchoring, &stmt->expr,
                                stmt->kind == STMT_DECLARE
-                                   ? is_carrier(stmt->var)
-                                   : stmt->kind == STMT_EXPR && updates_carrier(stmt->expr));
+                                   ? is_carrier(anchoring, stmt->var)
+                                   : stmt->kind == STMT_EXPR &&
+                                         updates_carrier(anchoring, stmt->expr));
             if (stmt->step)
-                choose_in_root(module, &stmt->step, updates_carrier(stmt->step));
+                choose_in_root(anchoring, &stmt->step, updates_carrier(anchoring, stmt->step));
         }
-        choose_in_stmts(module, stmt->body);
-        choose_in_stmts(module, stmt->otherwise);
+        choose_in_stmts(anchoring, stmt->body);
+        choose_in_stmts(anchoring, stmt->otherwise);
     }
 }
 
@@ -181,8 +172,8 @@ static Expr *converted(Module *module, const Type *type, Var *var)
 
 static bool is_chosen(const Expr *expr, void *context)
 {
-    (void)context;
-    return expr->marked;
+    const Anchoring *anchoring = context;
+    return expr->kind == EXPR_CONSTRUCT && TABLE_GET(anchoring->chosen, expr);
 }
 
 static Expr *anchor_value(Expr *chosen, bool is_used, StmtList *before, void *context)
@@ -227,9 +218,9 @@ bool fk_anchor_arithmetic(Module *module)
     FOR_EACH (Function, function, module->functions) {
         if (!function->is_checked)
             continue;
-        find_carriers(module, function->body);
-        fk_visit_stmt_writes(function->body, rule_out_argument, NULL);
-        choose_in_stmts(module, function->body);
+        find_carriers(&anchoring, function->body);
+        fk_visit_stmt_writes(function->body, rule_out_argument, &anchoring);
+        choose_in_stmts(&anchoring, function->body);
         fk_hoist(module, function, &hoisting);
     }
     if (anchoring.anchor)

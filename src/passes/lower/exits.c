@@ -18,24 +18,26 @@ typedef struct Exits {
     Module *module;
     const Stmt *loop; /* NULL in a function, which any loop may call */
     bool hides_floats, has_hidden_float;
-    bool has_stamped;       /* the variables that change from trip to trip */
+    bool knows_changing;
+    Set changing;           /* the variables that change from trip to trip */
     bool has_indirect_test; /* a bool that was computed elsewhere can end the loop */
 } Exits;
 
-static void stamp_variable(Var *var, const Expr *writer, void *module)
+static void note_written(Var *var, const Expr *writer, void *context)
 {
     (void)writer;
+    Exits *exits = context;
     if (var)
-        var->stamp = ((const Module *)module)->stamp;
+        TABLE_SET(exits->module->job, exits->changing, var, true);
 }
 
-static void stamp_declared(Module *module, const Stmt *first)
+static void note_declared(Exits *exits, const Stmt *first)
 {
     FOR_EACH (const Stmt, stmt, first) {
         if (stmt->kind == STMT_DECLARE)
-            stmt->var->stamp = module->stamp;
-        stamp_declared(module, stmt->body);
-        stamp_declared(module, stmt->otherwise);
+            TABLE_SET(exits->module->job, exits->changing, stmt->var, true);
+        note_declared(exits, stmt->body);
+        note_declared(exits, stmt->otherwise);
     }
 }
 
@@ -48,15 +50,14 @@ static bool may_be_counter(Exits *exits, const Expr *expr)
         return false;
     if (!exits->loop)
         return true;
-    if (!exits->has_stamped) {
+    if (!exits->knows_changing) {
         const Stmt *loop = exits->loop;
         Stmt trip = {.kind = STMT_LOOP, .expr = loop->expr, .step = loop->step, .body = loop->body};
-        exits->module->stamp++;
-        fk_visit_stmt_writes(&trip, stamp_variable, exits->module);
-        stamp_declared(exits->module, loop->body);
-        exits->has_stamped = true;
+        fk_visit_stmt_writes(&trip, note_written, exits);
+        note_declared(exits, loop->body);
+        exits->knows_changing = true;
     }
-    return var->stamp == exits->module->stamp;
+    return TABLE_GET(exits->changing, var);
 }
 
 static bool may_be_minimum(const Expr *expr)

@@ -7,21 +7,13 @@
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 
-/* Its address, in a Var's `note`, marks the counter of a loop. */
-static const char counter_mark;
-
-void fk_note_loop_counter(Var *counter)
-{
-    counter->note = (void *)&counter_mark;
-}
-
-static bool is_constant_index(const Expr *expr)
+static bool is_constant_index(const Helpers *helpers, const Expr *expr)
 {
     /* A constant array will be a variable by the time it is written. */
     if (expr->type->has_array)
         return false;
     switch (expr->kind) {
-    case EXPR_VAR: return expr->var->value || expr->var->note == &counter_mark;
+    case EXPR_VAR: return expr->var->value || TABLE_GET(helpers->counters, expr->var);
     case EXPR_ASSIGN:
     case EXPR_PREFIX:
     case EXPR_POSTFIX:
@@ -34,44 +26,44 @@ static bool is_constant_index(const Expr *expr)
     default: break;
     }
     for (int i = 0; i < expr->count; i++)
-        if (!is_constant_index(expr->args[i]))
+        if (!is_constant_index(helpers, expr->args[i]))
             return false;
     return true;
 }
 
-bool fk_is_free_index(const Expr *expr)
+bool fk_is_free_index(const Helpers *helpers, const Expr *expr)
 {
-    return expr->kind == EXPR_INDEX && !is_constant_index(expr->args[1]);
+    return expr->kind == EXPR_INDEX && !is_constant_index(helpers, expr->args[1]);
 }
 
-static bool is_free_to_write(const Module *module, const Expr *link)
+static bool is_free_to_write(const Helpers *helpers, const Expr *link)
 {
-    return module->limits.no_indexed_writes
+    return helpers->module->limits.no_indexed_writes
                ? link->kind == EXPR_INDEX && !fk_value_of(link->args[1])
-               : fk_is_free_index(link);
+               : fk_is_free_index(helpers, link);
 }
 
 /* Of an l-value's links with a free index, the one nearest to its variable; NULL if it has none. */
-static Expr **find_free_link(const Module *module, Expr **place)
+static Expr **find_free_link(const Helpers *helpers, Expr **place)
 {
     Expr **found = NULL;
     for (; (*place)->kind != EXPR_VAR; place = &(*place)->args[0])
-        if (is_free_to_write(module, *place))
+        if (is_free_to_write(helpers, *place))
             found = place;
     return found;
 }
 
-static bool writes_through_free_index(const Module *module, const Expr *expr, int argument)
+static bool writes_through_free_index(const Helpers *helpers, const Expr *expr, int argument)
 {
     Expr *place = expr->args[argument];
-    return fk_writes_argument(expr, argument) && find_free_link(module, &place);
+    return fk_writes_argument(expr, argument) && find_free_link(helpers, &place);
 }
 
 static bool is_free_write(const Expr *expr, void *context)
 {
     const Helpers *helpers = context;
     for (int i = 0; i < expr->count; i++)
-        if (writes_through_free_index(helpers->module, expr, i))
+        if (writes_through_free_index(helpers, expr, i))
             return true;
     return false;
 }
@@ -80,7 +72,7 @@ static bool is_free_write(const Expr *expr, void *context)
 static void append_store(Helpers *helpers, StmtList *out, Expr *place, Expr *value)
 {
     Module *module = helpers->module;
-    Expr **slot = find_free_link(module, &place);
+    Expr **slot = find_free_link(helpers, &place);
     if (!slot) {
         fk_append(out, fk_expr_stmt(module, fk_assign(module, place, value)));
         return;
@@ -112,7 +104,7 @@ static Expr *expand_write(Expr *expr, bool is_used, StmtList *before, void *cont
 
     StmtList stores = {0};
     for (int i = 0; i < expr->count; i++) {
-        if (!writes_through_free_index(module, expr, i))
+        if (!writes_through_free_index(helpers, expr, i))
             continue;
         Expr *place = expr->args[i];
         Var *copy = fk_temporary(module, before, "copy", place->type, fk_clone_expr(module, place),
@@ -132,8 +124,9 @@ static Expr *expand_write(Expr *expr, bool is_used, StmtList *before, void *cont
 
 static Expr *lower_read(Expr *expr, void *helpers)
 {
-    return fk_is_free_index(expr) ? fk_helper_call(helpers, HELPER_GET, expr->args, expr->at)
-                                  : expr;
+    return fk_is_free_index(helpers, expr)
+               ? fk_helper_call(helpers, HELPER_GET, expr->args, expr->at)
+               : expr;
 }
 
 void fk_lower_indexed_writes(Helpers *helpers, Function *function)

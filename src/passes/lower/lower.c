@@ -173,26 +173,26 @@ typedef struct Needs {
     bool indices, arrays;
 } Needs;
 
-static void find_needs_of_expr(Needs *needs, const Expr *expr)
+static void find_needs_of_expr(const Helpers *helpers, Needs *needs, const Expr *expr)
 {
-    needs->indices |= fk_is_free_index(expr);
+    needs->indices |= fk_is_free_index(helpers, expr);
     needs->arrays |= fk_uses_array_as_value(expr);
     for (int i = 0; i < expr->count; i++)
-        find_needs_of_expr(needs, expr->args[i]);
+        find_needs_of_expr(helpers, needs, expr->args[i]);
 }
 
-static void find_needs(Needs *needs, const Stmt *first)
+static void find_needs(Helpers *helpers, Needs *needs, const Stmt *first)
 {
     FOR_EACH (const Stmt, stmt, first) {
         /* Nothing else is left in a loop's header by now. */
         if (stmt->kind == STMT_LOOP) {
-            fk_note_loop_counter(stmt->init->var);
+            TABLE_SET(helpers->module->job, helpers->counters, stmt->init->var, true);
         } else if (stmt->expr) {
             needs->arrays |= stmt->expr->type->has_array;
-            find_needs_of_expr(needs, stmt->expr);
+            find_needs_of_expr(helpers, needs, stmt->expr);
         }
-        find_needs(needs, stmt->body);
-        find_needs(needs, stmt->otherwise);
+        find_needs(helpers, needs, stmt->body);
+        find_needs(helpers, needs, stmt->otherwise);
     }
 }
 
@@ -224,7 +224,7 @@ static bool lower_indices_and_arrays(Module *module)
     VECTOR(Function *) with_arrays = {0};
     FOR_EACH (Function, function, module->functions) {
         Needs needs = {.arrays = function->result->has_array};
-        find_needs(&needs, function->body);
+        find_needs(&helpers, &needs, function->body);
         needs.indices |= module->limits.no_indexed_writes;
         if (needs.indices) {
             fk_lower_indexed_writes(&helpers, function);

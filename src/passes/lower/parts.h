@@ -92,6 +92,7 @@ typedef struct Helpers {
     Module *module;
     Names keys;
     NameMap made;
+    Set counters; /* of loops, which index an array with no helper */
     /* In the order in which they were made. Until finished, they use arrays as values. */
     VECTOR(Function *) functions;
     size_t finished;
@@ -110,8 +111,7 @@ Var *fk_helper_table(Helpers *helpers, Expr *constant);
 void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value);
 
 /* (indices.c) */
-void fk_note_loop_counter(Var *counter);
-bool fk_is_free_index(const Expr *expr);
+bool fk_is_free_index(const Helpers *helpers, const Expr *expr);
 void fk_lower_indexed_writes(Helpers *helpers, Function *function);
 void fk_lower_indexed_reads(Helpers *helpers, Function *function);
 

@@ -13,25 +13,24 @@
 #include "passes/lower/parts.h"
 
 typedef struct Hiding {
-    Module *module; /* its stamp is on the variables that are part of a factor */
+    Module *module;
+    Set factors;  /* the variables that are part of one */
+    Set counters; /* those of loops' headers, which are left as they are */
     bool is_entry, has_changed;
 } Hiding;
 
-/* Its address, in a Var's `note`, marks a variable of a loop's header, which is left as it is. */
-static const char counter_mark;
-
 /* Once the driver has inlined and unrolled. Any int may be a counter, or a constant argument. */
-static bool may_be_known(const Expr *expr)
+static bool may_be_known(const Hiding *hiding, const Expr *expr)
 {
     if (fk_value_of(expr))
         return true;
     if (expr->kind == EXPR_VAR)
-        return expr->var->note == &counter_mark ||
+        return TABLE_GET(hiding->counters, expr->var) ||
                (expr->var->storage <= VAR_IN && fk_is_integer(expr->type));
     if (expr->kind == EXPR_CALL)
         return false;
     for (int i = 0; i < expr->count; i++)
-        if (!may_be_known(expr->args[i]))
+        if (!may_be_known(hiding, expr->args[i]))
             return false;
     return true;
 }
@@ -50,7 +49,8 @@ static void hide(Hiding *hiding, Expr **value)
     if ((*value)->type->base != BASE_FLOAT)
         return;
     bool is_negative = holds_zero(*value, true);
-    if (fk_value_of(*value) ? !is_negative && !holds_zero(*value, false) : !may_be_known(*value))
+    if (fk_value_of(*value) ? !is_negative && !holds_zero(*value, false)
+                            : !may_be_known(hiding, *value))
         return;
     /* On llvmpipe only this choice keeps the sign of each. */
     TokenKind op = is_negative ? TOKEN_MINUS : TOKEN_PLUS;
@@ -59,18 +59,19 @@ static void hide(Hiding *hiding, Expr **value)
     hiding->has_changed = true;
 }
 
-static Expr *stamp_variable(Expr *expr, void *module)
+static Expr *note_factor(Expr *expr, void *context)
 {
+    Hiding *hiding = context;
     if (expr->kind == EXPR_VAR)
-        expr->var->stamp = ((const Module *)module)->stamp;
+        TABLE_SET(hiding->module->job, hiding->factors, expr->var, true);
     return expr;
 }
 
 static void hide_factor(Hiding *hiding, Expr *product, int argument)
 {
-    if (may_be_known(product->args[1 - argument]))
+    if (may_be_known(hiding, product->args[1 - argument]))
         return;
-    fk_rewrite_expr(product->args[argument], stamp_variable, hiding->module);
+    fk_rewrite_expr(product->args[argument], note_factor, hiding);
     if (!fk_writes_argument(product, argument))
         hide(hiding, &product->args[argument]);
 }
@@ -120,18 +121,18 @@ static Expr *hide_factors(Expr *expr, void *context)
 
 static void note_counters(Stmt *stmt, StmtList *out, void *context)
 {
-    (void)context;
+    Hiding *hiding = context;
     FOR_EACH (const Stmt, start, stmt->init)
         if (start->kind == STMT_DECLARE)
-            start->var->note = (void *)&counter_mark;
+            TABLE_SET(hiding->module->job, hiding->counters, start->var, true);
     fk_append(out, stmt);
 }
 
 /* A global may be a factor in another function. */
 static void hide_assigned(Hiding *hiding, const Var *var, Expr **value)
 {
-    bool is_factor = var->stamp == hiding->module->stamp || var->storage == VAR_GLOBAL;
-    if (is_factor && !var->value && var->note != &counter_mark)
+    bool is_factor = TABLE_GET(hiding->factors, var) || var->storage == VAR_GLOBAL;
+    if (is_factor && !var->value && !TABLE_GET(hiding->counters, var))
         hide(hiding, value);
 }
 
@@ -151,8 +152,7 @@ static void hide_in_statement(Stmt *stmt, StmtList *out, void *context)
 bool fk_lower_zeros(Module *module, Function *function)
 {
     Hiding hiding = {.module = module, .is_entry = function == module->entry};
-    module->stamp++;
-    function->body = fk_rewrite_stmts(function->body, note_counters, NULL);
+    function->body = fk_rewrite_stmts(function->body, note_counters, &hiding);
     fk_rewrite_exprs(function->body, hide_factors, &hiding);
     function->body = fk_rewrite_stmts(function->body, hide_in_statement, &hiding);
     return hiding.has_changed;

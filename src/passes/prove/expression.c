@@ -459,8 +459,7 @@ static void run_call(Prover *prover, Expr *call, Known *value)
             fk_run_expr(prover, call->args[i], &args[i * MAX_WIDTH]);
         }
     }
-    const Interest *interest = call->function->note;
-    if (interest->is_followed)
+    if (TABLE_GET(prover->followed, call->function))
         fk_run_function(prover, call->function, args, value);
     else
         pass_over(prover, call, args, value);

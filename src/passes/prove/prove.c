@@ -16,12 +16,11 @@ enum {
     LARGEST_HALF = 65504
 };
 
-enum { QUICK_MARK = 1, PATIENT_MARK = 2 };
-
 typedef struct Site {
     Expr *expr;
     const Function *function;
     FaultKind kind;
+    bool may_fault; /* by the best run for all elements */
 } Site;
 
 typedef struct Proof {
@@ -38,7 +37,7 @@ static Expr *note_site(Expr *expr, void *context)
     Proof *proof = context;
     Prover *prover = &proof->prover;
     Site site = {.expr = expr, .function = prover->function};
-    expr->marked = 0;
+    expr->may_fault = false;
     if (fk_is_site(prover, site.function, expr, &site.kind))
         PUSH(prover->module->job, proof->sites, site);
     return expr;
@@ -46,7 +45,6 @@ static Expr *note_site(Expr *expr, void *context)
 
 static void find_sites(Proof *proof)
 {
-    static Interest followed = {true}, passed_over = {false};
     Prover *prover = &proof->prover;
     FOR_EACH (Function, function, prover->module->functions) {
         size_t count = proof->sites.count;
@@ -55,8 +53,9 @@ static void find_sites(Proof *proof)
         if (is_followed || fk_has_expectations(function))
             fk_rewrite_exprs(function->body, note_site, proof);
         for (size_t i = 0; i < function->callees.count; i++)
-            is_followed |= function->callees.items[i]->note == &followed;
-        function->note = is_followed || proof->sites.count > count ? &followed : &passed_over;
+            is_followed |= TABLE_GET(prover->followed, function->callees.items[i]);
+        if (is_followed || proof->sites.count > count)
+            TABLE_SET(prover->module->job, prover->followed, function, true);
     }
 }
 
@@ -96,7 +95,6 @@ static void run_root(Proof *proof, const Function *root)
 {
     Prover *prover = &proof->prover;
     Module *module = prover->module;
-    prover->stamp = ++module->stamp;
     prover->now = NULL;
     prover->now = fk_state_new(prover);
     prover->now->is_reached = true;
@@ -120,11 +118,6 @@ static void run_root(Proof *proof, const Function *root)
     fk_state_drop(prover, prover->now);
 }
 
-static bool is_followed(const Function *function)
-{
-    return ((const Interest *)function->note)->is_followed;
-}
-
 /* False if it gave up. */
 static bool run_kernel(Proof *proof)
 {
@@ -132,11 +125,11 @@ static bool run_kernel(Proof *proof)
     const Function *entry = prover->module->entry, *block = prover->module->block;
     prover->doubts = (Doubts){0};
     prover->loop_causes = 0;
-    if (block && is_followed(block))
+    if (block && TABLE_GET(prover->followed, block))
         run_root(proof, block);
     else if (block)
         prover->loop_causes = ALL_CAUSES;
-    if (is_followed(entry)) {
+    if (TABLE_GET(prover->followed, entry)) {
         run_root(proof, entry);
     } else {
         prover->loop_causes = ALL_CAUSES;
@@ -146,13 +139,20 @@ static bool run_kernel(Proof *proof)
     return !fk_has_given_up(prover);
 }
 
-static bool run_marking(Proof *proof, uint8_t mark, int trips, long steps)
+static bool run_afresh(Proof *proof, int trips, long steps)
 {
-    Prover *prover = &proof->prover;
-    prover->mark = mark;
-    prover->followed_trips = trips;
-    prover->steps_left = steps;
+    for (size_t i = 0; i < proof->sites.count; i++)
+        proof->sites.items[i].expr->may_fault = false;
+    proof->prover.followed_trips = trips;
+    proof->prover.steps_left = steps;
     return run_kernel(proof);
+}
+
+static void keep_doubts(Proof *proof)
+{
+    proof->prover.module->doubts = proof->prover.doubts;
+    for (size_t i = 0; i < proof->sites.count; i++)
+        proof->sites.items[i].may_fault = proof->sites.items[i].expr->may_fault;
 }
 
 static void doubt_everything(Proof *proof)
@@ -166,10 +166,10 @@ static void doubt_everything(Proof *proof)
     }
 }
 
-static bool has_loops(const Module *module)
+static bool has_loops(const Prover *prover)
 {
-    FOR_EACH (const Function, function, module->functions) {
-        if (is_followed(function) && (function->features & HAS_LOOP))
+    FOR_EACH (const Function, function, prover->module->functions) {
+        if (TABLE_GET(prover->followed, function) && (function->features & HAS_LOOP))
             return true;
     }
     return false;
@@ -179,19 +179,14 @@ static void find_doubts(Proof *proof)
 {
     Prover *prover = &proof->prover;
     Module *module = prover->module;
-    uint8_t mark = QUICK_MARK;
-    bool is_complete = run_marking(proof, QUICK_MARK, 0, QUICK_STEPS);
+    bool is_complete = run_afresh(proof, 0, QUICK_STEPS);
     if (!is_complete)
         doubt_everything(proof);
-    module->doubts = prover->doubts;
+    keep_doubts(proof);
     module->loop_causes = prover->loop_causes;
-    if (is_complete && (module->doubts.kinds & ~FAULT_BIT(FAULT_HALF)) && has_loops(module) &&
-        run_marking(proof, PATIENT_MARK, PATIENT_TRIPS, PATIENT_STEPS)) {
-        mark = PATIENT_MARK;
-        module->doubts = prover->doubts;
-    }
-    for (size_t i = 0; i < proof->sites.count; i++)
-        proof->sites.items[i].expr->marked &= mark;
+    if (is_complete && (module->doubts.kinds & ~FAULT_BIT(FAULT_HALF)) && has_loops(prover) &&
+        run_afresh(proof, PATIENT_TRIPS, PATIENT_STEPS))
+        keep_doubts(proof);
 }
 
 /* Faults that are certain -------------------------------------------------------------------- */
@@ -267,7 +262,6 @@ static void refuse_certain_fault(Proof *proof)
 {
     Prover *prover = &proof->prover;
     fk_shape shape = prover->module->shape;
-    prover->mark = 0;
     prover->steps_left = SEARCH_STEPS;
     if (!find_faulty_corner(proof, shape.dims))
         return;
@@ -317,4 +311,6 @@ void fk_prove(Module *module)
     find_doubts(&proof);
     if (may_fault(&module->doubts) && !module->defers_faults && fk_shape_count(module->shape) > 0)
         refuse_certain_fault(&proof);
+    for (size_t i = 0; i < proof.sites.count; i++)
+        proof.sites.items[i].expr->may_fault = proof.sites.items[i].may_fault;
 }

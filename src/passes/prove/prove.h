@@ -7,9 +7,9 @@
 
 #include "glsl/tree/tree.h"
 
-/* For a simplified module whose trips are counted. Sets the module's `doubts`, and leaves `marked`
- * set on just those sites that may fault. Fails the job if a fault is certain, unless the module
- * leaves faults to a checker. */
+/* For a simplified module whose trips are counted. Sets the module's `doubts`, and leaves
+ * `may_fault` set on just those sites that may fault. Fails the job if a fault is certain, unless
+ * the module leaves faults to a checker. */
 void fk_prove(Module *module);
 
 /* Whether the function's own reads, divisions and indices get guards, where they may fault. */

@@ -27,11 +27,6 @@ typedef struct State {
     struct State *next_spare;
 } State;
 
-/* Function.note. */
-typedef struct Interest {
-    bool is_followed; /* Calls of it are run; of any other, only what they may change is noted. */
-} Interest;
-
 typedef struct CertainFault {
     FaultSite site;
     int32_t values[FK_MAX_RANK];
@@ -42,7 +37,7 @@ typedef struct Prover {
     unsigned kinds; /* of the faults that are looked for in users' code */
 
     /* How to run */
-    uint8_t mark;       /* for the sites that may fault */
+    Set followed; /* Calls of these are run; of any other, only what they may change is noted. */
     int followed_trips; /* Only so many of a loop are run one by one, and the rest all at once. */
     bool seeks_certain;
     long steps_left;
@@ -52,8 +47,8 @@ typedef struct Prover {
     State *now, *spare;
     State *after_break, *after_continue, *after_return;
     Known *result;
-    unsigned jumps; /* taken since the innermost statement began, as a set of JUMP(kind) */
-    unsigned stamp; /* on the variables that have cells */
+    unsigned jumps;       /* taken since the innermost statement began, as a set of JUMP(kind) */
+    TABLE(int) cell_ends; /* for each variable that has cells, the number of the one after them */
     int global_cells, depth;
 
     /* What it finds */

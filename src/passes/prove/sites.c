@@ -48,14 +48,13 @@ static bool is_nonzero_for_sure(const Expr *divisor)
 }
 
 /* Through a user's accessor, it is the accessor's own reads that count. */
-static bool is_checked_read(const Function *callee)
+static bool is_checked_read(const Prover *prover, const Function *callee)
 {
-    const Interest *interest = callee->note;
     return callee->reads_input && callee->reads_input->spec.shape.rank > 0 &&
-           !callee->is_the_references && !interest->is_followed;
+           !callee->is_the_references && !TABLE_GET(prover->followed, callee);
 }
 
-static bool is_users_site(const Expr *expr, FaultKind *kind)
+static bool is_users_site(const Prover *prover, const Expr *expr, FaultKind *kind)
 {
     switch (expr->kind) {
     case EXPR_INDEX: *kind = FAULT_ARRAY_INDEX; return !is_within_for_sure(expr);
@@ -67,7 +66,7 @@ static bool is_users_site(const Expr *expr, FaultKind *kind)
     case EXPR_BUILTIN: *kind = FAULT_TEXEL; return fk_builtin_is_fetch(expr->builtin);
     case EXPR_CALL:
         *kind = expr->function->sizes ? FAULT_AXIS : FAULT_TENSOR_INDEX;
-        return expr->function->sizes || is_checked_read(expr->function);
+        return expr->function->sizes || is_checked_read(prover, expr->function);
     default: return false;
     }
 }
@@ -76,7 +75,7 @@ bool fk_is_site(const Prover *prover, const Function *function, const Expr *expr
 {
     if (fk_is_expectation(expr, kind))
         return !prover->module->unchecked;
-    return fk_is_guarded(prover->module, function) && is_users_site(expr, kind) &&
+    return fk_is_guarded(prover->module, function) && is_users_site(prover, expr, kind) &&
            (prover->kinds & FAULT_BIT(*kind));
 }
 
@@ -98,7 +97,7 @@ FaultSite fk_site_of(const Function *function, const Expr *expr, FaultKind kind)
 void fk_doubt(Prover *prover, Expr *site, FaultKind kind, unsigned causes)
 {
     Doubts *doubts = &prover->doubts;
-    site->marked |= prover->mark;
+    site->may_fault = true;
     doubts->kinds |= FAULT_BIT(kind);
     if (kind == FAULT_ARRAY_INDEX)
         return;

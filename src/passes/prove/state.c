@@ -69,13 +69,13 @@ void fk_state_declare(Prover *prover, Var *var, const Known *value)
     State *state = prover->now;
     int width = fk_width(var->type);
     reserve(prover, state, state->count + width);
-    var->stamp = prover->stamp;
-    var->first_cell = state->count;
     for (int i = 0; i < width; i++)
         state->cells[state->count++] = value ? value[i] : fk_known_within(0, 0);
+    TABLE_SET(prover->module->job, prover->cell_ends, var, state->count);
 }
 
 Known *fk_cells_of(const Prover *prover, const Var *var)
 {
-    return var->stamp == prover->stamp ? prover->now->cells + var->first_cell : NULL;
+    int end = TABLE_GET(prover->cell_ends, var);
+    return end ? prover->now->cells + end - fk_width(var->type) : NULL;
 }

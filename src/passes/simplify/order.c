@@ -7,14 +7,19 @@
 #include "passes/pipeline.h"
 #include "passes/tools/hoist.h"
 
-/* A part is an expression that no ?:, &&, || or comma above it runs side by side with another.
- * Each variable that it mentions bears the module's stamp, and counts the mentions in `reads`. */
-typedef struct Part {
+typedef struct Orderer {
     Module *module;
+    Set early; /* the nodes that become statements of their own */
+} Orderer;
+
+/* An expression that no ?:, &&, || or comma above it runs side by side with another. */
+typedef struct Stretch {
+    Orderer *orderer;
     const Expr *top;
-    int global_uses; /* mentions of globals that can change, and calls that use any */
+    TABLE(int) mentions; /* of each variable */
+    int global_uses;     /* mentions of globals that can change, and calls that use any */
     int global_calls;
-} Part;
+} Stretch;
 
 static bool calls_with_globals(const Expr *expr)
 {
@@ -29,25 +34,24 @@ static bool uses_global(const Expr *expr)
 
 static Expr *count_uses(Expr *expr, void *context)
 {
-    Part *part = context;
-    part->global_uses += uses_global(expr);
-    part->global_calls += calls_with_globals(expr);
+    Stretch *stretch = context;
+    stretch->global_uses += uses_global(expr);
+    stretch->global_calls += calls_with_globals(expr);
     if (expr->kind == EXPR_VAR) {
-        if (expr->var->stamp != part->module->stamp)
-            expr->var->reads = 0;
-        expr->var->stamp = part->module->stamp;
-        expr->var->reads++;
+        int mentions = TABLE_GET(stretch->mentions, expr->var) + 1;
+        TABLE_SET(stretch->orderer->module->job, stretch->mentions, expr->var, mentions);
     }
     return expr;
 }
 
-static bool has_noticed_write(const Part *part, const Expr *expr)
+static bool has_noticed_write(const Stretch *stretch, const Expr *expr)
 {
-    if (expr == part->top && fk_is_update(expr))
+    if (expr == stretch->top && fk_is_update(expr))
         return false;
     for (int i = 0; i < expr->count; i++) {
         const Var *var = fk_writes_argument(expr, i) ? fk_root_var(expr->args[i]) : NULL;
-        if (var && (var->reads > 1 || (fk_is_mutable_global(var) && part->global_calls > 0)))
+        if (var && (TABLE_GET(stretch->mentions, var) > 1 ||
+                    (fk_is_mutable_global(var) && stretch->global_calls > 0)))
             return true;
     }
     return false;
@@ -64,44 +68,45 @@ static bool is_refused_by_webgl(const Expr *expr)
 }
 
 /* Returns the uses of globals in the expression. */
-static int mark_conflicts(const Part *part, Expr *expr)
+static int mark_conflicts(const Stretch *stretch, Expr *expr)
 {
     int global_uses = uses_global(expr);
     FOR_EACH_ARG (arg, expr)
-        global_uses += mark_conflicts(part, *arg);
-    expr->marked = is_refused_by_webgl(expr) || has_noticed_write(part, expr) ||
-                   (fk_calls_with_effects(expr) && global_uses < part->global_uses);
+        global_uses += mark_conflicts(stretch, *arg);
+    if (is_refused_by_webgl(expr) || has_noticed_write(stretch, expr) ||
+        (fk_calls_with_effects(expr) && global_uses < stretch->global_uses))
+        TABLE_SET(stretch->orderer->module->job, stretch->orderer->early, expr, true);
     return global_uses;
 }
 
-static Expr *mark_parts(Expr *expr, void *context)
+static Expr *mark_stretches(Expr *expr, void *context)
 {
-    Module *module = context;
+    Orderer *orderer = context;
     if (fk_is_sequenced(expr)) {
         FOR_EACH_ARG (arg, expr)
-            mark_parts(*arg, module);
-        expr->marked = is_refused_by_webgl(expr);
+            mark_stretches(*arg, orderer);
+        if (is_refused_by_webgl(expr))
+            TABLE_SET(orderer->module->job, orderer->early, expr, true);
         return expr;
     }
-    module->stamp++;
-    Part part = {.module = module, .top = expr};
-    fk_rewrite_expr(expr, count_uses, &part);
+    Stretch stretch = {.orderer = orderer, .top = expr};
+    fk_rewrite_expr(expr, count_uses, &stretch);
     /* `global = f()` stores last on any driver. */
     if (expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN && expr->args[0]->kind == EXPR_VAR)
-        part.global_uses -= uses_global(expr->args[0]);
-    mark_conflicts(&part, expr);
+        stretch.global_uses -= uses_global(expr->args[0]);
+    mark_conflicts(&stretch, expr);
     return expr;
 }
 
 static bool is_marked(const Expr *expr, void *context)
 {
-    (void)context;
-    return expr->marked;
+    const Orderer *orderer = context;
+    return TABLE_GET(orderer->early, expr);
 }
 
 static Expr *run_now(Expr *expr, bool is_used, StmtList *before, void *context)
 {
-    Module *module = context;
+    Module *module = ((const Orderer *)context)->module;
     if (!is_used || expr->type == TYPE_VOID) {
         fk_append_expr(module, before, expr);
         return NULL;
@@ -116,10 +121,10 @@ static Expr *run_now(Expr *expr, bool is_used, StmtList *before, void *context)
 
 bool fk_pass_order(Module *module, Function *function)
 {
-    Hoisting hoisting = {.prepare = mark_parts,
+    Hoisting hoisting = {.prepare = mark_stretches,
                          .wants = is_marked,
                          .expand = run_now,
                          .copies_targets = true,
-                         .context = module};
+                         .context = &(Orderer){.module = module}};
     return fk_hoist(module, function, &hoisting);
 }

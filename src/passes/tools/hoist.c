@@ -6,7 +6,7 @@
  * happen now becomes a statement, and what can wait stays in the expression that is left. */
 #include "passes/tools/hoist.h"
 
-/* Expr.marked. */
+/* Expr.hoisting. */
 enum {
     WANTED = 1 << 0,
     HOLDS_WANTED = 1 << 1, /* itself or below */
@@ -18,7 +18,9 @@ typedef struct Hoister {
     Module *module;
     const Hoisting *hoisting;
     bool has_changed;
-    /* Of the root at hand. The variables that it writes by name bear the module's stamp. */
+    TABLE(int) writers; /* for each variable, the latest root that writes it by name */
+    /* Of the root at hand. */
+    int root;
     const Expr *last_writer; /* the root itself, if nothing is left to evaluate once it writes */
     bool calls_with_effects, writes_global;
 } Hoister;
@@ -29,10 +31,10 @@ static bool mark_wanted(const Hoisting *hoisting, Expr *expr)
     FOR_EACH_ARG (arg, expr)
         holds |= mark_wanted(hoisting, *arg);
     if (hoisting->wants(expr, hoisting->context))
-        expr->marked = WANTED | HOLDS_WANTED;
+        expr->hoisting = WANTED | HOLDS_WANTED;
     else
-        expr->marked = holds ? HOLDS_WANTED : 0;
-    return expr->marked;
+        expr->hoisting = holds ? HOLDS_WANTED : 0;
+    return expr->hoisting;
 }
 
 static void note_write(Var *var, const Expr *writer, void *context)
@@ -41,7 +43,7 @@ static void note_write(Var *var, const Expr *writer, void *context)
     if (writer == hoister->last_writer)
         return;
     if (var) {
-        var->stamp = hoister->module->stamp;
+        TABLE_SET(hoister->module->job, hoister->writers, var, hoister->root);
         hoister->writes_global |= fk_is_mutable_global(var);
     } else {
         hoister->calls_with_effects = true;
@@ -51,7 +53,7 @@ static void note_write(Var *var, const Expr *writer, void *context)
 static bool reads_what_changes(const Hoister *hoister, const Expr *expr)
 {
     if (expr->kind == EXPR_VAR)
-        return expr->var->stamp == hoister->module->stamp ||
+        return TABLE_GET(hoister->writers, expr->var) == hoister->root ||
                (hoister->calls_with_effects && fk_is_mutable_global(expr->var));
     return expr->kind == EXPR_CALL && expr->function->reads_globals &&
            (hoister->calls_with_effects || hoister->writes_global);
@@ -64,15 +66,15 @@ static Expr *classify(Expr *expr, void *context)
     if (fk_node_has_effects(expr))
         marks = EFFECTFUL | UNSTABLE;
     FOR_EACH_ARG (arg, expr)
-        marks |= (*arg)->marked & (EFFECTFUL | UNSTABLE);
-    expr->marked = (uint8_t)((expr->marked & (WANTED | HOLDS_WANTED)) | marks);
+        marks |= (*arg)->hoisting & (EFFECTFUL | UNSTABLE);
+    expr->hoisting = (uint8_t)((expr->hoisting & (WANTED | HOLDS_WANTED)) | marks);
     return expr;
 }
 
 /* For a node that has nothing left to hoist. */
 static Expr *settle(Expr *expr, void *context)
 {
-    expr->marked = 0;
+    expr->hoisting = 0;
     return classify(expr, context);
 }
 
@@ -85,7 +87,8 @@ static Expr *save(Hoister *hoister, Expr *value, StmtList *out)
 /* What holds a sampler cannot be copied, and is a uniform, which nothing changes. */
 static Expr *save_if(Hoister *hoister, unsigned marks, Expr *value, StmtList *out)
 {
-    return (value->marked & marks) && !value->type->has_sampler ? save(hoister, value, out) : value;
+    return (value->hoisting & marks) && !value->type->has_sampler ? save(hoister, value, out)
+                                                                  : value;
 }
 
 static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out);
@@ -95,11 +98,11 @@ static Expr *hoist_place(Hoister *hoister, Expr *place, unsigned marks, StmtList
 {
     if (place->kind == EXPR_VAR)
         return place;
-    if (!fk_is_link(place) || (place->marked & WANTED))
+    if (!fk_is_link(place) || (place->hoisting & WANTED))
         return save_if(hoister, marks, hoist(hoister, place, true, out), out);
 
     Expr *index = place->kind == EXPR_INDEX ? place->args[1] : NULL;
-    bool statements_follow = index && (index->marked & (HOLDS_WANTED | marks));
+    bool statements_follow = index && (index->hoisting & (HOLDS_WANTED | marks));
     place->args[0] =
         hoist_place(hoister, place->args[0], statements_follow ? UNSTABLE : marks, out);
     if (index)
@@ -148,9 +151,9 @@ static Expr *hoist_logical(Hoister *hoister, Expr *logical, StmtList *out)
 /* The last argument that makes statements; those before it cannot all wait. */
 static int last_busy_argument(const Expr *expr)
 {
-    unsigned busy = expr->marked & WANTED ? HOLDS_WANTED | EFFECTFUL : HOLDS_WANTED;
+    unsigned busy = expr->hoisting & WANTED ? HOLDS_WANTED | EFFECTFUL : HOLDS_WANTED;
     int last = expr->count - 1;
-    while (last >= 0 && !(expr->args[last]->marked & busy))
+    while (last >= 0 && !(expr->args[last]->hoisting & busy))
         last--;
     return last;
 }
@@ -161,7 +164,7 @@ static Expr *hoist_sequenced(Hoister *hoister, Expr *expr, bool is_used, StmtLis
         hoist_into(hoister, NULL, expr->args[0], out);
         return hoist(hoister, expr->args[1], is_used, out);
     }
-    if (!(expr->marked & WANTED) && last_busy_argument(expr) == 0) {
+    if (!(expr->hoisting & WANTED) && last_busy_argument(expr) == 0) {
         expr->args[0] = hoist(hoister, expr->args[0], true, out);
         return settle(expr, hoister);
     }
@@ -209,7 +212,7 @@ static Expr *hoist_compound(Hoister *hoister, Expr *update, StmtList *out)
     Expr *operand = hoist(hoister, update->args[1], true, out);
     Expr *value = settle(fk_binary(module, update->op, old, operand), hoister);
     Expr *assignment = settle(fk_assign(module, target, value), hoister);
-    if (!(update->marked & WANTED))
+    if (!(update->hoisting & WANTED))
         return assignment;
     fk_append_expr(module, out, assignment);
     return clone_settled(hoister, target);
@@ -223,13 +226,13 @@ static bool must_read_target_first(const Hoister *hoister, const Expr *expr)
     const Expr *root = expr->args[0];
     while (fk_is_link(root))
         root = root->args[0];
-    return root->marked & UNSTABLE;
+    return root->hoisting & UNSTABLE;
 }
 
 /* What has to follow the node goes to `after`. True if an array is passed in place. */
 static bool hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtList *after)
 {
-    bool is_wanted = expr->marked & WANTED, shares_array = false;
+    bool is_wanted = expr->hoisting & WANTED, shares_array = false;
     int last_busy = last_busy_argument(expr);
     for (int i = 0; i < expr->count; i++) {
         bool is_written = fk_writes_argument(expr, i);
@@ -254,7 +257,7 @@ static bool hoist_arguments(Hoister *hoister, Expr *expr, StmtList *out, StmtLis
 /* Returns what is left of the expression; NULL only if it is void or not used. */
 static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out)
 {
-    if (!(expr->marked & HOLDS_WANTED))
+    if (!(expr->hoisting & HOLDS_WANTED))
         return expr;
     if (fk_is_sequenced(expr))
         return hoist_sequenced(hoister, expr, is_used, out);
@@ -263,7 +266,7 @@ static Expr *hoist(Hoister *hoister, Expr *expr, bool is_used, StmtList *out)
 
     StmtList after = {0};
     bool shares_array = hoist_arguments(hoister, expr, out, &after);
-    if (!(expr->marked & WANTED))
+    if (!(expr->hoisting & WANTED))
         return settle(expr, hoister);
 
     Expr *value = hoister->hoisting->expand(expr, is_used, out, hoister->hoisting->context);
@@ -287,8 +290,8 @@ static Expr *begin_root(Hoister *hoister, Expr *root)
         return root;
 
     hoister->has_changed = true;
-    hoister->module->stamp++;
-    hoister->last_writer = fk_is_update(root) && !(root->marked & WANTED) ? root : NULL;
+    hoister->root++;
+    hoister->last_writer = fk_is_update(root) && !(root->hoisting & WANTED) ? root : NULL;
     hoister->calls_with_effects = hoister->writes_global = false;
     fk_visit_writes(root, note_write, hoister);
     return fk_rewrite_expr(root, classify, hoister);
@@ -325,7 +328,7 @@ static void hoist_step(Hoister *hoister, Stmt *loop)
 static void hoist_tests(Hoister *hoister, Stmt *loop, Expr *condition, StmtList *tests)
 {
     if (condition->kind == EXPR_BINARY && condition->op == TOKEN_AND &&
-        (condition->marked & (WANTED | HOLDS_WANTED)) == HOLDS_WANTED) {
+        (condition->hoisting & (WANTED | HOLDS_WANTED)) == HOLDS_WANTED) {
         hoist_tests(hoister, loop, condition->args[0], tests);
         hoist_tests(hoister, loop, condition->args[1], tests);
         return;
@@ -381,7 +384,7 @@ static void hoist_stmt(Stmt *stmt, StmtList *out, void *context)
 
 bool fk_hoist(Module *module, Function *function, const Hoisting *hoisting)
 {
-    Hoister hoister = {.module = module, .hoisting = hoisting};
+    Hoister hoister = {.module = module, .hoisting = hoisting, .root = 1};
     function->body = fk_rewrite_stmts(function->body, hoist_stmt, &hoister);
     return hoister.has_changed;
 }

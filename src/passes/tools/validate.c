@@ -7,8 +7,8 @@ typedef struct Validator {
     Module *module;
     const Function *function;
     const char *pass;
-    unsigned in_scope, out_of_scope; /* stamps of variables */
-    int loops, switches;             /* around the statement at hand */
+    Sightings *sightings;
+    int loops, switches; /* around the statement at hand */
 } Validator;
 
 static void require(const Validator *validator, bool holds, Location at, const char *fault)
@@ -17,6 +17,29 @@ static void require(const Validator *validator, bool holds, Location at, const c
         fk_fail(validator->module->job, FK_ERROR_COMPILE, at,
                 "internal fault after the pass '%s', in '%s': %s", validator->pass,
                 validator->function->name->text, fault);
+}
+
+/* A node or a variable is seen once a validation. One of an earlier validation is as good as new.
+ */
+typedef enum Sighting { SEEN, OUT_OF_SCOPE, SIGHTING_KINDS } Sighting;
+
+static unsigned now(const Validator *validator, Sighting sighting)
+{
+    return validator->sightings->validations * SIGHTING_KINDS + sighting;
+}
+
+static void note(const Validator *validator, const void *thing, Sighting sighting)
+{
+    TABLE_SET(validator->module->job, validator->sightings->latest, thing,
+              now(validator, sighting));
+}
+
+/* False if it has been seen already. */
+static bool note_new(const Validator *validator, const void *thing)
+{
+    bool is_new = TABLE_GET(validator->sightings->latest, thing) < now(validator, SEEN);
+    note(validator, thing, SEEN);
+    return is_new;
 }
 
 static bool has_fitting_arguments(const Expr *call)
@@ -55,22 +78,16 @@ static bool is_well_typed(const Expr *expr)
     }
 }
 
-static Expr *unmark(Expr *expr, void *context)
-{
-    (void)context;
-    expr->marked = false;
-    return expr;
-}
-
 static Expr *validate_node(Expr *expr, void *context)
 {
     const Validator *validator = context;
-    require(validator, !expr->marked, expr->at, "a node stands in two places");
-    expr->marked = true;
+    require(validator, note_new(validator, expr), expr->at, "a node stands in two places");
     require(validator, is_well_typed(expr), expr->at, "the types do not agree");
     if (expr->kind == EXPR_VAR) {
         const Var *var = expr->var;
-        require(validator, var->storage >= VAR_GLOBAL || var->stamp == validator->in_scope,
+        require(validator,
+                var->storage >= VAR_GLOBAL ||
+                    TABLE_GET(validator->sightings->latest, var) == now(validator, SEEN),
                 expr->at, "a variable is out of scope");
         require(validator, !var->substitute, expr->at, "a variable is left with a substitute");
     }
@@ -103,7 +120,7 @@ static void close_scope(const Validator *validator, const Stmt *first)
 {
     FOR_EACH (const Stmt, stmt, first) {
         if (stmt->kind == STMT_DECLARE)
-            stmt->var->stamp = validator->out_of_scope;
+            note(validator, stmt->var, OUT_OF_SCOPE);
     }
 }
 
@@ -126,22 +143,17 @@ static void validate_stmts(Validator *validator, const Stmt *first)
         close_scope(validator, stmt->otherwise);
         close_scope(validator, stmt->init);
 
-        if (stmt->kind == STMT_DECLARE) {
-            require(validator, stmt->var->stamp < validator->in_scope, stmt->at,
+        if (stmt->kind == STMT_DECLARE)
+            require(validator, note_new(validator, stmt->var), stmt->at,
                     "a variable is declared twice");
-            stmt->var->stamp = validator->in_scope;
-        }
     }
 }
 
-void fk_validate(Module *module, Function *function, const char *pass)
+void fk_validate(Module *module, Function *function, const char *pass, Sightings *sightings)
 {
-    Validator validator = {.module = module, .function = function, .pass = pass};
-    validator.in_scope = ++module->stamp;
-    validator.out_of_scope = ++module->stamp;
+    Validator validator = {module, function, pass, sightings, 0, 0};
+    sightings->validations++;
     for (int i = 0; i < function->param_count; i++)
-        function->params[i]->stamp = validator.in_scope;
-    fk_rewrite_exprs(function->body, unmark, NULL);
+        note(&validator, function->params[i], SEEN);
     validate_stmts(&validator, function->body);
-    fk_rewrite_exprs(function->body, unmark, NULL);
 }

@@ -36,7 +36,7 @@ static bool is_steady(const Expr *expr)
         if (!is_steady(expr->args[i]))
             return false;
     }
-    return expr->kind != EXPR_CALL || ((const Weight *)expr->function->note)->stays_a_call;
+    return expr->kind != EXPR_CALL || expr->function->weight->stays_a_call;
 }
 
 static Slot *add_slot(Extraction *extraction, const Expr *place, Storage storage)
@@ -172,7 +172,7 @@ static Function *make_function(const Extraction *extraction)
 static void inline_all(Module *module, Function *function)
 {
     FOR_EACH (Function, callee, module->functions)
-        callee->is_inline = !((const Weight *)callee->note)->stays_a_call;
+        callee->is_inline = !callee->weight->stays_a_call;
     do
         fk_survey(module, function);
     while ((function->features & HAS_INLINE_CALL) && fk_pass_inline(module, function));
@@ -229,7 +229,7 @@ static void remove_continues(Stmt *stmt, StmtList *out, void *module)
 
 bool fk_extract_element(Module *module, Element *element)
 {
-    const Weight *entry = module->entry->note;
+    const Weight *entry = module->entry->weight;
     Extraction extraction = {.module = module, .element = element};
     if (entry->is_unfit || entry->nesting > MAX_ELEMENT_NESTING || !take_lanes(&extraction))
         return false;

@@ -24,7 +24,7 @@ typedef struct MaskedRegion {
 typedef struct Vectoriser {
     Module *module;
     int lanes;
-    unsigned stamp; /* on the variables whose `note` is a Spread */
+    TABLE(Spread *) spreads;
     bool has_changed, shares_loop;
     int level, lane; /* of the visit at hand */
     bool writes_outside;
@@ -32,19 +32,19 @@ typedef struct Vectoriser {
 
 /* Finding what varies ------------------------------------------------------------------------- */
 
-static Spread *spread_of(const Vectoriser *vectoriser, Var *var)
+static Spread *spread_of(Vectoriser *vectoriser, const Var *var)
 {
-    if (var->stamp != vectoriser->stamp) {
-        var->stamp = vectoriser->stamp;
-        var->note = fk_job_zeroed(vectoriser->module->job,
-                                  sizeof(Spread) + sizeof(Var *) * (size_t)vectoriser->lanes);
-    }
-    return var->note;
+    Job *job = vectoriser->module->job;
+    if (!TABLE_GET(vectoriser->spreads, var))
+        TABLE_SET(job, vectoriser->spreads, var,
+                  fk_job_zeroed(job, sizeof(Spread) + sizeof(Var *) * (size_t)vectoriser->lanes));
+    return TABLE_GET(vectoriser->spreads, var);
 }
 
 static bool is_varying(const Vectoriser *vectoriser, const Var *var)
 {
-    return var->stamp == vectoriser->stamp && ((const Spread *)var->note)->is_varying;
+    const Spread *spread = TABLE_GET(vectoriser->spreads, var);
+    return spread && spread->is_varying;
 }
 
 static bool mentions_varying(const Vectoriser *vectoriser, const Expr *expr)
@@ -100,7 +100,7 @@ static void make_varying(Var *var, const Expr *writer, void *context)
 
 static void vary_if_outside(Var *var, const Expr *writer, void *context)
 {
-    const Vectoriser *vectoriser = context;
+    Vectoriser *vectoriser = context;
     if (spread_of(vectoriser, var)->level < vectoriser->level)
         make_varying(var, writer, context);
 }
@@ -133,7 +133,7 @@ static void find_varying(Vectoriser *vectoriser, const Stmt *first, int level)
 
 static Expr *name_copy(Expr *expr, void *context)
 {
-    const Vectoriser *vectoriser = context;
+    Vectoriser *vectoriser = context;
     if (expr->kind == EXPR_VAR && is_varying(vectoriser, expr->var))
         expr->var = spread_of(vectoriser, expr->var)->copies[vectoriser->lane];
     return expr;
@@ -321,7 +321,7 @@ static Stmt *vectorised(Vectoriser *vectoriser, const Element *element)
 
 bool fk_vectorise_lanes(Module *module, const Element *element)
 {
-    Vectoriser vectoriser = {.module = module, .lanes = element->lanes, .stamp = ++module->stamp};
+    Vectoriser vectoriser = {.module = module, .lanes = element->lanes};
     const Stmt *body = element->function->body;
     for (size_t i = 0; i < element->slots.count; i++) {
         const Slot *slot = &element->slots.items[i];

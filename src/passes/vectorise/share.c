@@ -1,6 +1,6 @@
 /* Sharing fetches, by finding the term of each read.
  *
- * The walk goes in the order of execution, and keeps in each local's `note` the term that it holds.
+ * The walk goes in the order of execution, and keeps for each local the term that it holds.
  * Where that is not known, as after a branch that writes the local, it gets a new leaf. Only reads
  * and decided comparisons are rewritten; the indices that they no longer use are left to pruning.
  */
@@ -9,23 +9,22 @@
 
 typedef struct Sharer {
     Terms terms;
-    unsigned stamp; /* on the locals whose `note` is a Term */
-    Gap *gap;       /* the latest */
+    TABLE(Term *) held; /* by each local */
+    Gap *gap;           /* the latest */
     int gaps;
     bool is_in_read, is_in_accessor;
     Loops numbered;
     LoopSet over_lanes;
 } Sharer;
 
-static void bind(const Sharer *sharer, Var *var, Term *term)
+static void bind(Sharer *sharer, const Var *var, Term *term)
 {
-    var->note = term;
-    var->stamp = term ? sharer->stamp : 0;
+    TABLE_SET(sharer->terms.module->job, sharer->held, var, term);
 }
 
 static Term *held_by(const Sharer *sharer, const Var *var)
 {
-    return var->stamp == sharer->stamp ? var->note : NULL;
+    return TABLE_GET(sharer->held, var);
 }
 
 /* From the latest gap on, the variable stands for itself. */
@@ -356,7 +355,6 @@ static Sharer *walk_function(Module *module, Function *function)
 {
     Sharer *sharer = NEW(module->job, Sharer);
     sharer->terms.module = module;
-    sharer->stamp = ++module->stamp;
     open_list(sharer, &function->body, NULL, false);
     walk_list(sharer);
     return sharer;

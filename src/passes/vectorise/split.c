@@ -5,7 +5,8 @@
 
 typedef struct Splitter {
     Module *module;
-    unsigned stamp; /* on the arrays to split, whose `note` then lists the elements' variables */
+    Set arrays;             /* to split */
+    TABLE(Var **) elements; /* of each of those */
 } Splitter;
 
 static bool holds_indices(const Type *type)
@@ -30,16 +31,16 @@ static bool is_at_hand(const Expr *expr)
 /* Rewrites a copy of a whole array as copies of its elements. */
 static void spell_out_copy(Stmt *stmt, StmtList *out, void *context)
 {
-    const Splitter *splitter = context;
+    Splitter *splitter = context;
     Module *module = splitter->module;
     Expr *target = NULL, *source = stmt->expr;
     if (stmt->kind == STMT_DECLARE && holds_indices(stmt->var->type) && !stmt->var->value) {
-        stmt->var->stamp = splitter->stamp;
+        TABLE_SET(module->job, splitter->arrays, stmt->var, true);
         if (source && (is_at_hand(source) || source->kind == EXPR_CONSTRUCT)) {
             target = fk_var_ref(module, stmt->var, stmt->at);
             stmt->expr = NULL;
         } else if (source) {
-            stmt->var->stamp = 0;
+            TABLE_SET(module->job, splitter->arrays, stmt->var, false);
         }
     } else if (stmt->kind == STMT_EXPR && source->kind == EXPR_ASSIGN &&
                holds_indices(source->type) && is_at_hand(source->args[0]) &&
@@ -64,23 +65,24 @@ static bool is_fixed_element(const Expr *expr)
 
 static Expr *keep_whole_arguments(Expr *expr, void *context)
 {
-    (void)context;
+    Splitter *splitter = context;
     FOR_EACH_ARG (arg, expr) {
-        if ((*arg)->kind == EXPR_VAR && !is_fixed_element(expr))
-            (*arg)->var->stamp = 0;
+        if ((*arg)->kind == EXPR_VAR && holds_indices((*arg)->type) && !is_fixed_element(expr))
+            TABLE_SET(splitter->module->job, splitter->arrays, (*arg)->var, false);
     }
     return expr;
 }
 
 static void declare_elements(Stmt *stmt, StmtList *out, void *context)
 {
-    const Splitter *splitter = context;
+    Splitter *splitter = context;
     Var *array = stmt->var;
-    if (stmt->kind != STMT_DECLARE || array->stamp != splitter->stamp) {
+    if (stmt->kind != STMT_DECLARE || !TABLE_GET(splitter->arrays, array)) {
         fk_append(out, stmt);
         return;
     }
-    Var **elements = array->note = NEW_ARRAY(splitter->module->job, Var *, array->type->length);
+    Var **elements = NEW_ARRAY(splitter->module->job, Var *, array->type->length);
+    TABLE_SET(splitter->module->job, splitter->elements, array, elements);
     for (int i = 0; i < array->type->length; i++)
         elements[i] =
             fk_temporary(splitter->module, out, array->name->text, TYPE_INT, NULL, array->at);
@@ -88,18 +90,19 @@ static void declare_elements(Stmt *stmt, StmtList *out, void *context)
 
 static Expr *name_element(Expr *expr, void *context)
 {
-    const Splitter *splitter = context;
-    if (!is_fixed_element(expr) || expr->args[0]->var->stamp != splitter->stamp)
+    Splitter *splitter = context;
+    Var **elements =
+        is_fixed_element(expr) ? TABLE_GET(splitter->elements, expr->args[0]->var) : NULL;
+    if (!elements)
         return expr;
-    Var **elements = expr->args[0]->var->note;
     return fk_var_ref(splitter->module, elements[fk_value_of(expr->args[1])->i], expr->at);
 }
 
 void fk_split_arrays(Module *module, Function *function)
 {
-    Splitter splitter = {module, ++module->stamp};
+    Splitter splitter = {.module = module};
     function->body = fk_rewrite_stmts(function->body, spell_out_copy, &splitter);
-    fk_rewrite_exprs(function->body, keep_whole_arguments, NULL);
+    fk_rewrite_exprs(function->body, keep_whole_arguments, &splitter);
     function->body = fk_rewrite_stmts(function->body, declare_elements, &splitter);
     fk_rewrite_exprs(function->body, name_element, &splitter);
 }

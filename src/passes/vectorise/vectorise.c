@@ -49,7 +49,7 @@ static bool has_room(const Module *module, double nodes)
 
 static bool vectorise(Module *module)
 {
-    const Weight *entry = module->entry->note;
+    const Weight *entry = module->entry->weight;
     Element element = {0};
     if (!entry || entry->reads + entry->loops == 0 || !fk_extract_element(module, &element))
         return false;
@@ -90,7 +90,7 @@ bool fk_optimise(Module *module)
         return false;
     Function *main = module->main;
     fk_weigh_functions(module);
-    if (!has_room(module, ((const Weight *)main->note)->nodes))
+    if (!has_room(module, main->weight->nodes))
         return false;
 
     if (module->limits.loop_iterations > 0)

@@ -28,7 +28,7 @@ typedef struct Weight {
     bool stays_a_call; /* of a function: nothing is gained by looking into it */
 } Weight;
 
-/* Leaves a Weight in the `note` of each function. */
+/* Sets the `weight` of each function. */
 void fk_weigh_functions(Module *module);
 Weight fk_weigh(const Module *module, const Stmt *first);
 
