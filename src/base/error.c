@@ -31,6 +31,13 @@ bool fk_error_set(fk_error *error, fk_status status, const char *format, ...)
     return false;
 }
 
+bool fk_check_handle(const void *handle, const char *what, fk_error *error)
+{
+    if (!handle)
+        fk_error_set(error, FK_ERROR_ARGUMENT, "the %s is NULL", what);
+    return handle && !fk_has_failed(error);
+}
+
 bool fk_check_list(const void *items, size_t count, const char *what, fk_error *error)
 {
     if (!items == !count)

@@ -20,6 +20,9 @@ static inline bool fk_has_failed(const fk_error *error)
 /* Keeps an earlier failure. Returns false, for the caller to pass on. */
 bool fk_error_set(fk_error *error, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Opens a public call: false if the error is already set, or if the handle is NULL. */
+bool fk_check_handle(const void *handle, const char *what, fk_error *error);
+
 /* For a list of the caller's, which has a pointer and a count or neither. `what` names it, as in
  * "`inputs`". */
 bool fk_check_list(const void *items, size_t count, const char *what, fk_error *error);

@@ -2,6 +2,9 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
 
 #if defined(__SANITIZE_ADDRESS__)
 #define SEPARATE_ALLOCATIONS 1
@@ -31,6 +34,15 @@ void *fk_allocate(const fk_allocator *allocator, size_t size)
     if (allocator && allocator->allocate)
         return allocator->allocate(size, allocator->user);
     return malloc(size);
+}
+
+void *fk_allocate_zeroed(const fk_allocator *allocator, size_t count, size_t size, fk_error *error)
+{
+    void *memory = count <= SIZE_MAX / size ? fk_allocate(allocator, count * size) : NULL;
+    if (memory)
+        return memset(memory, 0, count * size);
+    fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
+    return NULL;
 }
 
 void fk_release(const fk_allocator *allocator, void *memory)

@@ -10,6 +10,9 @@
 void *fk_allocate(const fk_allocator *allocator, size_t size);
 void fk_release(const fk_allocator *allocator, void *memory);
 
+/* Sets the error if there is no memory. */
+void *fk_allocate_zeroed(const fk_allocator *allocator, size_t count, size_t size, fk_error *error);
+
 /* Allocations that share one lifetime. Zeroed, it is empty and ready. */
 typedef struct Arena {
     fk_allocator allocator;

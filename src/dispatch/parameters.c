@@ -214,7 +214,7 @@ bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_sha
         if (!value && shader->parameters[i].uniform)
             return fk_error_set(error, FK_ERROR_PARAMETER, "parameter '%s' (%s) is not set",
                                 type->name, type_text(type).text);
-        if (value && !check_value(value, type, device->limits.int_bits, error))
+        if (value && !check_value(value, type, device->gpu.profile.limits.int_bits, error))
             return false;
     }
     return true;

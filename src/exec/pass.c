@@ -7,14 +7,14 @@
 
 static GLint locate(const fk_device *device, const Pass *pass, const char *uniform)
 {
-    return uniform ? device->driver.gl.GetUniformLocation(pass->program->name, uniform) : -1;
+    return uniform ? device->gpu.driver.gl.GetUniformLocation(pass->program->name, uniform) : -1;
 }
 
 bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_error *error)
 {
     desc->minify = device->minify;
     desc->uniform_sizes |= device->uniform_sizes;
-    device->stats.generations++;
+    device->gpu.stats.generations++;
     fk_shader *shader = fk_generate_real(desc, error);
     if (!shader)
         return false;
@@ -25,7 +25,7 @@ bool fk_pass_generate(fk_device *device, Pass *pass, fk_generate_desc *desc, fk_
 
 bool fk_pass_start_compile(fk_device *device, Pass *pass, fk_error *error)
 {
-    pass->program = fk_program_acquire(device, pass->shader->fragment, error);
+    pass->program = fk_program_acquire(&device->gpu.programs, pass->shader->fragment, error);
     return pass->program != NULL;
 }
 
@@ -34,7 +34,7 @@ bool fk_pass_finish_compile(fk_device *device, Pass *pass, const fk_generate_des
 {
     const fk_shader *shader = pass->shader;
     fk_error failure = {0};
-    if (!fk_program_wait(device, pass->program, &failure)) {
+    if (!fk_program_wait(&device->gpu.programs, pass->program, &failure)) {
         if (failure.status == FK_ERROR_COMPILE && desc) {
             fk_generate_desc real = *desc;
             real.check = false;
@@ -86,12 +86,12 @@ bool fk_pass_check_parameters(fk_device *device, Pass *pass, Parameters *paramet
 static void load_tensor_uniforms(const fk_device *device, const Pass *pass)
 {
     if (pass->size_location >= 0)
-        device->driver.gl.Uniform4iv(pass->size_location, (GLsizei)(pass->shader->size_count / 4),
-                                     pass->shader->sizes);
+        device->gpu.driver.gl.Uniform4iv(
+            pass->size_location, (GLsizei)(pass->shader->size_count / 4), pass->shader->sizes);
     int unit = 0;
     for (size_t i = 0; i < pass->shader->input_count; i++)
         if (pass->sampler_locations[i] >= 0)
-            device->driver.gl.Uniform1i(pass->sampler_locations[i], unit++);
+            device->gpu.driver.gl.Uniform1i(pass->sampler_locations[i], unit++);
 }
 
 static Draw with_program(const Pass *pass, Draw draw)
@@ -105,24 +105,24 @@ static Draw with_program(const Pass *pass, Draw draw)
 bool fk_pass_warm_up(fk_device *device, const Pass *pass, Texture *const *inputs,
                      Texture *const *targets, int target_count, fk_error *error)
 {
-    fk_program_use(device, pass->program);
+    fk_program_use(&device->gpu.programs, pass->program);
     pass->program->stamp = 0;
     load_tensor_uniforms(device, pass);
     Draw draw = with_program(
         pass, (Draw){.inputs = inputs, .targets = targets, .target_count = target_count});
-    return fk_draw(device, &draw, &(Box){0}, !pass->shader->discards, error);
+    return fk_draw(&device->gpu, &draw, &(Box){0}, !pass->shader->discards, error);
 }
 
 /* Another kernel with the same shader may have left its own values in the program. */
 void fk_pass_load_shares(fk_device *device, const Pass *pass, const ParameterShare *shares,
                          size_t count)
 {
-    fk_program_use(device, pass->program);
+    fk_program_use(&device->gpu.programs, pass->program);
     if (pass->program->stamp == pass->stamp)
         return;
     pass->program->stamp = pass->stamp;
     for (const ParameterShare *share = shares; share < shares + count; share++)
-        fk_parameters_load(&device->driver, share->values, &share->declared,
+        fk_parameters_load(&device->gpu.driver, share->values, &share->declared,
                            pass->parameter_locations + share->first);
     load_tensor_uniforms(device, pass);
 }
@@ -130,7 +130,7 @@ void fk_pass_load_shares(fk_device *device, const Pass *pass, const ParameterSha
 bool fk_pass_draw(fk_device *device, const Pass *pass, int number, Draw draw, fk_error *error)
 {
     if (pass->draw_location >= 0)
-        device->driver.gl.Uniform1i(pass->draw_location, number);
+        device->gpu.driver.gl.Uniform1i(pass->draw_location, number);
     draw = with_program(pass, draw);
     if (fk_draw_within_budget(device, &draw, pass->shader, error))
         return true;

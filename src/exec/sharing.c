@@ -59,15 +59,17 @@ static bool may_overrun_loops(const fk_device *device, const fk_shader *shader)
 {
     const fk_spec *output = &shader->outputs[0].spec;
     int slots = fk_tiling(output).lanes * fk_layout_layers(output->layout);
-    return slots > 1 && device->limits.loop_iterations > 0 &&
-           fk_shader_traits(shader)->loop_iterations * slots > device->limits.loop_iterations;
+    return slots > 1 && device->gpu.profile.limits.loop_iterations > 0 &&
+           fk_shader_traits(shader)->loop_iterations * slots >
+               device->gpu.profile.limits.loop_iterations;
 }
 
 bool fk_offer_make(fk_device *device, const Pass *pass, const fk_generate_desc *desc, Offer *offer,
                    fk_error *error)
 {
     *offer = (Offer){0};
-    if (desc->uniform_sizes || desc->check || fk_program_is_cached(device, pass->shader->fragment))
+    if (desc->uniform_sizes || desc->check ||
+        fk_program_is_cached(&device->gpu.programs, pass->shader->fragment))
         return true;
     fk_generate_desc general = *desc;
     general.uniform_sizes = true;

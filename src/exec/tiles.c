@@ -51,9 +51,9 @@ static int count_attachments(const Draw *draw)
 static Budget find_budget(const fk_device *device, const Draw *draw, const fk_shader *shader)
 {
     double outputs_per_texel = fk_tiling(&shader->outputs[0].spec).lanes * count_attachments(draw);
-    if (device->draw_budget)
+    if (device->gpu.draw_budget)
         return (Budget){.forced_texels =
-                            fmax(1, floor((double)device->draw_budget / outputs_per_texel))};
+                            fmax(1, floor((double)device->gpu.draw_budget / outputs_per_texel))};
     double bound = fk_shader_traits(shader)->loop_iterations;
     double iterations = isinf(bound) ? ASSUMED_ITERATIONS : bound;
     const GlProgram *program = draw->program;
@@ -108,10 +108,10 @@ static Box corner_of(Box box, int index)
 static bool read_corners(const Tile *tile, Corners *corners, fk_error *error)
 {
     Texture *target = tile->draw->targets[tile->draw->target_count - 1];
-    fk_format format = fk_read_format(tile->device, target->format);
+    fk_format format = fk_read_format(&tile->device->gpu, target->format);
     *corners = (Corners){0};
     for (int i = 0; i < 2; i++)
-        if (!fk_texture_read_box(tile->device, target, corner_of(tile->box, i), format,
+        if (!fk_texture_read_box(&tile->device->gpu, target, corner_of(tile->box, i), format,
                                  corners->texels[i], error))
             return false;
     return true;
@@ -127,9 +127,9 @@ static double look_at_clock(void)
 static bool draw_and_wait(Tile *tile, Corners *after, fk_error *error)
 {
     double start = look_at_clock();
-    bool drawn = fk_draw(tile->device, tile->draw, &tile->box, false, error) &&
+    bool drawn = fk_draw(&tile->device->gpu, tile->draw, &tile->box, false, error) &&
                  read_corners(tile, after, error) &&
-                 fk_driver_check_fully(&tile->device->driver, "running a kernel", error);
+                 fk_driver_check_fully(&tile->device->gpu.driver, "running a kernel", error);
     tile->seconds = look_at_clock() - start;
     return drawn;
 }
@@ -139,7 +139,7 @@ static bool mark_corners(const Tile *tile, float mark, fk_error *error)
     Texture *target = tile->draw->targets[tile->draw->target_count - 1];
     for (int i = 0; i < 2; i++) {
         Box corner = corner_of(tile->box, i);
-        if (!fk_texture_fill(tile->device, target, &corner, mark, error))
+        if (!fk_texture_fill(&tile->device->gpu, target, &corner, mark, error))
             return false;
     }
     return true;
@@ -197,10 +197,11 @@ bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader 
     double texels = (double)target->width * target->height;
     Budget budget = find_budget(device, draw, shader);
     /* No watchdog ends a draw so short, and a query would add half to its cost. */
-    bool is_brief = !device->draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
+    bool is_brief = !device->gpu.draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
     /* Nothing times a driver that runs on the CPU. */
-    if ((device->software && !device->draw_budget) || texels_per_tile(&budget) >= texels)
-        return fk_draw(device, draw, NULL, !shader->discards && !is_brief, error);
+    if ((device->gpu.profile.software && !device->gpu.draw_budget) ||
+        texels_per_tile(&budget) >= texels)
+        return fk_draw(&device->gpu, draw, NULL, !shader->discards && !is_brief, error);
 
     if (!draw_tiles(device, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;

@@ -38,7 +38,7 @@ static fk_spec word_spec(const Watch *watch)
 static void drop_words(fk_device *device, Watch *watch)
 {
     while (watch->word_count)
-        fk_texture_destroy(device, &watch->words[--watch->word_count]);
+        fk_texture_destroy(&device->gpu.pool, &watch->words[--watch->word_count]);
 }
 
 static bool provide_words(fk_device *device, Watch *watch, int count, fk_error *error)
@@ -46,8 +46,8 @@ static bool provide_words(fk_device *device, Watch *watch, int count, fk_error *
     fk_spec spec = word_spec(watch);
     while (watch->word_count < count) {
         Texture *word = &watch->words[watch->word_count++];
-        if (!fk_texture_create(device, word, &spec, error) ||
-            !fk_texture_clear(device, word, error)) {
+        if (!fk_texture_create(&device->gpu.pool, word, &spec, error) ||
+            !fk_texture_clear(&device->gpu, word, error)) {
             drop_words(device, watch);
             return false;
         }
@@ -84,12 +84,12 @@ static const uint8_t *read_word(int number, void *user, fk_error *error)
     fk_device *device = reading->device;
     Texture *word = &reading->watch->words[reading->draws ? 0 : number];
     if (reading->draws &&
-        !(fk_texture_clear(device, word, error) &&
+        !(fk_texture_clear(&device->gpu, word, error) &&
           draw_words(device, reading->watch, number, word, 1, reading->inputs, error)))
         return NULL;
-    bool is_read = fk_texture_read(device, word, (Rows){0, word->height}, FK_FORMAT_RGBA8,
+    bool is_read = fk_texture_read(&device->gpu, word, (Rows){0, word->height}, FK_FORMAT_RGBA8,
                                    reading->pixels, error) &&
-                   fk_confirm_draws(device, error);
+                   fk_confirm_draws(&device->gpu, error);
     return is_read ? reading->pixels : NULL;
 }
 
@@ -144,7 +144,7 @@ static void sweep(fk_device *device)
 static void settle(fk_device *device)
 {
     Watches *watches = &device->watches;
-    fk_draw_queries_collect(device);
+    fk_draw_queries_collect(&device->gpu.queries);
     for (Watch *watch; (watch = earliest_written(watches)); watch->written_at = 0) {
         if (fk_has_failed(&watches->fault) ||
             !read_report((Reading){.device = device, .watch = watch}, &watches->fault)) {
@@ -159,16 +159,16 @@ static void settle(fk_device *device)
 
 void fk_watches_sweep(fk_device *device)
 {
-    if (device->watches.orphans && fk_device_enter(device, NULL)) {
+    if (device->watches.orphans && fk_gpu_enter(&device->gpu, NULL)) {
         sweep(device);
-        fk_device_leave(device);
+        fk_gpu_leave(&device->gpu);
     }
 }
 
 bool fk_confirm_runs(fk_device *device, fk_error *error)
 {
     fk_error *fault = &device->watches.fault;
-    if (!fk_confirm_draws(device, error))
+    if (!fk_confirm_draws(&device->gpu, error))
         return false;
     settle(device);
     if (!fk_has_failed(fault))
@@ -179,12 +179,11 @@ bool fk_confirm_runs(fk_device *device, fk_error *error)
     return false;
 }
 
-void fk_watches_destroy(fk_device *device, bool has_context)
+void fk_watches_destroy(fk_device *device)
 {
     for (Watch *watch; (watch = device->watches.first);) {
         device->watches.first = watch->next;
-        if (has_context)
-            drop_words(device, watch);
+        drop_words(device, watch);
         free_watch(device, watch);
     }
 }
@@ -197,7 +196,7 @@ static bool provide_checker(fk_device *device, Watch *watch, fk_error *error)
     Pass *checker = &watch->checker;
     if (checker->shader)
         return true;
-    device->stats.generations++;
+    device->gpu.stats.generations++;
     checker->shader = fk_generate_checker(watched->desc, watched->shader, watched->labels, error);
     if (checker->shader && fk_pass_compile(device, checker, NULL, error))
         return true;

@@ -46,7 +46,7 @@ bool fk_watch_run(fk_device *device, Watch *watch, Texture *const *inputs, fk_er
 /* As fk_confirm_draws, and also fails with the first fault since the last such failure. */
 bool fk_confirm_runs(fk_device *device, fk_error *error);
 
-/* All watches have been released. Without `has_context`, the textures are left to their context. */
-void fk_watches_destroy(fk_device *device, bool has_context);
+/* All watches have been released. */
+void fk_watches_destroy(fk_device *device);
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef FK_GL_DRAW_H
 #define FK_GL_DRAW_H
 
-#include "gl/objects/program.h"
-#include "gl/objects/texture.h"
+#include "gl/gpu.h"
 
 typedef struct Draw {
     GlProgram *program;
@@ -20,6 +19,6 @@ typedef struct Draw {
 /* Runs the program over the texels in `box`, or over all if that is NULL. If it is `queried`,
  * fk_confirm_draws later fails if no fragment was written. An empty box only makes the driver
  * get ready, and does not count as a draw. */
-bool fk_draw(fk_device *device, const Draw *draw, const Box *box, bool queried, fk_error *error);
+bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error *error);
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "layout/format.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
 
 typedef enum Channel { CHANNEL_UNORM8, CHANNEL_F16, CHANNEL_F32, CHANNEL_I32 } Channel;
 
@@ -104,10 +103,10 @@ static int find_side(Driver *driver, const HostFormat *format, bool across)
 
 /* Uploads are converted, so they blur some formats that a framebuffer tells apart. Returns the
  * bits of red, 0 if the texture cannot be attached, or -1 if it is sRGB. */
-static int find_attached_bits(fk_device *device, Texture *texture)
+static int find_attached_bits(Gpu *gpu, Texture *texture)
 {
-    const Driver *driver = &device->driver;
-    if (!fk_framebuffer_bind(device, &texture, 1, NULL))
+    const Driver *driver = &gpu->driver;
+    if (!fk_framebuffer_bind(&gpu->framebuffers, &texture, 1, NULL))
         return 0;
     GLint encoding = GL_LINEAR;
     if (fk_driver_has(driver, HAS_VERSION_3))
@@ -117,11 +116,11 @@ static int find_attached_bits(fk_device *device, Texture *texture)
     return encoding == GL_LINEAR ? fk_driver_integer(driver, GL_RED_BITS) : -1;
 }
 
-static HostImage deduce(fk_device *device, Texture *texture)
+static HostImage deduce(Gpu *gpu, Texture *texture)
 {
-    Driver *driver = &device->driver;
-    int bits = find_attached_bits(device, texture);
-    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    Driver *driver = &gpu->driver;
+    int bits = find_attached_bits(gpu, texture);
+    fk_state_neutralise(&gpu->state, FOR_UPLOADING);
     for (size_t i = 0; i < COUNT_OF(host_formats); i++) {
         const HostFormat *format = &host_formats[i];
         if ((bits == 0 || bits == channels[format->channel].bits) &&
@@ -135,18 +134,18 @@ static HostImage deduce(fk_device *device, Texture *texture)
 /* Checks ------------------------------------------------------------------------------------- */
 
 /* Comes first, since binding a name that is not in use would create a texture. */
-static bool check_name(fk_device *device, const Texture *texture, fk_error *error)
+static bool check_name(Gpu *gpu, const Texture *texture, fk_error *error)
 {
-    return device->driver.gl.IsTexture(texture->name) ||
+    return gpu->driver.gl.IsTexture(texture->name) ||
            fk_error_set(error, FK_ERROR_ARGUMENT,
                         "%u is not a texture of the device's context, or no longer one",
                         texture->name);
 }
 
-static bool check_target(fk_device *device, const Texture *texture, fk_error *error)
+static bool check_target(Gpu *gpu, const Texture *texture, fk_error *error)
 {
-    fk_state_bind_texture(&device->state, 0, texture->name, fk_texture_target(texture));
-    return fk_driver_take_error(&device->driver) == GL_NO_ERROR ||
+    fk_state_bind_texture(&gpu->state, 0, texture->name, fk_texture_target(texture));
+    return fk_driver_take_error(&gpu->driver) == GL_NO_ERROR ||
            fk_error_set(error, FK_ERROR_ARGUMENT, "texture %u is not a %s", texture->name,
                         texture->external ? "GL_TEXTURE_EXTERNAL_OES" : "GL_TEXTURE_2D");
 }
@@ -195,7 +194,7 @@ static bool is_picture(const fk_spec *spec)
            spec->storage != FK_STORAGE_F32_IN_RGBA8;
 }
 
-static bool resolve(fk_device *device, fk_spec *spec, const HostFormat *found, fk_error *error)
+static bool resolve(Gpu *gpu, fk_spec *spec, const HostFormat *found, fk_error *error)
 {
     bool format_stated = spec->format != FK_FORMAT_AUTO;
     if (is_picture(spec) && !format_stated) {
@@ -204,20 +203,19 @@ static bool resolve(fk_device *device, fk_spec *spec, const HostFormat *found, f
             spec->storage = channels[found->channel].storage;
     }
     /* Sampling a host's float texture needs no ability to draw to one. */
-    fk_limits limits = device->limits;
+    fk_limits limits = gpu->profile.limits;
     limits.no_float_textures &= found->channel != CHANNEL_F32;
-    if (!fk_spec_resolve_named(spec, "the host's texture", device->driver.target, &limits, error))
+    if (!fk_spec_resolve_named(spec, "the host's texture", gpu->driver.target, &limits, error))
         return false;
     if (!format_stated && found->channel_count == 4)
         spec->format = fk_with_four_channels(spec->format);
     return true;
 }
 
-bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_spec *spec,
-                           fk_error *error)
+bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spec, fk_error *error)
 {
-    const Driver *driver = &device->driver;
-    if (!fk_context_is_hosts(&device->context))
+    const Driver *driver = &gpu->driver;
+    if (!fk_context_is_hosts(&gpu->context))
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "only a device on the host's context can use the host's textures");
     if (spec->external && !fk_driver_has(driver, HAS_EXTERNAL_TEXTURES))
@@ -225,13 +223,13 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
                             "the device has no external textures for target %s",
                             fk_target_name(driver->target));
     *texture = (Texture){.name = name, .layers = 1, .hosts = true, .external = spec->external};
-    if (!check_name(device, texture, error) || !check_target(device, texture, error))
+    if (!check_name(gpu, texture, error) || !check_target(gpu, texture, error))
         return false;
 
     /* An external texture samples as RGBA, and keeps all else to itself. */
     HostImage found = {-1, -1, &host_formats[0]};
     if (!spec->external)
-        found = fk_driver_has(driver, HAS_LEVEL_QUERIES) ? ask(driver) : deduce(device, texture);
+        found = fk_driver_has(driver, HAS_LEVEL_QUERIES) ? ask(driver) : deduce(gpu, texture);
     if (!found.format || found.width == 0)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "texture %u has no image, or one in a format that fragkit cannot use; "
@@ -242,7 +240,7 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
                             "the driver does not show the size of texture %u; vouch for it with "
                             "`width` and `height`",
                             name);
-    if (!resolve(device, spec, found.format, error))
+    if (!resolve(gpu, spec, found.format, error))
         return false;
     texture->host_format = found.format;
     texture->width = spec->width;
@@ -253,30 +251,30 @@ bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_
 }
 
 /* Three uploads, where finding the size anew takes dozens. */
-static bool seems_unchanged(fk_device *device, const Texture *texture)
+static bool seems_unchanged(Gpu *gpu, const Texture *texture)
 {
-    Driver *driver = &device->driver;
+    Driver *driver = &gpu->driver;
     const HostFormat *format = texture->host_format;
-    fk_state_neutralise(&device->state, FOR_UPLOADING);
+    fk_state_neutralise(&gpu->state, FOR_UPLOADING);
     return accepts_upload(driver, format, texture->width, texture->height) &&
            !accepts_upload(driver, format, texture->width + 1, 0) &&
            !accepts_upload(driver, format, 0, texture->height + 1);
 }
 
-bool fk_host_texture_check(fk_device *device, Texture *texture, bool unchecked, fk_error *error)
+bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error)
 {
-    const Driver *driver = &device->driver;
+    const Driver *driver = &gpu->driver;
     if (!texture->hosts)
         return true;
-    if (!check_name(device, texture, error))
+    if (!check_name(gpu, texture, error))
         return false;
     bool can_ask = fk_driver_has(driver, HAS_LEVEL_QUERIES);
     if (texture->external || (unchecked && !can_ask))
         return true;
-    fk_texture_bind(device, texture, 0);
-    if (!can_ask && seems_unchanged(device, texture))
+    fk_texture_bind(&gpu->state, texture, 0);
+    if (!can_ask && seems_unchanged(gpu, texture))
         return true;
-    HostImage found = can_ask ? ask(driver) : deduce(device, texture);
+    HostImage found = can_ask ? ask(driver) : deduce(gpu, texture);
     return check_size(texture, found.width, found.height, error) &&
            (found.format == texture->host_format ||
             fk_error_set(error, FK_ERROR_ARGUMENT,

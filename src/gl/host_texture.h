@@ -2,15 +2,14 @@
 #ifndef FK_GL_HOST_TEXTURE_H
 #define FK_GL_HOST_TEXTURE_H
 
-#include "gl/objects/texture.h"
+#include "gl/gpu.h"
 
 /* Checks the host's texture against `spec`, which it resolves; what the spec leaves open follows
  * the texture where that is safe. */
-bool fk_host_texture_adopt(fk_device *device, Texture *texture, GLuint name, fk_spec *spec,
-                           fk_error *error);
+bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spec, fk_error *error);
 
 /* Checks that the host has not since deleted it, or given it another size or format. Before ES 3.1
  * the second takes GL calls that fail, which `unchecked` leaves out. True for one of our own. */
-bool fk_host_texture_check(fk_device *device, Texture *texture, bool unchecked, fk_error *error);
+bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error);
 
 #endif

@@ -9,9 +9,9 @@
 
 #include "base/error.h"
 #include "gl/draw.h"
+#include "gl/texels.h"
 #include "gl/transfer.h"
 #include "layout/format.h"
-#include "runtime/device.h"
 
 /* Beyond every budget that drivers are known to have, yet far from any watchdog. */
 enum { PROBED_TRIPS = 1 << 18 };
@@ -26,15 +26,15 @@ static const char *const fragment_preambles[] = {
                         "#define in varying\n"
                         "#define texture texture2D\n"
                         "#define result gl_FragColor\n",
-    [FK_TARGET_ES300] = "#version 300 es\nprecision highp float;\nprecision highp int;\n",
-    [FK_TARGET_GL330] = "#version 330 core\n",
+    [FK_TARGET_ES300] = "precision highp float;\nprecision highp int;\n",
+    [FK_TARGET_GL330] = "",
 };
 
 /* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. Each component
  * of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a product is
  * fused. */
 #define PROBE_SHADER                                                                      \
-    "%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                                \
+    "%s%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                              \
     "invariant result;\n"                                                                 \
     "in vec2 TexCoords;\n"                                                                \
     "uniform highp sampler2D source;\n"                                                   \
@@ -57,7 +57,7 @@ static const char *const fragment_preambles[] = {
 
 /* A source and a target of one texel each. */
 typedef struct Rig {
-    fk_device *device;
+    Gpu *gpu;
     fk_spec spec;
     GlProgram *program;
     Texture source, target;
@@ -69,28 +69,27 @@ typedef union Texel {
     int32_t ints[4];
 } Texel;
 
-static GlProgram *compile(fk_device *device, int trips, fk_error *error)
+static GlProgram *compile(Gpu *gpu, int trips, fk_error *error)
 {
     char fragment[MAX_SHADER_BYTES];
-    snprintf(fragment, sizeof fragment, PROBE_SHADER, fragment_preambles[device->driver.target],
-             trips);
-    GlProgram *program = fk_program_acquire(device, fragment, error);
-    if (program && fk_program_wait(device, program, error))
+    snprintf(fragment, sizeof fragment, PROBE_SHADER, fk_version_line(&gpu->driver),
+             fragment_preambles[gpu->driver.target], trips);
+    GlProgram *program = fk_program_acquire(&gpu->programs, fragment, error);
+    if (program && fk_program_wait(&gpu->programs, program, error))
         return program;
     fk_program_release(program);
     return NULL;
 }
 
 /* A driver that can only unroll loops rejects the long one; it will not cut any short either. */
-static GlProgram *acquire_program(fk_device *device, fk_error *error)
+static GlProgram *acquire_program(Gpu *gpu, fk_error *error)
 {
     fk_error failure = {0};
-    GlProgram *program =
-        device->probes.only_short_loops ? NULL : compile(device, PROBED_TRIPS, &failure);
+    GlProgram *program = gpu->probes.only_short_loops ? NULL : compile(gpu, PROBED_TRIPS, &failure);
     if (!program && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
-        device->probes.only_short_loops = true;
+        gpu->probes.only_short_loops = true;
         failure.status = FK_OK;
-        program = compile(device, 1, &failure);
+        program = compile(gpu, 1, &failure);
     }
     if (failure.status == FK_ERROR_COMPILE)
         fk_error_set(error, FK_ERROR_DEVICE, "the driver rejects even a trivial shader: %s",
@@ -112,46 +111,46 @@ static fk_spec one_texel(fk_format format)
                      .format = format};
 }
 
-static Rig make_rig(fk_device *device, fk_format format)
+static Rig make_rig(Gpu *gpu, fk_format format)
 {
-    return (Rig){.device = device, .spec = one_texel(format), .stats = device->stats};
+    return (Rig){.gpu = gpu, .spec = one_texel(format), .stats = gpu->stats};
 }
 
 static void close_rig(Rig *rig)
 {
-    fk_device *device = rig->device;
-    fk_texture_delete(device, &rig->source);
-    fk_texture_delete(device, &rig->target);
+    Gpu *gpu = rig->gpu;
+    fk_texture_delete(&gpu->pool, &rig->source);
+    fk_texture_delete(&gpu->pool, &rig->target);
     fk_program_release(rig->program);
-    rig->stats.pooled_bytes = device->stats.pooled_bytes;
-    device->stats = rig->stats;
+    rig->stats.pooled_bytes = gpu->stats.pooled_bytes;
+    gpu->stats = rig->stats;
 }
 
 static bool upload(Rig *rig, Texture *texture, const Texel *texel, fk_error *error)
 {
-    return fk_texture_create(rig->device, texture, &rig->spec, error) &&
-           fk_upload_elements(rig->device, texture, &rig->spec, texel, error);
+    return fk_texture_create(&rig->gpu->pool, texture, &rig->spec, error) &&
+           fk_upload_elements(rig->gpu, texture, &rig->spec, texel, error);
 }
 
 static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
 {
-    fk_device *device = rig->device;
-    const GladGLContext *gl = &device->driver.gl;
+    Gpu *gpu = rig->gpu;
+    const GladGLContext *gl = &gpu->driver.gl;
     Texture *source = &rig->source, *target = &rig->target;
     if (!upload(rig, source, texel, error) || !upload(rig, target, &(Texel){0}, error))
         return false;
-    fk_program_use(device, rig->program);
+    fk_program_use(&gpu->programs, rig->program);
     gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)trips, 1, 0, 0);
-    return fk_draw(device, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1, NULL}, NULL,
+    return fk_draw(gpu, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1, NULL}, NULL,
                    true, error);
 }
 
 /* Formats ------------------------------------------------------------------------------------ */
 
 /* Values that need all of a format's precision. */
-static Texel sample_texel(const fk_device *device, const fk_spec *spec)
+static Texel sample_texel(const Gpu *gpu, const fk_spec *spec)
 {
-    int32_t largest = (int32_t)((1LL << device->limits.int_bits) - 1);
+    int32_t largest = (int32_t)((1LL << gpu->profile.limits.int_bits) - 1);
     if (spec->dtype == FK_INT32)
         return (Texel){.ints = {largest, -largest, 1, 0}};
     if (spec->storage == FK_STORAGE_F16)
@@ -182,7 +181,7 @@ static bool survives(fk_error *failure, fk_error *error)
 static bool reads_back(Rig *rig, const Texel *texel, fk_error *error)
 {
     Texel found = {0};
-    return fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &found, error) &&
+    return fk_read_unconfirmed(rig->gpu, &rig->target, &rig->spec, &found, error) &&
            memcmp(found.ints, texel->ints, fk_shape_count(rig->spec.shape) * sizeof(int32_t)) == 0;
 }
 
@@ -191,104 +190,112 @@ static bool fill_target(Rig *rig, const Texel *texel, fk_error *error)
     Texture *target = &rig->target;
     if (rig->program)
         return draw(rig, texel, 0, error);
-    return upload(rig, target, texel, error) && fk_framebuffer_bind(rig->device, &target, 1, error);
+    return upload(rig, target, texel, error) &&
+           fk_framebuffer_bind(&rig->gpu->framebuffers, &target, 1, error);
 }
 
-static bool copy_texel(Rig *rig, FormatProbe *probe, fk_error *error)
+static bool copy_texel(Rig *rig, fk_error *error)
 {
+    Gpu *gpu = rig->gpu;
     fk_format format = rig->spec.format;
-    Texel texel = sample_texel(rig->device, &rig->spec);
+    bool *works = &gpu->profile.has_format[format],
+         *as_stored = &gpu->probes.reads_as_stored[format];
+    Texel texel = sample_texel(gpu, &rig->spec);
     fk_error failure = {0};
     if (!fill_target(rig, &texel, &failure))
         return survives(&failure, error);
-    probe->reads_as_stored = format != fk_promised_read_format(format) &&
-                             fk_offers_read_as_stored(&rig->device->driver, format);
-    probe->works = reads_back(rig, &texel, &failure);
-    if (!probe->works && probe->reads_as_stored) {
-        probe->reads_as_stored = false;
+    *as_stored =
+        format != fk_promised_read_format(format) && fk_offers_read_as_stored(&gpu->driver, format);
+    *works = reads_back(rig, &texel, &failure);
+    if (!*works && *as_stored) {
+        *as_stored = false;
         if (!survives(&failure, error))
             return false;
-        probe->works = reads_back(rig, &texel, &failure);
+        *works = reads_back(rig, &texel, &failure);
     }
     return survives(&failure, error);
 }
 
-bool fk_probe_format(fk_device *device, fk_format format, fk_error *error)
+bool fk_probe_format(Gpu *gpu, fk_format format, fk_error *error)
 {
-    FormatProbe *probe = &device->probes.formats[format];
-    if (probe->tried || !is_offered(&device->driver, format))
+    /* Every device draws to RGBA8; a probe would only cost time. */
+    bool *has_tried = &gpu->probes.has_tried[format];
+    if (format == FK_FORMAT_RGBA8 || *has_tried || !is_offered(&gpu->driver, format))
         return true;
     /* Some drivers compile a program anew for each format. From version 3 on, GL promises that a
      * complete framebuffer keeps its format's precision, so only the main format is drawn to. */
-    bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&device->driver, HAS_VERSION_3);
-    Rig rig = make_rig(device, format);
-    rig.program = drawn ? acquire_program(device, error) : NULL;
-    probe->tried = (rig.program || !drawn) && copy_texel(&rig, probe, error) &&
-                   fk_driver_check_fully(&device->driver, "trying a format", error);
+    bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&gpu->driver, HAS_VERSION_3);
+    Rig rig = make_rig(gpu, format);
+    rig.program = drawn ? acquire_program(gpu, error) : NULL;
+    *has_tried = (rig.program || !drawn) && copy_texel(&rig, error) &&
+                 fk_driver_check_fully(&gpu->driver, "trying a format", error);
     close_rig(&rig);
-    return probe->tried;
+    return *has_tried;
 }
 
-bool fk_settle_format(fk_device *device, fk_spec *spec, bool stated, fk_error *error)
+bool fk_probe_formats(Gpu *gpu, bool with_halves, fk_error *error)
 {
-    /* Every device draws to RGBA8; a probe would only cost time. */
-    if (spec->format == FK_FORMAT_RGBA8)
-        return true;
-    if (!fk_probe_format(device, spec->format, error))
-        return false;
-    if (device->probes.formats[spec->format].works)
-        return true;
-    if (!stated && fk_format_info(spec->format)->channels == 1) {
-        spec->format = fk_with_four_channels(spec->format);
-        return fk_settle_format(device, spec, stated, error);
+    for (fk_format format = FK_FORMAT_R32F; fk_format_info(format); format++) {
+        const FormatInfo *info = fk_format_info(format);
+        bool may_be_used = info->storage == FK_STORAGE_F16
+                               ? with_halves
+                               : info->integer || !gpu->profile.limits.no_float_textures;
+        if (may_be_used && !fk_probe_format(gpu, format, error))
+            return false;
     }
-    return fk_error_set(error, FK_ERROR_UNSUPPORTED,
-                        "the device cannot draw to and read %s textures, which storage %s needs "
-                        "here; storage f32-in-rgba8 works on every device",
-                        fk_format_name(spec->format), fk_storage_name(spec->storage));
+    return true;
+}
+
+bool fk_probe_and_settle_format(Gpu *gpu, fk_spec *spec, bool stated, fk_error *error)
+{
+    return fk_probe_format(gpu, spec->format, error) &&
+           (stated || gpu->profile.has_format[spec->format] ||
+            fk_probe_format(gpu, fk_with_four_channels(spec->format), error)) &&
+           fk_profile_settle_format(&gpu->profile, spec, stated, error);
 }
 
 /* The device --------------------------------------------------------------------------------- */
 
 static bool probe_shaders(Rig *rig, fk_limits *found, fk_error *error)
 {
-    Probes *probes = &rig->device->probes;
+    Probes *probes = &rig->gpu->probes;
     Texel texel = {0};
     if (!draw(rig, &texel, PROBED_TRIPS, error) ||
-        !fk_read_unconfirmed(rig->device, &rig->target, &rig->spec, &texel, error))
+        !fk_read_unconfirmed(rig->gpu, &rig->target, &rig->spec, &texel, error))
         return false;
     int trips = 0;
     for (int digit = 2; digit >= 0; digit--)
         trips = trips * 256 + (int)(lrintf(texel.floats[digit] * 255) & 255);
     if (trips == 0)
         return fk_error_set(error, FK_ERROR_DEVICE, "a probe on %s gave only zeros",
-                            rig->device->renderer);
+                            rig->gpu->renderer);
     found->loop_iterations = trips < PROBED_TRIPS && !probes->only_short_loops ? trips : 0;
     long bits = lrintf(texel.floats[3] * 255);
-    probes->nan = bits & KEEPS_NAN;
+    probes->keeps_nan = bits & KEEPS_NAN;
     found->rearranges_floats = bits & REARRANGES;
     return true;
 }
 
 /* The probes were drawn, so queries that deny it are of no use. */
-static bool probe_queries(fk_device *device, fk_error *error)
+static bool probe_queries(Gpu *gpu, fk_error *error)
 {
     fk_error failure = {0};
-    if (!fk_confirm_draws(device, &failure))
-        fk_draw_queries_destroy(device);
+    if (!fk_confirm_draws(gpu, &failure))
+        fk_draw_queries_destroy(&gpu->queries);
     return survives(&failure, error);
 }
 
-bool fk_probe_device(fk_device *device, fk_limits *found, fk_error *error)
+bool fk_probe_device(Gpu *gpu, fk_error *error)
 {
-    if (!device->limits.no_float_textures && !fk_probe_format(device, FK_FORMAT_RGBA32F, error))
+    if (!gpu->profile.limits.no_float_textures && !fk_probe_format(gpu, FK_FORMAT_RGBA32F, error))
         return false;
-    found->no_float_textures = !device->probes.formats[FK_FORMAT_RGBA32F].works;
+    fk_limits found = {.no_float_textures = !gpu->profile.has_format[FK_FORMAT_RGBA32F]};
 
     /* Some drivers compile a program anew for each format, so keep to one that was used. */
-    Rig rig = make_rig(device, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
-    rig.program = acquire_program(device, error);
-    bool probed = rig.program && probe_shaders(&rig, found, error) && probe_queries(device, error);
+    Rig rig = make_rig(gpu, found.no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
+    rig.program = acquire_program(gpu, error);
+    bool probed = rig.program && probe_shaders(&rig, &found, error) && probe_queries(gpu, error);
     close_rig(&rig);
+    fk_gpu_lower_limits(gpu, found);
     return probed;
 }

@@ -5,29 +5,19 @@
 #ifndef FK_GL_PROBE_H
 #define FK_GL_PROBE_H
 
-#include <fragkit/runtime.h>
+#include "gl/gpu.h"
 
-typedef struct FormatProbe {
-    bool tried, works;
-    bool reads_as_stored; /* and not only in the format that GL promises */
-} FormatProbe;
+/* Finds the storage for floats, the loop budget, whether arithmetic is rearranged, and whether NaN
+ * survives. Like the others, it is called with the GPU entered. */
+bool fk_probe_device(Gpu *gpu, fk_error *error);
 
-typedef struct Probes {
-    FormatProbe formats[FK_FORMAT_RGBA8 + 1];
-    bool nan;
-    bool only_short_loops; /* The driver rejects a loop that it cannot unroll. */
-} Probes;
+/* Notes in the profile whether a format works, once. One that does not is no failure. */
+bool fk_probe_format(Gpu *gpu, fk_format format, fk_error *error);
 
-/* Finds the storage for floats, the loop budget and whether arithmetic is rearranged, which go into
- * `found`, and whether NaN survives. */
-bool fk_probe_device(fk_device *device, fk_limits *found, fk_error *error);
+/* Likewise for all that the device's tensors may lie in, with or without half floats. */
+bool fk_probe_formats(Gpu *gpu, bool with_halves, fk_error *error);
 
-/* Fills in the probe of a format other than RGBA8, once. A format that does not work is no failure.
- */
-bool fk_probe_format(fk_device *device, fk_format format, fk_error *error);
-
-/* Makes sure that a resolved spec's format works. Unless the caller `stated` the format, four
- * channels may stand in for one. */
-bool fk_settle_format(fk_device *device, fk_spec *spec, bool stated, fk_error *error);
+/* As fk_profile_settle_format, after the probes that it depends on. */
+bool fk_probe_and_settle_format(Gpu *gpu, fk_spec *spec, bool stated, fk_error *error);
 
 #endif

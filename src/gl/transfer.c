@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "gl/texels.h"
 #include "layout/format.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
 
 enum { ELEMENT_BYTES = 4 };
 
@@ -64,10 +64,10 @@ static RowSplit split_rows(const fk_spec *spec)
                       .tail_bytes = element_bytes - direct_bytes};
 }
 
-static bool check_integer_range(const fk_device *device, const fk_spec *spec, const void *elements,
+static bool check_integer_range(const Gpu *gpu, const fk_spec *spec, const void *elements,
                                 fk_error *error)
 {
-    int bits = device->limits.int_bits;
+    int bits = gpu->profile.limits.int_bits;
     if (spec->dtype != FK_INT32 || bits >= 31)
         return true;
     size_t count = fk_shape_count(spec->shape);
@@ -83,70 +83,69 @@ static bool check_integer_range(const fk_device *device, const fk_spec *spec, co
     return true;
 }
 
-bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec,
-                        const void *elements, fk_error *error)
+bool fk_upload_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, const void *elements,
+                        fk_error *error)
 {
-    if (!check_integer_range(device, spec, elements, error))
+    if (!check_integer_range(gpu, spec, elements, error))
         return false;
     RowSplit split = split_rows(spec);
-    if (split.direct.count && !fk_texture_upload(device, texture, split.direct, elements, error))
+    if (split.direct.count && !fk_texture_upload(gpu, texture, split.direct, elements, error))
         return false;
     if (!split.staged.count)
         return true;
 
     /* fk_pack writes every byte, so its texels need no zeroing. */
-    void *staging = split.verbatim ? fk_device_allocate(device, 1, split.staged_bytes, NULL)
-                                   : fk_allocate(&device->allocator, split.staged_bytes);
+    void *staging = split.verbatim
+                        ? fk_allocate_zeroed(&gpu->allocator, 1, split.staged_bytes, NULL)
+                        : fk_allocate(&gpu->allocator, split.staged_bytes);
     if (!staging)
         return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
     if (split.verbatim && split.tail_bytes)
         memcpy(staging, (const char *)elements + split.direct_bytes, split.tail_bytes);
     bool uploaded = (split.verbatim || fk_pack(spec, elements, staging, error)) &&
-                    fk_texture_upload(device, texture, split.staged, staging, error);
-    fk_device_release(device, staging);
+                    fk_texture_upload(gpu, texture, split.staged, staging, error);
+    fk_release(&gpu->allocator, staging);
     return uploaded;
 }
 
-fk_format fk_read_format(const fk_device *device, fk_format format)
+fk_format fk_read_format(const Gpu *gpu, fk_format format)
 {
-    return device->probes.formats[format].reads_as_stored ? format
-                                                          : fk_promised_read_format(format);
+    return gpu->probes.reads_as_stored[format] ? format : fk_promised_read_format(format);
 }
 
 /* The spec of the texels that a read gives. */
-static fk_spec as_read(const fk_device *device, fk_spec spec)
+static fk_spec as_read(const Gpu *gpu, fk_spec spec)
 {
     fk_format stored = spec.format;
-    spec.format = fk_read_format(device, stored);
+    spec.format = fk_read_format(gpu, stored);
     if (spec.format != stored && spec.storage == FK_STORAGE_F16)
         spec.storage = FK_STORAGE_F32;
     return spec;
 }
 
-bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+bool fk_read_unconfirmed(Gpu *gpu, Texture *texture, const fk_spec *spec, void *elements,
                          fk_error *error)
 {
-    fk_spec read = as_read(device, *spec);
+    fk_spec read = as_read(gpu, *spec);
     RowSplit split = split_rows(&read);
     if (split.direct.count &&
-        !fk_texture_read(device, texture, split.direct, read.format, elements, error))
+        !fk_texture_read(gpu, texture, split.direct, read.format, elements, error))
         return false;
     if (!split.tail_bytes)
         return true;
 
-    void *staging = fk_device_allocate(device, 1, split.staged_bytes, error);
+    void *staging = fk_allocate_zeroed(&gpu->allocator, 1, split.staged_bytes, error);
     bool done = staging &&
-                fk_texture_read(device, texture, split.staged, read.format, staging, error) &&
+                fk_texture_read(gpu, texture, split.staged, read.format, staging, error) &&
                 (split.verbatim || fk_unpack(&read, staging, elements, error));
     if (done && split.verbatim)
         memcpy((char *)elements + split.direct_bytes, staging, split.tail_bytes);
-    fk_device_release(device, staging);
+    fk_release(&gpu->allocator, staging);
     return done;
 }
 
-bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+bool fk_read_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, void *elements,
                       fk_error *error)
 {
-    return fk_read_unconfirmed(device, texture, spec, elements, error) &&
-           fk_confirm_draws(device, error);
+    return fk_read_unconfirmed(gpu, texture, spec, elements, error) && fk_confirm_draws(gpu, error);
 }

@@ -2,22 +2,22 @@
 #ifndef FK_GL_TRANSFER_H
 #define FK_GL_TRANSFER_H
 
-#include "gl/objects/texture.h"
+#include "gl/gpu.h"
 
 /* The format in which GL promises to read a texture back, if it can read it at all. */
 fk_format fk_promised_read_format(fk_format format);
 
 /* The format in which this device reads it. */
-fk_format fk_read_format(const fk_device *device, fk_format format);
+fk_format fk_read_format(const Gpu *gpu, fk_format format);
 
 /* `spec` is resolved, and agrees with the texture. A read also confirms the draws before it. */
-bool fk_upload_elements(fk_device *device, Texture *texture, const fk_spec *spec,
-                        const void *elements, fk_error *error);
-bool fk_read_elements(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+bool fk_upload_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, const void *elements,
+                        fk_error *error);
+bool fk_read_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, void *elements,
                       fk_error *error);
 
 /* For a probe, whose failure must not be confused with that of an earlier draw. */
-bool fk_read_unconfirmed(fk_device *device, Texture *texture, const fk_spec *spec, void *elements,
+bool fk_read_unconfirmed(Gpu *gpu, Texture *texture, const fk_spec *spec, void *elements,
                          fk_error *error);
 
 #endif

@@ -21,6 +21,16 @@ const FormatInfo *fk_format_info(fk_format format)
     return (size_t)format < COUNT(formats) ? &formats[format] : NULL;
 }
 
+fk_format fk_with_four_channels(fk_format format)
+{
+    switch (format) {
+    case FK_FORMAT_R32F: return FK_FORMAT_RGBA32F;
+    case FK_FORMAT_R16F: return FK_FORMAT_RGBA16F;
+    case FK_FORMAT_R32I: return FK_FORMAT_RGBA32I;
+    default: return format;
+    }
+}
+
 const char *fk_format_name(fk_format format)
 {
     const FormatInfo *info = fk_format_info(format);

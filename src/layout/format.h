@@ -14,4 +14,6 @@ typedef struct FormatInfo {
 /* NULL for a value outside the enum. */
 const FormatInfo *fk_format_info(fk_format format);
 
+fk_format fk_with_four_channels(fk_format format);
+
 #endif

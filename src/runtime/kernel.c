@@ -85,13 +85,13 @@ fk_kernel *fk_kernel_create(fk_device *device, const fk_kernel_desc *desc, fk_er
     if (!kernel)
         return NULL;
     kernel->device = device;
-    kernel->arena.allocator = device->allocator;
+    kernel->arena.allocator = device->gpu.allocator;
 
     DescCopier copier = {.arena = &kernel->arena};
     kernel->desc = (fk_generate_desc){.source = copy_source(&copier, desc),
                                       .registry = registry,
-                                      .target = device->driver.target,
-                                      .limits = device->limits,
+                                      .target = device->gpu.profile.target,
+                                      .limits = device->gpu.profile.limits,
                                       .passes = desc->passes,
                                       .safe = desc->safe,
                                       .check = desc->check,

@@ -99,7 +99,7 @@ static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_erro
 static bool check_host_textures(const fk_kernel *kernel, fk_tensors tensors, fk_error *error)
 {
     for (size_t i = 0; i < tensors.count; i++)
-        if (!fk_host_texture_check(kernel->device, &tensors.items[i]->texture,
+        if (!fk_host_texture_check(&kernel->device->gpu, &tensors.items[i]->texture,
                                    kernel->desc.unchecked, error))
             return false;
     return true;
@@ -146,7 +146,7 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
         (spec->layout != FK_LAYOUT_UNPACKED && spec->layout != FK_LAYOUT_IMAGE))
         return true;
     /* Were the copy dropped, the contents would be lost for good. */
-    if (with_contents && !fk_confirm_draws(tensor->device, error))
+    if (with_contents && !fk_confirm_draws(&tensor->device->gpu, error))
         return false;
     fk_tensor_become_twin(tensor);
     return true;
@@ -257,7 +257,7 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
     for (size_t i = 0; i < count; i++) {
         outputs[i] = fk_tensor_allocate(run.device, &shader->outputs[i].spec, error);
         if (!outputs[i] || ((shader->discards || is_empty(&run)) &&
-                            !fk_texture_clear(run.device, &outputs[i]->texture, error)))
+                            !fk_texture_clear(&run.device->gpu, &outputs[i]->texture, error)))
             return blame_output(&shader->outputs[i], error);
         outputs[i]->flexible = fk_spec_is_flexible(&desc->output);
     }
@@ -297,12 +297,12 @@ static bool warm_up(fk_kernel *kernel, const Specialisation *specialisation, fk_
         spec.width = spec.height = 1;
         targets[output->attachment] = &stand_ins[output->attachment];
         count = output->attachment < count ? count : output->attachment + 1;
-        ready = fk_texture_create(device, targets[output->attachment], &spec, error);
+        ready = fk_texture_create(&device->gpu.pool, targets[output->attachment], &spec, error);
     }
     ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error) &&
             fk_watch_warm_up(device, specialisation->watch, kernel->bound, error);
     for (int i = 0; i < count; i++)
-        fk_texture_destroy(device, &stand_ins[i]);
+        fk_texture_destroy(&device->gpu.pool, &stand_ins[i]);
     return ready;
 }
 
@@ -317,11 +317,11 @@ static const fk_run_desc *or_default(const fk_run_desc *desc)
 const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     desc = or_default(desc);
-    if (!check_desc(kernel, desc, error) || !fk_device_enter(kernel->device, error))
+    if (!check_desc(kernel, desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
         return NULL;
     const Specialisation *specialisation = fk_specialisation_get(kernel, desc, true, error);
     bool prepared = specialisation && warm_up(kernel, specialisation, desc->inputs, error);
-    fk_device_leave(kernel->device);
+    fk_gpu_leave(&kernel->device->gpu);
     return prepared ? specialisation->pass.shader : NULL;
 }
 
@@ -333,10 +333,10 @@ bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *er
     if (desc->outputs.count == 0)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "fk_kernel_run_into needs `outputs`; fk_kernel_run makes a new tensor");
-    if (!fk_device_enter(kernel->device, error))
+    if (!fk_gpu_enter(&kernel->device->gpu, error))
         return false;
     bool ran = run_into(kernel, desc, error);
-    fk_device_leave(kernel->device);
+    fk_gpu_leave(&kernel->device->gpu);
     return ran;
 }
 
@@ -351,14 +351,14 @@ bool fk_kernel_run_many(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor **
     if (desc->outputs.count)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "this call makes new tensors; `outputs` is for fk_kernel_run_into");
-    if (!fk_device_enter(kernel->device, error))
+    if (!fk_gpu_enter(&kernel->device->gpu, error))
         return false;
     bool ran = run_into_new(kernel, desc, outputs, count, error);
     for (size_t i = 0; !ran && i < count; i++) {
         fk_tensor_free(outputs[i]);
         outputs[i] = NULL;
     }
-    fk_device_leave(kernel->device);
+    fk_gpu_leave(&kernel->device->gpu);
     return ran;
 }
 

@@ -141,7 +141,8 @@ static bool settle_outputs(fk_kernel *kernel, Specialisation *specialisation,
         if (!specialisation->makes_outputs && !is_flexible(kernel, run->outputs.items[i]))
             continue;
         bool stated = specialisation->makes_outputs && run->output.format != FK_FORMAT_AUTO;
-        if (!fk_settle_format(kernel->device, &specialisation->outputs[i], stated, error))
+        if (!fk_probe_and_settle_format(&kernel->device->gpu, &specialisation->outputs[i], stated,
+                                        error))
             return false;
     }
     return true;
@@ -169,7 +170,7 @@ static bool settle_inputs(fk_kernel *kernel, Specialisation *specialisation, con
             continue;
         if (!specialisation->pass.shader->texel_level)
             *spec = *spec_to_follow(specialisation, run, tensor);
-        else if (!fk_settle_format(kernel->device, spec, false, error))
+        else if (!fk_probe_and_settle_format(&kernel->device->gpu, spec, false, error))
             return false;
     }
     return true;

@@ -54,7 +54,7 @@ static fk_tensor *allocate_bare(fk_device *device, fk_error *error)
 static bool create_texture(fk_tensor *tensor, const fk_spec *spec, fk_error *error)
 {
     set_spec(tensor, spec);
-    return fk_texture_create(tensor->device, &tensor->texture, spec, error);
+    return fk_texture_create(&tensor->device->gpu.pool, &tensor->texture, spec, error);
 }
 
 fk_tensor *fk_tensor_allocate(fk_device *device, const fk_spec *resolved, fk_error *error)
@@ -71,7 +71,7 @@ void fk_tensor_free(fk_tensor *tensor)
     if (!tensor)
         return;
     fk_tensor_free(tensor->twin);
-    fk_texture_destroy(tensor->device, &tensor->texture);
+    fk_texture_destroy(&tensor->device->gpu.pool, &tensor->texture);
     fk_device_release(tensor->device, tensor);
 }
 
@@ -115,11 +115,11 @@ static bool fill(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *error)
     fk_device *device = tensor->device;
     Texture *texture = &tensor->texture;
     if (desc->texels)
-        return fk_texture_upload(device, texture, (Rows){0, texture->height * texture->layers},
-                                 desc->texels, error);
+        return fk_texture_upload(&device->gpu, texture,
+                                 (Rows){0, texture->height * texture->layers}, desc->texels, error);
     if (desc->data)
-        return fk_upload_elements(device, texture, &tensor->spec, desc->data, error);
-    return fk_texture_clear(device, texture, error);
+        return fk_upload_elements(&device->gpu, texture, &tensor->spec, desc->data, error);
+    return fk_texture_clear(&device->gpu, texture, error);
 }
 
 /* The size and the format that are left to us depend on the device. */
@@ -145,14 +145,14 @@ static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *
                     .format = desc->format,
                     .external = desc->external};
     if (desc->texture) {
-        if (!fk_host_texture_adopt(device, &tensor->texture, desc->texture, &spec, error))
+        if (!fk_host_texture_adopt(&device->gpu, &tensor->texture, desc->texture, &spec, error))
             return false;
         set_spec(tensor, &spec);
         return true;
     }
     tensor->flexible = fk_spec_is_flexible(&spec) && !desc->texels;
-    return fk_spec_resolve(&spec, device->driver.target, &device->limits, error) &&
-           fk_settle_format(device, &spec, desc->format || desc->texels, error) &&
+    return fk_spec_resolve(&spec, device->gpu.profile.target, &device->gpu.profile.limits, error) &&
+           fk_probe_and_settle_format(&device->gpu, &spec, desc->format || desc->texels, error) &&
            check_texels(desc, &spec, error) &&
            ((create_texture(tensor, &spec, error) && fill(tensor, desc, error)) ||
             fk_blame_tensor(error, &spec, "a tensor"));
@@ -162,11 +162,11 @@ fk_tensor *fk_tensor_create(fk_device *device, const fk_tensor_desc *desc, fk_er
 {
     if (!fk_check_handle(device, "device", error) ||
         !fk_check_handle(desc, "tensor's desc", error) || !check_desc(desc, error) ||
-        !fk_device_enter(device, error))
+        !fk_gpu_enter(&device->gpu, error))
         return NULL;
     fk_tensor *tensor = allocate_bare(device, error);
     bool created = tensor && initialise(tensor, desc, error);
-    fk_device_leave(device);
+    fk_gpu_leave(&device->gpu);
     if (created)
         return tensor;
     fk_tensor_destroy(tensor);
@@ -178,9 +178,9 @@ void fk_tensor_destroy(fk_tensor *tensor)
     if (!tensor)
         return;
     fk_device *device = tensor->device;
-    if (fk_device_enter(device, NULL)) {
+    if (fk_gpu_enter(&device->gpu, NULL)) {
         fk_tensor_free(tensor);
-        fk_device_leave(device);
+        fk_gpu_leave(&device->gpu);
         return;
     }
     /* In any other context the names are someone else's. The textures go with their context. */
@@ -200,15 +200,16 @@ const fk_spec *fk_tensor_spec(const fk_tensor *tensor)
 static bool leave_internal_layout(fk_tensor *tensor)
 {
     fk_device *device = tensor->device;
-    if (!fk_device_enter(device, NULL))
+    if (!fk_gpu_enter(&device->gpu, NULL))
         return false;
     fk_spec spec = {tensor->spec.shape, tensor->spec.dtype, .storage = tensor->spec.storage};
-    bool is_copied = fk_spec_resolve(&spec, device->driver.target, &device->limits, NULL) &&
-                     fk_tensor_provide_twin(tensor, &spec, NULL) &&
-                     fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
+    bool is_copied =
+        fk_spec_resolve(&spec, device->gpu.profile.target, &device->gpu.profile.limits, NULL) &&
+        fk_tensor_provide_twin(tensor, &spec, NULL) &&
+        fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
     if (is_copied)
         fk_tensor_become_twin(tensor);
-    fk_device_leave(device);
+    fk_gpu_leave(&device->gpu);
     return is_copied;
 }
 
@@ -238,26 +239,26 @@ static bool check_transfer(const fk_tensor *tensor, const void *data, size_t siz
 
 bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error *error)
 {
-    if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
+    if (!check_transfer(tensor, data, size, error) || !fk_gpu_enter(&tensor->device->gpu, error))
         return false;
     fk_device *device = tensor->device;
-    bool written = fk_host_texture_check(device, &tensor->texture, false, error) &&
-                   fk_upload_elements(device, &tensor->texture, &tensor->spec, data, error);
-    fk_device_leave(device);
+    bool written = fk_host_texture_check(&device->gpu, &tensor->texture, false, error) &&
+                   fk_upload_elements(&device->gpu, &tensor->texture, &tensor->spec, data, error);
+    fk_gpu_leave(&device->gpu);
     return written || fk_blame_tensor(error, &tensor->spec, "a tensor");
 }
 
 bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
 {
-    if (!check_transfer(tensor, data, size, error) || !fk_device_enter(tensor->device, error))
+    if (!check_transfer(tensor, data, size, error) || !fk_gpu_enter(&tensor->device->gpu, error))
         return false;
     fk_device *device = tensor->device;
     /* A format of the host's may not have been tried, and the probe finds how it is read. */
     fk_format format = tensor->spec.format;
-    bool read = (format == FK_FORMAT_RGBA8 || fk_probe_format(device, format, error)) &&
-                fk_host_texture_check(device, &tensor->texture, false, error) &&
-                fk_read_elements(device, &tensor->texture, &tensor->spec, data, error) &&
+    bool read = fk_probe_format(&device->gpu, format, error) &&
+                fk_host_texture_check(&device->gpu, &tensor->texture, false, error) &&
+                fk_read_elements(&device->gpu, &tensor->texture, &tensor->spec, data, error) &&
                 fk_confirm_runs(device, error);
-    fk_device_leave(device);
+    fk_gpu_leave(&device->gpu);
     return read || fk_blame_tensor(error, &tensor->spec, "a tensor");
 }

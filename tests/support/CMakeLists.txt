@@ -86,3 +86,21 @@ function(fragkit_python_test name script)
     fragkit_skipped_test(${name} python3)
   endif()
 endfunction()
+
+# fragkit_test_of_folders(NAME SOURCE FOLDER... [LIBRARIES library...])
+# As fragkit_test, but of the libraries it links only the objects that these folders of src have. So
+# it fails to build if they need any other.
+function(fragkit_test_of_folders name source)
+  cmake_parse_arguments(PARSE_ARGV 2 test "" "" LIBRARIES)
+  list(JOIN test_UNPARSED_ARGUMENTS "|" folders)
+  set(objects "$<TARGET_OBJECTS:fragkit>$<SEMICOLON>$<TARGET_OBJECTS:fragkit-generator>")
+  add_executable(test-${name} ${source})
+  add_dependencies(test-${name} fragkit)
+  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                "${PROJECT_BINARY_DIR}/tests/bin")
+  target_link_libraries(test-${name} PRIVATE "$<FILTER:${objects},INCLUDE,[.]dir/([^/]+/)?(__/)?(${folders})[/.]>"
+                                             ${test_LIBRARIES} ${math_library})
+  target_include_directories(test-${name} PRIVATE "${PROJECT_SOURCE_DIR}/src"
+                                                  "${PROJECT_SOURCE_DIR}/include")
+  fragkit_command_test(${name} test-${name})
+endfunction()

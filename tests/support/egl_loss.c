@@ -15,6 +15,6 @@ static EGLint report_loss(void)
 
 void lose_egl_context(fk_device *device)
 {
-    device->context.systems.egl.MakeCurrent = refuse;
-    device->context.systems.egl.GetError = report_loss;
+    device->gpu.context.systems.egl.MakeCurrent = refuse;
+    device->gpu.context.systems.egl.GetError = report_loss;
 }

@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 
-const ApiVersion *const *fk_api_versions(fk_target target)
+/* Those that can run a target's shaders, the best first. */
+static const ApiVersion *const *versions_for(fk_target target)
 {
     static const ApiVersion es3 = {"OpenGL ES 3.0", true, 3, 0},
                             es2 = {"OpenGL ES 2.0", true, 2, 0},
@@ -35,9 +36,10 @@ bool fk_context_open(Context *context, const fk_device_desc *desc, fk_error *err
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "`load` is for the host's context; set `context` to FK_CONTEXT_HOST");
     switch (desc->context) {
-    case FK_CONTEXT_HEADLESS: return fk_context_open_egl(context, desc, error);
+    case FK_CONTEXT_HEADLESS:
+        return fk_context_open_egl(context, versions_for(desc->target), desc->adapter, error);
     case FK_CONTEXT_HOST: return adopt(context, desc, error);
-    case FK_CONTEXT_GLFW: return fk_context_open_glfw(context, desc, error);
+    case FK_CONTEXT_GLFW: return fk_context_open_glfw(context, versions_for(desc->target), error);
     }
     return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a kind of context",
                         (int)desc->context);

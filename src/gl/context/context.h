@@ -29,14 +29,15 @@ typedef struct ApiVersion {
     int major, minor;
 } ApiVersion;
 
-/* The versions that can run a target's shaders, the best first, up to a NULL. */
-const ApiVersion *const *fk_api_versions(fk_target target);
-
 /* `context` starts zeroed. Whatever was current stays so. */
 bool fk_context_open(Context *context, const fk_device_desc *desc, fk_error *error);
-bool fk_context_open_egl(Context *context, const fk_device_desc *desc, fk_error *error);
-bool fk_context_open_glfw(Context *context, const fk_device_desc *desc, fk_error *error);
 void fk_context_close(Context *context);
+
+/* What fk_context_open chooses from. They take the first of the versions, up to a NULL, that they
+ * can get. */
+bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, int adapter,
+                         fk_error *error);
+bool fk_context_open_glfw(Context *context, const ApiVersion *const *versions, fk_error *error);
 
 static inline bool fk_context_is_hosts(const Context *context)
 {

@@ -14,7 +14,7 @@ enum { MAX_ADAPTERS = 32 };
 typedef struct DisplaySearch {
     Context *context;
     const Egl *egl;
-    fk_target target;
+    const ApiVersion *const *versions;
     fk_error tried; /* a line for each failure */
 } DisplaySearch;
 
@@ -105,7 +105,7 @@ static bool try_display(DisplaySearch *search, EGLDisplay display, const char *t
         fk_error_append(&search->tried, "\n  %s: %s", title, describe_error(egl));
         return false;
     }
-    for (const ApiVersion *const *version = fk_api_versions(search->target); *version; version++) {
+    for (const ApiVersion *const *version = search->versions; *version; version++) {
         Current own = {.system = SYSTEM_EGL, .display = display};
         if (create_context(egl, *version, &own)) {
             search->context->own = own;
@@ -166,7 +166,8 @@ static bool try_platforms(DisplaySearch *search)
            try_display(search, egl->GetDisplay(NULL), "the default display");
 }
 
-bool fk_context_open_egl(Context *context, const fk_device_desc *desc, fk_error *error)
+bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, int adapter,
+                         fk_error *error)
 {
     fk_window_systems_find(&context->systems, true);
     if (!context->systems.has_egl)
@@ -175,13 +176,13 @@ bool fk_context_open_egl(Context *context, const fk_device_desc *desc, fk_error 
                             "install libegl1 and libgl1-mesa-dri)");
 
     const Egl *egl = &context->systems.egl;
-    DisplaySearch search = {.context = context, .egl = egl, .target = desc->target};
+    DisplaySearch search = {.context = context, .egl = egl, .versions = versions};
     EGLenum callers_api = egl->QueryAPI();
-    bool found = try_adapters(&search, desc->adapter) || (!desc->adapter && try_platforms(&search));
+    bool found = try_adapters(&search, adapter) || (!adapter && try_platforms(&search));
     egl->BindAPI(callers_api);
     if (!found)
         return fk_error_set(error, FK_ERROR_DEVICE, "no GL driver gave a context%s; tried:%s",
-                            desc->adapter ? "" : " (on Debian, libgl1-mesa-dri has one)",
+                            adapter ? "" : " (on Debian, libgl1-mesa-dri has one)",
                             search.tried.message);
     context->load = egl->GetProcAddress;
     context->destroy = destroy;

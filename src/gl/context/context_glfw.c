@@ -54,10 +54,11 @@ static void destroy(Context *context)
         glfw.DestroyWindow(context->window);
 }
 
-static GLFWwindow *create_window(const Glfw *glfw, fk_target target, fk_error *error)
+static GLFWwindow *create_window(const Glfw *glfw, const ApiVersion *const *versions,
+                                 fk_error *error)
 {
     fk_error tried = {0};
-    for (const ApiVersion *const *next = fk_api_versions(target); *next; next++) {
+    for (const ApiVersion *const *next = versions; *next; next++) {
         const ApiVersion *version = *next;
         glfw->DefaultWindowHints();
         glfw->WindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -78,9 +79,10 @@ static GLFWwindow *create_window(const Glfw *glfw, fk_target target, fk_error *e
 }
 
 /* Learns the window's native context, by which all later calls switch to it. */
-static bool open_window(Context *context, const Glfw *glfw, fk_target target, fk_error *error)
+static bool open_window(Context *context, const Glfw *glfw, const ApiVersion *const *versions,
+                        fk_error *error)
 {
-    context->window = create_window(glfw, target, error);
+    context->window = create_window(glfw, versions, error);
     if (!context->window)
         return false;
     glfw->MakeContextCurrent(context->window);
@@ -97,7 +99,7 @@ static bool open_window(Context *context, const Glfw *glfw, fk_target target, fk
     return true;
 }
 
-bool fk_context_open_glfw(Context *context, const fk_device_desc *desc, fk_error *error)
+bool fk_context_open_glfw(Context *context, const ApiVersion *const *versions, fk_error *error)
 {
     Glfw glfw;
     if (!import_glfw(&glfw))
@@ -114,7 +116,7 @@ bool fk_context_open_glfw(Context *context, const fk_device_desc *desc, fk_error
     fk_current_switch(systems, &callers, &(Current){0});
     glfw.MakeContextCurrent(NULL);
 
-    bool opened = open_window(context, &glfw, desc->target, error);
+    bool opened = open_window(context, &glfw, versions, error);
 
     glfw.MakeContextCurrent(callers_window);
     Current now = fk_current_get(systems);
@@ -124,10 +126,10 @@ bool fk_context_open_glfw(Context *context, const fk_device_desc *desc, fk_error
 
 #else
 
-bool fk_context_open_glfw(Context *context, const fk_device_desc *desc, fk_error *error)
+bool fk_context_open_glfw(Context *context, const ApiVersion *const *versions, fk_error *error)
 {
     (void)context;
-    (void)desc;
+    (void)versions;
     return fk_error_set(error, FK_ERROR_UNSUPPORTED, "this fragkit is built without GLFW");
 }
 

@@ -341,12 +341,14 @@ void fk_state_release(GlState *state)
 
 void fk_state_begin(GlState *state)
 {
+    state->is_open = true;
     if (state->mode != STATE_OWN)
         state->pending_error = fk_driver_take_error(state->driver);
 }
 
 void fk_state_end(GlState *state)
 {
+    state->is_open = false;
     if (state->mode == STATE_OWN)
         return;
     for (; state->loans; state->loans = state->loans->next)

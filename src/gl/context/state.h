@@ -49,6 +49,7 @@ typedef struct VertexAttribute {
 typedef struct GlState {
     Driver *driver;
     StateMode mode;
+    bool is_open; /* between fk_state_begin and fk_state_end, when the context is surely current */
     NeutralSettings neutral[ACTIVITY_COUNT];
     GLuint vertex_buffer, vertex_array;
     bool vertices_bound, scissored;

@@ -1,18 +1,17 @@
 #include "gl/objects/framebuffer.h"
 
 #include "base/error.h"
-#include "runtime/device.h"
 
-void fk_framebuffers_destroy(fk_device *device)
+void fk_framebuffers_destroy(Framebuffers *framebuffers)
 {
-    for (int i = 0; i < device->framebuffers.count; i++)
-        device->driver.gl.DeleteFramebuffers(1, &device->framebuffers.items[i].name);
+    for (int i = 0; i < framebuffers->count; i++)
+        framebuffers->state->driver->gl.DeleteFramebuffers(1, &framebuffers->items[i].name);
 }
 
-static void bind(fk_device *device, const Framebuffer *framebuffer)
+static void bind(Framebuffers *framebuffers, const Framebuffer *framebuffer)
 {
     GLint name = (GLint)framebuffer->name;
-    fk_state_set(&device->state,
+    fk_state_set(framebuffers->state,
                  &(GlSetting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
 }
 
@@ -22,9 +21,10 @@ static GLuint name_of(const Texture *target)
 }
 
 /* `framebuffer` is bound. */
-static void attach(fk_device *device, Framebuffer *framebuffer, Texture *const *targets, int count)
+static void attach(Framebuffers *framebuffers, Framebuffer *framebuffer, Texture *const *targets,
+                   int count)
 {
-    const GladGLContext *gl = &device->driver.gl;
+    const GladGLContext *gl = &framebuffers->state->driver->gl;
     for (int i = 0; i < count || i < framebuffer->count; i++) {
         framebuffer->textures[i] = i < count ? name_of(targets[i]) : 0;
         GLenum attachment = GL_COLOR_ATTACHMENT0 + i;
@@ -45,14 +45,14 @@ static bool has_attachment(const Framebuffer *framebuffer, const Texture *textur
     return false;
 }
 
-void fk_framebuffers_forget(fk_device *device, const Texture *texture)
+void fk_framebuffers_forget(Framebuffers *framebuffers, const Texture *texture)
 {
-    for (int i = 0; i < device->framebuffers.count; i++) {
-        Framebuffer *framebuffer = &device->framebuffers.items[i];
+    for (int i = 0; i < framebuffers->count; i++) {
+        Framebuffer *framebuffer = &framebuffers->items[i];
         if (!has_attachment(framebuffer, texture))
             continue;
-        bind(device, framebuffer);
-        attach(device, framebuffer, NULL, 0);
+        bind(framebuffers, framebuffer);
+        attach(framebuffers, framebuffer, NULL, 0);
     }
 }
 
@@ -83,33 +83,33 @@ static void select_buffers(const Driver *driver, Texture *const *targets, int co
 }
 
 /* An empty one, else a new one, else one that is in use. */
-static Framebuffer *take(fk_device *device)
+static Framebuffer *take(Framebuffers *framebuffers)
 {
-    Framebuffers *framebuffers = &device->framebuffers;
     for (int i = 0; i < framebuffers->count; i++)
         if (framebuffers->items[i].count == 0)
             return &framebuffers->items[i];
     if (framebuffers->count < MAX_FRAMEBUFFERS) {
         for (int i = 0; i < FRAMEBUFFER_BATCH; i++)
-            device->driver.gl.GenFramebuffers(1, &framebuffers->items[framebuffers->count++].name);
+            framebuffers->state->driver->gl.GenFramebuffers(
+                1, &framebuffers->items[framebuffers->count++].name);
         return &framebuffers->items[framebuffers->count - FRAMEBUFFER_BATCH];
     }
     framebuffers->next = (framebuffers->next + 1) % MAX_FRAMEBUFFERS;
     return &framebuffers->items[framebuffers->next];
 }
 
-static bool build(fk_device *device, Texture *const *targets, int count, fk_error *error)
+static bool build(Framebuffers *framebuffers, Texture *const *targets, int count, fk_error *error)
 {
-    const GladGLContext *gl = &device->driver.gl;
-    Framebuffer *framebuffer = take(device);
-    bind(device, framebuffer);
-    attach(device, framebuffer, targets, count);
-    select_buffers(&device->driver, targets, count);
+    const GladGLContext *gl = &framebuffers->state->driver->gl;
+    Framebuffer *framebuffer = take(framebuffers);
+    bind(framebuffers, framebuffer);
+    attach(framebuffers, framebuffer, targets, count);
+    select_buffers(framebuffers->state->driver, targets, count);
 
     const Texture *last = targets[count - 1];
     GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
     framebuffer->complete = false;
-    if (!fk_driver_check(&device->driver, "attaching a texture", error))
+    if (!fk_driver_check(framebuffers->state->driver, "attaching a texture", error))
         return false;
     framebuffer->complete = status == GL_FRAMEBUFFER_COMPLETE;
     return framebuffer->complete ||
@@ -120,9 +120,10 @@ static bool build(fk_device *device, Texture *const *targets, int count, fk_erro
                         count > 1 ? " together with the other outputs" : "", status);
 }
 
-bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error)
+bool fk_framebuffer_bind(Framebuffers *framebuffers, Texture *const *targets, int count,
+                         fk_error *error)
 {
-    if (device->draws_are_conditional)
+    if (framebuffers->are_conditional)
         return fk_error_set(error, FK_ERROR_DEVICE,
                             "conditional rendering is active, and could drop our draws; end it "
                             "before this call");
@@ -139,15 +140,15 @@ bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, 
     for (int i = 0; i < count; i++) {
         if (!targets[i] || !targets[i]->hosts)
             continue;
-        fk_texture_bind(device, targets[i], 0);
+        fk_texture_bind(framebuffers->state, targets[i], 0);
         any_hosts = true;
     }
-    Framebuffer *framebuffer = find(&device->framebuffers, targets, count);
+    Framebuffer *framebuffer = find(framebuffers, targets, count);
     if (!framebuffer)
-        return build(device, targets, count, error);
-    bind(device, framebuffer);
+        return build(framebuffers, targets, count, error);
+    bind(framebuffers, framebuffer);
     /* The host may have deleted its texture and given the name to another. */
     if (any_hosts)
-        attach(device, framebuffer, targets, count);
+        attach(framebuffers, framebuffer, targets, count);
     return true;
 }

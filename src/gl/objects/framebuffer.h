@@ -18,19 +18,22 @@ typedef struct Framebuffer {
 } Framebuffer;
 
 typedef struct Framebuffers {
+    GlState *state;
+    bool are_conditional; /* The host has begun conditional rendering, so none may be bound. */
     Framebuffer items[MAX_FRAMEBUFFERS];
     int count;
     int next; /* to be reused, once all are taken */
 } Framebuffers;
 
-void fk_framebuffers_destroy(fk_device *device);
+void fk_framebuffers_destroy(Framebuffers *framebuffers);
 
 /* Detaches a texture, whose memory an attachment would keep alive. */
-void fk_framebuffers_forget(fk_device *device, const Texture *texture);
+void fk_framebuffers_forget(Framebuffers *framebuffers, const Texture *texture);
 
 /* For drawing and for reading. Any target but the last may be NULL, for an attachment that is
  * not written. One with layers is the only target, and each layer an attachment. It may change the
  * texture bound to unit 0. */
-bool fk_framebuffer_bind(fk_device *device, Texture *const *targets, int count, fk_error *error);
+bool fk_framebuffer_bind(Framebuffers *framebuffers, Texture *const *targets, int count,
+                         fk_error *error);
 
 #endif

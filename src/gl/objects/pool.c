@@ -2,56 +2,90 @@
 
 #include <string.h>
 
-#include "runtime/device.h"
+#include "layout/layout.h"
+
+static bool allocate(TexturePool *pool, Texture *texture, fk_error *error)
+{
+    if (!fk_texture_allocate(pool->framebuffers->state, texture, error))
+        return false;
+    fk_device_stats *stats = pool->stats;
+    stats->textures_created++;
+    stats->texture_bytes += fk_texture_size(texture);
+    if (stats->peak_texture_bytes < stats->texture_bytes + stats->pooled_bytes)
+        stats->peak_texture_bytes = stats->texture_bytes + stats->pooled_bytes;
+    return true;
+}
+
+void fk_texture_delete(TexturePool *pool, Texture *texture)
+{
+    const GlState *state = pool->framebuffers->state;
+    if (texture->name && state->is_open) {
+        fk_framebuffers_forget(pool->framebuffers, texture);
+        if (!texture->hosts) {
+            state->driver->gl.DeleteTextures(1, &texture->name);
+            pool->stats->texture_bytes -= fk_texture_size(texture);
+        }
+    }
+    texture->name = 0;
+}
 
 /* From then on its bytes count as in use. */
-static Texture take_at(fk_device *device, int index)
+static Texture take_at(TexturePool *pool, int index)
 {
-    Pool *pool = &device->pool;
     Texture texture = pool->items[index];
     pool->count--;
     memmove(pool->items + index, pool->items + index + 1,
             (size_t)(pool->count - index) * sizeof texture);
-    device->stats.pooled_bytes -= fk_texture_size(&texture);
-    device->stats.texture_bytes += fk_texture_size(&texture);
+    pool->stats->pooled_bytes -= fk_texture_size(&texture);
+    pool->stats->texture_bytes += fk_texture_size(&texture);
     return texture;
 }
 
-static void delete_oldest(fk_device *device)
+static void delete_oldest(TexturePool *pool)
 {
-    Texture oldest = take_at(device, 0);
-    fk_texture_delete(device, &oldest);
+    Texture oldest = take_at(pool, 0);
+    fk_texture_delete(pool, &oldest);
 }
 
-bool fk_pool_take(fk_device *device, Texture *texture)
+void fk_pool_empty(TexturePool *pool)
 {
-    for (int i = device->pool.count; i-- > 0;) {
-        const Texture *pooled = &device->pool.items[i];
+    while (pool->count)
+        delete_oldest(pool);
+}
+
+bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error)
+{
+    *texture = (Texture){.width = spec->width,
+                         .height = spec->height,
+                         .layers = fk_layout_layers(spec->layout),
+                         .format = spec->format};
+    for (int i = pool->count; i-- > 0;) {
+        const Texture *pooled = &pool->items[i];
         if (pooled->width == texture->width && pooled->height == texture->height &&
             pooled->layers == texture->layers && pooled->format == texture->format) {
-            *texture = take_at(device, i);
+            *texture = take_at(pool, i);
             return true;
         }
     }
-    return false;
+    /* The pool may hold the memory that is lacking. */
+    if (pool->count && allocate(pool, texture, NULL))
+        return true;
+    fk_pool_empty(pool);
+    return allocate(pool, texture, error);
 }
 
-bool fk_pool_put(fk_device *device, const Texture *texture)
+void fk_texture_destroy(TexturePool *pool, Texture *texture)
 {
-    Pool *pool = &device->pool;
+    if (!texture->name || texture->hosts || texture->exposed ||
+        !pool->framebuffers->state->is_open || fk_texture_size(texture) > pool->cap) {
+        fk_texture_delete(pool, texture);
+        return;
+    }
     size_t bytes = fk_texture_size(texture);
-    if (bytes > pool->cap)
-        return false;
-    while (pool->count == MAX_POOLED_TEXTURES || device->stats.pooled_bytes > pool->cap - bytes)
-        delete_oldest(device);
+    while (pool->count == MAX_POOLED_TEXTURES || pool->stats->pooled_bytes > pool->cap - bytes)
+        delete_oldest(pool);
     pool->items[pool->count++] = *texture;
-    device->stats.texture_bytes -= bytes;
-    device->stats.pooled_bytes += bytes;
-    return true;
-}
-
-void fk_pool_empty(fk_device *device)
-{
-    while (device->pool.count)
-        delete_oldest(device);
+    pool->stats->texture_bytes -= bytes;
+    pool->stats->pooled_bytes += bytes;
+    texture->name = 0;
 }

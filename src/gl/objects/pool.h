@@ -1,25 +1,30 @@
-/* Textures that are no longer in use, kept for the next of the same size and format. The oldest
- * make way, so that the pool stays under its cap. */
+/* Making and destroying textures. One that is no longer in use is kept for the next of the same
+ * size and format. The oldest make way, so that the pool stays under its cap. */
 #ifndef FK_GL_OBJECTS_POOL_H
 #define FK_GL_OBJECTS_POOL_H
 
-#include "gl/objects/texture.h"
+#include "gl/objects/framebuffer.h"
 
 enum { MAX_POOLED_TEXTURES = 128, DEFAULT_POOL_BYTES = 64 << 20 };
 
-typedef struct Pool {
+typedef struct TexturePool {
+    Framebuffers *framebuffers;
+    fk_device_stats *stats;
+    size_t cap;
     Texture items[MAX_POOLED_TEXTURES]; /* the oldest first */
     int count;
-    size_t cap;
-} Pool;
+} TexturePool;
 
-/* Names `texture` after a pooled one that is like it; false if there is none. */
-bool fk_pool_take(fk_device *device, Texture *texture);
+/* Of a resolved spec's size and format, and with undefined contents. */
+bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error);
 
-/* False if the texture alone is over the cap. */
-bool fk_pool_put(fk_device *device, const Texture *texture);
+/* Both leave a texture of the host's alive, and accept one whose creation failed. The first keeps
+ * ours for reuse if there is room. While the state is not open, the same name may be someone else's
+ * texture, so ours is left to go with its context. */
+void fk_texture_destroy(TexturePool *pool, Texture *texture);
+void fk_texture_delete(TexturePool *pool, Texture *texture);
 
 /* Deletes every pooled texture. */
-void fk_pool_empty(fk_device *device);
+void fk_pool_empty(TexturePool *pool);
 
 #endif

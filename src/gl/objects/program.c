@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "runtime/device.h"
+#include "base/memory.h"
 
 enum { MAX_UNUSED_PROGRAMS = 128 };
 
 /* Compiling ---------------------------------------------------------------------------------- */
 
-static void delete_objects(fk_device *device, GlProgram *program)
+static void delete_objects(Programs *programs, GlProgram *program)
 {
-    const GladGLContext *gl = &device->driver.gl;
+    const GladGLContext *gl = &programs->state->driver->gl;
     if (program->pipeline)
         gl->DeleteProgramPipelines(1, &program->pipeline);
     gl->DeleteShader(program->pending);
@@ -19,29 +19,30 @@ static void delete_objects(fk_device *device, GlProgram *program)
     program->pipeline = program->pending = program->name = 0;
 }
 
-static bool start(fk_device *device, GlProgram *program, fk_error *error)
+static bool start(Programs *programs, GlProgram *program, fk_error *error)
 {
-    const GladGLContext *gl = &device->driver.gl;
-    program->pending = fk_start_shader(&device->driver, GL_FRAGMENT_SHADER, program->fragment);
+    const GladGLContext *gl = &programs->state->driver->gl;
+    program->pending =
+        fk_start_shader(programs->state->driver, GL_FRAGMENT_SHADER, program->fragment);
     program->name = gl->CreateProgram();
     gl->AttachShader(program->name, program->pending);
-    if (fk_driver_has(&device->driver, HAS_SEPARATE_PROGRAMS)) {
+    if (fk_driver_has(programs->state->driver, HAS_SEPARATE_PROGRAMS)) {
         gl->ProgramParameteri(program->name, GL_PROGRAM_SEPARABLE, GL_TRUE);
     } else {
-        gl->AttachShader(program->name, device->vertex_shader.shader);
+        gl->AttachShader(program->name, programs->vertex.shader);
         gl->BindAttribLocation(program->name, 0, VERTEX_ATTRIBUTE);
     }
     gl->LinkProgram(program->name);
-    device->stats.compiles++;
-    if (fk_driver_check(&device->driver, "compiling a shader", error))
+    programs->stats->compiles++;
+    if (fk_driver_check(programs->state->driver, "compiling a shader", error))
         return true;
-    delete_objects(device, program);
+    delete_objects(programs, program);
     return false;
 }
 
-static bool reject(fk_device *device, const GlProgram *program, fk_error *error)
+static bool reject(Programs *programs, const GlProgram *program, fk_error *error)
 {
-    const GladGLContext *gl = &device->driver.gl;
+    const GladGLContext *gl = &programs->state->driver->gl;
     GLint compiled = GL_FALSE;
     gl->GetShaderiv(program->pending, GL_COMPILE_STATUS, &compiled);
     char log[sizeof error->message] = "";
@@ -49,40 +50,41 @@ static bool reject(fk_device *device, const GlProgram *program, fk_error *error)
         gl->GetProgramInfoLog(program->name, sizeof log, NULL, log);
     else
         gl->GetShaderInfoLog(program->pending, sizeof log, NULL, log);
-    return fk_driver_check(&device->driver, "compiling a shader", error) &&
+    return fk_driver_check(programs->state->driver, "compiling a shader", error) &&
            fk_error_set(error, FK_ERROR_COMPILE, "%s", *log ? log : "the driver gives no reason");
 }
 
-static bool finish(fk_device *device, GlProgram *program, fk_error *error)
+static bool finish(Programs *programs, GlProgram *program, fk_error *error)
 {
-    Driver *driver = &device->driver;
+    Driver *driver = programs->state->driver;
     GLint linked = GL_FALSE;
     driver->gl.GetProgramiv(program->name, GL_LINK_STATUS, &linked);
     if (!linked)
-        return reject(device, program, error);
+        return reject(programs, program, error);
     driver->gl.DeleteShader(program->pending);
     program->pending = 0;
     if (fk_driver_has(driver, HAS_SEPARATE_PROGRAMS))
-        program->pipeline = fk_vertex_shader_join(&device->vertex_shader, driver, program->name);
+        program->pipeline = fk_vertex_shader_join(&programs->vertex, driver, program->name);
     return fk_driver_check(driver, "linking a program", error);
 }
 
-bool fk_program_wait(fk_device *device, GlProgram *program, fk_error *error)
+bool fk_program_wait(Programs *programs, GlProgram *program, fk_error *error)
 {
     /* Another user has met a failure, and this one needs the log too. */
-    if (!program->name && !start(device, program, error))
+    if (!program->name && !start(programs, program, error))
         return false;
-    if (!program->pending || finish(device, program, error))
+    if (!program->pending || finish(programs, program, error))
         return true;
-    delete_objects(device, program);
+    delete_objects(programs, program);
     return false;
 }
 
 /* The cache ---------------------------------------------------------------------------------- */
 
-static GlProgram *create(fk_device *device, const char *fragment, size_t size, fk_error *error)
+static GlProgram *create(Programs *programs, const char *fragment, size_t size, fk_error *error)
 {
-    GlProgram *program = fk_device_allocate(device, 1, sizeof *program + size + 1, error);
+    GlProgram *program =
+        fk_allocate_zeroed(programs->allocator, 1, sizeof *program + size + 1, error);
     if (!program)
         return NULL;
     program->size = size;
@@ -95,19 +97,19 @@ static bool has_text(const GlProgram *program, const char *fragment, size_t size
     return program->size == size && memcmp(program->fragment, fragment, size) == 0;
 }
 
-bool fk_program_is_cached(const fk_device *device, const char *fragment)
+bool fk_program_is_cached(const Programs *programs, const char *fragment)
 {
     size_t size = strlen(fragment);
-    const GlProgram *program = device->programs;
+    const GlProgram *program = programs->first;
     while (program && !has_text(program, fragment, size))
         program = program->next;
     return program && program->name;
 }
 
 /* Takes it out of the list. */
-static GlProgram *take_cached(fk_device *device, const char *fragment, size_t size)
+static GlProgram *take_cached(Programs *programs, const char *fragment, size_t size)
 {
-    for (GlProgram **link = &device->programs; *link; link = &(*link)->next) {
+    for (GlProgram **link = &programs->first; *link; link = &(*link)->next) {
         GlProgram *program = *link;
         if (has_text(program, fragment, size)) {
             *link = program->next;
@@ -117,33 +119,33 @@ static GlProgram *take_cached(fk_device *device, const char *fragment, size_t si
     return NULL;
 }
 
-static void trim(fk_device *device)
+static void trim(Programs *programs)
 {
     int unused = 0;
-    for (GlProgram **link = &device->programs; *link;) {
+    for (GlProgram **link = &programs->first; *link;) {
         GlProgram *program = *link;
         if (program->users == 0 && (!program->name || ++unused > MAX_UNUSED_PROGRAMS)) {
             *link = program->next;
-            delete_objects(device, program);
-            fk_device_release(device, program);
+            delete_objects(programs, program);
+            fk_release(programs->allocator, program);
         } else {
             link = &program->next;
         }
     }
 }
 
-GlProgram *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error)
+GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error)
 {
     size_t size = strlen(fragment);
-    GlProgram *program = take_cached(device, fragment, size);
+    GlProgram *program = take_cached(programs, fragment, size);
     if (!program)
-        program = create(device, fragment, size, error);
+        program = create(programs, fragment, size, error);
     if (!program)
         return NULL;
-    trim(device);
-    program->next = device->programs;
-    device->programs = program;
-    if (!program->name && !start(device, program, error))
+    trim(programs);
+    program->next = programs->first;
+    programs->first = program;
+    if (!program->name && !start(programs, program, error))
         return NULL;
     program->users++;
     return program;
@@ -162,27 +164,30 @@ static bool is_pipeline_in_use(const Driver *driver, const GlProgram *program)
            fk_driver_integer(driver, GL_PROGRAM_PIPELINE_BINDING) == (GLint)program->pipeline;
 }
 
-void fk_program_use(fk_device *device, const GlProgram *program)
+void fk_program_use(Programs *programs, const GlProgram *program)
 {
-    fk_state_neutralise(&device->state, FOR_DRAWING);
-    if (is_pipeline_in_use(&device->driver, program))
+    fk_state_neutralise(programs->state, FOR_DRAWING);
+    if (is_pipeline_in_use(programs->state->driver, program))
         return;
     /* A program in use would hide the pipeline. */
     GLuint whole = program->pipeline ? 0 : program->name;
-    fk_state_set(&device->state,
+    fk_state_set(programs->state,
                  &(GlSetting){SET_PROGRAM, GL_CURRENT_PROGRAM, .ints = {(GLint)whole}});
     if (program->pipeline)
-        fk_state_set(&device->state, &(GlSetting){SET_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_BINDING,
-                                                  .ints = {(GLint)program->pipeline}});
+        fk_state_set(programs->state,
+                     &(GlSetting){SET_PROGRAM_PIPELINE, GL_PROGRAM_PIPELINE_BINDING,
+                                  .ints = {(GLint)program->pipeline}});
 }
 
-void fk_programs_destroy(fk_device *device, bool context_is_current)
+void fk_programs_destroy(Programs *programs)
 {
-    while (device->programs) {
-        GlProgram *program = device->programs;
-        device->programs = program->next;
-        if (context_is_current)
-            delete_objects(device, program);
-        fk_device_release(device, program);
+    while (programs->first) {
+        GlProgram *program = programs->first;
+        programs->first = program->next;
+        if (programs->state->is_open)
+            delete_objects(programs, program);
+        fk_release(programs->allocator, program);
     }
+    if (programs->state->is_open)
+        fk_vertex_shader_destroy(&programs->vertex, programs->state->driver);
 }

@@ -6,7 +6,8 @@
 #ifndef FK_GL_OBJECTS_PROGRAM_H
 #define FK_GL_OBJECTS_PROGRAM_H
 
-#include "gl/context/driver.h"
+#include "gl/context/state.h"
+#include "gl/objects/vertex.h"
 
 typedef struct GlProgram {
     struct GlProgram *next;
@@ -20,21 +21,29 @@ typedef struct GlProgram {
     char fragment[];
 } GlProgram;
 
-/* Starts compiling, unless that has been done. */
-GlProgram *fk_program_acquire(fk_device *device, const char *fragment, fk_error *error);
+typedef struct Programs {
+    GlState *state;
+    const fk_allocator *allocator;
+    fk_device_stats *stats;
+    VertexShader vertex;
+    GlProgram *first; /* the most recently acquired */
+} Programs;
 
-bool fk_program_is_cached(const fk_device *device, const char *fragment);
+/* Starts compiling, unless that has been done. */
+GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error);
+
+bool fk_program_is_cached(const Programs *programs, const char *fragment);
 
 /* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
  * and its message is the driver's log. */
-bool fk_program_wait(fk_device *device, GlProgram *program, fk_error *error);
+bool fk_program_wait(Programs *programs, GlProgram *program, fk_error *error);
 
 /* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
 void fk_program_release(GlProgram *program);
 
 /* Also neutralises the state for drawing. */
-void fk_program_use(fk_device *device, const GlProgram *program);
+void fk_program_use(Programs *programs, const GlProgram *program);
 
-void fk_programs_destroy(fk_device *device, bool context_is_current);
+void fk_programs_destroy(Programs *programs);
 
 #endif

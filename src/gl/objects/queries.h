@@ -6,35 +6,33 @@
 #ifndef FK_GL_OBJECTS_QUERIES_H
 #define FK_GL_OBJECTS_QUERIES_H
 
-#include "gl/context/driver.h"
+#include "gl/context/state.h"
 
 enum { MAX_DRAW_QUERIES = 256 };
 
 typedef struct DrawQueries {
+    GlState *state;
     GLuint names[MAX_DRAW_QUERIES];         /* a ring; zeros on a device that has none */
     uint64_t *written_at[MAX_DRAW_QUERIES]; /* for each, as fk_draw_query_end is given it */
     int first, count;                       /* of those not yet collected */
     bool any_dropped;
+    uint64_t clock; /* the last time that was given to a `written_at` */
 } DrawQueries;
 
 /* Creating does nothing on a device without occlusion queries. */
-void fk_draw_queries_create(fk_device *device);
-void fk_draw_queries_destroy(fk_device *device);
+void fk_draw_queries_create(DrawQueries *queries);
+void fk_draw_queries_destroy(DrawQueries *queries);
 
 /* Whether the host has begun conditional rendering, under which GL may drop any draw or clear. */
-bool fk_draws_are_conditional(fk_device *device);
+bool fk_draws_are_conditional(DrawQueries *queries);
 
 /* These go round a draw that must write some fragment; or, with `written_at`, round one that may
  * write none, and that sets it if it does. If the first is false, leave out the second. The answer
  * is ignored unless it is `wanted`. */
-bool fk_draw_query_begin(fk_device *device);
-void fk_draw_query_end(fk_device *device, bool wanted, uint64_t *written_at);
+bool fk_draw_query_begin(DrawQueries *queries);
+void fk_draw_query_end(DrawQueries *queries, bool wanted, uint64_t *written_at);
 
 /* Waits for all the answers. */
-void fk_draw_queries_collect(fk_device *device);
-
-/* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
- * such failure. */
-bool fk_confirm_draws(fk_device *device, fk_error *error);
+void fk_draw_queries_collect(DrawQueries *queries);
 
 #endif

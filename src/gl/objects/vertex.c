@@ -2,9 +2,15 @@
 
 #include <stdio.h>
 
-#include "glsl/tree/target.h"
-
 enum { MAX_TEXT_BYTES = 256 };
+
+const char *fk_version_line(const Driver *driver)
+{
+    static const char *const lines[] = {[FK_TARGET_ES100] = "#version 100\n",
+                                        [FK_TARGET_ES300] = "#version 300 es\n",
+                                        [FK_TARGET_GL330] = "#version 330 core\n"};
+    return lines[driver->target];
+}
 
 GLuint fk_start_shader(const Driver *driver, GLenum type, const char *text)
 {
@@ -27,7 +33,7 @@ static GLuint start_vertex_shader(const Driver *driver, bool with_coordinates)
              "    TexCoords = " VERTEX_ATTRIBUTE ".zw;\n"
              "    gl_Position = vec4(" VERTEX_ATTRIBUTE ".xy, 0.0, 1.0);\n"
              "}\n",
-             fk_target_row(driver->target)->version_line, old ? "attribute" : "in",
+             fk_version_line(driver), old ? "attribute" : "in",
              with_coordinates ? (old ? "varying" : "out") : "");
     return fk_start_shader(driver, GL_VERTEX_SHADER, text);
 }

@@ -27,6 +27,9 @@ bool fk_vertex_shader_is_gone(const VertexShader *vertex, const Driver *driver);
 /* A new pipeline of the vertex shader and a linked, separable fragment program. */
 GLuint fk_vertex_shader_join(const VertexShader *vertex, const Driver *driver, GLuint fragment);
 
+/* The first line of a shader in the driver's target. */
+const char *fk_version_line(const Driver *driver);
+
 /* A new shader, of which nothing has been asked. */
 GLuint fk_start_shader(const Driver *driver, GLenum type, const char *text);
 

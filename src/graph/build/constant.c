@@ -112,11 +112,11 @@ bool fk_constant_upload(const fk_value *value, Texture *texture, const fk_spec *
 {
     fk_device *device = value->graph->device;
     if (value->type == FK_TYPE_FLOAT32)
-        return fk_upload_elements(device, texture, spec, value->data, error);
+        return fk_upload_elements(&device->gpu, texture, spec, value->data, error);
     int32_t *elements =
         fk_device_allocate(device, fk_dims_count(&value->view.dims) + 1, sizeof *elements, error);
     bool uploaded = elements && narrow(value, elements, error) &&
-                    fk_upload_elements(device, texture, spec, elements, error);
+                    fk_upload_elements(&device->gpu, texture, spec, elements, error);
     fk_device_release(device, elements);
     return uploaded;
 }

@@ -182,7 +182,7 @@ int fk_op_most_layers(const Op *op)
     if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
         op->limits.no_float_textures)
         return 0;
-    if (graph->device->driver.target == FK_TARGET_ES100)
+    if (graph->device->gpu.profile.target == FK_TARGET_ES100)
         return 1; /* It has no array textures. */
     return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
 }
@@ -191,7 +191,8 @@ bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
 {
     fk_spec spec = {.shape = fk_dims_shape(&shape), .layout = fk_layout_quads(axis, 1)};
     return fk_dims_count(&shape) > 0 &&
-           fk_spec_resolve(&spec, op->context->graph->device->driver.target, &op->limits, NULL);
+           fk_spec_resolve(&spec, op->context->graph->device->gpu.profile.target, &op->limits,
+                           NULL);
 }
 
 int fk_op_quad_axis(const fk_value *value)

@@ -32,9 +32,9 @@ fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error
         return NULL;
     graph->device = device;
     graph->desc = *desc;
-    graph->tuning =
-        (Tuning){.few_elements = 4096, .busy_fragments = device->software ? 256 : 16384};
-    graph->job.arena.allocator = device->allocator;
+    graph->tuning = (Tuning){.few_elements = 4096,
+                             .busy_fragments = device->gpu.profile.software ? 256 : 16384};
+    graph->job.arena.allocator = device->gpu.allocator;
     return graph;
 }
 
@@ -64,7 +64,7 @@ static void start_work(void *argument)
 {
     const Work *work = argument;
     if (work->scratch) {
-        work->scratch->arena.allocator = work->graph->device->allocator;
+        work->scratch->arena.allocator = work->graph->device->gpu.allocator;
         work->scratch->error = work->graph->job.error;
         work->scratch->escape = work->graph->job.escape;
     }

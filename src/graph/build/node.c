@@ -11,8 +11,8 @@ Node *fk_node_new(fk_graph *graph, const char *label)
     Node *node = NEW(&graph->job, Node);
     node->label = label;
     node->desc = (fk_generate_desc){.registry = device->registry,
-                                    .target = device->driver.target,
-                                    .limits = device->limits,
+                                    .target = device->gpu.profile.target,
+                                    .limits = device->gpu.profile.limits,
                                     .unchecked = graph->desc.unchecked};
     PUSH(&graph->job, graph->nodes, node);
     return node;
@@ -85,7 +85,7 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
     /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;
-    device->stats.generations++;
+    device->gpu.stats.generations++;
     fk_shader *shader = fk_generate_real(&desc, graph->job.error);
     fk_device_release(device, inputs);
     fk_graph_insist(graph, shader);

@@ -78,7 +78,7 @@ bool fk_step_draw(fk_device *device, Step *step, fk_error *error)
         return false;
     /* What a kernel leaves alone must be zero, and not what the texture last held. */
     for (size_t i = 0; shader->discards && i < step->outputs.count; i++)
-        if (!fk_texture_clear(device, step->outputs.items[i]->texture, error))
+        if (!fk_texture_clear(&device->gpu, step->outputs.items[i]->texture, error))
             return false;
     for (int number = 0; number < shader->draw_count; number++)
         if (!draw(device, step, number, error))

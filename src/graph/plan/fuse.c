@@ -109,7 +109,7 @@ static bool join_readers(const fk_graph *graph, Task *task)
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, &graph->device->limits))
+    if (!is_within_limits(&joined, &graph->device->gpu.profile.limits))
         return false;
     if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */

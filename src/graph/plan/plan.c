@@ -16,12 +16,12 @@ void fk_plan_destroy(Plan *plan)
         return;
     fk_device *device = plan->graph->device;
     /* In any other context the names are someone else's. The textures go with their context. */
-    if (fk_device_enter(device, NULL)) {
+    if (fk_gpu_enter(&device->gpu, NULL)) {
         for (size_t i = 0; i < plan->textures.count; i++)
-            fk_texture_destroy(device, plan->textures.items[i]);
+            fk_texture_destroy(&device->gpu.pool, plan->textures.items[i]);
         for (size_t i = 0; i < plan->ports.count; i++)
-            fk_texture_destroy(device, &plan->ports.items[i]->staging);
-        fk_device_leave(device);
+            fk_texture_destroy(&device->gpu.pool, &plan->ports.items[i]->staging);
+        fk_gpu_leave(&device->gpu);
     }
     for (size_t i = 0; i < plan->ports.count; i++) {
         Port *port = plan->ports.items[i];
@@ -61,12 +61,12 @@ static void run_setup(Plan *plan)
     fk_graph_insist(graph, fk_steps_check_parameters(device, plan->setup, graph->job.error));
     for (size_t i = 0; i < plan->setup.count; i++)
         fk_graph_insist(graph, fk_step_draw(device, plan->setup.items[i], graph->job.error));
-    fk_graph_insist(graph, !plan->setup.count || fk_confirm_draws(device, graph->job.error));
+    fk_graph_insist(graph, !plan->setup.count || fk_confirm_draws(&device->gpu, graph->job.error));
     fk_graph_insist(graph, !may_fault || fk_confirm_runs(device, graph->job.error));
     drop_steps(device, &plan->setup);
     /* Not to the pool: nothing is likely to ask for their sizes again. */
     while (plan->spent.count)
-        fk_texture_delete(device, plan->spent.items[--plan->spent.count]);
+        fk_texture_delete(&device->gpu.pool, plan->spent.items[--plan->spent.count]);
     for (size_t i = 0; i < plan->steps.count; i++)
         fk_graph_insist(graph, fk_step_warm_up(device, plan->steps.items[i], graph->job.error));
 }
@@ -84,6 +84,8 @@ static void make_plan(void *argument)
     Plan *plan = planning->plan;
     fk_graph *graph = plan->graph;
     fk_error *error = graph->job.error;
+    fk_graph_insist(
+        graph, fk_probe_formats(&graph->device->gpu, graph->desc.storage == FK_STORAGE_F16, error));
     if (planning->constant)
         fk_schedule_constant(plan, planning->constant);
     else
@@ -92,8 +94,8 @@ static void make_plan(void *argument)
     run_setup(plan);
     const Buffer *constant = planning->constant ? planning->constant->buffer : NULL;
     fk_graph_insist(graph,
-                    !constant || fk_read_elements(graph->device, constant->texture, &constant->spec,
-                                                  planning->elements, error));
+                    !constant || fk_read_elements(&graph->device->gpu, constant->texture,
+                                                  &constant->spec, planning->elements, error));
 }
 
 static Plan *attempt(fk_graph *graph, Planning planning, fk_error *error)
@@ -103,9 +105,9 @@ static Plan *attempt(fk_graph *graph, Planning planning, fk_error *error)
         return NULL;
     plan->graph = graph;
     plan->compiles_in_turn = planning.compiles_in_turn;
-    if (fk_device_enter(graph->device, error)) {
+    if (fk_gpu_enter(&graph->device->gpu, error)) {
         bool made = fk_graph_work(graph, &plan->job, make_plan, &planning, error);
-        fk_device_leave(graph->device);
+        fk_gpu_leave(&graph->device->gpu);
         if (made)
             return plan;
     }

@@ -195,7 +195,7 @@ static void add_port(Plan *plan, fk_value *value, Buffer *buffer, const fk_spec 
 
     port->own = fk_tensor_allocate(graph->device, spec, graph->job.error);
     bool is_made =
-        port->own && fk_texture_clear(graph->device, &port->own->texture, graph->job.error);
+        port->own && fk_texture_clear(&graph->device->gpu, &port->own->texture, graph->job.error);
     fk_graph_insist(graph, is_made || fk_blame_value(graph->job.error, value, spec));
     port->own->flexible = graph->desc.layout == FK_LAYOUT_AUTO;
     port->own->is_settled = true;

@@ -4,7 +4,8 @@
 
 static bool resolve(const fk_graph *graph, fk_spec *spec, fk_error *error)
 {
-    return fk_spec_resolve(spec, graph->device->driver.target, &graph->device->limits, error);
+    return fk_spec_resolve(spec, graph->device->gpu.profile.target,
+                           &graph->device->gpu.profile.limits, error);
 }
 
 /* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
@@ -27,7 +28,8 @@ static fk_spec request(const fk_graph *graph, const fk_value *value, Needs needs
 
 static fk_spec settle(fk_graph *graph, fk_spec spec)
 {
-    fk_graph_insist(graph, fk_settle_format(graph->device, &spec, false, graph->job.error));
+    fk_graph_insist(graph, fk_profile_settle_format(&graph->device->gpu.profile, &spec, false,
+                                                    graph->job.error));
     return spec;
 }
 
@@ -57,8 +59,8 @@ static fk_layout wanted_layout(const fk_graph *graph, const fk_value *value, Nee
 static void avoid_binary_height(const fk_graph *graph, const fk_value *value, fk_spec *spec)
 {
     enum { LEAST_OTHER_HEIGHT = 3 };
-    if (!graph->device->software || !fk_layout_is_quads(spec->layout) || value->is_input ||
-        value->is_result || spec->height & (spec->height - 1) ||
+    if (!graph->device->gpu.profile.software || !fk_layout_is_quads(spec->layout) ||
+        value->is_input || value->is_result || spec->height & (spec->height - 1) ||
         (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant))
         return;
     fk_spec taller = *spec;
@@ -91,7 +93,8 @@ void fk_lay_rows_along(const fk_graph *graph, fk_spec *spec, int axis)
         return;
     int64_t length =
         (int64_t)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
-    int64_t limit = graph->device->limits.texture_size, rows_a_step = (length + limit - 1) / limit;
+    int64_t limit = graph->device->gpu.profile.limits.texture_size,
+            rows_a_step = (length + limit - 1) / limit;
     other.width = (int)((length + rows_a_step - 1) / rows_a_step);
     other.height = (int)((fk_tiling(spec).texels + (int64_t)other.width - 1) / other.width);
     if (other.width >= QUAD && other.height >= QUAD && resolve(graph, &other, NULL))

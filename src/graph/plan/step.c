@@ -85,7 +85,8 @@ static void follow_transposition(const fk_graph *graph, const Node *node, fk_spe
 static fk_spec kept(fk_graph *graph, fk_spec spec, const fk_value *value)
 {
     spec.shape = fk_value_shape(value);
-    fk_graph_insist(graph, fk_settle_format(graph->device, &spec, false, graph->job.error));
+    fk_graph_insist(graph, fk_profile_settle_format(&graph->device->gpu.profile, &spec, false,
+                                                    graph->job.error));
     return spec;
 }
 

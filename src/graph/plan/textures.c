@@ -19,9 +19,9 @@ static Texture *create(Plan *plan, const Buffer *buffer)
     fk_graph *graph = plan->graph;
     Texture *texture = NEW(&plan->job, Texture);
     PUSH(&plan->job, plan->textures, texture);
-    fk_graph_insist(graph,
-                    fk_texture_create(graph->device, texture, &buffer->spec, graph->job.error) ||
-                        fk_blame_value(graph->job.error, buffer->value, &buffer->spec));
+    fk_graph_insist(graph, fk_texture_create(&graph->device->gpu.pool, texture, &buffer->spec,
+                                             graph->job.error) ||
+                               fk_blame_value(graph->job.error, buffer->value, &buffer->spec));
     return texture;
 }
 

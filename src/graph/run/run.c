@@ -59,8 +59,8 @@ static bool compile_copy(const fk_graph *graph, Copy *copy, const fk_spec *from,
                            .inputs = &copy->input,
                            .input_count = 1,
                            .output = *to,
-                           .target = device->driver.target,
-                           .limits = device->limits,
+                           .target = device->gpu.profile.target,
+                           .limits = device->gpu.profile.limits,
                            .unchecked = graph->desc.unchecked || from->storage == to->storage};
     copy->pass.stamp = ++device->last_stamp;
     if (!fk_pass_generate(device, &copy->pass, &copy->desc, error) ||
@@ -92,15 +92,16 @@ static bool prepare_copy(Port *port, const fk_tensor *tensor, fk_error *error)
     if (ready && fk_spec_equal(&ready->inputs[0].spec, from) &&
         fk_spec_equal(&ready->outputs[0].spec, to))
         return true;
-    if (!fk_device_enter(device, error))
+    if (!fk_gpu_enter(&device->gpu, error))
         return false;
     Copy *copy = fk_device_allocate(device, 1, sizeof *copy, error);
-    bool prepared = copy && compile_copy(port->value->graph, copy, from, to, error) &&
-                    (ready || fk_texture_create(device, &port->staging, &port->spec, error) ||
-                     fk_blame_value(error, port->value, &port->spec));
+    bool prepared =
+        copy && compile_copy(port->value->graph, copy, from, to, error) &&
+        (ready || fk_texture_create(&device->gpu.pool, &port->staging, &port->spec, error) ||
+         fk_blame_value(error, port->value, &port->spec));
     if (!prepared && !ready)
-        fk_texture_destroy(device, &port->staging);
-    fk_device_leave(device);
+        fk_texture_destroy(&device->gpu.pool, &port->staging);
+    fk_gpu_leave(&device->gpu);
     fk_copy_free(device, prepared ? port->copy : copy);
     if (prepared)
         port->copy = copy;
@@ -157,7 +158,7 @@ static bool check_sharing(Plan *plan, fk_error *error)
 static bool check_ports(Plan *plan, fk_error *error)
 {
     for (size_t i = 0; i < plan->ports.count; i++)
-        if (!fk_host_texture_check(plan->graph->device,
+        if (!fk_host_texture_check(&plan->graph->device->gpu,
                                    &fk_port_tensor(plan->ports.items[i])->texture,
                                    plan->graph->desc.unchecked, error))
             return false;
@@ -185,7 +186,7 @@ static bool copy_staged(Plan *plan, bool inputs, fk_error *error)
 
 static double finish_and_look_at_clock(const fk_device *device)
 {
-    device->driver.gl.Finish();
+    device->gpu.driver.gl.Finish();
     struct timespec now = {0};
     timespec_get(&now, TIME_UTC);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
@@ -220,12 +221,12 @@ static bool follow_layouts(Plan *plan, fk_error *error)
 bool fk_plan_run(Plan *plan, bool timed, fk_error *error)
 {
     fk_device *device = plan->graph->device;
-    if (!follow_layouts(plan, error) || !fk_device_enter(device, error))
+    if (!follow_layouts(plan, error) || !fk_gpu_enter(&device->gpu, error))
         return false;
     bool ran = check_ports(plan, error) && fk_steps_check_parameters(device, plan->steps, error) &&
                copy_staged(plan, true, error) && draw_steps(plan, timed, error) &&
                copy_staged(plan, false, error);
-    fk_device_leave(device);
+    fk_gpu_leave(&device->gpu);
     return ran;
 }
 

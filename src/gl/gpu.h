@@ -1,0 +1,59 @@
+/* A GL context with all the objects that we keep in it. It draws whatever shader it is given:
+ * nothing in src/gl knows of the compiler. */
+#ifndef FK_GL_GPU_H
+#define FK_GL_GPU_H
+
+#include "gl/context/context.h"
+#include "gl/objects/pool.h"
+#include "gl/objects/program.h"
+#include "gl/objects/queries.h"
+#include "layout/profile.h"
+
+/* What probe.c has found, beyond what goes into the profile. */
+typedef struct Probes {
+    bool has_tried[FK_FORMAT_RGBA8 + 1];
+    bool reads_as_stored[FK_FORMAT_RGBA8 + 1]; /* and not only in the format that GL promises */
+    bool keeps_nan;
+    bool only_short_loops; /* The driver rejects a loop that it cannot unroll. */
+} Probes;
+
+/* Its parts point to those above them, so it stays in place. */
+typedef struct Gpu {
+    fk_allocator allocator;
+    fk_device_stats stats;
+    Context context;
+    Driver driver;
+    GlState state;
+    Framebuffers framebuffers;
+    TexturePool pool;
+    Programs programs;
+    DrawQueries queries;
+
+    char vendor[128], renderer[256], version[256];
+    DeviceProfile
+        profile; /* The limits are the driver's, as lowered by the caller and by probes. */
+    Probes probes;
+    size_t draw_budget;
+    fk_error *error; /* of the call that has entered, or NULL */
+} Gpu;
+
+/* `gpu` starts zeroed, and is closed even if this fails. fk_probe_device completes its profile. */
+bool fk_gpu_open(Gpu *gpu, const fk_device_desc *desc, fk_error *error);
+void fk_gpu_close(Gpu *gpu);
+
+/* All GL calls are made between these two, which do not nest. A lost context makes GL fail in many
+ * guises, so if `error` is set in between, leaving checks for that and corrects it.
+ *
+ * Leaving does nothing if entering failed. What only destroys may go on regardless, and then frees
+ * its memory and leaves its GL objects to their context. */
+bool fk_gpu_enter(Gpu *gpu, fk_error *error);
+void fk_gpu_leave(Gpu *gpu);
+
+/* Lowers the profile's limits, where zero stands for none. */
+void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits);
+
+/* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
+ * such failure. */
+bool fk_confirm_draws(Gpu *gpu, fk_error *error);
+
+#endif
