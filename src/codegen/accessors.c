@@ -1,230 +1,263 @@
-/* The routines that read an input by its logical indices, in any layout and storage. */
-#include "codegen/provide.h"
-#include "layout/layout.h"
+#include "codegen/accessors.h"
 
-static const char *const edge_suffixes[] = {
-    [EDGE_NONE] = "",      [EDGE_CLAMP] = "_clamp",   [EDGE_WRAP] = "_wrap",
-    [EDGE_ZERO] = "_zero", [EDGE_STORED] = "_stored",
-};
+typedef enum EdgeRule { EDGE_NONE, EDGE_CLAMP, EDGE_WRAP, EDGE_ZERO, EDGE_STORED } EdgeRule;
 
-static const char *stored_type_name(const Input *input)
+static void write_read(Code *code, const Order *order);
+static void write_quad(Code *code, const Order *order);
+
+/* A call of the input's routine that `write` makes, which takes an int for each axis. */
+static Expr *call_own(Code *code, Input *input, void (*write)(Code *, const Order *), int option,
+                      const Indices *indices, const Call *call)
 {
-    return input->binding->spec.dtype == FK_INT32 ? "int" : "float";
+    const Recipe *recipe = fk_accessor_recipes;
+    while (recipe->write != write || recipe->option != option)
+        recipe++;
+    return CALL(fk_routine_of(input->kernel, recipe, input, call), indices->axes);
 }
 
-const char *fk_element_type_name(Linker *linker, Input *input)
+Expr *fk_read_element(Code *code, Input *input, const Indices *indices)
 {
-    const Function *accessor = fk_user_accessor(linker, input);
-    return accessor ? accessor->result->spelling : stored_type_name(input);
+    Function *accessor = fk_user_accessor(input);
+    return accessor ? CALL(accessor, indices->axes)
+                    : call_own(code, input, write_read, EDGE_NONE, indices, NULL);
 }
 
-Indices fk_begin_with_indices(Request *request, const char *result)
+Indices fk_index_params(Code *code, fk_shape shape)
 {
-    Text *text = &request->code.text;
-    Indices indices = fk_numbered_indices(&request->code, "i%d", request->shape.rank);
-    fk_putf(text, "%s %s(", result, request->name);
-    for (int axis = 0; axis < request->shape.rank; axis++)
-        fk_putf(text, "%sint %s", axis ? ", " : "", indices.axes[axis]);
-    fk_put(text, ") {\n");
+    Indices indices = fk_zero_indices(code);
+    for (int axis = 0; axis < shape.rank; axis++)
+        indices.axes[axis] = fk_param(code, VAR_IN, TYPE_INT, NAMED("i%d", axis));
     return indices;
 }
 
-static void put_outside(Request *request, const Indices *indices)
+Expr *fk_array_param(Code *code, Storage storage, int rank, const char *name)
 {
-    for (int axis = 0; axis < request->shape.rank; axis++)
-        fk_putf(&request->code.text, "%s%s < 0 || %s >= %s", axis ? " || " : "",
-                indices->axes[axis], indices->axes[axis],
-                fk_size_text(&request->code, &request->shape.dims[axis]));
+    return fk_param(code, storage, ARRAY_OF(TYPE_INT, rank ? rank : 1), name);
 }
 
-void fk_guard_indices(Request *request, const Indices *indices)
+/* Elements ------------------------------------------------------------------------------------ */
+
+static const Type *stored_type(const Input *input)
 {
-    const Module *module = request->linker->module;
-    Text *text = &request->code.text;
-    fk_shape shape = request->shape;
-    if ((module->reports & FAULT_BIT(FAULT_TENSOR_INDEX)) && shape.rank) {
-        fk_put(text, "fk_note_index(");
-        put_outside(request, indices);
-        for (int axis = 0; axis < FK_MAX_RANK; axis++)
-            fk_putf(text, ", %s", axis < shape.rank ? indices->axes[axis] : "0");
-        fk_put(text, ");\n");
+    return input->binding->spec.dtype == FK_INT32 ? TYPE_INT : TYPE_FLOAT;
+}
+
+/* NULL for a scalar. */
+static Expr *is_outside(Code *code, fk_shape shape, const Indices *indices)
+{
+    Expr *any = NULL;
+    for (int axis = 0; axis < shape.rank; axis++) {
+        Expr *index = indices->axes[axis];
+        any = CHAIN(any, OR, OP(index, LESS, INT(0)));
+        any = OP(any, OR, OP(index, GREATER_EQUAL, fk_size(code, &shape.dims[axis])));
     }
-    for (int axis = 0; axis < shape.rank && (module->safe || module->check); axis++) {
+    return any;
+}
+
+static Expr *clamped(Code *code, Expr *index, Expr *size)
+{
+    return BUILTIN(CLAMP, index, INT(0), OP(size, MINUS, INT(1)));
+}
+
+static bool clamps_reads(const Code *code)
+{
+    return code->module->safe || code->module->check;
+}
+
+void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices)
+{
+    if ((code->module->reports & FAULT_BIT(FAULT_TENSOR_INDEX)) && shape.rank) {
+        Expr *args[1 + FK_MAX_RANK] = {is_outside(code, shape, indices)};
+        memcpy(args + 1, indices->axes, sizeof indices->axes);
+        DO(fk_link_call(code->module, "fk_note_index", args, COUNT_OF(args), NULL));
+    }
+    for (int axis = 0; axis < shape.rank && clamps_reads(code); axis++) {
+        Expr *index = indices->axes[axis];
         if (shape.dims[axis] > 1)
-            fk_putf(text, "%s = clamp(%s, 0, %s - 1);\n", indices->axes[axis], indices->axes[axis],
-                    fk_size_text(&request->code, &request->shape.dims[axis]));
+            SET(index, clamped(code, index, fk_size(code, &shape.dims[axis])));
     }
 }
 
-static void write_fetch(Request *request)
+static void write_edge(Code *code, const Order *order, Indices indices)
 {
-    Code *code = &request->code;
-    const Input *input = request->input;
-    const char *type = stored_type_name(input);
-    Indices indices = fk_begin_with_indices(request, type);
-    fk_guard_indices(request, &indices);
-    if (!fk_shape_count(request->shape)) {
-        fk_putf(&code->text, "return %s(0); }", type);
+    const Function *accessor = fk_user_accessor(order->input);
+    Expr *zero = ZERO(accessor ? accessor->result : stored_type(order->input));
+    if (!fk_shape_count(order->shape)) {
+        RETURN(zero);
         return;
     }
-    if (input->strides)
-        indices = fk_look_through_view(code, input, &indices);
-    const char *lane;
-    const char *coordinates = fk_element_coordinates(code, fk_grid_of_elements(code, &input->grid),
-                                                     input->addressed, &indices, &lane);
-    const char *texel = FORMAT(code, "texture(fk_sampler_%d, %s)", input->number, coordinates);
-    const char *value = fk_decoded(code, &input->binding->spec, texel, lane ? lane : ".x");
-    fk_putf(&code->text, "return %s; }", value);
+    if (order->option == EDGE_ZERO && order->shape.rank)
+        fk_put_if(code, is_outside(code, order->shape, &indices), STMT_RETURN, zero);
+    for (int axis = 0; axis < order->shape.rank && order->option != EDGE_ZERO; axis++) {
+        Expr *index = indices.axes[axis], *size = fk_size(code, &order->shape.dims[axis]);
+        indices.axes[axis] = order->option == EDGE_CLAMP ? clamped(code, index, size)
+                                                         : ROUTINE("fk_wrap", index, size);
+    }
+    RETURN(fk_read_element(code, order->input, &indices));
 }
 
-static void write_edge(Request *request, Edge edge)
+/* A(i, j), A_clamp(i, j) and so on. The option is an EdgeRule. */
+static void write_read(Code *code, const Order *order)
 {
-    Code *code = &request->code;
-    const char *type = fk_element_type_name(request->linker, request->input);
-    Indices indices = fk_begin_with_indices(request, type);
-    if (!fk_shape_count(request->shape)) {
-        fk_putf(&code->text, "return %s(0); }", type);
+    Indices indices = fk_index_params(code, order->shape);
+    if (order->option != EDGE_NONE && order->option != EDGE_STORED) {
+        write_edge(code, order, indices);
         return;
     }
-    if (edge == EDGE_ZERO && request->shape.rank) {
-        fk_put(&code->text, "if (");
-        put_outside(request, &indices);
-        fk_putf(&code->text, ") return %s(0);\n", type);
-    }
-    for (int axis = 0; axis < request->shape.rank; axis++) {
-        const char *size = fk_size_text(code, &request->shape.dims[axis]);
-        if (edge == EDGE_CLAMP)
-            indices.axes[axis] = FORMAT(code, "clamp(%s, 0, %s - 1)", indices.axes[axis], size);
-        else if (edge == EDGE_WRAP)
-            indices.axes[axis] = FORMAT(code, "fk_wrap(%s, %s)", indices.axes[axis], size);
-    }
-    fk_putf(&code->text, "return fk_read_%d(%s); }", request->input->number,
-            fk_joined(code, &indices, request->shape.rank));
+    fk_guard_indices(code, order->shape, &indices);
+    RETURN(fk_shape_count(order->shape) ? fk_fetch_element(code, order->input, &indices)
+                                        : ZERO(stored_type(order->input)));
 }
 
-void fk_write_read(Request *request)
+/* A(idx), A_clamp(idx) and so on */
+static void write_read_array(Code *code, const Order *order)
 {
-    if (request->variant == EDGE_NONE || request->variant == EDGE_STORED)
-        write_fetch(request);
-    else
-        write_edge(request, request->variant);
+    Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
+    RETURN(order->option == EDGE_NONE
+               ? fk_read_element(code, order->input, &indices)
+               : call_own(code, order->input, write_read, order->option, &indices, order->call));
 }
 
-void fk_write_read_array(Request *request)
+void fk_require_broadcast(const Order *order)
 {
-    Code *code = &request->code;
-    Input *input = request->input;
-    Indices indices = fk_numbered_indices(code, "index[%d]", request->shape.rank);
-    fk_putf(&code->text, "%s %s(int index[%d]) { return fk_read_%d%s(%s); }",
-            request->variant == EDGE_STORED ? stored_type_name(input)
-                                            : fk_element_type_name(request->linker, input),
-            request->name, fk_index_rank(request->shape), input->number,
-            edge_suffixes[request->variant], fk_joined(code, &indices, request->shape.rank));
+    fk_shape output = fk_output_spec(order->kernel, order->call->at)->shape;
+    if (!fk_broadcasts(order->shape, output))
+        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at,
+                "%s is %s, which does not broadcast to the output's %s", order->input->name->text,
+                fk_shape_text(order->shape).text, fk_shape_text(output).text);
 }
 
-/* A vec4 with zeros in the lanes that lie beyond the end of the axis. */
-static void put_quad(Request *request, const char *quad, const char *lanes[QUAD])
+/* A() */
+static void write_read_here(Code *code, const Order *order)
 {
-    Text *text = &request->code.text;
-    const int *place = &request->shape.dims[request->variant];
-    int size = *place;
-    bool has_any_tail = request->linker->module->uniform_sizes && size > 1 && size % QUAD;
-    fk_put(text, "return vec4(");
-    for (int lane = 0; lane < QUAD; lane++) {
-        fk_put(text, lane ? ", " : "");
-        if (has_any_tail && lane)
-            fk_putf(text, "%s * %d + %d < %s ? float(%s) : 0.0", quad, QUAD, lane,
-                    fk_size_text(&request->code, place), lanes[lane]);
-        else if (lane >= size)
-            fk_put(text, "0");
-        else if (size % QUAD && lane >= size % QUAD)
-            fk_putf(text, "%s < %d ? float(%s) : 0.0", quad, size / QUAD, lanes[lane]);
-        else
-            fk_put(text, lanes[lane]);
-    }
-    fk_put(text, "); }");
-}
-
-void fk_write_read_quad(Request *request)
-{
-    Code *code = &request->code;
-    const Input *input = request->input;
-    int axis = request->variant;
-    if (axis >= request->shape.rank)
-        fk_fail(request->linker->job, FK_ERROR_SHAPE, request->call->at, "%s has no axis %d",
-                input->name->text, axis);
-    Indices indices = fk_begin_with_indices(request, "vec4");
-    const char *quad = indices.axes[axis];
-    const char *lanes[QUAD] = {"texel.x", "texel.y", "texel.z", "texel.w"};
-    if (fk_input_quad_axis(input) != axis || !fk_shape_count(request->shape)) {
-        for (int lane = 0; lane < QUAD; lane++) {
-            indices.axes[axis] = FORMAT(code, "%s * %d + %d", quad, QUAD, lane);
-            lanes[lane] = FORMAT(code, "fk_read_%d(%s)", input->number,
-                                 fk_joined(code, &indices, request->shape.rank));
-        }
-        put_quad(request, quad, lanes);
+    Kernel *kernel = order->kernel;
+    Input *input = order->input;
+    fk_require_broadcast(order);
+    input->broadcast_at = order->call->at;
+    if (!fk_user_accessor(input)) {
+        Expr *value =
+            fk_private_global(code, stored_type(input), NAMED("%s_value", input->name->text));
+        input->value = value->var;
+        code->function->is_inline = true;
+        RETURN(value);
         return;
     }
-    const char *texel = fk_sample_quad(code, input, &indices);
-    if (fk_layout_is_quads(input->tensor.layout) && !input->map) {
-        fk_putf(&code->text, "return vec4(%s); }", texel); /* Its padding is zero. */
-        return;
-    }
-    fk_putf(&code->text, "vec4 texel = vec4(%s);\n", texel);
-    put_quad(request, quad, lanes);
-}
-
-void fk_write_read_quad_array(Request *request)
-{
-    Code *code = &request->code;
-    Indices indices = fk_numbered_indices(code, "index[%d]", request->shape.rank);
-    fk_putf(&code->text, "vec4 %s(int index[%d]) { return fk_read_%d_quad%d(%s); }", request->name,
-            fk_index_rank(request->shape), request->input->number, request->variant,
-            fk_joined(code, &indices, request->shape.rank));
-}
-
-void fk_require_broadcast(Request *request)
-{
-    fk_shape output = fk_output_spec(request->linker, request->call->at)->shape;
-    if (!fk_broadcasts(request->shape, output))
-        fk_fail(request->linker->job, FK_ERROR_SHAPE, request->call->at,
-                "%s is %s, which does not broadcast to the output's %s", request->input->name->text,
-                fk_shape_text(request->shape).text, fk_shape_text(output).text);
-}
-
-void fk_write_read_broadcast(Request *request)
-{
-    Linker *linker = request->linker;
-    Code *code = &request->code;
-    Input *input = request->input;
-    fk_require_broadcast(request);
-    input->broadcast_at = request->call->at;
-    const char *type = fk_element_type_name(linker, input);
     /* A user's accessor may do anything, so it is called just when the kernel asks. */
-    if (input->accessor) {
-        Indices element = fk_numbered_indices(code, "fk_element[%d]", linker->output.shape.rank);
-        Indices own = fk_broadcast_indices(request->shape, linker->output.shape, &element);
-        fk_putf(&code->text, "%s %s() { return fk_read_%d(%s); }", type, request->name,
-                input->number, fk_joined(code, &own, request->shape.rank));
-    } else {
-        fk_putf(&code->text, "@inline %s %s() { return fk_value_%d; }", type, request->name,
-                input->number);
-    }
+    fk_shape output = kernel->output.spec.shape;
+    if (!kernel->element)
+        kernel->element =
+            fk_private_global(code, ARRAY_OF(TYPE_INT, fk_index_rank(output)), "element")->var;
+    Indices element = fk_items(code, VAR(kernel->element));
+    Indices own = fk_broadcast_indices(code, order->shape, output, &element);
+    RETURN(fk_read_element(code, input, &own));
 }
 
-void fk_write_dim(Request *request)
+/* dim_A and dim_out */
+static void write_dim(Code *code, const Order *order)
 {
     static const int one[] = {1};
-    if (!request->input) {
-        /* As RANK is 1 for a scalar, so is its size. */
-        fk_shape output = fk_output_spec(request->linker, request->call->at)->shape;
-        request->shape = output.rank ? output : (fk_shape){one, 1};
+    fk_shape *shape = NEW(code->module->job, fk_shape);
+    *shape = order->input ? order->shape : fk_output_spec(order->kernel, order->call->at)->shape;
+    /* As RANK is 1 for a scalar, so is its size. */
+    if (!order->input && !shape->rank)
+        *shape = (fk_shape){one, 1};
+    code->function->sizes = shape;
+
+    Expr *asked = fk_param(code, VAR_IN, TYPE_INT, "axis"), *sizes[FK_MAX_RANK], *size = INT(0);
+    for (int axis = 0; axis < shape->rank; axis++)
+        sizes[axis] = fk_size(code, &shape->dims[axis]);
+    for (int axis = shape->rank - 1; axis >= 0; axis--) {
+        Expr *from_end = OP(asked, EQUAL, INT(axis - shape->rank));
+        size = SELECT(OP(OP(asked, EQUAL, INT(axis)), OR, from_end), sizes[axis], size);
     }
-    Text *text = &request->code.text;
-    fk_shape shape = request->shape;
-    fk_putf(text, "int %s(int axis) { return ", request->name);
-    for (int axis = 0; axis < shape.rank; axis++)
-        fk_putf(text, "axis == %d || axis == %d ? %s : ", axis, axis - shape.rank,
-                fk_size_text(&request->code, &shape.dims[axis]));
-    fk_put(text, "0; }");
+    RETURN(size);
 }
+
+/* Quads (link/block.h) ------------------------------------------------------------------------ */
+
+/* The lanes as a vec4, with zeros in those that lie beyond the end of the axis. */
+static Expr *without_tail(Code *code, const int *size, Expr *quad, Expr *lanes[QUAD])
+{
+    int tail = *size % QUAD;
+    bool has_any_tail = code->module->uniform_sizes && *size > 1 && tail;
+    for (int lane = 1; lane < QUAD; lane++) {
+        Expr *within = NULL;
+        if (has_any_tail)
+            within = OP(fk_scaled(code, quad, QUAD, lane), LESS, fk_size(code, size));
+        else if (lane >= *size)
+            lanes[lane] = INT(0);
+        else if (tail && lane >= tail)
+            within = OP(quad, LESS, INT(*size / QUAD));
+        if (within)
+            lanes[lane] = SELECT(within, MAKE(TYPE_FLOAT, lanes[lane]), FLOAT(0));
+    }
+    return fk_construct(code, TYPE_VEC4, lanes, QUAD);
+}
+
+/* fk_quad1_A(i, j) and so on. The option is the axis. */
+static void write_quad(Code *code, const Order *order)
+{
+    Input *input = order->input;
+    const int *dims = order->shape.dims;
+    int axis = order->option;
+    if (axis >= order->shape.rank)
+        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at, "%s has no axis %d",
+                input->name->text, axis);
+    Indices indices = fk_index_params(code, order->shape);
+    if (!fk_shape_count(order->shape)) {
+        RETURN(ZERO(TYPE_VEC4));
+        return;
+    }
+    for (int i = 0; i < order->shape.rank && clamps_reads(code); i++) {
+        Expr *size = i == axis ? fk_derived_size(code, (dims[i] + QUAD - 1) / QUAD)
+                               : fk_size(code, &dims[i]);
+        SET(indices.axes[i], clamped(code, indices.axes[i], size));
+    }
+
+    Expr *quad = indices.axes[axis], *lanes[QUAD], *texel = NULL;
+    if (fk_input_quad_axis(input) == axis && !fk_user_accessor(input)) {
+        texel = MAKE(TYPE_VEC4, fk_fetch_quad(code, input, &indices));
+        if (fk_layout_is_quads(input->tensor.layout) && !input->map) {
+            RETURN(texel); /* Its padding is zero. */
+            return;
+        }
+        texel = fk_local(code, "texel", texel);
+    }
+    for (int lane = 0; lane < QUAD; lane++) {
+        indices.axes[axis] = fk_scaled(code, quad, QUAD, lane);
+        lanes[lane] =
+            texel ? fk_components(code, texel, lane, 1) : fk_read_element(code, input, &indices);
+    }
+    RETURN(without_tail(code, &dims[axis], quad, lanes));
+}
+
+/* fk_quad1_A(idx) */
+static void write_quad_array(Code *code, const Order *order)
+{
+    Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
+    RETURN(call_own(code, order->input, write_quad, order->option, &indices, order->call));
+}
+
+/* clang-format off */
+#define EDGE_RECIPES(suffix, edge, flags) \
+    {"", suffix, INDEX_ARRAY, write_read_array, edge, flags, "_index"}, \
+    {"", suffix, ANY_FORM, write_read, edge, flags, NULL}
+#define QUAD_RECIPES(axis) \
+    {"fk_quad" #axis "_", "", INDEX_ARRAY, write_quad_array, axis, 0, "_index"}, \
+    {"fk_quad" #axis "_", "", ANY_FORM, write_quad, axis, 0, NULL}
+
+const Recipe fk_accessor_recipes[] = {
+    {"", "", INDEX_ARRAY, write_read_array, EDGE_NONE, CAN_FAULT, "_at_index"},
+    {"", "", NO_INDICES, write_read_here, 0, 0, "_here"},
+    {"", "", ANY_FORM, write_read, EDGE_NONE, CAN_FAULT, "_at"},
+    {"dim_", "", ANY_FORM, write_dim, 0, READS_NOTHING, NULL},
+    {"dim_out", NULL, ANY_FORM, write_dim, 0, READS_NOTHING, NULL},
+    EDGE_RECIPES("_clamp", EDGE_CLAMP, 0),
+    EDGE_RECIPES("_wrap", EDGE_WRAP, 0),
+    EDGE_RECIPES("_zero", EDGE_ZERO, 0),
+    EDGE_RECIPES("_stored", EDGE_STORED, CAN_FAULT),
+    QUAD_RECIPES(0), QUAD_RECIPES(1), QUAD_RECIPES(2), QUAD_RECIPES(3),
+    QUAD_RECIPES(4), QUAD_RECIPES(5), QUAD_RECIPES(6), QUAD_RECIPES(7),
+    {0},
+};
+/* clang-format on */

@@ -1,42 +1,49 @@
 #include "codegen/address.h"
 
-#include "layout/format.h"
-#include "layout/layout.h"
+/* Indices ------------------------------------------------------------------------------------ */
 
-static const char zero[] = "0";
-
-const Type *fk_texel_type(const fk_spec *spec)
+Indices fk_zero_indices(Code *code)
 {
-    return fk_vector_type(fk_format_info(spec->format)->integer ? BASE_INT : BASE_FLOAT, 4);
-}
-
-Indices fk_numbered_indices(Code *code, const char *format, int rank)
-{
-    Indices indices = {{zero}};
-    for (int axis = 0; axis < rank; axis++)
-        indices.axes[axis] = FORMAT(code, format, axis);
+    Indices indices;
+    Expr *zero = INT(0);
+    for (int axis = 0; axis < FK_MAX_RANK; axis++)
+        indices.axes[axis] = zero;
     return indices;
 }
 
-const char *fk_joined(Code *code, const Indices *indices, int count)
+Indices fk_items(Code *code, Expr *array)
 {
-    Text text = {.job = code->text.job};
-    for (int axis = 0; axis < count; axis++)
-        fk_putf(&text, "%s%s", axis ? ", " : "", indices->axes[axis]);
-    return fk_text_string(&text);
+    Indices items = {0};
+    for (int axis = 0; axis < array->type->length; axis++)
+        items.axes[axis] = ITEM(array, axis);
+    return items;
 }
 
-void fk_put_indices(Code *code, const char *array, const Indices *indices, int count)
+void fk_set_items(Code *code, Expr *array, const Indices *values)
 {
-    for (int axis = 0; axis < count; axis++)
-        fk_putf(&code->text, "%s[%d] = %s;\n", array, axis, indices->axes[axis]);
+    for (int axis = 0; axis < array->type->length; axis++)
+        SET(ITEM(array, axis), values->axes[axis]);
 }
 
-static const char *temporary(Code *code, const char *stem, const char *value)
+Indices fk_broadcast_indices(Code *code, fk_shape input, fk_shape output, const Indices *indices)
 {
-    const char *name = FORMAT(code, "%s%d", stem, code->temporaries++);
-    fk_putf(&code->text, "int %s = %s;\n", name, value);
-    return name;
+    Indices own = fk_zero_indices(code);
+    for (int axis = 0; axis < input.rank; axis++) {
+        if (input.dims[axis] != 1)
+            own.axes[axis] = indices->axes[axis + output.rank - input.rank];
+    }
+    return own;
+}
+
+Expr *fk_scaled(Code *code, Expr *index, int factor, int addend)
+{
+    Expr *product = factor == 1 ? index : OP(index, STAR, INT(factor));
+    return addend ? OP(product, PLUS, INT(addend)) : product;
+}
+
+static Expr *temporary(Code *code, const char *stem, Expr *value)
+{
+    return fk_local(code, NAMED("%s%d", stem, code->temporaries++), value);
 }
 
 /* The power that 2 must be raised to; -1 if there is none. */
@@ -51,126 +58,130 @@ static int exponent_of(int divisor)
 }
 
 /* Indices are not negative, which a compiler cannot know, so shifts save it work. */
-static const char *quotient(Code *code, const char *value, int divisor)
+Expr *fk_quotient(Code *code, Expr *index, int divisor)
 {
     int exponent = exponent_of(divisor);
     bool has_integers = code->module->target->has_es300_language;
     if (divisor == 1)
-        return value;
+        return index;
     if (exponent > 0 && has_integers)
-        return FORMAT(code, "(%s >> %d)", value, exponent);
+        return OP(index, SHIFT_RIGHT, INT(exponent));
     if (exponent > 0 || has_integers)
-        return FORMAT(code, "(%s / %d)", value, divisor);
-    return FORMAT(code, "fk_quotient(%s, %d)", value, divisor);
+        return OP(index, SLASH, INT(divisor));
+    return ROUTINE("fk_quotient", index, INT(divisor));
 }
 
-static const char *remainder_of(Code *code, const char *value, const char *whole, int divisor)
+static Expr *remainder_of(Code *code, Expr *value, Expr *whole, int divisor)
 {
     if (exponent_of(divisor) > 0 && code->module->target->has_es300_language)
-        return FORMAT(code, "(%s & %d)", value, divisor - 1);
-    return FORMAT(code, "(%s - %s * %d)", value, whole, divisor);
+        return OP(value, BIT_AND, INT(divisor - 1));
+    return OP(value, MINUS, OP(whole, STAR, INT(divisor)));
 }
 
 /* For a value below `limit`. Few devices divide integers quickly by anything but a constant. The
  * exact quotient of value + 0.5 is at least 0.5 / size from a whole number, and for small values
  * that is more than a reciprocal and a product can be off by. */
-static const char *quotient_by_size(Code *code, const char *value, const int *size, size_t limit)
+static Expr *quotient_by_size(Code *code, Expr *value, const int *size, size_t limit)
 {
     enum { EXACT_IN_FLOATS = 1 << 20 };
     if (!code->module->uniform_sizes)
-        return quotient(code, value, *size);
+        return fk_quotient(code, value, *size);
     if (!code->module->target->has_es300_language)
-        return FORMAT(code, "fk_quotient(%s, %s)", value, fk_size_text(code, size));
+        return ROUTINE("fk_quotient", value, fk_size(code, size));
     if (limit > EXACT_IN_FLOATS)
-        return FORMAT(code, "(%s / %s)", value, fk_size_text(code, size));
-    return FORMAT(code, "int((float(%s) + 0.5) * %s)", value, fk_inverse_text(code, size));
+        return OP(value, SLASH, fk_size(code, size));
+    Expr *middle = OP(MAKE(TYPE_FLOAT, value), PLUS, FLOAT(0.5F));
+    return MAKE(TYPE_INT, OP(middle, STAR, fk_inverse_size(code, size)));
 }
 
-static const char *remainder_by_size(Code *code, const char *value, const char *whole,
-                                     const int *size)
+static Expr *remainder_by_size(Code *code, Expr *value, Expr *whole, const int *size)
 {
     if (!code->module->uniform_sizes)
         return remainder_of(code, value, whole, *size);
-    return FORMAT(code, "(%s - %s * %s)", value, whole, fk_size_text(code, size));
+    return OP(value, MINUS, OP(whole, STAR, fk_size(code, size)));
 }
 
-/* Some axes of a shape or of a grid. */
-typedef struct Span {
+/* Some consecutive axes of a shape or of a grid. */
+typedef struct AxisRun {
     const int *sizes;
     int from, to;
     const Grid *grid; /* if the sizes are its texels */
-} Span;
+} AxisRun;
 
-static Span texels_of(const Grid *grid, int from, int to)
+static AxisRun texels_of(const Grid *grid, int from, int to)
 {
-    return (Span){grid->texels, from, to, grid};
+    return (AxisRun){grid->texels, from, to, grid};
 }
 
-static bool drops_out(const Code *code, Span span, int axis)
+static bool drops_out(const Code *code, AxisRun run, int axis)
 {
-    return span.sizes[axis] == 1 && (!span.grid || fk_is_fixed_axis(code, span.grid, axis));
+    return run.sizes[axis] == 1 && (!run.grid || fk_is_fixed_axis(code, run.grid, axis));
 }
 
-static size_t count_from(Span span, int axis)
+static size_t count_from(AxisRun run, int axis)
 {
     size_t count = 1;
-    for (; axis < span.to; axis++)
-        count *= (size_t)span.sizes[axis];
+    for (; axis < run.to; axis++)
+        count *= (size_t)run.sizes[axis];
     return count;
 }
 
-/* Multiplies what `sum` ends in by the stride of the axis. */
-static void put_stride(Code *code, Text *sum, Span span, int axis)
+static Expr *times_stride(Code *code, Expr *index, AxisRun run, int axis)
 {
-    if (!code->module->uniform_sizes) {
-        int stride = (int)count_from(span, axis + 1);
-        if (stride != 1)
-            fk_putf(sum, " * %d", stride);
-        return;
+    if (!code->module->uniform_sizes)
+        return fk_scaled(code, index, (int)count_from(run, axis + 1), 0);
+    Expr *stride = NULL;
+    while (++axis < run.to) {
+        if (!drops_out(code, run, axis))
+            stride = CHAIN(stride, STAR, fk_size(code, &run.sizes[axis]));
     }
-    int factors = 0;
-    while (++axis < span.to) {
-        if (!drops_out(code, span, axis))
-            fk_putf(sum, factors++ ? " * %s" : " * (%s", fk_size_text(code, &span.sizes[axis]));
-    }
-    fk_put(sum, factors ? ")" : "");
+    return stride ? OP(index, STAR, stride) : index;
 }
 
-static const char *flatten(Code *code, const Indices *indices, Span span)
+static Expr *flatten(Code *code, const Indices *indices, AxisRun run)
 {
-    Text sum = {.job = code->text.job};
-    for (int axis = span.from; axis < span.to; axis++) {
-        if (drops_out(code, span, axis))
-            continue;
-        fk_putf(&sum, "%s%s", sum.size ? " + " : "", indices->axes[axis]);
-        put_stride(code, &sum, span, axis);
+    Expr *sum = NULL;
+    for (int axis = run.from; axis < run.to; axis++) {
+        if (!drops_out(code, run, axis))
+            sum = CHAIN(sum, PLUS, times_stride(code, indices->axes[axis], run, axis));
     }
-    return sum.size ? fk_text_string(&sum) : zero;
+    return sum ? sum : INT(0);
 }
 
-static void unflatten(Code *code, const char *offset, Span span, Indices *indices)
+/* Leaves the indices of the axes that drop out as they are. */
+static void unflatten(Code *code, Expr *offset, AxisRun run, Indices *indices)
 {
-    while (span.from < span.to && drops_out(code, span, span.from))
-        indices->axes[span.from++] = zero;
-    size_t limit = count_from(span, span.from);
-    for (int axis = span.to - 1; axis > span.from; axis--) {
-        if (drops_out(code, span, axis)) {
-            indices->axes[axis] = zero;
+    while (run.from < run.to && drops_out(code, run, run.from))
+        run.from++;
+    size_t limit = count_from(run, run.from);
+    for (int axis = run.to - 1; axis > run.from; axis--) {
+        if (drops_out(code, run, axis))
             continue;
-        }
-        const int *size = &span.sizes[axis];
-        const char *rest = temporary(code, "rest", quotient_by_size(code, offset, size, limit));
+        const int *size = &run.sizes[axis];
+        Expr *rest = temporary(code, "rest", quotient_by_size(code, offset, size, limit));
         indices->axes[axis] = remainder_by_size(code, offset, rest, size);
         offset = rest;
     }
-    if (span.from < span.to)
-        indices->axes[span.from] = offset;
+    if (run.from < run.to)
+        indices->axes[run.from] = offset;
 }
 
-void fk_unflatten(Code *code, const char *offset, const int *sizes, int from, int to,
-                  Indices *indices)
+Indices fk_unflatten(Code *code, Expr *offset, fk_shape shape)
 {
-    unflatten(code, offset, (Span){sizes, from, to, NULL}, indices);
+    Indices indices = fk_zero_indices(code);
+    unflatten(code, offset, (AxisRun){shape.dims, 0, shape.rank, NULL}, &indices);
+    return indices;
+}
+
+/* From a texel to its elements ---------------------------------------------------------------- */
+
+const Grid *fk_grid_of_elements(Code *code, const Grid *grid)
+{
+    if (!code->module->uniform_sizes || grid->layout != FK_LAYOUT_PACKED4 || grid->is_flat)
+        return grid;
+    Grid *flat = NEW(code->module->job, Grid);
+    *flat = fk_flat_grid(grid);
+    return flat;
 }
 
 /* Only a picture's rows are the texture's for every shape. */
@@ -181,167 +192,117 @@ static int split_of(const Code *code, const Grid *grid)
     return grid->layout == FK_LAYOUT_IMAGE && grid->texel_count ? 1 : -1;
 }
 
-const char *fk_number_texel(Code *code, const Grid *grid, const char *coordinates)
+Expr *fk_grid_size(Code *code, const Grid *grid)
 {
-    const char *width = fk_size_text(code, &grid->width);
-    fk_putf(&code->text, "ivec2 pixel = ivec2(%s * vec2(%s, %s));\n", coordinates, width,
-            fk_size_text(code, &grid->height));
-    const char *number = FORMAT(code, "pixel.y * %s + pixel.x", width);
-    return split_of(code, grid) < 0 ? temporary(code, "texel", number) : number;
+    Expr *width = fk_size(code, &grid->width);
+    return MAKE(TYPE_VEC2, width, fk_size(code, &grid->height));
 }
 
-Indices fk_locate_texel(Code *code, const Grid *grid, const char *coordinates, const char **number)
+Pixel fk_locate_pixel(Code *code, const Grid *grid, Expr *coordinates)
 {
-    Indices texel = {{zero}};
-    const char *offset = fk_number_texel(code, grid, coordinates);
+    Expr *scaled = OP(coordinates, STAR, fk_grid_size(code, grid));
+    Expr *place = fk_local(code, "pixel", MAKE(fk_vector_type(BASE_INT, 2), scaled));
+    Expr *above = OP(fk_components(code, place, 1, 1), STAR, fk_size(code, &grid->width));
+    Expr *number = OP(above, PLUS, fk_components(code, place, 0, 1));
+    return (Pixel){place, split_of(code, grid) < 0 ? temporary(code, "texel", number) : number};
+}
+
+Indices fk_texel_indices(Code *code, const Grid *grid, Pixel pixel)
+{
+    Indices texel = fk_zero_indices(code);
     int split = split_of(code, grid);
     if (split < 0) {
-        unflatten(code, offset, texels_of(grid, 0, grid->rank), &texel);
+        unflatten(code, pixel.number, texels_of(grid, 0, grid->rank), &texel);
     } else {
-        unflatten(code, "pixel.y", texels_of(grid, 0, split), &texel);
-        unflatten(code, "pixel.x", texels_of(grid, split, grid->rank), &texel);
+        Expr *x = fk_components(code, pixel.place, 0, 1);
+        Expr *y = fk_components(code, pixel.place, 1, 1);
+        unflatten(code, y, texels_of(grid, 0, split), &texel);
+        unflatten(code, x, texels_of(grid, split, grid->rank), &texel);
     }
-    if (number)
-        *number = offset;
     return texel;
-}
-
-static const char *scaled(Code *code, const char *index, int factor, int addend)
-{
-    if (index == zero)
-        return addend ? FORMAT(code, "%d", addend) : zero;
-    if (addend)
-        return FORMAT(code, "(%s * %d + %d)", index, factor, addend);
-    return factor == 1 ? index : FORMAT(code, "(%s * %d)", index, factor);
 }
 
 Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
                         int slot)
 {
+    if (!grid->texel_count)
+        return fk_zero_indices(code);
     Indices element = *texel;
     for (int axis = 0; axis < grid->rank; axis++)
-        element.axes[axis] =
-            scaled(code, texel->axes[axis], grid->blocks[axis], fk_slot_offset(grid, slot, axis));
-    if (grid->is_flat && grid->texel_count)
-        fk_unflatten(code, temporary(code, "offset", element.axes[0]), shape.dims, 0, shape.rank,
-                     &element);
-    for (int axis = 0; axis < shape.rank && !grid->texel_count; axis++)
-        element.axes[axis] = zero;
-    return element;
+        element.axes[axis] = fk_scaled(code, texel->axes[axis], grid->blocks[axis],
+                                       fk_slot_offset(grid, slot, axis));
+    return grid->is_flat ? fk_unflatten(code, temporary(code, "offset", element.axes[0]), shape)
+                         : element;
 }
 
-Indices fk_broadcast_indices(fk_shape input, fk_shape output, const Indices *indices)
-{
-    Indices own = {{zero}};
-    for (int axis = 0; axis < input.rank; axis++)
-        own.axes[axis] =
-            input.dims[axis] == 1 ? zero : indices->axes[axis + output.rank - input.rank];
-    return own;
-}
+/* From an element to its texel ---------------------------------------------------------------- */
 
 /* Counts an index in the blocks of its axis, and returns what is left over. */
-static const char *take_from_block(Code *code, const Grid *grid, int axis, Indices *indices)
+static Expr *take_from_block(Code *code, const Grid *grid, int axis, Indices *indices)
 {
-    const char *element = indices->axes[axis];
+    Expr *element = indices->axes[axis];
     if (grid->texels[axis] == 1 && fk_is_fixed_axis(code, grid, axis))
         return element;
-    indices->axes[axis] = quotient(code, element, grid->blocks[axis]);
+    indices->axes[axis] = fk_quotient(code, element, grid->blocks[axis]);
     return remainder_of(code, element, indices->axes[axis], grid->blocks[axis]);
 }
 
-/* The column and the row of a texel, as "x, y". */
-static const char *place_of(Code *code, const Grid *grid, const Indices *texel)
+/* The column and the row of a texel, as a vec2. */
+static Expr *place_of(Code *code, const Grid *grid, const Indices *texel)
 {
     int split = split_of(code, grid);
-    if (split >= 0)
-        return FORMAT(code, "%s, %s", flatten(code, texel, texels_of(grid, split, grid->rank)),
-                      flatten(code, texel, texels_of(grid, 0, split)));
-    const char *number =
-        temporary(code, "texel", flatten(code, texel, texels_of(grid, 0, grid->rank)));
+    if (split >= 0) {
+        Expr *x = flatten(code, texel, texels_of(grid, split, grid->rank));
+        return MAKE(TYPE_VEC2, x, flatten(code, texel, texels_of(grid, 0, split)));
+    }
+    Expr *number = temporary(code, "texel", flatten(code, texel, texels_of(grid, 0, grid->rank)));
     /* The width of quads is a power of two for nearly every shape. */
     if (code->module->uniform_sizes && code->module->target->has_es300_language &&
         fk_layout_is_quads(grid->layout) && exponent_of(grid->width) >= 0) {
-        const char *x =
-            temporary(code, "column",
-                      FORMAT(code, "%s & (%s - 1)", number, fk_size_text(code, &grid->width)));
-        return FORMAT(code, "%s, float(%s - %s) * %s", x, number, x,
-                      fk_inverse_text(code, &grid->width));
+        Expr *mask = OP(fk_size(code, &grid->width), MINUS, INT(1));
+        Expr *x = temporary(code, "column", OP(number, BIT_AND, mask));
+        Expr *above = MAKE(TYPE_FLOAT, OP(number, MINUS, x));
+        return MAKE(TYPE_VEC2, x, OP(above, STAR, fk_inverse_size(code, &grid->width)));
     }
-    const char *y = temporary(
-        code, "row", quotient_by_size(code, number, &grid->width, (size_t)grid->texel_count));
-    return FORMAT(code, "%s, %s", remainder_by_size(code, number, y, &grid->width), y);
+    Expr *y = temporary(code, "row",
+                        quotient_by_size(code, number, &grid->width, (size_t)grid->texel_count));
+    return MAKE(TYPE_VEC2, remainder_by_size(code, number, y, &grid->width), y);
 }
 
-static const char *centre_of(Code *code, const Grid *grid, const Indices *texel)
+static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
 {
     bool is_lone = fk_grid_elements(grid) == 1;
-    const char *place = is_lone ? zero : place_of(code, grid, texel);
+    Expr *centre = OP(is_lone ? ZERO(TYPE_VEC2) : place_of(code, grid, texel), PLUS, FLOAT(0.5F));
     if (is_lone || !code->module->uniform_sizes)
-        return FORMAT(code, "(vec2(%s) + 0.5) / vec2(%d, %d)", place, grid->width, grid->height);
-    const char *across = fk_inverse_text(code, &grid->width);
-    return FORMAT(code, "(vec2(%s) + 0.5) * vec2(%s, %s)", place, across,
-                  fk_inverse_text(code, &grid->height));
+        return OP(centre, SLASH, MAKE(TYPE_VEC2, INT(grid->width), INT(grid->height)));
+    Expr *across = fk_inverse_size(code, &grid->width);
+    return OP(centre, STAR, MAKE(TYPE_VEC2, across, fk_inverse_size(code, &grid->height)));
 }
 
-const char *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
+Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
 {
     Indices texel = *indices;
-    const char *layer =
-        grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
-    const char *point = centre_of(code, grid, &texel);
-    return layer ? FORMAT(code, "vec3(%s, %s)", point, layer) : point;
+    Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
+    Expr *point = centre_of(code, grid, &texel);
+    return layer ? MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer) : point;
 }
 
-const char *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape,
-                                   const Indices *indices, const char **lane)
+Expr *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape, const Indices *indices,
+                             Expr **lane)
 {
     Indices texel = *indices;
     if (grid->is_flat && grid->texel_count)
-        texel.axes[0] = temporary(code, "offset",
-                                  flatten(code, indices, (Span){shape.dims, 0, shape.rank, NULL}));
-    const char *sum = NULL;
+        texel.axes[0] = temporary(
+            code, "offset", flatten(code, indices, (AxisRun){shape.dims, 0, shape.rank, NULL}));
+    Expr *sum = NULL;
     for (int axis = grid->rank - 1; axis >= 0; axis--) {
         if (!fk_is_lane_axis(grid, axis) || grid->sizes[axis] == 1)
             continue;
-        const char *within = take_from_block(code, grid, axis, &texel);
-        if (grid->steps[axis] > 1)
-            within = FORMAT(code, "%s * %d", within, grid->steps[axis]);
-        sum = sum ? FORMAT(code, "%s + %s", within, sum) : within;
+        Expr *within = take_from_block(code, grid, axis, &texel);
+        within = fk_scaled(code, within, grid->steps[axis], 0);
+        sum = sum ? OP(within, PLUS, sum) : within;
     }
     if (lane)
-        *lane = sum;
+        *lane = sum ? sum : INT(0);
     return fk_texel_coordinates(code, grid, &texel);
-}
-
-/* ES 1.00 has no access to a float's bits. */
-static const char *codec_suffix(const Code *code)
-{
-    return code->module->target->has_es300_language ? "" : "_arithmetic";
-}
-
-const char *fk_decoded(Code *code, const fk_spec *spec, const char *texel, const char *lanes)
-{
-    bool is_int = spec->dtype == FK_INT32;
-    if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
-        return is_int ? FORMAT(code, "fk_rgba8_to_int(%s)", texel)
-                      : FORMAT(code, "fk_rgba8_to_float%s(%s)", codec_suffix(code), texel);
-    const char *value = lanes[0] == '.' ? FORMAT(code, "%s%s", texel, lanes)
-                                        : FORMAT(code, "fk_lane(%s, %s)", texel, lanes);
-    return is_int && fk_texel_type(spec)->base != BASE_INT ? FORMAT(code, "int(%s)", value) : value;
-}
-
-const char *fk_encoded(Code *code, const fk_spec *spec, const char *elements)
-{
-    if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
-        return spec->dtype == FK_INT32
-                   ? FORMAT(code, "fk_int_to_rgba8(%s.x)", elements)
-                   : FORMAT(code, "fk_float_to_rgba8%s(%s.x)", codec_suffix(code), elements);
-    const char *type = fk_texel_type(spec)->spelling;
-    /* Read back, a lone value is what a texture of one channel gives; and a picture is opaque. */
-    static const char *const padded[] = {"x, 0, 0, 1", "xy, 0, 1", "xyz, 1"};
-    int channels = fk_channel_count(spec);
-    if (channels < QUAD && fk_format_info(spec->format)->channels == QUAD)
-        return FORMAT(code, "%s(%s.%s)", type, elements, padded[channels - 1]);
-    bool converts = spec->dtype == FK_INT32 && fk_texel_type(spec)->base != BASE_INT;
-    return converts ? FORMAT(code, "vec4(%s)", elements) : elements;
 }

@@ -1,59 +1,58 @@
-/* Block kernels, the form of the tuned operators. Instead of process, such a kernel defines
- *
- *     void fk_block(int idx[RANK], out vec4 block[LAYERS])
- *
- * which computes all the elements of a fragment, from the one at `idx` on: a quad for each layer of
- * the output. main calls it once. To the rest of the linker it is a kernel whose process takes one
- * of those elements, so that other kernels are fused after it as after any stage.
- *
- * Globals start afresh for each element, not for the block, which must set any that it writes. */
-#include "link/linker.h"
+/* Block kernels (link/block.h), made to look like kernels that compute one element, so that others
+ * fuse with them as with any. */
+#include "codegen/parts.h"
 
-static void check_block(Linker *linker, const Function *block)
+static bool fills_fragments(const Kernel *kernel)
 {
-    const fk_spec *output = fk_output_spec(linker, block->at);
-    const Var *quads = block->param_count == 2 ? block->params[1] : NULL;
-    if (!quads || !fk_takes_indices(block) ||
-        block->params[0]->type->length != output->shape.rank || quads->storage != VAR_OUT ||
-        quads->type->base != BASE_ARRAY || quads->type->element != fk_vector_type(BASE_FLOAT, QUAD))
-        fk_fail(linker->job, FK_ERROR_TYPE, block->at,
-                "fk_block takes 'int idx[RANK]' and an 'out' array of vec4");
-    block->params[0]->extents = output->shape.dims;
+    const Domain *output = &kernel->linker->last->output;
+    return !output->grid.is_flat && output->grid.quad_axis == kernel->entry.block.axis &&
+           output->grid.layers == kernel->entry.block.rows &&
+           fk_shape_equal(kernel->output.spec.shape, output->spec.shape);
 }
 
-Function *fk_find_block(Linker *linker)
+static Expr *rounded_down(Code *code, Expr *index, int multiple)
 {
-    for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
-        Function *function = linker->front.kernel_functions.items[i];
-        if (function->routine->defined && strcmp(function->name->text, "fk_block") == 0)
-            linker->block = function;
-    }
-    if (!linker->block)
-        return NULL;
-    check_block(linker, linker->block);
-    linker->block->label = fk_name(linker->module->names, "compute_block");
-
-    Text text = {.job = linker->job};
-    fk_put(&text, "float fk_take() { return fk_block_element; }");
-    Function *entry = fk_define(linker->root, &text, "fk_take");
-    fk_parse_body(entry);
-    return entry;
+    return fk_scaled(code, fk_quotient(code, index, multiple), multiple, 0);
 }
 
-const Linker *fk_block_stage(const Linker *root)
+/* Computes the block around an element, and keeps that one of it. */
+static void pick_from_block(Code *code, const Kernel *kernel)
 {
-    const Linker *found = NULL;
-    const Grid *grid = &root->output_grid;
-    for (size_t i = 0; i < root->stages.count; i++) {
-        const Linker *stage = root->stages.items[i];
-        if (!stage->block)
-            continue;
-        if (found || grid->is_flat || grid->quad_axis < 0 ||
-            !fk_shape_equal(stage->output.shape, root->output.shape) ||
-            stage->block->params[1]->type->length != grid->layers)
-            fk_fail(root->job, FK_ERROR_UNSUPPORTED, stage->block->at,
-                    "the output does not lie in this kernel's blocks");
-        found = stage;
+    BlockShape shape = kernel->entry.block;
+    int rank = kernel->output.spec.shape.rank, row_axis = rank - 2;
+    Expr *given = fk_array_param(code, VAR_IN, rank, "idx");
+    given->var->extents = kernel->output.spec.shape.dims;
+    Indices element = fk_items(code, given), start = element;
+    start.axes[shape.axis] = rounded_down(code, element.axes[shape.axis], QUAD);
+    if (shape.rows > 1)
+        start.axes[row_axis] = rounded_down(code, element.axes[row_axis], shape.rows);
+
+    Expr *first = fk_local_array(code, TYPE_INT, rank, "first");
+    fk_set_items(code, first, &start);
+    Expr *block = fk_local_array(code, TYPE_VEC4, shape.rows, "block");
+    DO(CALL(kernel->entry.function, ((Expr *[]){first, block})));
+
+    /* By selects, since ES 1.00 has no free indexing. */
+    Expr *quad = ITEM(block, 0);
+    for (int row = 1; row < shape.rows; row++) {
+        Expr *own_row = OP(element.axes[row_axis], MINUS, ITEM(first, row_axis));
+        quad = SELECT(OP(own_row, EQUAL, INT(row)), ITEM(block, row), quad);
     }
-    return found;
+    RETURN(ROUTINE("fk_lane", quad, OP(element.axes[shape.axis], MINUS, ITEM(first, shape.axis))));
+}
+
+Function *fk_entry_for_block(const Kernel *kernel, Expr **taken)
+{
+    Module *module = kernel->module;
+    Code body = fk_begin_function(module, "fk_take"), *code = &body;
+    if (!module->block && fills_fragments(kernel)) {
+        module->block = kernel->entry.function;
+        *taken = fk_private_global(code, TYPE_FLOAT, "block_element");
+        RETURN(*taken);
+    } else {
+        pick_from_block(code, kernel);
+        code->function->is_trusted = false; /* The prover has to follow it into the block. */
+    }
+    code->function->at = kernel->entry.function->at;
+    return code->function;
 }

@@ -1,233 +1,225 @@
-/* The routines of ONNX Runtime Web's catalogue that depend on the layouts.
+/* The routines of ONNX Runtime Web's catalogue that depend on the layouts. An option of 1 is the
+ * transposed or the MatMul form.
  *
  * Their order of indices is not uniform, and real kernels rely on it: an unpacked getA takes
  * (..., column, row), and a packed getOutputCoords gives (..., column, row). */
-#include "codegen/provide.h"
-#include "layout/layout.h"
+#include "codegen/accessors.h"
 
 static void exchange_last_two(Indices *indices, int rank)
 {
     if (rank < 2)
         return;
-    const char *last = indices->axes[rank - 1];
+    Expr *last = indices->axes[rank - 1];
     indices->axes[rank - 1] = indices->axes[rank - 2];
     indices->axes[rank - 2] = last;
 }
 
-/* The items of an array of indices, from the last if `reversed`. */
-static Indices array_items(Code *code, const char *array, int rank, bool reversed)
+/* The items of a new parameter, from the last if `reversed`. */
+static Indices items_of_param(Code *code, Storage storage, int rank, const char *name,
+                              bool reversed)
 {
-    Indices indices = fk_numbered_indices(code, "", 0);
+    Expr *array = fk_array_param(code, storage, rank, name);
+    Indices items = {0};
     for (int axis = 0; axis < rank; axis++)
-        indices.axes[axis] = FORMAT(code, "%s[%d]", array, reversed ? rank - 1 - axis : axis);
-    return indices;
+        items.axes[axis] = ITEM(array, reversed ? rank - 1 - axis : axis);
+    return items;
 }
 
-static void assign_all(Code *code, const Indices *targets, const Indices *values, int rank)
+static Expr *read_float(Code *code, const Order *order, const Indices *indices)
 {
-    for (int axis = 0; axis < rank; axis++)
-        fk_putf(&code->text, "%s = %s;\n", targets->axes[axis], values->axes[axis]);
-    fk_put(&code->text, "}");
+    Expr *element = fk_read_element(code, order->input, indices);
+    return element->type == TYPE_FLOAT ? element : MAKE(TYPE_FLOAT, element);
 }
 
-static void put_float_read(Request *request, const Indices *indices)
+static void write_read_float(Code *code, const Order *order)
 {
-    Code *code = &request->code;
-    bool is_int = *fk_element_type_name(request->linker, request->input) == 'i';
-    fk_putf(&code->text, "return %s(fk_read_%d(%s)); }", is_int ? "float" : "",
-            request->input->number, fk_joined(code, indices, request->shape.rank));
+    Indices indices = items_of_param(code, VAR_IN, order->shape.rank, "m", order->option);
+    RETURN(read_float(code, order, &indices));
 }
 
-void fk_write_read_float(Request *request)
+static bool reads_whole_texels(const Order *order)
 {
-    Indices indices = array_items(&request->code, "m", request->shape.rank, request->variant);
-    fk_putf(&request->code.text, "float %s(int m[%d]) {\n", request->name,
-            fk_index_rank(request->shape));
-    put_float_read(request, &indices);
+    return order->input->binding->spec.layout == FK_LAYOUT_PACKED;
 }
 
-static bool reads_whole_texels(const Request *request)
+static Expr *read_texel(Code *code, const Order *order, const Indices *indices)
 {
-    return request->input->binding->spec.layout == FK_LAYOUT_PACKED;
-}
-
-static void put_texel_read(Request *request, const Indices *indices, const char *swizzle)
-{
-    const Input *input = request->input;
-    if (fk_user_accessor(request->linker, request->input))
-        fk_fail(request->linker->job, FK_ERROR_UNSUPPORTED, request->call->at,
+    Input *input = order->input;
+    if (fk_user_accessor(input))
+        fk_fail(order->kernel->job, FK_ERROR_UNSUPPORTED, order->call->at,
                 "%s reads a whole texel, which would bypass the accessor that a library gives %s",
-                request->call->name->text, input->name->text);
-    const char *coordinates =
-        fk_element_coordinates(&request->code, &input->grid, request->shape, indices, NULL);
-    fk_putf(&request->code.text, "return %s(texture(fk_sampler_%d, %s))%s; }",
-            input->sampler->type->element->base == BASE_INT ? "vec4" : "", input->number,
-            coordinates, swizzle);
+                order->call->name->text, input->name->text);
+    Expr *coordinates = fk_element_coordinates(code, &input->grid, order->shape, indices, NULL);
+    Expr *texel = fk_sample(code, input, coordinates);
+    return texel->type == TYPE_VEC4 ? texel : MAKE(TYPE_VEC4, texel);
 }
 
-void fk_write_get(Request *request)
+static void write_get(Code *code, const Order *order)
 {
-    bool is_packed = reads_whole_texels(request);
-    Indices indices = fk_begin_with_indices(request, is_packed ? "vec4" : "float");
-    if (is_packed) {
-        fk_guard_indices(request, &indices);
-        put_texel_read(request, &indices, "");
+    Indices indices = fk_index_params(code, order->shape);
+    if (reads_whole_texels(order)) {
+        fk_guard_indices(code, order->shape, &indices);
+        RETURN(read_texel(code, order, &indices));
     } else {
-        exchange_last_two(&indices, request->shape.rank);
-        put_float_read(request, &indices);
+        exchange_last_two(&indices, order->shape.rank);
+        RETURN(read_float(code, order, &indices));
     }
 }
 
-/* Appends statements that find the indices of the element in this fragment's first lane. */
-static Indices locate_output(Request *request)
+/* The indices of the element in this fragment's first lane. */
+static Indices locate_output(Code *code, const Domain *output)
 {
-    const Linker *linker = request->linker;
-    Indices texel = fk_locate_texel(&request->code, &linker->output_grid, "fk_centre", NULL);
-    return fk_slot_indices(&request->code, &linker->output_grid, linker->output.shape, &texel, 0);
+    const Grid *grid = &output->grid;
+    Indices texel = fk_texel_indices(code, grid, fk_locate_pixel(code, grid, GLOBAL("fk_centre")));
+    return fk_slot_indices(code, grid, output->spec.shape, &texel, 0);
 }
 
-void fk_write_get_at_output(Request *request)
+static void write_get_at_output(Code *code, const Order *order)
 {
-    static const char *const repeats[2][2] = {{"", ".xxzz"}, {".xyxy", ".xxxx"}};
-    fk_require_broadcast(request);
-    fk_shape own = request->shape, output = request->linker->output.shape;
-    bool is_packed = reads_whole_texels(request);
-    fk_putf(&request->code.text, "%s %s() {\n", is_packed ? "vec4" : "float", request->name);
-    Indices element = locate_output(request);
-    Indices indices = fk_broadcast_indices(own, output, &element);
-    if (is_packed)
-        put_texel_read(request, &indices,
-                       repeats[fk_size_from_end(own, 2) != fk_size_from_end(output, 2)]
-                              [fk_size_from_end(own, 1) != fk_size_from_end(output, 1)]);
-    else
-        put_float_read(request, &indices);
+    fk_require_broadcast(order);
+    fk_shape own = order->shape, output = order->kernel->output.spec.shape;
+    Indices element = locate_output(code, &order->kernel->output);
+    Indices indices = fk_broadcast_indices(code, own, output, &element);
+    if (!reads_whole_texels(order)) {
+        RETURN(read_float(code, order, &indices));
+        return;
+    }
+    /* A row or a column that is broadcast fills the other one of the texel too. */
+    uint8_t down = fk_size_from_end(own, 2) == fk_size_from_end(output, 2) ? 2 : 0;
+    uint8_t across = fk_size_from_end(own, 1) == fk_size_from_end(output, 1);
+    Expr *texel = read_texel(code, order, &indices);
+    RETURN(down && across
+               ? texel
+               : fk_swizzle(code, texel, (uint8_t[]){0, across, down, down + across}, QUAD));
 }
 
-void fk_write_broadcast_indices(Request *request)
+static void write_broadcast_indices(Code *code, const Order *order)
 {
-    Code *code = &request->code;
-    fk_shape own = request->shape;
-    fk_shape output = fk_output_spec(request->linker, request->call->at)->shape;
+    fk_shape own = order->shape, output = fk_output_spec(order->kernel, order->call->at)->shape;
     int rank = fk_index_rank(own), output_rank = fk_index_rank(output);
-    int copied = request->variant ? 2 : 0;
+    int copied = order->option ? 2 : 0;
     if (rank > output_rank || own.rank < copied)
-        fk_fail(code->text.job, FK_ERROR_SHAPE, request->call->at,
-                "there is no %s for an input of %s and an output of %s", request->call->name->text,
+        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at,
+                "there is no %s for an input of %s and an output of %s", order->call->name->text,
                 fk_shape_text(own).text, fk_shape_text(output).text);
 
-    fk_putf(&code->text, "void %s(int i[%d], out int a[%d]) {\n", request->name, output_rank, rank);
-    for (int axis = 0; axis < rank; axis++) {
-        int from = axis + output_rank - rank;
+    Expr *given = fk_array_param(code, VAR_IN, output_rank, "i");
+    Indices indices = fk_zero_indices(code);
+    for (int axis = 0; axis < own.rank; axis++) {
+        Expr *index = ITEM(given, axis + output_rank - rank);
         if (axis >= rank - copied)
-            fk_putf(&code->text, "a[%d] = i[%d];\n", axis, from);
-        else if (own.rank && own.dims[axis] > 1)
-            fk_putf(&code->text, "a[%d] = fk_wrap(i[%d], %s);\n", axis, from,
-                    fk_size_text(code, &own.dims[axis]));
-        else
-            fk_putf(&code->text, "a[%d] = 0;\n", axis);
+            indices.axes[axis] = index;
+        else if (own.dims[axis] > 1)
+            indices.axes[axis] = ROUTINE("fk_wrap", index, fk_size(code, &own.dims[axis]));
     }
-    fk_put(&code->text, "}");
+    fk_set_items(code, fk_array_param(code, VAR_OUT, rank, "a"), &indices);
 }
 
 /* The grid of the input, or else of the output, for a routine that counts in texels. */
-static const Grid *texel_grid(Request *request)
+static const Grid *texel_grid(const Order *order)
 {
-    const Input *input = request->input;
-    const fk_spec *spec =
-        input ? &input->binding->spec : fk_output_spec(request->linker, request->call->at);
-    const Grid *grid = input ? &input->grid : &request->linker->output_grid;
-    fk_require_texel_shape(request->linker, spec, request->call->name->text, request->call->at);
-    return grid;
+    const Input *input = order->input;
+    const Call *call = order->call;
+    const fk_spec *spec = input ? &input->binding->spec : fk_output_spec(order->kernel, call->at);
+    fk_require_texel_shape(order->kernel->job, spec, call->name->text, call->at);
+    return input ? &input->grid : &order->kernel->output.grid;
 }
 
-static void write_unflatten(Request *request, const Grid *grid, bool reversed)
+static void write_offset_to_indices(Code *code, const Order *order)
 {
-    Code *code = &request->code;
-    Indices values, targets = array_items(code, "a", grid->rank, reversed);
-    fk_putf(&code->text, "void %s(int offset, out int a[%d]) {\n", request->name, grid->rank);
-    fk_unflatten(code, "offset", grid->texels, 0, grid->rank, &values);
-    assign_all(code, &targets, &values, grid->rank);
+    const Grid *grid = texel_grid(order);
+    Expr *offset = fk_param(code, VAR_IN, TYPE_INT, "offset");
+    Indices targets = items_of_param(code, VAR_OUT, grid->rank, "a", order->option);
+    Indices values = fk_unflatten(code, offset, (fk_shape){grid->texels, grid->rank});
+    for (int axis = 0; axis < grid->rank; axis++)
+        SET(targets.axes[axis], values.axes[axis]);
 }
 
-void fk_write_offset_to_indices(Request *request)
+/* Pure arithmetic: kernels step past the end of an axis of size 1, too. */
+static void write_indices_to_offset(Code *code, const Order *order)
 {
-    write_unflatten(request, texel_grid(request), request->variant);
-}
-
-void fk_write_indices_to_offset(Request *request)
-{
-    Code *code = &request->code;
-    const Grid *grid = texel_grid(request);
-    Indices indices = array_items(code, "a", grid->rank, request->variant);
-    /* Pure arithmetic: kernels step past the end of an axis of size 1, too. */
-    fk_putf(&code->text, "int %s(int a[%d]) { return ", request->name, grid->rank);
+    const Grid *grid = texel_grid(order);
+    Indices indices = items_of_param(code, VAR_IN, grid->rank, "a", order->option);
+    Expr *sum = NULL;
     for (int axis = grid->rank - 1, stride = 1; axis > 0; axis--) {
         stride *= grid->texels[axis];
-        fk_putf(&code->text, "%s * %s + ", indices.axes[axis - 1],
-                fk_derived_size_text(code, stride));
+        sum = CHAIN(sum, PLUS, OP(indices.axes[axis - 1], STAR, fk_derived_size(code, stride)));
     }
-    fk_putf(&code->text, "%s; }", indices.axes[grid->rank - 1]);
+    RETURN(CHAIN(sum, PLUS, indices.axes[grid->rank - 1]));
 }
 
-void fk_write_increment_indices(Request *request)
+static void write_increment_indices(Code *code, const Order *order)
 {
-    Text *text = &request->code.text;
-    const Grid *grid = texel_grid(request);
-    fk_putf(text, "void %s(int axis, inout int a[%d]) {\n", request->name, grid->rank);
-    for (int axis = grid->rank - 1; axis >= 0; axis--)
-        fk_putf(text, "if (axis >= %d) { a[%d] += 1; if (a[%d] < %s) return; a[%d] = 0; }\n", axis,
-                axis, axis, fk_size_text(&request->code, &grid->texels[axis]), axis);
-    fk_put(text, "}");
-}
-
-void fk_write_to_vec(Request *request)
-{
-    Code *code = &request->code;
-    const Grid *grid = texel_grid(request);
-    if (!request->variant) {
-        write_unflatten(request, grid, false);
-        return;
+    const Grid *grid = texel_grid(order);
+    Expr *last = fk_param(code, VAR_IN, TYPE_INT, "axis");
+    Indices indices = items_of_param(code, VAR_INOUT, grid->rank, "a", false);
+    for (int axis = grid->rank - 1; axis >= 0; axis--) {
+        Expr *index = indices.axes[axis];
+        Stmt *branch = fk_begin_if(code, OP(last, GREATER_EQUAL, INT(axis)));
+        SET(index, INT(1))->expr->op = TOKEN_PLUS;
+        fk_put_if(code, OP(index, LESS, fk_size(code, &grid->texels[axis])), STMT_RETURN, NULL);
+        SET(index, INT(0));
+        fk_end_if(code, branch);
     }
-    fk_putf(&code->text, "void %s(vec2 coords, out int a[%d]) {\n", request->name, grid->rank);
-    Indices targets = array_items(code, "a", grid->rank, false);
-    Indices values = fk_locate_texel(code, grid, "coords", NULL);
-    assign_all(code, &targets, &values, grid->rank);
 }
 
-void fk_write_output_coords(Request *request)
+static void write_to_vec(Code *code, const Order *order)
 {
-    Code *code = &request->code;
-    const fk_spec *output = fk_output_spec(request->linker, request->call->at);
+    const Grid *grid = texel_grid(order);
+    Pixel pixel = fk_locate_pixel(code, grid, fk_param(code, VAR_IN, TYPE_VEC2, "coords"));
+    Indices texel = fk_texel_indices(code, grid, pixel);
+    fk_set_items(code, fk_array_param(code, VAR_OUT, grid->rank, "a"), &texel);
+}
+
+static void write_output_coords(Code *code, const Order *order)
+{
+    const fk_spec *output = fk_output_spec(order->kernel, order->call->at);
     int rank = fk_index_rank(output->shape);
     if (rank > 6)
-        fk_fail(code->text.job, FK_ERROR_SHAPE, request->call->at,
+        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at,
                 "getOutputCoords goes up to rank 6, and the output has rank %d; use "
                 "process(int idx[RANK])",
                 rank);
-    const char *type = rank == 1 ? "int" : FORMAT(code, "ivec%d", rank);
-    fk_putf(&code->text, "%s %s() {\n", type, request->name);
-    Indices indices = locate_output(request);
+    Indices indices = locate_output(code, &order->kernel->output);
     if (output->layout == FK_LAYOUT_PACKED)
         exchange_last_two(&indices, rank);
-    fk_putf(&code->text, "return %s(%s); }", rank == 1 ? "" : type,
-            fk_joined(code, &indices, rank));
+    const Type *type = rank <= QUAD ? fk_vector_type(BASE_INT, rank)
+                                    : fk_link_type(code->module, NAMED("ivec%d", rank));
+    RETURN(rank == 1 ? indices.axes[0] : fk_construct(code, type, indices.axes, rank));
 }
 
-void fk_write_set_output(Request *request)
+static void write_set_output(Code *code, const Order *order)
 {
-    fk_output_spec(request->linker, request->call->at);
-    fk_putf(&request->code.text,
-            request->linker->output_grid.lanes == 1
-                ? "void %s(float value) { fk_fragment = encode(value); }"
-                : "void %s(vec4 value) { fk_fragment = value; }",
-            request->name);
+    fk_output_spec(order->kernel, order->call->at);
+    bool is_lone = order->kernel->output.grid.lanes == 1;
+    Expr *value = fk_param(code, VAR_IN, is_lone ? TYPE_FLOAT : TYPE_VEC4, "value");
+    SET(GLOBAL("fk_fragment"), is_lone ? ROUTINE("encode", value) : value);
 }
 
-void fk_write_frag_coord(Request *request)
+/* What stands in for gl_FragCoord in ES 1.00. */
+static void write_frag_coord(Code *code, const Order *order)
 {
-    const fk_spec *output = &request->linker->output;
-    const char *width = fk_size_text(&request->code, &output->width);
-    fk_putf(&request->code.text,
-            "vec4 %s() { return vec4(floor(fk_centre * vec2(%s, %s)) + 0.5, 0.5, 1.0); }",
-            request->name, width, fk_size_text(&request->code, &output->height));
+    Expr *size = fk_grid_size(code, &order->kernel->output.grid);
+    Expr *corner = BUILTIN(FLOOR, OP(GLOBAL("fk_centre"), STAR, size));
+    RETURN(MAKE(TYPE_VEC4, OP(corner, PLUS, FLOAT(0.5F)), FLOAT(0.5F), FLOAT(1)));
 }
+
+const Recipe fk_reference_recipes[] = {
+    {"_", "", ANY_FORM, write_read_float, 0, REFERENCE | CAN_FAULT, NULL},
+    {"_", "_T", ANY_FORM, write_read_float, 1, REFERENCE | CAN_FAULT, NULL},
+    {"get", "", ANY_FORM, write_get, 0, CAPITALISES | TEXEL_LEVEL | CAN_FAULT, NULL},
+    {"get", "AtOutCoords", ANY_FORM, write_get_at_output, 0, CAPITALISES | TEXEL_LEVEL, NULL},
+    {"bcastIndices_", "", ANY_FORM, write_broadcast_indices, 0, REFERENCE, NULL},
+    {"bcastMatmulIndices_", "", ANY_FORM, write_broadcast_indices, 1, REFERENCE, NULL},
+    {"offsetToIndices_", "", ANY_FORM, write_offset_to_indices, 0, TEXEL_LEVEL, NULL},
+    {"offsetToIndices_", "_T", ANY_FORM, write_offset_to_indices, 1, TEXEL_LEVEL, NULL},
+    {"indicesToOffset_", "", ANY_FORM, write_indices_to_offset, 0, TEXEL_LEVEL, NULL},
+    {"indicesToOffset_", "_T", ANY_FORM, write_indices_to_offset, 1, TEXEL_LEVEL, NULL},
+    {"incrementIndices_", "", ANY_FORM, write_increment_indices, 0, TEXEL_LEVEL, NULL},
+    {"getOutputCoords", NULL, ANY_FORM, write_output_coords, 0, TEXEL_LEVEL, NULL},
+    {"toVec", NULL, COORDINATES, write_to_vec, 0, TEXEL_LEVEL, NULL},
+    {"toVec", NULL, ANY_FORM, write_offset_to_indices, 0, TEXEL_LEVEL, NULL},
+    {"setOutput", NULL, ANY_FORM, write_set_output, 0, TEXEL_LEVEL, NULL},
+    {"fk_frag_coord", NULL, ANY_FORM, write_frag_coord, 0, 0, NULL},
+    {0},
+};

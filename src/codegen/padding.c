@@ -23,63 +23,61 @@ bool fk_holds_elements(const Grid *grid, int slot)
     return has_place(grid, slot);
 }
 
-bool fk_is_written(Padding padding, int slot)
+bool fk_is_written(const Code *code, const Grid *grid, int slot)
 {
-    const Grid *grid = padding.grid;
     for (int axis = 0; axis < grid->rank; axis++) {
-        if (is_beyond(grid, slot, axis) && fk_is_fixed_axis(padding.code, grid, axis))
+        if (is_beyond(grid, slot, axis) && fk_is_fixed_axis(code, grid, axis))
             return false;
     }
     return has_place(grid, slot);
 }
 
-static bool may_be_ragged_along(Padding padding, int axis)
+static bool may_be_ragged_along(const Code *code, const Grid *grid, int axis)
 {
-    const Grid *grid = padding.grid;
     bool has_rest = grid->sizes[axis] % grid->blocks[axis];
-    if (fk_is_fixed_axis(padding.code, grid, axis))
+    if (fk_is_fixed_axis(code, grid, axis))
         return has_rest && grid->texels[axis] > 1;
-    return padding.has_many_slots ? has_rest : grid->blocks[axis] > 1;
+    /* With so much in a fragment, shapes that need no guards are worth a text of their own. */
+    return code->module->block || grid->layers > 1 ? has_rest : grid->blocks[axis] > 1;
 }
 
-bool fk_may_be_ragged(Padding padding)
+bool fk_may_be_ragged(const Code *code, const Grid *grid)
 {
-    for (int axis = 0; axis < padding.grid->rank; axis++) {
-        if (may_be_ragged_along(padding, axis))
+    for (int axis = 0; axis < grid->rank; axis++) {
+        if (may_be_ragged_along(code, grid, axis))
             return true;
     }
     return false;
 }
 
-bool fk_may_have_spare(Padding padding)
+bool fk_may_have_spare(const Code *code, const Grid *grid)
 {
-    const Grid *grid = padding.grid;
     return grid->texel_count < grid->width * grid->height ||
-           (padding.code->module->uniform_sizes && grid->layout != FK_LAYOUT_IMAGE);
+           (code->module->uniform_sizes && grid->layout != FK_LAYOUT_IMAGE);
 }
 
-const char *fk_within_axis(Padding padding, const Indices *texel, int slot, int axis)
+Expr *fk_within_axes(Code *code, const Grid *grid, const Indices *texel, int slot)
 {
-    Code *code = padding.code;
-    const Grid *grid = padding.grid;
-    int offset = fk_slot_offset(grid, slot, axis);
-    if (!offset || !may_be_ragged_along(padding, axis))
-        return NULL;
-    if (!fk_is_fixed_axis(code, grid, axis))
-        return FORMAT(code, "%s * %d + %d < %s", texel->axes[axis], grid->blocks[axis], offset,
-                      fk_size_text(code, &grid->sizes[axis]));
-    if (offset < grid->sizes[axis] % grid->blocks[axis])
-        return NULL;
-    return FORMAT(code, "%s < %d", texel->axes[axis], grid->texels[axis] - 1);
+    Expr *within = NULL;
+    for (int axis = grid->rank - 1; axis >= 0; axis--) {
+        int offset = fk_slot_offset(grid, slot, axis), block = grid->blocks[axis];
+        Expr *index = texel->axes[axis];
+        if (!offset || !may_be_ragged_along(code, grid, axis))
+            continue;
+        if (!fk_is_fixed_axis(code, grid, axis)) {
+            Expr *size = fk_size(code, &grid->sizes[axis]);
+            within = CHAIN(within, AND, OP(fk_scaled(code, index, block, offset), LESS, size));
+        } else if (offset >= grid->sizes[axis] % block) {
+            within = CHAIN(within, AND, OP(index, LESS, INT(grid->texels[axis] - 1)));
+        }
+    }
+    return within;
 }
 
 /* A flat grid's lanes have the count of elements already, which saves reading another uniform. */
-const char *fk_within_tensor(Padding padding, const char *number)
+Expr *fk_within_tensor(Code *code, const Grid *grid, Expr *number)
 {
-    Code *code = padding.code;
-    const Grid *grid = padding.grid;
     if (code->module->uniform_sizes && grid->is_flat && grid->texel_count)
-        return FORMAT(code, "%s * %d < %s", number, grid->lanes,
-                      fk_size_text(code, &grid->sizes[0]));
-    return FORMAT(code, "%s < %s", number, fk_size_text(code, &grid->texel_count));
+        return OP(OP(number, STAR, INT(grid->lanes)), LESS, fk_size(code, &grid->sizes[0]));
+    return OP(number, LESS, fk_size(code, &grid->texel_count));
 }

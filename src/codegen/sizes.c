@@ -1,9 +1,4 @@
-/* Sizes in our own GLSL: literals, or variables if the shader is to serve many shapes.
- *
- * Two sizes are one variable only if they come from one place. Were equal values enough, the text
- * would depend on which sizes happen to be equal. */
-#include "codegen/address.h"
-#include "link/link.h"
+#include "codegen/sizes.h"
 
 /* Further sizes stay literals, which costs programs and nothing else. */
 enum { MAX_SIZE_VARIABLES = 256 };
@@ -15,7 +10,7 @@ static Var *new_variable(Module *module, const char *name, const Type *type)
     return var;
 }
 
-const SizeVariable *fk_link_size(Module *module, const void *origin, int value)
+const SizeVariable *fk_size_variable(Module *module, const void *origin, int value)
 {
     for (size_t i = 0; origin && i < module->sizes.count; i++) {
         const SizeVariable *size = &module->sizes.items[i];
@@ -30,28 +25,25 @@ const SizeVariable *fk_link_size(Module *module, const void *origin, int value)
     return &module->sizes.items[module->sizes.count - 1];
 }
 
-/* NULL if the size is a literal. */
-static const char *variable_name(Code *code, const char *stem, const int *origin, int value)
+static const SizeVariable *variable_for(Code *code, const int *origin, int value)
 {
-    Module *module = code->module;
-    const SizeVariable *size = module->uniform_sizes ? fk_link_size(module, origin, value) : NULL;
-    return size ? FORMAT(code, "%s%d", stem, (int)(size - module->sizes.items)) : NULL;
+    return code->module->uniform_sizes ? fk_size_variable(code->module, origin, value) : NULL;
 }
 
-const char *fk_size_text(Code *code, const int *size)
+Expr *fk_size(Code *code, const int *size)
 {
-    const char *name = variable_name(code, "fk_size_", size, *size);
-    return name ? name : FORMAT(code, "%d", *size);
+    const SizeVariable *variable = variable_for(code, size, *size);
+    return variable ? VAR(variable->var) : INT(*size);
 }
 
-const char *fk_derived_size_text(Code *code, int value)
+Expr *fk_inverse_size(Code *code, const int *size)
 {
-    const char *name = variable_name(code, "fk_size_", NULL, value);
-    return name ? name : FORMAT(code, "%d", value);
+    const SizeVariable *variable = variable_for(code, size, *size);
+    return variable ? VAR(variable->inverse) : FLOAT(1.0F / (float)*size);
 }
 
-const char *fk_inverse_text(Code *code, const int *size)
+Expr *fk_derived_size(Code *code, int value)
 {
-    const char *name = variable_name(code, "fk_inverse_", size, *size);
-    return name ? name : FORMAT(code, "(1.0 / float(%d))", *size);
+    const SizeVariable *variable = variable_for(code, NULL, value);
+    return variable ? VAR(variable->var) : INT(value);
 }

@@ -1,124 +1,81 @@
 /* Fusion by linking: what A() gives is usually read from a texture, but it may as well be the
  * result of another kernel. Each stage is computed once for an element, however many read it. */
-#include "layout/layout.h"
-#include "link/linker.h"
+#include "codegen/parts.h"
 
-void fk_feed_from_stage(Linker *linker, Input *input, fk_binding *binding)
-{
-    const Linker *root = linker->root;
-    for (size_t i = 0; i < root->stages.count; i++) {
-        if (strcmp(root->stages.items[i]->given.name, binding->stage) == 0)
-            input->stage = root->stages.items[i];
-    }
-    if (!input->stage)
-        fk_fail(linker->job, FK_ERROR_ARGUMENT, NULL,
-                "input %s names '%.100s', which is no earlier stage", binding->name,
-                binding->stage);
-    if (fk_spec_is_given(&binding->spec) || fk_view_is_given(&binding->view))
-        fk_fail(linker->job, FK_ERROR_ARGUMENT, NULL,
-                "input %s is a stage, which can have no spec or view", binding->name);
-    binding->spec = input->stage->output;
-    binding->spec.dtype = input->stage->entry->result == TYPE_INT ? FK_INT32 : FK_FLOAT32;
-}
+typedef struct Fusion {
+    const Linker *linker;
+    Function **entries; /* of each kernel */
+    Expr **values;      /* of each stage so far */
+} Fusion;
 
-static void check_stages(const Linker *root)
+static void set_fed_inputs(Code *code, const Fusion *fusion, const Kernel *kernel)
 {
-    if (root->entry_form != ENTRY_ELEMENT)
-        fk_fail(root->job, FK_ERROR_UNSUPPORTED, root->entry->at,
-                "only a kernel that computes elements can have stages");
-    for (size_t i = 0; i + 1 < root->stages.count; i++) {
-        const Linker *stage = root->stages.items[i];
-        if (!fk_broadcasts(stage->output.shape, root->output.shape))
-            fk_fail(root->job, FK_ERROR_SHAPE, stage->entry->at,
-                    "stage '%s' is %s, which does not broadcast to the output's %s",
-                    stage->given.name, fk_shape_text(stage->output.shape).text,
-                    fk_shape_text(root->output.shape).text);
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            if (root->stages.items[earlier]->entry->label == stage->entry->label)
-                fk_fail(root->job, FK_ERROR_ARGUMENT, NULL, "two stages are named '%s'",
-                        stage->given.name);
-        }
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const Input *input = &kernel->inputs[i];
+        if (input->stage && fk_is_reached(input->value))
+            SET(VAR(input->value), fusion->values[input->stage->scope.front.stage]);
     }
 }
 
-static size_t number_of(const Linker *stage)
+static void put_stage(Code *code, const Fusion *fusion, int number, const Indices *element)
 {
-    size_t number = 0;
-    while (stage->root->stages.items[number] != stage)
-        number++;
-    return number;
+    const Kernel *stage = fusion->linker->kernels.items[number];
+    fk_shape shape = stage->output.spec.shape, whole = fusion->linker->last->output.spec.shape;
+    Indices own = fk_broadcast_indices(code, shape, whole, element);
+    Expr *indices = NULL;
+    if (fk_takes_indices(fusion->entries[number])) {
+        indices = fk_local_array(code, TYPE_INT, fk_index_rank(shape), NAMED("idx%d", number));
+        fk_set_items(code, indices, &own);
+    }
+    if (fk_is_reached(stage->element))
+        fk_set_items(code, VAR(stage->element), &own);
+    set_fed_inputs(code, fusion, stage);
+    fusion->values[number] =
+        fk_local(code, NAMED("value%d", number), CALL(fusion->entries[number], &indices));
 }
 
-static void put_fed_inputs(Code *code, const Linker *stage)
+static Function *fuse(const Fusion *fusion)
 {
-    for (size_t i = 0; i < stage->input_count; i++) {
-        const Input *input = &stage->inputs[i];
-        if (input->stage && input->value)
-            fk_putf(&code->text, "fk_value_%d = value%d;\n", input->number,
-                    (int)number_of(input->stage));
-    }
-}
+    const Linker *linker = fusion->linker;
+    int stage_count = (int)linker->kernels.count - 1;
+    Function *last = fusion->entries[stage_count];
+    bool needs_indices = fk_takes_indices(last);
+    for (int i = 0; i < stage_count; i++)
+        needs_indices |= fk_takes_indices(fusion->entries[i]) ||
+                         fk_is_reached(linker->kernels.items[i]->element);
 
-static void put_stage(Code *code, Linker *stage, int number)
-{
-    Linker *root = stage->root;
-    Indices element = fk_numbered_indices(code, "idx[%d]", root->output.shape.rank);
-    Indices own = fk_broadcast_indices(stage->output.shape, root->output.shape, &element);
-    int rank = fk_index_rank(stage->output.shape);
-    const char *argument = "";
-    if (fk_takes_indices(stage->entry)) {
-        argument = FORMAT(code, "idx%d", number);
-        fk_putf(&code->text, "int %s[%d];\n", argument, rank);
-        fk_put_indices(code, argument, &own, rank);
-    }
-    if (stage->element) {
-        const char *array = FORMAT(code, "fk_element_%d", number);
-        fk_supply(root, fk_name(root->module->names, array), stage->element);
-        fk_put_indices(code, array, &own, rank);
-    }
-    put_fed_inputs(code, stage);
-    fk_putf(&code->text, "%s value%d = fk_stage_%d(%s);\n", stage->entry->result->spelling, number,
-            number, argument);
-}
+    Code body = fk_begin_function(linker->module, "fk_fused"), *code = &body;
+    int rank = linker->last->output.spec.shape.rank;
+    Expr *indices = needs_indices ? fk_array_param(code, VAR_IN, rank, "idx") : NULL;
+    Expr **args = NEW_ARRAY(linker->module->job, Expr *, last->param_count);
+    for (int i = 0; i < last->param_count; i++)
+        args[i] = last->params[i]->storage == VAR_IN
+                      ? indices
+                      : fk_param(code, VAR_OUT, last->params[i]->type, NAMED("output%d", i));
 
-/* The parameters or the arguments of a call that passes the root's outputs on. */
-static void put_signature(Code *code, const Linker *root, bool has_indices, bool declares)
-{
-    const char *separator = "";
-    if (has_indices) {
-        fk_put(&code->text,
-               declares ? FORMAT(code, "int idx[%d]", fk_index_rank(root->output.shape)) : "idx");
-        separator = ", ";
-    }
-    for (int i = fk_takes_indices(root->entry); i < root->entry->param_count; i++, separator = ", ")
-        fk_putf(&code->text, "%s%s%s output%d", separator, declares ? "out " : "",
-                declares ? root->entry->params[i]->type->spelling : "", i);
-}
-
-Function *fk_fuse_stages(Linker *root)
-{
-    check_stages(root);
-    int last = (int)root->stages.count - 1;
-    bool has_indices = fk_takes_indices(root->entry);
-    for (int i = 0; i < last; i++)
-        has_indices |=
-            fk_takes_indices(root->stages.items[i]->entry) || root->stages.items[i]->element;
-
-    Code code = {.text = {.job = root->job}, .module = root->module};
-    fk_putf(&code.text, "%s fk_fused(", root->entry->result->spelling);
-    put_signature(&code, root, has_indices, true);
-    fk_put(&code.text, ") {\n");
-    for (int i = 0; i < last; i++)
-        put_stage(&code, root->stages.items[i], i);
-    put_fed_inputs(&code, root);
-    fk_putf(&code.text, "%s fk_stage_%d(", root->entry->result == TYPE_VOID ? "" : "return", last);
-    put_signature(&code, root, fk_takes_indices(root->entry), false);
-    fk_put(&code.text, "); }");
+    Indices element = indices ? fk_items(code, indices) : fk_zero_indices(code);
+    for (int i = 0; i < stage_count; i++)
+        put_stage(code, fusion, i, &element);
+    set_fed_inputs(code, fusion, linker->last);
+    fk_put_stmt(code, last->result == TYPE_VOID ? STMT_EXPR : STMT_RETURN, CALL(last, args));
 
     /* The passes start each element afresh in the entry, so they must take it for a user's. */
-    Function *fused = fk_define(root, &code.text, "fk_fused");
-    fk_parse_body(fused);
-    fused->routine = NULL;
-    fused->is_trusted = false;
-    return fused;
+    code->function->is_trusted = false;
+    code->function->at = last->at;
+    return code->function;
+}
+
+Function *fk_make_entry(const Linker *linker, Expr **taken)
+{
+    Job *job = linker->module->job;
+    size_t count = linker->kernels.count;
+    Fusion fusion = {linker, NEW_ARRAY(job, Function *, count), NEW_ARRAY(job, Expr *, count)};
+    for (size_t i = 0; i < count; i++) {
+        const Kernel *kernel = linker->kernels.items[i];
+        fusion.entries[i] =
+            kernel->entry.block.rows ? fk_entry_for_block(kernel, taken) : kernel->entry.function;
+        if (kernel->name)
+            fusion.entries[i]->label = kernel->name;
+    }
+    return count > 1 ? fuse(&fusion) : fusion.entries[0];
 }

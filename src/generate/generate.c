@@ -2,7 +2,6 @@
 #include "generate/checker.h"
 #include "generate/generation.h"
 #include "glsl/write/write.h"
-#include "layout/layout.h"
 #include "link/linker.h"
 #include "passes/prove/message.h"
 
@@ -42,11 +41,11 @@ static const char *uniform_name(const Var *var)
     return var && var->output_name ? var->output_name->text : NULL;
 }
 
-static const char *reflected_name(const Linker *stage, const Name *name)
+static const char *reflected_name(const Kernel *kernel, const Name *name)
 {
-    if (stage == stage->root)
+    if (!kernel->name)
         return name->text;
-    return fk_format_string(stage->job, "%s.%s", stage->given.name, name->text);
+    return fk_format_string(kernel->job, "%s.%s", kernel->name->text, name->text);
 }
 
 /* The reflection, with everything that it points to still in the job. */
@@ -54,26 +53,26 @@ static fk_shader reflect(Module *module, const char *fragment)
 {
     Job *job = module->job;
     const Linker *linker = module->linker;
-    fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->all_inputs.count);
+    fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->inputs.count);
     size_t input_count = 0;
-    for (size_t i = 0; i < linker->all_inputs.count; i++) {
-        const Input *input = linker->all_inputs.items[i];
+    for (size_t i = 0; i < linker->inputs.count; i++) {
+        const Input *input = linker->inputs.items[i];
         if (!input->stage)
-            inputs[input_count++] = (fk_shader_input){reflected_name(input->owner, input->name),
+            inputs[input_count++] = (fk_shader_input){reflected_name(input->kernel, input->name),
                                                       uniform_name(input->sampler), input->tensor};
     }
-    fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->outputs.count);
-    for (size_t i = 0; i < linker->outputs.count; i++) {
-        const Output *output = &linker->outputs.items[i];
+    fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->draws.outputs.count);
+    for (size_t i = 0; i < linker->draws.outputs.count; i++) {
+        const Output *output = &linker->draws.outputs.items[i];
         outputs[i] =
             (fk_shader_output){output->name, output->spec, output->draw, output->attachment};
     }
     Parameters parameters = {0};
-    for (size_t s = 0; s < linker->stages.count; s++) {
-        const Linker *stage = linker->stages.items[s];
-        for (size_t i = 0; i < stage->parameters.count; i++) {
-            const Var *var = stage->parameters.items[i];
-            list_parameter(job, &parameters, var->type, reflected_name(stage, var->name),
+    for (size_t k = 0; k < linker->kernels.count; k++) {
+        const Kernel *kernel = linker->kernels.items[k];
+        for (size_t i = 0; i < kernel->parameters.count; i++) {
+            const Var *var = kernel->parameters.items[i];
+            list_parameter(job, &parameters, var->type, reflected_name(kernel, var->name),
                            uniform_name(var));
         }
     }
@@ -89,13 +88,13 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .inputs = inputs,
                        .input_count = input_count,
                        .outputs = outputs,
-                       .output_count = linker->outputs.count,
+                       .output_count = linker->draws.outputs.count,
                        .parameters = parameters.items,
                        .parameter_count = parameters.count,
-                       .draw_count = linker->draw_count,
-                       .draw_uniform = uniform_name(linker->draw),
+                       .draw_count = linker->draws.count,
+                       .draw_uniform = uniform_name(linker->draws.number),
                        .texel_level = linker->findings->texel_level,
-                       .discards = linker->discards || (module->reports && !module->check),
+                       .discards = linker->draws.discards || (module->reports && !module->check),
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
                        .size_count = size_count,
@@ -105,9 +104,9 @@ static fk_shader reflect(Module *module, const char *fragment)
 static ShaderTraits find_traits(Module *module)
 {
     const Linker *linker = module->linker;
-    bool *is_indexed = NEW_ARRAY(module->job, bool, linker->all_inputs.count);
-    for (size_t i = 0, tensors = 0; i < linker->all_inputs.count; i++) {
-        const Input *input = linker->all_inputs.items[i];
+    bool *is_indexed = NEW_ARRAY(module->job, bool, linker->inputs.count);
+    for (size_t i = 0, tensors = 0; i < linker->inputs.count; i++) {
+        const Input *input = linker->inputs.items[i];
         if (!input->stage)
             is_indexed[tensors++] = input->is_indexed;
     }
@@ -116,7 +115,7 @@ static ShaderTraits find_traits(Module *module)
     for (size_t i = 0; i < site_count; i++)
         sites[i] = fk_describe_site(module, &module->sites.items[i]);
     return (ShaderTraits){.takes_indices = fk_takes_indices(module->entry),
-                          .has_blocks = fk_block_stage(linker) != NULL,
+                          .has_blocks = module->block != NULL,
                           .reads_shapes = linker->findings->reads_shapes,
                           .loop_iterations = linker->findings->loop_iterations,
                           .input_is_indexed = is_indexed,
@@ -129,12 +128,12 @@ static ShaderTraits find_traits(Module *module)
 }
 
 /* Copying is done twice: with no memory, which only measures, and then for good. */
-typedef struct Copier {
+typedef struct ShaderCopier {
     char *memory;
     size_t size;
-} Copier;
+} ShaderCopier;
 
-static void *copy(Copier *copier, const void *original, size_t size)
+static void *copy(ShaderCopier *copier, const void *original, size_t size)
 {
     char *place = copier->memory ? copier->memory + copier->size : NULL;
     copier->size += (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
@@ -143,17 +142,17 @@ static void *copy(Copier *copier, const void *original, size_t size)
     return place;
 }
 
-static const char *copy_string(Copier *copier, const char *text)
+static const char *copy_string(ShaderCopier *copier, const char *text)
 {
     return text ? copy(copier, text, strlen(text) + 1) : NULL;
 }
 
-static const int *copy_dims(Copier *copier, fk_shape shape)
+static const int *copy_dims(ShaderCopier *copier, fk_shape shape)
 {
     return copy(copier, shape.dims, sizeof *shape.dims * (size_t)shape.rank);
 }
 
-static const FaultText *copy_sites(Copier *copier, const ShaderTraits *traits)
+static const FaultText *copy_sites(ShaderCopier *copier, const ShaderTraits *traits)
 {
     FaultText *sites = copy(copier, traits->sites, sizeof *sites * traits->site_count);
     for (size_t i = 0; i < traits->site_count; i++) {
@@ -168,7 +167,7 @@ static const FaultText *copy_sites(Copier *copier, const ShaderTraits *traits)
     return sites;
 }
 
-static void copy_shader(Copier *copier, const OwnedShader *original)
+static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
 {
     const fk_shader *from = &original->shader;
     fk_shader *to = copy(copier, original, sizeof *original);
@@ -224,9 +223,9 @@ static void finish(Module *module, void *result)
     Text fragment = fk_write(module, NULL);
     OwnedShader shader = {reflect(module, fk_text_string(&fragment)), find_traits(module),
                           module->job->arena.allocator};
-    Copier copier = {0};
+    ShaderCopier copier = {0};
     copy_shader(&copier, &shader);
-    copier = (Copier){fk_allocate(&shader.allocator, copier.size), 0};
+    copier = (ShaderCopier){fk_allocate(&shader.allocator, copier.size), 0};
     if (!copier.memory)
         fk_fail(module->job, FK_ERROR_MEMORY, NULL, "out of memory");
     copy_shader(&copier, &shader);

@@ -2,9 +2,8 @@
 
 #include <math.h>
 
+#include "codegen/codegen.h"
 #include "generate/stalls.h"
-#include "layout/layout.h"
-#include "link/linker.h"
 #include "passes/analysis/loops.h"
 #include "passes/passes.h"
 
@@ -66,7 +65,7 @@ static void keep_loop_budget(Module *module)
 {
     Linker *linker = module->linker;
     double budget = module->limits.loop_iterations;
-    if (!linker->output_grid.texel_count)
+    if (!linker->last->output.grid.texel_count)
         return;
     LoopCost cost = fk_loop_cost(module);
     linker->findings->loop_iterations = fmax(cost.bound, module->unshared_iterations);
@@ -113,13 +112,13 @@ static void take_purpose(Module *module, const Purpose *purpose)
     module->labels = purpose->labels;
 }
 
-static void bound_parameters(const Linker *root, const Range *bounds)
+static void bound_parameters(const Linker *linker, const Range *bounds)
 {
-    for (size_t s = 0; s < root->stages.count; s++) {
-        const Linker *stage = root->stages.items[s];
-        for (size_t i = 0; i < stage->parameters.count; i++) {
-            stage->parameters.items[i]->bounds = bounds;
-            bounds += stage->parameters.items[i]->type->scalars;
+    for (size_t k = 0; k < linker->kernels.count; k++) {
+        const Kernel *kernel = linker->kernels.items[k];
+        for (size_t i = 0; i < kernel->parameters.count; i++) {
+            kernel->parameters.items[i]->bounds = bounds;
+            bounds += kernel->parameters.items[i]->type->scalars;
         }
     }
 }
@@ -155,9 +154,17 @@ static void attempt(void *argument)
     take_purpose(module, &generation->purpose);
     module->is_compact = generation->compaction.state == COMPACTION_ON_TRIAL;
 
-    fk_link_kernel(module, desc, generation->registry, generation->tokens, &generation->findings);
+    Findings *findings = &generation->findings;
+    Linker linker = {.module = module,
+                     .desc = findings->with_pictures ? findings->with_pictures : desc,
+                     .registry = generation->registry,
+                     .supplier = &fk_supplier,
+                     .findings = findings};
+    fk_link_kernels(&linker, generation->tokens);
+    fk_make_main(&linker);
+    fk_link_main(&linker);
     if (generation->purpose.bounds) {
-        bound_parameters(module->linker, generation->purpose.bounds);
+        bound_parameters(&linker, generation->purpose.bounds);
         fk_simplify_and_prove(module);
         close_doubts(module);
         generation->inspect(module, generation->user);

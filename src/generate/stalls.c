@@ -76,7 +76,7 @@ static void try_compaction(Module *module, Effort effort, Compaction *compaction
     }
     /* A block kernel's planner has weighed its unrolling already. */
     if (compaction->state == COMPACTION_UNTRIED && seconds > slow_seconds &&
-        module->could_be_compact && !fk_block_stage(module->linker)) {
+        module->could_be_compact && !module->block) {
         *compaction = (Compaction){COMPACTION_ON_TRIAL, seconds, is_beyond_limits(effort)};
         start_over(module);
     }
@@ -161,7 +161,7 @@ static void prevent_loop_stall(Module *module, Effort effort)
 
 void fk_prevent_stall(Module *module, Compaction *compaction)
 {
-    if (!module->linker->output_grid.texel_count)
+    if (!module->linker->last->output.grid.texel_count)
         return;
     Effort effort = fk_effort(module);
     try_one_value_a_texel(module, effort);

@@ -1,6 +1,4 @@
-/* A layout's tiling, taken apart by axes. */
-#include "codegen/address.h"
-#include "layout/layout.h"
+#include "layout/grid.h"
 
 static int at_least_1(int size)
 {
@@ -52,18 +50,15 @@ Grid fk_grid(const fk_spec *spec)
     return grid;
 }
 
-const Grid *fk_grid_of_elements(Code *code, const Grid *grid)
+Grid fk_flat_grid(const Grid *grid)
 {
-    if (!code->module->uniform_sizes || grid->layout != FK_LAYOUT_PACKED4 || grid->is_flat)
-        return grid;
-    Grid *flat = NEW(code->text.job, Grid);
-    *flat = *grid;
-    flat->is_flat = true;
-    flat->rank = flat->steps[0] = 1;
-    flat->sizes[0] = (int)fk_grid_elements(grid);
-    flat->texels[0] = at_least_1(grid->texel_count);
-    flat->blocks[0] = grid->lanes;
-    flat->quad_axis = 0;
-    flat->split = -1;
+    Grid flat = *grid;
+    flat.is_flat = true;
+    flat.rank = flat.steps[0] = 1;
+    flat.sizes[0] = (int)fk_grid_elements(grid);
+    flat.texels[0] = at_least_1(grid->texel_count);
+    flat.blocks[0] = grid->lanes;
+    flat.quad_axis = 0;
+    flat.split = -1;
     return flat;
 }

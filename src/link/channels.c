@@ -5,8 +5,7 @@
  * channel gets a number, which is the same for equal values, and the origins of what is in it. A
  * scalar that is applied to a whole vector, as in colour * weight, gives no content to a channel
  * that had none. */
-#include "layout/layout.h"
-#include "link/linker.h"
+#include "link/parts.h"
 
 /* Beyond these, calls are not followed and loops are run once, which keeps the work linear. */
 enum { MAX_STEPS = 1 << 16, MAX_DEPTH = 256 };
@@ -503,24 +502,24 @@ static bool is_filler(Channel channel, bool is_alpha)
            (channel.origins & FROM_PADDING || !(channel.origins & FROM_FIXED));
 }
 
-Channels fk_trace_channels(Linker *linker, const Input *suspect)
+Channels fk_trace_channels(const Kernel *kernel, const Input *suspect)
 {
-    Tracer tracer = {.module = linker->module, .suspect = suspect ? suspect->sampler : NULL};
-    Value texel = run_body(&tracer, linker->entry);
-    if (linker->entry_form == ENTRY_MAIN && linker->fragment)
-        texel = cell_of(&tracer, linker->fragment)->value;
-    for (int i = 0; i < linker->entry->param_count; i++)
+    Tracer tracer = {.module = kernel->module, .suspect = suspect ? suspect->sampler : NULL};
+    Value texel = run_body(&tracer, kernel->entry.function);
+    if (kernel->entry.form == ENTRY_MAIN && kernel->fragment)
+        texel = cell_of(&tracer, kernel->fragment)->value;
+    for (int i = 0; i < kernel->entry.function->param_count; i++)
         texel.channels[0].origins |=
-            cell_of(&tracer, linker->entry->params[i])->value.channels[0].origins;
+            cell_of(&tracer, kernel->entry.function->params[i])->value.channels[0].origins;
     tracer.found.computed = 1;
-    for (int i = 1; i < QUAD && linker->entry_form != ENTRY_ELEMENT; i++) {
+    for (int i = 1; i < QUAD && kernel->entry.form != ENTRY_ELEMENT; i++) {
         bool is_new = !is_filler(texel.channels[i], i == ALPHA);
         for (int earlier = 0; earlier < i; earlier++)
             is_new &= texel.channels[i].number != texel.channels[earlier].number;
         if (is_new)
             tracer.found.computed = i + 1;
     }
-    for (int i = 0; i < fk_channel_count(&linker->output); i++)
+    for (int i = 0; i < fk_channel_count(&kernel->output.spec); i++)
         tracer.found.uses_missing |= texel.channels[i].origins & FROM_MISSING;
     return tracer.found;
 }

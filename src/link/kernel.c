@@ -1,118 +1,7 @@
-/* Linking one kernel from start to finish: its entry, what that reaches, and a main around it. */
+/* Linking a shader's kernels from start to finish, and checking what they reach. */
 #include <limits.h>
 
-#include "layout/layout.h"
-#include "link/linker.h"
-
-static bool is_element(const Type *type)
-{
-    return type == TYPE_FLOAT || type == TYPE_INT;
-}
-
-bool fk_takes_indices(const Function *entry)
-{
-    const Var *first = entry->param_count ? entry->params[0] : NULL;
-    return first && first->storage == VAR_IN && first->type->base == BASE_ARRAY &&
-           first->type->element == TYPE_INT;
-}
-
-static bool has_entry_form(const Function *function)
-{
-    int first_output = fk_takes_indices(function);
-    for (int i = first_output; i < function->param_count; i++) {
-        if (function->params[i]->storage != VAR_OUT || !is_element(function->params[i]->type))
-            return false;
-    }
-    if (function->param_count > first_output)
-        return function->result == TYPE_VOID;
-    return is_element(function->result) || function->result == fk_vector_type(BASE_FLOAT, 4);
-}
-
-static Function *find_entry(Linker *linker)
-{
-    Function *entry = NULL;
-    const Function *misfit = NULL, *second = NULL;
-    for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
-        Function *function = linker->front.kernel_functions.items[i];
-        if (function->routine->defined && strcmp(function->name->text, "main") == 0)
-            return function;
-        if (!function->routine->defined || strcmp(function->name->text, "process") != 0)
-            continue;
-        if (!has_entry_form(function))
-            misfit = function;
-        else if (entry)
-            second = function;
-        else
-            entry = function;
-    }
-    if (second)
-        fk_fail(linker->job, FK_ERROR_LINK, second->at, "the kernel has a process already");
-    if (entry || (entry = fk_find_block(linker)))
-        return entry;
-    if (misfit)
-        fk_fail(linker->job, FK_ERROR_TYPE, misfit->at,
-                "process takes 'int idx[RANK]' or nothing, and returns float, int or vec4; or it "
-                "is void, and has an 'out float' or 'out int' parameter for each output");
-    /* The last function is the likeliest to be the entry, misspelled. */
-    size_t count = linker->front.kernel_functions.count;
-    const Token *first = linker->kernel.tokens.tokens;
-    fk_fail(linker->job, FK_ERROR_LINK,
-            count ? linker->front.kernel_functions.items[count - 1]->at : first->at,
-            "the kernel defines neither process nor main; the least is "
-            "'float process() { return 0.0; }'");
-}
-
-void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *user, Location at)
-{
-    int dims[FK_MAX_RANK];
-    if (fk_layout_is_quads(spec->layout))
-        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
-                "%s counts in texels, but those of an internal layout may change", user);
-    if (!fk_texel_shape(spec, dims) || (spec->layout == FK_LAYOUT_PACKED4 && spec->shape.rank > 1 &&
-                                        fk_size_from_end(spec->shape, 1) % QUAD))
-        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
-                "%s counts in texels, but those of %s in layout %s straddle its rows; the last "
-                "size must be a multiple of 4",
-                user, fk_shape_text(spec->shape).text, fk_layout_name(spec->layout));
-}
-
-static void check_indices(Linker *linker, const Function *entry)
-{
-    static const int one[] = {1};
-    Var *indices = entry->params[0];
-    fk_shape shape = linker->output.shape;
-    if (indices->type->length != fk_index_rank(shape))
-        fk_fail(linker->job, FK_ERROR_SHAPE, indices->at,
-                "'%s' has %d %s, but the output has rank %d and shape %s", indices->name->text,
-                indices->type->length, indices->type->length == 1 ? "index" : "indices", shape.rank,
-                fk_shape_text(shape).text);
-    if (linker->entry_form == ENTRY_TEXEL)
-        fk_require_texel_shape(linker, &linker->output, "vec4 process", indices->at);
-    indices->extents = linker->entry_form == ENTRY_TEXEL ? linker->output_grid.texels
-                       : shape.rank                      ? shape.dims
-                                                         : one;
-}
-
-static void choose_entry(Linker *linker)
-{
-    Module *module = linker->module;
-    Function *entry = linker->entry = find_entry(linker);
-    linker->entry_form = strcmp(entry->name->text, "main") == 0 ? ENTRY_MAIN
-                         : fk_is_vector(entry->result)          ? ENTRY_TEXEL
-                                                                : ENTRY_ELEMENT;
-    if (linker->entry_form != ENTRY_ELEMENT)
-        fk_note_pixels(linker);
-    if (linker->entry_form == ENTRY_MAIN)
-        entry->label = fk_name(module->names, "run_kernel");
-    fk_output_spec(linker, entry->at);
-
-    StmtList *startup = &linker->front.startup;
-    Function *first = linker->block ? linker->block : entry;
-    if (startup->first) {
-        startup->last->next = first->body;
-        first->body = startup->first;
-    }
-}
+#include "link/parts.h"
 
 static Location find_discard(const Stmt *first)
 {
@@ -124,166 +13,180 @@ static Location find_discard(const Stmt *first)
     return NULL;
 }
 
-static void check_discards(Linker *linker)
+static void check_discards(Kernel *kernel)
 {
-    FOR_EACH (const Function, function, linker->module->functions) {
+    FOR_EACH (const Function, function, kernel->module->functions) {
         if (!(function->features & HAS_DISCARD))
             continue;
-        if (linker->entry_form == ENTRY_ELEMENT)
-            fk_fail(linker->job, FK_ERROR_UNSUPPORTED, find_discard(function->body),
+        if (kernel->entry.form == ENTRY_ELEMENT)
+            fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, find_discard(function->body),
                     "discard would drop the other elements of the texel too; return a value");
-        linker->discards = true;
+        kernel->linker->draws.discards = true;
     }
 }
 
 /* Nothing feeds a sampler that is no input, or a varying that is not ours. */
-static void check_globals(Linker *linker)
+static void check_globals(Kernel *kernel)
 {
-    FOR_EACH (const Var, var, linker->module->globals) {
+    FOR_EACH (const Var, var, kernel->module->globals) {
         if (var->type->has_sampler && !var->input)
-            fk_fail(linker->job, FK_ERROR_LINK, var->at,
+            fk_fail(kernel->job, FK_ERROR_LINK, var->at,
                     "'%s' holds a sampler, but the kernel has no input of that name",
                     var->name->text);
         if (var->storage == VAR_VARYING && var->at)
-            fk_fail(linker->job, FK_ERROR_LINK, var->at,
+            fk_fail(kernel->job, FK_ERROR_LINK, var->at,
                     "nothing sets '%s': the only varying is 'vec2 TexCoords'", var->name->text);
     }
 }
 
-static void check_texel_writes(Linker *linker)
+static void check_texel_writes(Kernel *kernel)
 {
-    const Function *entry = linker->entry;
-    bool writes_fragment = linker->fragment && linker->fragment->linked;
-    Location at = linker->fragment_at ? linker->fragment_at : entry->at;
-    if (writes_fragment && linker->entry_form != ENTRY_MAIN)
-        fk_fail(linker->job, FK_ERROR_TYPE, at,
+    const Function *entry = kernel->entry.function;
+    bool writes_fragment = fk_is_reached(kernel->fragment);
+    Location at = kernel->style.fragment_at ? kernel->style.fragment_at : entry->at;
+    if (writes_fragment && kernel->entry.form != ENTRY_MAIN)
+        fk_fail(kernel->job, FK_ERROR_TYPE, at,
                 "process gives its result by returning it; only main writes the output itself");
-    if (linker->findings->texel_level && fk_layout_is_quads(linker->output.layout))
-        fk_require_texel_shape(linker, &linker->output, "the kernel", at);
-    if (linker->entry_form == ENTRY_ELEMENT)
+    if (kernel->linker->findings->texel_level && fk_layout_is_quads(kernel->output.spec.layout))
+        fk_require_texel_shape(kernel->job, &kernel->output.spec, "the kernel", at);
+    if (kernel->entry.form == ENTRY_ELEMENT)
         return;
-    if (linker->outputs.items[0].spec.storage == FK_STORAGE_F32_IN_RGBA8 &&
-        (linker->entry_form == ENTRY_TEXEL || (writes_fragment && linker->fragment_at)))
-        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, at,
+    if (kernel->linker->draws.outputs.items[0].spec.storage == FK_STORAGE_F32_IN_RGBA8 &&
+        (kernel->entry.form == ENTRY_TEXEL || (writes_fragment && kernel->style.fragment_at)))
+        fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, at,
                 "%s writes a whole texel, which storage f32-in-rgba8 does not allow; use 'float "
                 "process' or setOutput, or for values from 0 to 1 ask for storage unorm8",
                 writes_fragment ? "main" : "vec4 process");
 
-    for (size_t i = 0; i < linker->input_count; i++) {
-        const Input *input = &linker->inputs[i];
-        if (fk_is_read_across_texel(linker, input))
-            fk_fail(linker->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const Input *input = &kernel->inputs[i];
+        if (fk_is_read_across_texel(kernel, input))
+            fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
                     "%s() reads for one element, but this kernel computes a texel of several; "
                     "use texture(%s, TexCoords), or ask for layout unpacked",
                     input->name->text, input->name->text);
     }
 }
 
-static TokenList preprocess(Linker *linker)
+static TokenList preprocess(Kernel *kernel)
 {
-    Job *job = linker->job;
-    Names *names = linker->module->names;
-    const fk_source *kernel = &linker->given.source;
+    Job *job = kernel->job;
+    Names *names = kernel->module->names;
+    const fk_source *given = &kernel->given.source;
     /* So that a kernel can choose its indices with #if RANK_A == 2. */
-    KnownValue *ranks = NEW_ARRAY(job, KnownValue, linker->input_count);
-    for (size_t i = 0; i < linker->input_count; i++) {
-        const fk_binding *input = &linker->bindings[i];
+    KnownValue *ranks = NEW_ARRAY(job, KnownValue, kernel->input_count);
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const fk_binding *input = &kernel->bindings[i];
         ranks[i] = (KnownValue){fk_name(names, fk_format_string(job, "RANK_%s", input->name)),
                                 input->spec.shape.rank};
     }
-    const Source *source = fk_source_add(job, kernel->name ? kernel->name : "kernel", kernel->text,
-                                         kernel->size ? kernel->size : strlen(kernel->text), NULL);
+    const Source *source = fk_source_add(job, given->name ? given->name : "kernel", given->text,
+                                         given->size ? given->size : strlen(given->text), NULL);
     return fk_preprocess_source(job, names, source,
-                                &(PreprocessOptions){&kernel->preprocess, ranks,
-                                                     linker->input_count,
-                                                     &linker->findings->reads_shapes});
+                                &(PreprocessOptions){&given->preprocess, ranks, kernel->input_count,
+                                                     &kernel->linker->findings->reads_shapes});
 }
 
-static void link_stage(Linker *root, Linker *linker, fk_stage given, TokenList *tokens)
+static void check_stages(const Linker *linker)
 {
-    Job *job = root->job;
-    if (!given.source.text)
+    const Kernel *last = linker->last;
+    fk_shape shape = last->output.spec.shape;
+    if (linker->kernels.count > 1 && last->entry.form != ENTRY_ELEMENT)
+        fk_fail(last->job, FK_ERROR_UNSUPPORTED, last->entry.function->at,
+                "only a kernel that computes elements can have stages");
+    for (size_t i = 0; i + 1 < linker->kernels.count; i++) {
+        const Kernel *stage = linker->kernels.items[i];
+        if (!fk_broadcasts(stage->output.spec.shape, shape))
+            fk_fail(last->job, FK_ERROR_SHAPE, stage->entry.function->at,
+                    "stage '%s' is %s, which does not broadcast to the output's %s",
+                    stage->given.name, fk_shape_text(stage->output.spec.shape).text,
+                    fk_shape_text(shape).text);
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (linker->kernels.items[earlier]->name == stage->name)
+                fk_fail(last->job, FK_ERROR_ARGUMENT, NULL, "two stages are named '%s'",
+                        stage->given.name);
+        }
+    }
+}
+
+static Kernel *new_kernel(Linker *linker, fk_stage given)
+{
+    Module *module = linker->module;
+    Kernel *kernel = NEW(module->job, Kernel);
+    kernel->linker = linker;
+    kernel->module = module;
+    kernel->job = module->job;
+    kernel->given = given;
+
+    Scope *scope = &kernel->scope;
+    scope->front.module = module;
+    scope->front.resolver = &fk_resolver;
+    scope->front.is_checked = !module->unchecked && !given.source.unchecked;
+    scope->own = (Unit){.front = &scope->front, .kind = UNIT_BUILT_IN};
+    scope->instances.count = scope->instances.capacity = (size_t)linker->registry->library_count;
+    scope->instances.items = NEW_ARRAY(module->job, struct Instance *, scope->instances.count);
+    return kernel;
+}
+
+static void link_kernel(Kernel *kernel, TokenList *tokens)
+{
+    Job *job = kernel->job;
+    Linker *linker = kernel->linker;
+    const fk_source *source = &kernel->given.source;
+    if (!source->text)
         fk_fail(job, FK_ERROR_ARGUMENT, NULL, "there is no kernel: its source is NULL");
-    const fk_source *source = &given.source;
-    if (!fk_check_list(given.inputs, given.input_count, "`inputs`", job->error) ||
+    if (!fk_check_list(kernel->given.inputs, kernel->given.input_count, "`inputs`", job->error) ||
         !fk_check_list(source->parameters, source->parameter_count, "`parameters`", job->error) ||
         !fk_check_preprocess(&source->preprocess, job->error))
         fk_escape(job);
-    linker->given = given;
-    linker->front.stage = (int)root->stages.count;
-    linker->front.is_checked = !root->module->unchecked && !given.source.unchecked;
-    fk_declare_inputs(linker);
-    fk_declare_parameters(linker);
+    kernel->scope.front.stage = (int)linker->kernels.count;
+    kernel->has_auto_layout = fk_leading_output(kernel).layout == FK_LAYOUT_AUTO;
+    fk_declare_interface(kernel);
     if (!tokens->tokens)
-        *tokens = preprocess(linker);
-    linker->kernel = (Unit){&linker->front, UNIT_KERNEL, INT_MAX, *tokens};
+        *tokens = preprocess(kernel);
+    kernel->scope.unit = (Unit){&kernel->scope.front, UNIT_KERNEL, INT_MAX, *tokens};
 
-    fk_parse_kernel(&linker->kernel);
-    choose_entry(linker);
-    fk_link_from(root, linker->block ? linker->block : linker->entry);
-    fk_settle_pictures(linker);
-    if (fk_takes_indices(linker->entry))
-        check_indices(linker, linker->entry);
-    PUSH(job, root->stages, linker);
+    fk_parse_kernel(&kernel->scope.unit);
+    fk_choose_entry(kernel);
+    fk_link_from(linker, kernel->entry.function);
+    fk_settle_pictures(kernel);
+    fk_bound_indices(kernel);
+    PUSH(job, linker->kernels, kernel);
 }
 
-/* The module's first is its root. */
-static Linker *new_linker(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
-                          Findings *findings)
+static void link_stage(Linker *linker, fk_stage given, TokenList *tokens)
 {
-    Linker *linker = NEW(module->job, Linker);
-    if (!module->linker)
-        module->linker = linker;
-    linker->front.module = linker->module = module;
-    linker->front.resolver = &fk_resolver;
-    linker->root = module->linker;
-    linker->job = module->job;
-    linker->desc = desc;
-    linker->registry = registry;
-    linker->findings = findings;
-    linker->own = (Unit){.front = &linker->front, .kind = UNIT_BUILT_IN};
-    linker->instances.items = NEW_ARRAY(module->job, struct Instance *, registry->library_count);
-    linker->instances.count = linker->instances.capacity = (size_t)registry->library_count;
-    return linker;
+    Kernel *stage = new_kernel(linker, given);
+    stage->name = fk_interface_name(linker->last, given.name, "a stage");
+    link_kernel(stage, tokens);
+    if (fk_result_type(&stage->entry) == TYPE_VOID)
+        fk_fail(stage->job, FK_ERROR_UNSUPPORTED, stage->entry.function->at,
+                "stage '%s' must return its one output", given.name);
+    check_texel_writes(stage);
 }
 
-void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
-                    TokenList *tokens, Findings *findings)
+void fk_link_kernels(Linker *linker, TokenList *tokens)
 {
-    if (findings->with_pictures)
-        desc = findings->with_pictures;
-    Linker *root = new_linker(module, desc, registry, findings);
-    for (size_t i = 0; i < desc->stage_count; i++) {
-        Linker *stage = new_linker(module, desc, registry, findings);
-        const Name *name = fk_interface_name(root, desc->stages[i].name, "a stage");
-        link_stage(root, stage, desc->stages[i], &tokens[i]);
-        stage->entry->label = name;
-        if (stage->entry->result == TYPE_VOID)
-            fk_fail(root->job, FK_ERROR_UNSUPPORTED, stage->entry->at,
-                    "stage '%s' must return its one output", name->text);
-        check_texel_writes(stage);
-    }
-    link_stage(root, root,
-               (fk_stage){.source = desc->source,
-                          .inputs = desc->inputs,
-                          .input_count = desc->input_count},
-               &tokens[desc->stage_count]);
-    fk_plan_outputs(root);
-    check_discards(root);
-    check_globals(root);
-    check_texel_writes(root);
+    Module *module = linker->module;
+    const fk_generate_desc *desc = linker->desc;
+    module->linker = linker;
+    /* It is there from the start, since its scope holds the hidden routines that stages share. */
+    Kernel *last = linker->last = new_kernel(linker, (fk_stage){.source = desc->source,
+                                                                .inputs = desc->inputs,
+                                                                .input_count = desc->input_count});
+    for (size_t i = 0; i < desc->stage_count; i++)
+        link_stage(linker, desc->stages[i], &tokens[i]);
+    link_kernel(last, &tokens[desc->stage_count]);
+    fk_plan_draws(linker);
+    check_discards(last);
+    check_globals(last);
+    check_texel_writes(last);
     if (!module->unchecked)
-        fk_refuse_wrong_pictures(root);
+        fk_refuse_wrong_pictures(last);
+    check_stages(linker);
 
-    const Linker *block_stage = fk_block_stage(root);
-    module->block = block_stage ? block_stage->block : NULL;
-    module->shape = root->output.shape;
-    module->computes_elements = root->entry_form == ENTRY_ELEMENT;
-    for (size_t i = 0; i < root->outputs.count; i++)
-        module->writes_halves |= root->outputs.items[i].spec.storage == FK_STORAGE_F16;
-    module->entry = desc->stage_count ? fk_fuse_stages(root) : root->entry;
-    module->main = fk_make_main(root);
-    fk_link_from(root, module->main);
-    for (size_t i = 0; i < root->stages.count; i++)
-        fk_refuse_unreached_cycles(root->stages.items[i]);
+    module->shape = last->output.spec.shape;
+    module->computes_elements = last->entry.form == ENTRY_ELEMENT;
+    for (size_t i = 0; i < linker->draws.outputs.count; i++)
+        module->writes_halves |= linker->draws.outputs.items[i].spec.storage == FK_STORAGE_F16;
 }

@@ -2,13 +2,13 @@
  *
  * The search is depth-first in the order of the calls, so the order is stable. It keeps its own
  * stack, since a chain of calls can be as long as the source. */
-#include "link/linker.h"
+#include "link/parts.h"
 
-typedef struct Scan {
+typedef struct CallScan {
     Linker *linker;
     Function *function;
     bool binds; /* the calls are a user's, and have not yet been sent to their winners */
-} Scan;
+} CallScan;
 
 static bool same_directions(const Function *a, const Function *b)
 {
@@ -21,10 +21,10 @@ static bool same_directions(const Function *a, const Function *b)
 
 /* A call is typed against what was declared above it, but the kernel may define its own version
  * further down, or leave a prototype for a library to fill. */
-static void bind_call(const Scan *scan, Expr *call)
+static void bind_call(const CallScan *scan, Expr *call)
 {
-    Job *job = scan->linker->job;
-    Function *winner = fk_winner(fk_linker_of(call->function->routine->unit), call->function);
+    Job *job = scan->linker->module->job;
+    Function *winner = fk_winner(call->function);
     if (!winner)
         fk_fail(job, FK_ERROR_LINK, call->at, "%s is declared but has no body; %s needs it",
                 fk_function_text(job, call->function), scan->function->name->text);
@@ -35,7 +35,7 @@ static void bind_call(const Scan *scan, Expr *call)
     call->function = winner;
 }
 
-static void scan_expr(const Scan *scan, Expr *expr)
+static void scan_expr(const CallScan *scan, Expr *expr)
 {
     Linker *linker = scan->linker;
     for (int i = 0; i < expr->count; i++) {
@@ -45,19 +45,19 @@ static void scan_expr(const Scan *scan, Expr *expr)
     if (expr->kind == EXPR_CALL) {
         if (scan->binds)
             bind_call(scan, expr);
-        PUSH(linker->job, scan->function->callees, expr->function);
+        PUSH(linker->module->job, scan->function->callees, expr->function);
     } else if (expr->kind == EXPR_VAR) {
         Var *var = expr->var;
-        if (var->storage >= VAR_GLOBAL && var->linked != linker->mark) {
-            var->linked = linker->mark;
+        if (var->storage >= VAR_GLOBAL && var->linked != linker->reach.mark) {
+            var->linked = linker->reach.mark;
             var->next = NULL;
-            *linker->last_global = var;
-            linker->last_global = &var->next;
+            *linker->reach.last_global = var;
+            linker->reach.last_global = &var->next;
         }
     }
 }
 
-static void scan_stmts(const Scan *scan, Stmt *first)
+static void scan_stmts(const CallScan *scan, Stmt *first)
 {
     FOR_EACH (Stmt, stmt, first) {
         if (stmt->init)
@@ -85,26 +85,27 @@ static _Noreturn void fail_cycle(Linker *linker, const Path *path, const Functio
     size_t start = 0;
     while (path->items[start].function != again)
         start++;
-    Text cycle = {.job = linker->job};
+    Text cycle = {.job = linker->module->job};
     for (size_t i = start; i < path->count && cycle.size < sizeof(((fk_error *)0)->message) / 2;
          i++)
         fk_putf(&cycle, "%s -> ", path->items[i].function->name->text);
-    fk_fail(linker->job, FK_ERROR_LINK, again->at, "dependency cycle: %s%s; GLSL has no recursion",
-            fk_text_string(&cycle), again->name->text);
+    fk_fail(linker->module->job, FK_ERROR_LINK, again->at,
+            "dependency cycle: %s%s; GLSL has no recursion", fk_text_string(&cycle),
+            again->name->text);
 }
 
 static void enter(Linker *linker, Path *path, Function *function, bool is_reached)
 {
     Routine *routine = function->routine;
-    Scan scan = {linker, function,
-                 is_reached && routine && !function->is_trusted && !function->linked};
+    CallScan scan = {linker, function,
+                     is_reached && routine && !function->is_trusted && !function->linked};
     if (is_reached && routine && routine->body)
         fk_parse_body(function);
-    function->linked = linker->mark;
+    function->linked = linker->reach.mark;
     function->is_on_path = true;
     function->callees.count = 0;
     scan_stmts(&scan, function->body);
-    PUSH(linker->job, *path, ((Visit){function, 0}));
+    PUSH(linker->module->job, *path, ((Visit){function, 0}));
 }
 
 static void search(Linker *linker, Function *root, bool is_reached)
@@ -118,7 +119,7 @@ static void search(Linker *linker, Function *root, bool is_reached)
             Function *callee = function->callees.items[visit->next_callee++];
             if (callee->is_on_path)
                 fail_cycle(linker, &path, callee);
-            if (is_reached ? callee->linked != linker->mark : !callee->linked)
+            if (is_reached ? callee->linked != linker->reach.mark : !callee->linked)
                 enter(linker, &path, callee, is_reached);
             continue;
         }
@@ -126,26 +127,26 @@ static void search(Linker *linker, Function *root, bool is_reached)
         function->is_on_path = false;
         if (is_reached) {
             function->next = NULL;
-            *linker->last_function = function;
-            linker->last_function = &function->next;
+            *linker->reach.last_function = function;
+            linker->reach.last_function = &function->next;
         }
     }
 }
 
 static void start_lists(Linker *linker)
 {
-    linker->mark++;
+    linker->reach.mark++;
     linker->module->functions = NULL;
     linker->module->globals = NULL;
-    linker->last_function = &linker->module->functions;
-    linker->last_global = &linker->module->globals;
+    linker->reach.last_function = &linker->module->functions;
+    linker->reach.last_global = &linker->module->globals;
 }
 
-void fk_link_from(Linker *root, Function *start)
+void fk_link_from(Linker *linker, Function *start)
 {
-    if (!root->mark)
-        start_lists(root);
-    search(root, start, true);
+    if (!linker->reach.mark)
+        start_lists(linker);
+    search(linker, start, true);
 }
 
 void fk_link(Module *module)
@@ -154,17 +155,26 @@ void fk_link(Module *module)
     search(module->linker, module->main, true);
 }
 
-void fk_refuse_unreached_cycles(Linker *linker)
+/* GLSL forbids recursion even in functions that are never called. */
+static void refuse_unreached_cycles(const Kernel *kernel)
 {
+    const Front *front = &kernel->scope.front;
     bool searched = false;
-    for (size_t i = 0; i < linker->front.kernel_functions.count; i++) {
-        Function *function = linker->front.kernel_functions.items[i];
+    for (size_t i = 0; i < front->kernel_functions.count; i++) {
+        Function *function = front->kernel_functions.items[i];
         if (!function->linked) {
-            search(linker->root, function, false);
+            search(kernel->linker, function, false);
             searched = true;
         }
     }
     /* The search has listed the globals that only dead code uses. */
     if (searched)
-        fk_link(linker->module);
+        fk_link(kernel->module);
+}
+
+void fk_link_main(Linker *linker)
+{
+    fk_link_from(linker, linker->module->main);
+    for (size_t i = 0; i < linker->kernels.count; i++)
+        refuse_unreached_cycles(linker->kernels.items[i]);
 }

@@ -15,11 +15,8 @@ void fk_link(Module *module);
  * "fk_" are hidden from kernels. */
 Expr *fk_link_call(Module *module, const char *name, Expr *const *args, int count, Location at);
 
-/* A global variable of our own libraries. */
+/* A global variable, or a struct, that our own libraries have. */
 Var *fk_link_global(Module *module, const char *name);
-
-/* The variable for a size, which is that of an earlier call with this `origin`, unless it is NULL.
- * Valid until the next call. NULL if there are too many. (sizes.c) */
-const SizeVariable *fk_link_size(Module *module, const void *origin, int value);
+const Type *fk_link_type(Module *module, const char *name);
 
 #endif

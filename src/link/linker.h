@@ -1,15 +1,112 @@
-/* The linker of one kernel: the libraries in use, and the tensors that they see. A fused shader has
- * one for each stage, so each has names of its own; the last kernel's, the root, holds what they
- * share. */
+/* What linking finds out about a shader's kernels, for codegen and the generator to work from.
+ *
+ * A shader has one kernel, and before it any stages that are fused into it. Each has a Kernel, with
+ * names of its own. The Linker holds what they share. */
 #ifndef FK_LINK_LINKER_H
 #define FK_LINK_LINKER_H
 
-#include "base/text.h"
-#include "codegen/address.h"
 #include "glsl/parse/parse.h"
-#include "layout/layout.h"
+#include "layout/grid.h"
+#include "link/block.h"
 #include "link/link.h"
 #include "link/registry.h"
+
+typedef struct Kernel Kernel;
+typedef struct Linker Linker;
+
+/* One kernel ---------------------------------------------------------------------------------- */
+
+typedef struct Input {
+    Kernel *kernel;
+    const Name *name;
+    const fk_binding *binding; /* resolved, with the shape that the kernel sees */
+    fk_spec tensor;            /* the same, with the tensor's own shape */
+    Kernel *stage;             /* that computes it; NULL for a tensor */
+    const int *strides;        /* of a view that is more than a new shape; else NULL */
+    const AxisMap *map;        /* of such a view to the grid's axes, if they allow one */
+    fk_shape addressed;        /* the shape that `grid` is of */
+    Grid grid;
+    Var *sampler;
+    Function *accessor; /* a user's, in place of reading the texture */
+    bool accessor_sought;
+
+    bool is_indexed;       /* it is read otherwise than as A() */
+    Location broadcast_at; /* the first call of A() */
+    Location sampled_at;   /* a place where user code names the sampler */
+
+    /* Codegen's own */
+    Var *value; /* what A() gives; it is set for each element */
+    struct MadeRoutine *routines;
+} Input;
+
+/* The names that a kernel sees. */
+typedef struct Scope {
+    Front front;                         /* first, for fk_kernel_of */
+    Unit unit;                           /* the kernel's own text */
+    Unit own;                            /* on whose behalf we look for our own routines */
+    VECTOR(struct Instance *) instances; /* by library number; NULL until one is used */
+    NameMap provided;                    /* declarations from the users' providers */
+    NameMap asked;                       /* the names that they have been asked for */
+    NameMap interface; /* symbols of inputs, parameters, and the variables that we supply */
+} Scope;
+
+/* What all of a kernel's outputs share: shape, layout and size. See fk_output_spec. */
+typedef struct Domain {
+    bool is_known, is_pending;
+    fk_spec spec;
+    Grid grid;
+} Domain;
+
+typedef enum EntryForm {
+    ENTRY_ELEMENT, /* process for one element, or a block of them */
+    ENTRY_TEXEL,   /* vec4 process */
+    ENTRY_MAIN
+} EntryForm;
+
+typedef struct Entry {
+    Function *function;
+    EntryForm form;
+    BlockShape block; /* with no rows, unless the function computes a block */
+} Entry;
+
+/* How a kernel is written, which decides what `auto` means for it. */
+typedef struct Style {
+    bool uses_pixels;     /* it samples, writes or locates texels by GLSL's own means */
+    bool calls_reference; /* a routine of the reference's */
+    bool declares_fragment;
+    Location fragment_at; /* the first place where user code names the colour output */
+} Style;
+
+struct Kernel {
+    Scope scope; /* first, for fk_kernel_of */
+    Linker *linker;
+    Module *module;
+    Job *job;
+    fk_stage given;
+    const Name *name; /* of a stage; NULL for the shader's last kernel */
+
+    fk_binding *bindings;
+    Input *inputs;
+    size_t input_count;
+    VECTOR(Var *) parameters;
+    Domain output;
+    bool has_auto_layout; /* of an input or the output */
+    Var *fragment;        /* what a main writes, as outputColor */
+
+    Entry entry;
+    Style style;
+
+    /* Codegen's own */
+    Var *element; /* this element's indices, for A() through a user's accessor */
+    struct MadeRoutine *routines;
+};
+
+static inline Kernel *fk_kernel_of(const Unit *unit)
+{
+    return (Kernel *)unit->front;
+}
+
+/* The shader ---------------------------------------------------------------------------------- */
 
 /* What `auto` depends on, and only the kernel can tell. A generation starts with none of them, and
  * starts over when it finds that one was needed. */
@@ -28,142 +125,64 @@ typedef struct Findings {
     double loop_iterations;
 } Findings;
 
-/* The room that an input keeps for its routines (provide.c). */
-enum { INPUT_ROUTINE_SLOTS = 40, OUTPUT_ROUTINE_SLOTS = 8 };
-
-typedef struct Input {
-    struct Linker *owner;
-    int number; /* among those of all stages */
-    const Name *name;
-    const fk_binding *binding; /* resolved, with the shape that the kernel sees */
-    fk_spec tensor;            /* the same, with the tensor's own shape */
-    struct Linker *stage;      /* that computes it; NULL for a tensor */
-    const int *strides;        /* of a view that is more than a new shape; else NULL */
-    const AxisMap *map;        /* of such a view to the grid's axes, if they allow one */
-    fk_shape addressed;        /* the shape that `grid` is of */
-    Grid grid;
-    bool is_indexed; /* it is read otherwise than as A() */
-    Var *sampler;
-    Var *value;            /* what A() gives; main sets it for each element */
-    Location broadcast_at; /* the first call of A() */
-    Location sampled_at;   /* a place where user code names the sampler */
-    bool accessor_sought;
-    Function *accessor; /* a user's, in place of reading the texture */
-    Function *routines[INPUT_ROUTINE_SLOTS];
-} Input;
-
-typedef enum EntryForm {
-    ENTRY_ELEMENT, /* process, for one element */
-    ENTRY_TEXEL,   /* vec4 process */
-    ENTRY_MAIN
-} EntryForm;
-
 typedef struct Output {
     const char *name;
     fk_spec spec; /* resolved */
     int draw, attachment;
 } Output;
 
-typedef struct Linker {
-    Front front; /* first, for fk_linker_of */
-    struct Linker *root;
-    Module *module;
-    Job *job;
-    const fk_generate_desc *desc;
-    const fk_registry *registry;
-    Findings *findings;
-    fk_stage given; /* this kernel; the root's has no name */
-
-    /* Units (resolve.c) */
-    Unit kernel;
-    Unit own;                            /* on whose behalf the passes look for our routines */
-    VECTOR(struct Instance *) instances; /* by library number; NULL until one is used */
-    NameMap provided;                    /* declarations from the users' providers */
-    NameMap asked;                       /* the names that they have been asked for */
-
-    /* The kernel's interface (interface.c, variables.c) */
-    fk_binding *bindings;
-    Input *inputs;
-    size_t input_count;
-    NameMap interface; /* symbols of inputs, parameters, and the variables that we supply */
-    VECTOR(Var *) parameters;
-    bool has_auto_layout;
-    bool output_is_known, output_is_pending;
-    fk_spec output; /* what all outputs share: shape, layout and size */
-    Grid output_grid;
-    Function *output_routines[OUTPUT_ROUTINE_SLOTS];
-    Var *fragment;        /* what a kernel's main writes, as outputColor */
-    Location fragment_at; /* the first place where user code names it */
-    Var *element;         /* this element's indices, for A() through a user's accessor */
-    Var *draw;
-    bool declares_fragment;
-    int routine_count; /* that we have provided */
-
-    /* The entry and the outputs (kernel.c, outputs.c) */
-    Function *entry;
-    EntryForm entry_form;
-    Function *block; /* computes all of a fragment's elements; the entry then takes one of them */
-    bool discards;
-    bool uses_pixels;     /* it samples, writes or locates texels by GLSL's own means */
-    bool calls_reference; /* a routine of the reference's */
+/* What the shader writes. */
+typedef struct Draws {
     VECTOR(Output) outputs;
-    int draw_count;
+    int count;
+    Var *number; /* the uniform that tells which draw this is, if anything asks */
+    bool discards;
+} Draws;
 
-    /* Only in the root */
-    VECTOR(struct Linker *) stages; /* in order, itself last */
-    VECTOR(Input *) all_inputs;
-    unsigned mark; /* of the routine graph (link.c) */
+/* The ends of the module's lists, as the search of the calls fills them. */
+typedef struct Reach {
+    unsigned mark;
     Function **last_function;
     Var **last_global;
-} Linker;
+} Reach;
 
-/* Parses and links a kernel with its stages, and gives the module its main. `tokens` has room for
- * each of them, starts zeroed, and keeps them for a new start. (kernel.c) */
-void fk_link_kernel(Module *module, const fk_generate_desc *desc, const fk_registry *registry,
-                    TokenList *tokens, Findings *findings);
+typedef void NameVisitor(const char *name, void *user);
 
-/* An entry that computes the stages and then the root's kernel. (stages.c) */
-Function *fk_fuse_stages(Linker *root);
+/* Makes the routines that no library can hold, since they depend on the tensors. */
+typedef struct Supplier {
+    /* NULL if the name is none of theirs. */
+    Function *(*find)(const Unit *caller, const Call *call);
+    void (*list)(const Kernel *kernel, NameVisitor *visit, void *user);
+} Supplier;
 
-/* Makes an input of what an earlier stage computes. */
-void fk_feed_from_stage(Linker *linker, Input *input, fk_binding *binding);
+struct Linker {
+    Module *module;
+    const fk_generate_desc *desc;
+    const fk_registry *registry;
+    const Supplier *supplier;
+    Findings *findings;
 
-/* Applies the binding's view, if any, to an input whose tensor is resolved. (views.c) */
-void fk_apply_view(Linker *linker, Input *input, fk_binding *binding);
+    VECTOR(Kernel *) kernels; /* the stages in order, and then `last` */
+    Kernel *last;
+    VECTOR(Input *) inputs; /* of them all */
+    Draws draws;
+    Reach reach;
+};
 
-/* Appends statements that take indices of the view to those of the input's grid. */
-Indices fk_look_through_view(Code *code, const Input *input, const Indices *indices);
+/* Parses the kernels and finds what each reaches. The caller has set the linker's first five
+ * fields. `tokens` has room for each kernel, starts zeroed, and keeps them for a new start. */
+void fk_link_kernels(Linker *linker, TokenList *tokens);
 
-/* The axis of an input, as the kernel sees it, whose quads are its texels; -1 if there is none. */
-int fk_input_quad_axis(const Input *input);
-
-/* Appends statements that find such a texel, and returns an expression that reads it. The index on
- * that axis counts quads. Lanes beyond the end of the axis may hold anything. */
-const char *fk_sample_quad(Code *code, const Input *input, const Indices *indices);
-
-/* If the kernel is a block kernel, returns an entry for it; else NULL. (blocks.c) */
-Function *fk_find_block(Linker *linker);
-
-/* The one of the shader's kernels that is a block kernel; NULL if there is none. */
-const Linker *fk_block_stage(const Linker *root);
-
-/* Whether the entry has an `int idx[]` parameter. */
-bool fk_takes_indices(const Function *entry);
-
-/* Fails if the tensor has no shape in texels for `user` to count by. */
-void fk_require_texel_shape(Linker *linker, const fk_spec *spec, const char *user, Location at);
+/* Completes the module's lists, once it has been given its `main`. */
+void fk_link_main(Linker *linker);
 
 /* Leaves the job with no error, for the generation to start over with its findings. */
 _Noreturn void fk_start_over(Linker *linker);
 
-/* Resolving names (resolve.c, suggest.c) */
+/* Whether these findings would give the outputs another layout, and one that they fit in. */
+bool fk_changes_output(const Linker *linker, Findings findings);
 
-extern const Resolver fk_resolver;
-
-static inline Linker *fk_linker_of(const Unit *unit)
-{
-    return (Linker *)unit->front;
-}
+/* Asking ------------------------------------------------------------------------------------- */
 
 /* Our own routines and variables that kernels do not see. */
 static inline bool fk_is_hidden(const Name *name)
@@ -171,106 +190,47 @@ static inline bool fk_is_hidden(const Name *name)
     return name->text[0] == 'f' && name->text[1] == 'k' && name->text[2] == '_';
 }
 
-/* The definition that users' calls of this function go to; NULL if nothing defines it. */
-Function *fk_winner(Linker *linker, Function *function);
+/* Whether there is such a variable, and code that is reached names it. */
+static inline bool fk_is_reached(const Var *var)
+{
+    return var && var->linked;
+}
 
-/* A library's or a provider's accessor for the input; NULL if there is none. */
-Function *fk_user_accessor(Linker *linker, Input *input);
-
-void fk_reject_name(Unit *unit, const Name *name, const Call *call, Location at);
-
-/* The routine graph (link.c) */
-
-/* Adds what `start` reaches to the module's functions and globals. */
-void fk_link_from(Linker *root, Function *start);
-
-/* GLSL forbids recursion even in functions that are never called. */
-void fk_refuse_unreached_cycles(Linker *linker);
-
-/* The interface (interface.c, variables.c, outputs.c) */
-
-void fk_declare_inputs(Linker *linker);
-void fk_declare_parameters(Linker *linker);
-
-/* NULL if the name is no input's. */
-Input *fk_find_input(const Linker *linker, const Name *name);
+/* Whether the entry has an `int idx[]` parameter. */
+static inline bool fk_takes_indices(const Function *entry)
+{
+    const Var *first = entry->param_count ? entry->params[0] : NULL;
+    return first && first->storage == VAR_IN && first->type->base == BASE_ARRAY &&
+           first->type->element == TYPE_INT;
+}
 
 /* What the outputs share, worked out when it is first needed, which is at `at`. */
-const fk_spec *fk_output_spec(Linker *linker, Location at);
+const fk_spec *fk_output_spec(Kernel *kernel, Location at);
 
-/* Records that user code reads the input otherwise than as A(), and fails if it cannot be. */
-void fk_note_indexed(Input *input, bool by_texels, Location at);
+/* What sampling the texture gives, and what a shader writes to it: vec4 or ivec4. */
+const Type *fk_texel_type(const fk_spec *spec);
 
-/* Records that the kernel is tied to its layouts. */
-void fk_note_texel_level(Linker *linker);
+/* NULL if the name is no input's. */
+Input *fk_find_input(const Kernel *kernel, const Name *name);
 
-/* Whether these findings would give the outputs another layout, and one that they fit in. */
-bool fk_changes_output(Linker *linker, Findings findings);
+/* The axis of an input, as the kernel sees it, whose quads are its texels; -1 if there is none. */
+int fk_input_quad_axis(const Input *input);
 
-/* What the caller's spec asks of an output of this dtype. */
-fk_spec fk_output_request(const Linker *linker, const fk_spec *given, fk_dtype dtype);
-
-/* Checks the caller's name for `what`: an input, a parameter or a stage. */
-const Name *fk_interface_name(Linker *linker, const char *text, const char *what);
-
-/* NULL if the name is none of these. */
-const Symbol *fk_find_input_or_parameter(const Linker *linker, const Name *name);
-const Symbol *fk_find_supplied(Unit *unit, const Name *name, Location at);
-
-/* The resolver's `bind` and `note_use`. */
-Var *fk_bind_declared(Unit *unit, Var *declared);
-void fk_note_use(Unit *unit, Var *var, Location at);
-
-/* Makes the variable known to our own code, and to users' unless its name is hidden. */
-const Symbol *fk_supply(Linker *linker, const Name *name, Var *var);
+/* A library's or a provider's accessor for the input; NULL if there is none. */
+Function *fk_user_accessor(Input *input);
 
 /* Calls `visit` with the name of each variable that we supply. */
-void fk_list_supplied(Linker *linker, void (*visit)(const char *name, void *user), void *user);
+void fk_list_supplied(const Kernel *kernel, NameVisitor *visit, void *user);
 
-/* Works out the outputs from the entry's signature, and which draw writes each. */
-void fk_plan_outputs(Linker *linker);
+/* Telling (uses.c) --------------------------------------------------------------------------- */
 
-/* Pixel shaders (pictures.c, channels.c) */
+/* User code reads the input otherwise than as A(). Fails if it cannot be. */
+void fk_note_indexed(Input *input, bool by_texels, Location at);
 
-/* Records that the kernel is tied to its layouts, in a way that leaves open which they are. */
-void fk_note_pixels(Linker *linker);
+/* The kernel is tied to its layouts. */
+void fk_note_texel_level(Kernel *kernel);
 
-/* Acts on that, once all that the kernel reaches is parsed. */
-void fk_settle_pictures(Linker *linker);
-
-/* Whether A() would have several values for one texel of the output. */
-bool fk_is_read_across_texel(const Linker *linker, const Input *input);
-
-/* Fails if a layout that `auto` has meant lacks a channel that the kernel computes or uses, or has
- * no pixel where the kernel seeks one. */
-void fk_refuse_wrong_pictures(Linker *linker);
-
-typedef struct Channels {
-    int computed; /* up to the last that is neither filler nor a copy of an earlier one */
-
-    /* Of the suspect */
-    bool uses_missing; /* a channel that its texels lack, for one that the output holds */
-    bool samples_in_place, samples_elsewhere; /* at the fragment's own position, and at another */
-} Channels;
-
-/* `suspect` may be NULL. */
-Channels fk_trace_channels(Linker *linker, const Input *suspect);
-
-/* The routines that depend on the layouts (provide.c) */
-
-/* Bytes of text to make room for at once. */
-enum { TYPICAL_ROUTINE_SIZE = 480 };
-
-/* NULL if the name is none of theirs. */
-Function *fk_provide(Unit *caller, const Call *call);
-
-/* Calls `visit` with the name of each. */
-void fk_list_provided(Linker *linker, void (*visit)(const char *name, void *user), void *user);
-
-/* Parses the one function of our own that the text defines, apart from its body. */
-Function *fk_define(Linker *linker, Text *text, const char *name);
-
-/* The shader's main, around the kernel's entry. (main.c) */
-Function *fk_make_main(Linker *linker);
+/* Fails if the tensor has no shape in texels for `user` to count by. */
+void fk_require_texel_shape(Job *job, const fk_spec *spec, const char *user, Location at);
 
 #endif

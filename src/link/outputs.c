@@ -1,29 +1,168 @@
-/* A kernel's outputs: their names, types and specs, and which draw writes each. */
-#include "layout/layout.h"
-#include "link/linker.h"
+/* A kernel's outputs: the shape and the layout that they share, their names, types and specs, and
+ * which draw writes each. */
+#include "link/parts.h"
 
-static void list_outputs(Linker *linker)
+/* What they share */
+
+fk_spec fk_leading_output(const Kernel *kernel)
 {
-    const Function *entry = linker->entry;
-    for (int i = 0; i < entry->param_count; i++) {
+    const fk_generate_desc *desc = kernel->linker->desc;
+    if (kernel->name)
+        return (fk_spec){.shape = kernel->given.shape};
+    for (size_t i = 0; i < desc->output_count; i++) {
+        if (desc->outputs[i].layout != FK_LAYOUT_AUTO)
+            return desc->outputs[i];
+    }
+    return desc->output_count ? desc->outputs[0] : desc->output;
+}
+
+static _Noreturn void fail_broadcast(Kernel *kernel, Location at)
+{
+    Text shapes = {.job = kernel->job};
+    for (size_t i = 0; i < kernel->input_count; i++)
+        fk_putf(&shapes, "%s%s is %s", i ? ", " : "", kernel->bindings[i].name,
+                fk_shape_text(kernel->bindings[i].spec.shape).text);
+    fk_fail(kernel->job, FK_ERROR_SHAPE, at,
+            "the inputs do not broadcast to one shape (%s), and neither @shape nor the caller "
+            "gives the output's",
+            fk_text_string(&shapes));
+}
+
+static int broadcast_inputs(Kernel *kernel, int dims[FK_MAX_RANK], Location at)
+{
+    int rank = 0;
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        if (kernel->bindings[i].spec.shape.rank > rank)
+            rank = kernel->bindings[i].spec.shape.rank;
+    }
+    for (int back = 1; back <= rank; back++) {
+        int *size = &dims[rank - back];
+        *size = 1;
+        for (size_t i = 0; i < kernel->input_count; i++) {
+            int own = fk_size_from_end(kernel->bindings[i].spec.shape, back);
+            if (own != 1 && *size != 1 && own != *size)
+                fail_broadcast(kernel, at);
+            if (own != 1)
+                *size = own;
+        }
+    }
+    return rank;
+}
+
+/* The token after the kernel's "@shape"; NULL if it has none. */
+static const Token *find_shape_annotation(Kernel *kernel)
+{
+    const Token *found = NULL;
+    for (const Token *token = kernel->scope.unit.tokens.tokens; token->kind != TOKEN_END; token++) {
+        if (token->kind != TOKEN_AT || token[1].kind != TOKEN_NAME ||
+            strcmp(token[1].name->text, "shape") != 0)
+            continue;
+        if (found)
+            fk_fail(kernel->job, FK_ERROR_SYNTAX, token->at, "the kernel has a @shape already");
+        found = token + 2;
+    }
+    return found;
+}
+
+static fk_shape kernel_shape(Kernel *kernel, Location at)
+{
+    int *dims = NEW_ARRAY(kernel->job, int, FK_MAX_RANK);
+    const Token *annotation = find_shape_annotation(kernel);
+    if (!annotation)
+        return (fk_shape){dims, broadcast_inputs(kernel, dims, at)};
+    kernel->output.is_pending = true;
+    int rank = fk_parse_shape(&kernel->scope.unit, annotation, dims);
+    kernel->output.is_pending = false;
+    return (fk_shape){dims, rank};
+}
+
+/* What the caller's spec asks of an output of this dtype. */
+static fk_spec output_request(const Kernel *kernel, const fk_spec *given, fk_dtype dtype)
+{
+    fk_spec spec = *given;
+    /* One spec for all outputs asks for its storage where that can hold them. */
+    bool is_lossy = spec.storage == FK_STORAGE_F16 || spec.storage == FK_STORAGE_UNORM8;
+    if (!kernel->linker->desc->output_count) {
+        if (dtype == FK_INT32 && spec.dtype != FK_INT32 && is_lossy) {
+            spec.storage = FK_STORAGE_AUTO;
+            spec.format = FK_FORMAT_AUTO;
+        }
+        spec.dtype = dtype;
+    }
+    return spec;
+}
+
+static bool resolve_output(const Kernel *kernel, fk_spec *spec, const Findings *findings,
+                           fk_error *error)
+{
+    fk_shape shape = spec->shape;
+    fk_spec given = fk_leading_output(kernel);
+    *spec = output_request(kernel, &given, findings->int_output ? FK_INT32 : given.dtype);
+    spec->shape = shape;
+    if (spec->layout == FK_LAYOUT_AUTO && (findings->texel_level || findings->long_loops))
+        spec->layout = FK_LAYOUT_UNPACKED;
+    return fk_spec_resolve_named(spec, "the output", kernel->module->target->id,
+                                 &kernel->module->limits, error);
+}
+
+/* A fault of the shape is shown at the @shape that gave it. */
+static _Noreturn void fail_output(Kernel *kernel, bool is_own_shape, const fk_error *cause)
+{
+    bool is_of_shape = cause->status == FK_ERROR_LIMIT || cause->status == FK_ERROR_SHAPE;
+    const Token *annotation = is_own_shape && is_of_shape ? find_shape_annotation(kernel) : NULL;
+    fk_fail(kernel->job, cause->status, annotation ? annotation->at : NULL, "%s", cause->message);
+}
+
+const fk_spec *fk_output_spec(Kernel *kernel, Location at)
+{
+    if (kernel->output.is_known)
+        return &kernel->output.spec;
+    if (kernel->output.is_pending)
+        fk_fail(kernel->job, FK_ERROR_SHAPE, at, "@shape cannot depend on the output's own shape");
+
+    fk_shape given = fk_leading_output(kernel).shape;
+    bool is_own_shape = !given.dims && !given.rank;
+    kernel->output.spec.shape = is_own_shape ? kernel_shape(kernel, at) : given;
+    fk_error cause = {0};
+    if (!resolve_output(kernel, &kernel->output.spec, kernel->linker->findings, &cause))
+        fail_output(kernel, is_own_shape, &cause);
+    kernel->output.grid = fk_grid(&kernel->output.spec);
+    kernel->output.is_known = true;
+    return &kernel->output.spec;
+}
+
+bool fk_changes_output(const Linker *linker, Findings findings)
+{
+    const Kernel *kernel = linker->last;
+    fk_spec spec = kernel->output.spec;
+    return resolve_output(kernel, &spec, &findings, NULL) &&
+           spec.layout != kernel->output.spec.layout;
+}
+
+/* Each of them */
+
+static void list_outputs(const Kernel *kernel, Draws *draws)
+{
+    const Function *entry = kernel->entry.function;
+    for (int i = 0; i < entry->param_count && !kernel->entry.block.rows; i++) {
         const Var *param = entry->params[i];
         if (param->storage != VAR_OUT)
             continue;
         if (param->is_unnamed)
-            fk_fail(linker->job, FK_ERROR_TYPE, param->at, "an output of process needs a name");
+            fk_fail(kernel->job, FK_ERROR_TYPE, param->at, "an output of process needs a name");
         Output output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
-        PUSH(linker->job, linker->outputs, output);
+        PUSH(kernel->job, draws->outputs, output);
     }
-    if (!linker->outputs.count)
-        PUSH(linker->job, linker->outputs,
+    if (!draws->outputs.count)
+        PUSH(kernel->job, draws->outputs,
              ((Output){"out", {.dtype = entry->result == TYPE_INT}, 0, 0}));
 }
 
 static void resolve(Linker *linker, Output *output, const fk_spec *given)
 {
-    Job *job = linker->job;
-    const fk_spec *shared = &linker->output;
-    Location at = linker->entry->at;
+    Job *job = linker->module->job;
+    const fk_spec *shared = &linker->last->output.spec;
+    Location at = linker->last->entry.function->at;
     fk_dtype dtype = output->spec.dtype;
     if (given->dtype != dtype && (linker->desc->output_count || given->dtype == FK_INT32))
         fk_fail(job, FK_ERROR_TYPE, at, "output '%s' is %s, but %s is asked for", output->name,
@@ -32,7 +171,7 @@ static void resolve(Linker *linker, Output *output, const fk_spec *given)
     if (given->external)
         fk_fail(job, FK_ERROR_ARGUMENT, NULL, "an external texture cannot be an output");
 
-    fk_spec spec = fk_output_request(linker, given, dtype);
+    fk_spec spec = output_request(linker->last, given, dtype);
     if (!spec.shape.dims && !spec.shape.rank)
         spec.shape = shared->shape;
     if (spec.layout == FK_LAYOUT_AUTO)
@@ -66,8 +205,8 @@ static int kind_of(const Linker *linker, const Output *output)
 /* One shader serves all the draws, and a uniform tells it which outputs to write. */
 static void assign_draws(Linker *linker)
 {
-    Output *outputs = linker->outputs.items;
-    int count = (int)linker->outputs.count;
+    Output *outputs = linker->draws.outputs.items;
+    int count = (int)linker->draws.outputs.count;
     int limit = linker->module->limits.outputs;
     bool is_typed = linker->module->target->declares_outputs;
     bool is_mixed = false;
@@ -89,31 +228,32 @@ static void assign_draws(Linker *linker)
         if (is_halved && kind_of(linker, &outputs[i]) == BASE_INT)
             outputs[i].attachment += room;
     }
-    linker->draw_count = outputs[count - 1].draw + 1;
+    linker->draws.count = outputs[count - 1].draw + 1;
 }
 
-void fk_plan_outputs(Linker *linker)
+void fk_plan_draws(Linker *linker)
 {
     const fk_generate_desc *desc = linker->desc;
-    list_outputs(linker);
-    if (desc->output_count && desc->output_count != linker->outputs.count)
-        fk_fail(linker->job, FK_ERROR_ARGUMENT, linker->entry->at,
-                "the kernel has %zu output%s, but is given %zu", linker->outputs.count,
-                linker->outputs.count == 1 ? "" : "s", desc->output_count);
+    list_outputs(linker->last, &linker->draws);
+    size_t count = linker->draws.outputs.count;
+    Output *outputs = linker->draws.outputs.items;
+    if (desc->output_count && desc->output_count != count)
+        fk_fail(linker->module->job, FK_ERROR_ARGUMENT, linker->last->entry.function->at,
+                "the kernel has %zu output%s, but is given %zu", count, count == 1 ? "" : "s",
+                desc->output_count);
 
-    for (size_t i = 0; i < linker->outputs.count; i++) {
-        if (linker->outputs.items[i].spec.dtype != FK_INT32 || linker->findings->int_output)
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i].spec.dtype != FK_INT32 || linker->findings->int_output)
             continue;
         linker->findings->int_output = true;
         if (fk_changes_output(linker, *linker->findings))
             fk_start_over(linker);
     }
-    for (size_t i = 0; i < linker->outputs.count; i++)
-        resolve(linker, &linker->outputs.items[i],
-                desc->output_count ? &desc->outputs[i] : &desc->output);
-    int layers = linker->output_grid.layers;
-    if (layers > 1 && (linker->outputs.count > 1 || layers > linker->module->limits.outputs))
-        fk_fail(linker->job, FK_ERROR_UNSUPPORTED, NULL,
+    for (size_t i = 0; i < count; i++)
+        resolve(linker, &outputs[i], desc->output_count ? &desc->outputs[i] : &desc->output);
+    int layers = linker->last->output.grid.layers;
+    if (layers > 1 && (count > 1 || layers > linker->module->limits.outputs))
+        fk_fail(linker->module->job, FK_ERROR_UNSUPPORTED, NULL,
                 "this draw cannot write the %d layers of its output's layout", layers);
     assign_draws(linker);
 }

@@ -4,15 +4,7 @@
  * That is known only once the kernel is parsed. Its pictures then get their layouts in a copy of
  * the desc, and the generation starts over from that. */
 #include "layout/format.h"
-#include "layout/layout.h"
-#include "link/linker.h"
-
-void fk_note_pixels(Linker *linker)
-{
-    if (linker != linker->root)
-        fk_note_texel_level(linker);
-    linker->uses_pixels = true;
-}
+#include "link/parts.h"
 
 static bool has_channels(fk_shape shape)
 {
@@ -21,13 +13,13 @@ static bool has_channels(fk_shape shape)
 
 /* [H, W] and [H, W, C] are pictures. So are a row, and one plane behind axes of 1, if they fit in a
  * texture and their last axis cannot be taken for channels. */
-static bool has_picture_shape(const Linker *linker, fk_shape shape)
+static bool has_picture_shape(const Kernel *kernel, fk_shape shape)
 {
     size_t count = fk_shape_count(shape);
     if (shape.rank == 2 || has_channels(shape))
         return count;
     int width = fk_size_from_end(shape, 1), height = fk_size_from_end(shape, 2);
-    int most = linker->module->limits.texture_size;
+    int most = kernel->module->limits.texture_size;
     return count && count == (size_t)width * (size_t)height && width <= most && height <= most &&
            (shape.rank == 1 || width > QUAD);
 }
@@ -54,21 +46,22 @@ static bool lies_as_picture(const fk_spec *spec)
 }
 
 /* The caller's spec for an output. */
-static const fk_spec *asked_of_output(const Linker *linker, size_t number)
+static const fk_spec *asked_of_output(const Kernel *kernel, size_t number)
 {
-    return linker->desc->output_count ? &linker->desc->outputs[number] : &linker->desc->output;
+    return kernel->linker->desc->output_count ? &kernel->linker->desc->outputs[number]
+                                              : &kernel->linker->desc->output;
 }
 
-static size_t count_asked_outputs(const Linker *linker)
+static size_t count_asked_outputs(const Kernel *kernel)
 {
-    return linker->desc->output_count ? linker->desc->output_count : 1;
+    return kernel->linker->desc->output_count ? kernel->linker->desc->output_count : 1;
 }
 
-static bool output_is_auto(const Linker *linker)
+static bool output_is_auto(const Kernel *kernel)
 {
     bool is_auto = true;
-    for (size_t i = 0; i < count_asked_outputs(linker); i++)
-        is_auto &= asked_of_output(linker, i)->layout == FK_LAYOUT_AUTO;
+    for (size_t i = 0; i < count_asked_outputs(kernel); i++)
+        is_auto &= asked_of_output(kernel, i)->layout == FK_LAYOUT_AUTO;
     return is_auto;
 }
 
@@ -82,28 +75,28 @@ static bool leaves_room(const fk_spec *asked, fk_shape picture)
            (!asked->format || (format && format->channels >= channels_of(picture)));
 }
 
-static bool output_leaves_room(const Linker *linker)
+static bool output_leaves_room(const Kernel *kernel)
 {
     bool has_room = true;
-    for (size_t i = 0; i < count_asked_outputs(linker); i++)
-        has_room &= leaves_room(asked_of_output(linker, i), linker->output.shape);
+    for (size_t i = 0; i < count_asked_outputs(kernel); i++)
+        has_room &= leaves_room(asked_of_output(kernel, i), kernel->output.spec.shape);
     return has_room;
 }
 
 /* Tensors of one shape must lie alike for TexCoords to match their elements up, so where the caller
  * has laid one out as no picture, the others are none either. */
-static bool can_be_picture(const Linker *linker, fk_shape shape)
+static bool can_be_picture(const Kernel *kernel, fk_shape shape)
 {
-    if (!has_picture_shape(linker, shape))
+    if (!has_picture_shape(kernel, shape))
         return false;
-    for (size_t i = 0; i < linker->input_count; i++) {
-        const fk_spec *seen = &linker->bindings[i].spec;
-        if (linker->inputs[i].sampled_at && fk_shape_equal(seen->shape, shape) &&
-            !leaves_room(&linker->given.inputs[i].spec, shape) && !lies_as_picture(seen))
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const fk_spec *seen = &kernel->bindings[i].spec;
+        if (kernel->inputs[i].sampled_at && fk_shape_equal(seen->shape, shape) &&
+            !leaves_room(&kernel->given.inputs[i].spec, shape) && !lies_as_picture(seen))
             return false;
     }
-    return !fk_shape_equal(linker->output.shape, shape) || output_leaves_room(linker) ||
-           lies_as_picture(&linker->output);
+    return !fk_shape_equal(kernel->output.spec.shape, shape) || output_leaves_room(kernel) ||
+           lies_as_picture(&kernel->output.spec);
 }
 
 static bool writes_integers(const Function *entry)
@@ -115,7 +108,7 @@ static bool writes_integers(const Function *entry)
 }
 
 /* False, with the spec as it was, if the tensor cannot lie so. `picture` may be a view's shape. */
-static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture, bool is_int,
+static bool lay_as_picture(const Kernel *kernel, fk_spec *spec, fk_shape picture, bool is_int,
                            const char *what, fk_error *error)
 {
     fk_spec laid = *spec;
@@ -129,18 +122,18 @@ static bool lay_as_picture(const Linker *linker, fk_spec *spec, fk_shape picture
     fk_spec resolved = laid;
     resolved.shape = laid.shape.dims ? laid.shape : picture;
     /* In a picture ES 1.00 would hold integers as floats, which `auto` must not bring about. */
-    if (is_int && !laid.storage && !linker->module->target->has_es300_language)
+    if (is_int && !laid.storage && !kernel->module->target->has_es300_language)
         resolved.storage = FK_STORAGE_F32_IN_RGBA8;
-    if (!fk_spec_resolve_named(&resolved, what, linker->module->target->id, &linker->module->limits,
+    if (!fk_spec_resolve_named(&resolved, what, kernel->module->target->id, &kernel->module->limits,
                                error))
         return false;
     *spec = laid;
     return true;
 }
 
-static _Noreturn void fail_picture(Linker *linker, const fk_error *cause, Location at)
+static _Noreturn void fail_picture(Kernel *kernel, const fk_error *cause, Location at)
 {
-    fk_fail(linker->job, cause->status, at,
+    fk_fail(kernel->job, cause->status, at,
             "the kernel works on pixels, so layout auto means a pixel a texel, but %s%s",
             cause->message,
             cause->status == FK_ERROR_LIMIT ? "; ask for layout unpacked, which wraps the rows"
@@ -148,40 +141,40 @@ static _Noreturn void fail_picture(Linker *linker, const fk_error *cause, Locati
 }
 
 /* One that is only read by elements may lie in any way. */
-static const fk_binding *lay_inputs(Linker *linker)
+static const fk_binding *lay_inputs(Kernel *kernel)
 {
-    if (!linker->input_count)
+    if (!kernel->input_count)
         return NULL;
-    fk_binding *inputs = NEW_ARRAY(linker->job, fk_binding, linker->input_count);
-    for (size_t i = 0; i < linker->input_count; i++) {
-        const Input *input = &linker->inputs[i];
+    fk_binding *inputs = NEW_ARRAY(kernel->job, fk_binding, kernel->input_count);
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const Input *input = &kernel->inputs[i];
         fk_shape shape = input->binding->spec.shape;
-        inputs[i] = linker->given.inputs[i];
-        if (input->stage || input->strides || !can_be_picture(linker, shape) ||
+        inputs[i] = kernel->given.inputs[i];
+        if (input->stage || input->strides || !can_be_picture(kernel, shape) ||
             !leaves_room(&inputs[i].spec, shape))
             continue;
         fk_error cause = {0};
-        const char *what = fk_format_string(linker->job, "input %s", inputs[i].name);
+        const char *what = fk_format_string(kernel->job, "input %s", inputs[i].name);
         bool is_int = inputs[i].spec.dtype == FK_INT32;
-        if (!lay_as_picture(linker, &inputs[i].spec, shape, is_int, what, &cause) &&
+        if (!lay_as_picture(kernel, &inputs[i].spec, shape, is_int, what, &cause) &&
             input->sampled_at)
-            fail_picture(linker, &cause, input->sampled_at);
+            fail_picture(kernel, &cause, input->sampled_at);
     }
     return inputs;
 }
 
-static void lay_outputs(Linker *linker, fk_generate_desc *desc)
+static void lay_outputs(Kernel *kernel, fk_generate_desc *desc)
 {
-    fk_shape shape = linker->output.shape;
-    if (!can_be_picture(linker, shape) || !output_leaves_room(linker))
+    fk_shape shape = kernel->output.spec.shape;
+    if (!can_be_picture(kernel, shape) || !output_leaves_room(kernel))
         return;
-    fk_spec *outputs = NEW_ARRAY(linker->job, fk_spec, count_asked_outputs(linker));
-    for (size_t i = 0; i < count_asked_outputs(linker); i++) {
+    fk_spec *outputs = NEW_ARRAY(kernel->job, fk_spec, count_asked_outputs(kernel));
+    for (size_t i = 0; i < count_asked_outputs(kernel); i++) {
         fk_error cause = {0};
-        outputs[i] = *asked_of_output(linker, i);
-        if (!lay_as_picture(linker, &outputs[i], shape, writes_integers(linker->entry),
+        outputs[i] = *asked_of_output(kernel, i);
+        if (!lay_as_picture(kernel, &outputs[i], shape, writes_integers(kernel->entry.function),
                             "the output", &cause))
-            fail_picture(linker, &cause, linker->entry->at);
+            fail_picture(kernel, &cause, kernel->entry.function->at);
     }
     if (desc->output_count)
         desc->outputs = outputs;
@@ -189,62 +182,63 @@ static void lay_outputs(Linker *linker, fk_generate_desc *desc)
         desc->output = outputs[0];
 }
 
-bool fk_is_read_across_texel(const Linker *linker, const Input *input)
+bool fk_is_read_across_texel(const Kernel *kernel, const Input *input)
 {
     fk_shape shape = input->binding->spec.shape;
-    size_t differing = linker->output.layout == FK_LAYOUT_IMAGE ? (size_t)fk_size_from_end(shape, 1)
-                                                                : fk_shape_count(shape);
-    return input->broadcast_at && differing > 1 && linker->output_grid.lanes > 1;
+    size_t differing = kernel->output.spec.layout == FK_LAYOUT_IMAGE
+                           ? (size_t)fk_size_from_end(shape, 1)
+                           : fk_shape_count(shape);
+    return input->broadcast_at && differing > 1 && kernel->output.grid.lanes > 1;
 }
 
 /* `void main() { outputColor = vec4(A()); }` has a meaning only with one element a texel. */
-static bool works_on_elements(const Linker *linker)
+static bool works_on_elements(const Kernel *kernel)
 {
-    fk_shape output = linker->output.shape;
+    fk_shape output = kernel->output.spec.shape;
     bool reads_channel = false;
-    for (size_t i = 0; i < linker->input_count; i++) {
-        const Input *input = &linker->inputs[i];
+    for (size_t i = 0; i < kernel->input_count; i++) {
+        const Input *input = &kernel->inputs[i];
         if (input->sampled_at)
             return false;
         reads_channel |= input->broadcast_at && fk_size_from_end(input->binding->spec.shape, 1) > 1;
     }
-    return reads_channel && linker->entry_form != ENTRY_ELEMENT && output.rank == 3;
+    return reads_channel && kernel->entry.form != ENTRY_ELEMENT && output.rank == 3;
 }
 
-void fk_settle_pictures(Linker *linker)
+void fk_settle_pictures(Kernel *kernel)
 {
-    Findings *findings = linker->findings;
-    if (!linker->uses_pixels || findings->texel_level)
+    Findings *findings = kernel->linker->findings;
+    if (!kernel->style.uses_pixels || findings->texel_level)
         return;
-    if (linker->has_auto_layout && !linker->calls_reference && !works_on_elements(linker)) {
-        fk_generate_desc *desc = NEW(linker->job, fk_generate_desc);
-        *desc = *linker->desc;
-        desc->inputs = lay_inputs(linker);
-        lay_outputs(linker, desc);
+    if (kernel->has_auto_layout && !kernel->style.calls_reference && !works_on_elements(kernel)) {
+        fk_generate_desc *desc = NEW(kernel->job, fk_generate_desc);
+        *desc = *kernel->linker->desc;
+        desc->inputs = lay_inputs(kernel);
+        lay_outputs(kernel, desc);
         findings->with_pictures = desc;
-        findings->asked_inputs = linker->given.inputs;
+        findings->asked_inputs = kernel->given.inputs;
     }
-    findings->chose_output = output_is_auto(linker);
-    fk_note_texel_level(linker);
+    findings->chose_output = output_is_auto(kernel);
+    fk_note_texel_level(kernel);
 }
 
-static bool is_picture(const Linker *linker, const fk_spec *spec)
+static bool is_picture(const Kernel *kernel, const fk_spec *spec)
 {
-    return has_picture_shape(linker, spec->shape) && lies_as_picture(spec);
+    return has_picture_shape(kernel, spec->shape) && lies_as_picture(spec);
 }
 
-static _Noreturn void fail_missing_channel(Linker *linker, const Input *input)
+static _Noreturn void fail_missing_channel(Kernel *kernel, const Input *input)
 {
     const fk_spec *spec = &input->binding->spec;
     const char *name = input->name->text;
     ShapeText shape = fk_shape_text(spec->shape);
-    if (!is_picture(linker, spec))
-        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+    if (!is_picture(kernel, spec))
+        fk_fail(kernel->job, FK_ERROR_SHAPE, input->sampled_at,
                 "the kernel uses the green or blue of %s, but %s lies one value a texel here; give "
                 "it a shape [H, W, C] with C up to 4, and layout image",
                 name, shape.text);
     bool is_grey = channels_of(spec->shape) == 1;
-    fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+    fk_fail(kernel->job, FK_ERROR_SHAPE, input->sampled_at,
             "the kernel uses the %s of %s, but %s has only %s; give it more channels, or sample "
             "it as %s",
             is_grey ? "green or blue" : "blue or alpha", name, shape.text,
@@ -252,67 +246,68 @@ static _Noreturn void fail_missing_channel(Linker *linker, const Input *input)
             is_grey ? ".rrra" : ".rrrg if they are grey and alpha");
 }
 
-static void check_sampled_input(Linker *linker, const Input *input)
+static void check_sampled_input(Kernel *kernel, const Input *input)
 {
-    const fk_spec *spec = &input->binding->spec, *output = &linker->output;
-    Channels channels = fk_trace_channels(linker, input);
+    const fk_spec *spec = &input->binding->spec, *output = &kernel->output.spec;
+    Channels channels = fk_trace_channels(kernel, input);
     if (channels.uses_missing)
-        fail_missing_channel(linker, input);
-    if (!linker->findings->with_pictures || fk_shape_count(spec->shape) <= 1)
+        fail_missing_channel(kernel, input);
+    if (!kernel->linker->findings->with_pictures || fk_shape_count(spec->shape) <= 1)
         return;
-    if (channels.samples_elsewhere && !has_picture_shape(linker, spec->shape))
-        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+    if (channels.samples_elsewhere && !has_picture_shape(kernel, spec->shape))
+        fk_fail(kernel->job, FK_ERROR_SHAPE, input->sampled_at,
                 "the kernel samples %s at positions of its own, but %s is no picture; give it a "
                 "shape [H, W] or [H, W, C], or read its elements as %s(...)",
                 input->name->text, fk_shape_text(spec->shape).text, input->name->text);
     bool lie_alike = spec->width == output->width && spec->height == output->height &&
                      fk_shape_count(spec->shape) == fk_shape_count(output->shape);
     if (channels.samples_in_place && !lie_alike &&
-        !(is_picture(linker, spec) && is_picture(linker, output)))
-        fk_fail(linker->job, FK_ERROR_SHAPE, input->sampled_at,
+        !(is_picture(kernel, spec) && is_picture(kernel, output)))
+        fk_fail(kernel->job, FK_ERROR_SHAPE, input->sampled_at,
                 "the kernel samples %s at the output's position, but %s and %s do not both lie as "
                 "pictures; give them shapes [H, W] or [H, W, C], and leave their layouts at auto",
                 input->name->text, fk_shape_text(spec->shape).text,
                 fk_shape_text(output->shape).text);
 }
 
-static _Noreturn void fail_lost_channel(Linker *linker, int computed, int held)
+static _Noreturn void fail_lost_channel(Kernel *kernel, int computed, int held)
 {
     static const char *const names[] = {"red", "green", "blue", "alpha"};
-    fk_shape shape = linker->output.shape;
-    Text advice = {.job = linker->job};
-    if (linker->calls_reference)
+    fk_shape shape = kernel->output.spec.shape;
+    Text advice = {.job = kernel->job};
+    if (kernel->style.calls_reference)
         fk_put(&advice, "layout image, packed4 or packed");
-    else if (shape.rank > 1 && is_picture(linker, &linker->output))
+    else if (shape.rank > 1 && is_picture(kernel, &kernel->output.spec))
         fk_putf(&advice, "shape [%d, %d, %d]%s", height_of(shape), width_of(shape), computed,
-                fk_takes_indices(linker->entry) && shape.rank != 3 ? ", with 3 indices" : "");
+                fk_takes_indices(kernel->entry.function) && shape.rank != 3 ? ", with 3 indices"
+                                                                            : "");
     else
         fk_put(&advice, "a shape [H, W, C] or for layout packed4");
-    fk_fail(linker->job, FK_ERROR_SHAPE,
-            linker->fragment_at ? linker->fragment_at : linker->entry->at,
+    fk_fail(kernel->job, FK_ERROR_SHAPE,
+            kernel->style.fragment_at ? kernel->style.fragment_at : kernel->entry.function->at,
             "the kernel computes %s, but a texel of the output %s holds only %d channel%s; ask for "
             "%s, or write 0 to the rest",
             names[computed - 1], fk_shape_text(shape).text, held, held == 1 ? "" : "s",
             fk_text_string(&advice));
 }
 
-void fk_refuse_wrong_pictures(Linker *linker)
+void fk_refuse_wrong_pictures(Kernel *kernel)
 {
-    if (!fk_shape_count(linker->output.shape))
+    if (!fk_shape_count(kernel->output.spec.shape))
         return;
-    const Findings *findings = linker->findings;
+    const Findings *findings = kernel->linker->findings;
     const fk_binding *asked =
-        findings->with_pictures ? findings->asked_inputs : linker->given.inputs;
-    for (size_t i = 0; i < linker->input_count; i++) {
+        findings->with_pictures ? findings->asked_inputs : kernel->given.inputs;
+    for (size_t i = 0; i < kernel->input_count; i++) {
         const fk_spec *spec = &asked[i].spec;
-        if (linker->inputs[i].sampled_at && spec->layout == FK_LAYOUT_AUTO && !spec->width)
-            check_sampled_input(linker, &linker->inputs[i]);
+        if (kernel->inputs[i].sampled_at && spec->layout == FK_LAYOUT_AUTO && !spec->width)
+            check_sampled_input(kernel, &kernel->inputs[i]);
     }
-    int held = fk_channel_count(&linker->output);
-    if (held == QUAD || linker->entry_form == ENTRY_ELEMENT ||
-        !(findings->chose_output || output_is_auto(linker)))
+    int held = fk_channel_count(&kernel->output.spec);
+    if (held == QUAD || kernel->entry.form == ENTRY_ELEMENT ||
+        !(findings->chose_output || output_is_auto(kernel)))
         return;
-    int computed = fk_trace_channels(linker, NULL).computed;
+    int computed = fk_trace_channels(kernel, NULL).computed;
     if (computed > held)
-        fail_lost_channel(linker, computed, held);
+        fail_lost_channel(kernel, computed, held);
 }

@@ -2,15 +2,15 @@
 #include <ctype.h>
 
 #include "glsl/tree/words.h"
-#include "link/linker.h"
+#include "link/parts.h"
 
 enum { LONGEST_COMPARED = 48, MOST_OVERLOADS_SHOWN = 6 };
 
-typedef struct Search {
+typedef struct Suggestion {
     const char *wanted;
     const char *nearest;
     int distance;
-} Search;
+} Suggestion;
 
 static int smallest(int a, int b)
 {
@@ -40,45 +40,45 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 
 static void consider(const char *name, void *user)
 {
-    Search *search = user;
+    Suggestion *search = user;
     size_t length = strlen(name), wanted_length = strlen(search->wanted);
     if (length > LONGEST_COMPARED || wanted_length > LONGEST_COMPARED)
         return;
     int distance = edit_distance(search->wanted, (int)wanted_length, name, (int)length);
     bool wins_tie = search->nearest && strcmp(name, search->nearest) < 0;
     if (distance && (distance < search->distance || (distance == search->distance && wins_tie)))
-        *search = (Search){search->wanted, name, distance};
+        *search = (Suggestion){search->wanted, name, distance};
 }
 
-static bool is_visible(const Linker *linker, const Name *name, bool is_called)
+static bool is_visible(const Kernel *kernel, const Name *name, bool is_called)
 {
     if (fk_is_hidden(name))
         return false;
     if (name->keyword >= KEYWORD_FIRST_TYPE || (is_called && name->builtin))
         return true;
-    if (!is_called && (name->keyword || fk_map_get(&linker->front.locals, name) ||
-                       fk_map_get(&linker->interface, name)))
+    if (!is_called && (name->keyword || fk_map_get(&kernel->scope.front.locals, name) ||
+                       fk_map_get(&kernel->scope.interface, name)))
         return true;
-    FOR_EACH (const Symbol, symbol, fk_map_get(&linker->front.globals, name)) {
+    FOR_EACH (const Symbol, symbol, fk_map_get(&kernel->scope.front.globals, name)) {
         if (symbol->kind != (is_called ? SYMBOL_VAR : SYMBOL_FUNCTION))
             return true;
     }
-    const Declaration *declaration = fk_map_get(&linker->registry->declarations, name);
+    const Declaration *declaration = fk_map_get(&kernel->linker->registry->declarations, name);
     return declaration && declaration->is_function == is_called;
 }
 
-static const char *nearest_name(Linker *linker, const Name *name, bool is_called)
+static const char *nearest_name(Kernel *kernel, const Name *name, bool is_called)
 {
     /* Up to a third of the name may be wrong; in the shortest, only the case. */
     int allowed = name->length < 3 ? 1 : 2 * (((int)name->length + 1) / 3);
-    Search search = {name->text, NULL, allowed + 1};
-    for (const Names *table = linker->module->names; table; table = table->parent) {
+    Suggestion search = {name->text, NULL, allowed + 1};
+    for (const Names *table = kernel->module->names; table; table = table->parent) {
         for (uint32_t i = 0; i < table->slot_count; i++) {
-            if (table->slots[i] && is_visible(linker, table->slots[i], is_called))
+            if (table->slots[i] && is_visible(kernel, table->slots[i], is_called))
                 consider(table->slots[i]->text, &search);
         }
     }
-    (is_called ? fk_list_provided : fk_list_supplied)(linker, consider, &search);
+    (is_called ? kernel->linker->supplier->list : fk_list_supplied)(kernel, consider, &search);
     return search.nearest;
 }
 
@@ -117,29 +117,29 @@ static bool is_defined_later(const Unit *unit, const Call *call)
     return false;
 }
 
-static void put_inputs(Text *text, const Linker *linker)
+static void put_inputs(Text *text, const Kernel *kernel)
 {
-    fk_put(text, linker->input_count ? "; the inputs are " : "; the kernel was given no inputs");
-    for (size_t i = 0; i < linker->input_count; i++)
-        fk_putf(text, "%s%s", i ? ", " : "", linker->inputs[i].name->text);
+    fk_put(text, kernel->input_count ? "; the inputs are " : "; the kernel was given no inputs");
+    for (size_t i = 0; i < kernel->input_count; i++)
+        fk_putf(text, "%s%s", i ? ", " : "", kernel->inputs[i].name->text);
 }
 
 void fk_reject_name(Unit *unit, const Name *name, const Call *call, Location at)
 {
-    Linker *linker = fk_linker_of(unit);
+    Kernel *kernel = fk_kernel_of(unit);
     if (call)
         reject_overload(unit, call);
-    else if (name->builtin || is_visible(linker, name, true))
-        fk_fail(linker->job, FK_ERROR_TYPE, at, "'%s' is not a variable", name->text);
+    else if (name->builtin || is_visible(kernel, name, true))
+        fk_fail(kernel->job, FK_ERROR_TYPE, at, "'%s' is not a variable", name->text);
 
-    Text hint = {.job = linker->job};
-    const char *nearest = nearest_name(linker, name, call != NULL);
+    Text hint = {.job = kernel->job};
+    const char *nearest = nearest_name(kernel, name, call != NULL);
     if (call && is_defined_later(unit, call))
         fk_put(&hint, "; it is defined further down, so move it up or declare it first");
     else if (nearest)
         fk_putf(&hint, "; did you mean '%s'?", nearest);
     else if (call)
-        put_inputs(&hint, linker);
-    fk_fail(linker->job, call ? FK_ERROR_LINK : FK_ERROR_TYPE, at, "unknown %s '%s'%s",
+        put_inputs(&hint, kernel);
+    fk_fail(kernel->job, call ? FK_ERROR_LINK : FK_ERROR_TYPE, at, "unknown %s '%s'%s",
             call ? "routine" : "name", name->text, fk_text_string(&hint));
 }

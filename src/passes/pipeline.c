@@ -164,6 +164,7 @@ static void inline_entry(Module *module)
 {
     Function *main = module->main;
     module->entry->is_inline = true;
+    module->calls = NULL;
     fk_survey(module, module->entry);
     fk_survey(module, main);
     simplify(module, main);

@@ -249,7 +249,7 @@ typedef struct Module {
     Function *entry; /* the kernel's `process` or `main` */
     Function *block; /* what `main` calls once before the entry, if anything (link/block.h) */
     int lanes;       /* how many times `main` calls the entry */
-    const struct Calls *calls; /* and with what; NULL once it is inlined (codegen/calls.h) */
+    const struct Calls *calls; /* and with what; NULL once `main` is rewritten (codegen/calls.h) */
     fk_shape shape;            /* of the outputs */
     bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 

@@ -137,7 +137,9 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     fk_layout blocks = kernel->hints.blocks;
     if (blocks) {
         fk_op_define(kernel, "LAYERS=%d", fk_layout_layers(blocks));
-        fk_op_define(kernel, "BLOCK_AXIS=%d", fk_quad_axis(blocks, fk_dims_shape(&shape)));
+        int axis = fk_quad_axis(blocks, fk_dims_shape(&shape));
+        fk_op_define(kernel, "BLOCK_AXIS=%d", axis);
+        fk_op_define(kernel, "fk_block=fk_block%d", axis);
     }
     fk_op_define(kernel, "T=%s", glsl_type(type));
     Node *node = fk_node_new(graph, kernel->op->context->label);

@@ -5,7 +5,7 @@
  * constants are left behind. Those only keep it from being the same for others. */
 #include <math.h>
 
-#include "link/link.h"
+#include "codegen/sizes.h"
 #include "passes/passes.h"
 #include "passes/tools/walk.h"
 
@@ -26,7 +26,7 @@ static Expr *lift_scalar(Module *module, BaseType base, const Scalar *value, Loc
     bool by_bits = base == BASE_FLOAT && !by_value;
     const SizeVariable *size = NULL;
     if (!by_bits || module->target->has_es300_language)
-        size = fk_link_size(module, value, by_value ? (int)value->f : value->i);
+        size = fk_size_variable(module, value, by_value ? (int)value->f : value->i);
     if (!size)
         return fk_constant(module, type, value, at);
     Expr *read = fk_var_ref(module, size->var, at);

@@ -8,6 +8,7 @@
  * any lane takes it, and each lane has a mask that says whether it does. A lane that may be padding
  * has a mask from the start. Where a mask is off, the lane skips all that could be noticed, which
  * is writing to a variable from outside the region, looping, and indexing. */
+#include "codegen/calls.h"
 #include "passes/vectorise/vectorise.h"
 
 typedef struct Spread {
@@ -254,89 +255,89 @@ static Stmt *vectorise_stmts(Vectoriser *vectoriser, Stmt *first, const MaskedRe
 
 /* In and out of main -------------------------------------------------------------------------- */
 
-static bool slot_varies(const Element *element, const Slot *slot)
+static bool differs_by_lane(const Calls *calls, const LaneValues *input)
 {
-    for (int lane = 1; lane < element->lanes; lane++) {
-        if (!fk_are_alike(slot->lanes[lane], slot->lanes[0]))
+    for (int lane = 1; lane < calls->count; lane++) {
+        if (!fk_are_alike(input->lanes[lane], input->lanes[0]))
             return true;
     }
     return false;
 }
 
-static void declare_slot(Vectoriser *vectoriser, const Slot *slot, StmtList *out)
+static void declare_param(Vectoriser *vectoriser, Var *param, const LaneValues *values,
+                          StmtList *out)
 {
     Module *module = vectoriser->module;
-    Var *param = slot->param;
     Spread *spread = spread_of(vectoriser, param);
     param->storage = VAR_LOCAL;
     for (int lane = 0; lane < vectoriser->lanes; lane++) {
-        Expr *value = slot->target ? fk_clone_expr(module, slot->lanes[lane]) : NULL;
-        if (lane == 0 || spread->is_varying) {
-            param = spread->is_varying
-                        ? fk_var_new(module, param->name, param->type, VAR_LOCAL, param->at)
-                        : param;
-            fk_append(out, fk_declare(module, param, value));
-        }
+        if (spread->is_varying)
+            param = fk_var_new(module, param->name, param->type, VAR_LOCAL, param->at);
+        if (lane == 0 || spread->is_varying)
+            fk_append(
+                out, fk_declare(module, param,
+                                values->place ? fk_clone_expr(module, values->lanes[lane]) : NULL));
         spread->copies[lane] = param;
     }
 }
 
-static void store_result(Vectoriser *vectoriser, const Slot *slot, const MaskedRegion *region,
-                         StmtList *out)
+static void store_result(Vectoriser *vectoriser, const Var *param, const LaneValues *result,
+                         const MaskedRegion *region, StmtList *out)
 {
     Module *module = vectoriser->module;
     for (int lane = 0; lane < vectoriser->lanes; lane++) {
-        Expr *place = slot->lanes[lane];
-        Expr *value =
-            fk_var_ref(module, spread_of(vectoriser, slot->param)->copies[lane], place->at);
+        Expr *place = fk_clone_expr(module, result->lanes[lane]);
+        Expr *value = fk_var_ref(module, spread_of(vectoriser, param)->copies[lane], place->at);
         append_masked(module, out, region->masks[lane],
                       fk_expr_stmt(module, fk_assign(module, place, value)));
     }
 }
 
-static Stmt *vectorised(Vectoriser *vectoriser, const Element *element)
+static void replace_calls(Vectoriser *vectoriser, const Calls *calls, const Function *element)
 {
     Module *module = vectoriser->module;
-    const Slot *slots = element->slots.items;
+    const LaneValues *values = calls->values.items;
+    Stmt *rest = *calls->end;
     StmtList out = {0};
     MaskedRegion whole = {0};
-    for (size_t i = 0; i < element->declarations.count; i++)
-        fk_append(&out, element->declarations.items[i]);
-    for (int lane = 0; lane < element->lanes; lane++) {
-        const Expr *guard = element->guards[lane];
+    for (size_t i = 0; i < calls->declaration_count; i++)
+        fk_append(&out, calls->declarations[i]);
+    for (int lane = 0; lane < calls->count; lane++) {
+        const Expr *guard = calls->guards[lane];
         if (guard)
             whole.masks[lane] = fk_temporary(module, &out, "is_element", TYPE_BOOL,
                                              fk_clone_expr(module, guard), guard->at);
     }
-    for (size_t i = 0; i < element->slots.count; i++)
-        declare_slot(vectoriser, &slots[i], &out);
-    fk_append_all(&out, vectorise_stmts(vectoriser, element->function->body, &whole));
-    for (size_t i = 0; i < element->slots.count; i++) {
-        if (!slots[i].target)
-            store_result(vectoriser, &slots[i], &whole, &out);
+    for (int i = 0; i < element->param_count; i++)
+        declare_param(vectoriser, element->params[i], &values[i], &out);
+    fk_append_all(&out, vectorise_stmts(vectoriser, element->body, &whole));
+    for (int i = 0; i < element->param_count; i++) {
+        if (!values[i].place)
+            store_result(vectoriser, element->params[i], &values[i], &whole, &out);
     }
-    fk_append_all(&out, element->rest);
-    return out.first;
+    fk_append_all(&out, rest);
+    *calls->start = out.first;
 }
 
-bool fk_vectorise_lanes(Module *module, const Element *element)
+bool fk_vectorise_lanes(Module *module, const Function *element)
 {
-    Vectoriser vectoriser = {.module = module, .lanes = element->lanes};
-    const Stmt *body = element->function->body;
-    for (size_t i = 0; i < element->slots.count; i++) {
-        const Slot *slot = &element->slots.items[i];
-        spread_of(&vectoriser, slot->param)->is_varying =
-            slot->target && slot_varies(element, slot);
+    const Calls *calls = module->calls;
+    Vectoriser vectoriser = {.module = module, .lanes = calls->count};
+    for (int i = 0; i < element->param_count; i++) {
+        const LaneValues *values = &calls->values.items[i];
+        spread_of(&vectoriser, element->params[i])->is_varying =
+            values->place && differs_by_lane(calls, values);
     }
     do {
         vectoriser.has_changed = vectoriser.shares_loop = false;
-        find_varying(&vectoriser, body, 0);
+        find_varying(&vectoriser, element->body, 0);
     } while (vectoriser.has_changed);
-    if (!vectoriser.shares_loop && fk_weigh(module, body).reads == 0)
+    if (!vectoriser.shares_loop && fk_weigh(module, element->body).reads == 0)
         return false;
 
-    *element->start = vectorised(&vectoriser, element);
+    replace_calls(&vectoriser, calls, element);
+    module->calls = NULL;
     module->main->is_trusted = false;
-    module->main->is_checked |= element->function->is_checked;
+    module->main->is_checked |= element->is_checked;
     return true;
 }

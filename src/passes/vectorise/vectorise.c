@@ -47,19 +47,21 @@ static bool has_room(const Module *module, double nodes)
     return nodes <= MAX_SHARED_NODES && (double)module->growth + reserved < MAX_GROWTH_NODES;
 }
 
+/* A block's planner has shared its reads already. */
 static bool vectorise(Module *module)
 {
     const Weight *entry = module->entry->weight;
-    Element element = {0};
-    if (!entry || entry->reads + entry->loops == 0 || !fk_extract_element(module, &element))
+    if (!module->calls || module->block || entry->reads + entry->loops == 0)
         return false;
-    Function *function = element.function;
-    fk_make_loops_plain(module, function);
-    fk_unroll_plain(module, function, fk_loops_over_indices(module, function), element.lanes);
-    fk_split_arrays(module, function);
-    fk_survey(module, function);
-    fk_pass_fold(module, function);
-    return fk_vectorise_lanes(module, &element);
+    Function *element = fk_extract_element(module);
+    if (!element)
+        return false;
+    fk_make_loops_plain(module, element);
+    fk_unroll_plain(module, element, fk_loops_over_indices(module, element), module->lanes);
+    fk_split_arrays(module, element);
+    fk_survey(module, element);
+    fk_pass_fold(module, element);
+    return fk_vectorise_lanes(module, element);
 }
 
 static Expr *count_read(Expr *expr, void *count)

@@ -42,28 +42,9 @@ static inline bool fk_is_read(const Expr *expr)
 
 /* The work of one element (element.c) --------------------------------------------------------- */
 
-enum { MAX_LANES = 32 };
-
-/* What `main` passes to an element, or where it wants a result. */
-typedef struct Slot {
-    Var *param;
-    const Expr *target; /* of an input: where `main` stores it */
-    Expr *lanes[MAX_LANES];
-} Slot;
-
-typedef struct Element {
-    Function *function; /* it calls only what `stays_a_call`, and writes no global */
-    VECTOR(Slot) slots;
-    int lanes;
-    Expr *guards[MAX_LANES]; /* NULL, or what holds unless the lane is padding */
-
-    /* The lanes' part of `main` runs from `*start` up to `rest`. */
-    Stmt **start, *rest;
-    VECTOR(Stmt *) declarations; /* among that part */
-} Element;
-
-/* Changes nothing in the module. False if `main` or the kernel does not lend itself to it. */
-bool fk_extract_element(Module *module, Element *element);
+/* One of the module's `calls` as a function, which calls only what `stays_a_call` and has its own
+ * globals. NULL if the kernel does not lend itself to it. Changes nothing in the module. */
+Function *fk_extract_element(Module *module);
 
 /* Gives each element of a small array of ints a variable, if all its indices are constant. It does
  * not survey the function. (split.c) */
@@ -71,7 +52,7 @@ void fk_split_arrays(Module *module, Function *function);
 
 /* Puts the element's work into `main`, once for all lanes. False, with `main` unchanged, if the
  * lanes would share nothing. (lanes.c) */
-bool fk_vectorise_lanes(Module *module, const Element *element);
+bool fk_vectorise_lanes(Module *module, const Function *element);
 
 /* Plain loops (counted.c) --------------------------------------------------------------------- */
 

@@ -2,9 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "codegen/provide.h"
+#include "codegen/codegen.h"
 #include "generate/generation.h"
-#include "link/linker.h"
 
 static void print(const char *name, void *user)
 {
@@ -15,8 +14,8 @@ static void print(const char *name, void *user)
 static void print_all(Module *module, void *user)
 {
     Linker *linker = module->linker;
-    fk_list_provided(linker, print, user);
-    fk_list_supplied(linker, print, user);
+    fk_supplier.list(linker->last, print, user);
+    fk_list_supplied(linker->last, print, user);
     const Names *names = &linker->registry->names;
     for (uint32_t i = 0; i < names->slot_count; i++) {
         const Name *name = names->slots[i];

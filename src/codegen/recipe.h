@@ -1,0 +1,43 @@
+/* The routines that depend on the tensors. Each is made from its recipe when it is first called. */
+#ifndef FK_CODEGEN_RECIPE_H
+#define FK_CODEGEN_RECIPE_H
+
+#include "codegen/texels.h"
+
+/* What a routine is being made for. */
+typedef struct Order {
+    Kernel *kernel;
+    Input *input;   /* NULL for a routine of the output */
+    fk_shape shape; /* the input's */
+    const Call *call;
+    int option; /* the recipe's */
+} Order;
+
+/* The arguments that pick between routines of one name. */
+typedef enum CallForm { ANY_FORM, INDEX_ARRAY, NO_INDICES, COORDINATES } CallForm;
+
+enum {
+    CAPITALISES = 1 << 0, /* the input's first letter */
+    TEXEL_LEVEL = 1 << 1,
+    CAN_FAULT = 1 << 2, /* it reads at indices of the caller's choosing */
+    READS_NOTHING = 1 << 3,
+    REFERENCE = 1 << 4 /* one of the reference's, as are all that are TEXEL_LEVEL */
+};
+
+/* Of the recipes with one name, the first that fits the arguments is taken. */
+typedef struct Recipe {
+    const char *prefix, *suffix; /* around the input's name; the output's have no suffix */
+    CallForm form;
+    /* Adds the parameters and the body, or fails the job if these tensors have no such routine. */
+    void (*write)(Code *code, const Order *order);
+    int option, flags;
+    const char *label; /* follows the name in the shader, where that would be taken */
+} Recipe;
+
+/* `input` is NULL for a routine of the output, here and below. */
+const char *fk_recipe_name(Job *job, const Recipe *recipe, const Input *input);
+
+/* `call` is for messages. */
+Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, Input *input, const Call *call);
+
+#endif

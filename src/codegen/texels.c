@@ -1,0 +1,88 @@
+#include "codegen/texels.h"
+
+#include "layout/format.h"
+
+/* With `quad_axis`, the indices count quads on that axis of the grid and on the view's own. */
+static Indices follow_map(Code *code, const Input *input, const Indices *indices, int quad_axis)
+{
+    const AxisMap *map = input->map;
+    Indices addressed = fk_zero_indices(code);
+    for (int along = 0; along < input->addressed.rank; along++) {
+        int unit = along == quad_axis ? QUAD : 1, start = map->starts[along] / unit;
+        Expr *sum = start ? fk_derived_size(code, start) : INT(0);
+        for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
+            int step = map->along[axis] == along ? map->steps[axis] : 0;
+            Expr *index = indices->axes[axis];
+            if (step == 1)
+                sum = OP(sum, PLUS, index);
+            else if (step)
+                sum = OP(sum, PLUS, OP(index, STAR, fk_derived_size(code, step / unit)));
+        }
+        addressed.axes[along] = sum;
+    }
+    return addressed;
+}
+
+static Indices follow_strides(Code *code, const Input *input, const Indices *indices)
+{
+    Expr *place = fk_size(code, &input->binding->view.offset);
+    for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
+        const int *stride = &input->strides[axis];
+        if (*stride)
+            place = OP(place, PLUS, OP(indices->axes[axis], STAR, fk_size(code, stride)));
+    }
+    return fk_unflatten(code, fk_local(code, "place", place), input->addressed);
+}
+
+Expr *fk_fetch_element(Code *code, const Input *input, const Indices *indices)
+{
+    Indices own = input->map       ? follow_map(code, input, indices, -1)
+                  : input->strides ? follow_strides(code, input, indices)
+                                   : *indices;
+    const Grid *grid = fk_grid_of_elements(code, &input->grid);
+    Expr *lane, *coordinates = fk_element_coordinates(code, grid, input->addressed, &own, &lane);
+    return fk_decoded(code, &input->binding->spec, fk_sample(code, input, coordinates), lane);
+}
+
+Expr *fk_fetch_quad(Code *code, const Input *input, const Indices *indices)
+{
+    Indices texel = input->map ? follow_map(code, input, indices, input->grid.quad_axis) : *indices;
+    return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
+}
+
+/* ES 1.00 has no access to a float's bits. */
+static bool has_bits(const Code *code)
+{
+    return code->module->target->has_es300_language;
+}
+
+Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane)
+{
+    bool is_int = spec->dtype == FK_INT32;
+    if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
+        return ROUTINE(is_int           ? "fk_rgba8_to_int"
+                       : has_bits(code) ? "fk_rgba8_to_float"
+                                        : "fk_rgba8_to_float_arithmetic",
+                       texel);
+    const Scalar *known = fk_value_of(lane);
+    Expr *value = known ? fk_components(code, texel, known->i, 1) : ROUTINE("fk_lane", texel, lane);
+    return is_int && value->type != TYPE_INT ? MAKE(TYPE_INT, value) : value;
+}
+
+Expr *fk_encoded(Code *code, const fk_spec *spec, Expr *elements)
+{
+    if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
+        return ROUTINE(spec->dtype == FK_INT32 ? "fk_int_to_rgba8"
+                       : has_bits(code)        ? "fk_float_to_rgba8"
+                                               : "fk_float_to_rgba8_arithmetic",
+                       fk_components(code, elements, 0, 1));
+    const Type *type = fk_texel_type(spec);
+    int channels = fk_channel_count(spec);
+    if (channels == QUAD || fk_format_info(spec->format)->channels < QUAD)
+        return elements->type == type ? elements : MAKE(type, elements);
+    /* Read back, a lone value is what a texture of one channel gives; and a picture is opaque. */
+    Expr *parts[QUAD] = {fk_components(code, elements, 0, channels)};
+    for (int i = channels; i < QUAD; i++)
+        parts[1 + i - channels] = INT(i == QUAD - 1);
+    return fk_construct(code, type, parts, 1 + QUAD - channels);
+}

@@ -1,0 +1,98 @@
+/* The end of `main`, which writes the colour attachments. */
+#include "codegen/parts.h"
+
+static Expr *new_attachment(Code *code, int number, const Type *type)
+{
+    const Name *name =
+        fk_name(code->module->names, number ? NAMED("outputColor%d", number) : "outputColor");
+    Var *attachment = fk_var_new(code->module, name, type, VAR_OUTPUT, NULL);
+    attachment->attachment = number;
+    return VAR(attachment);
+}
+
+/* The outputs of ES 1.00 are only mediump, and Mesa rounds them to half precision if they are
+ * written under a condition. So where there are several draws, their results meet in a variable
+ * first. */
+static int count_deferred_attachments(const Linker *linker)
+{
+    if (linker->draws.count == 1 || linker->module->target->declares_outputs)
+        return 0;
+    int count = 0;
+    for (size_t i = 0; i < linker->draws.outputs.count; i++)
+        count += linker->draws.outputs.items[i].attachment == count;
+    return count;
+}
+
+static int attachment_of(const Linker *linker, int result)
+{
+    return fk_output_of_result(linker, result)->attachment +
+           result % linker->last->output.grid.layers;
+}
+
+void fk_write_results(Code *code, const Linker *linker, Expr *const *results)
+{
+    int deferred = count_deferred_attachments(linker), highest = 0;
+    for (int i = 0; i < fk_result_count(linker); i++)
+        highest = attachment_of(linker, i) > highest ? attachment_of(linker, i) : highest;
+    Expr **targets = NEW_ARRAY(code->module->job, Expr *, highest + 1);
+    for (int i = 0; i < deferred; i++)
+        targets[i] = fk_local(code, NAMED("drawn%d", i), ZERO(TYPE_VEC4));
+
+    for (int i = 0; i < fk_result_count(linker); i++) {
+        const Output *output = fk_output_of_result(linker, i);
+        int number = attachment_of(linker, i);
+        if (!targets[number])
+            targets[number] = new_attachment(code, number, fk_texel_type(&output->spec));
+        Stmt *branch = fk_begin_if(
+            code, linker->draws.count > 1 ? OP(GLOBAL("fk_draw"), EQUAL, INT(output->draw)) : NULL);
+        SET(targets[number], fk_encoded(code, &output->spec, results[i]));
+        fk_end_if(code, branch);
+    }
+    for (int i = 0; i < deferred; i++)
+        SET(new_attachment(code, i, TYPE_VEC4), targets[i]);
+}
+
+/* A site for the kernel as a whole. Returns its number. */
+static Expr *add_site(Code *code, const Kernel *kernel, FaultKind kind)
+{
+    FaultSite site = {kind, kernel->entry.function->at, kernel->scope.front.stage,
+                      .is_some_loop = kind == FAULT_LOOP};
+    PUSH(kernel->job, code->module->sites, site);
+    return INT((int)code->module->sites.count);
+}
+
+/* Of a texel, only the channels that the texture has are stored. */
+static void check_halves(Code *code, const Linker *linker, Expr *const *results)
+{
+    const Grid *grid = &linker->last->output.grid;
+    Expr *site = add_site(code, linker->last, FAULT_HALF);
+    for (int i = 0; i < fk_result_count(linker); i++) {
+        bool is_half = fk_output_of_result(linker, i)->spec.storage == FK_STORAGE_F16;
+        for (int lane = 0; is_half && lane < grid->lanes; lane++)
+            DO(ROUTINE("fk_check_half", site, INT(i % grid->layers * QUAD + lane),
+                       fk_components(code, results[i], lane, 1)));
+    }
+}
+
+void fk_write_report(Code *code, const Linker *linker, Expr *const *results)
+{
+    Module *module = code->module;
+    if ((module->reports & FAULT_BIT(FAULT_HALF)) && module->writes_halves)
+        check_halves(code, linker, results);
+    int words = module->report_words, trips_word = -1;
+    if (module->reports & FAULT_BIT(FAULT_LOOP)) {
+        for (int i = 0; i < fk_result_count(linker); i++)
+            DO(ROUTINE("fk_check_keep", MAKE(TYPE_VEC4, results[i])));
+        DO(ROUTINE("fk_check_cut", add_site(code, linker->last, FAULT_LOOP)));
+        trips_word = words - 1;
+    }
+    /* Where nothing is wrong, the faults of earlier runs stay. */
+    if (!module->check)
+        fk_put_if(code, fk_link_call(module, "fk_check_is_clean", NULL, 0, NULL), STMT_DISCARD,
+                  NULL);
+    int count = fk_words_per_draw(module);
+    for (int i = 0; i < count; i++) {
+        Expr *word = count < words ? fk_scaled(code, GLOBAL("fk_draw"), count, i) : INT(i);
+        SET(new_attachment(code, i, TYPE_VEC4), ROUTINE("fk_check_report", word, INT(trips_word)));
+    }
+}
