@@ -31,6 +31,16 @@ bool fk_error_set(fk_error *error, fk_status status, const char *format, ...)
     return false;
 }
 
+void fk_error_label(fk_error *error, const char *label)
+{
+    if (!error)
+        return;
+    char message[sizeof error->message];
+    memcpy(message, error->message, sizeof message);
+    error->message[0] = '\0';
+    fk_error_append(error, "%.200s: %s", label, message);
+}
+
 bool fk_check_handle(const void *handle, const char *what, fk_error *error)
 {
     if (!handle)

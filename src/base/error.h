@@ -30,6 +30,9 @@ bool fk_check_list(const void *items, size_t count, const char *what, fk_error *
 /* Likewise, and no item may be NULL. */
 bool fk_check_names(fk_names names, const char *what, fk_error *error);
 
+/* Puts "label: " in front of the message. */
+void fk_error_label(fk_error *error, const char *label);
+
 /* Add to the message, as far as there is room. */
 void fk_error_append(fk_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void fk_error_vappend(fk_error *error, const char *format, va_list arguments) PRINTF_LIKE(2, 0);

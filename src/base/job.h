@@ -41,6 +41,13 @@ _Noreturn void fk_fail(Job *job, fk_status status, Location at, const char *form
 /* Leaves the work with the error as it stands. */
 _Noreturn void fk_escape(Job *job);
 
+/* For a call that has set the job's error if it is false. */
+static inline void fk_insist(Job *job, bool succeeded)
+{
+    if (!succeeded)
+        fk_escape(job);
+}
+
 /* Uninitialised memory; fails the job if there is none. */
 void *fk_job_take(Job *job, size_t size);
 

@@ -72,13 +72,14 @@ void *fk_arena_take(Arena *arena, size_t size)
         return NULL;
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (size >= arena->room) {
-        if (size == 0 || size > CHUNK_SIZE / 4)
+        size_t chunk_size = arena->is_small ? CHUNK_SIZE / 16 : CHUNK_SIZE;
+        if (size == 0 || size > chunk_size / 4)
             return add_chunk(arena, size);
-        char *fresh = add_chunk(arena, CHUNK_SIZE);
+        char *fresh = add_chunk(arena, chunk_size);
         if (!fresh)
             return NULL;
         arena->next = fresh;
-        arena->room = CHUNK_SIZE;
+        arena->room = chunk_size;
     }
     void *memory = arena->next;
     arena->next += size;
@@ -93,5 +94,5 @@ void fk_arena_free(Arena *arena)
         arena->chunks = chunk->previous;
         fk_release(&arena->allocator, chunk);
     }
-    *arena = (Arena){.allocator = arena->allocator};
+    *arena = (Arena){.allocator = arena->allocator, .is_small = arena->is_small};
 }

@@ -16,6 +16,7 @@ void *fk_allocate_zeroed(const fk_allocator *allocator, size_t count, size_t siz
 /* Allocations that share one lifetime. Zeroed, it is empty and ready. */
 typedef struct Arena {
     fk_allocator allocator;
+    bool is_small; /* It is likely to hold little, so it takes small chunks. */
     struct ArenaChunk *chunks;
     char *next;
     size_t room;

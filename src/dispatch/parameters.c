@@ -5,14 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "runtime/device.h"
-
-/* What glUniform reads, as an array of any one of them. */
-typedef union UniformWord {
-    GLfloat as_float;
-    GLint as_int;
-    GLuint as_uint;
-} UniformWord;
+#include "base/memory.h"
 
 /* One allocation, with the numbers, the words and the name in that order after it. */
 typedef struct ParameterValue {
@@ -36,22 +29,22 @@ static ParameterValue *find_value(const Parameters *parameters, const char *name
     return value;
 }
 
-static void drop_value(fk_device *device, Parameters *parameters, ParameterValue *value)
+static void drop_value(Parameters *parameters, ParameterValue *value)
 {
     ParameterValue **link = &parameters->values;
     while (*link != value)
         link = &(*link)->next;
     *link = value->next;
-    fk_device_release(device, value);
+    fk_release(parameters->allocator, value);
 }
 
-static ParameterValue *add_value(fk_device *device, Parameters *parameters, const char *name,
-                                 size_t count, fk_error *error)
+static ParameterValue *add_value(Parameters *parameters, const char *name, size_t count,
+                                 fk_error *error)
 {
     size_t name_size = strlen(name) + 1;
-    ParameterValue *value = fk_device_allocate(
-        device, 1, sizeof *value + count * (sizeof(double) + sizeof(UniformWord)) + name_size,
-        error);
+    ParameterValue *value = fk_allocate_zeroed(
+        parameters->allocator, 1,
+        sizeof *value + count * (sizeof(double) + sizeof(UniformWord)) + name_size, error);
     if (!value)
         return NULL;
     value->count = count;
@@ -71,8 +64,8 @@ static double item_at(ValueKind kind, const void *items, size_t index)
     }
 }
 
-bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *name, ValueKind kind,
-                       const void *items, size_t count, fk_error *error)
+bool fk_parameters_set(Parameters *parameters, const char *name, ValueKind kind, const void *items,
+                       size_t count, fk_error *error)
 {
     if (!fk_check_handle(name, "parameter's name", error))
         return false;
@@ -81,11 +74,11 @@ bool fk_parameters_set(fk_device *device, Parameters *parameters, const char *na
                             count > MAX_COUNT ? "too many" : "no");
     ParameterValue *old = find_value(parameters, name), *value = old;
     if (!old || old->count != count)
-        value = add_value(device, parameters, name, count, error);
+        value = add_value(parameters, name, count, error);
     if (!value)
         return false;
     if (old && old != value)
-        drop_value(device, parameters, old);
+        drop_value(parameters, old);
     value->kind = kind;
     for (size_t i = 0; i < count; i++)
         value->numbers[i] = item_at(kind, items, i);
@@ -99,10 +92,10 @@ const double *fk_parameters_get(const Parameters *parameters, const char *name, 
     return value && value->count == count ? value->numbers : NULL;
 }
 
-void fk_parameters_free(fk_device *device, Parameters *parameters)
+void fk_parameters_free(Parameters *parameters)
 {
     while (parameters->values)
-        drop_value(device, parameters, parameters->values);
+        drop_value(parameters, parameters->values);
 }
 
 /* Checking ----------------------------------------------------------------------------------- */
@@ -168,106 +161,72 @@ static bool check_value(const ParameterValue *value, const fk_parameter *type, i
     return true;
 }
 
-static bool is_declared(const fk_shader *shader, const char *name)
+static bool is_declared(DeclaredParameters declared, const char *name)
 {
-    for (size_t i = 0; i < shader->parameter_count; i++)
-        if (strcmp(shader->parameters[i].parameter.name, name) == 0)
+    for (size_t i = 0; i < declared.count; i++)
+        if (strcmp(declared.items[i].parameter.name, name) == 0)
             return true;
     return false;
 }
 
-static void report_unknown(const fk_shader *shader, const char *name, fk_error *error)
+static void report_unknown(DeclaredParameters declared, const char *name, fk_error *error)
 {
     fk_error_set(error, FK_ERROR_PARAMETER, "unknown parameter '%s'; the kernel declares %s", name,
-                 shader->parameter_count ? "" : "none");
-    for (size_t i = 0; i < shader->parameter_count && i < MAX_LISTED; i++)
-        fk_error_append(error, "%s'%s'", i ? ", " : "", shader->parameters[i].parameter.name);
-    if (shader->parameter_count > MAX_LISTED)
+                 declared.count ? "" : "none");
+    for (size_t i = 0; i < declared.count && i < MAX_LISTED; i++)
+        fk_error_append(error, "%s'%s'", i ? ", " : "", declared.items[i].parameter.name);
+    if (declared.count > MAX_LISTED)
         fk_error_append(error, " and more");
 }
 
-static bool drop_unknown(fk_device *device, Parameters *parameters, const fk_shader *shader,
-                         fk_error *error)
+static bool drop_unknown(Parameters *parameters, DeclaredParameters declared, fk_error *error)
 {
     bool all_known = true;
     for (ParameterValue *value = parameters->values, *next; value; value = next) {
         next = value->next;
-        if (is_declared(shader, value->name))
+        if (is_declared(declared, value->name))
             continue;
         if (all_known)
-            report_unknown(shader, value->name, error);
+            report_unknown(declared, value->name, error);
         all_known = false;
-        drop_value(device, parameters, value);
+        drop_value(parameters, value);
         parameters->version++;
     }
     return all_known;
 }
 
-bool fk_parameters_check(fk_device *device, Parameters *parameters, const fk_shader *shader,
+bool fk_parameters_check(Parameters *parameters, DeclaredParameters declared, int int_bits,
                          fk_error *error)
 {
-    if (!drop_unknown(device, parameters, shader, error))
+    if (!drop_unknown(parameters, declared, error))
         return false;
-    for (size_t i = 0; i < shader->parameter_count; i++) {
-        const fk_parameter *type = &shader->parameters[i].parameter;
+    for (size_t i = 0; i < declared.count; i++) {
+        const fk_parameter *type = &declared.items[i].parameter;
         const ParameterValue *value = find_value(parameters, type->name);
-        if (!value && shader->parameters[i].uniform)
+        if (!value && declared.items[i].uniform)
             return fk_error_set(error, FK_ERROR_PARAMETER, "parameter '%s' (%s) is not set",
                                 type->name, type_text(type).text);
-        if (value && !check_value(value, type, device->gpu.profile.limits.int_bits, error))
+        if (value && !check_value(value, type, int_bits, error))
             return false;
     }
     return true;
 }
 
-/* Loading ------------------------------------------------------------------------------------ */
+/* Converting --------------------------------------------------------------------------------- */
 
 static UniformWord to_word(fk_scalar scalar, double number)
 {
     switch (scalar) {
-    case FK_FLOAT: return (UniformWord){.as_float = (GLfloat)number};
-    case FK_UINT: return (UniformWord){.as_uint = (GLuint)number};
-    default: return (UniformWord){.as_int = (GLint)number};
+    case FK_FLOAT: return (UniformWord){.as_float = (float)number};
+    case FK_UINT: return (UniformWord){.as_uint = (uint32_t)number};
+    default: return (UniformWord){.as_int = (int32_t)number};
     }
 }
 
-static void load_uniform(const GladGLContext *gl, GLint location, const fk_parameter *type,
-                         const UniformWord *words)
+const UniformWord *fk_parameters_convert(Parameters *parameters, const fk_parameter *type)
 {
-    int count = array_count(type), rows = type->rows;
-    if (type->columns > 1) {
-        const PFNGLUNIFORMMATRIX2FVPROC by_columns_and_rows[3][3] = {
-            {gl->UniformMatrix2fv, gl->UniformMatrix2x3fv, gl->UniformMatrix2x4fv},
-            {gl->UniformMatrix3x2fv, gl->UniformMatrix3fv, gl->UniformMatrix3x4fv},
-            {gl->UniformMatrix4x2fv, gl->UniformMatrix4x3fv, gl->UniformMatrix4fv}};
-        by_columns_and_rows[type->columns - 2][rows - 2](location, count, GL_FALSE,
-                                                         &words->as_float);
-    } else if (type->scalar == FK_FLOAT) {
-        const PFNGLUNIFORM1FVPROC by_rows[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv,
-                                               gl->Uniform4fv};
-        by_rows[rows - 1](location, count, &words->as_float);
-    } else if (type->scalar == FK_UINT) {
-        const PFNGLUNIFORM1UIVPROC by_rows[] = {gl->Uniform1uiv, gl->Uniform2uiv, gl->Uniform3uiv,
-                                                gl->Uniform4uiv};
-        by_rows[rows - 1](location, count, &words->as_uint);
-    } else {
-        const PFNGLUNIFORM1IVPROC by_rows[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,
-                                               gl->Uniform4iv};
-        by_rows[rows - 1](location, count, &words->as_int);
-    }
-}
-
-void fk_parameters_load(const Driver *driver, const Parameters *parameters, const fk_shader *shader,
-                        const GLint *locations)
-{
-    for (size_t i = 0; i < shader->parameter_count; i++) {
-        const fk_parameter *type = &shader->parameters[i].parameter;
-        /* A checker may read one that the real shader has no need of. */
-        const ParameterValue *value = locations[i] < 0 ? NULL : find_value(parameters, type->name);
-        if (!value)
-            continue;
-        for (size_t k = 0; k < value->count; k++)
-            value->words[k] = to_word(type->scalar, value->numbers[k]);
-        load_uniform(&driver->gl, locations[i], type, value->words);
-    }
+    ParameterValue *value = find_value(parameters, type->name);
+    for (size_t i = 0; value && i < value->count; i++)
+        value->words[i] = to_word(type->scalar, value->numbers[i]);
+    return value ? value->words : NULL;
 }

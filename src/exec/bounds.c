@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "runtime/device.h"
 
 enum { MOST_PATIENCE = 1 << 12, SHRINKAGE = 8 };
 
@@ -13,20 +12,21 @@ static size_t scalars_of(const fk_parameter *type)
            (size_t)(type->array_length ? type->array_length : 1);
 }
 
-bool fk_bounds_create(fk_device *device, Bounds *bounds, const fk_shader *shader, fk_error *error)
+bool fk_bounds_create(const fk_allocator *allocator, Bounds *bounds, const fk_shader *shader,
+                      fk_error *error)
 {
     size_t count = 0;
     for (size_t i = 0; i < shader->parameter_count; i++)
         count += scalars_of(&shader->parameters[i].parameter);
-    Range *ranges = fk_device_allocate(device, 3 * count + 1, sizeof *ranges, error);
+    Range *ranges = fk_allocate_zeroed(allocator, 3 * count + 1, sizeof *ranges, error);
     if (ranges)
         *bounds = (Bounds){count, ranges, ranges + count, ranges + 2 * count, .patience = 1};
     return ranges != NULL;
 }
 
-void fk_bounds_free(fk_device *device, Bounds *bounds)
+void fk_bounds_free(const fk_allocator *allocator, Bounds *bounds)
 {
-    fk_device_release(device, bounds->values);
+    fk_release(allocator, bounds->values);
 }
 
 /* Nothing is known of one that is not set yet, or is set to what it cannot hold. */
@@ -39,13 +39,14 @@ static Range range_of(const fk_parameter *type, const double *number)
     return isfinite(value) && is_fit ? fk_point(value) : (Range){-INFINITY, INFINITY};
 }
 
-static void take_values(Bounds *bounds, const ParameterShare *shares, size_t share_count)
+static void take_values(Bounds *bounds, const Dispatch *dispatch)
 {
     Range *value = bounds->values;
-    for (const ParameterShare *share = shares; share < shares + share_count; share++) {
-        for (size_t i = 0; i < share->declared.parameter_count; i++) {
-            const fk_parameter *type = &share->declared.parameters[i].parameter;
-            const double *numbers = fk_parameters_get(share->values, type->name, scalars_of(type));
+    for (size_t m = 0; m < dispatch->members.count; m++) {
+        const DispatchMember *member = &dispatch->members.items[m];
+        for (size_t i = 0; i < member->declared.count; i++) {
+            const fk_parameter *type = &member->declared.items[i].parameter;
+            const double *numbers = fk_parameters_get(member->values, type->name, scalars_of(type));
             for (size_t k = 0; k < scalars_of(type); k++)
                 *value++ = range_of(type, numbers ? &numbers[k] : NULL);
         }
@@ -93,10 +94,10 @@ static void back_off(Bounds *bounds)
     bounds->patience *= bounds->patience < MOST_PATIENCE ? 2 : 1;
 }
 
-bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const ParameterShare *shares,
-                    size_t share_count, fk_error *error)
+bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const Dispatch *dispatch,
+                    fk_error *error)
 {
-    take_values(bounds, shares, share_count);
+    take_values(bounds, dispatch);
     bool is_inside = bounds->has_proof;
     for (size_t i = 0; is_inside && i < bounds->count; i++)
         is_inside = is_proved(bounds, i);

@@ -5,7 +5,7 @@
 #ifndef FK_EXEC_BOUNDS_H
 #define FK_EXEC_BOUNDS_H
 
-#include "dispatch/parameters.h"
+#include "dispatch/plan.h"
 #include "generate/checker.h"
 
 typedef struct Bounds {
@@ -15,12 +15,13 @@ typedef struct Bounds {
     int misses_to_skip, patience; /* Where proofs keep failing, they are tried ever more rarely. */
 } Bounds;
 
-bool fk_bounds_create(fk_device *device, Bounds *bounds, const fk_shader *shader, fk_error *error);
-void fk_bounds_free(fk_device *device, Bounds *bounds);
+bool fk_bounds_create(const fk_allocator *allocator, Bounds *bounds, const fk_shader *shader,
+                      fk_error *error);
+void fk_bounds_free(const fk_allocator *allocator, Bounds *bounds);
 
-/* Whether the shader of `desc` is sure to have no fault with the parameters as they are now.
- * Only a lack of memory sets the error. */
-bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const ParameterShare *shares,
-                    size_t share_count, fk_error *error);
+/* Whether the shader of `desc` is sure to have no fault with the dispatch's parameters as they are
+ * now. Only a lack of memory sets the error. */
+bool fk_bounds_hold(Bounds *bounds, const fk_generate_desc *desc, const Dispatch *dispatch,
+                    fk_error *error);
 
 #endif

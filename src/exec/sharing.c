@@ -1,19 +1,24 @@
 #include "exec/sharing.h"
 
 #include <math.h>
-#include <string.h>
 
-#include "base/error.h"
-#include "exec/pass.h"
+#include "exec/tiles.h"
 #include "generate/traits.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
 
 enum {
-    ASSUMED_ITERATIONS = 1024, /* of an element whose loops have no known bound */
-    SIZES_IN_PLACE = 4,        /* One vector holds the texture's size and the count. */
-    MOST_SIZES = 48            /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
+    SIZES_IN_PLACE = 4, /* One vector holds the texture's size and the count. */
+    MOST_SIZES = 48,    /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
+
+    FEW_STEPS = 1 << 13, /* They take less time than the draw around them. */
+    STEPS_OF_A_COMPILE = 1 << 23,
+    MOST_SHARED_STEPS = 1 << 26, /* Beyond this, a few runs lose more than a compile takes. */
+
+    SHAPES_WITH_CONSTANTS = 2,      /* of a kernel that does not work in place */
+    BLOCK_SHAPES_WITH_CONSTANTS = 3 /* of a block kernel, in one graph after another */
 };
+
+/* Who could share ---------------------------------------------------------------------------- */
 
 static uint64_t hash_text(const char *text)
 {
@@ -38,13 +43,6 @@ static Family join_family(Families *families, const char *text, const char *memb
     return items[0] = family;
 }
 
-double fk_shader_steps(const fk_shader *shader)
-{
-    double bound = fk_shader_traits(shader)->loop_iterations;
-    double iterations = isinf(bound) ? ASSUMED_ITERATIONS : bound;
-    return (double)fk_shape_count(shader->outputs[0].spec.shape) * fmax(1, iterations);
-}
-
 /* Folding may have left a parameter unread in one of them, and such a one needs no value. */
 static bool read_same_parameters(const fk_shader *a, const fk_shader *b)
 {
@@ -55,38 +53,35 @@ static bool read_same_parameters(const fk_shader *a, const fk_shader *b)
 }
 
 /* With constants the lanes may have gone round a loop together, which they now do one by one. */
-static bool may_overrun_loops(const fk_device *device, const fk_shader *shader)
+static bool may_overrun_loops(const fk_limits *limits, const fk_shader *shader)
 {
     const fk_spec *output = &shader->outputs[0].spec;
     int slots = fk_tiling(output).lanes * fk_layout_layers(output->layout);
-    return slots > 1 && device->gpu.profile.limits.loop_iterations > 0 &&
-           fk_shader_traits(shader)->loop_iterations * slots >
-               device->gpu.profile.limits.loop_iterations;
+    return slots > 1 && limits->loop_iterations > 0 &&
+           fk_shader_traits(shader)->loop_iterations * slots > limits->loop_iterations;
 }
 
-bool fk_offer_make(fk_device *device, const Pass *pass, const fk_generate_desc *desc, Offer *offer,
-                   fk_error *error)
+static bool make_offer(Families *families, Generator *generator, const Dispatch *dispatch,
+                       Share *share, fk_error *error)
 {
-    *offer = (Offer){0};
-    if (desc->uniform_sizes || desc->check ||
-        fk_program_is_cached(&device->gpu.programs, pass->shader->fragment))
-        return true;
-    fk_generate_desc general = *desc;
-    general.uniform_sizes = true;
-    Pass other = {0};
+    fk_generate_desc desc = dispatch->desc;
+    desc.uniform_sizes = true;
     fk_error failure = {0};
-    if (!fk_pass_generate(device, &other, &general, &failure))
+    fk_shader *shader = fk_generator_run(generator, &desc, &failure);
+    if (!shader)
         return failure.status != FK_ERROR_MEMORY ||
                fk_error_set(error, failure.status, "%s", failure.message);
-    if (other.shader->size_count > MOST_SIZES || may_overrun_loops(device, other.shader) ||
-        !read_same_parameters(pass->shader, other.shader)) {
-        fk_shader_destroy(other.shader);
+    if (shader->size_count > MOST_SIZES || may_overrun_loops(&desc.limits, shader) ||
+        !read_same_parameters(dispatch->shader, shader)) {
+        fk_shader_destroy(shader);
         return true;
     }
-    *offer = (Offer){other.shader, join_family(&device->families, other.shader->fragment,
-                                               pass->shader->fragment)};
+    share->shader = shader;
+    share->family = join_family(families, shader->fragment, dispatch->shader->fragment);
     return true;
 }
+
+/* Who should --------------------------------------------------------------------------------- */
 
 static bool fills_texture(const fk_spec *spec)
 {
@@ -94,18 +89,64 @@ static bool fills_texture(const fk_spec *spec)
     return fk_shape_count(spec->shape) == slots;
 }
 
-/* With no padding, the text with constants has no size in it either, and is faster. */
-bool fk_offer_is_in_place(const Offer *offer)
+/* Whether its draws need no address, and take about as long as with constants. With no padding, the
+ * text with constants has no size in it either, and is faster. */
+static bool works_in_place(const fk_shader *shader)
 {
-    const fk_shader *shader = offer->shader;
     return !fk_shader_traits(shader)->reads_shapes && shader->size_count <= SIZES_IN_PLACE &&
            !fills_texture(&shader->outputs[0].spec);
 }
 
-void fk_offer_exchange(Offer *offer, Pass *pass, fk_generate_desc *desc)
+static bool has_relative(const Share *shares, size_t count, const Family *family)
 {
-    fk_shader *own = pass->shader;
-    pass->shader = offer->shader;
-    offer->shader = own;
-    desc->uniform_sizes = !desc->uniform_sizes;
+    for (size_t i = 0; i < count; i++)
+        if (shares[i].family.text == family->text &&
+            shares[i].family.last_member != family->last_member)
+            return true;
+    return false;
+}
+
+/* A step is a trip of a loop, or an element without one; a draw takes some nanoseconds for each. */
+static double runs_to_share(const Dispatch *dispatch, const Share *share, bool is_related,
+                            Tenure tenure)
+{
+    const fk_shader *shader = share->shader;
+    int members = share->family.members;
+    double steps = (double)fk_shape_count(shader->outputs[0].spec.shape) *
+                   fmax(1, fk_likely_iterations(shader));
+    if ((members == 1 && !is_related) || steps > MOST_SHARED_STEPS)
+        return 0;
+    if (dispatch->runs_once || works_in_place(shader))
+        return INFINITY;
+    /* A shape gets its own once it has lost as much time by sharing as compiling takes. */
+    if (tenure == TENURE_PASSING)
+        return members > SHAPES_WITH_CONSTANTS ? floor(STEPS_OF_A_COMPILE / steps) : 0;
+    bool is_common_block = fk_shader_traits(shader)->has_blocks &&
+                           (is_related || members > BLOCK_SHAPES_WITH_CONSTANTS);
+    return tenure == TENURE_GRAPH && (steps <= FEW_STEPS || is_common_block) ? INFINITY : 0;
+}
+
+bool fk_choose_shares(Families *families, const Programs *programs, const Plan *plan, Tenure tenure,
+                      Share *shares, fk_error *error)
+{
+    size_t count = plan->dispatches.count;
+    for (size_t i = 0; i < count; i++) {
+        const Dispatch *dispatch = plan->dispatches.items[i];
+        bool may_gain = !dispatch->desc.uniform_sizes && !dispatch->desc.check &&
+                        !fk_dispatch_is_empty(dispatch) &&
+                        !fk_program_is_cached(programs, dispatch->shader->fragment);
+        if (may_gain && !make_offer(families, plan->generator, dispatch, &shares[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Share *share = &shares[i];
+        if (share->shader)
+            share->runs_left = runs_to_share(plan->dispatches.items[i], share,
+                                             has_relative(shares, count, &share->family), tenure);
+        if (share->runs_left == 0) {
+            fk_shader_destroy(share->shader);
+            *share = (Share){.runs_left = INFINITY, .family = share->family};
+        }
+    }
+    return true;
 }

@@ -1,14 +1,13 @@
-/* When a pass takes its sizes as uniforms, so as to share its program with other shapes.
+/* When a dispatch takes its sizes as uniforms, so as to share its program with other shapes.
  *
  * That saves a compile, which takes as long as some ten million steps of a shader, and makes each
- * draw slower: hardly, if the pass works in place; a little, if it is a block kernel; and else up
- * to several times. A kernel's first shape always keeps its constants. */
+ * draw slower: hardly, if it works in place; a little, if it is a block kernel; and else up to
+ * several times. A kernel's first shape always keeps its constants. */
 #ifndef FK_EXEC_SHARING_H
 #define FK_EXEC_SHARING_H
 
-#include <fragkit/runtime.h>
-
-struct Pass;
+#include "dispatch/plan.h"
+#include "gl/objects/program.h"
 
 enum { REMEMBERED_FAMILIES = 64 };
 
@@ -25,24 +24,24 @@ typedef struct Families {
     Family items[REMEMBERED_FAMILIES];
 } Families;
 
-/* A pass's other shader. */
-typedef struct Offer {
-    fk_shader *shader; /* NULL if there is none */
-    Family family;     /* as it stands with this pass */
-} Offer;
+/* What a plan is loaded for. */
+typedef enum Tenure {
+    TENURE_PASSING,  /* It may never run again, and a later run may compile. */
+    TENURE_PREPARED, /* The caller has asked for this shape, and no run may compile. */
+    TENURE_GRAPH     /* Likewise, but it has many programs, so the light ones give way. */
+} Tenure;
 
-/* Loop trips, with one at least for each element; a draw takes some nanoseconds for each. */
-double fk_shader_steps(const fk_shader *shader);
+/* What is decided for one dispatch. */
+typedef struct Share {
+    fk_shader *shader; /* with uniform sizes; NULL if the dispatch keeps its own */
+    double runs_left; /* until it is worth a program of its own; infinite if nothing is to change */
+    Family family;    /* as it stands with this dispatch */
+} Share;
 
-/* For a pass that is generated from `desc` and not yet compiled. Makes no offer if its own program
- * is at hand. False only if memory runs out. */
-bool fk_offer_make(fk_device *device, const struct Pass *pass, const fk_generate_desc *desc,
-                   Offer *offer, fk_error *error);
-
-/* Whether the offer's draws need no address, and take about as long as with constants. */
-bool fk_offer_is_in_place(const Offer *offer);
-
-/* Exchanges the pass's shader with the offer's, and has `desc` say which it now is. */
-void fk_offer_exchange(Offer *offer, struct Pass *pass, fk_generate_desc *desc);
+/* Fills in a zeroed share for each dispatch of the plan; the caller destroys their shaders. They
+ * are chosen together, so that dispatches which differ only in their sizes can have one program
+ * between them. False only if memory runs out. */
+bool fk_choose_shares(Families *families, const Programs *programs, const Plan *plan, Tenure tenure,
+                      Share *shares, fk_error *error);
 
 #endif

@@ -12,15 +12,14 @@
 
 #include "base/error.h"
 #include "generate/traits.h"
+#include "gl/texels.h"
 #include "gl/transfer.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
 
 enum {
     FIRST_ALLOWANCE = 1 << 24, /* steps */
     MAX_GROWTH = 4,            /* of the allowance, from one tile to the next */
     TEXT_BYTES_PER_STEP = 256,
-    ASSUMED_ITERATIONS = 1024, /* of an element whose loops have no known bound */
     BRIEF_STEPS = 4096,
     MIN_TILE_TEXELS = 256 /* Fewer would take a GPU just as long. */
 };
@@ -48,17 +47,22 @@ static int count_attachments(const Draw *draw)
     return count;
 }
 
-static Budget find_budget(const fk_device *device, const Draw *draw, const fk_shader *shader)
+double fk_likely_iterations(const fk_shader *shader)
+{
+    enum { ASSUMED_ITERATIONS = 1024 };
+    double bound = fk_shader_traits(shader)->loop_iterations;
+    return isinf(bound) ? ASSUMED_ITERATIONS : bound;
+}
+
+static Budget find_budget(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
 {
     double outputs_per_texel = fk_tiling(&shader->outputs[0].spec).lanes * count_attachments(draw);
-    if (device->gpu.draw_budget)
+    if (gpu->draw_budget)
         return (Budget){.forced_texels =
-                            fmax(1, floor((double)device->gpu.draw_budget / outputs_per_texel))};
-    double bound = fk_shader_traits(shader)->loop_iterations;
-    double iterations = isinf(bound) ? ASSUMED_ITERATIONS : bound;
+                            fmax(1, floor((double)gpu->draw_budget / outputs_per_texel))};
     const GlProgram *program = draw->program;
     return (Budget){.steps_per_texel = (double)program->size / TEXT_BYTES_PER_STEP +
-                                       iterations * outputs_per_texel,
+                                       fk_likely_iterations(shader) * outputs_per_texel,
                     .allowance = program->allowance > 0 ? program->allowance : FIRST_ALLOWANCE};
 }
 
@@ -94,7 +98,7 @@ typedef struct Corners {
 } Corners;
 
 typedef struct Tile {
-    fk_device *device;
+    Gpu *gpu;
     const Draw *draw;
     Box box;
     double seconds;
@@ -108,16 +112,16 @@ static Box corner_of(Box box, int index)
 static bool read_corners(const Tile *tile, Corners *corners, fk_error *error)
 {
     Texture *target = tile->draw->targets[tile->draw->target_count - 1];
-    fk_format format = fk_read_format(&tile->device->gpu, target->format);
+    fk_format format = fk_read_format(tile->gpu, target->format);
     *corners = (Corners){0};
     for (int i = 0; i < 2; i++)
-        if (!fk_texture_read_box(&tile->device->gpu, target, corner_of(tile->box, i), format,
+        if (!fk_texture_read_box(tile->gpu, target, corner_of(tile->box, i), format,
                                  corners->texels[i], error))
             return false;
     return true;
 }
 
-static double look_at_clock(void)
+double fk_look_at_clock(void)
 {
     struct timespec now = {0};
     timespec_get(&now, TIME_UTC);
@@ -126,11 +130,11 @@ static double look_at_clock(void)
 
 static bool draw_and_wait(Tile *tile, Corners *after, fk_error *error)
 {
-    double start = look_at_clock();
-    bool drawn = fk_draw(&tile->device->gpu, tile->draw, &tile->box, false, error) &&
+    double start = fk_look_at_clock();
+    bool drawn = fk_draw(tile->gpu, tile->draw, &tile->box, false, error) &&
                  read_corners(tile, after, error) &&
-                 fk_driver_check_fully(&tile->device->gpu.driver, "running a kernel", error);
-    tile->seconds = look_at_clock() - start;
+                 fk_driver_check_fully(&tile->gpu->driver, "running a kernel", error);
+    tile->seconds = fk_look_at_clock() - start;
     return drawn;
 }
 
@@ -139,7 +143,7 @@ static bool mark_corners(const Tile *tile, float mark, fk_error *error)
     Texture *target = tile->draw->targets[tile->draw->target_count - 1];
     for (int i = 0; i < 2; i++) {
         Box corner = corner_of(tile->box, i);
-        if (!fk_texture_fill(&tile->device->gpu, target, &corner, mark, error))
+        if (!fk_texture_fill(tile->gpu, target, &corner, mark, error))
             return false;
     }
     return true;
@@ -173,12 +177,11 @@ static bool draw_over_marks(Tile *tile, fk_error *error)
 
 /* Drawing ------------------------------------------------------------------------------------ */
 
-static bool draw_tiles(fk_device *device, const Draw *draw, bool discards, Budget *budget,
-                       fk_error *error)
+static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget, fk_error *error)
 {
     const Texture *target = last_target(draw);
     for (int x = 0, y = 0; y < target->height;) {
-        Tile tile = {device, draw, .box = next_tile(target, x, y, texels_per_tile(budget))};
+        Tile tile = {gpu, draw, .box = next_tile(target, x, y, texels_per_tile(budget))};
         /* Where a texel may keep what it held, it cannot be marked. */
         if (!(discards ? draw_and_wait(&tile, &(Corners){0}, error)
                        : draw_over_marks(&tile, error)))
@@ -190,20 +193,18 @@ static bool draw_tiles(fk_device *device, const Draw *draw, bool discards, Budge
     return true;
 }
 
-bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader *shader,
-                           fk_error *error)
+bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error)
 {
     const Texture *target = last_target(draw);
     double texels = (double)target->width * target->height;
-    Budget budget = find_budget(device, draw, shader);
+    Budget budget = find_budget(gpu, draw, shader);
     /* No watchdog ends a draw so short, and a query would add half to its cost. */
-    bool is_brief = !device->gpu.draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
+    bool is_brief = !gpu->draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
     /* Nothing times a driver that runs on the CPU. */
-    if ((device->gpu.profile.software && !device->gpu.draw_budget) ||
-        texels_per_tile(&budget) >= texels)
-        return fk_draw(&device->gpu, draw, NULL, !shader->discards && !is_brief, error);
+    if ((gpu->profile.software && !gpu->draw_budget) || texels_per_tile(&budget) >= texels)
+        return fk_draw(gpu, draw, NULL, !shader->discards && !is_brief, error);
 
-    if (!draw_tiles(device, draw, shader->discards, &budget, error)) {
+    if (!draw_tiles(gpu, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;
         return false;
     }

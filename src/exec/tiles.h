@@ -6,7 +6,12 @@
 
 /* Runs the program of `shader` over every texel. A draw within the budget is made whole, and is
  * not waited for. */
-bool fk_draw_within_budget(fk_device *device, const Draw *draw, const fk_shader *shader,
-                           fk_error *error);
+bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error);
+
+/* The loop trips of one element, with a guess for loops that have no known bound. */
+double fk_likely_iterations(const fk_shader *shader);
+
+/* In seconds. */
+double fk_look_at_clock(void);
 
 #endif

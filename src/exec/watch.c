@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "exec/bounds.h"
-#include "runtime/device.h"
+#include "gl/texels.h"
 
 enum {
     MAX_WORDS = FK_MAX_RANK + 2,
@@ -10,15 +10,18 @@ enum {
 };
 
 struct Watch {
+    Watches *watches;
+    Gpu *gpu;
     Watch *next; /* in the device's list */
     Watched watched;
     Doubts doubts;
-    Pass checker; /* once it has been needed */
+    fk_shader *checker; /* once it has been needed */
+    CompiledShader compiled;
     Bounds bounds;
 
     /* The last run's parameters: whether they rule all faults out, or have been looked at. */
     uint64_t version;
-    bool has_version, is_ruled_out, is_looked_at;
+    bool is_ruled_out, is_looked_at;
 
     Texture words[MAX_WORDS];
     int word_count;      /* of those that exist; the watch is listed if there are any */
@@ -31,32 +34,32 @@ struct Watch {
 
 static fk_spec word_spec(const Watch *watch)
 {
-    const fk_spec *output = &watch->checker.shader->outputs[0].spec;
+    const fk_spec *output = &watch->checker->outputs[0].spec;
     return (fk_spec){.format = FK_FORMAT_RGBA8, .width = output->width, .height = output->height};
 }
 
-static void drop_words(fk_device *device, Watch *watch)
+static void drop_words(Watch *watch)
 {
     while (watch->word_count)
-        fk_texture_destroy(&device->gpu.pool, &watch->words[--watch->word_count]);
+        fk_texture_destroy(&watch->gpu->pool, &watch->words[--watch->word_count]);
 }
 
-static bool provide_words(fk_device *device, Watch *watch, int count, fk_error *error)
+static bool provide_words(Watch *watch, int count, fk_error *error)
 {
     fk_spec spec = word_spec(watch);
     while (watch->word_count < count) {
         Texture *word = &watch->words[watch->word_count++];
-        if (!fk_texture_create(&device->gpu.pool, word, &spec, error) ||
-            !fk_texture_clear(&device->gpu, word, error)) {
-            drop_words(device, watch);
+        if (!fk_texture_create(&watch->gpu->pool, word, &spec, error) ||
+            !fk_texture_clear(watch->gpu, word, error)) {
+            drop_words(watch);
             return false;
         }
     }
     return true;
 }
 
-static bool draw_words(fk_device *device, Watch *watch, int number, Texture *words, int count,
-                       Texture *const *inputs, fk_error *error)
+static bool draw_words(Watch *watch, int number, Texture *words, int count, Texture *const *inputs,
+                       fk_error *error)
 {
     const Watched *watched = &watch->watched;
     Texture *targets[MAX_ATTACHMENTS];
@@ -65,13 +68,11 @@ static bool draw_words(fk_device *device, Watch *watch, int number, Texture *wor
     Draw draw = {.inputs = inputs,
                  .targets = targets,
                  .target_count = count,
-                 .written_at = number == 0 && !watched->desc->check ? &watch->written_at : NULL};
-    fk_pass_load_shares(device, &watch->checker, watched->shares, watched->share_count);
-    return fk_pass_draw(device, &watch->checker, number, draw, error);
+                 .written_at = number == 0 && !watched->desc.check ? &watch->written_at : NULL};
+    return fk_compiled_draw(watch->gpu, &watch->compiled, watched->dispatch, number, draw, error);
 }
 
 typedef struct Reading {
-    fk_device *device;
     Watch *watch;
     bool draws; /* each word as it is asked for, from `inputs` */
     Texture *const *inputs;
@@ -81,35 +82,41 @@ typedef struct Reading {
 static const uint8_t *read_word(int number, void *user, fk_error *error)
 {
     Reading *reading = user;
-    fk_device *device = reading->device;
-    Texture *word = &reading->watch->words[reading->draws ? 0 : number];
-    if (reading->draws &&
-        !(fk_texture_clear(&device->gpu, word, error) &&
-          draw_words(device, reading->watch, number, word, 1, reading->inputs, error)))
+    Watch *watch = reading->watch;
+    Texture *word = &watch->words[reading->draws ? 0 : number];
+    if (reading->draws && !(fk_texture_clear(watch->gpu, word, error) &&
+                            draw_words(watch, number, word, 1, reading->inputs, error)))
         return NULL;
-    bool is_read = fk_texture_read(&device->gpu, word, (Rows){0, word->height}, FK_FORMAT_RGBA8,
+    bool is_read = fk_texture_read(watch->gpu, word, (Rows){0, word->height}, FK_FORMAT_RGBA8,
                                    reading->pixels, error) &&
-                   fk_confirm_draws(&device->gpu, error);
+                   fk_confirm_draws(watch->gpu, error);
     return is_read ? reading->pixels : NULL;
 }
 
 static bool read_report(Reading reading, fk_error *error)
 {
-    reading.pixels =
-        fk_device_allocate(reading.device, 1, fk_texture_size(reading.watch->words), error);
+    reading.pixels = fk_allocate_zeroed(&reading.watch->gpu->allocator, 1,
+                                        fk_texture_size(reading.watch->words), error);
     bool is_clean =
-        reading.pixels && fk_read_report(reading.watch->checker.shader, read_word, &reading, error);
-    fk_device_release(reading.device, reading.pixels);
+        reading.pixels && fk_read_report(reading.watch->checker, read_word, &reading, error);
+    fk_release(&reading.watch->gpu->allocator, reading.pixels);
     return is_clean;
 }
 
 /* Settling ----------------------------------------------------------------------------------- */
 
-static void free_watch(fk_device *device, Watch *watch)
+static void drop_checker(Watch *watch)
 {
-    fk_pass_free(device, &watch->checker);
-    fk_bounds_free(device, &watch->bounds);
-    fk_device_release(device, watch);
+    fk_compiled_free(watch->gpu, &watch->compiled);
+    fk_shader_destroy(watch->checker);
+    watch->checker = NULL;
+}
+
+static void free_watch(Watch *watch)
+{
+    drop_checker(watch);
+    fk_bounds_free(&watch->gpu->allocator, &watch->bounds);
+    fk_release(&watch->gpu->allocator, watch);
 }
 
 /* A later fault may only be the consequence of an earlier one. */
@@ -123,13 +130,12 @@ static Watch *earliest_written(const Watches *watches)
 }
 
 /* Textures stay only where the next run is likely to need them. */
-static void sweep(fk_device *device)
+static void sweep(Watches *watches)
 {
-    Watches *watches = &device->watches;
     for (Watch **link = &watches->first, *watch; (watch = *link);) {
         bool is_done = watch->is_orphan || (watch->is_looked_at && !watch->doubts.causes);
         if (is_done && !watch->is_pending)
-            drop_words(device, watch);
+            drop_words(watch);
         if (watch->word_count) {
             link = &watch->next;
             continue;
@@ -137,40 +143,37 @@ static void sweep(fk_device *device)
         *link = watch->next;
         watches->orphans -= watch->is_orphan;
         if (watch->is_orphan)
-            free_watch(device, watch);
+            free_watch(watch);
     }
 }
 
-static void settle(fk_device *device)
+static void settle(Watches *watches)
 {
-    Watches *watches = &device->watches;
-    fk_draw_queries_collect(&device->gpu.queries);
+    fk_draw_queries_collect(&watches->gpu->queries);
     for (Watch *watch; (watch = earliest_written(watches)); watch->written_at = 0) {
         if (fk_has_failed(&watches->fault) ||
-            !read_report((Reading){.device = device, .watch = watch}, &watches->fault)) {
+            !read_report((Reading){.watch = watch}, &watches->fault)) {
             watch->is_looked_at = false;
-            drop_words(device, watch);
+            drop_words(watch);
         }
     }
     for (Watch *watch = watches->first; watch; watch = watch->next)
         watch->is_pending = false;
-    sweep(device);
+    sweep(watches);
 }
 
-void fk_watches_sweep(fk_device *device)
+void fk_watches_sweep(Watches *watches)
 {
-    if (device->watches.orphans && fk_gpu_enter(&device->gpu, NULL)) {
-        sweep(device);
-        fk_gpu_leave(&device->gpu);
-    }
+    if (watches->orphans && watches->gpu->state.is_open)
+        sweep(watches);
 }
 
-bool fk_confirm_runs(fk_device *device, fk_error *error)
+bool fk_confirm_runs(Watches *watches, fk_error *error)
 {
-    fk_error *fault = &device->watches.fault;
-    if (!fk_confirm_draws(&device->gpu, error))
+    fk_error *fault = &watches->fault;
+    if (!fk_confirm_draws(watches->gpu, error))
         return false;
-    settle(device);
+    settle(watches);
     if (!fk_has_failed(fault))
         return true;
     if (error)
@@ -179,132 +182,143 @@ bool fk_confirm_runs(fk_device *device, fk_error *error)
     return false;
 }
 
-void fk_watches_destroy(fk_device *device)
+void fk_watches_destroy(Watches *watches)
 {
-    for (Watch *watch; (watch = device->watches.first);) {
-        device->watches.first = watch->next;
-        drop_words(device, watch);
-        free_watch(device, watch);
+    for (Watch *watch; (watch = watches->first);) {
+        watches->first = watch->next;
+        drop_words(watch);
+        free_watch(watch);
     }
 }
 
 /* Running ------------------------------------------------------------------------------------ */
 
-static bool provide_checker(fk_device *device, Watch *watch, fk_error *error)
+static fk_shader *generate_checker(const Watched *watched, fk_error *error)
 {
-    const Watched *watched = &watch->watched;
-    Pass *checker = &watch->checker;
-    if (checker->shader)
+    Generator *generator = watched->generator;
+    const Dispatch *dispatch = watched->dispatch;
+    const char **labels =
+        fk_allocate_zeroed(&generator->allocator, dispatch->members.count, sizeof *labels, error);
+    if (!labels)
+        return NULL;
+    for (size_t i = 0; i < dispatch->members.count; i++)
+        labels[i] = dispatch->members.items[i].is_users ? NULL : dispatch->members.items[i].label;
+    generator->generations++;
+    fk_shader *checker = fk_generate_checker(&watched->desc, watched->shader, labels, error);
+    fk_release(&generator->allocator, labels);
+    return checker;
+}
+
+static bool provide_checker(Watch *watch, fk_error *error)
+{
+    if (watch->checker)
         return true;
-    device->gpu.stats.generations++;
-    checker->shader = fk_generate_checker(watched->desc, watched->shader, watched->labels, error);
-    if (checker->shader && fk_pass_compile(device, checker, NULL, error))
+    watch->checker = generate_checker(&watch->watched, error);
+    if (watch->checker && fk_compile_start(watch->gpu, &watch->compiled, watch->checker, error) &&
+        fk_compile_finish(watch->gpu, &watch->compiled, NULL, error))
         return true;
-    fk_pass_free(device, checker);
-    *checker = (Pass){.stamp = checker->stamp};
+    drop_checker(watch);
     return false;
 }
 
 /* With `check`, one texture serves for each word in turn, and only during a run. */
-static bool get_ready(fk_device *device, Watch *watch, fk_error *error)
+static bool get_ready(Watch *watch, fk_error *error)
 {
-    if (!provide_checker(device, watch, error))
+    if (!provide_checker(watch, error))
         return false;
-    if (watch->word_count || watch->watched.desc->check)
+    if (watch->word_count || watch->watched.desc.check)
         return true;
-    if (!provide_words(device, watch, fk_shader_traits(watch->checker.shader)->report_words, error))
+    if (!provide_words(watch, fk_shader_traits(watch->checker)->report_words, error))
         return false;
-    watch->next = device->watches.first;
-    device->watches.first = watch;
+    watch->next = watch->watches->first;
+    watch->watches->first = watch;
     return true;
 }
 
-static bool note_parameters(fk_device *device, Watch *watch, fk_error *error)
+static bool note_parameters(Watch *watch, fk_error *error)
 {
     const Watched *watched = &watch->watched;
-    uint64_t version = 0;
-    for (size_t i = 0; i < watched->share_count; i++)
-        version += watched->shares[i].values->version;
-    if (watch->has_version && version == watch->version)
+    uint64_t version = fk_dispatch_version(watched->dispatch);
+    if (version == watch->version)
         return true;
-    watch->checker.stamp = ++device->last_stamp;
     if (watch->doubts.causes & FROM_PARAMETERS) {
         watch->is_looked_at = false;
-        watch->is_ruled_out = fk_bounds_hold(&watch->bounds, watched->desc, watched->shares,
-                                             watched->share_count, error);
+        watch->is_ruled_out =
+            fk_bounds_hold(&watch->bounds, &watched->desc, watched->dispatch, error);
     }
-    watch->version = version;
-    return watch->has_version = !fk_has_failed(error);
+    watch->version = fk_has_failed(error) ? 0 : version;
+    return !fk_has_failed(error);
 }
 
-bool fk_watch_create(fk_device *device, const Watched *watched, Watch **created, fk_error *error)
+bool fk_watch_create(Watches *watches, const Watched *watched, Watch **created, fk_error *error)
 {
-    Doubts doubts = watched->desc->check ? (Doubts){ALL_FAULTS, FROM_DATA, FK_MAX_RANK}
-                                         : fk_shader_traits(watched->shader)->doubts;
+    Gpu *gpu = watches->gpu;
+    Doubts doubts = watched->desc.check ? (Doubts){ALL_FAULTS, FROM_DATA, FK_MAX_RANK}
+                                        : fk_shader_traits(watched->shader)->doubts;
     if (!doubts.kinds)
         return true;
-    Watch *watch = *created = fk_device_allocate(device, 1, sizeof *watch, error);
+    Watch *watch = *created = fk_allocate_zeroed(&gpu->allocator, 1, sizeof *watch, error);
     if (!watch)
         return false;
-    *watch = (Watch){.watched = *watched, .doubts = doubts};
+    *watch = (Watch){.watches = watches, .gpu = gpu, .watched = *watched, .doubts = doubts};
     if ((doubts.causes & FROM_PARAMETERS) &&
-        !fk_bounds_create(device, &watch->bounds, watched->shader, error))
+        !fk_bounds_create(&gpu->allocator, &watch->bounds, watched->shader, error))
         return false;
-    return note_parameters(device, watch, error) &&
-           (watch->is_ruled_out || get_ready(device, watch, error));
+    return note_parameters(watch, error) && (watch->is_ruled_out || get_ready(watch, error));
 }
 
-void fk_watch_release(fk_device *device, Watch *watch)
+void fk_watch_release(Watch *watch)
 {
     if (watch && watch->word_count) {
         watch->is_orphan = true;
-        device->watches.orphans++;
+        watch->watches->orphans++;
     } else if (watch) {
-        free_watch(device, watch);
+        free_watch(watch);
     }
 }
 
-bool fk_watch_warm_up(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error)
+bool fk_watch_warm_up(Watch *watch, Texture *const *inputs, fk_error *error)
 {
     if (!watch || !watch->word_count)
         return true;
     Texture *targets[MAX_ATTACHMENTS];
-    int count = fk_shader_traits(watch->checker.shader)->words_per_draw;
+    int count = fk_shader_traits(watch->checker)->words_per_draw;
     for (int i = 0; i < count; i++)
         targets[i] = &watch->words[i];
-    return fk_pass_warm_up(device, &watch->checker, inputs, targets, count, error);
+    Draw draw = {.inputs = inputs, .targets = targets, .target_count = count};
+    return fk_compiled_warm_up(watch->gpu, &watch->compiled, draw, error);
 }
 
-static bool look_now(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error)
+static bool look_now(Watch *watch, Texture *const *inputs, fk_error *error)
 {
-    bool is_clean = provide_words(device, watch, 1, error) &&
-                    read_report((Reading){device, watch, true, inputs, NULL}, error);
-    drop_words(device, watch);
+    bool is_clean =
+        provide_words(watch, 1, error) && read_report((Reading){watch, true, inputs, NULL}, error);
+    drop_words(watch);
     return is_clean;
 }
 
-static bool look_later(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error)
+static bool look_later(Watch *watch, Texture *const *inputs, fk_error *error)
 {
-    int words = watch->word_count, room = fk_shader_traits(watch->checker.shader)->words_per_draw;
+    int words = watch->word_count, room = fk_shader_traits(watch->checker)->words_per_draw;
     watch->is_pending = true;
     for (int first = 0; first < words; first += room)
-        if (!draw_words(device, watch, first / room, &watch->words[first],
+        if (!draw_words(watch, first / room, &watch->words[first],
                         words - first < room ? words - first : room, inputs, error))
             return false;
     watch->is_looked_at = !(watch->doubts.causes & FROM_DATA);
     return true;
 }
 
-bool fk_watch_run(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error)
+bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error)
 {
     if (!watch)
         return true;
-    if (!note_parameters(device, watch, error))
+    if (!note_parameters(watch, error))
         return false;
     if (watch->is_ruled_out || watch->is_looked_at)
         return true;
-    if (device->watches.orphans > MAX_ORPHANS)
-        settle(device);
-    return get_ready(device, watch, error) &&
-           (watch->watched.desc->check ? look_now : look_later)(device, watch, inputs, error);
+    if (watch->watches->orphans > MAX_ORPHANS)
+        settle(watch->watches);
+    return get_ready(watch, error) &&
+           (watch->watched.desc.check ? look_now : look_later)(watch, inputs, error);
 }

@@ -6,47 +6,47 @@
 #ifndef FK_EXEC_WATCH_H
 #define FK_EXEC_WATCH_H
 
-#include "exec/pass.h"
+#include "exec/compiled.h"
 
-/* For one pass. */
+/* For one dispatch. */
 typedef struct Watch Watch;
 
 /* A device's. */
 typedef struct Watches {
+    Gpu *gpu;
     Watch *first;   /* of those that have report textures, or a report to come */
-    int orphans;    /* among them, whose pass is gone */
+    int orphans;    /* among them, whose dispatch is gone */
     fk_error fault; /* that has been read back, but not yet told to the caller */
 } Watches;
 
-/* What a pass runs with. It all stays in place until the watch is released. */
+/* What the pointers lead to stays in place until the watch is released. */
 typedef struct Watched {
-    const fk_generate_desc *desc;
-    const fk_shader *shader;
-    const char *const *labels; /* as for fk_generate_checker */
-    const ParameterShare *shares;
-    size_t share_count;
+    Generator *generator;
+    const Dispatch *dispatch;
+    const fk_shader *shader; /* that is drawn for it */
+    fk_generate_desc desc;   /* of that shader */
 } Watched;
 
-/* Leaves `*watch` NULL if there is nothing to look for. */
-bool fk_watch_create(fk_device *device, const Watched *watched, Watch **watch, fk_error *error);
+/* Leaves `*watch` NULL if there is nothing to look for. It is released even if this fails. */
+bool fk_watch_create(Watches *watches, const Watched *watched, Watch **watch, fk_error *error);
 
 /* Accepts NULL, and makes no GL call. A fault of an earlier run is still reported. */
-void fk_watch_release(fk_device *device, Watch *watch);
+void fk_watch_release(Watch *watch);
 
-/* Frees what released watches no longer need. It enters the device. */
-void fk_watches_sweep(fk_device *device);
+/* Frees what released watches no longer need, if the GPU is entered. */
+void fk_watches_sweep(Watches *watches);
 
-/* As fk_pass_warm_up; it accepts NULL. */
-bool fk_watch_warm_up(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error);
+/* As fk_compiled_warm_up; it accepts NULL. */
+bool fk_watch_warm_up(Watch *watch, Texture *const *inputs, fk_error *error);
 
-/* Call it before each run of the pass, with checked parameters; it accepts NULL. Only with `check`
- * does it wait, and fail with a fault. */
-bool fk_watch_run(fk_device *device, Watch *watch, Texture *const *inputs, fk_error *error);
+/* Call it before each run of the dispatch, with checked parameters; it accepts NULL. Only with
+ * `check` does it wait, and fail with a fault. */
+bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error);
 
 /* As fk_confirm_draws, and also fails with the first fault since the last such failure. */
-bool fk_confirm_runs(fk_device *device, fk_error *error);
+bool fk_confirm_runs(Watches *watches, fk_error *error);
 
 /* All watches have been released. */
-void fk_watches_destroy(fk_device *device);
+void fk_watches_destroy(Watches *watches);
 
 #endif

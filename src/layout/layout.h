@@ -76,6 +76,9 @@ bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
 
 bool fk_shape_equal(fk_shape a, fk_shape b);
 
+/* Field by field; neither need be resolved. */
+bool fk_spec_equal(const fk_spec *a, const fk_spec *b);
+
 /* Whether the input's shape broadcasts to the output's. */
 bool fk_broadcasts(fk_shape input, fk_shape output);
 

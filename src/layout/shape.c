@@ -24,6 +24,13 @@ bool fk_shape_equal(fk_shape a, fk_shape b)
     return true;
 }
 
+bool fk_spec_equal(const fk_spec *a, const fk_spec *b)
+{
+    return fk_shape_equal(a->shape, b->shape) && a->dtype == b->dtype && a->layout == b->layout &&
+           a->storage == b->storage && a->width == b->width && a->height == b->height &&
+           a->format == b->format && a->external == b->external;
+}
+
 bool fk_broadcasts(fk_shape input, fk_shape output)
 {
     if (input.rank > output.rank)

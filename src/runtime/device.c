@@ -1,24 +1,6 @@
 #include "runtime/device.h"
 
-#include "base/error.h"
-#include "base/memory.h"
-
-void *fk_device_allocate(fk_device *device, size_t count, size_t size, fk_error *error)
-{
-    return fk_allocate_zeroed(&device->gpu.allocator, count, size, error);
-}
-
-void fk_device_release(fk_device *device, void *memory)
-{
-    fk_release(&device->gpu.allocator, memory);
-}
-
-const fk_registry *fk_device_registry(fk_device *device, fk_error *error)
-{
-    if (!device->registry)
-        device->registry = fk_registry_create(&device->gpu.allocator, error);
-    return device->registry;
-}
+#include "gl/probe.h"
 
 /* Creation ----------------------------------------------------------------------------------- */
 
@@ -52,7 +34,12 @@ fk_device *fk_device_create(const fk_device_desc *desc, fk_error *error)
     fk_device *device = fk_allocate_zeroed(desc->allocator, 1, sizeof *device, error);
     if (!device)
         return NULL;
-    if (fk_gpu_open(&device->gpu, desc, error) && probe(&device->gpu, error))
+    Gpu *gpu = &device->gpu;
+    bool is_open = fk_gpu_open(gpu, desc, error) && probe(gpu, error);
+    device->generator = (Generator){.profile = &gpu->profile, .allocator = gpu->allocator};
+    device->executor.gpu = device->executor.watches.gpu = gpu;
+    device->copier = (LayoutCopier){.executor = &device->executor, .generator = &device->generator};
+    if (is_open)
         return device;
     fk_device_destroy(device);
     return NULL;
@@ -62,15 +49,13 @@ void fk_device_destroy(fk_device *device)
 {
     if (!device)
         return;
-    for (size_t i = 0; i < COUNT_OF(device->copies); i++)
-        fk_kernel_destroy(device->copies[i]);
-    fk_registry_destroy(device->registry);
-
-    if (device->watches.first)
+    if (device->executor.watches.first)
         fk_gpu_enter(&device->gpu, NULL);
-    fk_watches_destroy(device);
+    fk_copier_free(&device->copier);
+    fk_watches_destroy(&device->executor.watches);
     fk_gpu_leave(&device->gpu);
     fk_gpu_close(&device->gpu);
+    fk_generator_free(&device->generator);
     fk_allocator allocator = device->gpu.allocator;
     fk_release(&allocator, device);
 }
@@ -102,7 +87,11 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
 
 fk_device_stats fk_device_get_stats(const fk_device *device)
 {
-    return device ? device->gpu.stats : (fk_device_stats){0};
+    if (!device)
+        return (fk_device_stats){0};
+    fk_device_stats stats = device->gpu.stats;
+    stats.generations = device->generator.generations;
+    return stats;
 }
 
 bool fk_device_finish(fk_device *device, fk_error *error)
@@ -110,7 +99,7 @@ bool fk_device_finish(fk_device *device, fk_error *error)
     if (!fk_check_handle(device, "device", error) || !fk_gpu_enter(&device->gpu, error))
         return false;
     device->gpu.driver.gl.Finish();
-    bool finished = fk_confirm_runs(device, error);
+    bool finished = fk_confirm_runs(&device->executor.watches, error);
     fk_gpu_leave(&device->gpu);
     return finished;
 }

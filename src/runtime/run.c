@@ -1,24 +1,22 @@
 /* Running a kernel: check the tensors, find the specialisation, bring the tensors into its layouts,
- * draw. Every check comes before the first draw to an output. */
-#include "base/error.h"
+ * and play its plan. Every check comes before the first draw to an output. */
 #include "gl/host_texture.h"
+#include "gl/texels.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
-#include "runtime/specialisation.h"
+#include "runtime/kernel.h"
 #include "runtime/tensor.h"
 
-typedef struct Run {
-    fk_kernel *kernel;
-    fk_device *device;
-    Specialisation *specialisation;
+typedef struct KernelRun {
+    Player *player;
+    const Dispatch *last; /* which writes the outputs */
     fk_tensors inputs, outputs;
-} Run;
+} KernelRun;
 
 /* Checks ------------------------------------------------------------------------------------- */
 
 static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *error)
 {
-    size_t count = kernel->inputs.count;
+    size_t count = kernel->definition.inputs.count;
     if (inputs.count != count)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "the kernel has %zu input%s, but the run gives %zu", count,
@@ -26,7 +24,8 @@ static bool check_inputs(const fk_kernel *kernel, fk_tensors inputs, fk_error *e
     for (size_t i = 0; i < count; i++) {
         const fk_tensor *input = inputs.items[i];
         if (!input || input->device != kernel->device)
-            return fk_error_set(error, FK_ERROR_ARGUMENT, "input %s %s", kernel->inputs.items[i],
+            return fk_error_set(error, FK_ERROR_ARGUMENT, "input %s %s",
+                                kernel->definition.inputs.items[i],
                                 input ? "is a tensor of another device" : "is NULL");
     }
     return true;
@@ -40,7 +39,7 @@ static bool check_views(const fk_kernel *kernel, const fk_run_desc *desc, fk_err
     for (size_t i = 0; i < desc->view_count; i++)
         if (fk_view_is_given(&desc->views[i]) &&
             !fk_view_check(&desc->views[i], desc->inputs.items[i]->spec.shape,
-                           kernel->inputs.items[i], error))
+                           kernel->definition.inputs.items[i], error))
             return false;
     return true;
 }
@@ -65,7 +64,7 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
             return fk_error_set(error, FK_ERROR_ARGUMENT,
                                 "output %zu is also input %s; a draw cannot read the texture that "
                                 "it writes, so alternate between two tensors",
-                                index, kernel->inputs.items[i]);
+                                index, kernel->definition.inputs.items[i]);
     for (size_t i = 0; i < index; i++)
         if (share_texture(output, desc->outputs.items[i]))
             return fk_error_set(error, FK_ERROR_ARGUMENT,
@@ -100,51 +99,34 @@ static bool check_host_textures(const fk_kernel *kernel, fk_tensors tensors, fk_
 {
     for (size_t i = 0; i < tensors.count; i++)
         if (!fk_host_texture_check(&kernel->device->gpu, &tensors.items[i]->texture,
-                                   kernel->desc.unchecked, error))
+                                   kernel->definition.desc.unchecked, error))
             return false;
     return true;
 }
 
 /* Changing layouts --------------------------------------------------------------------------- */
 
-static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error);
-
-bool fk_tensor_copy(fk_tensor *from, fk_tensor *to, fk_error *error)
+static bool must_change(const fk_tensor *tensor, const fk_spec *spec)
 {
-    static const char *const sources[] = {[FK_FLOAT32] = "float process() { return A(); }",
-                                          [FK_INT32] = "int process() { return A(); }"};
-    fk_kernel **kernel = &from->device->copies[from->spec.dtype];
-    if (!*kernel)
-        *kernel = fk_kernel_create(from->device,
-                                   &(fk_kernel_desc){.source = sources[from->spec.dtype],
-                                                     .name = "<change of layout>",
-                                                     .inputs = FK_NAMES("A")},
-                                   error);
-    if (!*kernel)
-        return false;
-    (*kernel)->keeps_layouts = true;
-    return run_into(*kernel, &(fk_run_desc){.inputs = FK_TENSORS(from), .outputs = FK_TENSORS(to)},
-                    error);
+    return tensor->flexible && !fk_spec_equal(&tensor->spec, spec);
 }
 
-/* After `provide_layout`: the tensor itself, or the twin that stands in for it. */
-static fk_tensor *laid_as(fk_tensor *tensor, const fk_spec *spec)
+/* A kernel that needs one of these is likely to come again, and most others do not mind. */
+static bool changes_for_good(const fk_tensor *tensor)
 {
-    return tensor->twin && !fk_spec_equal(&tensor->spec, spec) ? tensor->twin : tensor;
+    fk_layout layout = tensor->twin->spec.layout;
+    return !tensor->is_settled && (layout == FK_LAYOUT_UNPACKED || layout == FK_LAYOUT_IMAGE);
 }
 
-static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_contents,
-                           fk_error *error)
+static bool provide_twin(fk_tensor *tensor, const fk_spec *spec, bool with_contents,
+                         fk_error *error)
 {
-    if (!tensor->flexible || fk_spec_equal(&tensor->spec, spec))
-        return true;
-    if (!fk_tensor_provide_twin(tensor, spec, error) ||
-        (with_contents && !fk_tensor_copy(tensor, tensor->twin, error)))
-        return false;
-    /* A kernel that needs one of these is likely to come again, and most others do not mind. */
-    if (tensor->is_settled ||
-        (spec->layout != FK_LAYOUT_UNPACKED && spec->layout != FK_LAYOUT_IMAGE))
-        return true;
+    return fk_tensor_provide_twin(tensor, spec, error) &&
+           (!with_contents || fk_tensor_copy(tensor, tensor->twin, error));
+}
+
+static bool become_twin(fk_tensor *tensor, bool with_contents, fk_error *error)
+{
     /* Were the copy dropped, the contents would be lost for good. */
     if (with_contents && !fk_confirm_draws(&tensor->device->gpu, error))
         return false;
@@ -152,35 +134,32 @@ static bool provide_layout(fk_tensor *tensor, const fk_spec *spec, bool with_con
     return true;
 }
 
-static bool provide_inputs(const Run *run, fk_error *error)
+static const fk_spec *needed_spec(const KernelRun *run, size_t buffer)
 {
-    const fk_shader_input *inputs = run->specialisation->pass.shader->inputs;
-    for (size_t i = 0; i < run->inputs.count; i++)
-        if (!provide_layout(run->inputs.items[i], &inputs[i].spec, true, error))
-            return fk_blame_tensor(error, &inputs[i].spec, "input %s", inputs[i].name);
-    for (size_t i = 0; i < run->inputs.count; i++)
-        run->kernel->bound[i] = &laid_as(run->inputs.items[i], &inputs[i].spec)->texture;
-    return true;
+    return &run->player->plan->buffers.items[buffer]->spec;
 }
 
-/* Drawing ------------------------------------------------------------------------------------ */
-
-static bool draw(const Run *run, int number, fk_error *error)
+static void give_texture(const KernelRun *run, size_t buffer, fk_tensor *tensor)
 {
-    const Pass *pass = &run->specialisation->pass;
-    Texture *targets[MAX_ATTACHMENTS] = {0};
-    int count = 0;
-    for (size_t i = 0; i < run->outputs.count; i++) {
-        const fk_shader_output *output = &pass->shader->outputs[i];
-        if (output->draw != number)
-            continue;
-        targets[output->attachment] = &laid_as(run->outputs.items[i], &output->spec)->texture;
-        count = output->attachment < count ? count : output->attachment + 1;
+    run->player->textures[buffer] =
+        must_change(tensor, needed_spec(run, buffer)) ? &tensor->twin->texture : &tensor->texture;
+}
+
+/* Running ------------------------------------------------------------------------------------ */
+
+static bool provide_inputs(const KernelRun *run, fk_names names, fk_error *error)
+{
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        fk_tensor *input = run->inputs.items[i];
+        const fk_spec *spec = needed_spec(run, i);
+        if (must_change(input, spec) &&
+            !(provide_twin(input, spec, true, error) &&
+              (!changes_for_good(input) || become_twin(input, true, error))))
+            return fk_blame_tensor(error, spec, "input %s", names.items[i]);
     }
-    fk_pass_load_shares(run->device, pass, &run->specialisation->parameters, 1);
-    return fk_pass_draw(
-        run->device, pass, number,
-        (Draw){.inputs = run->kernel->bound, .targets = targets, .target_count = count}, error);
+    for (size_t i = 0; i < run->inputs.count; i++)
+        give_texture(run, i, run->inputs.items[i]);
+    return true;
 }
 
 static bool blame_output(const fk_shader_output *output, fk_error *error)
@@ -188,50 +167,56 @@ static bool blame_output(const fk_shader_output *output, fk_error *error)
     return fk_blame_tensor(error, &output->spec, "output '%s'", output->name);
 }
 
-static bool write_outputs(const Run *run, fk_error *error)
+/* An output that lies otherwise is not touched until its twin is written. */
+static bool write_outputs(const KernelRun *run, fk_error *error)
 {
-    const fk_shader *shader = run->specialisation->pass.shader;
-    for (size_t i = 0; i < run->outputs.count; i++)
-        if (!provide_layout(run->outputs.items[i], &shader->outputs[i].spec, shader->discards,
-                            error))
-            return blame_output(&shader->outputs[i], error);
-    for (int number = 0; number < shader->draw_count; number++)
-        if (!draw(run, number, error))
-            return false;
+    const fk_shader *shader = run->last->shader;
     for (size_t i = 0; i < run->outputs.count; i++) {
         fk_tensor *output = run->outputs.items[i];
-        fk_tensor *written = laid_as(output, &shader->outputs[i].spec);
-        if (written != output && !fk_tensor_copy(written, output, error))
+        const fk_spec *spec = &shader->outputs[i].spec;
+        if (must_change(output, spec) && !provide_twin(output, spec, shader->discards, error))
+            return blame_output(&shader->outputs[i], error);
+        give_texture(run, run->inputs.count + i, output);
+    }
+    if (!fk_player_run(run->player, false, error))
+        return false;
+    for (size_t i = 0; i < run->outputs.count; i++) {
+        fk_tensor *output = run->outputs.items[i];
+        if (run->player->textures[run->inputs.count + i] != &output->texture &&
+            !(changes_for_good(output) ? become_twin(output, shader->discards, error)
+                                       : fk_tensor_copy(output->twin, output, error)))
             return false;
     }
     return true;
 }
 
-static bool is_empty(const Run *run)
+static bool specialise(KernelRun *run, fk_kernel *kernel, const fk_run_desc *desc, Tenure tenure,
+                       fk_error *error)
 {
-    return fk_shape_count(run->specialisation->outputs[0].shape) == 0;
+    Specialisation *found = fk_specialisation_get(&kernel->specialisations, desc, tenure, error);
+    if (found)
+        *run = (KernelRun){&found->player,
+                           found->plan.dispatches.items[found->plan.dispatches.count - 1],
+                           desc->inputs, desc->outputs};
+    return found != NULL;
 }
 
-/* All that comes before the outputs are touched. */
-static bool begin(Run *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
+/* All that comes before the outputs. */
+static bool begin(KernelRun *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    fk_device *device = kernel->device;
-    *run = (Run){kernel, device, fk_specialisation_get(kernel, desc, false, error), desc->inputs,
-                 desc->outputs};
-    if (!run->specialisation ||
-        !fk_pass_check_parameters(device, &run->specialisation->pass, &kernel->parameters, error) ||
-        !check_host_textures(kernel, desc->inputs, error) ||
-        !check_host_textures(kernel, desc->outputs, error))
-        return false;
-    return is_empty(run) ||
-           (provide_inputs(run, error) &&
-            fk_watch_run(device, run->specialisation->watch, kernel->bound, error));
+    return specialise(run, kernel, desc, TENURE_PASSING, error) &&
+           fk_player_check_parameters(run->player, error) &&
+           check_host_textures(kernel, desc->inputs, error) &&
+           check_host_textures(kernel, desc->outputs, error) &&
+           (fk_dispatch_is_empty(run->last) ||
+            provide_inputs(run, kernel->definition.inputs, error));
 }
 
 static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
-    Run run;
-    return begin(&run, kernel, desc, error) && (is_empty(&run) || write_outputs(&run, error));
+    KernelRun run;
+    return begin(&run, kernel, desc, error) &&
+           (fk_dispatch_is_empty(run.last) || write_outputs(&run, error));
 }
 
 static bool check_output_count(const fk_shader *shader, size_t count, fk_error *error)
@@ -248,62 +233,34 @@ static bool check_output_count(const fk_shader *shader, size_t count, fk_error *
 static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor **outputs,
                          size_t count, fk_error *error)
 {
-    Run run;
-    if (!begin(&run, kernel, desc, error))
+    KernelRun run;
+    if (!begin(&run, kernel, desc, error) || !check_output_count(run.last->shader, count, error))
         return false;
-    const fk_shader *shader = run.specialisation->pass.shader;
-    if (!check_output_count(shader, count, error))
-        return false;
+    const fk_shader *shader = run.last->shader;
+    bool is_empty = fk_dispatch_is_empty(run.last);
     for (size_t i = 0; i < count; i++) {
-        outputs[i] = fk_tensor_allocate(run.device, &shader->outputs[i].spec, error);
-        if (!outputs[i] || ((shader->discards || is_empty(&run)) &&
-                            !fk_texture_clear(&run.device->gpu, &outputs[i]->texture, error)))
+        outputs[i] = fk_tensor_allocate(kernel->device, &shader->outputs[i].spec, error);
+        if (!outputs[i] || ((shader->discards || is_empty) &&
+                            !fk_texture_clear(&kernel->device->gpu, &outputs[i]->texture, error)))
             return blame_output(&shader->outputs[i], error);
         outputs[i]->flexible = fk_spec_is_flexible(&desc->output);
     }
     run.outputs = (fk_tensors){outputs, count};
-    return is_empty(&run) || write_outputs(&run, error);
+    return is_empty || write_outputs(&run, error);
 }
 
-/* Preparing ---------------------------------------------------------------------------------- */
-
-static bool bind_inputs_as_they_lie(fk_kernel *kernel, const fk_shader *shader, fk_tensors inputs)
+/* Preparing writes nothing, so it gives no outputs, and cannot convert an input. */
+static bool warm_up(const KernelRun *run, const fk_kernel *kernel, fk_error *error)
 {
-    for (size_t i = 0; i < inputs.count; i++) {
-        if (!fk_spec_equal(&inputs.items[i]->spec, &shader->inputs[i].spec))
-            return false;
-        kernel->bound[i] = &inputs.items[i]->texture;
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        if (must_change(run->inputs.items[i], needed_spec(run, i)))
+            return true;
+        give_texture(run, i, run->inputs.items[i]);
     }
-    return true;
-}
-
-/* A driver's machine code depends on the inputs' textures, but only on the targets' formats. */
-static bool warm_up(fk_kernel *kernel, const Specialisation *specialisation, fk_tensors inputs,
-                    fk_error *error)
-{
-    fk_device *device = kernel->device;
-    const Pass *pass = &specialisation->pass;
-    const fk_shader *shader = pass->shader;
-    if (!pass->program || !bind_inputs_as_they_lie(kernel, shader, inputs))
-        return true;
-    Texture stand_ins[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS] = {0};
-    int count = 0;
-    bool ready = check_host_textures(kernel, inputs, error);
-    for (size_t i = 0; ready && i < shader->output_count; i++) {
-        const fk_shader_output *output = &shader->outputs[i];
-        if (output->draw != 0)
-            continue;
-        fk_spec spec = output->spec;
-        spec.width = spec.height = 1;
-        targets[output->attachment] = &stand_ins[output->attachment];
-        count = output->attachment < count ? count : output->attachment + 1;
-        ready = fk_texture_create(&device->gpu.pool, targets[output->attachment], &spec, error);
-    }
-    ready = ready && fk_pass_warm_up(device, pass, kernel->bound, targets, count, error) &&
-            fk_watch_warm_up(device, specialisation->watch, kernel->bound, error);
-    for (int i = 0; i < count; i++)
-        fk_texture_destroy(&device->gpu.pool, &stand_ins[i]);
-    return ready;
+    for (size_t i = 0; i < run->last->outputs.count; i++)
+        run->player->textures[run->inputs.count + i] = NULL;
+    return fk_dispatch_is_empty(run->last) || (check_host_textures(kernel, run->inputs, error) &&
+                                               fk_player_warm_up(run->player, error));
 }
 
 /* The public calls --------------------------------------------------------------------------- */
@@ -319,10 +276,11 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     desc = or_default(desc);
     if (!check_desc(kernel, desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
         return NULL;
-    const Specialisation *specialisation = fk_specialisation_get(kernel, desc, true, error);
-    bool prepared = specialisation && warm_up(kernel, specialisation, desc->inputs, error);
+    KernelRun run;
+    bool prepared =
+        specialise(&run, kernel, desc, TENURE_PREPARED, error) && warm_up(&run, kernel, error);
     fk_gpu_leave(&kernel->device->gpu);
-    return prepared ? specialisation->pass.shader : NULL;
+    return prepared ? fk_player_shader(run.player, run.player->plan->dispatches.count - 1) : NULL;
 }
 
 bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)

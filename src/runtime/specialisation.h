@@ -1,38 +1,32 @@
-/* A kernel as generated and compiled for one set of tensor specs. Each kernel caches its own. */
+/* A kernel as it is planned and loaded for one set of tensor specs. Each kernel caches its own. */
 #ifndef FK_RUNTIME_SPECIALISATION_H
 #define FK_RUNTIME_SPECIALISATION_H
 
-#include "exec/watch.h"
-#include "runtime/kernel.h"
+#include "dispatch/definition.h"
+#include "runtime/device.h"
 
-/* A tensor as the run that made the specialisation presented it. */
-typedef struct Slot {
-    fk_spec spec;
-    int dims[FK_MAX_RANK];
-    bool flexible;
-    fk_view view;
-    int view_dims[FK_MAX_RANK], view_strides[FK_MAX_RANK];
-} Slot;
-
-/* The specs in `pass.shader` are what a draw needs. A flexible tensor may lie otherwise. */
+/* The plan's first buffers are the run's inputs, and the next its outputs. Their specs are what the
+ * dispatches need; a flexible tensor may lie otherwise. */
 typedef struct Specialisation {
     struct Specialisation *next;
-    Pass pass;
-    Watch *watch;
-    ParameterShare parameters;
-    fk_generate_desc desc;
-    fk_binding *inputs; /* those of `desc` */
-    fk_spec *outputs;   /* likewise */
-    bool makes_outputs; /* Then one slot stands for them all, with what was asked of them. */
-    double runs_left;   /* until it is worth a program of its own; infinite if it never is */
-    Slot slots[];       /* the inputs, then the outputs */
+    Plan plan;
+    Player player;
+    struct Presented *inputs, *outputs; /* the tensors of the run that it was made for */
+    size_t output_count;
+    bool makes_outputs; /* Then the first output stands for all, with what was asked of them. */
 } Specialisation;
 
-/* From the cache if it can. Lasts until the next call for this kernel. `run` has the right number
- * of inputs, and the device is entered. One that is got `for_good` is never compiled again. */
-Specialisation *fk_specialisation_get(fk_kernel *kernel, const fk_run_desc *run, bool for_good,
+typedef struct Specialisations {
+    fk_device *device;
+    KernelDefinition *kernel;
+    Specialisation *first; /* the most recently used */
+} Specialisations;
+
+/* From the cache if it can. Lasts until the next such call. `run` has the right number of inputs,
+ * and the GPU is entered. */
+Specialisation *fk_specialisation_get(Specialisations *cache, const fk_run_desc *run, Tenure tenure,
                                       fk_error *error);
 
-void fk_specialisations_free(fk_kernel *kernel);
+void fk_specialisations_free(Specialisations *cache);
 
 #endif

@@ -2,38 +2,15 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "gl/host_texture.h"
+#include "gl/probe.h"
+#include "gl/texels.h"
 #include "gl/transfer.h"
 #include "layout/layout.h"
-#include "runtime/device.h"
 
 bool fk_spec_is_flexible(const fk_spec *spec)
 {
     return spec->layout == FK_LAYOUT_AUTO && spec->format == FK_FORMAT_AUTO && !spec->width;
-}
-
-bool fk_spec_equal(const fk_spec *a, const fk_spec *b)
-{
-    bool same_shape = a->shape.dims && b->shape.dims ? fk_shape_equal(a->shape, b->shape)
-                                                     : a->shape.dims == b->shape.dims;
-    return same_shape && a->dtype == b->dtype && a->layout == b->layout &&
-           a->storage == b->storage && a->width == b->width && a->height == b->height &&
-           a->format == b->format && a->external == b->external;
-}
-
-bool fk_blame_tensor(fk_error *error, const fk_spec *resolved, const char *format, ...)
-{
-    if (!error || (error->status != FK_ERROR_MEMORY && error->status != FK_ERROR_DEVICE_MEMORY))
-        return false;
-    fk_error_append(error, ", for ");
-    va_list arguments;
-    va_start(arguments, format);
-    fk_error_vappend(error, format, arguments);
-    va_end(arguments);
-    fk_error_append(error, " of shape %s, which takes %zu bytes",
-                    fk_shape_text(resolved->shape).text, fk_spec_texture_bytes(resolved));
-    return false;
 }
 
 static void set_spec(fk_tensor *tensor, const fk_spec *spec)
@@ -45,7 +22,7 @@ static void set_spec(fk_tensor *tensor, const fk_spec *spec)
 
 static fk_tensor *allocate_bare(fk_device *device, fk_error *error)
 {
-    fk_tensor *tensor = fk_device_allocate(device, 1, sizeof *tensor, error);
+    fk_tensor *tensor = fk_allocate_zeroed(&device->gpu.allocator, 1, sizeof *tensor, error);
     if (tensor)
         tensor->device = device;
     return tensor;
@@ -72,7 +49,7 @@ void fk_tensor_free(fk_tensor *tensor)
         return;
     fk_tensor_free(tensor->twin);
     fk_texture_destroy(&tensor->device->gpu.pool, &tensor->texture);
-    fk_device_release(tensor->device, tensor);
+    fk_release(&tensor->device->gpu.allocator, tensor);
 }
 
 bool fk_tensor_provide_twin(fk_tensor *tensor, const fk_spec *resolved, fk_error *error)
@@ -94,6 +71,12 @@ void fk_tensor_become_twin(fk_tensor *tensor)
     fk_tensor_free(twin);
     tensor->twin = NULL;
     tensor->is_settled = true;
+}
+
+bool fk_tensor_copy(fk_tensor *from, fk_tensor *to, fk_error *error)
+{
+    return fk_copy_in_passing(&from->device->copier, &from->spec, &from->texture, &to->spec,
+                              &to->texture, error);
 }
 
 /* Creation ----------------------------------------------------------------------------------- */
@@ -151,7 +134,7 @@ static bool initialise(fk_tensor *tensor, const fk_tensor_desc *desc, fk_error *
         return true;
     }
     tensor->flexible = fk_spec_is_flexible(&spec) && !desc->texels;
-    return fk_spec_resolve(&spec, device->gpu.profile.target, &device->gpu.profile.limits, error) &&
+    return fk_profile_resolve(&device->gpu.profile, &spec, error) &&
            fk_probe_and_settle_format(&device->gpu, &spec, desc->format || desc->texels, error) &&
            check_texels(desc, &spec, error) &&
            ((create_texture(tensor, &spec, error) && fill(tensor, desc, error)) ||
@@ -177,15 +160,10 @@ void fk_tensor_destroy(fk_tensor *tensor)
 {
     if (!tensor)
         return;
-    fk_device *device = tensor->device;
-    if (fk_gpu_enter(&device->gpu, NULL)) {
-        fk_tensor_free(tensor);
-        fk_gpu_leave(&device->gpu);
-        return;
-    }
-    /* In any other context the names are someone else's. The textures go with their context. */
-    fk_device_release(device, tensor->twin);
-    fk_device_release(device, tensor);
+    Gpu *gpu = &tensor->device->gpu;
+    fk_gpu_enter(gpu, NULL);
+    fk_tensor_free(tensor);
+    fk_gpu_leave(gpu);
 }
 
 /* Access ------------------------------------------------------------------------------------- */
@@ -203,10 +181,9 @@ static bool leave_internal_layout(fk_tensor *tensor)
     if (!fk_gpu_enter(&device->gpu, NULL))
         return false;
     fk_spec spec = {tensor->spec.shape, tensor->spec.dtype, .storage = tensor->spec.storage};
-    bool is_copied =
-        fk_spec_resolve(&spec, device->gpu.profile.target, &device->gpu.profile.limits, NULL) &&
-        fk_tensor_provide_twin(tensor, &spec, NULL) &&
-        fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
+    bool is_copied = fk_profile_resolve(&device->gpu.profile, &spec, NULL) &&
+                     fk_tensor_provide_twin(tensor, &spec, NULL) &&
+                     fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
     if (is_copied)
         fk_tensor_become_twin(tensor);
     fk_gpu_leave(&device->gpu);
@@ -258,7 +235,7 @@ bool fk_tensor_read(fk_tensor *tensor, void *data, size_t size, fk_error *error)
     bool read = fk_probe_format(&device->gpu, format, error) &&
                 fk_host_texture_check(&device->gpu, &tensor->texture, false, error) &&
                 fk_read_elements(&device->gpu, &tensor->texture, &tensor->spec, data, error) &&
-                fk_confirm_runs(device, error);
+                fk_confirm_runs(&device->executor.watches, error);
     fk_gpu_leave(&device->gpu);
     return read || fk_blame_tensor(error, &tensor->spec, "a tensor");
 }

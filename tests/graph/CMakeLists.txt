@@ -4,6 +4,9 @@ endforeach()
 fragkit_test_variant(graph-views-uniform-sizes graph-views ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      LABELS extended)
 
+fragkit_test_of_folders(graph-planning planning.c graph/build graph/plan ops fk_embedded_ops dispatch
+                        LIBRARIES fragkit-generator PkgConfig::CMOCKA)
+
 if(HOST_GL_FOUND)
   fragkit_test(graph-embedding embedding.c LIBRARIES fragkit-test-host)
 else()

@@ -19,11 +19,11 @@ void apply_suite_options(fk_device *device)
 {
     if (!device)
         return;
-    device->minify = suite_minifies();
-    device->uniform_sizes = suite_has_uniform_sizes();
+    device->generator.minify = suite_minifies();
+    device->generator.uniform_sizes = suite_has_uniform_sizes();
 }
 
 void force_uniform_sizes(fk_device *device, bool forced)
 {
-    device->uniform_sizes = forced;
+    device->generator.uniform_sizes = forced;
 }

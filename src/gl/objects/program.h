@@ -15,7 +15,9 @@ typedef struct GlProgram {
     GLuint pending;  /* its fragment shader, until that is known to work */
     GLuint pipeline; /* with HAS_SEPARATE_PROGRAMS */
     int users;
-    uint64_t stamp;   /* of the uniform values that it holds; 0 for none */
+    /* Whose uniform values it holds, or NULL; and which version of them. */
+    const void *holder;
+    uint64_t version;
     double allowance; /* the steps that it is known to draw in time; 0 if none are */
     size_t size;
     char fragment[];

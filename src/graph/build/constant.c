@@ -1,6 +1,5 @@
-/* The elements of constants on the host: taking them in, finding them out, and uploading them. */
-#include "gl/transfer.h"
-#include "graph/plan/plan.h"
+/* The elements of constants on the host: taking them in, and finding them out. */
+#include "graph/build/graph.h"
 
 static size_t element_size(fk_type type)
 {
@@ -10,8 +9,9 @@ static size_t element_size(fk_type type)
 /* Never NULL, even for no elements. */
 static void *allocate_elements(const fk_value *value, fk_error *error)
 {
-    return fk_device_allocate(value->graph->device, fk_dims_count(&value->view.dims) + 1,
-                              element_size(value->type), error);
+    return fk_allocate_zeroed(&value->graph->generator->allocator,
+                              fk_dims_count(&value->view.dims) + 1, element_size(value->type),
+                              error);
 }
 
 fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type)
@@ -74,9 +74,11 @@ static void widen(char *elements, size_t count)
 static void compute(fk_value *value)
 {
     fk_graph *graph = value->graph;
+    if (!graph->evaluate)
+        fk_graph_fail(graph, FK_ERROR_UNSUPPORTED, "only a device can compute this constant");
     void *elements = allocate_elements(value, graph->job.error);
-    if (!elements || !fk_plan_evaluate(value, elements, graph->job.error)) {
-        fk_device_release(graph->device, elements);
+    if (!elements || !graph->evaluate(value, elements, graph->job.error)) {
+        fk_release(&graph->generator->allocator, elements);
         fk_escape(&graph->job);
     }
     if (value->type != FK_TYPE_FLOAT32)
@@ -91,32 +93,4 @@ const void *fk_constant_elements(fk_value *value)
     else if (!value->data)
         compute(value);
     return value->data;
-}
-
-static bool narrow(const fk_value *value, int32_t *elements, fk_error *error)
-{
-    const int64_t *wide = value->data;
-    size_t count = fk_dims_count(&value->view.dims);
-    for (size_t i = 0; i < count; i++) {
-        if (wide[i] < INT32_MIN || wide[i] > INT32_MAX)
-            return fk_error_set(error, FK_ERROR_UNSUPPORTED,
-                                "the int64 value %lld does not fit in the 32 bits of a tensor",
-                                (long long)wide[i]);
-        elements[i] = (int32_t)wide[i];
-    }
-    return true;
-}
-
-bool fk_constant_upload(const fk_value *value, Texture *texture, const fk_spec *spec,
-                        fk_error *error)
-{
-    fk_device *device = value->graph->device;
-    if (value->type == FK_TYPE_FLOAT32)
-        return fk_upload_elements(&device->gpu, texture, spec, value->data, error);
-    int32_t *elements =
-        fk_device_allocate(device, fk_dims_count(&value->view.dims) + 1, sizeof *elements, error);
-    bool uploaded = elements && narrow(value, elements, error) &&
-                    fk_upload_elements(&device->gpu, texture, spec, elements, error);
-    fk_device_release(device, elements);
-    return uploaded;
 }

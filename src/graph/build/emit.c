@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "graph/build/context.h"
+#include "graph/build/quads.h"
 #include "layout/layout.h"
 #include "link/embedded.h"
 
@@ -46,12 +47,6 @@ static fk_source source_of(const char *name, fk_names defines)
                        .preprocess = {.defines = defines, .include = include_file},
                        .built_ins_only = true,
                        .unchecked = true};
-}
-
-fk_source fk_copy_source(fk_dtype dtype)
-{
-    static const char *const defines[] = {[FK_FLOAT32] = "T=float", [FK_INT32] = "T=int"};
-    return source_of("copy.glsl", (fk_names){&defines[dtype], 1});
 }
 
 /* Setting up a kernel ------------------------------------------------------------------------ */
@@ -156,8 +151,8 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
                 fk_graph_keep(graph, kernel->quad_axes.items, node->input_count, sizeof(int));
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         const OpParameter *p = kernel->parameters.items[i];
-        fk_graph_insist(graph, fk_parameters_set(graph->device, &node->own_parameters, p->name,
-                                                 p->kind, p->items, p->count, graph->job.error));
+        fk_graph_insist(graph, fk_parameters_set(node->parameters, p->name, p->kind, p->items,
+                                                 p->count, graph->job.error));
     }
     fk_value *output;
     fk_node_add(graph, node, fk_dims_shape(&shape), &type, &output, 1);
@@ -184,7 +179,7 @@ int fk_op_most_layers(const Op *op)
     if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
         op->limits.no_float_textures)
         return 0;
-    if (graph->device->gpu.profile.target == FK_TARGET_ES100)
+    if (graph->generator->profile->target == FK_TARGET_ES100)
         return 1; /* It has no array textures. */
     return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
 }
@@ -193,7 +188,7 @@ bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
 {
     fk_spec spec = {.shape = fk_dims_shape(&shape), .layout = fk_layout_quads(axis, 1)};
     return fk_dims_count(&shape) > 0 &&
-           fk_spec_resolve(&spec, op->context->graph->device->gpu.profile.target, &op->limits,
+           fk_spec_resolve(&spec, op->context->graph->generator->profile->target, &op->limits,
                            NULL);
 }
 

@@ -1,10 +1,6 @@
 /* A graph's life, and what its calls share. */
 #include "graph/build/graph.h"
 
-#include <stdio.h>
-
-#include "graph/plan/plan.h"
-
 static bool check_layout(fk_layout layout, fk_error *error)
 {
     return (fk_layout_name(layout) && layout < FK_LAYOUT_INTERNAL) ||
@@ -20,37 +16,34 @@ static bool check_desc(const fk_graph_desc *desc, fk_error *error)
     return true;
 }
 
-fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error *error)
+bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *evaluate,
+                   const fk_graph_desc *desc, fk_error *error)
 {
-    const fk_graph_desc defaults = {0};
-    desc = desc ? desc : &defaults;
-    if (!fk_check_handle(device, "device", error) || !check_desc(desc, error) ||
-        !fk_device_registry(device, error))
-        return NULL;
-    fk_graph *graph = fk_device_allocate(device, 1, sizeof *graph, error);
-    if (!graph)
-        return NULL;
-    graph->device = device;
-    graph->desc = *desc;
+    graph->generator = generator;
+    graph->evaluate = evaluate;
+    if (desc)
+        graph->desc = *desc;
     graph->tuning = (Tuning){.few_elements = 4096,
-                             .busy_fragments = device->gpu.profile.software ? 256 : 16384};
-    graph->job.arena.allocator = device->gpu.allocator;
-    return graph;
+                             .busy_fragments = generator->profile->software ? 256 : 16384};
+    graph->job.arena.allocator = generator->allocator;
+    return check_desc(&graph->desc, error) && fk_generator_built_ins(generator, error);
 }
 
-void fk_graph_destroy(fk_graph *graph)
+void fk_graph_seal(fk_graph *graph)
 {
-    if (!graph)
-        return;
-    fk_device *device = graph->device;
-    fk_plan_destroy(graph->plan);
-    for (size_t i = 0; i < graph->values.count; i++)
-        fk_device_release(device, graph->values.items[i]->data);
+    graph->is_sealed = true;
+    for (size_t i = 0; i < graph->values.count; i++) {
+        fk_release(&graph->generator->allocator, graph->values.items[i]->data);
+        graph->values.items[i]->data = NULL;
+    }
+}
+
+void fk_graph_close(fk_graph *graph)
+{
+    fk_graph_seal(graph);
     for (size_t i = 0; i < graph->nodes.count; i++)
-        fk_parameters_free(device, &graph->nodes.items[i]->own_parameters);
-    fk_arena_free(&graph->text.arena);
+        fk_parameters_free(&graph->nodes.items[i]->own_parameters);
     fk_arena_free(&graph->job.arena);
-    fk_device_release(device, graph);
 }
 
 typedef struct Work {
@@ -64,7 +57,7 @@ static void start_work(void *argument)
 {
     const Work *work = argument;
     if (work->scratch) {
-        work->scratch->arena.allocator = work->graph->device->gpu.allocator;
+        work->scratch->arena.allocator = work->graph->generator->allocator;
         work->scratch->error = work->graph->job.error;
         work->scratch->escape = work->graph->job.escape;
     }
@@ -91,21 +84,12 @@ void fk_graph_fail(fk_graph *graph, fk_status status, const char *format, ...)
     fk_escape(&graph->job);
 }
 
-void fk_error_label(fk_error *error, const char *label)
-{
-    if (!error)
-        return;
-    char message[sizeof error->message];
-    memcpy(message, error->message, sizeof message);
-    error->message[0] = '\0';
-    fk_error_append(error, "%.200s: %s", label, message);
-}
-
 bool fk_graph_check_open(const fk_graph *graph, fk_error *error)
 {
     return fk_check_handle(graph, "graph", error) &&
-           (!graph->plan || fk_error_set(error, FK_ERROR_ARGUMENT,
-                                         "the graph is prepared, so nothing can be added to it"));
+           (!graph->is_sealed ||
+            fk_error_set(error, FK_ERROR_ARGUMENT,
+                         "the graph is prepared, so nothing can be added to it"));
 }
 
 bool fk_graph_check_value(const fk_graph *graph, const fk_value *value, fk_error *error)

@@ -1,15 +1,14 @@
 /* A graph as it is built: values, and the nodes that compute them.
  *
- * Nothing is removed, and planning changes only how a value is stored. Only what the results reach
- * is planned, so whatever a failed call has added is merely dead. All but the public calls run as
- * jobs: they do not return from a failure. */
+ * Nothing is removed, and planning only reads it. Only what the results reach is planned, so
+ * whatever a failed call has added is merely dead. All but the public calls run as jobs: they do
+ * not return from a failure. */
 #ifndef FK_GRAPH_BUILD_GRAPH_H
 #define FK_GRAPH_BUILD_GRAPH_H
 
-#include "dispatch/parameters.h"
+#include "dispatch/definition.h"
 #include "graph/build/hints.h"
 #include "graph/build/strides.h"
-#include "runtime/device.h"
 
 typedef struct Node Node;
 
@@ -24,18 +23,16 @@ struct fk_value {
     Node *node;     /* that computes it */
     void *data;     /* its elements, if the host has them: floats, or else int64_t */
     bool is_constant, is_input, is_result;
-    int quad_axis;  /* of a base: along which it is to lie in quads; -1 while that is open */
+    int quad_axis;  /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
     fk_value *copy; /* of a view, once one was needed */
-
-    struct Buffer *buffer; /* in the plan that is being made or run */
-    struct Port *port;
 };
 
 /* One use of a kernel. */
 struct Node {
     const char *label;     /* such as "Conv 'first'" */
     fk_generate_desc desc; /* all but the tensors */
-    fk_kernel *kernel;     /* NULL unless it is a user's */
+    bool is_users;
+    Parameters *parameters; /* those of the user's kernel, or else its own */
     Parameters own_parameters;
     const char *const *input_names;
     fk_value **inputs, **outputs;
@@ -46,27 +43,38 @@ struct Node {
 
     /* What generating it alone has shown. */
     bool *input_is_indexed;
+    fk_spec *input_specs; /* resolved, but without their shapes */
     bool is_texel_level;
     bool is_elementwise; /* It takes no indices, and reads every input as A(). */
     size_t parameter_count;
     double loop_iterations;
-
-    struct Task *task; /* in the plan that is being made */
 };
 
+/* Gives the elements of a constant that a node computes, as fk_tensor_read would. An operator needs
+ * this when such a constant decides a shape. It takes a device, so it is left to whoever has one.
+ */
+typedef bool ConstantEvaluator(const fk_value *constant, void *elements, fk_error *error);
+
 struct fk_graph {
-    fk_device *device;
+    Generator *generator;
+    ConstantEvaluator *evaluate; /* NULL without a device */
     fk_graph_desc desc;
     Tuning tuning;
     Job job; /* holds the values and the nodes */
     VECTOR(fk_value *) values;
     VECTOR(Node *) nodes;
-
-    struct Plan *plan; /* once it is prepared */
-    Job text;          /* holds the latest description of the plan */
+    bool is_sealed;
 };
 
 /* graph.c */
+
+/* `graph` starts zeroed, and is closed even if this fails. `desc` may be NULL. */
+bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *evaluate,
+                   const fk_graph_desc *desc, fk_error *error);
+void fk_graph_close(fk_graph *graph);
+
+/* Once the constants are in textures: frees their elements, and refuses all further additions. */
+void fk_graph_seal(fk_graph *graph);
 
 /* Runs `work` as a job. `scratch` is a second arena, whose failures end the job too. */
 bool fk_graph_work(fk_graph *graph, Job *scratch, void (*work)(void *argument), void *argument,
@@ -75,17 +83,13 @@ bool fk_graph_work(fk_graph *graph, Job *scratch, void (*work)(void *argument), 
 /* For a call that has set the job's error if it is false. */
 static inline void fk_graph_insist(fk_graph *graph, bool succeeded)
 {
-    if (!succeeded)
-        fk_escape(&graph->job);
+    fk_insist(&graph->job, succeeded);
 }
 
 _Noreturn void fk_graph_fail(fk_graph *graph, fk_status status, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* Puts "label: " in front of the message. */
-void fk_error_label(fk_error *error, const char *label);
-
-/* These open a public call. The first also fails if the graph is prepared. */
+/* These open a public call. The first also fails if the graph is sealed. */
 bool fk_graph_check_open(const fk_graph *graph, fk_error *error);
 bool fk_graph_check_value(const fk_graph *graph, const fk_value *value, fk_error *error);
 
@@ -108,6 +112,12 @@ Dims fk_checked_dims(fk_graph *graph, fk_shape shape);
 
 fk_value *fk_value_new(fk_graph *graph, Dims dims, fk_type type);
 
+/* One of the same shape and type that is no view, and that is not added to the graph. */
+fk_value *fk_value_like(Job *job, const fk_value *model, size_t number);
+
+/* Whether it has all the elements of its base, in their order. */
+bool fk_is_reshape(const fk_value *value);
+
 /* Such as "'x'", or "float32 [2, 3]" if it has no name. */
 const char *fk_value_text(Job *job, const fk_value *value);
 
@@ -122,14 +132,7 @@ fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *
 /* Gives a constant its `data`, by running its kernels if there is no other way. */
 const void *fk_constant_elements(fk_value *value);
 
-/* Into a texture of a resolved spec. The device is entered. */
-bool fk_constant_upload(const fk_value *value, struct Texture *texture, const fk_spec *spec,
-                        fk_error *error);
-
 /* view.c */
-
-/* Whether it has all the elements of its base, in their order. */
-bool fk_is_reshape(const fk_value *value);
 
 /* Always a new value. `view` counts in the elements of `base`, which is no view. */
 fk_value *fk_view_new(fk_value *base, View view);
@@ -140,45 +143,32 @@ fk_value *fk_view_of(fk_value *value, Dims dims, int offset, const int *strides)
 /* The elements of a view, in a value that is none. */
 fk_value *fk_copy_of(fk_value *view);
 
-/* quads.c */
-
-/* The axis of a value whose quads are those along an axis of its base, and the other way round;
- * -1 if there is none. */
-int fk_axis_in_view(const fk_value *value, int base_axis);
-int fk_axis_in_base(const fk_value *value, int axis);
-
-/* For a value whose layout is open: the innermost of the axes, given by bits, that is worth packing
- * and needs no copy; -1 if there is none. */
-int fk_suggest_quad_axis(const fk_value *value, unsigned axes);
-
-/* Whether the caller has said how this value lies. */
-bool fk_has_io_layout(const fk_value *value);
-
-/* Lets a new node's output lie as one of its inputs is known to. */
-void fk_follow_inputs(Node *node);
-
 /* node.c */
-
-/* `node` has its label, desc, kernel and inputs, in memory that lasts. Checks it by generating it
- * alone, and fills `outputs`. Without `shape`, the kernel decides; without `types` too. */
-void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
-                 fk_value **outputs, size_t count);
 
 /* A node with nothing in it but the device's settings. */
 Node *fk_node_new(fk_graph *graph, const char *label);
 
-Node *fk_node_copy(fk_value *value);
-Parameters *fk_node_parameters(Node *node);
+/* Gives it its outputs, once it has its inputs and dims. */
+void fk_node_connect(fk_graph *graph, Node *node, const fk_type *types, size_t count);
+
+/* A node that computes `output`, which is like `input`. It is not added to the graph. */
+Node *fk_node_copy(Job *job, fk_value *input, fk_value *output);
+
+/* kernel.c */
+
+/* `node` has its label, desc and inputs, in memory that lasts. Checks it by generating it alone,
+ * and fills `outputs`. Without `shape`, the kernel decides; without `types` too. */
+void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
+                 fk_value **outputs, size_t count);
+
+/* As fk_graph_kernel_many, for a kernel of the graph's device; `desc->kernel` is not read. */
+bool fk_graph_add_kernel(fk_graph *graph, KernelDefinition *kernel, const fk_node_desc *desc,
+                         fk_value **outputs, size_t count, fk_error *error);
 
 /* sink.c */
 
 /* Rewrites a node that does not know its shape so that it comes before a reshape of one of its
  * inputs, if that lets it be fused with what the reshape hides. */
 void fk_sink_reshape(fk_graph *graph, Node *node);
-
-/* emit.c */
-
-/* A kernel that gives its input, X. */
-fk_source fk_copy_source(fk_dtype dtype);
 
 #endif

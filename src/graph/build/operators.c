@@ -46,7 +46,7 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
              .opset = desc->opset ? desc->opset : LATEST_OPSET,
              .outputs = NEW_ARRAY(scratch, fk_value *, count),
              .output_count = (int)count,
-             .limits = graph->device->gpu.profile.limits,
+             .limits = graph->generator->profile->limits,
              .tuning = graph->tuning,
              .unchecked = graph->desc.unchecked,
              .context = &context};

@@ -1,4 +1,4 @@
-/* Values: their shapes and types, and adding inputs, constants and results. */
+/* Values: their shapes and types. */
 #include "graph/build/graph.h"
 
 #include "layout/layout.h"
@@ -41,17 +41,36 @@ Dims fk_checked_dims(fk_graph *graph, fk_shape shape)
     return dims;
 }
 
-fk_value *fk_value_new(fk_graph *graph, Dims dims, fk_type type)
+static fk_value *make(Job *job, fk_graph *graph, size_t number, Dims dims, fk_type type)
 {
-    fk_value *value = NEW(&graph->job, fk_value);
+    fk_value *value = NEW(job, fk_value);
     *value = (fk_value){.graph = graph,
-                        .number = graph->values.count,
+                        .number = number,
                         .type = type,
                         .view = fk_view_row_major(dims),
                         .base = value,
                         .quad_axis = -1};
+    return value;
+}
+
+fk_value *fk_value_new(fk_graph *graph, Dims dims, fk_type type)
+{
+    fk_value *value = make(&graph->job, graph, graph->values.count, dims, type);
     PUSH(&graph->job, graph->values, value);
     return value;
+}
+
+fk_value *fk_value_like(Job *job, const fk_value *model, size_t number)
+{
+    return make(job, model->graph, number, model->view.dims, model->type);
+}
+
+bool fk_is_reshape(const fk_value *value)
+{
+    const View *view = &value->view;
+    View row_major = fk_view_row_major(view->dims);
+    return fk_dims_count(&view->dims) == fk_dims_count(&value->base->view.dims) &&
+           memcmp(view->strides, row_major.strides, sizeof view->strides) == 0;
 }
 
 const char *fk_value_text(Job *job, const fk_value *value)
@@ -80,61 +99,4 @@ fk_shape fk_value_shape(const fk_value *value)
 fk_type fk_value_type(const fk_value *value)
 {
     return value ? value->type : FK_TYPE_FLOAT32;
-}
-
-typedef struct Addition {
-    fk_graph *graph;
-    const fk_value_desc *desc;
-    bool is_input;
-    fk_value *value;
-} Addition;
-
-static void add(void *argument)
-{
-    Addition *addition = argument;
-    fk_graph *graph = addition->graph;
-    const fk_value_desc *desc = addition->desc;
-    Dims dims = fk_checked_dims(graph, desc->shape);
-    if (!fk_type_name(desc->type))
-        fk_graph_fail(graph, FK_ERROR_ARGUMENT, "%d is not a type", (int)desc->type);
-    if (addition->is_input && desc->data)
-        fk_graph_fail(graph, FK_ERROR_ARGUMENT,
-                      "an input takes no data; write to the tensor that fk_graph_tensor gives");
-
-    const char *name = fk_graph_keep_string(graph, desc->name);
-    addition->value = addition->is_input ? fk_value_new(graph, dims, desc->type)
-                                         : fk_constant_new(graph, dims, desc->type, desc->data);
-    addition->value->name = name;
-    addition->value->is_input = addition->is_input;
-    if (fk_has_io_layout(addition->value))
-        addition->value->quad_axis = fk_quad_axis(graph->desc.io_layout, fk_dims_shape(&dims));
-}
-
-static fk_value *add_value(fk_graph *graph, const fk_value_desc *desc, bool is_input,
-                           fk_error *error)
-{
-    if (!fk_graph_check_open(graph, error) || !fk_check_handle(desc, "value's desc", error))
-        return NULL;
-    Addition addition = {graph, desc, is_input, NULL};
-    if (!fk_graph_work(graph, NULL, add, &addition, error) && desc->name)
-        fk_error_label(error, desc->name);
-    return addition.value;
-}
-
-fk_value *fk_graph_input(fk_graph *graph, const fk_value_desc *desc, fk_error *error)
-{
-    return add_value(graph, desc, true, error);
-}
-
-fk_value *fk_graph_constant(fk_graph *graph, const fk_value_desc *desc, fk_error *error)
-{
-    return add_value(graph, desc, false, error);
-}
-
-bool fk_graph_output(fk_graph *graph, fk_value *value, fk_error *error)
-{
-    if (!fk_graph_check_open(graph, error) || !fk_graph_check_value(graph, value, error))
-        return false;
-    value->is_result = true;
-    return true;
 }

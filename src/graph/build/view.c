@@ -1,16 +1,7 @@
 /* Views. A view of a view is one view of their base wherever strides can say so, and otherwise a
  * view of a copy. */
-#include "graph/build/graph.h"
-
+#include "graph/build/quads.h"
 #include "layout/layout.h"
-
-bool fk_is_reshape(const fk_value *value)
-{
-    const View *view = &value->view;
-    View row_major = fk_view_row_major(view->dims);
-    return fk_dims_count(&view->dims) == fk_dims_count(&value->base->view.dims) &&
-           memcmp(view->strides, row_major.strides, sizeof view->strides) == 0;
-}
 
 fk_value *fk_view_new(fk_value *base, View view)
 {
@@ -25,15 +16,17 @@ fk_value *fk_copy_of(fk_value *view)
 {
     if (view->copy)
         return view->copy;
-    if (!view->base->data ||
-        fk_dims_count(&view->view.dims) > fk_dims_count(&view->base->view.dims))
-        return view->copy = fk_node_copy(view)->outputs[0];
-
-    fk_constant_elements(view);
-    fk_value *copy = fk_value_new(view->graph, view->view.dims, view->type);
-    copy->is_constant = true;
-    copy->data = view->data;
-    view->data = NULL;
+    fk_graph *graph = view->graph;
+    fk_value *copy = fk_value_new(graph, view->view.dims, view->type);
+    copy->is_constant = view->is_constant;
+    if (view->base->data &&
+        fk_dims_count(&view->view.dims) <= fk_dims_count(&view->base->view.dims)) {
+        fk_constant_elements(view);
+        copy->data = view->data;
+        view->data = NULL;
+    } else {
+        fk_follow_inputs(fk_node_copy(&graph->job, view, copy));
+    }
     return view->copy = copy;
 }
 

@@ -3,9 +3,8 @@
  * Tasks are visited from the last to the first, so that all the readers of a task have their
  * groups by its turn. It joins them if they are all in one, and none needs more of it than the
  * element at its own position. */
-#include "graph/plan/plan.h"
+#include "graph/plan/planner.h"
 #include "layout/layout.h"
-#include "runtime/kernel.h"
 
 /* Beyond this, a draw saves little, and drivers take long to compile. */
 enum { MAX_GROUP_SIZE = 32 };
@@ -46,12 +45,12 @@ static bool is_cheap(const Node *node)
     return node->is_elementwise && node->loop_iterations == 0;
 }
 
-/* Whether it is costly, or can be folded into the end of a task that is. */
-static bool has_own_draw(const Task *task)
+/* Whether it is costly, or can be fused into the end of a task that is. */
+static bool has_own_draw(const Planner *planner, const Task *task)
 {
     const Node *node = task->node;
     for (size_t i = 0; i < node->input_count; i++) {
-        const Task *producer = fk_producer(node->inputs[i]);
+        const Task *producer = fk_producer(planner, node->inputs[i]);
         if (producer && producer->has_own_draw && producer->runs_once == task->runs_once &&
             node->inputs[i] == node->inputs[i]->base && can_be_stage(producer) &&
             fk_dims_equal(&producer->node->dims, &node->dims))
@@ -101,19 +100,19 @@ static bool suits_block(const struct Group *group, const Node *leader)
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
 }
 
-static bool join_readers(const fk_graph *graph, Task *task)
+static bool join_readers(const Planner *planner, Task *task)
 {
     Task *leader = task->readers.leader;
-    if (graph->desc.no_fusion || !leader || task->readers.need_texture || !can_be_stage(task) ||
-        works_alone(leader->node) || !has_settings_of(task, leader) ||
+    if (planner->graph->desc.no_fusion || !leader || task->readers.need_texture ||
+        !can_be_stage(task) || works_alone(leader->node) || !has_settings_of(task, leader) ||
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, &graph->device->gpu.profile.limits))
+    if (!is_within_limits(&joined, &planner->profile->limits))
         return false;
     if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */
-        task->node->hints.is_partial = true;
+        task->is_partial = true;
         return false;
     }
     task->leader = leader;
@@ -122,12 +121,12 @@ static bool join_readers(const fk_graph *graph, Task *task)
     return true;
 }
 
-static void note_reads(const Task *task)
+static void note_reads(const Planner *planner, const Task *task)
 {
     const Node *node = task->node;
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
-        Task *producer = fk_producer(input);
+        Task *producer = fk_producer(planner, input);
         if (!producer)
             continue;
         struct Readers *readers = &producer->readers;
@@ -138,28 +137,28 @@ static void note_reads(const Task *task)
     }
 }
 
-void fk_fuse(Plan *plan)
+void fk_fuse(Planner *planner)
 {
-    for (size_t i = 0; i < plan->tasks.count; i++) {
-        Task *task = plan->tasks.items[i];
+    for (size_t i = 0; i < planner->tasks.count; i++) {
+        Task *task = planner->tasks.items[i];
         task->readers = (struct Readers){0};
-        task->has_own_draw = has_own_draw(task);
+        task->has_own_draw = has_own_draw(planner, task);
     }
-    for (size_t i = plan->tasks.count; i-- > 0;) {
-        Task *task = plan->tasks.items[i];
+    for (size_t i = planner->tasks.count; i-- > 0;) {
+        Task *task = planner->tasks.items[i];
         if (task->is_built)
             continue;
-        if (!join_readers(plan->graph, task)) {
+        if (!join_readers(planner, task)) {
             task->leader = task;
             task->next = NULL;
             task->group = with_member((struct Group){0}, task, 0);
         }
-        note_reads(task);
+        note_reads(planner, task);
     }
 }
 
 /* After the stage with the longest loops if several have loops, and else in the middle. */
-void fk_split_group(Task *leader)
+Task *fk_place_to_split(const Task *leader)
 {
     Task *chosen = leader->group.first;
     for (int i = 1; i < leader->group.size / 2; i++)
@@ -168,5 +167,5 @@ void fk_split_group(Task *leader)
          task = task->next)
         if (task->node->loop_iterations > chosen->node->loop_iterations)
             chosen = task;
-    chosen->is_kept = true;
+    return chosen == leader ? NULL : chosen;
 }

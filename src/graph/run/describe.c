@@ -1,12 +1,12 @@
 /* The plan as text for people. */
 #include <stdio.h>
 
-#include "graph/plan/plan.h"
+#include "generate/traits.h"
+#include "graph/run/prepared.h"
 #include "layout/layout.h"
-#include "runtime/tensor.h"
 
 typedef struct Description {
-    const Plan *plan;
+    const Prepared *prepared;
     fk_plan_desc desc;
     Text text;
     const char *result;
@@ -52,36 +52,38 @@ static void put_spec(Text *text, const fk_spec *spec)
         fk_putf(text, " in %d layers", fk_layout_layers(spec->layout));
 }
 
-static void put_step(Description *description, const Step *step, int number)
+static void put_dispatch(Description *description, size_t index, int number)
 {
     Text *text = &description->text;
-    const fk_shader *shader = step->pass.shader;
+    const Player *player = &description->prepared->player;
+    const Dispatch *dispatch = player->plan->dispatches.items[index];
+    const DispatchMember *members = dispatch->members.items;
+    const fk_shader *shader = fk_player_shader(player, index);
     fk_putf(text, "%d. ", number);
-    /* The kernels of one operator share their label. */
-    for (size_t i = 0; i < step->member_count; i++)
-        if (i == 0 || step->members[i].node->label != step->members[i - 1].node->label)
-            fk_putf(text, "%s%s", i ? " + " : "", step->members[i].node->label);
+    /* The kernels of one operator have the same label. */
+    for (size_t i = 0; i < dispatch->members.count; i++)
+        if (i == 0 || members[i].label != members[i - 1].label)
+            fk_putf(text, "%s%s", i ? " + " : "", members[i].label);
     for (size_t i = 0; i < shader->output_count; i++) {
         fk_put(text, i ? " and " : " -> ");
         put_spec(text, &shader->outputs[i].spec);
     }
-    for (size_t i = 0; i < step->member_count; i++)
-        fk_put(text, step->members[i].node->hints.blocks ? ", tuned" : "");
+    fk_put(text, fk_shader_traits(shader)->has_blocks ? ", tuned" : "");
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
     fk_put(text, shader->may_fault ? ", with a checker" : "");
     if (description->desc.timed)
-        put_time(text, step->seconds);
+        put_time(text, player->runners[index].seconds);
     fk_put_char(text, '\n');
     if (description->desc.shaders)
         fk_putf(text, "\n%s\n", shader->fragment);
 }
 
-static void put_copies(Text *text, const Plan *plan, bool inputs)
+static void put_copies(Text *text, const Prepared *prepared, bool inputs)
 {
-    for (size_t i = 0; i < plan->ports.count; i++) {
-        const Port *port = plan->ports.items[i];
-        if (!port->is_staged || port->value->is_input != inputs)
+    for (size_t i = 0; i < prepared->port_count; i++) {
+        const Port *port = &prepared->ports[i];
+        if (!port->is_copied || port->planned->value->is_input != inputs)
             continue;
         fk_putf(text, "copy %s the %s ", inputs ? "from" : "to", port->bound ? "bound" : "host's");
         put_spec(text, &fk_port_tensor(port)->spec);
@@ -89,19 +91,19 @@ static void put_copies(Text *text, const Plan *plan, bool inputs)
     }
 }
 
-static void put_memory(Text *text, const Plan *plan)
+static void put_memory(Text *text, const Prepared *prepared)
 {
     size_t ports = 0, constants = 0, others = 0;
-    for (size_t i = 0; i < plan->ports.count; i++) {
-        const Port *port = plan->ports.items[i];
-        ports += fk_texture_size(&port->own->texture) * (port->staging.name ? 2 : 1);
+    for (size_t i = 0; i < prepared->port_count; i++) {
+        const Port *port = &prepared->ports[i];
+        ports += fk_texture_size(&port->own->texture) * (port->stand_in.name ? 2 : 1);
     }
-    for (size_t i = 0; i < plan->buffers.count; i++) {
-        const Buffer *buffer = plan->buffers.items[i];
-        constants += buffer->is_kept && !buffer->is_port ? fk_texture_size(buffer->texture) : 0;
+    for (size_t i = 0; i < prepared->planned.plan.buffers.count; i++) {
+        const Buffer *buffer = prepared->planned.plan.buffers.items[i];
+        size_t bytes = fk_spec_texture_bytes(&buffer->spec);
+        constants += buffer->is_kept && buffer->home ? bytes : 0;
+        others += buffer->home == buffer && !buffer->is_spent ? bytes : 0;
     }
-    for (size_t i = 0; i < plan->textures.count; i++)
-        others += plan->textures.items[i]->name ? fk_texture_size(plan->textures.items[i]) : 0;
 
     fk_put(text, "textures: ");
     put_bytes(text, ports + others);
@@ -117,20 +119,23 @@ static void put_memory(Text *text, const Plan *plan)
 static void describe(void *argument)
 {
     Description *description = argument;
-    const Plan *plan = description->plan;
+    const Prepared *prepared = description->prepared;
     Text *text = &description->text;
     double seconds = 0;
-    put_copies(text, plan, true);
-    for (size_t i = 0; i < plan->steps.count; i++) {
-        put_step(description, plan->steps.items[i], (int)i + 1);
-        seconds += plan->steps.items[i]->seconds;
+    put_copies(text, prepared, true);
+    int count = 0;
+    for (size_t i = 0; i < prepared->planned.plan.dispatches.count; i++) {
+        if (prepared->planned.plan.dispatches.items[i]->runs_once)
+            continue;
+        put_dispatch(description, i, ++count);
+        seconds += prepared->player.runners[i].seconds;
     }
-    put_copies(text, plan, false);
-    fk_putf(text, "%d pass%s", (int)plan->steps.count, plan->steps.count == 1 ? "" : "es");
+    put_copies(text, prepared, false);
+    fk_putf(text, "%d pass%s", count, count == 1 ? "" : "es");
     if (description->desc.timed)
         put_time(text, seconds);
     fk_put(text, "; ");
-    put_memory(text, plan);
+    put_memory(text, prepared);
     description->result = fk_text_string(text);
 }
 
@@ -138,15 +143,16 @@ const char *fk_graph_plan(fk_graph *graph, const fk_plan_desc *desc, fk_error *e
 {
     if (!fk_graph_prepare(graph, error))
         return NULL;
-    Description description = {.plan = graph->plan, .text.job = &graph->text};
+    DeviceGraph *on_device = fk_on_device(graph);
+    Description description = {.prepared = &on_device->prepared, .text.job = &on_device->text};
     if (desc)
         description.desc = *desc;
     /* Drivers finish compiling in a program's first draw, which would count as its time. */
     if (description.desc.timed &&
-        (!fk_plan_run(graph->plan, false, error) || !fk_plan_run(graph->plan, true, error)))
+        (!fk_prepared_run(on_device, false, error) || !fk_prepared_run(on_device, true, error)))
         return NULL;
-    fk_arena_free(&graph->text.arena);
-    graph->text = (Job){0};
-    fk_graph_work(graph, &graph->text, describe, &description, error);
+    fk_arena_free(&on_device->text.arena);
+    on_device->text = (Job){0};
+    fk_graph_work(graph, &on_device->text, describe, &description, error);
     return description.result;
 }

@@ -17,7 +17,7 @@ static void run_group(fk_device **device, Trial *trials, size_t count)
         if (!*device)
             *device = fk_device_create(&(fk_device_desc){.target = trial->target}, &error);
         if (*device)
-            (*device)->minify = trial->minify;
+            (*device)->generator.minify = trial->minify;
         replay_case(trial, *device, &error);
         trial_settle(trial, &error);
     }

@@ -1,0 +1,77 @@
+#include "dispatch/lifetimes.h"
+
+#include "layout/layout.h"
+
+static bool have_like_textures(const fk_spec *a, const fk_spec *b)
+{
+    return a->width == b->width && a->height == b->height && a->format == b->format &&
+           fk_layout_layers(a->layout) == fk_layout_layers(b->layout);
+}
+
+static Buffer *take_home(Buffers *vacant, Buffer *buffer)
+{
+    for (size_t i = vacant->count; i-- > 0;) {
+        Buffer *home = vacant->items[i];
+        if (have_like_textures(&home->spec, &buffer->spec)) {
+            vacant->items[i] = vacant->items[--vacant->count];
+            return home;
+        }
+    }
+    return buffer;
+}
+
+static void vacate(Plan *plan, Buffers *vacant, Buffers buffers, const Dispatch *dispatch)
+{
+    for (size_t i = 0; i < buffers.count; i++) {
+        Buffer *buffer = buffers.items[i];
+        if (buffer->is_given || buffer->is_kept || buffer->last_user != dispatch)
+            continue;
+        buffer->last_user = NULL; /* A dispatch may read it twice. */
+        PUSH(&plan->job, *vacant, buffer->home);
+    }
+}
+
+/* What a run reads, but does not write, must be there for the next. */
+static void note_uses(const Dispatch *dispatch)
+{
+    for (size_t i = 0; i < dispatch->inputs.count; i++) {
+        Buffer *buffer = dispatch->inputs.items[i];
+        if (!buffer->last_user && !buffer->is_given) {
+            buffer->is_uploaded = true;
+            buffer->home = buffer;
+        }
+        bool is_from_setup = !buffer->last_user || buffer->last_user->runs_once;
+        buffer->is_kept |= is_from_setup && !dispatch->runs_once;
+        buffer->last_user = dispatch;
+    }
+    for (size_t i = 0; i < dispatch->outputs.count; i++)
+        dispatch->outputs.items[i]->last_user = dispatch;
+}
+
+/* Returns the homes that are vacant in the end. */
+static Buffers assign(Plan *plan, bool setup)
+{
+    Buffers vacant = {0};
+    for (size_t i = 0; i < plan->dispatches.count; i++) {
+        const Dispatch *dispatch = plan->dispatches.items[i];
+        if (dispatch->runs_once != setup)
+            continue;
+        for (size_t k = 0; k < dispatch->outputs.count; k++) {
+            Buffer *output = dispatch->outputs.items[k];
+            output->home = output->is_given ? NULL : take_home(&vacant, output);
+        }
+        vacate(plan, &vacant, dispatch->inputs, dispatch);
+        vacate(plan, &vacant, dispatch->outputs, dispatch);
+    }
+    return vacant;
+}
+
+void fk_plan_textures(Plan *plan)
+{
+    for (size_t i = 0; i < plan->dispatches.count; i++)
+        note_uses(plan->dispatches.items[i]);
+    Buffers spent = assign(plan, true);
+    for (size_t i = 0; i < spent.count; i++)
+        spent.items[i]->is_spent = true;
+    assign(plan, false);
+}

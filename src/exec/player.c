@@ -1,0 +1,315 @@
+#include "exec/player.h"
+
+#include <math.h>
+
+#include "exec/tiles.h"
+#include "gl/texels.h"
+
+static const Dispatch *dispatch_at(const Player *player, size_t index)
+{
+    return player->plan->dispatches.items[index];
+}
+
+const fk_shader *fk_player_shader(const Player *player, size_t dispatch)
+{
+    const fk_shader *shared = player->shares[dispatch].shader;
+    return shared ? shared : dispatch_at(player, dispatch)->shader;
+}
+
+/* Loading ------------------------------------------------------------------------------------ */
+
+static bool start(Player *player, size_t index, fk_error *error)
+{
+    return fk_dispatch_is_empty(dispatch_at(player, index)) ||
+           fk_compile_start(player->executor->gpu, &player->runners[index].compiled,
+                            fk_player_shader(player, index), error);
+}
+
+/* Also gives up its share. */
+static void unload(Player *player, size_t index)
+{
+    Runner *runner = &player->runners[index];
+    fk_watch_release(runner->watch);
+    runner->watch = NULL;
+    fk_compiled_free(player->executor->gpu, &runner->compiled);
+    fk_shader_destroy(player->shares[index].shader);
+    player->shares[index].shader = NULL;
+}
+
+/* If the driver will not have a shared shader, the dispatch's own is tried. */
+static bool finish(Player *player, size_t index, fk_error *error)
+{
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Runner *runner = &player->runners[index];
+    Share *share = &player->shares[index];
+    fk_error failure = {0};
+    if (!runner->compiled.program ||
+        fk_compile_finish(player->executor->gpu, &runner->compiled,
+                          share->shader ? NULL : &dispatch->desc, &failure))
+        return true;
+    if (failure.status == FK_ERROR_COMPILE && share->shader) {
+        unload(player, index);
+        share->runs_left = INFINITY;
+        return start(player, index, error) && finish(player, index, error);
+    }
+    runner->is_rejected = failure.status == FK_ERROR_COMPILE;
+    if (runner->is_rejected)
+        fk_blame_dispatch(&failure, dispatch);
+    if (error && !fk_has_failed(error))
+        *error = failure;
+    return false;
+}
+
+static bool watch(Player *player, size_t index, fk_error *error)
+{
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Watched watched = {player->plan->generator, dispatch, fk_player_shader(player, index),
+                       dispatch->desc};
+    watched.desc.uniform_sizes |= player->shares[index].shader != NULL;
+    return fk_dispatch_is_empty(dispatch) || fk_watch_create(&player->executor->watches, &watched,
+                                                             &player->runners[index].watch, error);
+}
+
+/* All are started before any is waited for, which lets a driver compile them side by side. */
+static bool compile(Player *player, fk_error *error)
+{
+    size_t count = player->plan->dispatches.count;
+    for (size_t i = 0; i < count; i++)
+        if (!start(player, i, error))
+            return false;
+    bool is_accepted = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!finish(player, i, error) && !player->runners[i].is_rejected)
+            return false;
+        is_accepted &= !player->runners[i].is_rejected;
+    }
+    for (size_t i = 0; is_accepted && i < count; i++)
+        if (!watch(player, i, error))
+            return false;
+    return is_accepted;
+}
+
+static bool create_textures(Player *player, fk_error *error)
+{
+    for (size_t i = 0; i < player->plan->buffers.count; i++) {
+        const Buffer *buffer = player->plan->buffers.items[i];
+        player->textures[i] = buffer->home ? &player->homes[buffer->home->number] : NULL;
+        if (buffer->home == buffer && !fk_texture_create(&player->executor->gpu->pool,
+                                                         player->textures[i], &buffer->spec, error))
+            return fk_blame_tensor(error, &buffer->spec, "%s", buffer->title);
+    }
+    return true;
+}
+
+static bool allocate(Player *player, fk_error *error)
+{
+    const fk_allocator *allocator = &player->executor->gpu->allocator;
+    size_t dispatches = player->plan->dispatches.count, buffers = player->plan->buffers.count;
+    size_t inputs = 0;
+    for (size_t i = 0; i < dispatches; i++)
+        if (inputs < dispatch_at(player, i)->inputs.count)
+            inputs = dispatch_at(player, i)->inputs.count;
+    player->runners = fk_allocate_zeroed(allocator, dispatches, sizeof(Runner), error);
+    player->shares = fk_allocate_zeroed(allocator, dispatches, sizeof(Share), error);
+    player->textures = fk_allocate_zeroed(allocator, buffers, sizeof(Texture *), error);
+    player->homes = fk_allocate_zeroed(allocator, buffers, sizeof(Texture), error);
+    player->inputs = fk_allocate_zeroed(allocator, inputs, sizeof(Texture *), error);
+    return player->runners && player->shares && player->textures && player->homes && player->inputs;
+}
+
+bool fk_player_load(Player *player, Executor *executor, const Plan *plan, Tenure tenure,
+                    fk_error *error)
+{
+    player->executor = executor;
+    player->plan = plan;
+    return allocate(player, error) &&
+           fk_choose_shares(&executor->families, &executor->gpu->programs, plan, tenure,
+                            player->shares, error) &&
+           compile(player, error) && create_textures(player, error);
+}
+
+bool fk_player_renew(Player *player, Tenure tenure, fk_error *error)
+{
+    for (size_t i = 0; i < player->plan->dispatches.count; i++) {
+        Share *share = &player->shares[i];
+        if (isinf(share->runs_left) || (tenure == TENURE_PASSING && --share->runs_left > 0))
+            continue;
+        share->runs_left = 0; /* so that a failure is followed by another attempt */
+        unload(player, i);
+        if (!start(player, i, error) || !finish(player, i, error) || !watch(player, i, error))
+            return false;
+        share->runs_left = INFINITY;
+    }
+    return true;
+}
+
+void fk_player_unload(Player *player)
+{
+    if (!player->executor)
+        return;
+    Gpu *gpu = player->executor->gpu;
+    for (size_t i = 0; player->runners && player->shares && i < player->plan->dispatches.count; i++)
+        unload(player, i);
+    for (size_t i = 0; player->homes && i < player->plan->buffers.count; i++)
+        fk_texture_destroy(&gpu->pool, &player->homes[i]);
+    fk_watches_sweep(&player->executor->watches);
+    void *arrays[] = {player->runners, player->shares, player->textures, player->homes,
+                      player->inputs};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        fk_release(&gpu->allocator, arrays[i]);
+    *player = (Player){0};
+}
+
+/* Drawing ------------------------------------------------------------------------------------ */
+
+static bool check_parameters(Player *player, size_t index, fk_error *error)
+{
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Runner *runner = &player->runners[index];
+    if (runner->checked_version == fk_dispatch_version(dispatch))
+        return true;
+    for (size_t i = 0; i < dispatch->members.count; i++) {
+        const DispatchMember *member = &dispatch->members.items[i];
+        if (fk_parameters_check(member->values, member->declared,
+                                player->executor->gpu->profile.limits.int_bits, error))
+            continue;
+        if (member->label)
+            fk_error_label(error, member->label);
+        return false;
+    }
+    runner->checked_version = fk_dispatch_version(dispatch);
+    return true;
+}
+
+static void find_inputs(Player *player, const Dispatch *dispatch)
+{
+    for (size_t i = 0; i < dispatch->inputs.count; i++)
+        player->inputs[i] = player->textures[dispatch->inputs.items[i]->number];
+}
+
+/* The textures of one of a dispatch's draws. `targets` starts zeroed. */
+static Draw attach(const Player *player, const Dispatch *dispatch, int number,
+                   Texture *targets[MAX_ATTACHMENTS])
+{
+    int count = 0;
+    for (size_t i = 0; i < dispatch->outputs.count; i++) {
+        const fk_shader_output *output = &dispatch->shader->outputs[i];
+        if (output->draw != number)
+            continue;
+        targets[output->attachment] = player->textures[dispatch->outputs.items[i]->number];
+        count = output->attachment < count ? count : output->attachment + 1;
+    }
+    return (Draw){.inputs = player->inputs, .targets = targets, .target_count = count};
+}
+
+/* The checker comes first, so that with `check` a fault leaves the outputs as they were. */
+static bool play(Player *player, size_t index, fk_error *error)
+{
+    Gpu *gpu = player->executor->gpu;
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Runner *runner = &player->runners[index];
+    find_inputs(player, dispatch);
+    if (!fk_watch_run(runner->watch, player->inputs, error))
+        return false;
+    for (size_t i = 0; dispatch->clears_outputs && i < dispatch->outputs.count; i++)
+        if (!fk_texture_clear(gpu, player->textures[dispatch->outputs.items[i]->number], error))
+            return false;
+    for (int number = 0; number < dispatch->shader->draw_count; number++) {
+        Texture *targets[MAX_ATTACHMENTS] = {0};
+        if (!fk_compiled_draw(gpu, &runner->compiled, dispatch, number,
+                              attach(player, dispatch, number, targets), error))
+            return false;
+    }
+    return true;
+}
+
+/* Neither the setup's dispatches nor empty ones have a program by the time of a run. */
+static bool is_drawn(const Player *player, size_t index)
+{
+    return player->runners[index].compiled.program != NULL;
+}
+
+bool fk_player_set_up(Player *player, fk_error *error)
+{
+    Executor *executor = player->executor;
+    const Plan *plan = player->plan;
+    bool has_drawn = false, may_fault = false;
+    for (size_t i = 0; i < plan->dispatches.count; i++) {
+        if (!dispatch_at(player, i)->runs_once || !is_drawn(player, i))
+            continue;
+        if (!check_parameters(player, i, error) || !play(player, i, error))
+            return false;
+        has_drawn = true;
+        may_fault |= player->runners[i].watch != NULL;
+        unload(player, i);
+    }
+    if ((has_drawn && !fk_confirm_draws(executor->gpu, error)) ||
+        (may_fault && !fk_confirm_runs(&executor->watches, error)))
+        return false;
+    /* Not to the pool: nothing is likely to ask for their sizes again. */
+    for (size_t i = 0; i < plan->buffers.count; i++)
+        if (plan->buffers.items[i]->is_spent)
+            fk_texture_delete(&executor->gpu->pool, &player->homes[i]);
+    return true;
+}
+
+/* A driver's machine code depends on the inputs' textures, but only on the targets' formats, so a
+ * texel stands in for a target that is missing. */
+static bool warm_up(Player *player, size_t index, fk_error *error)
+{
+    Gpu *gpu = player->executor->gpu;
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Runner *runner = &player->runners[index];
+    Texture stand_ins[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS] = {0};
+    find_inputs(player, dispatch);
+    Draw draw = attach(player, dispatch, 0, targets);
+    bool is_ready = true;
+    for (size_t i = 0; is_ready && i < dispatch->outputs.count; i++) {
+        const fk_shader_output *output = &dispatch->shader->outputs[i];
+        if (output->draw != 0 || targets[output->attachment])
+            continue;
+        fk_spec spec = output->spec;
+        spec.width = spec.height = 1;
+        targets[output->attachment] = &stand_ins[output->attachment];
+        is_ready = fk_texture_create(&gpu->pool, targets[output->attachment], &spec, error);
+    }
+    is_ready = is_ready && fk_compiled_warm_up(gpu, &runner->compiled, draw, error) &&
+               fk_watch_warm_up(runner->watch, player->inputs, error);
+    for (int i = 0; i < draw.target_count; i++)
+        fk_texture_destroy(&gpu->pool, &stand_ins[i]);
+    return is_ready;
+}
+
+bool fk_player_warm_up(Player *player, fk_error *error)
+{
+    for (size_t i = 0; i < player->plan->dispatches.count; i++)
+        if (is_drawn(player, i) && !warm_up(player, i, error))
+            return false;
+    return true;
+}
+
+bool fk_player_check_parameters(Player *player, fk_error *error)
+{
+    for (size_t i = 0; i < player->plan->dispatches.count; i++)
+        if (!dispatch_at(player, i)->runs_once && !check_parameters(player, i, error))
+            return false;
+    return true;
+}
+
+static double finish_and_look_at_clock(const Player *player)
+{
+    player->executor->gpu->driver.gl.Finish();
+    return fk_look_at_clock();
+}
+
+bool fk_player_run(Player *player, bool timed, fk_error *error)
+{
+    for (size_t i = 0; i < player->plan->dispatches.count; i++) {
+        double start_time = timed ? finish_and_look_at_clock(player) : 0;
+        if (is_drawn(player, i) && !play(player, i, error))
+            return false;
+        if (timed)
+            player->runners[i].seconds = finish_and_look_at_clock(player) - start_time;
+    }
+    return true;
+}

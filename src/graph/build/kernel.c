@@ -1,0 +1,162 @@
+/* Adding a kernel as a node. It is generated alone at once, which finds its faults while the caller
+ * still knows what it was adding, and tells how it can be fused. */
+#include "generate/traits.h"
+#include "graph/build/quads.h"
+#include "layout/layout.h"
+
+static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape shape)
+{
+    const fk_allocator *allocator = &graph->generator->allocator;
+    fk_binding *inputs =
+        fk_allocate_zeroed(allocator, node->input_count + 1, sizeof *inputs, graph->job.error);
+    fk_graph_insist(graph, inputs);
+    for (size_t i = 0; i < node->input_count; i++) {
+        inputs[i] = (fk_binding){.name = node->input_names[i],
+                                 .spec = {.shape = fk_value_shape(node->inputs[i]),
+                                          .dtype = fk_type_dtype(node->inputs[i]->type)}};
+        if (node->hints.input_quad_axes && node->hints.input_quad_axes[i] >= 0)
+            inputs[i].spec.layout = fk_layout_quads(node->hints.input_quad_axes[i], 1);
+    }
+    fk_generate_desc desc = node->desc;
+    desc.inputs = node->input_count ? inputs : NULL;
+    desc.input_count = node->input_count;
+    desc.output.shape = shape;
+    desc.output.layout = node->hints.blocks;
+    /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
+    if (!desc.limits.loop_iterations)
+        desc.limits.loop_iterations = INT32_MAX;
+    fk_shader *shader = fk_generator_run(graph->generator, &desc, graph->job.error);
+    fk_release(allocator, inputs);
+    fk_graph_insist(graph, shader);
+    return shader;
+}
+
+static bool check_outputs(const fk_shader *shader, const fk_type *types, size_t count,
+                          fk_error *error)
+{
+    if (shader->output_count != count)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "the call has room for %zu output%s, but the kernel has %zu", count,
+                            count == 1 ? "" : "s", shader->output_count);
+    for (size_t i = 0; types && i < count; i++)
+        if (shader->outputs[i].spec.dtype != fk_type_dtype(types[i]))
+            return fk_error_set(error, FK_ERROR_TYPE, "the kernel gives %s, where %s is wanted",
+                                fk_dtype_name(shader->outputs[i].spec.dtype),
+                                fk_type_name(types[i]));
+    return true;
+}
+
+static void note_traits(Node *node, const fk_shader *shader)
+{
+    const ShaderTraits *traits = fk_shader_traits(shader);
+    fk_shape shape = shader->outputs[0].spec.shape;
+    node->dims.rank = shape.rank;
+    memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
+    node->is_texel_level = shader->texel_level;
+    node->is_elementwise = !traits->takes_indices && !shader->texel_level && !node->hints.blocks;
+    node->parameter_count = shader->parameter_count;
+    node->loop_iterations = traits->loop_iterations;
+    node->is_constant = !node->is_users || !shader->parameter_count;
+    for (size_t i = 0; i < node->input_count; i++) {
+        node->input_specs[i] = shader->inputs[i].spec;
+        node->input_specs[i].shape = (fk_shape){0};
+        node->input_is_indexed[i] = traits->input_is_indexed[i];
+        node->is_elementwise &= !traits->input_is_indexed[i];
+        node->is_constant &= node->inputs[i]->is_constant;
+    }
+}
+
+void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
+                 fk_value **outputs, size_t count)
+{
+    node->input_is_indexed = NEW_ARRAY(&graph->job, bool, node->input_count);
+    node->input_specs = NEW_ARRAY(&graph->job, fk_spec, node->input_count);
+    fk_type *output_types = NEW_ARRAY(&graph->job, fk_type, count);
+
+    /* Nothing may leave the job while the shader is held. */
+    fk_shader *shader = generate_alone(graph, node, shape);
+    bool suits = check_outputs(shader, types, count, graph->job.error);
+    for (size_t i = 0; suits && i < count; i++) {
+        bool is_int = shader->outputs[i].spec.dtype == FK_INT32;
+        output_types[i] = types ? types[i] : is_int ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
+    }
+    note_traits(node, shader);
+    bool ignores_shapes = node->is_elementwise && !fk_shader_traits(shader)->reads_shapes;
+    fk_shader_destroy(shader);
+    fk_graph_insist(graph, suits);
+
+    Dims dims = node->dims;
+    if (fk_dims_count(&dims) == 0) {
+        for (size_t i = 0; i < count; i++)
+            outputs[i] = fk_constant_new(graph, dims, output_types[i], NULL);
+        return;
+    }
+    if (ignores_shapes && !graph->desc.no_fusion)
+        fk_sink_reshape(graph, node);
+    fk_node_connect(graph, node, output_types, count);
+    fk_follow_inputs(node);
+    for (size_t i = 0; i < count; i++)
+        outputs[i] = fk_dims_equal(&dims, &node->dims)
+                         ? node->outputs[i]
+                         : fk_view_new(node->outputs[i], fk_view_row_major(dims));
+}
+
+/* Users' kernels ----------------------------------------------------------------------------- */
+
+typedef struct KernelAddition {
+    fk_graph *graph;
+    KernelDefinition *kernel;
+    const fk_node_desc *desc;
+    fk_value **outputs;
+    size_t count;
+} KernelAddition;
+
+static void check_inputs(fk_graph *graph, const KernelDefinition *kernel, fk_values inputs)
+{
+    size_t count = kernel->inputs.count;
+    if (inputs.items && !inputs.count)
+        fk_graph_fail(graph, FK_ERROR_ARGUMENT, "the list of inputs has items, but no count");
+    if (inputs.count != count)
+        fk_graph_fail(graph, FK_ERROR_ARGUMENT, "the kernel has %zu input%s, but is given %zu",
+                      count, count == 1 ? "" : "s", inputs.count);
+    for (size_t i = 0; i < count; i++) {
+        const fk_value *input = inputs.items ? inputs.items[i] : NULL;
+        if (!input || input->graph != graph)
+            fk_graph_fail(graph, FK_ERROR_ARGUMENT, "input %s %s", kernel->inputs.items[i],
+                          input ? "belongs to another graph" : "is NULL");
+    }
+}
+
+static void add_kernel(void *argument)
+{
+    const KernelAddition *addition = argument;
+    fk_graph *graph = addition->graph;
+    KernelDefinition *kernel = addition->kernel;
+    fk_values inputs = addition->desc->inputs;
+    check_inputs(graph, kernel, inputs);
+    if (addition->desc->shape.rank)
+        fk_checked_dims(graph, addition->desc->shape);
+
+    const char *name = kernel->desc.source.name;
+    Node *node = fk_node_new(graph, name ? name : "kernel");
+    node->is_users = true;
+    node->parameters = &kernel->parameters;
+    node->desc = kernel->desc;
+    node->desc.unchecked |= graph->desc.unchecked;
+    node->desc.source.built_ins_only = kernel->desc.registry == graph->generator->built_ins;
+    node->input_names = kernel->inputs.items;
+    node->inputs = fk_graph_keep(graph, inputs.items, inputs.count, sizeof *inputs.items);
+    node->input_count = inputs.count;
+
+    /* The caller may have given one array for the inputs and the outputs. */
+    fk_value **outputs = NEW_ARRAY(&graph->job, fk_value *, addition->count);
+    fk_node_add(graph, node, addition->desc->shape, NULL, outputs, addition->count);
+    memcpy(addition->outputs, outputs, addition->count * sizeof *outputs);
+}
+
+bool fk_graph_add_kernel(fk_graph *graph, KernelDefinition *kernel, const fk_node_desc *desc,
+                         fk_value **outputs, size_t count, fk_error *error)
+{
+    KernelAddition addition = {graph, kernel, desc, outputs, count};
+    return fk_graph_work(graph, NULL, add_kernel, &addition, error);
+}

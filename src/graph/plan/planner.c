@@ -1,0 +1,39 @@
+#include "graph/plan/planner.h"
+
+void fk_place_value(Planner *planner, const fk_value *value)
+{
+    Placement *placement = NEW(planner->job, Placement);
+    placement->quad_axis = value->quad_axis;
+    PUSH(planner->job, planner->placements, placement);
+}
+
+/* What an operator has had read back is uploaded, rather than computed again. */
+const Node *fk_computing_node(const fk_value *value)
+{
+    const Node *node = value->base->node;
+    return node && value->base->data && node->output_count == 1 ? NULL : node;
+}
+
+Task *fk_producer(const Planner *planner, const fk_value *value)
+{
+    const Node *node = fk_computing_node(value);
+    return node ? fk_placement(planner, node->outputs[0])->task : NULL;
+}
+
+const char *fk_value_title(Job *job, const fk_value *value)
+{
+    const char *kind = value->is_input ? "input" : value->is_result ? "result" : "value";
+    const Node *node = value->base->node;
+    if (value->name)
+        return fk_format_string(job, "%s '%s'", kind, value->name);
+    return node ? fk_format_string(job, "the %s of %s", kind, node->label)
+                : fk_format_string(job, "an unnamed %s", kind);
+}
+
+Buffer *fk_buffer_new(Planner *planner, const fk_value *value, fk_spec spec)
+{
+    spec.shape = fk_value_shape(value);
+    Buffer buffer = {.spec = spec, .title = fk_value_title(planner->job, value)};
+    return fk_placement(planner, value)->buffer =
+               fk_plan_add_buffer(&planner->result->plan, buffer);
+}

@@ -1,0 +1,129 @@
+/* What planning notes about a graph, which it only reads.
+ *
+ * The live nodes become tasks, fusion puts the tasks in groups, and each group becomes a dispatch.
+ * All of it runs in the plan's job. */
+#ifndef FK_GRAPH_PLAN_PLANNER_H
+#define FK_GRAPH_PLAN_PLANNER_H
+
+#include "graph/plan/plan.h"
+
+/* A node, while it is planned. */
+typedef struct Task {
+    const Node *node;
+    bool runs_once;
+    bool is_partial;        /* as its node's hint, or since tuning has cost it a fusion */
+    bool is_kept;           /* Its output must be stored, whoever reads it. */
+    bool is_built;          /* It is part of a dispatch. */
+    const fk_value *result; /* of the graph, that is to share its output's texture */
+    const fk_spec *needed;  /* of its output, by the texel-level kernel that it is a copy for */
+    fk_value **inputs;      /* its node's, or copies of them that lie as the kernel needs */
+
+    /* A group is a list in the order of computing, which ends with its leader. */
+    struct Task *leader, *next;
+    struct Group {
+        struct Task *first;
+        int size, textures, looping;
+        double loop_iterations;
+        const Node *block;           /* its block kernel, if it has one */
+        const fk_registry *registry; /* NULL if any will do */
+    } group;                         /* of a leader */
+    struct Readers {
+        struct Task *leader;
+        int count;
+        bool need_texture;
+    } readers;
+    bool has_own_draw; /* Joining a larger group would save none. */
+    const char *stage; /* its name in its group's shader */
+} Task;
+
+/* What is decided for a value that is no view. */
+typedef struct Placement {
+    int quad_axis;                  /* -1 while that is open */
+    Buffer *buffer;                 /* once it is known to be stored */
+    Task *task;                     /* of the node whose first output it is */
+    VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
+} Placement;
+
+typedef struct Planner {
+    const fk_graph *graph;
+    const DeviceProfile *profile;
+    PlanRequest request;
+    GraphPlan *result;
+    Job *job;
+    VECTOR(Task *) tasks; /* in the order of computing */
+    VECTOR(Placement *)
+    placements; /* by number: of the graph's values, and then of the planner's */
+} Planner;
+
+/* planner.c */
+
+static inline Placement *fk_placement(const Planner *planner, const fk_value *value)
+{
+    return planner->placements.items[value->number];
+}
+
+/* For each value in turn. */
+void fk_place_value(Planner *planner, const fk_value *value);
+
+/* The node that computes a value's base, and its task; NULL if there is none. */
+const Node *fk_computing_node(const fk_value *value);
+Task *fk_producer(const Planner *planner, const fk_value *value);
+
+/* For messages, such as "result 'y'". */
+const char *fk_value_title(Job *job, const fk_value *value);
+
+Buffer *fk_buffer_new(Planner *planner, const fk_value *value, fk_spec spec);
+
+/* specs.c */
+
+typedef struct SpecNeeds {
+    bool full_precision;
+    bool one_value;   /* a texel */
+    fk_layout blocks; /* those of the block kernel that writes it */
+    bool plain;       /* in the storage that it would have outside a graph */
+} SpecNeeds;
+
+/* A resolved spec of the generator's, for this value and in a format that the device has. */
+fk_spec fk_adopt_spec(const Planner *planner, const fk_value *value, fk_spec spec);
+
+/* As near to the graph's layout and storage as the needs allow. */
+fk_storage fk_choose_storage(const Planner *planner, const fk_value *value, SpecNeeds needs);
+fk_spec fk_choose_spec(const Planner *planner, const fk_value *value, SpecNeeds needs);
+
+/* Reshapes the texture of an internal layout, if it can, so that the next texel along the axis is
+ * in the next row, or as few rows further as the limit on the width allows. */
+void fk_lay_rows_along(const Planner *planner, fk_spec *spec, int axis);
+
+/* Another output of the draw that writes `first`. */
+fk_spec fk_choose_spec_beside(const Planner *planner, const fk_value *value, SpecNeeds needs,
+                              const fk_spec *first);
+
+/* The same texels as another shape of as many elements; false if the layout does not allow it. */
+bool fk_relabel(const Planner *planner, const fk_spec *spec, fk_shape shape, fk_spec *result);
+
+/* quads.c */
+
+/* Settles the quad axes of the tasks' values that are still open. */
+void fk_settle_quads(Planner *planner);
+
+/* The axis along which a value, whose base has a buffer, is read a quad at a fetch; or -1. */
+int fk_stored_quad_axis(const Planner *planner, const fk_value *value);
+
+/* The quad axis that makes a copy of such a value cheapest; -1 for packed4. */
+int fk_axis_for_copy(const Planner *planner, const fk_value *value);
+
+/* fuse.c */
+
+/* Puts the tasks that are not built in groups. */
+void fk_fuse(Planner *planner);
+
+/* The task to keep, so as to split a group that is too large; NULL for a group of one. */
+Task *fk_place_to_split(const Task *leader);
+
+/* group.c */
+
+/* Adds the dispatch of a group whose inputs have buffers, and gives its outputs theirs. False if it
+ * has to be split. */
+bool fk_group_build(Planner *planner, Task *leader);
+
+#endif
