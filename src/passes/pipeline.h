@@ -34,7 +34,7 @@ bool fk_pass_unroll(Module *module, Function *function);
 /* Fails the job at a call of dim_A or dim_out whose axis is constant and out of range. (fold.c) */
 void fk_check_axes(Module *module, Function *function);
 
-/* Fails the job if a driver would nest conditions too deeply. On a linked module. (depth.c) */
+/* Fails the job if a driver would nest conditions too deeply. On a linked module. (nesting.c) */
 void fk_check_branch_depth(Module *module);
 
 /* What the validations of one module keep between them, so as not to take memory each time. */
