@@ -70,11 +70,14 @@ static const char GEN_USAGE[] =
     "                       a driver does not need\n"
     "  --uniform-sizes      Take sizes from a uniform, so that one program serves many\n"
     "                       shapes; --reflect gives its values for this one\n"
-    "  --reflect            Print JSON, with all that another runtime needs\n";
+    "  --reflect            Print JSON, with all that another runtime needs\n"
+    "  --dump-after PASS    Print the shader as it stands after that pass; all prints it\n"
+    "                       after each that changes it, and another name lists them\n";
 
 static const char GEN_EXAMPLES[] =
     "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640\n"
     "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640 --minify\n"
+    "  $ fragkit gen samples/kernels/axpy.glsl --in A=480,640 --in B=640 --dump-after all\n"
     "  $ fragkit gen samples/kernels/matmul.glsl --in A=8,5:packed --in B=5,3:f16 --reflect\n"
     "  $ fragkit gen samples/kernels/blur.glsl --in A=480,640,4 --target es100 \\\n"
     "      --layout image --storage unorm8\n";

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "embed_options.h"
+#include "generate/dump.h"
 #include "values.h"
 
 /* Those with a short form are their letters. */
@@ -26,6 +27,7 @@ typedef enum OptionId {
     STEPS,
     FEED,
     REFLECT,
+    DUMP_AFTER,
     MINIFY,
     UNIFORM_SIZES,
     PREFIX,
@@ -64,6 +66,7 @@ static const Option OPTIONS[] = {
     {STEPS, "--steps", required_argument, RUN},
     {FEED, "--feed", required_argument, RUN},
     {REFLECT, "--reflect", no_argument, GEN},
+    {DUMP_AFTER, "--dump-after", required_argument, GEN},
     {MINIFY, "--minify", no_argument, GEN | EMBED},
     {UNIFORM_SIZES, "--uniform-sizes", no_argument, GEN},
     {C_FILE, "-o", required_argument, EMBED},
@@ -211,6 +214,20 @@ static bool take_path(const char **path, const char *argument, fk_error *error)
     return *argument || WRONG(error, "expected a path");
 }
 
+static bool take_pass(Options *options, const char *name, fk_error *error)
+{
+    options->dumps = true;
+    options->dumps_all = strcmp(name, "all") == 0;
+    for (options->pass = 0; fk_pass_name(options->pass); options->pass++) {
+        if (options->dumps_all || strcmp(name, fk_pass_name(options->pass)) == 0)
+            return true;
+    }
+    fputs("The passes, in order:\n", stderr);
+    for (size_t i = 0; fk_pass_name(i); i++)
+        fprintf(stderr, "  %-13s %s\n", fk_pass_name(i), fk_pass_summary(i));
+    return WRONG(error, "there is no such pass; give one of those above, or all");
+}
+
 static bool apply(Options *options, OptionId id, char *argument, fk_error *error)
 {
     switch (id) {
@@ -226,6 +243,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case TARGET: return parse_target(argument, &options->target, error);
     case LAYOUT: return parse_layout(argument, &options->layout, error);
     case STORAGE: return parse_storage(argument, &options->storage, error);
+    case DUMP_AFTER: return take_pass(options, argument, error);
     case C_FILE: return take_c_file(&options->embed, argument, error);
     case PREFIX: return take_prefix(&options->embed, argument, error);
     case GUARD: return take_guard(&options->embed, argument, error);
@@ -359,6 +377,8 @@ static bool check_together(Options *options, fk_error *error)
 {
     if (options->command != INFO && !options->operand)
         return WRONG(error, "no %s is given", operand_name(options));
+    if (options->dumps_all && options->reflect)
+        return WRONG(error, "--reflect describes one shader, and --dump-after all prints many");
     if (options->command == EMBED)
         return complete_embed_options(&options->embed, error);
     for (size_t i = 0; i < options->feeds.count; i++) {

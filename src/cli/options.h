@@ -73,6 +73,8 @@ typedef struct Options {
     fk_layout layout;
     fk_storage storage;
     bool safe, check, unchecked, minify, uniform_sizes, reflect, stats, plan, help, version;
+    bool dumps, dumps_all; /* --dump-after */
+    size_t pass;           /* its number; the first for all */
 } Options;
 
 #define WRONG(error, ...) fk_error_set(error, FK_ERROR_ARGUMENT, __VA_ARGS__)

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "generate/dump.h"
 
 enum { PIXEL_CHANNELS = 4 };
 
@@ -83,6 +84,12 @@ static fk_spec with_options(fk_spec spec, const Options *options)
     return spec;
 }
 
+static fk_shader *generate(const fk_generate_desc *desc, const Options *options, fk_error *error)
+{
+    return options->dumps ? fk_generate_after(desc, options->pass, error)
+                          : fk_generate(desc, error);
+}
+
 /* Whether the options suit an output depends on its shape and dtype, which only a shader tells.
  * So this generates with the options, and failing that without those that may not suit. It cannot
  * start without them, because a texel-level kernel may be valid in one layout alone. */
@@ -100,7 +107,7 @@ static fk_shader *survey(fk_generate_desc desc, const Options *options, fk_error
         desc.output.layout = layouts[i / storage_count];
         desc.output.storage = storages[i % storage_count];
         fk_error attempt = {0};
-        fk_shader *shader = fk_generate(&desc, &attempt);
+        fk_shader *shader = generate(&desc, options, &attempt);
         if (shader)
             return shader;
         if (!telling.line)
@@ -130,7 +137,7 @@ static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const
     }
     desc.outputs = outputs;
     desc.output_count = surveyed->output_count;
-    fk_shader *shader = fk_generate(&desc, error);
+    fk_shader *shader = generate(&desc, options, error);
     free(outputs);
     return shader;
 }

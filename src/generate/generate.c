@@ -1,5 +1,6 @@
 /* fk_generate: the shader and its reflection, copied out of the generation into one allocation. */
 #include "generate/checker.h"
+#include "generate/dump.h"
 #include "generate/generation.h"
 #include "glsl/write/write.h"
 #include "link/linker.h"
@@ -78,7 +79,7 @@ static fk_shader reflect(Module *module, const char *fragment)
     }
     size_t size_count = module->size_uniform ? (size_t)module->size_uniform->type->scalars : 0;
     int32_t *sizes = NEW_ARRAY(job, int32_t, size_count);
-    for (size_t i = 0; i < module->sizes.count; i++)
+    for (size_t i = 0; size_count && i < module->sizes.count; i++)
         sizes[i] = module->sizes.items[i].value;
     return (fk_shader){.target = module->target->id,
                        .vertex = module->minify ? module->target->minified_vertex_shader
@@ -242,6 +243,11 @@ static fk_shader *generate(const fk_generate_desc *desc, Purpose purpose, fk_err
 fk_shader *fk_generate(const fk_generate_desc *desc, fk_error *error)
 {
     return generate(desc, (Purpose){0}, error);
+}
+
+fk_shader *fk_generate_after(const fk_generate_desc *desc, size_t pass, fk_error *error)
+{
+    return generate(desc, (Purpose){.pass_limit = pass + 1}, error);
 }
 
 fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error)

@@ -4,8 +4,9 @@
 
 #include "codegen/codegen.h"
 #include "generate/stalls.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/loops.h"
-#include "passes/passes.h"
+#include "passes/pipeline.h"
 
 typedef struct Generation {
     Job job;
@@ -18,6 +19,7 @@ typedef struct Generation {
     Compaction compaction;
     void (*inspect)(Module *module, void *user);
     void *user;
+    bool is_rehearsal; /* It takes all passes, only to settle the findings and the compaction. */
 } Generation;
 
 static bool check_desc(const fk_generate_desc *desc, fk_error *error)
@@ -163,28 +165,26 @@ static void attempt(void *argument)
     fk_link_kernels(&linker, generation->tokens);
     fk_make_main(&linker);
     fk_link_main(&linker);
+    Pipeline pipeline = {.module = module};
+    if (!generation->is_rehearsal)
+        pipeline.pass_limit = generation->purpose.pass_limit;
     if (generation->purpose.bounds) {
         bound_parameters(&linker, generation->purpose.bounds);
-        fk_simplify_and_prove(module);
-        close_doubts(module);
-        generation->inspect(module, generation->user);
-        return;
+        fk_run_passes(&pipeline, MILESTONE_PROVED);
+    } else if (fk_run_passes(&pipeline, MILESTONE_LOWERED)) {
+        keep_loop_budget(module);
+        fk_prevent_stall(module, &generation->compaction);
+        keep_input_limit(module);
+        fk_run_passes(&pipeline, MILESTONE_FINISHED);
     }
-    fk_run_passes(module);
-    keep_loop_budget(module);
-    fk_prevent_stall(module, &generation->compaction);
-    keep_input_limit(module);
     close_doubts(module);
-    if (module->uniform_sizes)
-        fk_lift_sizes(module);
-    generation->inspect(module, generation->user);
+    if (!generation->is_rehearsal)
+        generation->inspect(module, generation->user);
 }
 
-static bool run(Generation *generation)
+/* Each new start has one more finding, or is a step of compaction, so there are few. */
+static bool attempt_until_settled(Generation *generation)
 {
-    if (!fk_job_run(&generation->job, start, generation))
-        return false;
-    /* Each new start has one more finding, or is a step of compaction, so there are few. */
     do {
         generation->findings.start_over = false;
         if (fk_job_run(&generation->job, attempt, generation))
@@ -192,6 +192,26 @@ static bool run(Generation *generation)
     } while (generation->findings.start_over ||
              fk_give_up_compaction(&generation->compaction, generation->job.error));
     return false;
+}
+
+/* Its failure does not count: the passes before are what explains it. */
+static void rehearse(Generation *generation)
+{
+    fk_error *error = generation->job.error;
+    generation->job.error = &(fk_error){0};
+    generation->is_rehearsal = true;
+    attempt_until_settled(generation);
+    generation->is_rehearsal = false;
+    generation->job.error = error;
+}
+
+static bool run(Generation *generation)
+{
+    if (!fk_job_run(&generation->job, start, generation))
+        return false;
+    if (generation->purpose.pass_limit)
+        rehearse(generation);
+    return attempt_until_settled(generation);
 }
 
 bool fk_generation_inspect(const fk_generate_desc *desc, Purpose purpose,

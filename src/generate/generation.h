@@ -11,6 +11,7 @@ typedef struct Purpose {
     bool is_unpacked; /* The checker takes one element a fragment, however the outputs lie. */
     const char *const *labels;
     const Range *bounds; /* With these, the generation ends once it knows its doubts. */
+    size_t pass_limit;   /* If it is not 0, the module goes through only so many passes. */
 } Purpose;
 
 /* Generates up to the writer, and calls `inspect` with the module, as part of its job: `inspect`

@@ -9,9 +9,9 @@
 #include "generate/stalls.h"
 
 #include "link/linker.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
-#include "passes/passes.h"
 
 static const double least_seconds = 0.1; /* that any program takes */
 static const double sharing_seconds = 0.35;
@@ -155,8 +155,8 @@ static void prevent_loop_stall(Module *module, Effort effort)
                 "loops nest %d deep here, counting those of the callers, and beyond %d the driver "
                 "takes minutes and gigabytes to compile them; let one loop count through several",
                 effort.nesting, MAX_LOOP_NESTING);
-    if (effort.possible_loops > MAX_QUICK_LOOPS && effort.nesting <= MAX_FENCED_NESTING)
-        fk_fence_loops(module);
+    module->needs_fences =
+        effort.possible_loops > MAX_QUICK_LOOPS && effort.nesting <= MAX_FENCED_NESTING;
 }
 
 void fk_prevent_stall(Module *module, Compaction *compaction)

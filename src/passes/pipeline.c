@@ -1,233 +1,248 @@
-/* The order of the passes.
+/* The passes in their order, and what runs them.
  *
- * There are three phases, and each takes every function, callees first. Simplifying ends before
- * guarding and lowering start, so that callers inline bodies as they were written, and so that
- * only code which is still reached has to suit the target. The later phases add calls of library
- * routines, which then go through all three. */
-#include "passes/passes.h"
+ * Neighbouring passes on functions form a group, which takes one function at a time, callees first.
+ * So a caller inlines bodies that are simplified, but neither guarded nor lowered, and only code
+ * which is still reached has to suit the target. Where a pass adds a call of a library routine, the
+ * routine catches up through the groups before. */
+#include "passes/pipeline.h"
 
 #include "link/link.h"
-#include "passes/analysis/loops.h"
 #include "passes/guard/guard.h"
 #include "passes/lower/lower.h"
-#include "passes/pipeline.h"
 #include "passes/prove/prove.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 #include "passes/vectorise/vectorise.h"
 
-#ifdef NDEBUG
-static const bool validates = false;
-#else
-static const bool validates = true;
-#endif
+typedef struct Pass {
+    const char *name;
+    /* False only if it has changed nothing. NULL in a row that only has needs. */
+    bool (*run)(Module *module, Function *function);
+    const char *summary;
+    bool is_whole; /* It runs once for the shader, and is given `main`. */
+    /* If they are set, it runs only where this holds, and on code with any of these features. */
+    bool (*when)(Module *module, Function *function);
+    unsigned features;
+    unsigned needs, keeps; /* sets of Analysis */
+    Milestone reaches;
+} Pass;
 
-typedef bool Pass(Module *module, Function *function);
+/* When passes run ----------------------------------------------------------------------------- */
 
-static bool run(Module *module, Function *function, Pass *pass, const char *name)
+static bool is_users(Module *module, Function *function)
 {
-    bool has_changed = pass(module, function);
-    if (validates)
-        fk_validate(module, function, name, &(Sightings){0});
-    return has_changed;
-}
-
-static bool is_guarded(const Module *module)
-{
-    return module->safe || module->reports;
-}
-
-static bool needs_trips(const Module *module)
-{
-    return is_guarded(module) || module->limits.loop_iterations > 0 ||
-           !module->target->has_free_loops;
-}
-
-/* A compact shader inlines such a function, which then works on the caller's array. */
-static bool copies_large_array(Module *module, const Function *function)
-{
-    bool copies = false;
-    for (int i = 0; !function->is_trusted && i < function->param_count; i++)
-        copies |= fk_is_costly_to_pass(function->params[i]);
-    module->could_be_compact |= copies;
-    return copies;
-}
-
-static bool is_inlined(Module *module, const Function *function)
-{
-    if (function->must_inline || (copies_large_array(module, function) && module->is_compact))
-        return true;
-    /* Guarding has to find these calls. */
-    if (function == module->entry ? module->safe || fk_guards_kernel(module)
-                                  : is_guarded(module) && function->reads_input)
-        return false;
-    if (module->passes == FK_PASSES_INLINE_ALL)
-        return function->is_inline || !function->is_trusted;
-    return function->is_inline && module->passes != FK_PASSES_MINIMAL;
-}
-
-static void survey_new_functions(Module *module)
-{
-    FOR_EACH (Function, function, module->functions) {
-        if (function->stage == STAGE_PARSED) {
-            function->is_inline = function != module->main && function != module->entry &&
-                                  function != module->block && is_inlined(module, function);
-            fk_survey(module, function);
-        }
-    }
+    (void)module;
+    return !function->is_trusted;
 }
 
 /* With minimal passes, only where it decides whether the kernel is accepted. */
-static bool is_folded(const Module *module, const Function *function)
+static bool is_folded(Module *module, Function *function)
 {
-    if (function->features & HAS_SIZE_CALL)
-        return true;
-    return !function->is_trusted &&
-           (module->passes != FK_PASSES_MINIMAL || !module->target->has_free_loops);
+    return fk_holds(module, function, HAS_SIZE_CALL | HAS_INLINED_CODE) ||
+           (!function->is_trusted &&
+            (module->passes != FK_PASSES_MINIMAL || !module->target->has_free_loops));
 }
 
-/* Hoisting can hide a loop's counter, so trips are counted first. */
-static void count_before_hoisting(Module *module, Function *function)
+/* An inline function is unrolled where it is called, and its arguments are known. */
+static bool is_unrolled(Module *module, Function *function)
 {
-    unsigned features = function->features;
-    bool may_hide = features & (HAS_ORDER_RISK | HAS_INLINE_CALL);
-    if (may_hide && (features & HAS_LOOP) && (needs_trips(module) || (features & HAS_UNROLL)))
-        fk_count_trips(module, function);
+    return !function->is_inline && module->passes != FK_PASSES_MINIMAL &&
+           (!module->is_compact || function->is_trusted);
 }
 
-/* True if the function may have lost calls or uses of globals. */
-static bool simplify(Module *module, Function *function)
+static bool is_refolded(Module *module, Function *function)
 {
-    bool is_stale = !function->is_trusted && run(module, function, fk_pass_zero, "zero");
-    count_before_hoisting(module, function);
-    if (!function->is_trusted && (function->features & HAS_ORDER_RISK)) {
-        run(module, function, fk_pass_order, "order");
-        is_stale = true;
-    }
-    bool has_changed = false;
-    if (function->features & HAS_INLINE_CALL)
-        has_changed = run(module, function, fk_pass_inline, "inline");
-    if (is_stale || has_changed)
-        fk_survey(module, function);
-
-    if (has_changed || is_folded(module, function))
-        has_changed |= run(module, function, fk_pass_fold, "fold");
-    /* An inline function is unrolled where it is called, and its arguments are known. */
-    if ((function->features & HAS_UNROLL) && !function->is_inline &&
-        module->passes != FK_PASSES_MINIMAL && (!module->is_compact || function->is_trusted))
-        has_changed |= run(module, function, fk_pass_unroll, "unroll");
-    return has_changed;
+    return !fk_has_guards(module) && is_folded(module, function);
 }
 
-static void simplify_new_functions(Module *module)
+static bool inlines_entry(Module *module, Function *main)
 {
-    bool has_changed = false;
-    FOR_EACH (Function, function, module->functions) {
-        if (function->stage == STAGE_SURVEYED) {
-            has_changed |= simplify(module, function);
-            function->stage = STAGE_SIMPLIFIED;
-        }
-    }
+    (void)main;
+    return module->inlines_entry;
+}
+
+static bool has_budget(Module *module, Function *main)
+{
+    (void)main;
+    return module->limits.loop_iterations > 0;
+}
+
+/* The passes ---------------------------------------------------------------------------------- */
+
+/* clang-format off */
+static const Pass passes[] = {
+    {"link", NULL, "Joins the kernel, the routines that it calls, and main",
+     .is_whole = true},
+
+    /* Simplifying */
+    {"samplers", fk_pass_samplers, "Finds the functions that ES 1.00 only takes inlined",
+     .is_whole = false},
+    {"choose", fk_pass_choose, "Chooses the functions to inline",
+     .is_whole = false},
+    {"globals", fk_pass_globals, "Gives each element fresh globals, or makes them constant",
+     .is_whole = true, .needs = SURVEY, .keeps = LINKS},
+    {"zero", fk_pass_zero, "Zeroes what may be read before it is stored",
+     .when = is_users, .needs = SURVEY, .keeps = LINKS},
+    /* These two hoist, which can hide a loop's counter, so its trips are counted first. */
+    {"order", fk_pass_order, "Spells out the order of effects, where drivers differ",
+     .when = is_users, .features = HAS_ORDER_RISK, .needs = TRIPS, .keeps = LINKS},
+    {"inline", fk_pass_inline, "Expands the calls of the chosen functions",
+     .features = HAS_INLINE_CALL, .needs = TRIPS},
+    {"fold", fk_pass_fold, "Computes what is constant, and drops what is dead",
+     .when = is_folded, .keeps = SURVEY},
+    {"unroll", fk_pass_unroll, "Unrolls the loops that are marked @unroll",
+     .when = is_unrolled, .features = HAS_UNROLL, .keeps = SURVEY},
+
+    /* Guarding */
+    {"prove", fk_pass_prove, "Rules out the faults that it can, and marks the rest",
+     .is_whole = true, .needs = TRIPS, .reaches = MILESTONE_PROVED},
+    {"budget", fk_pass_budget, "Gives each element its trips, in safe mode",
+     .is_whole = true, .keeps = TRIPS},
+    {"axes", fk_pass_check_axes, "Refuses the size of an axis that does not exist",
+     .features = HAS_SIZE_CALL},
+    {"guard", fk_pass_guard, "Clamps indices, and guards operations if safe or checked",
+     .keeps = TRIPS},
+    {"guard-flow", fk_pass_guard_flow, "Guards loops and discards, if safe or checked",
+     .when = is_users, .keeps = TRIPS},
+    {"refold", fk_pass_fold, "Drops what only fed an operator's checks",
+     .when = is_refolded, .keeps = SURVEY | TRIPS},
+
+    /* Optimising */
+    {"inline-entry", fk_pass_inline_entry, "Expands the entry in main, if it is chosen",
+     .is_whole = true, .when = inlines_entry, .keeps = SURVEY | TRIPS},
+    {"vectorise", fk_pass_vectorise, "Runs a texel's elements in step, and shares their fetches",
+     .is_whole = true, .needs = SURVEY, .keeps = SURVEY},
+    /* The copies of a loop start with the average of all its calls. */
+    {"recount", NULL, "Counts the trips again, for a driver with a loop budget",
+     .is_whole = true, .when = has_budget, .needs = TRIPS},
+
+    /* Lowering. Statements come first, while a loop's condition is as it was written: a call of a
+     * routine that is not linked yet would count as having effects. */
+    {"selects", fk_pass_flatten_selects, "Turns deep chains of ?:, && and || into ifs",
+     .when = is_users, .needs = SURVEY, .keeps = LINKS | TRIPS},
+    {"control", fk_pass_lower_control, "Gives loops and switches a form that drivers get right",
+     .needs = SURVEY, .keeps = LINKS | TRIPS},
+    {"branches", fk_pass_flatten_branches, "Lays deeply nested branches side by side",
+     .when = is_users, .keeps = LINKS | TRIPS},
+    {"operations", fk_pass_lower_operations, "Replaces or refuses what the target lacks",
+     .keeps = TRIPS},
+    {"zeros", fk_pass_hide_zeros, "Keeps the driver from folding products with zero",
+     .keeps = TRIPS},
+    {"opaque", fk_pass_opaque, "Hides the results that anchoring would not protect",
+     .is_whole = true, .keeps = TRIPS},
+    {"anchor", fk_pass_anchor, "Keeps the driver from rearranging float arithmetic",
+     .is_whole = true, .keeps = TRIPS},
+    {"arrays", fk_pass_lower_arrays, "Rewrites the uses of arrays that the target lacks",
+     .is_whole = true, .keeps = TRIPS},
+    {"nesting", fk_pass_check_nesting, "Refuses branches that nest too deeply through calls",
+     .is_whole = true, .reaches = MILESTONE_LOWERED},
+
+    /* Finishing. Sizes come last, so that every check and bound has seen their values. */
+    {"fence", fk_pass_fence, "Keeps a long row of loops from stalling the compiler",
+     .is_whole = true, .keeps = TRIPS},
+    {"sizes", fk_pass_lift_sizes, "Takes sizes from a uniform, if that is asked for",
+     .is_whole = true, .keeps = TRIPS, .reaches = MILESTONE_FINISHED},
+};
+/* clang-format on */
+
+const char *fk_pass_name(size_t number)
+{
+    return number < COUNT_OF(passes) ? passes[number].name : NULL;
+}
+
+const char *fk_pass_summary(size_t number)
+{
+    return number < COUNT_OF(passes) ? passes[number].summary : NULL;
+}
+
+/* Running them -------------------------------------------------------------------------------- */
+
+static void conclude(Pipeline *pipeline, const Pass *pass, Function *function, bool has_changed)
+{
     if (has_changed)
-        fk_link(module);
+        fk_mark_stale(pipeline->module, function, ~(pass->keeps | FOLDED));
+    if (VALIDATES && has_changed)
+        fk_validate(pipeline->module, function, pass->name, &pipeline->sightings);
+    if (VALIDATES)
+        fk_check_survey(pipeline->module, function, pass->name);
 }
 
-static void take_in_new_functions(Module *module)
+static bool applies(Module *module, const Pass *pass, Function *function)
 {
-    fk_link(module);
-    survey_new_functions(module);
-    simplify_new_functions(module);
+    return (!pass->when || pass->when(module, function)) &&
+           (!pass->features || fk_holds(module, function, pass->features));
 }
 
-/* True if it has to be linked again. */
-static bool guard_new_functions(Module *module)
+static void run_on_function(Pipeline *pipeline, const Pass *pass, Function *function)
 {
-    bool has_changed = false, has_lost_effects = false;
-    FOR_EACH (Function, function, module->functions) {
-        if (function->stage != STAGE_SIMPLIFIED)
-            continue;
-        if (function->features & HAS_SIZE_CALL)
-            fk_check_axes(module, function);
-        has_lost_effects |= !is_guarded(module) && fk_has_expectations(function);
-        has_changed |= run(module, function, fk_pass_guard, "guard");
-        /* What only fed an expectation can go with it. */
-        if (has_lost_effects && !function->is_trusted) {
-            fk_survey(module, function);
-            run(module, function, fk_pass_fold, "fold");
-        }
-        function->stage = STAGE_GUARDED;
-    }
-    return has_changed;
-}
-
-/* Not before guarding, since it hides the extents of the entry's indices. */
-static void inline_entry(Module *module)
-{
-    Function *main = module->main;
-    module->entry->is_inline = true;
-    module->calls = NULL;
-    fk_survey(module, module->entry);
-    fk_survey(module, main);
-    simplify(module, main);
-    fk_link(module);
-}
-
-static bool lower_new_functions(Module *module)
-{
-    bool has_changed = false;
-    FOR_EACH (Function, function, module->functions) {
-        if (function->stage != STAGE_GUARDED)
-            continue;
-        /* Guards have effects of their own. */
-        if (is_guarded(module))
-            fk_survey(module, function);
-        has_changed |= run(module, function, fk_pass_lower, "lower");
-        function->stage = STAGE_LOWERED;
-    }
-    return has_changed;
-}
-
-/* The copies of a loop start with the average of all its calls, so they are counted again. */
-static void optimise(Module *module)
-{
-    if (!fk_optimise(module))
+    Module *module = pipeline->module;
+    if (!applies(module, pass, function))
         return;
-    take_in_new_functions(module);
-    if (module->limits.loop_iterations > 0)
-        fk_count_all_trips(module);
+    if (pass->needs)
+        fk_require(module, function, pass->needs);
+    conclude(pipeline, pass, function, pass->run(module, function));
 }
 
-void fk_simplify_and_prove(Module *module)
+static void run_on_whole(Pipeline *pipeline, const Pass *pass)
 {
-    fk_lower_prepare(module);
-    FOR_EACH (Var, global, module->globals)
-        global->writes = 0;
-    survey_new_functions(module);
-    if (fk_pass_globals(module))
-        fk_survey(module, module->entry);
-    simplify_new_functions(module);
-
-    if (needs_trips(module))
-        fk_count_all_trips(module);
-    fk_prove(module);
+    Module *module = pipeline->module;
+    if (!applies(module, pass, module->main))
+        return;
+    if (pass->needs)
+        fk_require_of_all(module, pass->needs);
+    bool has_changed = pass->run && pass->run(module, module->main);
+    for (Function *function = module->functions; (VALIDATES || has_changed) && function;
+         function = function->next)
+        conclude(pipeline, pass, function, has_changed);
 }
 
-void fk_run_passes(Module *module)
+/* Takes the functions that have not been through it through the group that starts at `first`, or
+ * its part before `end`. Returns the pass after that. */
+static size_t run_group(Pipeline *pipeline, size_t first, size_t end)
 {
-    bool inlines_entry = is_inlined(module, module->entry);
-    fk_simplify_and_prove(module);
-    if (guard_new_functions(module))
-        take_in_new_functions(module);
-    if (inlines_entry)
-        inline_entry(module);
-    optimise(module);
-    while (guard_new_functions(module) || lower_new_functions(module))
-        take_in_new_functions(module);
-
-    if (fk_lower_finish(module))
-        fk_link(module);
-    fk_check_branch_depth(module);
-    if (validates) {
-        FOR_EACH (Function, function, module->functions)
-            fk_validate(module, function, "finish", &(Sightings){0});
+    size_t after = first;
+    while (after < end && !passes[after].is_whole)
+        after++;
+    FOR_EACH (Function, function, pipeline->module->functions) {
+        if (function->passes_done >= after)
+            continue;
+        for (size_t i = first; i < after; i++)
+            run_on_function(pipeline, &passes[i], function);
+        function->passes_done = after;
     }
+    return after;
+}
+
+/* Links the module if it needs that. True if it then has a function that lags behind. */
+static bool link(Pipeline *pipeline)
+{
+    Module *module = pipeline->module;
+    if (module->current & LINKS)
+        return false;
+    fk_link(module);
+    module->current |= LINKS;
+    bool lags = false;
+    FOR_EACH (const Function, function, module->functions)
+        lags |= function->passes_done < module->main->passes_done;
+    return lags;
+}
+
+bool fk_run_passes(Pipeline *pipeline, Milestone goal)
+{
+    size_t end = pipeline->done;
+    while (passes[end++].reaches != goal)
+        continue;
+    bool is_cut = pipeline->pass_limit && pipeline->pass_limit <= end;
+    end = is_cut ? pipeline->pass_limit : end;
+
+    pipeline->module->current |= LINKS;
+    for (size_t next = pipeline->done; next < end;) {
+        if (!passes[next].is_whole)
+            next = run_group(pipeline, next, end);
+        else if (++next > pipeline->done)
+            run_on_whole(pipeline, &passes[next - 1]);
+        pipeline->done = next > pipeline->done ? next : pipeline->done;
+        if (link(pipeline))
+            next = 0;
+    }
+    return !is_cut;
 }

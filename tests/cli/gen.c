@@ -169,6 +169,66 @@ TEST(minifies_the_shader_and_the_reflected_one)
     ASSERT_CONTAINS(minified, lookup(json, "uniforms/0/uniform"));
 }
 
+static const char *dump(const char *pass, const char *arguments)
+{
+    return SHELL(0, GEN "--in A=8 %s --dump-after %s", arguments, pass).out;
+}
+
+TEST(dumps_the_shader_after_a_pass)
+{
+    write_text("k.glsl", "@inline float twice(float x) { return x + x; }\n"
+                         "float process() { float sum; int n = 2;\n"
+                         "  @unroll for (int i = 0; i < n + 1; i++) sum += twice(A());\n"
+                         "  return sum; }");
+    ASSERT_CONTAINS(dump("link", ""), "float sum;");
+    ASSERT_CONTAINS(dump("zero", ""), "float sum = 0.0;");
+    ASSERT_CONTAINS(dump("zero", ""), "twice(");
+    assert_string_equal(dump("order", ""), dump("zero", ""));
+    assert_null(strstr(dump("inline", ""), "twice("));
+    ASSERT_CONTAINS(dump("inline", ""), "i < n + 1");
+    ASSERT_CONTAINS(dump("fold", ""), "i < 3");
+    assert_null(strstr(dump("unroll", ""), "for ("));
+
+    const char *all = dump("all", "");
+    ASSERT_CONTAINS(all, test_format("is dead.\n%s\n// After unroll: ", dump("fold", "")));
+    assert_null(strstr(all, "After order"));
+}
+
+TEST(every_listed_pass_can_be_dumped_and_the_last_gives_the_shader)
+{
+    static const char *const modes[] = {"", "--target es100 --safe", "--uniform-sizes --minify"};
+    write_text("k.glsl", "float process(int idx[1]) { float seen[3];\n"
+                         "  for (int i = 0; i < dim_A(0); i++) seen[idx[0] % 3] += A(i);\n"
+                         "  return seen[0]; }");
+    const char *list = SHELL(2, GEN "--dump-after nothing").err;
+    ASSERT_CONTAINS(list, "--dump-after 'nothing': there is no such pass");
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        const char *shader = "";
+        for (const char *row = list; (row = strstr(row, "\n  ")); row++)
+            shader = dump(test_format("%.*s", (int)strcspn(row + 3, " "), row + 3), modes[i]);
+        assert_string_equal(shader, SHELL(0, GEN "--in A=8 %s", modes[i]).out);
+    }
+    ASSERT_CONTAINS(SHELL(2, GEN "--dump-after all --reflect").err, "describes one shader");
+}
+
+TEST(dumps_what_a_later_pass_refuses)
+{
+    write_text("k.glsl", "float process() { return float(int(A()) >> 1); }");
+    ASSERT_CONTAINS(dump("control", "--target es100"), ">> 1");
+    ASSERT_CONTAINS(SHELL(1, GEN "--in A=8 --target es100 --dump-after operations").err, "'>>'");
+    ASSERT_CONTAINS(SHELL(1, GEN "--in A=8 --target es100 --dump-after all").out, "After link");
+}
+
+/* Layout auto takes one element a texel only once it has seen what four would cost. */
+TEST(dumps_with_the_layout_of_the_finished_shader)
+{
+    write_text("k.glsl", "float process() { float x = A();\n"
+                         "  @unroll for (int i = 0; i < 200; i++) x = sin(x) + float(i);\n"
+                         "  return x; }");
+    ASSERT_AT(SHELL(0, GEN "--in A=8 --reflect").out, "outputs/0/layout", "unpacked");
+    assert_string_equal(dump("link", ""), dump("link", "--shape 8:unpacked"));
+}
+
 TEST(json_is_cut_as_snprintf_cuts)
 {
     fk_shader_output output = {.name = "out", .spec = {FK_SCALAR, .format = FK_FORMAT_R32F}};
@@ -193,4 +253,8 @@ SUITE(IN_SCRATCH(prints_a_shader_for_each_target), IN_SCRATCH(loads_no_gl_librar
       IN_SCRATCH(reflects_uniforms_with_their_glsl_types),
       IN_SCRATCH(layout_and_storage_apply_where_they_suit),
       IN_SCRATCH(minifies_the_shader_and_the_reflected_one),
+      IN_SCRATCH(dumps_the_shader_after_a_pass),
+      IN_SCRATCH(every_listed_pass_can_be_dumped_and_the_last_gives_the_shader),
+      IN_SCRATCH(dumps_what_a_later_pass_refuses),
+      IN_SCRATCH(dumps_with_the_layout_of_the_finished_shader),
       IN_SCRATCH(json_is_cut_as_snprintf_cuts))

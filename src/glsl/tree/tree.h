@@ -144,20 +144,21 @@ struct Stmt {
 };
 
 /* What a function's body may hold, so that passes can skip the functions that do not concern
- * them. The parser sets these; a pass that moves or makes such code adds to them. */
+ * them. The parser sets the first of these, and the survey brings them up to date. */
 typedef enum Feature {
     HAS_LOOP = 1 << 0,
     HAS_UNROLL = 1 << 1,
     HAS_SWITCH = 1 << 2,
     HAS_DISCARD = 1 << 3,
     HAS_BARE_DECLARATION = 1 << 4, /* a local with no initialiser */
-    /* These are set by fk_survey alone. */
+    /* These are set by the survey alone. */
     HAS_INLINE_CALL = 1 << 5,
     HAS_SIZE_CALL = 1 << 6,  /* of a function with `sizes` */
     HAS_ORDER_RISK = 1 << 7, /* an expression that passes/simplify/order.c has to look at */
     SURVEYED_FEATURES = (1 << 8) - 1,
     /* Set by fk_count_all_trips: a loop in a callee that is not trusted, at any depth. */
-    HAS_CALLED_LOOP = 1 << 8
+    HAS_CALLED_LOOP = 1 << 8,
+    HAS_INLINED_CODE = 1 << 9 /* set by the inliner */
 } Feature;
 
 /* The built-in routines whose meaning a pass knows. The registry tells them by their names. */
@@ -202,8 +203,11 @@ struct Function {
 
     const Name *output_name; /* set by the writer */
 
-    /* The passes' own. */
-    int stage;             /* how far through the pipeline it is; 0 at first */
+    /* The passes' own (passes/analysis/analysis.h). */
+    size_t passes_done;
+    unsigned current;      /* the analyses that are not stale */
+    unsigned surveyed_in;  /* which of the module's rounds of surveys, from 1; 0 before the first */
+    size_t fingerprint;    /* of the body that was surveyed, in a debug build */
     bool has_effects;      /* it writes a global or discards, itself or through a callee */
     bool reads_globals;    /* that can change, likewise */
     struct Effort *effort; /* of compiling one call (passes/analysis/effort.h) */
@@ -242,7 +246,7 @@ typedef struct Module {
     int report_words;          /* the ints that a fragment has to tell of a fault */
     bool defers_faults;        /* One that is certain is left to a checker all the same. */
     const char *const *labels; /* for each kernel, what messages say instead of a line; or NULL */
-    Doubts doubts;             /* set by fk_prove */
+    Doubts doubts;             /* set by the prover */
     unsigned loop_causes;      /* on which the trips of loops depend */
 
     Function *main;  /* the shader's, of our making */
@@ -257,6 +261,10 @@ typedef struct Module {
     Function *functions; /* each after its callees, `main` last */
     Var *globals;
     struct Linker *linker;
+
+    unsigned current;          /* the analyses of the whole that are not stale */
+    unsigned outdated_surveys; /* the rounds of them that are over */
+    bool inlines_entry, needs_fences;
 
     /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
     double unshared_iterations;
@@ -281,6 +289,11 @@ typedef struct Module {
     size_t growth;                  /* nodes added by passes, against MAX_GROWTH_NODES */
     struct ArrayType **array_types; /* a hash table, so that equal types are one */
 } Module;
+
+static inline bool fk_has_guards(const Module *module)
+{
+    return module->safe || module->reports;
+}
 
 /* Whether it is a checker that has guards within the kernel, and not only on its results. */
 static inline bool fk_guards_kernel(const Module *module)

@@ -1,9 +1,10 @@
 /* What a shader asks of a driver that gives all the loops of a fragment one budget, as llvmpipe
  * does. A loop costs its trips and one more each time it is entered. Such a driver runs several
  * fragments in step, so both arms of an `if` count. */
+#include "passes/analysis/cost.h"
+
 #include "passes/analysis/loops.h"
 #include "passes/analysis/range.h"
-#include "passes/passes.h"
 
 typedef struct Cost {
     LoopCost total;

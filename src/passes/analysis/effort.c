@@ -5,6 +5,7 @@
  * nearly linear in the operations, but its memory goes with the square of the branches. */
 #include "passes/analysis/effort.h"
 
+#include "passes/analysis/analysis.h"
 #include "passes/analysis/loops.h"
 #include "passes/tools/walk.h"
 
@@ -443,6 +444,9 @@ Effort fk_effort(Module *module)
 {
     Meter meter = {.module = module};
     FOR_EACH (Function, function, module->functions) {
+        /* Lowering adds no loop to a function that has none, and only loops need the survey. */
+        if (function->features & HAS_LOOP)
+            fk_require(module, function, SURVEY);
         Effort effort = {0};
         add_stmts(&meter, &effort, function->body);
         count_accesses(&meter);

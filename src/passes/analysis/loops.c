@@ -7,7 +7,6 @@
 #include "passes/analysis/loops.h"
 
 #include "passes/analysis/trips.h"
-#include "passes/passes.h"
 #include "passes/tools/walk.h"
 
 enum {
@@ -389,19 +388,17 @@ double fk_exact_trips(const Stmt *loop)
     return is_exact ? findings->count.trips.low : 0;
 }
 
-static void tally_trips(Walk *walk)
+void fk_tally_trips(Module *module)
 {
-    walk->is_tallying = walk->informs_callees = true;
-    walk->weight = 1;
-    walk->stmts = 0;
-    walk_function(walk, walk->facts.module->main);
-    for (size_t i = 0; i < walk->tallied.count; i++) {
-        Trips *trips = &walk->tallied.items[i]->trips;
+    Walk walk = {.facts.module = module, .informs_callees = true, .is_tallying = true, .weight = 1};
+    walk_function(&walk, module->main);
+    for (size_t i = 0; i < walk.tallied.count; i++) {
+        Trips *trips = &walk.tallied.items[i]->trips;
         trips->known = fmax(trips->known, trips->findings->trips / trips->findings->entries);
     }
 }
 
-void fk_count_all_trips(Module *module)
+bool fk_count_all_trips(Module *module)
 {
     VECTOR(Function *) looping = {0};
     FOR_EACH (Function, function, module->functions) {
@@ -420,11 +417,5 @@ void fk_count_all_trips(Module *module)
         walk.informs_callees = function->features & HAS_CALLED_LOOP;
         walk_function(&walk, function);
     }
-    /* Later passes add loops of their own, so leave a margin. */
-    int budget = module->limits.loop_iterations;
-    if (budget > 0 && walk.varied_loops > 0) {
-        LoopCost cost = fk_loop_cost(module);
-        if (cost.known < cost.bound && 2 * cost.bound * module->lanes > budget)
-            tally_trips(&walk);
-    }
+    return walk.varied_loops > 0;
 }

@@ -6,14 +6,17 @@
 
 #include "glsl/tree/tree.h"
 
-/* Sets the `trips` of each loop of the function. The pipeline has done so before guarding and
- * lowering; call it again only after inlining or folding more. It only ever tightens what is
- * recorded, so a pass that rewrites a loop keeps the Stmt, or copies `trips` to the new one, and
- * the loop's cost stays known. */
+/* Sets the `trips` of each loop of the function; passes ask for that through analysis.h. It only
+ * ever tightens what is recorded, so a pass that rewrites a loop keeps the Stmt, or copies `trips`
+ * to the new one, and the loop's cost stays known. */
 void fk_count_trips(Module *module, Function *function);
 
-/* The same for every function, knowing what each is called with. */
-void fk_count_all_trips(Module *module);
+/* The same for every function, knowing what each is called with. True if the trips of some loop
+ * depend on an outer loop or on a caller. */
+bool fk_count_all_trips(Module *module);
+
+/* After that, raises `known` of such loops to their average over one run of the shader. */
+void fk_tally_trips(Module *module);
 
 /* The counts above are bounds, which take an int of unknown size not to overflow. This one takes
  * only a loop's own counter and bound not to, so code may be rewritten by what fk_exact_trips then

@@ -1,7 +1,8 @@
 /* One walk that learns all that the passes need to know of a function: how its variables are used,
  * what a call of it can do, and which passes concern it. Most functions need no other walk. */
+#include "passes/analysis/survey.h"
+
 #include "base/limits.h"
-#include "passes/pipeline.h"
 #include "passes/tools/walk.h"
 
 /* Passes nest code more deeply than the parser lets a source do. */
@@ -154,6 +155,4 @@ void fk_survey(Module *module, Function *function)
     function->features = (function->features & ~(unsigned)SURVEYED_FEATURES) | survey.features;
     function->has_effects = survey.has_effects || (survey.features & HAS_DISCARD);
     function->reads_globals = survey.reads_globals;
-    if (function->stage == STAGE_PARSED)
-        function->stage = STAGE_SURVEYED;
 }

@@ -3,11 +3,11 @@
  *
  * A guard joins the loop's condition instead of adding a `break`: when a driver cuts a loop with
  * several ways out, it takes none of them, and the variables that they would hand on are lost. */
-#include "passes/guard/parts.h"
-
+#include "passes/analysis/cost.h"
 #include "passes/analysis/loops.h"
 #include "passes/analysis/trips.h"
-#include "passes/passes.h"
+#include "passes/guard/guard.h"
+#include "passes/guard/parts.h"
 #include "passes/prove/prove.h"
 
 static bool is_tiny(const Stmt *loop)
@@ -89,8 +89,10 @@ static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
 {
     Module *module = guard->module;
     if (module->safe && module->target->has_free_loops && fk_is_bounded(loop) &&
-        !ends_whatever_its_bound(module, loop))
+        !ends_whatever_its_bound(module, loop)) {
         hold_to_bound(module, loop, before);
+        guard->changed = true;
+    }
     if (is_tiny(loop))
         return;
     int site = 0;
@@ -169,35 +171,24 @@ static int element_budget(Module *module)
     return (int)fmin(fmax(budget, 1), SAFE_ITERATIONS);
 }
 
-static void grant_budget(Guard *guard)
+bool fk_pass_budget(Module *module, Function *main)
 {
-    Module *module = guard->module;
+    (void)main;
+    if (!module->safe || !needs_budget(module))
+        return false;
     Location at = module->entry->at;
     Expr *budget = fk_int(module, element_budget(module), at);
-    prepend(&module->entry->body,
-            fk_expr_stmt(module, GUARD_CALL(guard, "fk_safe_grant", at, budget)));
+    prepend(&module->entry->body, fk_expr_stmt(module, GUARD_CALL(&(Guard){.module = module},
+                                                                  "fk_safe_grant", at, budget)));
+    return true;
 }
 
-static const Function *first_to_guard(const Module *module)
+bool fk_pass_guard_flow(Module *module, Function *function)
 {
-    const Function *function = module->functions;
-    while (function->is_trusted)
-        function = function->next;
-    return function;
-}
-
-void fk_guard_budget(Guard *guard)
-{
-    Module *module = guard->module;
-    if (module->safe && guard->function == first_to_guard(module) && needs_budget(module))
-        grant_budget(guard);
-}
-
-void fk_guard_flow(Guard *guard)
-{
-    Module *module = guard->module;
-    Function *function = guard->function;
+    Guard guard = {.module = module, .function = function};
     if (module->safe && module->limits.loop_iterations)
-        charge_inner_loops(guard, function->body, false);
-    function->body = fk_rewrite_stmts(function->body, guard_statement, guard);
+        charge_inner_loops(&guard, function->body, false);
+    if (fk_has_guards(module))
+        function->body = fk_rewrite_stmts(function->body, guard_statement, &guard);
+    return guard.changed;
 }

@@ -7,32 +7,8 @@
 #include "passes/guard/guard.h"
 
 #include "base/text.h"
-#include "link/link.h"
 #include "passes/guard/parts.h"
 #include "passes/prove/prove.h"
-
-enum { RECENT_SITES = 64 };
-
-Expr *fk_guard_call(Guard *guard, const char *name, Location at, Expr *const *args, int count)
-{
-    guard->changed = true;
-    return fk_link_call(guard->module, name, args, count, at);
-}
-
-int fk_guard_site(Guard *guard, FaultSite site)
-{
-    Module *module = guard->module;
-    /* Unrolling and inlining make many of one. */
-    size_t count = module->sites.count;
-    for (size_t i = count; i > 0 && count - i < RECENT_SITES; i--) {
-        const FaultSite *other = &module->sites.items[i - 1];
-        if (other->at == site.at && other->kind == site.kind && other->input == site.input &&
-            other->indexed == site.indexed && other->size == site.size && !other->is_some_loop)
-            return (int)i;
-    }
-    PUSH(module->job, module->sites, site);
-    return (int)module->sites.count;
-}
 
 static Expr *site_number(Guard *guard, const Expr *expr, FaultKind kind)
 {
@@ -101,6 +77,7 @@ static Expr *guard_shift(Guard *guard, Expr *shift)
         return shift;
     Expr *mask = integer(guard->module, distance->type->base, LONGEST_SHIFT, distance->at);
     shift->args[1] = fk_binary(guard->module, TOKEN_BIT_AND, distance, mask);
+    guard->changed = true;
     return shift;
 }
 
@@ -141,6 +118,7 @@ static Expr *guard_index(Guard *guard, Expr *expr)
                                    fk_int(module, count, expr->at));
     } else {
         expr->args[1] = clamp_index(module, index, count - 1);
+        guard->changed = true;
     }
     return expr;
 }
@@ -266,13 +244,9 @@ static bool has_guarded_operations(const Module *module, const Function *functio
 bool fk_pass_guard(Module *module, Function *function)
 {
     Guard guard = {.module = module, .function = function};
-    if (!function->is_trusted)
-        fk_guard_budget(&guard);
     if (has_guarded_operations(module, function))
         fk_rewrite_exprs(function->body, guard_node, &guard);
     if (fk_has_expectations(function))
         function->body = fk_rewrite_stmts(function->body, guard_expectation, &guard);
-    if (!function->is_trusted && (module->safe || module->reports))
-        fk_guard_flow(&guard);
     return guard.changed;
 }

@@ -1,12 +1,12 @@
-/* Clamped indices, safe math, and the guards of a checker. */
+/* Clamped indices, safe math, and the guards of a checker. They go where the module asks for them
+ * and the prover has not ruled a fault out. */
 #ifndef FK_PASSES_GUARD_GUARD_H
 #define FK_PASSES_GUARD_GUARD_H
 
 #include "glsl/tree/tree.h"
 
-/* Guards those operations of the function that the module asks for and fk_prove has not ruled out.
- * It runs once for each function, callees first, after inlining and folding and before lowering.
- * True if the module needs linking again. */
+bool fk_pass_budget(Module *module, Function *main); /* flow.c */
 bool fk_pass_guard(Module *module, Function *function);
+bool fk_pass_guard_flow(Module *module, Function *function); /* flow.c */
 
 #endif

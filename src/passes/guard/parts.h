@@ -24,11 +24,4 @@ static inline bool fk_reports(const Module *module, FaultKind kind)
     return module->reports & FAULT_BIT(kind);
 }
 
-/* Has the entry start by granting safe mode's loop budget. That takes a linked module, so it is
- * done for the first function, before any guard is added. (flow.c) */
-void fk_guard_budget(Guard *guard);
-
-/* Guards the loops and the discards. (flow.c) */
-void fk_guard_flow(Guard *guard);
-
 #endif

@@ -198,21 +198,23 @@ static Expr *anchor_value(Expr *chosen, bool is_used, StmtList *before, void *co
     return fk_var_ref(module, exact, value->at);
 }
 
-static void tie_to_output(Module *module, Var *anchor)
+static void tie_to_output(Module *module, Function *main, Var *anchor)
 {
     FOR_EACH (Var, output, module->globals) {
         if (output->storage != VAR_OUTPUT)
             continue;
         Stmt *tie = fk_set(module, output, converted(module, output->type, anchor));
-        tie->next = module->main->body;
-        module->main->body = tie;
+        tie->next = main->body;
+        main->body = tie;
         output->is_invariant = true;
         return;
     }
 }
 
-bool fk_anchor_arithmetic(Module *module)
+bool fk_pass_anchor(Module *module, Function *main)
 {
+    if (module->limits.rearranges_floats)
+        return false;
     Anchoring anchoring = {.module = module};
     Hoisting hoisting = {.wants = is_chosen, .expand = anchor_value, .context = &anchoring};
     FOR_EACH (Function, function, module->functions) {
@@ -224,6 +226,6 @@ bool fk_anchor_arithmetic(Module *module)
         fk_hoist(module, function, &hoisting);
     }
     if (anchoring.anchor)
-        tie_to_output(module, anchoring.anchor);
+        tie_to_output(module, main, anchoring.anchor);
     return anchoring.anchor != NULL;
 }

@@ -45,10 +45,10 @@ static bool has_deep_select(const Stmt *first)
 }
 
 /* They become ifs, which are flattened with the rest. */
-void fk_lower_deep_selects(Module *module, Function *function)
+bool fk_pass_flatten_selects(Module *module, Function *function)
 {
-    if (has_deep_select(function->body))
-        fk_hoist(module, function, &(Hoisting){.wants = is_conditional});
+    return has_deep_select(function->body) &&
+           fk_hoist(module, function, &(Hoisting){.wants = is_conditional});
 }
 
 /* Switches ------------------------------------------------------------------------------------ */
@@ -142,7 +142,7 @@ static Expr *both(Module *module, Var *guard, Expr *condition)
     return fk_binary(module, TOKEN_AND, fk_var_ref(module, guard, condition->at), condition);
 }
 
-static void flatten_deep_ifs(Module *module, Stmt *first);
+static bool flatten_deep_ifs(Module *module, Stmt *first);
 static void append_guarded(Module *module, StmtList *out, Stmt *first, Var *guard);
 
 /* `guard` says whether control reaches the if; NULL if it always does. */
@@ -187,26 +187,32 @@ static void append_guarded(Module *module, StmtList *out, Stmt *first, Var *guar
     end_stretch(module, out, &stretch, guard);
 }
 
-static void flatten_deep_ifs(Module *module, Stmt *first)
+static bool flatten_deep_ifs(Module *module, Stmt *first)
 {
+    bool has_changed = false;
     FOR_EACH (Stmt, stmt, first) {
-        if (stmt->kind == STMT_LOOP && count_jumps(stmt->body, STMT_CONTINUE) > MAX_BRANCH_DEPTH)
+        if (stmt->kind == STMT_LOOP && count_jumps(stmt->body, STMT_CONTINUE) > MAX_BRANCH_DEPTH) {
             stmt->body = without_jumps(module, stmt->body, STMT_CONTINUE);
+            has_changed = true;
+        }
         if (stmt->kind == STMT_IF && nests_deeper_than(stmt, MAX_BRANCH_DEPTH)) {
             StmtList flat = {0};
             append_flattened(module, &flat, stmt, NULL);
             *stmt =
                 (Stmt){.kind = STMT_BLOCK, .at = stmt->at, .next = stmt->next, .body = flat.first};
+            has_changed = true;
         } else {
-            flatten_deep_ifs(module, stmt->body);
-            flatten_deep_ifs(module, stmt->otherwise);
+            has_changed |= flatten_deep_ifs(module, stmt->body);
+            has_changed |= flatten_deep_ifs(module, stmt->otherwise);
         }
     }
+    return has_changed;
 }
 
-void fk_lower_deep_branches(Module *module, Function *function)
+bool fk_pass_flatten_branches(Module *module, Function *function)
 {
-    if (count_jumps(function->body, STMT_RETURN) > MAX_BRANCH_DEPTH)
+    bool has_many_returns = count_jumps(function->body, STMT_RETURN) > MAX_BRANCH_DEPTH;
+    if (has_many_returns)
         return_at_end(module, function);
-    flatten_deep_ifs(module, function->body);
+    return flatten_deep_ifs(module, function->body) || has_many_returns;
 }

@@ -5,10 +5,10 @@
  * than ten. The formula ends at a loop that holds another. So loops get a "fence": a loop around
  * them that makes one trip, which the compiler cannot tell. */
 #include "link/link.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
-#include "passes/passes.h"
-#include "passes/tools/walk.h"
+#include "passes/lower/parts.h"
 
 /* Within a loop, where each fence draws on the budget on every trip, only so many need one. */
 enum { LOOPS_BETWEEN_FENCES = 4 };
@@ -85,8 +85,11 @@ static bool fits_budget(Module *module)
     return fk_loop_cost(module).bound * module->lanes <= module->limits.loop_iterations;
 }
 
-void fk_fence_loops(Module *module)
+bool fk_pass_fence(Module *module, Function *main)
 {
+    (void)main;
+    if (!module->needs_fences)
+        return false;
     Fencer fencer = {.module = module};
     bool did_fit = fits_budget(module);
     FOR_EACH (Function, function, module->functions)
@@ -96,5 +99,5 @@ void fk_fence_loops(Module *module)
         while (fencer.fences.count > 0)
             remove_fence(fencer.fences.items[--fencer.fences.count]);
     }
-    fk_link(module);
+    return fencer.fences.count > 0;
 }

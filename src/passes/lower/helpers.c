@@ -4,7 +4,6 @@
  * limit loops would charge it to the kernel's budget. */
 #include "glsl/tree/evaluate.h"
 #include "passes/lower/parts.h"
-#include "passes/pipeline.h"
 
 /* About what a statement for one part is made of. */
 enum { NODES_PER_PART = 8 };
@@ -209,7 +208,8 @@ static Function *make_function(Builder *b, HelperKind kind, Location at)
                               .at = at,
                               .params = NEW_ARRAY(module->job, Var *, recipes[kind].arguments),
                               .is_trusted = true,
-                              .stage = STAGE_LOWERED};
+                              .surveyed_in = 1, /* so its calls are known to have no effects */
+                              .passes_done = SIZE_MAX};
     recipes[kind].build(b);
     b->function->body = b->body.first;
     return b->function;

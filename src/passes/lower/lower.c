@@ -1,5 +1,5 @@
-/* The order of the lowering. Each step lies in a file of its own; this one finds where the steps
- * are needed, so that a function that needs none is only read. */
+/* Finding where the steps of lowering are needed, so that a function that needs none is only read.
+ * Each step lies in a file of its own. */
 #include "passes/lower/lower.h"
 
 #include "glsl/tree/evaluate.h"
@@ -34,13 +34,11 @@ static bool takes_sampler(const Function *function)
     return false;
 }
 
-void fk_lower_prepare(Module *module)
+bool fk_pass_samplers(Module *module, Function *function)
 {
-    if (module->target->has_es300_language)
-        return;
-    FOR_EACH (Function, function, module->functions)
-        if (takes_sampler(function))
-            fk_rewrite_exprs(function->body, find_size_of_parameter, function);
+    if (!module->target->has_es300_language && takes_sampler(function))
+        fk_rewrite_exprs(function->body, find_size_of_parameter, function);
+    return false;
 }
 
 /* Each function ------------------------------------------------------------------------------- */
@@ -144,26 +142,25 @@ static void check_signature(Module *module, const Function *function)
         fk_refuse_type_beyond_es100(module, function->params[i]->type, function->params[i]->at);
 }
 
-/* Statements come first, while a loop's condition is as it was written: a call of a routine that is
- * not linked yet would count as having effects. */
-bool fk_pass_lower(Module *module, Function *function)
+bool fk_pass_lower_control(Module *module, Function *function)
 {
     Lowering lowering = {.module = module, .function = function};
     bool is_es100 = !module->target->has_es300_language;
+    bool has_control = function->features & (HAS_LOOP | HAS_SWITCH);
+    bool is_predicate = !function->is_trusted && function->result == TYPE_BOOL;
     if (is_es100)
         check_signature(module, function);
-    if (!function->is_trusted)
-        fk_lower_deep_selects(module, function);
-    if (is_es100 || (function->features & (HAS_LOOP | HAS_SWITCH)))
+    if (is_es100 || has_control)
         function->body = fk_rewrite_stmts(function->body, lower_statement, &lowering);
-    if (!function->is_trusted)
-        fk_lower_deep_branches(module, function);
-    if (!function->is_trusted && function->result == TYPE_BOOL)
+    if (is_predicate)
         fk_lower_predicate(module, function);
+    return has_control || is_predicate;
+}
 
+bool fk_pass_lower_operations(Module *module, Function *function)
+{
+    Lowering lowering = {.module = module, .function = function};
     fk_rewrite_exprs(function->body, lower_node, &lowering);
-    if (function->is_checked)
-        lowering.has_changed |= fk_lower_zeros(module, function);
     return lowering.has_changed;
 }
 
@@ -215,9 +212,16 @@ static void finish_helpers(Helpers *helpers)
 }
 
 /* Arrays come second, since what is read or written through a free index may itself hold one. */
-static bool lower_indices_and_arrays(Module *module)
+bool fk_pass_lower_arrays(Module *module, Function *main)
 {
+    if (module->target->has_es300_language && !module->limits.no_indexed_writes)
+        return false;
     Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
+    if (module->target->has_es300_language) {
+        FOR_EACH (Function, function, module->functions)
+            fk_lower_indexed_writes(&helpers, function);
+        return true;
+    }
     FOR_EACH (Var, global, module->globals)
         finish_global(&helpers, global);
 
@@ -239,29 +243,9 @@ static bool lower_indices_and_arrays(Module *module)
     }
     finish_helpers(&helpers);
 
-    if (helpers.startup.first) {
-        helpers.startup.last->next = module->main->body;
-        module->main->body = helpers.startup.first;
-    }
-    return with_arrays.count > 0;
-}
-
-static void lower_all_indexed_writes(Module *module)
-{
-    Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
-    FOR_EACH (Function, function, module->functions)
-        fk_lower_indexed_writes(&helpers, function);
-}
-
-bool fk_lower_finish(Module *module)
-{
-    bool has_changed = fk_make_arithmetic_opaque(module);
-    has_changed |= !module->limits.rearranges_floats && fk_anchor_arithmetic(module);
-    if (!module->target->has_es300_language) {
-        has_changed |= lower_indices_and_arrays(module);
-    } else if (module->limits.no_indexed_writes) {
-        lower_all_indexed_writes(module);
-        has_changed = true;
-    }
-    return has_changed;
+    if (!helpers.startup.first)
+        return with_arrays.count > 0;
+    helpers.startup.last->next = main->body;
+    main->body = helpers.startup.first;
+    return true;
 }

@@ -5,17 +5,21 @@
 
 #include "glsl/tree/tree.h"
 
-/* Once, on a linked module, before inlining. Sets `must_inline` on the functions that the target
- * can only take once their arguments are known. */
-void fk_lower_prepare(Module *module);
+bool fk_pass_samplers(Module *module, Function *function);
+bool fk_pass_flatten_selects(Module *module, Function *function); /* depth.c */
+bool fk_pass_lower_control(Module *module, Function *function);
+bool fk_pass_flatten_branches(Module *module, Function *function); /* depth.c */
+bool fk_pass_lower_operations(Module *module, Function *function);
+bool fk_pass_hide_zeros(Module *module, Function *function);
+bool fk_pass_opaque(Module *module, Function *main);
+bool fk_pass_anchor(Module *module, Function *main);
+bool fk_pass_lower_arrays(Module *module, Function *main);
+bool fk_pass_check_nesting(Module *module, Function *main);
 
-/* For each function that is still reached when all inlining is done, trusted ones too, after
- * folding and guarding. True if the module needs linking again; the library routines that it then
- * reaches need lowering in turn. */
-bool fk_pass_lower(Module *module, Function *function);
+/* If the module `needs_fences`. It goes by the `effort` of each function. */
+bool fk_pass_fence(Module *module, Function *main);
 
-/* Once, on a linked module, after every other pass. True if the module needs linking again; what
- * it then reaches needs no pass. */
-bool fk_lower_finish(Module *module);
+/* With `uniform_sizes`, sets the module's `sizes` and `size_uniform`. */
+bool fk_pass_lift_sizes(Module *module, Function *main);
 
 #endif

@@ -3,8 +3,7 @@
  * Lowering keeps each function shallow, but a driver inlines them all, and llvmpipe computes wrong
  * values with no error under more than 80 conditions. */
 #include "base/limits.h"
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/lower/parts.h"
 
 /* Of each function: the most conditions around any statement, a callee's too. */
 typedef TABLE(int) Depths;
@@ -48,8 +47,9 @@ static int depth_of_stmts(const Depths *depths, const Stmt *first, bool *returns
     return deepest;
 }
 
-void fk_check_branch_depth(Module *module)
+bool fk_pass_check_nesting(Module *module, Function *main)
 {
+    (void)main;
     int limit = module->limits.branch_depth > 0 ? module->limits.branch_depth : MAX_BRANCH_NESTING;
     Depths depths = {0};
     FOR_EACH (Function, function, module->functions) {
@@ -64,4 +64,5 @@ void fk_check_branch_depth(Module *module)
                     "flatten a chain of calls",
                     limit);
     }
+    return false;
 }

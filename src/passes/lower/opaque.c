@@ -77,8 +77,9 @@ static void hide_results(Masking *masking, Stmt *first)
     }
 }
 
-bool fk_make_arithmetic_opaque(Module *module)
+bool fk_pass_opaque(Module *module, Function *main)
 {
+    (void)main;
     Masking masking = {.module = module};
     FOR_EACH (Function, function, module->functions)
         if (function->is_checked)

@@ -2,9 +2,10 @@
 #ifndef FK_PASSES_LOWER_PARTS_H
 #define FK_PASSES_LOWER_PARTS_H
 
+#include "passes/lower/lower.h"
 #include "passes/tools/walk.h"
 
-/* In one function, from fk_pass_lower ---------------------------------------------------------- */
+/* In one function ------------------------------------------------------------------------------ */
 
 /* Fail the job if ES 1.00 has no way to say the node itself, or the type. (refuse.c) */
 void fk_refuse_beyond_es100(Module *module, const Expr *expr);
@@ -17,9 +18,6 @@ Expr *fk_lower_constant_index(Module *module, Expr *indexing);
 
 /* Likewise. `follows_c` is for pow and the hyperbolic functions. (builtins.c) */
 Expr *fk_lower_builtin(Module *module, Expr *call, bool follows_c);
-
-/* On every target. True if it has added calls. (zeros.c) */
-bool fk_lower_zeros(Module *module, Function *function);
 
 /* A call of the library routine that stands in for the node, with the node's arguments. Where
  * scalars stand beside vectors, they are widened to the node's type. (builtins.c) */
@@ -64,20 +62,12 @@ bool fk_jumps_to_flag(Flag *flag, Stmt **list, StmtKind kind);
  * behind in `inner` as an assignment. Any other statement goes to `inner`. */
 void fk_split_declaration(Module *module, Stmt *stmt, StmtList *outer, StmtList *inner);
 
-/* On every target: before the statements are lowered, for each switch, and after. (depth.c)
- */
-void fk_lower_deep_selects(Module *module, Function *function);
+/* Whether it has more labels than a driver may nest. (depth.c) */
 bool fk_is_long_switch(const Stmt *stmt);
-void fk_lower_deep_branches(Module *module, Function *function);
 
-/* In the whole module, from fk_lower_finish ---------------------------------------------------- */
+/* In the whole module -------------------------------------------------------------------------- */
 
-/* Two ways to hold a driver to the float arithmetic of checked functions. True if the module needs
- * linking again. (anchor.c, opaque.c) */
-bool fk_anchor_arithmetic(Module *module);
-bool fk_make_arithmetic_opaque(Module *module);
-
-/* Whether it is a loop whose header those two must leave as it is. (loops.c) */
+/* Whether it is a loop whose header anchor.c and opaque.c must leave as it is. (loops.c) */
 bool fk_has_fixed_header(const Module *module, Stmt *stmt);
 
 typedef enum HelperKind {

@@ -6,8 +6,7 @@
 #include <math.h>
 
 #include "codegen/sizes.h"
-#include "passes/passes.h"
-#include "passes/tools/walk.h"
+#include "passes/lower/parts.h"
 
 enum { SIZES_PER_VECTOR = 4, LEAST_ROUND_BOUND = 16, LARGEST_EXACT_INT = 1 << 24 };
 
@@ -120,11 +119,10 @@ static Stmt *lift_stmts(Module *module, Stmt *first, bool stay_constant)
     return out.first;
 }
 
-static void prepend_to_main(Module *module, StmtList *list)
+static void prepend(Function *function, StmtList *list)
 {
-    fk_append_all(list, module->main->body);
-    module->main->body = list->first;
-    fk_link(module);
+    fk_append_all(list, function->body);
+    function->body = list->first;
 }
 
 /* A global's initialiser has to be a constant too, so main sets those that start as a size. */
@@ -139,7 +137,7 @@ static void lift_all(Module *module)
         fk_append(&starts, fk_set(module, global, lift_constant(module, global->initialiser)));
         global->initialiser = NULL;
     }
-    prepend_to_main(module, &starts);
+    prepend(module->main, &starts);
 }
 
 /* The uniform -------------------------------------------------------------------------------- */
@@ -172,9 +170,12 @@ static void load_size(Module *module, StmtList *out, const SizeVariable *size, i
 }
 
 /* Each size is read once, since on a CPU reading a uniform costs half as much as a fetch. */
-void fk_lift_sizes(Module *module)
+bool fk_pass_lift_sizes(Module *module, Function *main)
 {
+    if (!module->uniform_sizes)
+        return false;
     lift_all(module);
+    fk_link(module);
     size_t count = 0;
     for (size_t i = 0; i < module->sizes.count; i++) {
         SizeVariable size = module->sizes.items[i];
@@ -183,7 +184,7 @@ void fk_lift_sizes(Module *module)
     }
     module->sizes.count = count;
     if (!count)
-        return;
+        return true;
 
     int vectors = ((int)count + SIZES_PER_VECTOR - 1) / SIZES_PER_VECTOR;
     const Type *type =
@@ -193,5 +194,6 @@ void fk_lift_sizes(Module *module)
     StmtList loads = {0};
     for (size_t i = 0; i < count; i++)
         load_size(module, &loads, &module->sizes.items[i], (int)i);
-    prepend_to_main(module, &loads);
+    prepend(main, &loads);
+    return true;
 }

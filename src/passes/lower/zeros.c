@@ -149,8 +149,10 @@ static void hide_in_statement(Stmt *stmt, StmtList *out, void *context)
     fk_append(out, stmt);
 }
 
-bool fk_lower_zeros(Module *module, Function *function)
+bool fk_pass_hide_zeros(Module *module, Function *function)
 {
+    if (!function->is_checked)
+        return false;
     Hiding hiding = {.module = module, .is_entry = function == module->entry};
     function->body = fk_rewrite_stmts(function->body, note_counters, &hiding);
     fk_rewrite_exprs(function->body, hide_factors, &hiding);

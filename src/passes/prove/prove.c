@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "passes/passes.h"
+#include "passes/analysis/cost.h"
 #include "passes/prove/message.h"
 #include "passes/prove/prover.h"
 
@@ -295,15 +295,16 @@ static unsigned kinds_to_look_for(const Module *module)
     return kinds;
 }
 
-void fk_prove(Module *module)
+bool fk_pass_prove(Module *module, Function *main)
 {
+    (void)main;
     Proof proof = {.prover = {.module = module, .kinds = kinds_to_look_for(module)}};
     const Function *entry = module->entry;
     module->loop_causes = ALL_CAUSES;
     find_sites(&proof);
     if (!proof.sites.count && !(proof.prover.kinds & FAULT_BIT(FAULT_HALF)) &&
         !fk_may_be_cut(module))
-        return;
+        return false;
 
     bool takes_indices = entry->param_count && entry->params[0]->storage == VAR_IN;
     proof.rank = module->computes_elements && takes_indices ? module->shape.rank : 0;
@@ -313,4 +314,5 @@ void fk_prove(Module *module)
         refuse_certain_fault(&proof);
     for (size_t i = 0; i < proof.sites.count; i++)
         proof.sites.items[i].expr->may_fault = proof.sites.items[i].may_fault;
+    return false;
 }

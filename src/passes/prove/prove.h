@@ -10,7 +10,7 @@
 /* For a simplified module whose trips are counted. Sets the module's `doubts`, and leaves
  * `may_fault` set on just those sites that may fault. Fails the job if a fault is certain, unless
  * the module leaves faults to a checker. */
-void fk_prove(Module *module);
+bool fk_pass_prove(Module *module, Function *main);
 
 /* Whether the function's own reads, divisions and indices get guards, where they may fault. */
 bool fk_is_guarded(const Module *module, const Function *function);

@@ -5,8 +5,7 @@
  * second changes -0.0, and a driver may flush a subnormal in either. */
 #include "glsl/parse/parse.h"
 #include "glsl/tree/evaluate.h"
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 
 /* A round of folding and pruning can open the way for another. Few kernels need a third, and the
  * bound keeps a contrived one from taking quadratic time. */
@@ -200,23 +199,32 @@ static void fold_stmts(Folder *folder, Stmt *first, StmtList *out)
     }
 }
 
+static bool resurvey_if(bool has_changed, Module *module, Function *function)
+{
+    fk_mark_stale(module, function, has_changed ? SURVEY : 0);
+    fk_require(module, function, SURVEY);
+    return has_changed;
+}
+
 bool fk_pass_fold(Module *module, Function *function)
 {
-    bool has_changed = false;
-    for (int round = 0; round < MAX_ROUNDS; round++) {
+    fk_require(module, function, SURVEY);
+    bool has_changed = false, goes_on = !(function->current & FOLDED);
+    for (int round = 0; goes_on && round < MAX_ROUNDS; round++) {
         Folder folder = {.module = module};
         fold_list(&folder, &function->body);
-        if (folder.has_changed)
-            fk_survey(module, function);
-        has_changed |= folder.has_changed;
-        if (fk_pass_prune(module, function)) {
-            fk_survey(module, function);
-            has_changed = true;
-        } else if (!folder.has_changed) {
-            break;
-        }
+        goes_on = resurvey_if(folder.has_changed, module, function);
+        goes_on |= resurvey_if(fk_prune(module, function), module, function);
+        has_changed |= goes_on;
     }
+    function->current |= FOLDED;
     return has_changed;
+}
+
+void fk_refold(Module *module, Function *function)
+{
+    fk_mark_stale(module, function, SURVEY);
+    fk_pass_fold(module, function);
 }
 
 static Expr *check_axis(Expr *expr, void *context)
@@ -225,7 +233,8 @@ static Expr *check_axis(Expr *expr, void *context)
     return expr;
 }
 
-void fk_check_axes(Module *module, Function *function)
+bool fk_pass_check_axes(Module *module, Function *function)
 {
     fk_rewrite_exprs(function->body, check_axis, module->job);
+    return false;
 }

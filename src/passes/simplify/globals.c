@@ -1,16 +1,16 @@
 /* Every element starts with fresh globals. A fragment may compute several elements, and a driver
  * initialises globals once a fragment at best, so the entry sets them itself. A global that nothing
  * writes is a constant. */
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 
 static Expr *start_of(Module *module, const Var *global)
 {
     return global->initialiser ? global->initialiser : fk_zero(module, global->type, global->at);
 }
 
-bool fk_pass_globals(Module *module)
+bool fk_pass_globals(Module *module, Function *main)
 {
+    (void)main;
     StmtList resets = {0};
     FOR_EACH (Var, global, module->globals) {
         if (global->storage != VAR_GLOBAL || global->value || global->is_private)

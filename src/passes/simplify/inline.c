@@ -4,7 +4,7 @@
  * a local, unless its argument is cheap and cannot change while the body runs; pasting those keeps
  * constants constant and loop counters in sight of ES 1.00's rules. Hoisting finds the statements
  * a place and copies out arguments back, and returns become jumps to the end. */
-#include "passes/pipeline.h"
+#include "passes/simplify/simplify.h"
 #include "passes/tools/hoist.h"
 
 /* The nodes that pasting one argument may add. It bounds the growth through nested calls. */
@@ -66,6 +66,7 @@ static void end_expansion(Inliner *inliner, const Function *callee)
         callee->params[i]->substitute = NULL;
     inliner->caller->is_trusted &= callee->is_trusted;
     inliner->caller->is_checked |= callee->is_checked;
+    inliner->caller->features |= HAS_INLINED_CODE;
     inliner->has_changed = true;
 }
 
@@ -75,7 +76,9 @@ static Expr *paste_formula(Expr *call, void *context)
     Inliner *inliner = context;
     if (!is_inline_call(call, NULL))
         return call;
-    const Function *callee = call->function;
+    Function *callee = call->function;
+    if (!fk_is_surveyed(inliner->module, callee))
+        fk_require(inliner->module, callee, SURVEY);
     const Stmt *only = callee->body;
     if (!only || only->kind != STMT_RETURN || !only->expr || callee->has_effects)
         return call;

@@ -4,7 +4,7 @@
  * reads x after the call, and the order in which out arguments are copied back is anyone's
  * choice. So an effect becomes a statement of its own wherever another part of its expression
  * could notice it. So do the uses of ?: and the comma that WebGL refuses. */
-#include "passes/pipeline.h"
+#include "passes/simplify/simplify.h"
 #include "passes/tools/hoist.h"
 
 typedef struct Orderer {

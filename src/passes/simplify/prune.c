@@ -1,7 +1,6 @@
 /* Removing what cannot run or cannot matter. Statements are visited from last to first, so a local
  * that only fed dead code is known to be dead by the time its declaration comes up. */
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 
 typedef struct Pruner {
     Module *module;
@@ -150,7 +149,7 @@ static Stmt *prune_stmts(Pruner *pruner, Stmt *first)
     return kept;
 }
 
-bool fk_pass_prune(Module *module, Function *function)
+bool fk_prune(Module *module, Function *function)
 {
     Pruner pruner = {.module = module};
     function->body = prune_stmts(&pruner, function->body);

@@ -6,8 +6,7 @@
 #include "base/limits.h"
 #include "passes/analysis/loops.h"
 #include "passes/analysis/trips.h"
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 
 /* A counter whose value is known on every trip. It is its variable's `substitute`. */
 typedef struct Known {
@@ -183,14 +182,12 @@ static Stmt *unroll_outermost(Module *module, Stmt *first)
 
 bool fk_pass_unroll(Module *module, Function *function)
 {
-    bool has_changed = false;
-    while (function->features & HAS_UNROLL) {
-        fk_count_trips(module, function);
+    while (fk_holds(module, function, HAS_UNROLL)) {
+        fk_require(module, function, TRIPS);
         function->body = unroll_outermost(module, function->body);
-        fk_survey(module, function);
-        fk_pass_fold(module, function);
-        has_changed = true;
+        fk_mark_stale(module, function, TRIPS);
+        fk_refold(module, function);
     }
     module->could_be_compact |= !function->is_trusted;
-    return has_changed;
+    return true;
 }

@@ -6,8 +6,7 @@
  * square of the stores to it. One that is only ever given constants becomes a table, and costs
  * nothing. */
 #include "passes/analysis/unset.h"
-#include "passes/pipeline.h"
-#include "passes/tools/walk.h"
+#include "passes/simplify/simplify.h"
 
 enum {
     MAX_SPELLED_ZEROS = 64, /* more values than this are zeroed by a loop */

@@ -1,6 +1,7 @@
 /* Checking that a tree is well formed. Debug builds do so after each pass, so that a fault is
  * blamed on the pass that made it and not left for a driver to find. */
-#include "passes/pipeline.h"
+#include "passes/tools/validate.h"
+
 #include "passes/tools/walk.h"
 
 typedef struct Validator {
@@ -156,4 +157,19 @@ void fk_validate(Module *module, Function *function, const char *pass, Sightings
     for (int i = 0; i < function->param_count; i++)
         note(&validator, function->params[i], SEEN);
     validate_stmts(&validator, function->body);
+}
+
+static Expr *add_to_fingerprint(Expr *expr, void *sum)
+{
+    if (expr->kind == EXPR_VAR || expr->kind == EXPR_CALL)
+        *(size_t *)sum += expr->kind == EXPR_VAR ? (uintptr_t)expr->var : (uintptr_t)expr->function;
+    *(size_t *)sum += fk_is_update(expr);
+    return expr;
+}
+
+size_t fk_fingerprint(Function *function)
+{
+    size_t sum = 0;
+    fk_rewrite_exprs(function->body, add_to_fingerprint, &sum);
+    return sum;
 }

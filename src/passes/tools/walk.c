@@ -1,8 +1,6 @@
 /* Walking the tree, and the questions that several passes ask of it. */
 #include "passes/tools/walk.h"
 
-#include "passes/pipeline.h"
-
 Expr *fk_rewrite_expr(Expr *expr, ExprRewrite *rewrite, void *context)
 {
     FOR_EACH_ARG (arg, expr) {
@@ -110,8 +108,7 @@ bool fk_are_alike(const Expr *a, const Expr *b)
 
 bool fk_calls_with_effects(const Expr *expr)
 {
-    return expr->kind == EXPR_CALL &&
-           (expr->function->has_effects || expr->function->stage == STAGE_PARSED);
+    return expr->kind == EXPR_CALL && (expr->function->has_effects || !expr->function->surveyed_in);
 }
 
 bool fk_node_has_effects(const Expr *expr)

@@ -115,11 +115,6 @@ static inline bool fk_stmt_has_jump(const Stmt *stmt, StmtKind kind)
 /* False only if control cannot reach the end of these statements. */
 bool fk_falls_through(const Stmt *first);
 
-/* Sets `reads` and `writes` of the function's parameters and locals (an initialiser is no write),
- * and brings its `has_effects`, `reads_globals` and `features` up to date. Fails the job if the
- * body has come to nest too deeply. (survey.c) */
-void fk_survey(Module *module, Function *function);
-
 /* Cloning (clone.c) --------------------------------------------------------------------------- */
 
 /* Counts nodes that a pass adds, and fails the job at `at` once they are too many. */
@@ -156,12 +151,6 @@ Stmt *fk_block(Module *module, Stmt *body, Location at);
 
 /* `for (int name = 0; name < count; name++)`, with no body yet. Its counter is `init->var`. */
 Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
-
-/* Appends statements that set the l-value, which has no effects, to zero. */
-void fk_append_zeroing(Module *module, StmtList *out, Expr *target);
-
-/* Likewise for those parts of the variable that `scope` may read before it stores them. */
-void fk_append_needed_zeroing(Module *module, StmtList *out, Var *var, const Stmt *scope);
 
 /* Jumps (jumps.c) ----------------------------------------------------------------------------- */
 

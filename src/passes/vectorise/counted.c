@@ -4,7 +4,7 @@
  * counts its three trips instead, the lanes can share it. */
 #include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
-#include "passes/pipeline.h"
+#include "passes/simplify/simplify.h"
 #include "passes/vectorise/vectorise.h"
 
 enum { GROUP = 4, MAX_STRIDE = 1 << 30 };
@@ -127,7 +127,7 @@ static void make_plain(Stmt *stmt, StmtList *out, void *context)
 
 void fk_make_loops_plain(Module *module, Function *function)
 {
-    if (!(function->features & HAS_LOOP))
+    if (!fk_holds(module, function, HAS_LOOP))
         return;
     fk_count_exact_trips(module, function);
     function->body = fk_rewrite_stmts(function->body, make_plain, module);
@@ -221,8 +221,7 @@ void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies
                     .loops = (double)MAX_QUICK_LOOPS / copies - weight.loops};
     Unroller unroller = {module, loops, spare, (double)MAX_UNROLLED_OPERATIONS / copies};
     function->body = fk_rewrite_stmts(function->body, unroll, &unroller);
-    fk_survey(module, function);
-    fk_pass_fold(module, function);
+    fk_refold(module, function);
 }
 
 typedef struct Search {

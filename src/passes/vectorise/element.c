@@ -4,7 +4,7 @@
  * have its own. It is all done on copies, since only the result tells whether it is worth having.
  */
 #include "codegen/calls.h"
-#include "passes/pipeline.h"
+#include "passes/simplify/simplify.h"
 #include "passes/vectorise/vectorise.h"
 
 enum { MAX_ELEMENT_NESTING = 24 };
@@ -18,9 +18,8 @@ static void inline_all(Module *module, Function *function)
 {
     FOR_EACH (Function, callee, module->functions)
         callee->is_inline = !callee->weight->stays_a_call;
-    do
-        fk_survey(module, function);
-    while ((function->features & HAS_INLINE_CALL) && fk_pass_inline(module, function));
+    while (fk_holds(module, function, HAS_INLINE_CALL) && fk_pass_inline(module, function))
+        fk_mark_stale(module, function, SURVEY);
     FOR_EACH (Function, callee, module->functions)
         callee->is_inline = false;
 }
@@ -85,7 +84,6 @@ Function *fk_extract_element(Module *module)
     if (fk_weigh(module, function->body).wrappers > entry->wrappers)
         return NULL;
     localise(module, function);
-    fk_survey(module, function);
-    fk_pass_fold(module, function);
+    fk_refold(module, function);
     return function;
 }

@@ -9,9 +9,9 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
-#include "passes/passes.h"
-#include "passes/pipeline.h"
+#include "passes/simplify/simplify.h"
 
 enum {
     /* A `main` that is large as it stands gains most from sharing, also in time to compile. */
@@ -59,8 +59,7 @@ static bool vectorise(Module *module)
     fk_make_loops_plain(module, element);
     fk_unroll_plain(module, element, fk_loops_over_indices(module, element), module->lanes);
     fk_split_arrays(module, element);
-    fk_survey(module, element);
-    fk_pass_fold(module, element);
+    fk_refold(module, element);
     return fk_vectorise_lanes(module, element);
 }
 
@@ -86,11 +85,10 @@ static void leave_at_bottom(Stmt *stmt, StmtList *out, void *module)
     fk_append(out, stmt);
 }
 
-bool fk_optimise(Module *module)
+bool fk_pass_vectorise(Module *module, Function *main)
 {
     if (!is_allowed(module) || !may_gain(module))
         return false;
-    Function *main = module->main;
     fk_weigh_functions(module);
     if (!has_room(module, main->weight->nodes))
         return false;
@@ -101,16 +99,15 @@ bool fk_optimise(Module *module)
     int reads = 0;
     bool is_vectorised = vectorise(module);
     fk_rewrite_exprs(main->body, count_read, &reads);
-    fk_survey(module, main);
     if (!is_vectorised && reads < 2)
         return false;
-    if (main->features & HAS_LOOP)
+    fk_mark_stale(module, main, SURVEY);
+    if (fk_holds(module, main, HAS_LOOP))
         fk_unroll_plain(module, main, fk_loops_over_lanes(module, main), 1);
     fk_share_reads(module, main);
     if (module->limits.loop_iterations > 0)
         main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
-    fk_survey(module, main);
-    fk_pass_fold(module, main);
+    fk_refold(module, main);
     module->saved_operations = unshared.operations - fk_effort_of(module, main->body).operations;
     module->mostly_reads = 2 * unshared.reading > unshared.operations;
     return true;

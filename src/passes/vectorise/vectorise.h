@@ -4,9 +4,7 @@
 
 #include "passes/tools/walk.h"
 
-/* Once, on a linked module whose functions are all simplified. True if `main` has changed, and the
- * module needs linking again. */
-bool fk_optimise(Module *module);
+bool fk_pass_vectorise(Module *module, Function *main);
 
 /* Weighing (weigh.c) -------------------------------------------------------------------------- */
 

@@ -18,8 +18,8 @@ edit() {
 cp "$EXAMPLES/architecture/luma.glsl" glsl-lib
 
 cp "$EXAMPLES/architecture/squares.c" src/passes/simplify
-edit src/passes/pipeline.h '/^bool fk_pass_zero(/{p;s/zero/squares/}'
-edit src/passes/pipeline.c "/fk_pass_fold, \"fold\"/r $EXAMPLES/architecture/call_squares.inc"
+edit src/passes/simplify/simplify.h '/^bool fk_pass_zero(/{p;s/zero/squares/}'
+edit src/passes/pipeline.c '/^    {"unroll",/i #include "architecture/squares_row.inc"'
 
 edit src/glsl/tree/target.c "/^const Target \*fk_target_row/i #include \"architecture/es310.inc\""
 edit src/glsl/tree/target.c '/case FK_TARGET_GL330:/a case FK_TARGET_ES310: return &es310;'
