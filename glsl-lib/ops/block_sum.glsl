@@ -1,8 +1,9 @@
 // Sums of products for a block of the result: LAYERS rows of a quad. Fetches cost far more than
 // arithmetic, and the elements of a block share theirs.
 //
-// The including kernel defines STEPS, and supplies `begin` and `add_step`. With PARTS above 1, the
-// output has one more axis in front, and each of its entries takes a share of the steps.
+// The including kernel supplies `begin` and `add_step`. It defines STEPS, which is STEP_COUNT but
+// comes from its inputs' sizes, so that one program can serve other sizes. With PARTS above 1, the
+// output has one more axis in front, for the parts.
 
 // Called once, with the position of the block's first element.
 void begin(int idx[RANK]);
@@ -14,7 +15,7 @@ void add_step(int number, inout vec4 sums[LAYERS]);
 
 // llvmpipe runs a loop's body once more after the test at its top has failed, with nothing stored.
 // So the loops here are left at their bottom.
-#if defined(ONE_STEP)
+#if STEP_COUNT == 1
 void add_steps(int part, inout vec4 sums[LAYERS]) { add_step(0, sums); }
 #elif PARTS * RUNS == 1
 void add_steps(int part, inout vec4 sums[LAYERS]) {
@@ -24,7 +25,6 @@ void add_steps(int part, inout vec4 sums[LAYERS]) {
     }
 }
 #else
-// Summing in short runs keeps the rounding error small.
 void add_steps(int part, inout vec4 totals[LAYERS]) {
     for (int run = 0; run < RUNS; run++) {
         int first = (part * RUNS + run) * RUN_LENGTH;

@@ -1,16 +1,5 @@
-// How terms are put together: COMBINE names add, multiply, maximum or minimum.
-@include "math.glsl"
+// How steps are put together: `Operand COMBINE(Operand, Operand)`, which the planner gives.
+@include "given.glsl"
 
 // What COMBINE ignores. Given a literal, a compiler would simplify in ways that lose a NaN.
-uniform T identity;
-
-#ifdef IS_WIDE
-@include "wide.glsl"
-#define Operand Wide
-#define NOTHING wide(identity)
-#else
-#define Operand T
-#define NOTHING identity
-T add(T a, T b) { return a + b; }
-T multiply(T a, T b) { return a * b; }
-#endif
+uniform Operand identity;

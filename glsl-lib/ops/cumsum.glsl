@@ -1,16 +1,16 @@
-// Running sums along AXIS within blocks of BLOCK elements. Carry, if there are several blocks,
+// Running sums along AXIS within parts of PART elements. Carry, if there are several parts,
 // holds the sum of all that come before each.
 @include "integers.glsl"
 
 T process(int idx[RANK]) {
-    int own = idx[AXIS], block = own / BLOCK;
+    int own = idx[AXIS], part = own / PART;
     T sum = T(0);
 #ifdef T_Carry
-    idx[AXIS] = block;
+    idx[AXIS] = part;
     sum = Carry(idx);
 #endif
-    for (int k = 0; k < BLOCK; k++) {
-        int at = block * BLOCK + (REVERSE == 1 ? BLOCK - 1 - k : k);
+    for (int k = 0; k < PART; k++) {
+        int at = part * PART + (REVERSE == 1 ? PART - 1 - k : k);
         int distance = REVERSE == 1 ? at - own : own - at;
         idx[AXIS] = at;
         if (distance >= EXCLUSIVE && at < dim_X(AXIS)) sum += X(idx);

@@ -1,4 +1,4 @@
-// Combines the rows of partial results that another fold has left in Parts.
+// Combines the rows of Parts, which another kernel on nest.glsl has written.
 @include "nest.glsl"
 
 int element;
@@ -8,10 +8,10 @@ void begin(int idx[RESULT_RANK]) {
         element = element * RESULT_DIM(axis) + idx[axis];
 }
 
-#ifdef IS_WIDE
-Wide operand(int counter[1]) {
-    Wide part;
-    @unroll for (int digit = 0; digit < 4; digit++) part[digit] = Parts(counter[0], element, digit);
+#if WIDTH > 1
+Operand operand(int counter[1]) {
+    Operand part;
+    @unroll for (int i = 0; i < WIDTH; i++) part[i] = Parts(counter[0], element, i);
     return part;
 }
 #else

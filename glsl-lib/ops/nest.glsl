@@ -1,9 +1,9 @@
-// Combines many terms into each element of a result. The including kernel supplies `begin` and
-// `term`, and src/ops/fold.c the numbers.
+// Combines many steps into each element of a result, in their order. The including kernel supplies
+// `begin` and `operand`, and src/ops/reduce/parts.c the numbers.
 //
-// The terms lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
-// can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result], and each
-// row takes its share of the terms. With IS_WIDE it always is, and has a third axis for the digits.
+// The steps lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
+// can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result]. With WIDTH
+// above 1 it always is, and has a third axis for the components of an Operand.
 @include "combine.glsl"
 
 // Called once, with the position in the result.
@@ -22,13 +22,12 @@ void advance(inout int counter[LOOP_RANK]) {
     counter[OUTERMOST] += carry;
 }
 
-// Summing in short runs keeps the rounding error small.
-Operand fold(int counter[LOOP_RANK], int left) {
-    Operand total = NOTHING;
+Operand total_from(int counter[LOOP_RANK], int left) {
+    Operand total = identity;
     for (int run = 0; run < RUNS; run++) {
-        Operand subtotal = NOTHING;
+        Operand subtotal = identity;
         for (int k = 0; k < RUN_LENGTH; k++) {
-            if (PARTS * RUNS * RUN_LENGTH == TERMS || left > 0)
+            if (PARTS * RUNS * RUN_LENGTH == STEP_COUNT || left > 0)
                 subtotal = COMBINE(subtotal, operand(counter));
             advance(counter);
             left--;
@@ -38,11 +37,11 @@ Operand fold(int counter[LOOP_RANK], int left) {
     return total;
 }
 
-#if PARTS == 1 && !defined(IS_WIDE)
+#if PARTS == 1 && WIDTH == 1
 T process(int idx[RANK]) {
     int counter[LOOP_RANK];
     begin(idx);
-    return fold(counter, TERMS);
+    return total_from(counter, STEP_COUNT);
 }
 #else
 int take_digit(inout int number, int base) {
@@ -57,13 +56,13 @@ T process(int idx[RANK]) {
         position[axis] = take_digit(element, RESULT_DIM(axis));
     begin(position);
 
-    int counter[LOOP_RANK], first = idx[0] * RUNS * RUN_LENGTH, left = TERMS - first;
+    int counter[LOOP_RANK], first = idx[0] * RUNS * RUN_LENGTH, left = STEP_COUNT - first;
     @unroll for (int axis = LOOP_RANK - 1; axis >= 0; axis--)
         counter[axis] = take_digit(first, max(TRIPS(axis), 1));
-#ifdef IS_WIDE
-    return fold(counter, left)[idx[2]];
+#if WIDTH > 1
+    return total_from(counter, left)[idx[2]];
 #else
-    return fold(counter, left);
+    return total_from(counter, left);
 #endif
 }
 #endif

@@ -1,4 +1,4 @@
-// Pooling over a small window, for four elements of QUAD_AXIS at once. Padding is left out.
+// Pooling over a small window, for four elements of BLOCK_AXIS at once. Padding is left out.
 @include "quad_lanes.glsl"
 
 void fk_block(int idx[RANK], out vec4 block[1]) {
@@ -12,9 +12,9 @@ void fk_block(int idx[RANK], out vec4 block[1]) {
             if (PAD_BEFORE(axis) > 0) is_inside = is_inside && at[axis] >= 0;
             if (OVERHANGS(axis) == 1) is_inside = is_inside && at[axis] < dim_X(axis);
         }
-        at[QUAD_AXIS] /= 4;
-        vec4 term = mapped(fk_quad_X(at), vec4(0));
-        total = combine(total, is_inside ? term : nothing);
+        at[BLOCK_AXIS] /= 4;
+        vec4 quad = mapped(fk_quad_X(at), vec4(0));
+        total = combine(total, is_inside ? quad : nothing);
     }
     block[0] = total;
 }

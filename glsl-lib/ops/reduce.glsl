@@ -1,4 +1,4 @@
-// Reductions and pooling: combines a MAP for each element of X in a window. Padding is left out.
+// Reductions and pooling: combines the MAP of each element of X in a window. Padding is left out.
 @include "mappings.glsl"
 @include "window.glsl"
 
@@ -13,5 +13,5 @@ void begin(int idx[RESULT_RANK]) {
 
 Operand operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
-    return locate(counter, at) ? MAP(X(at), centre) : NOTHING;
+    return locate(counter, at) ? MAP(X(at), centre) : identity;
 }

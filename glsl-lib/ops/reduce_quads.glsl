@@ -1,29 +1,32 @@
-// Reduces whole axes of X, which lies in quads along QUAD_AXIS. src/ops/reduce_quads.c has
-// the numbers.
+// Reduces whole axes of X, which lies in quads along QUAD_AXIS. src/ops/reduce/quads.c has the
+// numbers.
 //
-// A trip reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The trips
+// A step reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The steps
 // form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
-// INNER says which share of the trips to take. A share is added up in runs of RUN_LENGTH trips.
+// INNER says which part of the steps to take.
 @include "quad_lanes.glsl"
+
+// The runs are not loops here, so the last of a part can be short, and the parts even.
+#define PART_LENGTH ((STEP_COUNT + PARTS - 1) / PARTS)
 
 #define QUADS_ALONG(axis) ((axis) == QUAD_AXIS ? (dim_X(axis) + 3) / 4 : dim_X(axis))
 
 vec4 operand_at(int at[RANK], vec4 centre, float nothing) {
-    vec4 term = mapped(fk_quad_X(at), centre);
+    vec4 quad = mapped(fk_quad_X(at), centre);
 #if REDUCES_QUADS
     if (dim_X(QUAD_AXIS) % 4 != 0 && at[QUAD_AXIS] == dim_X(QUAD_AXIS) / 4) {
         @unroll for (int lane = 1; lane < 4; lane++)
-            if (lane >= dim_X(QUAD_AXIS) % 4) term[lane] = nothing;
+            if (lane >= dim_X(QUAD_AXIS) % 4) quad[lane] = nothing;
     }
 #endif
-    return QUADS_ALONG(INNER) % GROUP == 0 || at[INNER] < QUADS_ALONG(INNER) ? term : vec4(nothing);
+    return QUADS_ALONG(INNER) % GROUP == 0 || at[INNER] < QUADS_ALONG(INNER) ? quad : vec4(nothing);
 }
 
-vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
-    int first = at[INNER] * SHARE;
+vec4 reduce_part(int at[RANK], vec4 centre, float nothing) {
+    int first = at[INNER] * PART_LENGTH;
     vec4 total = vec4(nothing), earlier_runs = total;
-    for (int step = 0; step < SHARE; step++) {
-        int trip = first + step, rest = trip;
+    for (int k = 0; k < PART_LENGTH; k++) {
+        int number = first + k, rest = number;
         @unroll for (int axis = INNER; axis >= OUTER; axis--) {
             if (IS_REDUCED(axis) == 1) {
                 at[axis] = axis == OUTER ? rest : rest % SPAN(axis);
@@ -36,13 +39,14 @@ vec4 reduce_share(int at[RANK], vec4 centre, float nothing) {
             at[INNER]++;
             group = combine(group, operand_at(at, centre, nothing));
         }
-        total = combine(total, TRIPS % SHARE == 0 || trip < TRIPS ? group : vec4(nothing));
-        if (RUN_LENGTH < SHARE && step % RUN_LENGTH == RUN_LENGTH - 1) {
+        bool is_taken = STEP_COUNT % PART_LENGTH == 0 || number < STEP_COUNT;
+        total = combine(total, is_taken ? group : vec4(nothing));
+        if (RUNS > 1 && k % RUN_LENGTH == RUN_LENGTH - 1) {
             earlier_runs = combine(earlier_runs, total);
             total = vec4(nothing);
         }
     }
-    return RUN_LENGTH < SHARE ? combine(earlier_runs, total) : total;
+    return RUNS > 1 ? combine(earlier_runs, total) : total;
 }
 
 #if REDUCES_QUADS
@@ -59,7 +63,7 @@ void fk_block(int idx[RANK], out vec4 block[1]) {
         place[INNER] = 0;
         centre = Centre(place);
 #endif
-        vec4 part = reduce_share(at, vec4(centre), nothing);
+        vec4 part = reduce_part(at, vec4(centre), nothing);
         float total = COMBINE(COMBINE(part.x, part.y), COMBINE(part.z, part.w));
         totals = vec4(lane == 0 ? total : totals.x, lane == 1 ? total : totals.y,
                       lane == 2 ? total : totals.z, total);
@@ -75,6 +79,6 @@ void fk_block(int idx[RANK], out vec4 block[1]) {
     place[INNER] = 0;
     centre = fk_quad_Centre(place);
 #endif
-    block[0] = reduce_share(idx, centre, identity);
+    block[0] = reduce_part(idx, centre, identity);
 }
 #endif

@@ -1,4 +1,5 @@
 // Finds where in a window of X its extreme lies. Where there is a NaN, that is the extreme.
+@include "math.glsl"
 @include "window.glsl"
 
 T_X wanted;

@@ -1,4 +1,4 @@
-// A window that slides over X, with a loop of the fold for each axis of X.
+// A window that slides over X, with a loop of the nest for each axis of X.
 @include "nest.glsl"
 
 // Where in X the window starts; in the padding, it is negative.

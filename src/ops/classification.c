@@ -142,7 +142,7 @@ static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities
 static fk_value *total(Op *op, fk_value *x, bool is_partial)
 {
     Window window = fk_axes_window(fk_dims_of(x), ~0U, false);
-    return fk_op_reduce(op, x, &window, (Reduction){COMBINE_SUM, .is_partial = is_partial});
+    return fk_op_reduce(op, x, &window, (Reduction){&fk_combine_sum, .is_partial = is_partial});
 }
 
 static fk_value *loss_of(Op *op, fk_value *log_probabilities)

@@ -1,6 +1,7 @@
 /* Conv and ConvTranspose. */
 #include <limits.h>
 
+#include "base/integers.h"
 #include "layout/layout.h"
 #include "ops/convolution_blocks.h"
 #include "ops/families.h"
@@ -76,8 +77,9 @@ static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
     Op *op = kernel->op;
     fk_op_bind(kernel, "X", op->inputs[0]);
     fk_op_bind(kernel, "W", op->inputs[1]);
+    kernel->hints.is_partial = has_bias(op);
     return fk_op_emit_nest(kernel,
-                           (Nest){shape, FK_TYPE_FLOAT32, loops, .is_partial = has_bias(op)});
+                           (Nest){shape, FK_TYPE_FLOAT32, loops, .combiner = &fk_combine_sum});
 }
 
 static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)

@@ -113,7 +113,7 @@ static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *
 {
     int groups = window->places.sizes[CHANNEL_AXIS];
     bool depthwise = is_depthwise(window, shape);
-    OpKernel kernel = {.op = op, .file = "conv_blocks.glsl"};
+    OpKernel kernel = {.op = op, .file = "conv_blocks.glsl", .hints.is_partial = is_partial};
     fk_op_bind_quads(&kernel, "X", x, CHANNEL_AXIS);
     fk_op_bind_quads(&kernel, "W", w, axis_of_weights(window, shape));
     fk_op_define(&kernel, "IS_DEPTHWISE=%d", depthwise);
@@ -127,8 +127,7 @@ static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *
     const int *size = window->size.sizes;
     int steps = (int)fk_divide_up(size[CHANNEL_AXIS], QUAD) * (size[ROW_AXIS] / step.height) *
                 (size[COLUMN_AXIS] / step.width);
-    return fk_op_block_sum(&kernel,
-                           (BlockSum){shape, {CHANNEL_AXIS, step.layers, is_partial}, steps});
+    return fk_op_block_sum(&kernel, (BlockSum){shape, CHANNEL_AXIS, step.layers, steps});
 }
 
 fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape, bool is_partial)

@@ -1,8 +1,9 @@
 /* MatMul and Gemm. */
+#include "base/integers.h"
 #include "layout/layout.h"
 #include "ops/families.h"
 #include "ops/reduce/block_sum.h"
-#include "ops/reduce/parts.h"
+#include "ops/reduce/wide.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/layers.h"
 #include "ops/twins/twins.h"
@@ -78,7 +79,8 @@ static int quad_axis_of_wide(const Factor *wide)
 }
 
 /* `tall` gives a block its rows, and `wide` its quad. NULL if blocks do not suit the product. */
-static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Nest *nest)
+static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Nest *nest,
+                                   bool is_partial)
 {
     int length = nest->loops.sizes[0], quad_axis = wide->sources[wide->kept];
     int wide_quads = quad_axis_of_wide(wide);
@@ -88,7 +90,7 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
         !fk_op_fits_quads(op, wide->dims, wide_quads))
         return NULL;
 
-    OpKernel kernel = {.op = op, .file = "matmul_blocks.glsl"};
+    OpKernel kernel = {.op = op, .file = "matmul_blocks.glsl", .hints.is_partial = is_partial};
     fk_op_bind_quads(&kernel, "A", tall->value, tall->inner);
     fk_op_bind_quads(&kernel, "B", wide->value, wide_quads);
     define_factor(&kernel, "A", tall);
@@ -96,9 +98,8 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
     fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
     int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = QUAD});
-    return fk_op_block_sum(&kernel, (BlockSum){nest->shape,
-                                               {quad_axis, layers, nest->is_partial},
-                                               (int)fk_divide_up(length, QUAD)});
+    return fk_op_block_sum(
+        &kernel, (BlockSum){nest->shape, quad_axis, layers, (int)fk_divide_up(length, QUAD)});
 }
 
 /* Of integers. The settings are the two factors. */
@@ -130,26 +131,26 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
                    fk_shape_text(fk_value_shape(a.value)).text,
                    fk_shape_text(fk_value_shape(b.value)).text, length, b.dims.sizes[b.inner]);
     Dims batch = fk_op_broadcast(op, batch_of(&a), batch_of(&b));
-    Nest nest = {batch, fk_value_type(a.value), .loops = {1, {length}}, .is_partial = is_partial};
+    Nest nest = {batch, fk_value_type(a.value), .loops = {1, {length}},
+                 .combiner = &fk_combine_sum};
     if (fk_value_type(b.value) == FK_TYPE_INT64)
         nest.type = FK_TYPE_INT64;
     place_factor(&a, batch.rank, &nest.shape);
     place_factor(&b, batch.rank, &nest.shape);
 
     /* A single column would leave three lanes of each quad idle, so the factors swap roles. */
-    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &nest)
-                                             : product_in_blocks(op, &a, &b, &nest);
+    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &nest, is_partial)
+                                             : product_in_blocks(op, &a, &b, &nest, is_partial);
     if (in_blocks)
         return in_blocks;
     OpKernel kernel = {op, "matmul.glsl", nest.type == FK_TYPE_FLOAT32 ? NULL : product_twin,
-                       .settings = (Factor[]){a, b}};
-    if (fk_op_must_fit(op, nest.type))
-        nest.wide_finish = "total";
+                       .settings = (Factor[]){a, b}, .hints.is_partial = is_partial};
     fk_op_bind(&kernel, "A", a.value);
     fk_op_bind(&kernel, "B", b.value);
     define_factor(&kernel, "A", &a);
     define_factor(&kernel, "B", &b);
-    return fk_op_emit_nest(&kernel, nest);
+    return fk_op_must_fit(op, nest.type) ? fk_op_emit_wide_nest(&kernel, nest, "total")
+                                         : fk_op_emit_nest(&kernel, nest);
 }
 
 /* Whether a batch of short matrices, which all meet the same B, is better off as one tall matrix.

@@ -63,7 +63,7 @@ static void plan_max_pool(Op *op)
                    (long long)order);
     bool has_indices = op->output_count > 1;
     op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window,
-                                  (Reduction){COMBINE_MAX, .is_partial = has_indices});
+                                  (Reduction){&fk_combine_max, .is_partial = has_indices});
     if (has_indices)
         op->outputs[1] = indices_of(op, op->outputs[0], &window, order == 1);
 }
@@ -81,7 +81,7 @@ static void plan_global_average_pool(Op *op)
 
 static void plan_global_max_pool(Op *op)
 {
-    pool_globally(op, (Reduction){.combiner = COMBINE_MAX});
+    pool_globally(op, (Reduction){.combiner = &fk_combine_max});
 }
 
 static const char ceil_mode_note[] =

@@ -1,10 +1,9 @@
 /* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
+#include "base/integers.h"
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
 #include "ops/twins/twins.h"
-
-enum { SCAN_BLOCK = 32 };
 
 static bool is_type(const Op *op, const char *type)
 {
@@ -41,7 +40,8 @@ static Window reduction_window(Op *op, Dims input)
 /* Floats answer with an infinity or NaN, and an int32 with its own extreme. */
 static void check_empty_reduction(Op *op, fk_type type, const Window *window, Reduction reduction)
 {
-    bool is_extreme = reduction.combiner == COMBINE_MAX || reduction.combiner == COMBINE_MIN;
+    bool is_extreme =
+        reduction.combiner == &fk_combine_max || reduction.combiner == &fk_combine_min;
     bool has_answer = is_extreme ? type != FK_TYPE_INT64
                                  : type == FK_TYPE_FLOAT32 || reduction.finish == FINISH_NONE ||
                                        reduction.finish == FINISH_ROOT;
@@ -52,7 +52,7 @@ static void check_empty_reduction(Op *op, fk_type type, const Window *window, Re
 
 static fk_value *largest(Op *op, fk_value *x, const Window *window)
 {
-    return fk_op_reduce(op, x, window, (Reduction){COMBINE_MAX, .is_partial = true});
+    return fk_op_reduce(op, x, window, (Reduction){&fk_combine_max, .is_partial = true});
 }
 
 static void plan_reduction(Op *op, Reduction reduction)
@@ -75,11 +75,11 @@ REDUCTION_PLANNER(plan_l1, .mapping = MAP_MAGNITUDE)
 REDUCTION_PLANNER(plan_l2, .mapping = MAP_SQUARE, .finish = FINISH_ROOT)
 REDUCTION_PLANNER(plan_log_sum, .finish = FINISH_LOGARITHM)
 REDUCTION_PLANNER(plan_log_sum_exp, .mapping = MAP_SHIFTED_EXP, .finish = FINISH_SHIFTED_LOGARITHM)
-REDUCTION_PLANNER(plan_max, .combiner = COMBINE_MAX)
+REDUCTION_PLANNER(plan_max, .combiner = &fk_combine_max)
 REDUCTION_PLANNER(plan_mean, .finish = FINISH_MEAN)
-REDUCTION_PLANNER(plan_min, .combiner = COMBINE_MIN)
-REDUCTION_PLANNER(plan_product, .combiner = COMBINE_PRODUCT)
-REDUCTION_PLANNER(plan_sum, .combiner = COMBINE_SUM)
+REDUCTION_PLANNER(plan_min, .combiner = &fk_combine_min)
+REDUCTION_PLANNER(plan_product, .combiner = &fk_combine_product)
+REDUCTION_PLANNER(plan_sum, .mapping = MAP_VALUE)
 REDUCTION_PLANNER(plan_sum_square, .mapping = MAP_SQUARE)
 
 /* Finds the extreme, and then where it is. */
@@ -91,7 +91,8 @@ static void plan_arg_extreme(Op *op)
     if (!dims.sizes[axis])
         fk_op_fail(op, FK_ERROR_SHAPE, "axis %d is empty, so it has no extreme", axis);
     Window window = fk_axes_window(dims, 1U << axis, fk_op_int(op, "keepdims", 1) != 0);
-    Reduction extreme = {is_type(op, "ArgMax") ? COMBINE_MAX : COMBINE_MIN, .is_partial = true};
+    Reduction extreme = {is_type(op, "ArgMax") ? &fk_combine_max : &fk_combine_min,
+                         .is_partial = true};
     WindowSearch search = {.wanted = fk_op_reduce(op, x, &window, extreme),
                            .takes_last = fk_op_int(op, "select_last_index", 0) != 0,
                            .end = dims.sizes[axis]};
@@ -123,32 +124,32 @@ typedef struct RunningSum {
     bool is_exclusive, is_reverse, is_partial;
 } RunningSum;
 
-static fk_value *block_sums(Op *op, fk_value *x, int axis, int block)
+static fk_value *part_totals(Op *op, fk_value *x, int axis, int part)
 {
     Window window = fk_unit_window(fk_dims_of(x));
-    window.size.sizes[axis] = window.strides[axis] = block;
-    window.places.sizes[axis] = (int)fk_divide_up(window.input.sizes[axis], block);
+    window.size.sizes[axis] = window.strides[axis] = part;
+    window.places.sizes[axis] = (int)fk_divide_up(window.input.sizes[axis], part);
     return fk_op_reduce(op, x, &window, (Reduction){.is_partial = true, .may_wrap = true});
 }
 
-/* An element sums only within its block, and a scan of the blocks' sums supplies the rest. */
+/* An element sums only within its part, and a scan of the parts' totals supplies the rest. */
 static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
     int length = dims.sizes[scan.axis];
-    int block = fk_op_longest_loop(op) < SCAN_BLOCK ? fk_op_longest_loop(op) : SCAN_BLOCK;
+    int part = fk_scan_part(&op->limits);
     OpKernel kernel = {.op = op, .file = "cumsum.glsl", .hints.is_partial = scan.is_partial};
     fk_op_bind(&kernel, "X", x);
-    if (length > block) {
+    if (length > part) {
         RunningSum carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
-        fk_op_bind(&kernel, "Carry", running_sums(op, block_sums(op, x, scan.axis, block), carry));
+        fk_op_bind(&kernel, "Carry", running_sums(op, part_totals(op, x, scan.axis, part), carry));
     } else if (length) {
-        block = length;
+        part = length;
     }
     if (!scan.is_partial && fk_op_must_fit(op, fk_value_type(x)))
         fk_op_expect_fit(&kernel);
     fk_op_define(&kernel, "AXIS=%d", scan.axis);
-    fk_op_define(&kernel, "BLOCK=%d", block);
+    fk_op_define(&kernel, "PART=%d", part);
     fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
     fk_op_define(&kernel, "REVERSE=%d", scan.is_reverse);
     return fk_op_emit(&kernel, dims, fk_value_type(x));

@@ -28,14 +28,16 @@ static const EmbeddedLibrary *find_file(const char *name)
     return file;
 }
 
-static bool include_file(const char *path, const char *from, fk_text *text, void *user)
+static bool include_file(const char *path, const char *from, fk_text *text, void *given)
 {
     (void)from;
-    (void)user;
     const EmbeddedLibrary *file = find_file(path);
-    if (file->text)
+    bool is_given = given && strcmp(path, "given.glsl") == 0;
+    if (is_given)
+        fk_text_append(text, given, strlen(given));
+    else if (file->text)
         fk_text_append(text, file->text, file->size);
-    return file->text != NULL;
+    return is_given || file->text;
 }
 
 static fk_source source_of(const char *name, fk_names defines)
@@ -140,6 +142,7 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     Node *node = fk_node_new(graph, kernel->op->context->label);
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
     node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
+    node->desc.source.preprocess.user = (void *)kernel->given;
     node->input_count = kernel->inputs.count;
     node->input_names = keep_strings(graph, kernel->input_names.items, node->input_count);
     node->inputs =

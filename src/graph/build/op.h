@@ -9,6 +9,7 @@
 #include <fragkit/graph.h>
 
 #include "base/text.h"
+#include "dispatch/split.h"
 #include "graph/build/hints.h"
 
 typedef struct Op Op;
@@ -18,12 +19,6 @@ typedef struct Dims {
     int rank;
     int sizes[FK_MAX_RANK];
 } Dims;
-
-/* What a device is like, beyond its limits. */
-typedef struct Tuning {
-    size_t few_elements; /* Below so many, a draw costs the same in any layout. */
-    int busy_fragments;  /* So many in a draw keep the device busy. */
-} Tuning;
 
 enum { LATEST_OPSET = 17, ANY_COUNT = 1 << 30 };
 
@@ -172,6 +167,7 @@ typedef struct OpKernel {
     const char *file;     /* such as "conv.glsl" */
     Twin *twin;           /* may be NULL */
     const void *settings; /* for the twin */
+    const char *given;    /* GLSL that lasts, which the file can @include as "given.glsl" */
     Hints hints;          /* fk_op_bind_quads sets those of the inputs */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;

@@ -7,10 +7,7 @@
 
 typedef struct BlockSum {
     Dims shape;
-    struct {
-        int axis, layers;
-        bool is_partial;
-    } blocks;
+    int quad_axis, layers; /* of a block */
     int steps;
 } BlockSum;
 
@@ -27,7 +24,7 @@ bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int terms)
 /* The number of layers that covers the rows at the least cost. */
 int fk_op_choose_layers(const Op *op, int rows, StepCost cost);
 
-/* Emits the kernel: as one pass if it can be, and else in parts that later passes add up. */
+/* Emits the kernel, in parts if need be. */
 fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum);
 
 #endif

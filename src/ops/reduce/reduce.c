@@ -1,8 +1,13 @@
 /* Setting up the kernels that reduce and search windows. */
 #include "ops/reduce/reduce.h"
 
+#include "layout/layout.h"
+#include "ops/reduce/quads.h"
 #include "ops/reduce/twin.h"
+#include "ops/reduce/wide.h"
 #include "ops/tools/integers.h"
+
+enum { MOST_TAPS = 27 }; /* of a window that is unrolled */
 
 /* In reduce_finish.glsl and wide_finish.glsl. */
 static const char *const finishes[] = {
@@ -29,7 +34,7 @@ static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Windo
     return fk_op_emit(&kernel, fk_dims_of(total), type);
 }
 
-void fk_op_define_mapping(OpKernel *kernel, Mapping mapping)
+static void define_mapping(OpKernel *kernel, Mapping mapping)
 {
     static const char *const functions[] = {
         [MAP_VALUE] = "value",
@@ -42,11 +47,92 @@ void fk_op_define_mapping(OpKernel *kernel, Mapping mapping)
     fk_op_define(kernel, "MAP=%s", functions[mapping]);
 }
 
+/* A mean is often subtracted from its elements, which lays its rounding error bare. */
+static bool is_balanced(const Reduction *reduction)
+{
+    return reduction->finish == FINISH_MEAN;
+}
+
+/* By quads ----------------------------------------------------------------------------------- */
+
+static bool leaves_alone(const Window *window, int axis)
+{
+    return window->size.sizes[axis] == 1 && window->strides[axis] == 1 && !window->before[axis] &&
+           window->places.sizes[axis] == window->input.sizes[axis];
+}
+
+static bool spans(const Window *window, int axis)
+{
+    return window->size.sizes[axis] == window->input.sizes[axis] && window->dilations[axis] == 1 &&
+           !window->before[axis] && window->places.sizes[axis] == 1;
+}
+
+static fk_value *pool_by_quads(Op *op, fk_value *x, const Window *window, unsigned changed,
+                               const Reduction *reduction)
+{
+    int rank = window->input.rank, taps = fk_op_product(op, &window->size, 0, rank);
+    int quad_axis = fk_op_choose_quad_axis(op, x, ~changed);
+    if (quad_axis < 0 || taps > MOST_TAPS || reduction->centre || window->dropped ||
+        !fk_op_fits_quads(op, window->places, quad_axis))
+        return NULL;
+    int tap_strides[FK_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++)
+        tap_strides[axis] = fk_op_product(op, &window->size, axis + 1, rank);
+    OpKernel kernel = {op, "pool_quads.glsl",
+                       .hints = {reduction->is_partial, .blocks = fk_layout_quads(quad_axis, 1)}};
+    fk_op_bind_quads(&kernel, "X", x, quad_axis);
+    fk_op_define_combiner(&kernel, reduction->combiner, FK_TYPE_FLOAT32);
+    define_mapping(&kernel, reduction->mapping);
+    fk_op_define_window(&kernel, window);
+    fk_op_define(&kernel, "TAPS=%d", taps);
+    fk_op_define_ints(&kernel, "SIZE", window->size.sizes, rank);
+    fk_op_define_ints(&kernel, "TAP_STRIDE", tap_strides, rank);
+    return fk_op_emit(&kernel, window->places, FK_TYPE_FLOAT32);
+}
+
+static fk_value *reduce_axes_by_quads(Op *op, fk_value *x, const Window *window, unsigned axes,
+                                      const Reduction *reduction)
+{
+    int quad_axis = fk_op_choose_quad_axis(op, x, ~0U);
+    if (quad_axis < 0 || !fk_op_can_reduce_quads(op))
+        return NULL;
+    Reducer reducer = fk_quads_reducer(op, x, axes, quad_axis, reduction->combiner);
+    reducer.kernel.hints.is_partial = reduction->is_partial;
+    reducer.loop.is_balanced = is_balanced(reduction);
+    define_mapping(&reducer.kernel, reduction->mapping);
+    fk_value *centre =
+        reduction->centre ? fk_op_reshape(op, reduction->centre, reducer.shape) : NULL;
+    if (centre && !(axes >> quad_axis & 1))
+        fk_op_bind_quads(&reducer.kernel, "Centre", centre, quad_axis);
+    else
+        fk_op_bind(&reducer.kernel, "Centre", centre);
+    return fk_op_reshape(op, fk_op_emit_reducer(reducer), fk_window_result(window));
+}
+
+/* The total before it is finished; NULL if no tuned kernel suits. */
+static fk_value *total_by_quads(Op *op, fk_value *x, const Window *window,
+                                const Reduction *reduction)
+{
+    unsigned changed = 0;
+    bool spans_axes = true;
+    for (int axis = 0; axis < window->input.rank; axis++) {
+        if (leaves_alone(window, axis))
+            continue;
+        changed |= 1U << axis;
+        spans_axes &= spans(window, axis);
+    }
+    if (!changed)
+        return NULL;
+    return (spans_axes ? reduce_axes_by_quads : pool_by_quads)(op, x, window, changed, reduction);
+}
+
+/* Any window --------------------------------------------------------------------------------- */
+
 /* Whether all the bits of a total matter, however many it takes. */
 static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduction)
 {
     if (type == FK_TYPE_FLOAT32 || reduction->mapping == MAP_SHIFTED_EXP ||
-        reduction->combiner == COMBINE_MAX || reduction->combiner == COMBINE_MIN)
+        reduction->combiner == &fk_combine_max || reduction->combiner == &fk_combine_min)
         return false;
     return reduction->finish != FINISH_NONE ||
            fk_op_must_fit(op, reduction->may_wrap ? FK_TYPE_INT32 : type);
@@ -55,6 +141,7 @@ static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduct
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
 {
     fk_type type = fk_value_type(x);
+    reduction.combiner = reduction.combiner ? reduction.combiner : &fk_combine_sum;
     Nest nest = {fk_window_result(window), type, window->size, .combiner = reduction.combiner};
     OpKernel kernel = {op, "reduce.glsl", type == FK_TYPE_FLOAT32 ? NULL : fk_twin_reduce,
                        .settings = &(ReduceSettings){window, .reduction = &reduction}};
@@ -64,19 +151,17 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
         return fk_op_compute(&kernel, nest.shape, type);
 
     fk_op_define_window(&kernel, window);
-    fk_op_define_mapping(&kernel, reduction.mapping);
-    if (needs_wide_total(op, type, &reduction)) {
-        nest.wide_finish = finishes[reduction.finish];
-        return fk_op_emit_nest(&kernel, nest);
-    }
+    define_mapping(&kernel, reduction.mapping);
+    if (needs_wide_total(op, type, &reduction))
+        return fk_op_emit_wide_nest(&kernel, nest, finishes[reduction.finish]);
     Reduction unfinished = reduction;
     if (reduction.finish != FINISH_NONE) {
         nest.type = FK_TYPE_FLOAT32;
         unfinished.is_partial = true;
     }
-    nest.is_partial = unfinished.is_partial;
-    nest.is_balanced = reduction.finish == FINISH_MEAN;
-    fk_value *total = fk_op_total_by_quads(op, x, window, unfinished);
+    kernel.hints.is_partial = unfinished.is_partial;
+    nest.is_balanced = is_balanced(&reduction);
+    fk_value *total = total_by_quads(op, x, window, &unfinished);
     if (!total)
         total = fk_op_emit_nest(&kernel, nest);
     return reduction.finish == FINISH_NONE ? total
@@ -93,9 +178,9 @@ fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const WindowSe
     fk_op_define_window(&kernel, window);
     fk_op_define_ints(&kernel, "NUMBER_STRIDE", search->strides, window->input.rank);
     fk_op_define(&kernel, "MISS=%d", search->takes_last ? -1 : search->end);
-    return fk_op_emit_nest(&kernel,
-                           (Nest){.shape = fk_window_result(window),
-                                  .type = FK_TYPE_INT64,
-                                  .loops = window->size,
-                                  .combiner = search->takes_last ? COMBINE_MAX : COMBINE_MIN});
+    return fk_op_emit_nest(
+        &kernel, (Nest){.shape = fk_window_result(window),
+                        .type = FK_TYPE_INT64,
+                        .loops = window->size,
+                        .combiner = search->takes_last ? &fk_combine_max : &fk_combine_min});
 }

@@ -2,7 +2,7 @@
 #ifndef FK_OPS_REDUCE_REDUCE_H
 #define FK_OPS_REDUCE_REDUCE_H
 
-#include "ops/reduce/parts.h"
+#include "ops/reduce/combiner.h"
 #include "ops/tools/window.h"
 
 /* What an element x contributes. */
@@ -26,7 +26,7 @@ typedef enum Finish {
 } Finish;
 
 typedef struct Reduction {
-    Combiner combiner;
+    const Combiner *combiner; /* one of the common ones [fk_combine_sum] */
     Mapping mapping;
     Finish finish;
     fk_value *centre; /* of the result's shape */
@@ -36,12 +36,6 @@ typedef struct Reduction {
 
 /* The result has the type of `x`. */
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction);
-
-/* Sets up what glsl-lib/ops/mappings.glsl needs. */
-void fk_op_define_mapping(OpKernel *kernel, Mapping mapping);
-
-/* The total before it is finished, by the tuned kernels; NULL if none suits. (reduce_quads.c) */
-fk_value *fk_op_total_by_quads(Op *op, fk_value *x, const Window *window, Reduction reduction);
 
 typedef struct WindowSearch {
     fk_value *wanted; /* of the result's shape; a NaN in the window also counts as it */

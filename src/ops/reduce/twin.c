@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/integers.h"
 #include "ops/twins/twins.h"
 
 /* Over the elements of one window. */
@@ -43,28 +44,34 @@ static bool has_zero(WindowWalk walk)
     return false;
 }
 
+static int64_t combine(Op *op, fk_type type, const Combiner *combiner, int64_t a, int64_t b)
+{
+    if (combiner == &fk_combine_max)
+        return fk_larger(a, b);
+    if (combiner == &fk_combine_min)
+        return fk_smaller(a, b);
+    return (combiner == &fk_combine_product ? fk_exact_product : fk_exact_sum)(op, type, a, b);
+}
+
+static int64_t identity_of(const Combiner *combiner, fk_type type)
+{
+    double identity = combiner->identity[0];
+    int64_t most = type == FK_TYPE_INT32 ? INT32_MAX : INT64_MAX;
+    return isfinite(identity) ? (int64_t)identity : identity > 0 ? most : -most - 1;
+}
+
 static int64_t combined(Op *op, fk_type type, WindowWalk walk, const Reduction *reduction)
 {
-    const int64_t identities[] = {
-        [COMBINE_PRODUCT] = 1,
-        [COMBINE_MAX] = type == FK_TYPE_INT32 ? INT32_MIN : INT64_MIN,
-        [COMBINE_MIN] = type == FK_TYPE_INT32 ? INT32_MAX : INT64_MAX,
-    };
-    if (reduction->combiner == COMBINE_PRODUCT && has_zero(walk))
+    if (reduction->combiner == &fk_combine_product && has_zero(walk))
         return 0; /* however large the factors before it */
-    int64_t total = identities[reduction->combiner];
+    int64_t total = identity_of(reduction->combiner, type);
     while (step(&walk)) {
-        int64_t term = walk.number;
+        int64_t operand = walk.number;
         if (reduction->mapping == MAP_MAGNITUDE)
-            term = fk_exact_magnitude(op, type, term);
+            operand = fk_exact_magnitude(op, type, operand);
         else if (reduction->mapping == MAP_SQUARE)
-            term = fk_exact_product(op, type, term, term);
-        switch (reduction->combiner) {
-        case COMBINE_SUM: total = fk_exact_sum(op, type, total, term); break;
-        case COMBINE_PRODUCT: total = fk_exact_product(op, type, total, term); break;
-        case COMBINE_MAX: total = fk_larger(total, term); break;
-        case COMBINE_MIN: total = fk_smaller(total, term); break;
-        }
+            operand = fk_exact_product(op, type, operand, operand);
+        total = combine(op, type, reduction->combiner, total, operand);
     }
     return total;
 }

@@ -1,0 +1,60 @@
+/* How many parts and runs a long reduction takes. */
+#include "dispatch/split.h"
+
+#include <math.h>
+
+#include "base/integers.h"
+#include "layout/layout.h"
+
+enum {
+    LONGEST_LOOP = 8192,
+    BUDGET_SHARES = QUAD + 1, /* the elements of a texel, and the cost of entering loops */
+    SHORTEST_RUN = 16,
+    LONGEST_RUN = 256,
+    SCAN_PART = 32 /* Each element loops over its own part. */
+};
+
+int fk_longest_loop(const fk_limits *limits)
+{
+    if (!limits->loop_iterations)
+        return LONGEST_LOOP;
+    return (int)fk_clamped(limits->loop_iterations / BUDGET_SHARES, 2, LONGEST_LOOP);
+}
+
+int fk_scan_part(const fk_limits *limits)
+{
+    return (int)fk_smaller(fk_longest_loop(limits), SCAN_PART);
+}
+
+static int64_t needed_parts(const LongLoop *loop, const fk_limits *limits)
+{
+    int64_t longest = fk_longest_loop(limits);
+    if (loop->longest_part)
+        longest = fk_smaller(longest, loop->longest_part);
+    return fk_divide_up(loop->steps, longest);
+}
+
+/* As many as keep the device busy and fit in a texture, unless there is little work in all. */
+static int64_t useful_parts(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)
+{
+    if (loop->fragments * QUAD * loop->steps < (double)tuning->few_elements)
+        return 1;
+    double room = fmin(tuning->busy_fragments, (double)limits->texture_size * limits->texture_size);
+    return fk_smaller((int64_t)(room / loop->fragments), loop->steps / loop->shortest_part);
+}
+
+LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)
+{
+    if (!loop->steps || loop->fragments == 0)
+        return (LoopSplit){.parts = 1};
+    int64_t parts = fk_larger(needed_parts(loop, limits), useful_parts(loop, limits, tuning));
+    int64_t length = fk_divide_up(loop->steps, parts);
+    int64_t run =
+        loop->is_balanced ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN) : LONGEST_RUN;
+
+    /* Runs of one length may overshoot a part, and so leave fewer parts. */
+    LoopSplit split = {.runs = (int)fk_divide_up(length, run)};
+    split.run_length = (int)fk_divide_up(length, split.runs);
+    split.parts = (int)fk_divide_up(loop->steps, (int64_t)split.runs * split.run_length);
+    return split;
+}
