@@ -294,6 +294,8 @@ TEST(random_graphs_agree_with_the_cpu_fused_and_unfused)
     FOR_EACH_CASE (number, 16) {
         Config config = next_config();
         config.limits.inputs = number % 4 == 3 ? 3 : 0;
+        if (!takes_case())
+            continue;
         for (int fused = 0; fused < 2; fused++) {
             start_case(__func__, number + 1, 0);
             config.graph.no_fusion = !fused;
@@ -317,14 +319,16 @@ TEST(random_graphs_agree_with_the_cpu_in_any_quads)
                                   reshape_at_random,
                                   stride_at_random};
     FOR_EACH_CASE (number, 12)
-        try_graph(*next_eager_config(), moves, COUNT_OF(moves), 10);
+        if (takes_case())
+            try_graph(*next_eager_config(), moves, COUNT_OF(moves), 10);
 }
 
 TEST(random_chains_of_views_agree_with_the_cpu)
 {
     static Move *const moves[] = {reshape_at_random, stride_at_random};
     FOR_EACH_CASE (number, 20)
-        try_graph(next_config(), moves, COUNT_OF(moves), 5);
+        if (takes_case())
+            try_graph(next_config(), moves, COUNT_OF(moves), 5);
 }
 
 SUITE(cmocka_unit_test(random_graphs_agree_with_the_cpu_in_any_quads),

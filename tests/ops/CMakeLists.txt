@@ -1,13 +1,17 @@
-# Each file tests one family of operators, and then does so with minified shaders.
+# Each file tests one family of operators, and then a part of its cases with minified shaders.
+set(a_fifth FRAGKIT_TEST_SCALE=0.2)
 file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 foreach(file IN LISTS families)
   get_filename_component(family "${file}" NAME_WE)
   fragkit_test(ops-${family} ${file} LIBRARIES fragkit-test-graphs)
+  # Each shader is drawn once, so llvmpipe's last optimiser, LLVM's, would take 40% of the time for
+  # nothing. The repeats and ONNX's tests keep it.
+  set_tests_properties(ops-${family} PROPERTIES ENVIRONMENT GALLIVM_PERF=nopt)
   fragkit_test_variant(ops-${family}-minified ops-${family} ENVIRONMENT FRAGKIT_TEST_MINIFY=1
-                       LABELS extended)
+                       ${a_fifth} LABELS extended)
 endforeach()
 fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
-                     LABELS extended)
+                     ${a_fifth} LABELS extended)
 
 set(in_es2 ENVIRONMENT FRAGKIT_TEST_CONTEXT=es2 ${bare_es2})
 fragkit_test_variant(ops-faults-es2 ops-faults ${in_es2})

@@ -167,6 +167,8 @@ static Host *transposed(const Host *matrix)
 
 static void expect_product_of(const Host *a, const Host *b, Product product)
 {
+    if (!takes_case())
+        return;
     Trial trial = start_trial(product.config);
     fk_value *factors[] = {feed(&trial, product.turns_a ? transposed(a) : a),
                            feed(&trial, product.turns_b ? transposed(b) : b)};
@@ -391,6 +393,8 @@ static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *
 
 static void expect_conv_of(const Host *x, const Host *w, Conv conv)
 {
+    if (!takes_case())
+        return;
     Trial trial = start_trial(conv.config);
     fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, conv);
     finish_trial(&trial, y, convolved(x, w, conv), conv.path);

@@ -12,12 +12,6 @@ static unsigned rotation;
 static const char *case_test = "";
 static int case_number;
 
-static long from_environment(const char *name, long fallback)
-{
-    const char *text = getenv(name);
-    return text ? strtol(text, NULL, 10) : fallback;
-}
-
 /* SplitMix64 */
 static uint64_t random_bits(void)
 {
@@ -29,7 +23,8 @@ static uint64_t random_bits(void)
 
 bool start_case(const char *test, int number, int count)
 {
-    random_state = (uint64_t)from_environment("FRAGKIT_TEST_SEED", 1);
+    const char *seed = getenv("FRAGKIT_TEST_SEED");
+    random_state = seed ? strtoull(seed, NULL, 10) : 1;
     for (const char *c = test; *c; c++)
         random_state = random_bits() + (unsigned char)*c;
     if (number == 0)
@@ -37,7 +32,7 @@ bool start_case(const char *test, int number, int count)
     random_state = (random_state + (uint64_t)number) * 0xD1342543DE82EF95U;
     case_test = test;
     case_number = number;
-    return number < count * from_environment("FRAGKIT_TEST_SCALE", 1);
+    return number < count * fmax(test_scale(), 1);
 }
 
 int random_int(int least, int most)
@@ -366,7 +361,10 @@ static void add_operator(fk_graph *graph, const OpCase *test, fk_value **inputs,
         desc.inputs.items = NULL;
     if (!desc.attribute_count)
         desc.attributes = NULL;
-    fk_graph_op_many(graph, &desc, outputs, output_count, error);
+    if (test->find)
+        fk_graph_add_operator(graph, test->find, &desc, outputs, output_count, error);
+    else
+        fk_graph_op_many(graph, &desc, outputs, output_count, error);
 }
 
 /* What is wrong, or NULL. */
@@ -432,6 +430,9 @@ static void expect_case(const OpCase *test, Config config, Caller caller)
 
 static void expect_with_config(const OpCase *test, Config config, Caller caller)
 {
+    bool is_refusal = test->error.status && !test->fails_in_run; /* which compiles nothing */
+    if (!is_refusal && !takes_case())
+        return;
     expect_case(test, config, caller);
     if (test->error.status || !test->inputs[0] || test->inputs[0]->type == FK_TYPE_FLOAT32)
         return;

@@ -11,8 +11,9 @@
  *         }
  *     }
  *
- * FRAGKIT_TEST_SEED changes the seed, FRAGKIT_TEST_SCALE multiplies the numbers of cases, and
- * FRAGKIT_TEST_SHADERS makes a failure print the shaders too. */
+ * FRAGKIT_TEST_SEED changes the seed, and FRAGKIT_TEST_SHADERS makes a failure print the shaders
+ * too. A FRAGKIT_TEST_SCALE above 1 multiplies the rounds of FOR_EACH_CASE; with one below 1,
+ * EXPECT_OP runs that share of each test's cases. */
 #ifndef FK_TESTS_SUPPORT_OPERATORS_H
 #define FK_TESTS_SUPPORT_OPERATORS_H
 
@@ -125,6 +126,7 @@ typedef struct OpCase {
     Host *inputs[MAX_OP_INPUTS];           /* NULL leaves one out */
     fk_attribute attributes[MAX_OP_ITEMS]; /* those without a name are left out */
     Host *value;                           /* the tensor attribute of that name */
+    OpFinder *find;                        /* of an operator that is the test's own */
     const Config *config;                  /* [next_config] */
     bool everywhere;                       /* instead, each of context_after */
 

@@ -1,4 +1,5 @@
 /* Running a suite, and what lasts as long as a test. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 enum { EXIT_SKIPPED = 77 };
 
 static bool skipped;
+static unsigned cases_offered; /* in the running test */
 static Arena test_arena;
 static void (*releases[4])(void);
 static size_t release_count;
@@ -26,9 +28,10 @@ static bool is_chosen(const char *name, int argc, char **argv)
     return argc < 2;
 }
 
-static int free_test_memory(void **state)
+static int end_test(void **state)
 {
     (void)state;
+    cases_offered = 0;
     fk_arena_free(&test_arena);
     test_arena = (Arena){0};
     return 0;
@@ -43,7 +46,7 @@ int run_suite(const struct CMUnitTest *tests, size_t count, int argc, char **arg
             continue;
         chosen[chosen_count] = tests[i];
         if (!tests[i].teardown_func)
-            chosen[chosen_count].teardown_func = free_test_memory;
+            chosen[chosen_count].teardown_func = end_test;
         chosen_count++;
     }
     bool failed = chosen_count == 0;
@@ -54,7 +57,7 @@ int run_suite(const struct CMUnitTest *tests, size_t count, int argc, char **arg
 
     while (release_count)
         releases[--release_count]();
-    free_test_memory(NULL);
+    end_test(NULL);
     free(chosen);
     return failed ? EXIT_FAILURE : skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
 }
@@ -83,6 +86,23 @@ void skip_test(const char *format, ...)
     va_end(arguments);
     skip();
     abort(); /* skip() returns only outside a test */
+}
+
+double test_scale(void)
+{
+    const char *text = getenv("FRAGKIT_TEST_SCALE");
+    char *end = NULL;
+    double scale = text ? strtod(text, &end) : 1;
+    if (!(scale > 0) || (end && *end))
+        fail_msg("FRAGKIT_TEST_SCALE is '%s', but must be a positive number", text);
+    return scale;
+}
+
+/* Steps of the golden ratio spread evenly. Every fifth case would keep meeting the same setting of
+ * a rotation through five. */
+bool takes_case(void)
+{
+    return fmod(cases_offered++ * 0.6180339887498949, 1) < test_scale();
 }
 
 void fail_at(Caller caller)

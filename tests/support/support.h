@@ -67,6 +67,13 @@ typedef struct Caller {
 
 #define HERE ((Caller){__FILE__, __LINE__})
 
+/* FRAGKIT_TEST_SCALE [1]. */
+double test_scale(void);
+
+/* Whether to run the next of a test's slow cases. With a scale below 1, it picks that share of
+ * them: always the same ones, and always the first. */
+bool takes_case(void);
+
 /* Devices ------------------------------------------------------------------------------------ */
 
 /* Only es100, where the environment has lowered Mesa's version of ES to 2.0. */

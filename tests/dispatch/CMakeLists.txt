@@ -1,0 +1,1 @@
+fragkit_test(dispatch-split split.c)
