@@ -220,15 +220,3 @@ void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int a
     kernel->quad_axes.items[kernel->quad_axes.count - 1] = can_lie_so ? axis : -1;
     fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);
 }
-
-fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed)
-{
-    int axis = fk_op_choose_quad_axis(kernel->op, x, ~changed);
-    if (axis >= 0 && fk_op_fits_quads(kernel->op, shape, axis)) {
-        fk_op_bind_quads(kernel, "X", x, axis);
-        kernel->hints.blocks = fk_layout_quads(axis, 1);
-    } else {
-        fk_op_bind(kernel, "X", x);
-    }
-    return fk_op_emit(kernel, shape, x->type);
-}

@@ -198,8 +198,24 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
 bool fk_op_suits_host(const OpKernel *kernel, Dims shape, fk_type type);
 fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type);
 
+/* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
+ * itself. NULL strides make a reshape. Costs a draw only where it must. */
+fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides);
+
+static inline fk_value *fk_op_reshape(Op *op, fk_value *value, Dims shape)
+{
+    return fk_op_view(op, value, shape, 0, NULL);
+}
+
+/* `data` is as for fk_graph_constant. For what comes from attributes and shapes. */
+fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data);
+
+/* The first output of another operator. */
+fk_value *fk_op_apply(Op *op, const fk_op_desc *desc);
+
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
- * src/codegen/blocks.c. They work on floats. */
+ * link/block.h. They work on floats. A planner learns here whether that pays, and asks for it
+ * through the kernel's hints. */
 
 /* How many layers a block kernel may write: 0 if the graph or the device allows no tuned kernel. */
 int fk_op_most_layers(const Op *op);
@@ -219,24 +235,5 @@ int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes);
  * elements along the axis, whose index counts quads, with zeros beyond its end. The value is laid
  * out so if that is still open, and else copied. */
 void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis);
-
-/* Binds X and emits a kernel on glsl-lib/ops/lanewise.glsl, which moves whole quads if they can lie
- * along an axis whose bit is not set in `changed`. The result has the type of `x`. */
-fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed);
-
-/* `offset` and `strides` count in the row-major elements of `value`, whether or not that is a view
- * itself. NULL strides make a reshape. Costs a draw only where it must. */
-fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides);
-
-static inline fk_value *fk_op_reshape(Op *op, fk_value *value, Dims shape)
-{
-    return fk_op_view(op, value, shape, 0, NULL);
-}
-
-/* `data` is as for fk_graph_constant. For what comes from attributes and shapes. */
-fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data);
-
-/* The first output of another operator. */
-fk_value *fk_op_apply(Op *op, const fk_op_desc *desc);
 
 #endif

@@ -1,4 +1,4 @@
-/* Building shapes, reading lists of sizes, and selecting elements. */
+/* Building shapes, reading lists of sizes, and selecting and moving elements. */
 #include "ops/tools/shapes.h"
 
 void fk_dims_append(Op *op, Dims *dims, int64_t size)
@@ -57,4 +57,16 @@ fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection)
     if (fk_dims_are_empty(selection->dims))
         return fk_op_constant(op, selection->dims, fk_value_type(value), NULL);
     return fk_op_view(op, value, selection->dims, selection->offset, selection->strides);
+}
+
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed)
+{
+    int axis = fk_op_choose_quad_axis(kernel->op, x, ~changed);
+    if (axis >= 0 && fk_op_fits_quads(kernel->op, shape, axis)) {
+        fk_op_bind_quads(kernel, "X", x, axis);
+        kernel->hints.blocks = fk_layout_quads(axis, 1);
+    } else {
+        fk_op_bind(kernel, "X", x);
+    }
+    return fk_op_emit(kernel, shape, fk_value_type(x));
 }

@@ -38,4 +38,8 @@ void fk_select_range(Selection *selection, int axis, int start, int count, int s
 
 fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection);
 
+/* Binds X and emits a kernel on glsl-lib/ops/lanewise.glsl, which moves whole quads if they can lie
+ * along an axis whose bit is not set in `changed`. The result has the type of `x`. */
+fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigned changed);
+
 #endif
