@@ -115,7 +115,7 @@ static ShaderTraits find_traits(Module *module)
     FaultText *sites = NEW_ARRAY(module->job, FaultText, site_count);
     for (size_t i = 0; i < site_count; i++)
         sites[i] = fk_describe_site(module, &module->sites.items[i]);
-    return (ShaderTraits){.takes_indices = fk_takes_indices(module->entry),
+    return (ShaderTraits){.takes_indices = module->block || fk_takes_indices(module->entry),
                           .has_blocks = module->block != NULL,
                           .reads_shapes = linker->findings->reads_shapes,
                           .loop_iterations = linker->findings->loop_iterations,

@@ -6,7 +6,7 @@
  * ends in, for each of ROWS consecutive indices of the second last axis. Blocks start at multiples
  * of their sizes, and what they compute beyond the end of an axis is dropped.
  *
- * It reads an input as any kernel does, or four elements at a time as `fk_quad2_A(i, j, k)`, where
+ * It reads an input by its indices, or four elements at a time as `fk_quad2_A(i, j, k)`, where
  * the index on the named axis counts quads. Lanes beyond the end of that axis are zero. A block
  * that overhangs has to read quads out of range, so that is no fault: their values are unspecified,
  * or clamped in safe mode.

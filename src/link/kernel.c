@@ -128,6 +128,20 @@ static Kernel *new_kernel(Linker *linker, fk_stage given)
     return kernel;
 }
 
+/* A block is no one element, so it has no A(), and its globals start afresh for it alone. */
+static void finish_block(const Kernel *kernel, Var *globals)
+{
+    for (const Input *input = kernel->inputs; input < kernel->inputs + kernel->input_count;
+         input++) {
+        if (input->broadcast_at)
+            fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
+                    "%s() reads for one element, but this kernel computes a block of several",
+                    input->name->text);
+    }
+    FOR_EACH (Var, global, globals)
+        global->block = kernel->entry.function;
+}
+
 static void link_kernel(Kernel *kernel, TokenList *tokens)
 {
     Job *job = kernel->job;
@@ -148,7 +162,11 @@ static void link_kernel(Kernel *kernel, TokenList *tokens)
 
     fk_parse_kernel(&kernel->scope.unit);
     fk_choose_entry(kernel);
+    Var *const *own_globals =
+        linker->reach.mark ? linker->reach.last_global : &kernel->module->globals;
     fk_link_from(linker, kernel->entry.function);
+    if (kernel->entry.block.rows)
+        finish_block(kernel, *own_globals);
     fk_settle_pictures(kernel);
     fk_bound_indices(kernel);
     PUSH(job, linker->kernels, kernel);

@@ -179,7 +179,10 @@ static void run_on_function(Pipeline *pipeline, const Pass *pass, Function *func
         return;
     if (pass->needs)
         fk_require(module, function, pass->needs);
-    conclude(pipeline, pass, function, pass->run(module, function));
+    bool has_changed = pass->run(module, function);
+    if (has_changed && function == module->main)
+        module->calls = NULL;
+    conclude(pipeline, pass, function, has_changed);
 }
 
 static void run_on_whole(Pipeline *pipeline, const Pass *pass)

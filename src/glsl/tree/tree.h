@@ -50,6 +50,7 @@ struct Var {
     /* Of a VAR_GLOBAL without a value: what it starts as. NULL once the entry sets it itself. */
     Expr *initialiser;
     const fk_binding *input; /* of an input's sampler */
+    const Function *block;   /* of a global of a block kernel: the function that computes a block */
     const int *extents;      /* of idx and the like: what each of its elements stays below */
     const Range *bounds;     /* of each scalar of a parameter, if the host has given them */
     int attachment;          /* of a VAR_OUTPUT */

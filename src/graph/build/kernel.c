@@ -53,7 +53,7 @@ static void note_traits(Node *node, const fk_shader *shader)
     node->dims.rank = shape.rank;
     memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
     node->is_texel_level = shader->texel_level;
-    node->is_elementwise = !traits->takes_indices && !shader->texel_level && !node->hints.blocks;
+    node->is_elementwise = !traits->takes_indices && !shader->texel_level;
     node->parameter_count = shader->parameter_count;
     node->loop_iterations = traits->loop_iterations;
     node->is_constant = !node->is_users || !shader->parameter_count;

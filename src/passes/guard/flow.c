@@ -162,13 +162,19 @@ static bool needs_budget(const Module *module)
 }
 
 /* The element's share of the driver's budget, less what its other loops are known to need. */
-static int element_budget(Module *module)
+static double element_budget(Module *module)
 {
     if (!module->limits.loop_iterations)
         return SAFE_ITERATIONS;
     int share = module->limits.loop_iterations / module->lanes;
     double budget = share - SPARE_ITERATIONS - fk_loop_cost(module).known;
-    return (int)fmin(fmax(budget, 1), SAFE_ITERATIONS);
+    return fmax(budget, 1);
+}
+
+static void grant_budget(Module *module, Function *root, double iterations)
+{
+    Expr *budget = fk_int(module, (int)fmin(iterations, SAFE_ITERATIONS), root->at);
+    prepend(&root->body, fk_expr_stmt(module, GUARD_CALL(&(Guard){.module = module}, "fk_safe_grant", root->at, budget)));
 }
 
 bool fk_pass_budget(Module *module, Function *main)
@@ -176,10 +182,11 @@ bool fk_pass_budget(Module *module, Function *main)
     (void)main;
     if (!module->safe || !needs_budget(module))
         return false;
-    Location at = module->entry->at;
-    Expr *budget = fk_int(module, element_budget(module), at);
-    prepend(&module->entry->body, fk_expr_stmt(module, GUARD_CALL(&(Guard){.module = module},
-                                                                  "fk_safe_grant", at, budget)));
+    double budget = element_budget(module);
+    grant_budget(module, module->entry, budget);
+    /* A block does the work of all the fragment's elements. */
+    if (module->block)
+        grant_budget(module, module->block, budget * module->lanes);
     return true;
 }
 

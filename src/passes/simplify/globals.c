@@ -8,12 +8,15 @@ static Expr *start_of(Module *module, const Var *global)
     return global->initialiser ? global->initialiser : fk_zero(module, global->type, global->at);
 }
 
-bool fk_pass_globals(Module *module, Function *main)
+/* For the entry, or for the block that `main` calls once before it. */
+static bool start_globals(Module *module, Function *root, int calls)
 {
-    (void)main;
     StmtList resets = {0};
     FOR_EACH (Var, global, module->globals) {
         if (global->storage != VAR_GLOBAL || global->value || global->is_private)
+            continue;
+        bool is_the_blocks = module->block && global->block == module->block;
+        if (is_the_blocks != (root == module->block))
             continue;
         bool is_cheap_to_spell = global->initialiser || !global->type->has_array;
         if (global->writes == 0 && is_cheap_to_spell) {
@@ -22,20 +25,27 @@ bool fk_pass_globals(Module *module, Function *main)
             global->is_size = fk_is_size(start);
             global->read_only = true;
             global->initialiser = NULL;
-        } else if (module->lanes == 1 && !global->type->has_array) {
+        } else if (calls == 1 && !global->type->has_array) {
             global->initialiser = start_of(module, global);
         } else if (global->initialiser) {
             fk_append(&resets, fk_set(module, global, global->initialiser));
             global->initialiser = NULL;
         } else if (global->type->has_array) {
-            fk_append_needed_zeroing(module, &resets, global, module->entry->body);
+            fk_append_needed_zeroing(module, &resets, global, root->body);
         } else {
             fk_append_zeroing(module, &resets, fk_var_ref(module, global, global->at));
         }
     }
     if (!resets.first)
         return false;
-    fk_append_all(&resets, module->entry->body);
-    module->entry->body = resets.first;
+    fk_append_all(&resets, root->body);
+    root->body = resets.first;
     return true;
+}
+
+bool fk_pass_globals(Module *module, Function *main)
+{
+    (void)main;
+    bool has_changed = module->block && start_globals(module, module->block, 1);
+    return start_globals(module, module->entry, module->lanes) || has_changed;
 }

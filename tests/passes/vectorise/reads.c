@@ -1,6 +1,7 @@
 /* The lanes of a texel share their loops and their fetches, and the kernel means what it did. */
 #include <string.h>
 
+#include "layout/layout.h"
 #include "support/snippets.h"
 
 static const char matmul[] =
@@ -263,6 +264,44 @@ TEST(a_shared_loop_counts_once_against_the_budget)
     expect_refusal(&test, HERE);
 }
 
+TEST(a_main_keeps_its_colour)
+{
+    Case test = {.source = "void main() {\n"
+                           "  float sum = 0.0;\n"
+                           "  for (int i = 0; i < 8; i++) sum += A(i);\n"
+                           "  outputColor = vec4(sum);\n"
+                           "}",
+                 .inputs = {{FLOATS(1, 2, 3, 4, 5, 6, 7, 8), .layout = FK_LAYOUT_PACKED4}},
+                 .shape = FK_SHAPE(2),
+                 .layout = FK_LAYOUT_UNPACKED,
+                 .outputs = {{FLOATS(36, 36)}}};
+    assert_int_equal(count_fetches(generate_case(&test, FK_TARGET_ES300, HERE)), 2);
+    expect_run(&test, HERE);
+}
+
+TEST(the_lanes_of_all_layers_share_a_loop)
+{
+    Data a = numbered(FK_SHAPE(5, 7)), b = numbered(FK_SHAPE(7));
+    float expected[35];
+    for (int i = 0; i < 35; i++) {
+        expected[i] = 0;
+        for (int k = 0; k < 7; k++)
+            expected[i] += a.floats[i] * b.floats[k];
+    }
+    b.layout = FK_LAYOUT_UNPACKED;
+    Case test = {.source = "float process() {\n"
+                           "  float sum = 0.0;\n"
+                           "  for (int k = 0; k < 7; k++) sum += A() * B(k);\n"
+                           "  return sum;\n"
+                           "}",
+                 .inputs = {a, b},
+                 .layout = fk_layout_quads(1, 2),
+                 .targets = NOT_ON_ES100,
+                 .outputs = {{.floats = expected, .count = 35}}};
+    assert_int_equal(count_fetches(generate_case(&test, FK_TARGET_ES300, HERE)), 3);
+    expect_run(&test, HERE);
+}
+
 SUITE(cmocka_unit_test(a_plain_matmul_takes_five_fetches_for_sixteen_products),
       cmocka_unit_test(a_row_of_a_stencil_takes_three_fetches),
       cmocka_unit_test(a_fetch_that_a_loop_does_not_change_is_made_before_it),
@@ -275,4 +314,6 @@ SUITE(cmocka_unit_test(a_plain_matmul_takes_five_fetches_for_sixteen_products),
       cmocka_unit_test(outputs_of_several_draws_keep_their_precision),
       cmocka_unit_test(an_index_is_followed_through_branches_and_loops),
       cmocka_unit_test(padding_lanes_do_not_loop_and_stay_zero),
-      cmocka_unit_test(a_shared_loop_counts_once_against_the_budget))
+      cmocka_unit_test(a_shared_loop_counts_once_against_the_budget),
+      cmocka_unit_test(a_main_keeps_its_colour),
+      cmocka_unit_test(the_lanes_of_all_layers_share_a_loop))
