@@ -2,12 +2,12 @@
 
 typedef enum EdgeRule { EDGE_NONE, EDGE_CLAMP, EDGE_WRAP, EDGE_ZERO, EDGE_STORED } EdgeRule;
 
-static void write_read(Code *code, const Order *order);
-static void write_quad(Code *code, const Order *order);
+static void write_read(Code *code, const RoutineOrder *order);
+static void write_quad(Code *code, const RoutineOrder *order);
 
 /* A call of the input's routine that `write` makes, which takes an int for each axis. */
-static Expr *call_own(Code *code, Input *input, void (*write)(Code *, const Order *), int option,
-                      const Indices *indices, const Call *call)
+static Expr *call_own(Code *code, Input *input, void (*write)(Code *, const RoutineOrder *),
+                      int option, const Indices *indices, const Call *call)
 {
     const Recipe *recipe = fk_accessor_recipes;
     while (recipe->write != write || recipe->option != option)
@@ -78,7 +78,7 @@ void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices)
     }
 }
 
-static void write_edge(Code *code, const Order *order, Indices indices)
+static void write_edge(Code *code, const RoutineOrder *order, Indices indices)
 {
     const Function *accessor = fk_user_accessor(order->input);
     Expr *zero = ZERO(accessor ? accessor->result : stored_type(order->input));
@@ -97,7 +97,7 @@ static void write_edge(Code *code, const Order *order, Indices indices)
 }
 
 /* A(i, j), A_clamp(i, j) and so on. The option is an EdgeRule. */
-static void write_read(Code *code, const Order *order)
+static void write_read(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_index_params(code, order->shape);
     if (order->option != EDGE_NONE && order->option != EDGE_STORED) {
@@ -110,7 +110,7 @@ static void write_read(Code *code, const Order *order)
 }
 
 /* A(idx), A_clamp(idx) and so on */
-static void write_read_array(Code *code, const Order *order)
+static void write_read_array(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
     RETURN(order->option == EDGE_NONE
@@ -118,7 +118,7 @@ static void write_read_array(Code *code, const Order *order)
                : call_own(code, order->input, write_read, order->option, &indices, order->call));
 }
 
-void fk_require_broadcast(const Order *order)
+void fk_require_broadcast(const RoutineOrder *order)
 {
     fk_shape output = fk_output_spec(order->kernel, order->call->at)->shape;
     if (!fk_broadcasts(order->shape, output))
@@ -128,7 +128,7 @@ void fk_require_broadcast(const Order *order)
 }
 
 /* A() */
-static void write_read_here(Code *code, const Order *order)
+static void write_read_here(Code *code, const RoutineOrder *order)
 {
     Kernel *kernel = order->kernel;
     Input *input = order->input;
@@ -153,7 +153,7 @@ static void write_read_here(Code *code, const Order *order)
 }
 
 /* dim_A and dim_out */
-static void write_dim(Code *code, const Order *order)
+static void write_dim(Code *code, const RoutineOrder *order)
 {
     static const int one[] = {1};
     fk_shape *shape = NEW(code->module->job, fk_shape);
@@ -195,7 +195,7 @@ static Expr *without_tail(Code *code, const int *size, Expr *quad, Expr *lanes[Q
 }
 
 /* fk_quad1_A(i, j) and so on. The option is the axis. */
-static void write_quad(Code *code, const Order *order)
+static void write_quad(Code *code, const RoutineOrder *order)
 {
     Input *input = order->input;
     const int *dims = order->shape.dims;
@@ -232,7 +232,7 @@ static void write_quad(Code *code, const Order *order)
 }
 
 /* fk_quad1_A(idx) */
-static void write_quad_array(Code *code, const Order *order)
+static void write_quad_array(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
     RETURN(call_own(code, order->input, write_quad, order->option, &indices, order->call));

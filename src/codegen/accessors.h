@@ -21,6 +21,6 @@ Expr *fk_array_param(Code *code, Storage storage, int rank, const char *name);
 void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices);
 
 /* Fails unless the input broadcasts to the output. */
-void fk_require_broadcast(const Order *order);
+void fk_require_broadcast(const RoutineOrder *order);
 
 #endif

@@ -25,24 +25,24 @@ static Indices items_of_param(Code *code, Storage storage, int rank, const char 
     return items;
 }
 
-static Expr *read_float(Code *code, const Order *order, const Indices *indices)
+static Expr *read_float(Code *code, const RoutineOrder *order, const Indices *indices)
 {
     Expr *element = fk_read_element(code, order->input, indices);
     return element->type == TYPE_FLOAT ? element : MAKE(TYPE_FLOAT, element);
 }
 
-static void write_read_float(Code *code, const Order *order)
+static void write_read_float(Code *code, const RoutineOrder *order)
 {
     Indices indices = items_of_param(code, VAR_IN, order->shape.rank, "m", order->option);
     RETURN(read_float(code, order, &indices));
 }
 
-static bool reads_whole_texels(const Order *order)
+static bool reads_whole_texels(const RoutineOrder *order)
 {
     return order->input->binding->spec.layout == FK_LAYOUT_PACKED;
 }
 
-static Expr *read_texel(Code *code, const Order *order, const Indices *indices)
+static Expr *read_texel(Code *code, const RoutineOrder *order, const Indices *indices)
 {
     Input *input = order->input;
     if (fk_user_accessor(input))
@@ -54,7 +54,7 @@ static Expr *read_texel(Code *code, const Order *order, const Indices *indices)
     return texel->type == TYPE_VEC4 ? texel : MAKE(TYPE_VEC4, texel);
 }
 
-static void write_get(Code *code, const Order *order)
+static void write_get(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_index_params(code, order->shape);
     if (reads_whole_texels(order)) {
@@ -74,7 +74,7 @@ static Indices locate_output(Code *code, const Domain *output)
     return fk_slot_indices(code, grid, output->spec.shape, &texel, 0);
 }
 
-static void write_get_at_output(Code *code, const Order *order)
+static void write_get_at_output(Code *code, const RoutineOrder *order)
 {
     fk_require_broadcast(order);
     fk_shape own = order->shape, output = order->kernel->output.spec.shape;
@@ -93,7 +93,7 @@ static void write_get_at_output(Code *code, const Order *order)
                : fk_swizzle(code, texel, (uint8_t[]){0, across, down, down + across}, QUAD));
 }
 
-static void write_broadcast_indices(Code *code, const Order *order)
+static void write_broadcast_indices(Code *code, const RoutineOrder *order)
 {
     fk_shape own = order->shape, output = fk_output_spec(order->kernel, order->call->at)->shape;
     int rank = fk_index_rank(own), output_rank = fk_index_rank(output);
@@ -116,7 +116,7 @@ static void write_broadcast_indices(Code *code, const Order *order)
 }
 
 /* The grid of the input, or else of the output, for a routine that counts in texels. */
-static const Grid *texel_grid(const Order *order)
+static const Grid *texel_grid(const RoutineOrder *order)
 {
     const Input *input = order->input;
     const Call *call = order->call;
@@ -125,7 +125,7 @@ static const Grid *texel_grid(const Order *order)
     return input ? &input->grid : &order->kernel->output.grid;
 }
 
-static void write_offset_to_indices(Code *code, const Order *order)
+static void write_offset_to_indices(Code *code, const RoutineOrder *order)
 {
     const Grid *grid = texel_grid(order);
     Expr *offset = fk_param(code, VAR_IN, TYPE_INT, "offset");
@@ -136,7 +136,7 @@ static void write_offset_to_indices(Code *code, const Order *order)
 }
 
 /* Pure arithmetic: kernels step past the end of an axis of size 1, too. */
-static void write_indices_to_offset(Code *code, const Order *order)
+static void write_indices_to_offset(Code *code, const RoutineOrder *order)
 {
     const Grid *grid = texel_grid(order);
     Indices indices = items_of_param(code, VAR_IN, grid->rank, "a", order->option);
@@ -148,7 +148,7 @@ static void write_indices_to_offset(Code *code, const Order *order)
     RETURN(CHAIN(sum, PLUS, indices.axes[grid->rank - 1]));
 }
 
-static void write_increment_indices(Code *code, const Order *order)
+static void write_increment_indices(Code *code, const RoutineOrder *order)
 {
     const Grid *grid = texel_grid(order);
     Expr *last = fk_param(code, VAR_IN, TYPE_INT, "axis");
@@ -163,7 +163,7 @@ static void write_increment_indices(Code *code, const Order *order)
     }
 }
 
-static void write_to_vec(Code *code, const Order *order)
+static void write_to_vec(Code *code, const RoutineOrder *order)
 {
     const Grid *grid = texel_grid(order);
     Pixel pixel = fk_locate_pixel(code, grid, fk_param(code, VAR_IN, TYPE_VEC2, "coords"));
@@ -171,7 +171,7 @@ static void write_to_vec(Code *code, const Order *order)
     fk_set_items(code, fk_array_param(code, VAR_OUT, grid->rank, "a"), &texel);
 }
 
-static void write_output_coords(Code *code, const Order *order)
+static void write_output_coords(Code *code, const RoutineOrder *order)
 {
     const fk_spec *output = fk_output_spec(order->kernel, order->call->at);
     int rank = fk_index_rank(output->shape);
@@ -188,7 +188,7 @@ static void write_output_coords(Code *code, const Order *order)
     RETURN(rank == 1 ? indices.axes[0] : fk_construct(code, type, indices.axes, rank));
 }
 
-static void write_set_output(Code *code, const Order *order)
+static void write_set_output(Code *code, const RoutineOrder *order)
 {
     fk_output_spec(order->kernel, order->call->at);
     bool is_lone = order->kernel->output.grid.lanes == 1;
@@ -197,7 +197,7 @@ static void write_set_output(Code *code, const Order *order)
 }
 
 /* What stands in for gl_FragCoord in ES 1.00. */
-static void write_frag_coord(Code *code, const Order *order)
+static void write_frag_coord(Code *code, const RoutineOrder *order)
 {
     Expr *size = fk_grid_size(code, &order->kernel->output.grid);
     Expr *corner = BUILTIN(FLOOR, OP(GLOBAL("fk_centre"), STAR, size));

@@ -10,13 +10,13 @@ typedef enum FeedKind {
     FEED_LANES    /* anywhere */
 } FeedKind;
 
-typedef struct Feed {
+typedef struct InputFeed {
     Input *input;
     int number; /* among the shader's inputs */
     FeedKind kind;
     Expr *value; /* the variable that A() returns */
     Expr *texel; /* for the layer at hand */
-} Feed;
+} InputFeed;
 
 static bool lies_alike(const fk_spec *a, const fk_spec *b)
 {
@@ -67,8 +67,8 @@ Feeds fk_plan_feeds(const Linker *linker)
         Input *input = linker->inputs.items[i];
         if (input->stage || !fk_is_reached(input->value))
             continue;
-        Feed feed = {input, (int)i, choose_kind(input, &linker->last->output),
-                     fk_var_ref(linker->module, input->value, NULL), NULL};
+        InputFeed feed = {input, (int)i, choose_kind(input, &linker->last->output),
+                          fk_var_ref(linker->module, input->value, NULL), NULL};
         PUSH(linker->module->job, feeds.inputs, feed);
         feeds.counts_texels |= feed.kind == FEED_TEXEL;
         feeds.needs_indices |=
@@ -83,7 +83,7 @@ static Expr *read_element(Code *code, Input *input, fk_shape output, const Indic
     return fk_read_element(code, input, &own);
 }
 
-static Expr *read_texel(Code *code, const Feed *feed, const Fragment *fragment,
+static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragment,
                         const Indices *first, int layer)
 {
     const Grid *grid = fragment->grid;
@@ -106,7 +106,7 @@ void fk_feed_layer(Code *code, Calls *calls, Feeds *feeds, const Fragment *fragm
 {
     fk_shape shape = fragment->shape;
     for (size_t i = 0; i < feeds->inputs.count; i++) {
-        Feed *feed = &feeds->inputs.items[i];
+        InputFeed *feed = &feeds->inputs.items[i];
         /* What all layers share is read with the first. */
         if (layer && !varies_along(feed->input, shape, shape.rank - 2))
             continue;
@@ -119,7 +119,7 @@ void fk_feed_layer(Code *code, Calls *calls, Feeds *feeds, const Fragment *fragm
 }
 
 /* The lane of the input's texel that goes with a lane of the output's. */
-static int matching_lane(const Feed *feed, const Fragment *fragment, int lane)
+static int matching_lane(const InputFeed *feed, const Fragment *fragment, int lane)
 {
     const Grid *grid = fragment->grid;
     if (feed->kind == FEED_PLACE || grid->is_flat)
@@ -136,7 +136,7 @@ void fk_feed_lane(Code *code, Calls *calls, const Feeds *feeds, const Fragment *
                   const Indices *element, int lane)
 {
     for (size_t i = 0; i < feeds->inputs.count; i++) {
-        const Feed *feed = &feeds->inputs.items[i];
+        const InputFeed *feed = &feeds->inputs.items[i];
         if (feed->kind == FEED_ELEMENT)
             continue;
         fk_set_input(code, calls, feed->value,

@@ -25,7 +25,7 @@ typedef struct Fragment {
 } Fragment;
 
 typedef struct Feeds {
-    VECTOR(struct Feed) inputs;
+    VECTOR(struct InputFeed) inputs;
     bool needs_indices; /* of the elements */
     bool counts_texels; /* so the output's grid must not be flattened */
 } Feeds;

@@ -22,7 +22,7 @@ static Function *make(Kernel *kernel, const Recipe *recipe, Input *input, const 
     const char *name = fk_recipe_name(kernel->job, recipe, input);
     Code code = fk_begin_function(kernel->module, name);
     fk_shape shape = input ? input->binding->spec.shape : (fk_shape){0};
-    recipe->write(&code, &(Order){kernel, input, shape, call, recipe->option});
+    recipe->write(&code, &(RoutineOrder){kernel, input, shape, call, recipe->option});
 
     Function *function = code.function;
     if (recipe->label)

@@ -5,13 +5,13 @@
 #include "codegen/texels.h"
 
 /* What a routine is being made for. */
-typedef struct Order {
+typedef struct RoutineOrder {
     Kernel *kernel;
     Input *input;   /* NULL for a routine of the output */
     fk_shape shape; /* the input's */
     const Call *call;
     int option; /* the recipe's */
-} Order;
+} RoutineOrder;
 
 /* The arguments that pick between routines of one name. */
 typedef enum CallForm { ANY_FORM, INDEX_ARRAY, NO_INDICES, COORDINATES } CallForm;
@@ -29,7 +29,7 @@ typedef struct Recipe {
     const char *prefix, *suffix; /* around the input's name; the output's have no suffix */
     CallForm form;
     /* Adds the parameters and the body, or fails the job if these tensors have no such routine. */
-    void (*write)(Code *code, const Order *order);
+    void (*write)(Code *code, const RoutineOrder *order);
     int option, flags;
     const char *label; /* follows the name in the shader, where that would be taken */
 } Recipe;

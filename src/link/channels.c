@@ -13,29 +13,29 @@ enum { MAX_STEPS = 1 << 16, MAX_DEPTH = 256 };
 enum { ALPHA = 3, ALL_CHANNELS = (1 << QUAD) - 1 };
 
 /* Zero has none. */
-typedef enum Origin {
+typedef enum Provenance {
     FROM_ONE = 1 << 0,
     FROM_PADDING = 1 << 1, /* of an input's texel */
     FROM_FIXED = 1 << 2,   /* any other constant, or a uniform */
     FROM_PIXEL = 1 << 3,   /* it may differ from pixel to pixel */
     FROM_MISSING = 1 << 4, /* padding of the suspect's that would pass for content */
     FROM_SUSPECT = 1 << 5  /* It is the suspect's sampler. */
-} Origin;
+} Provenance;
 
-typedef struct Channel {
+typedef struct TracedChannel {
     uint64_t number;
     unsigned origins;
-} Channel;
+} TracedChannel;
 
 /* A scalar is in all the channels. One value stands for all the items of an array, and for all the
  * columns of a matrix. Zeroed, it is zero. */
-typedef struct Value {
-    Channel channels[QUAD];
-} Value;
+typedef struct TracedValue {
+    TracedChannel channels[QUAD];
+} TracedValue;
 
 /* A variable, or one member of all the structs of a type. */
 typedef struct Cell {
-    Value value;
+    TracedValue value;
     uint64_t branch; /* where it was declared; a write there replaces the value */
     const Field *field;
 } Cell;
@@ -44,34 +44,34 @@ typedef struct Tracer {
     Module *module;
     const Var *suspect;
     Channels found;
-    VECTOR(Value) positions; /* TexCoords and gl_FragCoord */
-    TABLE(Cell *) cells;     /* of the variables */
-    Channel branch;          /* of the conditions around this statement */
-    Value result;
+    VECTOR(TracedValue) positions; /* TexCoords and gl_FragCoord */
+    TABLE(Cell *) cells;           /* of the variables */
+    TracedChannel branch;          /* of the conditions around this statement */
+    TracedValue result;
     bool has_returned; /* on some path, so what follows may not run */
     int steps, depth;
     VECTOR(Cell *) fields;
 } Tracer;
 
-static Value evaluate(Tracer *tracer, const Expr *expr);
+static TracedValue evaluate(Tracer *tracer, const Expr *expr);
 static void run(Tracer *tracer, const Stmt *first);
 
 /* Values ------------------------------------------------------------------------------------- */
 
-static Channel joined(Channel a, Channel b)
+static TracedChannel joined(TracedChannel a, TracedChannel b)
 {
     uint64_t number = (a.number ^ a.number >> 29) * 0x9E3779B97F4A7C15 + b.number + 1;
-    return (Channel){number, a.origins | b.origins};
+    return (TracedChannel){number, a.origins | b.origins};
 }
 
-static Channel label(uint64_t number)
+static TracedChannel label(uint64_t number)
 {
-    return (Channel){number, 0};
+    return (TracedChannel){number, 0};
 }
 
-static Value splat(Channel channel)
+static TracedValue splat(TracedChannel channel)
 {
-    return (Value){{channel, channel, channel, channel}};
+    return (TracedValue){{channel, channel, channel, channel}};
 }
 
 static const Type *item_type(const Type *type)
@@ -80,28 +80,28 @@ static const Type *item_type(const Type *type)
 }
 
 /* Every channel differs from the others. */
-static Value opaque(const Type *type, Channel source)
+static TracedValue opaque(const Type *type, TracedChannel source)
 {
-    Value value = splat(source);
+    TracedValue value = splat(source);
     for (int i = 1; i < QUAD && !fk_is_scalar(item_type(type)); i++)
         value.channels[i] = joined(source, label(i));
     return value;
 }
 
-static Channel whole(Value value, const Type *type)
+static TracedChannel whole(TracedValue value, const Type *type)
 {
-    Channel all = value.channels[0];
+    TracedChannel all = value.channels[0];
     for (int i = 1; i < item_type(type)->rows; i++)
         all = joined(all, value.channels[i]);
     return all;
 }
 
-static Channel either(Channel a, Channel b, Channel choice)
+static TracedChannel either(TracedChannel a, TracedChannel b, TracedChannel choice)
 {
     return joined(joined(label(choice.number), a), b);
 }
 
-static Value merged(Value a, Value b, Channel choice, const Type *type)
+static TracedValue merged(TracedValue a, TracedValue b, TracedChannel choice, const Type *type)
 {
     for (int i = 0; i < QUAD; i++) {
         a.channels[i] = either(a.channels[i], b.channels[i], choice);
@@ -111,22 +111,23 @@ static Value merged(Value a, Value b, Channel choice, const Type *type)
     return a;
 }
 
-static Channel of_number(Scalar scalar, BaseType base)
+static TracedChannel of_number(Scalar scalar, BaseType base)
 {
     float number = base == BASE_FLOAT ? scalar.f : (float)scalar.i;
     if (number == 0)
         return label(0);
-    return (Channel){(Scalar){.f = number}.u, number == 1 ? FROM_ONE : FROM_FIXED};
+    return (TracedChannel){(Scalar){.f = number}.u, number == 1 ? FROM_ONE : FROM_FIXED};
 }
 
-static Value of_constant(const Scalar *scalars, const Type *type)
+static TracedValue of_constant(const Scalar *scalars, const Type *type)
 {
     const Type *item = item_type(type);
     if (!fk_is_basic(item))
-        return splat((Channel){(uintptr_t)scalars, FROM_FIXED});
-    Value value = {0};
+        return splat((TracedChannel){(uintptr_t)scalars, FROM_FIXED});
+    TracedValue value = {0};
     for (int i = 0; i < type->scalars; i++) {
-        Channel *channel = &value.channels[i % item->rows], own = of_number(scalars[i], item->base);
+        TracedChannel *channel = &value.channels[i % item->rows],
+                      own = of_number(scalars[i], item->base);
         *channel = i < item->rows ? own : joined(*channel, own);
     }
     return fk_is_scalar(item) ? splat(value.channels[0]) : value;
@@ -134,7 +135,7 @@ static Value of_constant(const Scalar *scalars, const Type *type)
 
 /* Variables ---------------------------------------------------------------------------------- */
 
-static Cell *declare(Tracer *tracer, Var *var, Value value)
+static Cell *declare(Tracer *tracer, Var *var, TracedValue value)
 {
     Cell *cell = TABLE_GET(tracer->cells, var);
     cell = cell ? cell : NEW(tracer->module->job, Cell);
@@ -144,15 +145,16 @@ static Cell *declare(Tracer *tracer, Var *var, Value value)
 }
 
 /* A sampler stands for any of its texels. */
-static Value first_value(Tracer *tracer, const Var *var)
+static TracedValue first_value(Tracer *tracer, const Var *var)
 {
     if (var->initialiser)
         return evaluate(tracer, var->initialiser);
     if (var->storage != VAR_IN && var->storage != VAR_UNIFORM && var->storage != VAR_VARYING &&
         var->storage != VAR_GL)
-        return (Value){0};
+        return (TracedValue){0};
     bool is_fixed = var->storage == VAR_UNIFORM && !var->input;
-    Value value = opaque(var->type, (Channel){(uintptr_t)var, is_fixed ? FROM_FIXED : FROM_PIXEL});
+    TracedValue value =
+        opaque(var->type, (TracedChannel){(uintptr_t)var, is_fixed ? FROM_FIXED : FROM_PIXEL});
     if (var->storage == VAR_VARYING || var->storage == VAR_GL)
         PUSH(tracer->module->job, tracer->positions, value);
     int count = var->input ? fk_channel_count(&var->input->spec) : QUAD;
@@ -172,7 +174,7 @@ static Cell *cell_of(Tracer *tracer, Var *var)
     return cell ? cell : declare(tracer, var, first_value(tracer, var));
 }
 
-static Value *value_of_field(Tracer *tracer, const Type *type, int number)
+static TracedValue *value_of_field(Tracer *tracer, const Type *type, int number)
 {
     const Field *field = &type->record->fields[number];
     for (size_t i = 0; i < tracer->fields.count; i++) {
@@ -193,15 +195,15 @@ static int channel_indexed(const Expr *expr)
 }
 
 typedef struct Write {
-    Value value;
+    TracedValue value;
     unsigned channels;
     bool is_partial; /* What was there may remain. */
 } Write;
 
-static void write_value(const Tracer *tracer, Value *place, Write write)
+static void write_value(const Tracer *tracer, TracedValue *place, Write write)
 {
     for (int i = 0; i < QUAD; i++) {
-        Channel *channel = &place->channels[i], written = write.value.channels[i];
+        TracedChannel *channel = &place->channels[i], written = write.value.channels[i];
         if (write.channels >> i & 1)
             *channel = write.is_partial ? either(*channel, written, tracer->branch) : written;
     }
@@ -227,7 +229,7 @@ static Write through_index(Write write, const Expr *index)
     return (Write){opaque(index->args[0]->type, write.value.channels[0]), (1 << ALPHA) - 1, true};
 }
 
-static void store(Tracer *tracer, const Expr *target, Value value)
+static void store(Tracer *tracer, const Expr *target, TracedValue value)
 {
     Var *var = fk_root_var(target);
     Cell *cell = cell_of(tracer, var);
@@ -251,7 +253,7 @@ static void store(Tracer *tracer, const Expr *target, Value value)
 
 /* Expressions -------------------------------------------------------------------------------- */
 
-static Channel operation_of(const Expr *expr)
+static TracedChannel operation_of(const Expr *expr)
 {
     uint64_t which = expr->kind == EXPR_BUILTIN ? expr->builtin
                      : expr->kind == EXPR_CALL  ? (uintptr_t)expr->function
@@ -272,13 +274,13 @@ static bool mixes_channels(const Expr *expr)
 }
 
 /* Of an operator or a built-in function. A colour matrix is taken to pass alpha on. */
-static Value operate(Tracer *tracer, const Expr *expr)
+static TracedValue operate(Tracer *tracer, const Expr *expr)
 {
-    Channel all = operation_of(expr);
-    Value each = splat(all);
+    TracedChannel all = operation_of(expr);
+    TracedValue each = splat(all);
     unsigned own_origins[QUAD] = {0};
     for (int k = 0; k < expr->count; k++) {
-        Value operand = evaluate(tracer, expr->args[k]);
+        TracedValue operand = evaluate(tracer, expr->args[k]);
         all = joined(all, whole(operand, expr->args[k]->type));
         for (int i = 0; i < QUAD; i++) {
             each.channels[i] = joined(each.channels[i], operand.channels[i]);
@@ -288,7 +290,7 @@ static Value operate(Tracer *tracer, const Expr *expr)
         }
     }
     bool mixes = mixes_channels(expr);
-    Value value = mixes ? opaque(expr->type, all) : each;
+    TracedValue value = mixes ? opaque(expr->type, all) : each;
     for (int i = mixes ? ALPHA : 1; i < expr->type->rows; i++) {
         if (value.channels[i].number != value.channels[0].number)
             value.channels[i].origins = own_origins[i];
@@ -297,32 +299,32 @@ static Value operate(Tracer *tracer, const Expr *expr)
 }
 
 /* What steers the kernel may bear on every channel. */
-static Value evaluate_choice(Tracer *tracer, const Expr *expr)
+static TracedValue evaluate_choice(Tracer *tracer, const Expr *expr)
 {
-    Value value = evaluate(tracer, expr);
+    TracedValue value = evaluate(tracer, expr);
     tracer->found.uses_missing |= whole(value, expr->type).origins & FROM_MISSING;
     return value;
 }
 
-static bool is_own_position(const Tracer *tracer, Value place)
+static bool is_own_position(const Tracer *tracer, TracedValue place)
 {
     for (size_t i = 0; i < tracer->positions.count; i++) {
-        const Channel *own = tracer->positions.items[i].channels;
+        const TracedChannel *own = tracer->positions.items[i].channels;
         if (own[0].number == place.channels[0].number && own[1].number == place.channels[1].number)
             return true;
     }
     return false;
 }
 
-static Value sample(Tracer *tracer, const Expr *expr)
+static TracedValue sample(Tracer *tracer, const Expr *expr)
 {
-    Value texel = evaluate(tracer, expr->args[0]);
+    TracedValue texel = evaluate(tracer, expr->args[0]);
     if (expr->builtin == BUILTIN_TEXTURE_SIZE)
-        return opaque(expr->type, (Channel){texel.channels[0].number, FROM_FIXED});
+        return opaque(expr->type, (TracedChannel){texel.channels[0].number, FROM_FIXED});
     bool is_in_place = true;
     for (int k = 1; k < expr->count; k++) {
         const Type *type = expr->args[k]->type;
-        Value place = evaluate_choice(tracer, expr->args[k]);
+        TracedValue place = evaluate_choice(tracer, expr->args[k]);
         is_in_place &= fk_is_scalar(type) || is_own_position(tracer, place);
         for (int i = 0; i < QUAD; i++)
             texel.channels[i] = joined(texel.channels[i], label(whole(place, type).number));
@@ -335,12 +337,12 @@ static Value sample(Tracer *tracer, const Expr *expr)
     return texel;
 }
 
-static Value construct(Tracer *tracer, const Expr *expr)
+static TracedValue construct(Tracer *tracer, const Expr *expr)
 {
     const Type *type = expr->type;
-    Value value = {0};
+    TracedValue value = {0};
     for (int k = 0, filled = 0; k < expr->count; k++) {
-        Value part = evaluate(tracer, expr->args[k]);
+        TracedValue part = evaluate(tracer, expr->args[k]);
         if (type->base == BASE_STRUCT)
             write_value(tracer, value_of_field(tracer, type, k), (Write){part, ALL_CHANNELS, true});
         else if (!fk_is_vector(type) && !fk_is_scalar(type))
@@ -354,10 +356,10 @@ static Value construct(Tracer *tracer, const Expr *expr)
     return value;
 }
 
-static Value pick(Tracer *tracer, const Expr *expr)
+static TracedValue pick(Tracer *tracer, const Expr *expr)
 {
     const Type *type = expr->args[0]->type;
-    Value base = evaluate(tracer, expr->args[0]), value = base;
+    TracedValue base = evaluate(tracer, expr->args[0]), value = base;
     if (expr->kind == EXPR_SWIZZLE) {
         for (int i = 0; i < QUAD; i++)
             value.channels[i] = base.channels[expr->swizzle[i < expr->type->rows ? i : 0]];
@@ -365,7 +367,7 @@ static Value pick(Tracer *tracer, const Expr *expr)
     }
     if (expr->kind == EXPR_FIELD) {
         /* Only a struct that was not made by the kernel has origins of its own. */
-        Channel given = joined(base.channels[0], label(expr->field));
+        TracedChannel given = joined(base.channels[0], label(expr->field));
         return merged(*value_of_field(tracer, type, expr->field),
                       given.origins ? opaque(expr->type, given) : splat(given), label(0),
                       expr->type);
@@ -377,35 +379,36 @@ static Value pick(Tracer *tracer, const Expr *expr)
     return merged(base, base, evaluate(tracer, expr->args[1]).channels[0], expr->type);
 }
 
-static Value run_body(Tracer *tracer, const Function *function)
+static TracedValue run_body(Tracer *tracer, const Function *function)
 {
-    Value callers_result = tracer->result;
+    TracedValue callers_result = tracer->result;
     bool caller_has_returned = tracer->has_returned;
-    tracer->result = (Value){0};
+    tracer->result = (TracedValue){0};
     run(tracer, function->body);
-    Value result = tracer->result;
+    TracedValue result = tracer->result;
     tracer->result = callers_result;
     tracer->has_returned = caller_has_returned;
     return result;
 }
 
-static Value call(Tracer *tracer, const Expr *expr)
+static TracedValue call(Tracer *tracer, const Expr *expr)
 {
     const Function *function = expr->function;
-    Value *args = NEW_ARRAY(tracer->module->job, Value, expr->count);
-    Channel all = operation_of(expr);
+    TracedValue *args = NEW_ARRAY(tracer->module->job, TracedValue, expr->count);
+    TracedChannel all = operation_of(expr);
     for (int i = 0; i < expr->count; i++) {
         args[i] = evaluate(tracer, expr->args[i]);
         all = joined(all, whole(args[i], expr->args[i]->type));
     }
     bool reads_element = function->is_trusted && fk_is_scalar(function->result);
     if (reads_element || tracer->steps > MAX_STEPS || tracer->depth > MAX_DEPTH)
-        return opaque(expr->type, (Channel){all.number, function->sizes ? FROM_FIXED : FROM_PIXEL});
+        return opaque(expr->type,
+                      (TracedChannel){all.number, function->sizes ? FROM_FIXED : FROM_PIXEL});
 
     for (int i = 0; i < expr->count; i++)
         declare(tracer, function->params[i],
-                function->params[i]->storage == VAR_OUT ? (Value){0} : args[i]);
-    Value result = run_body(tracer, function);
+                function->params[i]->storage == VAR_OUT ? (TracedValue){0} : args[i]);
+    TracedValue result = run_body(tracer, function);
     for (int i = 0; i < expr->count; i++) {
         if (fk_writes_argument(expr, i))
             store(tracer, expr->args[i], cell_of(tracer, function->params[i])->value);
@@ -413,7 +416,7 @@ static Value call(Tracer *tracer, const Expr *expr)
     return result;
 }
 
-static Value compute(Tracer *tracer, const Expr *expr)
+static TracedValue compute(Tracer *tracer, const Expr *expr)
 {
     const Scalar *constant = fk_value_of(expr);
     if (constant)
@@ -427,8 +430,8 @@ static Value compute(Tracer *tracer, const Expr *expr)
     case EXPR_SWIZZLE: return pick(tracer, expr);
     case EXPR_SEQUENCE: evaluate(tracer, expr->args[0]); return evaluate(tracer, expr->args[1]);
     case EXPR_SELECT: {
-        Channel condition = evaluate_choice(tracer, expr->args[0]).channels[0];
-        Value chosen = evaluate(tracer, expr->args[1]);
+        TracedChannel condition = evaluate_choice(tracer, expr->args[0]).channels[0];
+        TracedValue chosen = evaluate(tracer, expr->args[1]);
         return merged(chosen, evaluate(tracer, expr->args[2]), condition, expr->type);
     }
     default: break;
@@ -436,7 +439,7 @@ static Value compute(Tracer *tracer, const Expr *expr)
     if (expr->kind == EXPR_BUILTIN && fk_builtin_takes_sampler(expr->builtin))
         return sample(tracer, expr);
     bool only_assigns = expr->kind == EXPR_ASSIGN && expr->op == TOKEN_ASSIGN;
-    Value value = only_assigns ? evaluate(tracer, expr->args[1]) : operate(tracer, expr);
+    TracedValue value = only_assigns ? evaluate(tracer, expr->args[1]) : operate(tracer, expr);
     for (int i = 0; i < expr->count; i++) {
         if (fk_writes_argument(expr, i))
             store(tracer, expr->args[i], value);
@@ -444,11 +447,11 @@ static Value compute(Tracer *tracer, const Expr *expr)
     return value;
 }
 
-static Value evaluate(Tracer *tracer, const Expr *expr)
+static TracedValue evaluate(Tracer *tracer, const Expr *expr)
 {
     tracer->steps++;
     tracer->depth++;
-    Value value = compute(tracer, expr);
+    TracedValue value = compute(tracer, expr);
     tracer->depth--;
     return value;
 }
@@ -457,8 +460,9 @@ static Value evaluate(Tracer *tracer, const Expr *expr)
 
 static void run_branches(Tracer *tracer, const Stmt *stmt)
 {
-    Channel outer = tracer->branch;
-    Channel condition = stmt->expr ? evaluate_choice(tracer, stmt->expr).channels[0] : label(0);
+    TracedChannel outer = tracer->branch;
+    TracedChannel condition =
+        stmt->expr ? evaluate_choice(tracer, stmt->expr).channels[0] : label(0);
     tracer->branch = joined(outer, condition);
     run(tracer, stmt->body);
     if (stmt->step)
@@ -481,7 +485,7 @@ static void run(Tracer *tracer, const Stmt *first)
             continue;
         }
         run(tracer, stmt->body);
-        Value value = stmt->expr ? evaluate(tracer, stmt->expr) : (Value){0};
+        TracedValue value = stmt->expr ? evaluate(tracer, stmt->expr) : (TracedValue){0};
         if (stmt->kind == STMT_DECLARE)
             declare(tracer, stmt->var, value);
         if (stmt->kind == STMT_RETURN && stmt->expr)
@@ -494,7 +498,7 @@ static void run(Tracer *tracer, const Stmt *first)
 /* The result --------------------------------------------------------------------------------- */
 
 /* Zero fills a colour, and one fills alpha too, as does whatever becomes of an input's. */
-static bool is_filler(Channel channel, bool is_alpha)
+static bool is_filler(TracedChannel channel, bool is_alpha)
 {
     if (!is_alpha)
         return !(channel.origins & ~(unsigned)(FROM_PADDING | FROM_MISSING));
@@ -505,7 +509,7 @@ static bool is_filler(Channel channel, bool is_alpha)
 Channels fk_trace_channels(const Kernel *kernel, const Input *suspect)
 {
     Tracer tracer = {.module = kernel->module, .suspect = suspect ? suspect->sampler : NULL};
-    Value texel = run_body(&tracer, kernel->entry.function);
+    TracedValue texel = run_body(&tracer, kernel->entry.function);
     if (kernel->entry.form == ENTRY_MAIN && kernel->fragment)
         texel = cell_of(&tracer, kernel->fragment)->value;
     for (int i = 0; i < kernel->entry.function->param_count; i++)

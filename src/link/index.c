@@ -6,12 +6,12 @@
 #include "glsl/tree/words.h"
 #include "link/registry.h"
 
-typedef struct Scanner {
+typedef struct Indexer {
     Job *job;
     Library *library;
     const Token *first; /* of the declaration */
     int number;
-} Scanner;
+} Indexer;
 
 static bool is_opening(const Token *token)
 {
@@ -55,23 +55,23 @@ static bool is_keyword(const Token *token, Keyword keyword)
 }
 
 /* Whether a name after this token is being declared, rather than being a type. */
-static bool leads_to_declarator(const Scanner *scanner, const Token *token)
+static bool leads_to_declarator(const Indexer *indexer, const Token *token)
 {
     if (token->kind != TOKEN_NAME)
         return token->kind == TOKEN_COMMA || token->kind == TOKEN_RIGHT_BRACKET ||
                token->kind == TOKEN_RIGHT_BRACE;
-    bool is_annotation = token > scanner->first && token[-1].kind == TOKEN_AT;
+    bool is_annotation = token > indexer->first && token[-1].kind == TOKEN_AT;
     return !is_annotation && !fk_is_qualifier(token->name->keyword);
 }
 
-static void enter(Scanner *scanner, const Token *name)
+static void enter(Indexer *indexer, const Token *name)
 {
-    Declaration declaration = {.library = scanner->library,
+    Declaration declaration = {.library = indexer->library,
                                .name = name->name,
-                               .first = scanner->first,
-                               .number = scanner->number,
+                               .first = indexer->first,
+                               .number = indexer->number,
                                .is_function = name[1].kind == TOKEN_LEFT_PAREN};
-    PUSH(scanner->job, scanner->library->declarations, declaration);
+    PUSH(indexer->job, indexer->library->declarations, declaration);
 }
 
 static const Token *skip_initialiser(Job *job, const Token *token)
@@ -83,21 +83,21 @@ static const Token *skip_initialiser(Job *job, const Token *token)
 }
 
 /* The members of a uniform block with no instance name are globals. */
-static void enter_block_members(Scanner *scanner, const Token *opening, const Token *end)
+static void enter_block_members(Indexer *indexer, const Token *opening, const Token *end)
 {
     for (const Token *token = opening + 1; token < end;) {
-        if (token->kind == TOKEN_NAME && leads_to_declarator(scanner, token - 1))
-            enter(scanner, token);
-        token = is_opening(token) ? skip_brackets(scanner->job, token, 0) : token + 1;
+        if (token->kind == TOKEN_NAME && leads_to_declarator(indexer, token - 1))
+            enter(indexer, token);
+        token = is_opening(token) ? skip_brackets(indexer->job, token, 0) : token + 1;
     }
 }
 
 /* Returns the token after the declaration. */
-static const Token *scan_declaration(Scanner *scanner)
+static const Token *scan_declaration(Indexer *indexer)
 {
-    Job *job = scanner->job;
-    const Token *first = scanner->first;
-    size_t entered = scanner->library->declarations.count;
+    Job *job = indexer->job;
+    const Token *first = indexer->first;
+    size_t entered = indexer->library->declarations.count;
     if (first->kind == TOKEN_AT &&
         (first[1].kind != TOKEN_NAME || strcmp(first[1].name->text, "inline") != 0))
         fk_fail(job, FK_ERROR_SYNTAX, first->at,
@@ -115,21 +115,21 @@ static const Token *scan_declaration(Scanner *scanner)
             }
             if (token->kind == TOKEN_LEFT_BRACE && token > first + 1 &&
                 is_keyword(token - 2, KEYWORD_UNIFORM) && end->kind == TOKEN_SEMICOLON)
-                enter_block_members(scanner, token, end);
+                enter_block_members(indexer, token, end);
             token = end;
         } else if (token->kind == TOKEN_ASSIGN) {
             token = skip_initialiser(job, token);
         } else if (token->kind == TOKEN_NAME || token->kind == TOKEN_COMMA ||
                    (token->kind == TOKEN_AT && token == first)) {
             if (token->kind == TOKEN_NAME && token > first &&
-                leads_to_declarator(scanner, token - 1))
-                enter(scanner, token);
+                leads_to_declarator(indexer, token - 1))
+                enter(indexer, token);
             token++;
         } else {
             fail_unexpected(job, token);
         }
     }
-    if (scanner->library->declarations.count == entered && token > first &&
+    if (indexer->library->declarations.count == entered && token > first &&
         !is_keyword(first, KEYWORD_LAYOUT))
         fk_fail(job, FK_ERROR_SYNTAX, first->at, "expected a declaration, with a type and a name");
     return token + 1;
@@ -137,14 +137,14 @@ static const Token *scan_declaration(Scanner *scanner)
 
 void fk_index_library(Job *job, Library *library, NameMap *declarations)
 {
-    Scanner scanner = {job, library, library->tokens.tokens, 0};
-    while (scanner.first->kind != TOKEN_END) {
+    Indexer indexer = {job, library, library->tokens.tokens, 0};
+    while (indexer.first->kind != TOKEN_END) {
         size_t entered = library->declarations.count;
-        const Token *next = scan_declaration(&scanner);
-        if (is_keyword(scanner.first, KEYWORD_PRECISION))
+        const Token *next = scan_declaration(&indexer);
+        if (is_keyword(indexer.first, KEYWORD_PRECISION))
             library->declarations.count = entered;
-        scanner.number += library->declarations.count > entered;
-        scanner.first = next;
+        indexer.number += library->declarations.count > entered;
+        indexer.first = next;
     }
 
     /* Make room first, so that a failed allocation leaves the map as it was. */
