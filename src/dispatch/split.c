@@ -34,12 +34,14 @@ static int64_t needed_parts(const LongLoop *loop, const fk_limits *limits)
     return fk_divide_up(loop->steps, longest);
 }
 
-/* As many as keep the device busy and fit in a texture, unless there is little work in all. */
+/* As many as keep the device busy, unless there is little work in all. They fit in a texture even
+ * with a texel for each number. */
 static int64_t useful_parts(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)
 {
     if (loop->fragments * QUAD * loop->steps < (double)tuning->few_elements)
         return 1;
-    double room = fmin(tuning->busy_fragments, (double)limits->texture_size * limits->texture_size);
+    double texels = (double)limits->texture_size * limits->texture_size;
+    double room = fmin(tuning->busy_fragments, texels / QUAD);
     return fk_smaller((int64_t)(room / loop->fragments), loop->steps / loop->shortest_part);
 }
 
@@ -47,7 +49,9 @@ LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tun
 {
     if (!loop->steps || loop->fragments == 0)
         return (LoopSplit){.parts = 1};
-    int64_t parts = fk_larger(needed_parts(loop, limits), useful_parts(loop, limits, tuning));
+    int64_t parts = needed_parts(loop, limits);
+    if (parts > 1 || !loop->stays_whole)
+        parts = fk_larger(parts, useful_parts(loop, limits, tuning));
     int64_t length = fk_divide_up(loop->steps, parts);
     int64_t run =
         loop->is_balanced ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN) : LONGEST_RUN;

@@ -25,11 +25,11 @@ typedef struct LongLoop {
     double fragments;  /* that one part takes; a fraction, if several share a texel */
     int shortest_part; /* in steps, that repays its merging; only the loop budget makes shorter */
     int longest_part;  /* [fk_longest_loop] */
+    bool stays_whole;  /* unless it is too long, however idle that leaves the device */
     bool is_balanced;  /* A part has as many runs as a run has steps, which rounds least. */
 } LongLoop;
 
-/* Part p starts at step p * runs * run_length. The last has at least one step, and may then idle.
- */
+/* Part p starts at step p * runs * run_length. The last has a step or more, and then idles. */
 typedef struct LoopSplit {
     int parts, runs, run_length;
 } LoopSplit;

@@ -4,8 +4,7 @@
 #include "layout/layout.h"
 #include "ops/reduce/quads.h"
 
-/* A step of a nest is a fetch or two, and merging takes a program of its own. */
-enum { SHORTEST_NEST_PART = 1024 };
+enum { SHORTEST_NEST_PART = 256 };
 
 /* A kernel sees a scalar as one element on one axis. */
 static Dims with_an_axis(Dims dims)
@@ -33,10 +32,11 @@ static Reducer nest_reducer(OpKernel *kernel, Nest nest)
     int elements = fk_op_product(kernel->op, &nest.shape, 0, nest.shape.rank);
     int width = nest.combiner->width;
     Dims rows = {width > 1 ? 3 : 2, {1, elements, width}};
-    /* A kernel with long loops may get a texel for each number. */
+    /* Its steps are a fetch or two each, which seldom repays a program for merging. */
     LongLoop loop = {.steps = fk_op_product(kernel->op, &nest.loops, 0, nest.loops.rank),
-                     .fragments = (double)elements * width,
+                     .fragments = (double)elements * width / QUAD,
                      .shortest_part = SHORTEST_NEST_PART,
+                     .stays_whole = true,
                      .is_balanced = nest.is_balanced};
     return (Reducer){*kernel,        width > 1 ? rows : nest.shape, nest.type, nest.combiner, loop,
                      .parts = {rows}};
