@@ -115,10 +115,10 @@ static HostNumber product_twin(const HostElement *element)
     int64_t sum = 0;
     for (int k = 0; k < factors[0].dims.sizes[factors[0].inner]; k++) {
         at[0][factors[0].inner] = at[1][factors[1].inner] = k;
-        int64_t term = fk_exact_product(element->op, element->type,
-                                        fk_number_at(factors[0].value, at[0]).integer,
-                                        fk_number_at(factors[1].value, at[1]).integer);
-        sum = fk_exact_sum(element->op, element->type, sum, term);
+        int64_t addend = fk_exact_product(element->op, element->type,
+                                          fk_number_at(factors[0].value, at[0]).integer,
+                                          fk_number_at(factors[1].value, at[1]).integer);
+        sum = fk_exact_sum(element->op, element->type, sum, addend);
     }
     return (HostNumber){sum};
 }

@@ -161,17 +161,17 @@ static fk_value *exact_running_sums(Op *op, fk_value *x, RunningSum scan)
     Dims dims = fk_dims_of(x);
     fk_type type = fk_value_type(x);
     fk_op_check_size(op, dims);
-    Ints terms = fk_op_input_ints(op, 0);
-    int64_t *sums = NEW_ARRAY(op->job, int64_t, terms.count);
+    Ints addends = fk_op_input_ints(op, 0);
+    int64_t *sums = NEW_ARRAY(op->job, int64_t, addends.count);
     int stride = fk_op_product(op, &dims, scan.axis + 1, dims.rank);
-    for (int i = 0; i < terms.count; i++) {
-        int at = scan.is_reverse ? terms.count - 1 - i : i;
+    for (int i = 0; i < addends.count; i++) {
+        int at = scan.is_reverse ? addends.count - 1 - i : i;
         if (i / stride % dims.sizes[scan.axis] == 0) {
-            sums[at] = scan.is_exclusive ? 0 : terms.items[at];
+            sums[at] = scan.is_exclusive ? 0 : addends.items[at];
         } else {
             int before = scan.is_reverse ? at + stride : at - stride;
-            sums[at] =
-                fk_exact_sum(op, type, sums[before], terms.items[scan.is_exclusive ? before : at]);
+            sums[at] = fk_exact_sum(op, type, sums[before],
+                                    addends.items[scan.is_exclusive ? before : at]);
         }
     }
     fk_value *wide = fk_op_constant(op, dims, FK_TYPE_INT64, sums);

@@ -11,14 +11,14 @@
 /* Each in the order of its attribute's choices. */
 typedef enum Filter { NEAREST, LINEAR, CUBIC } Filter;
 typedef enum Rounding { HALF_DOWN, HALF_UP, DOWN, UP, LEGACY_ROUNDING } Rounding;
-typedef enum Mapping {
+typedef enum CoordinateMode {
     HALF_PIXEL,
     PYTORCH_HALF_PIXEL,
     ALIGN_CORNERS,
     ASYMMETRIC,
     TF_HALF_PIXEL_FOR_NN,
     TF_CROP_AND_RESIZE
-} Mapping;
+} CoordinateMode;
 
 typedef struct Axis {
     int from, to;
@@ -31,7 +31,7 @@ typedef struct Resize {
     Op *op;
     Filter filter;
     Rounding rounding;
-    Mapping mapping;
+    CoordinateMode mapping;
     double cubic_a;
     bool exclude_outside;
     float extrapolation;
@@ -253,7 +253,8 @@ static fk_value *resized(const Resize *resize)
     if (fk_dims_are_empty(dims))
         return fk_op_constant(op, dims, fk_value_type(y), NULL);
 
-    /* Axes that shrink go first, so that no stage is larger than both the input and the result. */
+    /* Axes that shrink go first, so that no partial result is larger than both the input and the
+     * result. */
     int axes[FK_MAX_RANK], count = 0;
     for (int axis = 0; axis < dims.rank; axis++)
         if (resize->axes[axis].to < resize->axes[axis].from)
@@ -368,10 +369,10 @@ static void plan_resize(Op *op)
     resize.filter = (Filter)fk_op_choice(op, "mode", FK_NAMES("nearest", "linear", "cubic"));
     resize.rounding = (Rounding)fk_op_choice(
         op, "nearest_mode", FK_NAMES("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"));
-    resize.mapping =
-        (Mapping)fk_op_choice(op, "coordinate_transformation_mode",
-                              FK_NAMES("half_pixel", "pytorch_half_pixel", "align_corners",
-                                       "asymmetric", "tf_half_pixel_for_nn", "tf_crop_and_resize"));
+    resize.mapping = (CoordinateMode)fk_op_choice(
+        op, "coordinate_transformation_mode",
+        FK_NAMES("half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric",
+                 "tf_half_pixel_for_nn", "tf_crop_and_resize"));
     resize.cubic_a = fk_op_float(op, "cubic_coeff_a", -0.75F);
     resize.exclude_outside = fk_op_int(op, "exclude_outside", 0) != 0;
     resize.extrapolation = fk_op_float(op, "extrapolation_value", 0);

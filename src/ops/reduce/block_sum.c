@@ -7,7 +7,7 @@
 
 enum {
     SHORTEST_PART = 256, /* in steps */
-    SHORT_SUM = 16,      /* in terms */
+    SHORT_SUM = 16,      /* in addends */
     FEW_TERMS = 4 /* With so many in each of few elements, a draw costs the same either way. */
 };
 
@@ -25,19 +25,19 @@ static Dims stacked(Dims shape, int parts)
 
 /* Quads that are half padding on both sides save few fetches, and take two to four times the
  * memory. Only a longer sum repays that. */
-static bool wastes_quads(int results, int depth, int terms)
+static bool wastes_quads(int results, int depth, int addends)
 {
-    return results <= 2 && depth <= 2 && terms < SHORT_SUM;
+    return results <= 2 && depth <= 2 && addends < SHORT_SUM;
 }
 
-bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int terms)
+bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends)
 {
-    int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * terms;
+    int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * addends;
     if (!fk_op_most_layers(op) || shape.rank == FK_MAX_RANK ||
         products < (int64_t)op->tuning.few_elements * FEW_TERMS ||
-        wastes_quads(shape.sizes[quad_axis], depth, terms))
+        wastes_quads(shape.sizes[quad_axis], depth, addends))
         return false;
-    int most_parts = (int)fk_divide_up(terms, fk_longest_loop(&op->limits));
+    int most_parts = (int)fk_divide_up(addends, fk_longest_loop(&op->limits));
     return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);
 }
 

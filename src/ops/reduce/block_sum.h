@@ -16,10 +16,10 @@ typedef struct StepCost {
     int per_row, shared;
 } StepCost;
 
-/* Whether the device can compute a float result of this shape in blocks, and `terms` in each
+/* Whether the device can compute a float result of this shape in blocks, and `addends` in each
  * element are enough work to repay that: the layouts that blocks need may take draws of their own.
  * `depth` is the size of the axis whose quads the sum reads. */
-bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int terms);
+bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends);
 
 /* The number of layers that covers the rows at the least cost. */
 int fk_op_choose_layers(const Op *op, int rows, StepCost cost);

@@ -51,9 +51,9 @@ static HostNumber weighted_sum_twin(const HostElement *element)
     const float *weights = element->settings;
     int64_t sum = 0;
     for (int i = 0; i < element->input_count; i++) {
-        int64_t term = fk_exact_product(element->op, element->type, (int64_t)weights[i],
-                                        fk_operand(element, i).integer);
-        sum = fk_exact_sum(element->op, element->type, sum, term);
+        int64_t addend = fk_exact_product(element->op, element->type, (int64_t)weights[i],
+                                          fk_operand(element, i).integer);
+        sum = fk_exact_sum(element->op, element->type, sum, addend);
     }
     return (HostNumber){sum};
 }
