@@ -91,8 +91,9 @@ typedef struct fk_limits {
     bool no_float_textures; /* Then storage `auto` is f32-in-rgba8. */
     bool narrow_textures;   /* They are faster, so a large tensor in packed4 gets one. */
     bool rearranges_floats; /* Even for an invariant output, so each result is hidden from it. */
-    bool no_indexed_writes; /* They go to a wrong element of an array, so selects stand in. */
-    int branch_depth;       /* Conditions around a statement, counted through calls. [76] */
+    /* The driver's GL_RENDERER, which chooses what is tuned and worked around. A device gives the
+     * part of it that fragkit knows, or NULL. */
+    const char *renderer;
 } fk_limits;
 
 /* Checks a spec and fills in all that it leaves open. `limits` may be NULL. */

@@ -10,7 +10,6 @@ enum {
     MAX_INCLUDE_DEPTH = 64,
     MAX_INCLUDES = 16384,       /* carried out for one source */
     MAX_NESTING = 256,          /* of brackets, statements, conditionals and macro calls */
-    MAX_BRANCH_NESTING = 76,    /* of the conditions around a statement, through calls */
     MAX_TREE_HEIGHT = 4096,     /* of one expression, such as a long sum */
     MAX_TYPE_SCALARS = 65536,   /* in one array or struct */
     MAX_MEMBERS = 1024,         /* of one struct, which are searched in turn */

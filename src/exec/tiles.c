@@ -201,7 +201,8 @@ bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, 
     /* No watchdog ends a draw so short, and a query would add half to its cost. */
     bool is_brief = !gpu->draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
     /* Nothing times a driver that runs on the CPU. */
-    if ((gpu->profile.software && !gpu->draw_budget) || texels_per_tile(&budget) >= texels)
+    if ((gpu->driver.traits->is_software && !gpu->draw_budget) ||
+        texels_per_tile(&budget) >= texels)
         return fk_draw(gpu, draw, NULL, !shader->discards && !is_brief, error);
 
     if (!draw_tiles(gpu, draw, shader->discards, &budget, error)) {

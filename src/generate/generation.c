@@ -75,7 +75,8 @@ static void keep_loop_budget(Module *module)
         budget = INFINITY;
     Findings findings = *linker->findings;
     findings.long_loops = true;
-    bool asks_too_much = cost.bound * module->lanes > budget || cost.loops > MAX_QUICK_LOOPS;
+    bool asks_too_much =
+        cost.bound * module->lanes > budget || cost.loops > module->traits->quick_loops;
     if (module->lanes > 1 && asks_too_much && fk_changes_output(linker, findings)) {
         *linker->findings = findings;
         fk_start_over(linker);
@@ -147,6 +148,7 @@ static void attempt(void *argument)
     module->names = &generation->names;
     module->target = fk_target_row(desc->target);
     module->limits = fk_limits_resolve(&desc->limits, module->target->id);
+    module->traits = fk_device_traits(desc->limits.renderer);
     module->passes = desc->passes;
     module->safe = desc->safe;
     module->check = desc->check;

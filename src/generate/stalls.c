@@ -156,7 +156,7 @@ static void prevent_loop_stall(Module *module, Effort effort)
                 "takes minutes and gigabytes to compile them; let one loop count through several",
                 effort.nesting, MAX_LOOP_NESTING);
     module->needs_fences =
-        effort.possible_loops > MAX_QUICK_LOOPS && effort.nesting <= MAX_FENCED_NESTING;
+        effort.possible_loops > module->traits->quick_loops && effort.nesting <= MAX_FENCED_NESTING;
 }
 
 void fk_prevent_stall(Module *module, Compaction *compaction)

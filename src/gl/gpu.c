@@ -81,8 +81,8 @@ void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits)
                     .no_float_textures = a.no_float_textures || b.no_float_textures,
                     .narrow_textures = a.narrow_textures || b.narrow_textures,
                     .rearranges_floats = a.rearranges_floats || b.rearranges_floats,
-                    .no_indexed_writes = a.no_indexed_writes || b.no_indexed_writes,
-                    .branch_depth = lower(a.branch_depth, b.branch_depth)};
+                    .renderer = b.renderer ? fk_device_traits(b.renderer)->name : a.renderer};
+    gpu->profile.traits = fk_device_traits(gpu->profile.limits.renderer);
 }
 
 static void copy_string(const Driver *driver, GLenum name, char *buffer, size_t size)
@@ -91,27 +91,14 @@ static void copy_string(const Driver *driver, GLenum name, char *buffer, size_t 
     snprintf(buffer, size, "%s", text ? text : "");
 }
 
-static bool is_software(const char *renderer)
-{
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
-                                        "Basic Render"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strstr(renderer, names[i]))
-            return true;
-    return false;
-}
-
 static void start_profile(Gpu *gpu, fk_limits asked)
 {
     const Driver *driver = &gpu->driver;
     copy_string(driver, GL_VENDOR, gpu->vendor, sizeof gpu->vendor);
     copy_string(driver, GL_RENDERER, gpu->renderer, sizeof gpu->renderer);
     copy_string(driver, GL_VERSION, gpu->version, sizeof gpu->version);
-    gpu->profile = (DeviceProfile){.target = driver->target,
-                                   .limits = driver->limits,
-                                   .software = is_software(gpu->renderer),
-                                   .has_format[FK_FORMAT_RGBA8] = true};
-    gpu->profile.limits.narrow_textures |= strstr(gpu->renderer, "llvmpipe") != NULL;
+    gpu->profile = (DeviceProfile){
+        .target = driver->target, .limits = driver->limits, .has_format[FK_FORMAT_RGBA8] = true};
     fk_gpu_lower_limits(gpu, asked);
 }
 

@@ -5,12 +5,13 @@
 
 #include <fragkit/layout.h>
 
+#include "layout/traits.h"
+
 typedef struct DeviceProfile {
     fk_target target;
     fk_limits limits;
-    bool software;
-    bool
-        has_format[FK_FORMAT_RGBA8 + 1]; /* It is known that the device draws to it and reads it. */
+    const DeviceTraits *traits;           /* by the name in `limits` */
+    bool has_format[FK_FORMAT_RGBA8 + 1]; /* The device is known to draw to it and read it. */
 } DeviceProfile;
 
 /* As fk_spec_resolve. */

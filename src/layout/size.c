@@ -5,9 +5,10 @@
 #include <math.h>
 
 #include "layout/layout.h"
+#include "layout/traits.h"
 
 /* Fragments are shaded in blocks, so a long texture thinner than a block wastes most of each. */
-enum { BLOCK_SIDE = 4, FEW_TEXELS = 64, NARROW_WIDTH = 128, BIN_TEXELS = 64 * 64 };
+enum { BLOCK_SIDE = 4, FEW_TEXELS = 64, BIN_TEXELS = 64 * 64 };
 
 static bool fits(Size size, long long limit)
 {
@@ -85,14 +86,14 @@ static Size packed4_size(fk_shape shape, int texels, int limit)
 }
 
 /* The width is a power of two, so that addresses take shifts, and where it can be the same for all
- * shapes, so that they can share programs. It spans two of llvmpipe's bins, which go to different
- * threads; and there are two rows before there are more columns, as fragments come in pairs of
- * rows. */
-static Size narrow_size(int texels, int limit)
+ * shapes, so that they can share programs. There are two rows before there are more columns, as
+ * fragments come in pairs of rows. */
+static Size narrow_size(int texels, const fk_limits *limits)
 {
+    int limit = limits->texture_size, width = fk_device_traits(limits->renderer)->narrow_width;
     Size size = {1, texels};
     while (size.width * 2 <= limit &&
-           (size.height > limit || (size.width < NARROW_WIDTH && size.height > 2)))
+           (size.height > limit || (size.width < width && size.height > 2)))
         size = (Size){size.width * 2, (texels + size.width * 2 - 1) / (size.width * 2)};
     return fits(size, limit) ? size : near_square(texels);
 }
@@ -102,12 +103,10 @@ Size fk_default_size(const fk_spec *spec, const fk_limits *limits)
     int texels = fk_tiling(spec).texels, limit = limits->texture_size;
     if (texels == 0)
         return (Size){1, 1};
-    /* llvmpipe shades a bin at a time, and in a narrow texture a bin is nearly one run of memory.
-     */
     bool is_narrow =
         limits->narrow_textures && spec->layout == FK_LAYOUT_PACKED4 && texels > BIN_TEXELS;
     if (is_narrow || fk_layout_is_quads(spec->layout))
-        return narrow_size(texels, limit);
+        return narrow_size(texels, limits);
     switch (spec->layout) {
     case FK_LAYOUT_PACKED: return packed_size(spec->shape, texels, limit);
     case FK_LAYOUT_PACKED4: return packed4_size(spec->shape, texels, limit);

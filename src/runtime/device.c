@@ -73,7 +73,7 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
         .vendor = device->gpu.vendor,
         .renderer = device->gpu.renderer,
         .version = device->gpu.version,
-        .software = device->gpu.profile.software,
+        .software = device->gpu.driver.traits->is_software,
         .target = device->gpu.profile.target,
         .storage =
             device->gpu.profile.limits.no_float_textures ? FK_STORAGE_F32_IN_RGBA8 : FK_STORAGE_F32,

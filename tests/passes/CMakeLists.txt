@@ -11,7 +11,7 @@ foreach(context es2 softpipe)
   foreach(suite arrays floats powers)
     fragkit_test_variant(lower-${suite}-${context} lower-${suite} ENVIRONMENT ${${context}})
   endforeach()
-  fragkit_test_variant(lower-builtins-${context} lower-builtins hyperbolic
+  fragkit_test_variant(lower-builtins-${context} lower-builtins hyperbolic least_int
                        ENVIRONMENT ${${context}})
 endforeach()
 

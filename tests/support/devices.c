@@ -25,8 +25,7 @@ static bool same_limits(fk_limits a, fk_limits b)
     return a.texture_size == b.texture_size && a.inputs == b.inputs && a.outputs == b.outputs &&
            a.loop_iterations == b.loop_iterations && a.int_bits == b.int_bits &&
            a.no_float_textures == b.no_float_textures &&
-           a.rearranges_floats == b.rearranges_floats &&
-           a.no_indexed_writes == b.no_indexed_writes && a.branch_depth == b.branch_depth;
+           a.rearranges_floats == b.rearranges_floats && a.renderer == b.renderer;
 }
 
 fk_target last_target(void)

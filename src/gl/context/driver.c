@@ -7,9 +7,6 @@
 
 enum { FLOAT32_FRACTION_BITS = 23, FULL_INT_BITS = 31, MAX_ERROR_FLAGS = 16 };
 
-/* Its stack holds 32 conditions, of which the driver takes some for itself. */
-enum { SOFTPIPE_BRANCH_DEPTH = 28 };
-
 bool fk_lists_extension(const char *list, const char *name)
 {
     size_t length = strlen(name);
@@ -24,12 +21,6 @@ GLint fk_driver_integer(const Driver *driver, GLenum name)
     GLint value = 0;
     driver->gl.GetIntegerv(name, &value);
     return value;
-}
-
-static bool is_renderer(const Driver *driver, const char *name)
-{
-    const char *renderer = (const char *)driver->gl.GetString(GL_RENDERER);
-    return renderer && strstr(renderer, name);
 }
 
 /* Features ----------------------------------------------------------------------------------- */
@@ -59,7 +50,8 @@ static unsigned es_features(const Driver *driver)
     const char *extensions = (const char *)gl->GetString(GL_EXTENSIONS);
     bool external = driver->target == FK_TARGET_ES100 ? gl->OES_EGL_image_external
                                                       : gl->OES_EGL_image_external_essl3;
-    return when(gl->ES_VERSION_3_1 && is_renderer(driver, "llvmpipe"), HAS_SEPARATE_PROGRAMS) |
+    return when(gl->ES_VERSION_3_1 && fk_has_quirk(driver->traits, QUIRK_LIKES_SEPARATE_PROGRAMS),
+                HAS_SEPARATE_PROGRAMS) |
            when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
            when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES) |
            when(gl->ES_VERSION_3_2 || gl->OES_draw_buffers_indexed, HAS_INDEXED_BLENDING) |
@@ -143,13 +135,9 @@ static void find_limits(Driver *driver)
         .inputs = least(fk_driver_integer(driver, GL_MAX_TEXTURE_IMAGE_UNITS), MAX_UNITS),
         .outputs = count_attachments(driver),
         .int_bits = FULL_INT_BITS,
+        .narrow_textures = fk_has_quirk(driver->traits, QUIRK_LIKES_NARROW_TEXTURES),
+        .renderer = driver->traits->name,
     };
-    /* One fault shows only between neighbouring fragments, and a probe of the other would make
-     * every device compile a deep nest of branches. */
-    if (is_renderer(driver, "softpipe")) {
-        driver->limits.no_indexed_writes = true;
-        driver->limits.branch_depth = SOFTPIPE_BRANCH_DEPTH;
-    }
 }
 
 static bool find_precision(Driver *driver, fk_error *error)
@@ -221,6 +209,7 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
     if (!choose_target(driver, target, version, error))
         return false;
     alias_extension_functions(&driver->gl);
+    driver->traits = fk_device_traits((const char *)get_string(GL_RENDERER));
 #ifdef __EMSCRIPTEN__
     fk_webgl_enable_extensions(&driver->gl);
     driver->features = (find_features(driver) | HAS_WEBGL) & ~(HAS_OCCLUSION_QUERIES | HAS_SWIZZLE);

@@ -7,6 +7,8 @@
 
 #include <fragkit/runtime.h>
 
+#include "layout/traits.h"
+
 /* The most that we use, whatever the driver has. */
 enum { MAX_UNITS = 64, MAX_ATTACHMENTS = 8 };
 
@@ -45,8 +47,9 @@ typedef struct Driver {
     GladGLContext gl;
     unsigned features;
     fk_target target;
-    fk_limits limits; /* those that GL states; probes find the rest */
-    bool lost;        /* GL may tell of it only once. */
+    const DeviceTraits *traits; /* by its own name, whatever the caller plans for */
+    fk_limits limits;           /* those that GL states; probes find the rest */
+    bool lost;                  /* GL may tell of it only once. */
 } Driver;
 
 /* For the current context. Refuses one that cannot run `target`, or that lacks highp. */

@@ -13,6 +13,7 @@
 #include "glsl/tree/fault.h"
 #include "glsl/tree/target.h"
 #include "glsl/tree/token.h"
+#include "layout/traits.h"
 
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
@@ -238,6 +239,7 @@ typedef struct Module {
     Names *names;
     const Target *target;
     fk_limits limits; /* with the defaults filled in; 0 is still "no limit" */
+    const DeviceTraits *traits;
     fk_passes passes;
     bool safe, check, unchecked, minify, uniform_sizes;
 

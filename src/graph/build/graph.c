@@ -24,7 +24,7 @@ bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *eva
     if (desc)
         graph->desc = *desc;
     graph->tuning = (Tuning){.few_elements = 4096,
-                             .busy_fragments = generator->profile->software ? 256 : 16384};
+                             .busy_fragments = generator->profile->traits->busy_fragments};
     graph->job.arena.allocator = generator->allocator;
     return check_desc(&graph->desc, error) && fk_generator_built_ins(generator, error);
 }

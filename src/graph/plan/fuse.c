@@ -9,10 +9,6 @@
 /* Beyond this, a draw saves little, and drivers take long to compile. */
 enum { MAX_GROUP_SIZE = 32 };
 
-/* llvmpipe's time to compile grows steeply with the loops that follow each other in a shader: to
- * minutes for a few nodes, since each has its loops once for every lane of a texel. */
-enum { MAX_LOOPING_NODES = 2 };
-
 /* What follows a block kernel is written out for each of a fragment's elements, up to 32. */
 enum { MAX_BLOCK_GROUP_SIZE = 8 };
 
@@ -81,10 +77,12 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
     return group;
 }
 
-/* Loops of unknown length count as endless, so they share the budget with no others. */
-static bool is_within_limits(const struct Group *group, const fk_limits *limits)
+/* A node may have its loops once for every lane. Those of unknown length count as endless, so they
+ * share the budget with no others. */
+static bool is_within_limits(const struct Group *group, const DeviceProfile *profile)
 {
-    return group->size <= MAX_GROUP_SIZE && group->looping <= MAX_LOOPING_NODES &&
+    const fk_limits *limits = &profile->limits;
+    return group->size <= MAX_GROUP_SIZE && group->looping * QUAD <= profile->traits->quick_loops &&
            group->textures <= limits->inputs &&
            (!limits->loop_iterations || group->looping < 2 ||
             group->loop_iterations <= limits->loop_iterations);
@@ -108,7 +106,7 @@ static bool join_readers(const Planner *planner, Task *task)
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, &planner->profile->limits))
+    if (!is_within_limits(&joined, planner->profile))
         return false;
     if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */

@@ -50,14 +50,14 @@ static fk_layout wanted_layout(const Planner *planner, const fk_value *value, Sp
                : fk_layout_quads(axis, 1);
 }
 
-/* llvmpipe compiles a program anew for each mix of textures whose height is a power of two and
- * others, so dispatches that share one need a spare row here and there. A flat texture that each
+/* A spare row keeps such a driver from compiling a shared program again. A flat texture that each
  * run writes gets none, since that would double its draw. */
 static void avoid_binary_height(const Planner *planner, const fk_value *value, fk_spec *spec)
 {
     enum { LEAST_OTHER_HEIGHT = 3 };
-    if (!planner->profile->software || !fk_layout_is_quads(spec->layout) || value->is_input ||
-        value->is_result || spec->height & (spec->height - 1) ||
+    if (!fk_has_quirk(planner->profile->traits, QUIRK_RECOMPILES_BY_HEIGHT) ||
+        !fk_layout_is_quads(spec->layout) || value->is_input || value->is_result ||
+        spec->height & (spec->height - 1) ||
         (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant))
         return;
     fk_spec taller = *spec;

@@ -24,10 +24,6 @@ void fk_tally_trips(Module *module);
 void fk_count_exact_trips(Module *module, Function *function);
 double fk_exact_trips(const Stmt *loop);
 
-/* A driver with a loop budget carries its count from one loop to the next. Beyond so many loops,
- * each one more multiplies the time that llvmpipe takes to compile: 12 take a second. */
-enum { MAX_QUICK_LOOPS = 10 };
-
 /* Drivers unroll loops of up to this many trips, which then cost nothing of their budget. */
 enum { TINY_TRIPS = 32 };
 

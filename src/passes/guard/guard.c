@@ -43,6 +43,12 @@ static bool may_be(const Expr *operand, int value)
     return !components;
 }
 
+static bool guards_overflow(const Module *module, const Function *function)
+{
+    return module->safe ||
+           (function->is_checked && fk_has_quirk(module->traits, QUIRK_TRAPS_ON_OVERFLOW));
+}
+
 /* `division` is a / or a %, or their assignment. */
 static Expr *guard_division(Guard *guard, Expr *division)
 {
@@ -56,7 +62,8 @@ static Expr *guard_division(Guard *guard, Expr *division)
         Expr *site = site_number(guard, division, FAULT_DIVISION);
         *divisor = GUARD_CALL(guard, "fk_check_divisor", at, site, *divisor);
     }
-    if (!module->safe || !(may_be_zero || may_overflow))
+    if (!(module->safe && may_be_zero) &&
+        !(may_overflow && guards_overflow(module, guard->function)))
         return division;
     if (is_signed && division->op == TOKEN_SLASH)
         return GUARD_CALL(
@@ -238,7 +245,8 @@ static bool has_guarded_operations(const Module *module, const Function *functio
     if (module->safe || module->check)
         return !function->is_trusted || function->role == ROLE_DIVIDES;
     return fk_is_guarded(module, function) &&
-           (fk_guards_kernel(module) || (module->doubts.kinds & FAULT_BIT(FAULT_ARRAY_INDEX)));
+           (fk_guards_kernel(module) || guards_overflow(module, function) ||
+            (module->doubts.kinds & FAULT_BIT(FAULT_ARRAY_INDEX)));
 }
 
 bool fk_pass_guard(Module *module, Function *function)

@@ -38,7 +38,7 @@ bool fk_is_free_index(const Helpers *helpers, const Expr *expr)
 
 static bool is_free_to_write(const Helpers *helpers, const Expr *link)
 {
-    return helpers->module->limits.no_indexed_writes
+    return fk_has_quirk(helpers->module->traits, QUIRK_WRONG_INDEXED_WRITES)
                ? link->kind == EXPR_INDEX && !fk_value_of(link->args[1])
                : fk_is_free_index(helpers, link);
 }

@@ -214,7 +214,8 @@ static void finish_helpers(Helpers *helpers)
 /* Arrays come second, since what is read or written through a free index may itself hold one. */
 bool fk_pass_lower_arrays(Module *module, Function *main)
 {
-    if (module->target->has_es300_language && !module->limits.no_indexed_writes)
+    if (module->target->has_es300_language &&
+        !fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES))
         return false;
     Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
     if (module->target->has_es300_language) {
@@ -229,7 +230,7 @@ bool fk_pass_lower_arrays(Module *module, Function *main)
     FOR_EACH (Function, function, module->functions) {
         Needs needs = {.arrays = function->result->has_array};
         find_needs(&helpers, &needs, function->body);
-        needs.indices |= module->limits.no_indexed_writes;
+        needs.indices |= fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES);
         if (needs.indices) {
             fk_lower_indexed_writes(&helpers, function);
             fk_lower_indexed_reads(&helpers, function);

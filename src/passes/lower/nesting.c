@@ -2,7 +2,6 @@
  *
  * Lowering keeps each function shallow, but a driver inlines them all, and llvmpipe computes wrong
  * values with no error under more than 80 conditions. */
-#include "base/limits.h"
 #include "passes/lower/parts.h"
 
 /* Of each function: the most conditions around any statement, a callee's too. */
@@ -50,7 +49,7 @@ static int depth_of_stmts(const Depths *depths, const Stmt *first, bool *returns
 bool fk_pass_check_nesting(Module *module, Function *main)
 {
     (void)main;
-    int limit = module->limits.branch_depth > 0 ? module->limits.branch_depth : MAX_BRANCH_NESTING;
+    int limit = module->traits->branch_depth;
     Depths depths = {0};
     FOR_EACH (Function, function, module->functions) {
         int depth = depth_of_stmts(&depths, function->body, &(bool){false});

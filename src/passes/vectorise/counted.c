@@ -218,7 +218,7 @@ void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies
     Weight weight = fk_weigh(module, function->body);
     Weight spare = {.nodes = (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
                     .reads = (double)MAX_UNROLLED_READS / copies - weight.reads,
-                    .loops = (double)MAX_QUICK_LOOPS / copies - weight.loops};
+                    .loops = (double)module->traits->quick_loops / copies - weight.loops};
     Unroller unroller = {module, loops, spare, (double)MAX_UNROLLED_OPERATIONS / copies};
     function->body = fk_rewrite_stmts(function->body, unroll, &unroller);
     fk_refold(module, function);

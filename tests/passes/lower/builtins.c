@@ -50,6 +50,13 @@ static int integer_functions_in_c(int n)
     return 4 * digits + 1000000 * (most + 1);
 }
 
+TEST(the_least_int_over_minus_one_wraps)
+{
+    EXPECT(.source = "void process(out int q, out int r) { q = A() / B(); r = A(); r %= B(); }",
+           .inputs = {{INTS(INT32_MIN, 7)}, {INTS(-1, -2)}},
+           .outputs = {{INTS(INT32_MIN, -3)}, {INTS(0, 1)}}, .targets = NOT_ON_ES100);
+}
+
 TEST(integer_functions)
 {
     EXPECT_FUNCTION(
@@ -332,8 +339,9 @@ TEST(routines_are_written_only_where_they_are_needed)
 }
 
 SUITE(cmocka_unit_test(remainder_truncates), cmocka_unit_test(division_by_constant_zero_compiles),
-      cmocka_unit_test(integer_functions), cmocka_unit_test(rounding),
-      cmocka_unit_test(modf_writes_through_any_place), cmocka_unit_test(classifying_and_selecting),
+      cmocka_unit_test(the_least_int_over_minus_one_wraps), cmocka_unit_test(integer_functions),
+      cmocka_unit_test(rounding), cmocka_unit_test(modf_writes_through_any_place),
+      cmocka_unit_test(classifying_and_selecting),
       cmocka_unit_test(hyperbolic_functions_are_accurate_from_tiny_to_huge),
       cmocka_unit_test(square_matrices), cmocka_unit_test(texture_functions),
       cmocka_unit_test(fragment_position_is_exact_in_a_wide_texture),

@@ -89,7 +89,7 @@ TEST(depth_through_calls_is_refused_unless_they_are_inlined)
 TEST(a_device_may_allow_less_depth)
 {
     EXPECT_REFUSAL(.source = test_format("%s int process() { return f(A()); }", call_chain("", 40)),
-                   .inputs = {{INTS(1, 2)}}, .limits.branch_depth = 28,
+                   .inputs = {{INTS(1, 2)}}, .limits.renderer = "softpipe",
                    .error = {FK_ERROR_LIMIT, 1, "more than 28 deep"});
 }
 
