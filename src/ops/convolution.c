@@ -2,7 +2,6 @@
 #include <limits.h>
 
 #include "base/integers.h"
-#include "layout/layout.h"
 #include "ops/convolution_blocks.h"
 #include "ops/families.h"
 #include "ops/reduce/parts.h"
@@ -23,8 +22,7 @@ static void read_kernel_shape(Op *op, Convolution *conv)
     for (int axis = FIRST_SPATIAL_AXIS; axis < stated.rank; axis++) {
         int size = conv->weights.sizes[axis];
         if (!size || size != stated.sizes[axis])
-            fk_op_fail(op, FK_ERROR_SHAPE, "W is %s, which %s",
-                       fk_shape_text(fk_dims_shape(&conv->weights)).text,
+            fk_op_fail(op, FK_ERROR_SHAPE, "W is %s, which %s", DIMS_TEXT(conv->weights),
                        size ? "differs from kernel_shape" : "has an empty spatial axis");
         conv->window.size.sizes[axis] = size;
     }
@@ -53,8 +51,7 @@ static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
     int channels = conv->window.input.sizes[CHANNEL_AXIS];
     if (channels != wanted)
         fk_op_fail(op, FK_ERROR_SHAPE, "X has %d channels, but W %s with group=%d is for %lld",
-                   channels, fk_shape_text(fk_dims_shape(&conv->weights)).text, conv->groups,
-                   (long long)wanted);
+                   channels, DIMS_TEXT(conv->weights), conv->groups, (long long)wanted);
 }
 
 static bool has_bias(const Op *op)

@@ -3,7 +3,6 @@
 #include "ops/convolution_blocks.h"
 
 #include "base/integers.h"
-#include "layout/layout.h"
 #include "ops/reduce/block_sum.h"
 
 enum { ROW_AXIS = FIRST_SPATIAL_AXIS, COLUMN_AXIS, IMAGE_RANK };

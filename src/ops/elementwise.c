@@ -2,9 +2,9 @@
  * unary.glsl or binary.glsl. */
 #include <float.h>
 
-#include "layout/layout.h"
 #include "ops/families.h"
 #include "ops/tools/integers.h"
+#include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
 enum { TRUTH_TYPES = INTEGER_TYPES | TYPE_BIT(FK_TYPE_BOOL) };
@@ -31,18 +31,6 @@ static const struct {
 static const char *function_of(const Op *op)
 {
     return op->row->function ? op->row->function : op->row->type;
-}
-
-/* The oldest opsets have a hint about memory, which changes no result. */
-static void accept_legacy_hint(Op *op)
-{
-    if (op->opset < 6)
-        fk_op_ints(op, "consumed_inputs");
-}
-
-static fk_value *scalar(Op *op, float number)
-{
-    return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
 }
 
 static bool is_one_of(const char *function, fk_names functions)
@@ -81,7 +69,7 @@ static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type t
 static void plan_unary(Op *op, unsigned types, bool gives_truth)
 {
     fk_value *x = fk_op_require(op, 0, types);
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     op->outputs[0] =
         emit_unary(op, function_of(op), x, gives_truth ? FK_TYPE_BOOL : fk_value_type(x));
 }
@@ -226,9 +214,8 @@ static fk_value *aligned_at(Op *op, const fk_value *a, fk_value *b, int axis)
     Dims dims = fk_dims_of(b);
     int rank = fk_dims_of(a).rank - axis;
     if (dims.rank > rank)
-        fk_op_fail(op, FK_ERROR_SHAPE, "%s does not fit in %s from axis %d on",
-                   fk_shape_text(fk_value_shape(b)).text, fk_shape_text(fk_value_shape(a)).text,
-                   axis);
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s does not fit in %s from axis %d on", SHAPE_TEXT(b),
+                   SHAPE_TEXT(a), axis);
     while (dims.rank < rank)
         dims.sizes[dims.rank++] = 1;
     return fk_op_reshape(op, b, dims);
@@ -238,7 +225,7 @@ static fk_value *aligned_at(Op *op, const fk_value *a, fk_value *b, int axis)
 static fk_value *second_input(Op *op, const fk_value *a, unsigned types)
 {
     fk_value *b = fk_op_require(op, 1, types);
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     if (op->opset >= 7)
         return b;
     bool broadcasts = fk_op_int(op, "broadcast", 0), has_axis = fk_op_has(op, "axis");
@@ -289,15 +276,14 @@ static void plan_pow(Op *op)
 static void plan_prelu(Op *op)
 {
     fk_value *x = fk_op_require(op, 0, NUMBER_TYPES), *slope = fk_op_require(op, 1, NUMBER_TYPES);
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     Dims dims = fk_dims_of(x);
     if (op->opset < 7 && fk_dims_of(slope).rank == 1 && dims.rank > 1)
         slope = aligned_at(op, x, slope, 1);
     op->outputs[0] = emit_binary(op, "PRelu", x, slope, common_type(op, x, slope));
     if (!fk_shape_equal(fk_value_shape(op->outputs[0]), fk_value_shape(x)))
         fk_op_fail(op, FK_ERROR_SHAPE, "the slope %s does not broadcast to the input's %s",
-                   fk_shape_text(fk_value_shape(slope)).text,
-                   fk_shape_text(fk_value_shape(x)).text);
+                   SHAPE_TEXT(slope), SHAPE_TEXT(x));
 }
 
 /* Any number of inputs. Fusion makes one draw of as many as the device can read at once. */
@@ -305,7 +291,7 @@ static void plan_prelu(Op *op)
 static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool is_final)
 {
     fk_value *result = fk_op_require(op, 0, types);
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     for (int i = 1; i < op->input_count; i++) {
         fk_value *next = fk_op_require(op, i, types);
         fk_type type = common_type(op, result, next);
@@ -325,7 +311,7 @@ static void plan_variadic(Op *op)
 static void plan_mean(Op *op)
 {
     op->outputs[0] = emit_binary(op, "Div", chain_inputs(op, "Add", FLOAT_TYPES, false),
-                                 scalar(op, (float)op->input_count), FK_TYPE_FLOAT32);
+                                 fk_op_scalar(op, (float)op->input_count), FK_TYPE_FLOAT32);
 }
 
 /* The rest */
@@ -352,7 +338,7 @@ static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
 static fk_value *clip_bound(Op *op, int index, const char *attribute, float fallback)
 {
     if (op->opset < 11)
-        return scalar(op, fk_op_float(op, attribute, fallback));
+        return fk_op_scalar(op, fk_op_float(op, attribute, fallback));
     if (fk_op_has(op, attribute))
         fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset 11, '%s' is input %d and no attribute",
                    attribute, index);
@@ -361,15 +347,14 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
     bool clips_floats = fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT32;
     fk_value *bound = fk_op_require(op, index, clips_floats ? NUMBER_TYPES : INTEGER_TYPES);
     if (fk_shape_count(fk_value_shape(bound)) != 1)
-        fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute,
-                   fk_shape_text(fk_value_shape(bound)).text);
+        fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute, SHAPE_TEXT(bound));
     return bounds_no_integer(op, index, bound) ? NULL : fk_op_reshape(op, bound, (Dims){0});
 }
 
 static void plan_clip(Op *op)
 {
     fk_value *x = fk_op_require(op, 0, op->opset < 11 ? FLOAT_TYPES : NUMBER_TYPES);
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     if (op->opset < 11 && op->input_count > 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 11, min and max are attributes");
     fk_value *low = clip_bound(op, 1, "min", -FLT_MAX), *high = clip_bound(op, 2, "max", FLT_MAX);
@@ -408,15 +393,15 @@ static bool drops_at_random(Op *op)
 
 static void plan_dropout(Op *op)
 {
-    accept_legacy_hint(op);
+    fk_op_accept_legacy_hint(op);
     if (drops_at_random(op))
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "training mode, which drops at random, is not supported");
     plan_identity(op);
     if (op->output_count < 2)
         return;
-    fk_value *kept =
-        op->opset < 10 ? scalar(op, 1) : fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
+    fk_value *kept = op->opset < 10 ? fk_op_scalar(op, 1)
+                                    : fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
     op->outputs[1] = fk_op_view(op, kept, fk_dims_of(op->inputs[0]), 0, (int[FK_MAX_RANK]){0});
 }
 
@@ -427,9 +412,9 @@ static void plan_image_scaler(Op *op)
     Floats bias = fk_op_floats(op, "bias");
     if (dims.rank != 4 || (bias.items && bias.count != dims.sizes[1]))
         fk_op_fail(op, FK_ERROR_SHAPE, "it takes [N, C, H, W] and C biases, not %s and %d",
-                   fk_shape_text(fk_value_shape(x)).text, bias.count);
+                   SHAPE_TEXT(x), bias.count);
     fk_value *y =
-        emit_binary(op, "Mul", x, scalar(op, fk_op_float(op, "scale", 1)), FK_TYPE_FLOAT32);
+        emit_binary(op, "Mul", x, fk_op_scalar(op, fk_op_float(op, "scale", 1)), FK_TYPE_FLOAT32);
     if (bias.items) {
         Dims channels = {3, {bias.count, 1, 1}};
         y = emit_binary(op, "Add", y, fk_op_constant(op, channels, FK_TYPE_FLOAT32, bias.items),

@@ -1,6 +1,5 @@
 /* MatMul and Gemm. */
 #include "base/integers.h"
-#include "layout/layout.h"
 #include "ops/families.h"
 #include "ops/reduce/block_sum.h"
 #include "ops/reduce/wide.h"
@@ -128,8 +127,7 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
     int length = a.dims.sizes[a.inner];
     if (length != b.dims.sizes[b.inner])
         fk_op_fail(op, FK_ERROR_SHAPE, "cannot multiply %s by %s: the inner sizes are %d and %d",
-                   fk_shape_text(fk_value_shape(a.value)).text,
-                   fk_shape_text(fk_value_shape(b.value)).text, length, b.dims.sizes[b.inner]);
+                   SHAPE_TEXT(a.value), SHAPE_TEXT(b.value), length, b.dims.sizes[b.inner]);
     Dims batch = fk_op_broadcast(op, batch_of(&a), batch_of(&b));
     Nest nest = {batch, fk_value_type(a.value), .loops = {1, {length}},
                  .combiner = &fk_combine_sum};
@@ -190,8 +188,7 @@ static void plan_gemm(Op *op)
         factor_of(fk_op_require(op, 1, types_like(a.value)), fk_op_int(op, "transB", 0) == 0);
     if (a.dims.rank != 2 || b.dims.rank != 2)
         fk_op_fail(op, FK_ERROR_SHAPE, "A and B must be matrices, but are %s and %s",
-                   fk_shape_text(fk_value_shape(a.value)).text,
-                   fk_shape_text(fk_value_shape(b.value)).text);
+                   SHAPE_TEXT(a.value), SHAPE_TEXT(b.value));
     float alpha = fk_op_float(op, "alpha", 1), beta = fk_op_float(op, "beta", 1);
     bool may_broadcast = op->opset >= 7 || fk_op_int(op, "broadcast", 0);
 
@@ -204,7 +201,7 @@ static void plan_gemm(Op *op)
         fk_op_check_broadcasts(op, "C", c, fk_dims_of(y));
     if (c && !may_broadcast && !fk_shape_equal(fk_value_shape(c), fk_value_shape(y)))
         fk_op_fail(op, FK_ERROR_SHAPE, "C is %s, not %s, which before opset 7 needs broadcast=1",
-                   fk_shape_text(fk_value_shape(c)).text, fk_shape_text(fk_value_shape(y)).text);
+                   SHAPE_TEXT(c), SHAPE_TEXT(y));
     op->outputs[0] = is_plain ? y : fk_op_weighted_sum(op, alpha, y, beta, c);
 }
 

@@ -1,6 +1,5 @@
 /* Batch, instance, layer and local response normalisation. Each ends in an element-wise kernel,
  * and all that is the same for many elements is worked out before, on small tensors. */
-#include "layout/layout.h"
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/layers.h"
@@ -15,8 +14,7 @@ typedef struct Moments {
 static fk_value *first_elements(Op *op, fk_value *x, const Window *window)
 {
     if (fk_dims_are_empty(window->input))
-        return fk_op_fill(op, fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &(float){0}),
-                          window->places);
+        return fk_op_fill(op, fk_op_scalar(op, 0), window->places);
     Selection first = fk_select_all(op, window->input);
     first.dims = window->places;
     return fk_selection_view(op, x, &first);
@@ -74,13 +72,6 @@ static fk_value *normalize(Op *op, const Moments *moments, fk_value *factor, fk_
     return fk_op_emit(&kernel, fk_dims_of(op->inputs[0]), FK_TYPE_FLOAT32);
 }
 
-/* A hint for memory, in opsets before 6. */
-static void ignore_consumed_inputs(Op *op)
-{
-    if (op->opset < 6)
-        fk_op_ints(op, "consumed_inputs");
-}
-
 static fk_value *batch_parameter(Op *op, int index, const char *name)
 {
     Dims x = fk_dims_of(op->inputs[0]);
@@ -91,7 +82,7 @@ static fk_value *batch_parameter(Op *op, int index, const char *name)
     fk_shape item = {x.sizes + 1, x.rank - 1};
     if (!fk_shape_equal(fk_value_shape(value), item))
         fk_op_fail(op, FK_ERROR_SHAPE, "%s is %s, but with spatial=0 it must be %s", name,
-                   fk_shape_text(fk_value_shape(value)).text, fk_shape_text(item).text);
+                   SHAPE_TEXT(value), fk_shape_text(item).text);
     return value;
 }
 
@@ -109,7 +100,7 @@ static void plan_batch_normalization(Op *op)
     fk_value *x = fk_op_require(op, X, FLOAT_TYPES);
     if (!fk_dims_of(x).rank)
         fk_op_fail(op, FK_ERROR_SHAPE, "X is a scalar, but needs a batch axis");
-    ignore_consumed_inputs(op);
+    fk_op_accept_legacy_hint(op);
     if (op->opset < 7 && !fk_op_int(op, "is_test", 0))
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "training is not supported before opset 14; set is_test=1 for inference");
@@ -134,7 +125,7 @@ static void plan_batch_normalization(Op *op)
 static void plan_instance_normalization(Op *op)
 {
     Dims dims = fk_op_image(op, 0);
-    ignore_consumed_inputs(op);
+    fk_op_accept_legacy_hint(op);
     fk_value *scale = fk_op_per_channel(op, 1, "scale", dims.sizes[CHANNEL_AXIS], dims.rank);
     fk_value *bias = fk_op_per_channel(op, 2, "B", dims.sizes[CHANNEL_AXIS], dims.rank);
     Moments moments = moments_over(op, op->inputs[0], ~0U << FIRST_SPATIAL_AXIS);
@@ -190,17 +181,6 @@ static void plan_layer_normalization(Op *op)
         op->outputs[2] = inverse_deviation;
 }
 
-static int at_most(int64_t value, int limit)
-{
-    return value < limit ? (int)value : limit;
-}
-
-static fk_value *scalar_attribute(Op *op, const char *name, float fallback)
-{
-    float value = fk_op_float(op, name, fallback);
-    return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &value);
-}
-
 static void plan_lrn(Op *op)
 {
     Window window = fk_unit_window(fk_op_image(op, 0));
@@ -208,7 +188,8 @@ static void plan_lrn(Op *op)
     if (size < 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute size, of at least 1");
     int channels = window.input.sizes[CHANNEL_AXIS];
-    int before = at_most((size - 1) / 2, channels), after = at_most(size / 2, channels);
+    int before = (int)fk_smaller((size - 1) / 2, channels),
+        after = (int)fk_smaller(size / 2, channels);
     window.before[CHANNEL_AXIS] = before;
     window.after[CHANNEL_AXIS] = after;
     window.size.sizes[CHANNEL_AXIS] = fk_op_size(op, (int64_t)before + after + 1);
@@ -217,8 +198,9 @@ static void plan_lrn(Op *op)
         fk_op_reduce(op, x, &window, (Reduction){.mapping = MAP_SQUARE, .is_partial = true});
 
     float weight = fk_op_float(op, "alpha", 1e-4F) / (float)size;
-    fk_value *base = fk_op_weighted_sum(op, weight, squares, 1, scalar_attribute(op, "bias", 1));
-    fk_value *beta = scalar_attribute(op, "beta", 0.75F);
+    fk_value *base =
+        fk_op_weighted_sum(op, weight, squares, 1, fk_op_scalar(op, fk_op_float(op, "bias", 1)));
+    fk_value *beta = fk_op_scalar(op, fk_op_float(op, "beta", 0.75F));
     fk_value *divisor = fk_op_apply(op, &(fk_op_desc){"Pow", .inputs = FK_VALUES(base, beta)});
     op->outputs[0] = fk_op_apply(op, &(fk_op_desc){"Div", .inputs = FK_VALUES(x, divisor)});
 }

@@ -33,8 +33,7 @@ static void plan_constant(Op *op)
 {
     const char *name = constant_attribute(op);
     if (strcmp(name, "value_float") == 0) {
-        float number = fk_op_float(op, name, 0);
-        op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
+        op->outputs[0] = fk_op_scalar(op, fk_op_float(op, name, 0));
     } else if (strcmp(name, "value_int") == 0) {
         int64_t number = fk_op_int(op, name, 0);
         op->outputs[0] = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &number);
@@ -57,7 +56,7 @@ static void plan_constant_of_shape(Op *op)
         fk_dims_append(op, &dims, sizes.items[i]);
     fk_value *element = fk_op_tensor(op, "value");
     if (!element)
-        element = fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &(float){0});
+        element = fk_op_scalar(op, 0);
     if (fk_shape_count(fk_value_shape(element)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "attribute 'value' must have one element");
     op->outputs[0] = fk_op_fill(op, element, dims);

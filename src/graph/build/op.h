@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "dispatch/split.h"
 #include "graph/build/hints.h"
+#include "layout/layout.h"
 
 typedef struct Op Op;
 
@@ -70,6 +71,10 @@ static inline fk_shape fk_dims_shape(const Dims *dims)
 {
     return (fk_shape){dims->sizes, dims->rank};
 }
+
+/* For a message; each lasts to the end of the statement. */
+#define DIMS_TEXT(dims) (fk_shape_text(fk_dims_shape(&(dims))).text)
+#define SHAPE_TEXT(value) (fk_shape_text(fk_value_shape(value)).text)
 
 /* The product of the sizes of axes `from` to `to`. Fails if it is beyond an int. */
 int fk_op_product(Op *op, const Dims *dims, int from, int to);

@@ -2,7 +2,6 @@
 #include "ops/reduce/block_sum.h"
 
 #include "base/integers.h"
-#include "layout/layout.h"
 #include "ops/reduce/parts.h"
 
 enum {

@@ -1,7 +1,6 @@
 /* The one place where an operator's reduction becomes several kernels. */
 #include "ops/reduce/parts.h"
 
-#include "layout/layout.h"
 #include "ops/reduce/quads.h"
 
 enum { SHORTEST_NEST_PART = 256 };
@@ -38,8 +37,8 @@ static Reducer nest_reducer(OpKernel *kernel, Nest nest)
                      .shortest_part = SHORTEST_NEST_PART,
                      .stays_whole = true,
                      .is_balanced = nest.is_balanced};
-    return (Reducer){*kernel,        width > 1 ? rows : nest.shape, nest.type, nest.combiner, loop,
-                     .parts = {rows}};
+    Dims shape = width > 1 ? rows : nest.shape;
+    return (Reducer){*kernel, shape, nest.type, nest.combiner, loop, .parts = {rows}};
 }
 
 /* What merges the parts that a reducer has written. */

@@ -2,7 +2,6 @@
 #include "ops/reduce/quads.h"
 
 #include "base/integers.h"
-#include "layout/layout.h"
 
 enum {
     LARGEST_GROUP = 4, /* quads a step: a cache line */

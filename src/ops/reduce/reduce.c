@@ -1,7 +1,6 @@
 /* Setting up the kernels that reduce and search windows. */
 #include "ops/reduce/reduce.h"
 
-#include "layout/layout.h"
 #include "ops/reduce/quads.h"
 #include "ops/reduce/twin.h"
 #include "ops/reduce/wide.h"

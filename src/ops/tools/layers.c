@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "layout/layout.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/window.h"
 #include "ops/twins/twins.h"
@@ -14,7 +13,7 @@ fk_value *fk_op_per_channel(Op *op, int index, const char *name, int channels, i
     Dims dims = fk_dims_of(value);
     if (dims.rank != 1 || dims.sizes[0] != channels)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s is %s, but must be [%d], a number for each channel",
-                   name, fk_shape_text(fk_value_shape(value)).text, channels);
+                   name, SHAPE_TEXT(value), channels);
     while (dims.rank < rank - CHANNEL_AXIS)
         dims.sizes[dims.rank++] = 1;
     return fk_op_reshape(op, value, dims);
@@ -29,8 +28,7 @@ void fk_op_check_broadcasts(Op *op, const char *name, const fk_value *value, Dim
             dims.sizes[axis] == 1 || dims.sizes[axis] == shape.sizes[axis + shape.rank - dims.rank];
     if (!fits)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s is %s, which does not broadcast to %s", name,
-                   fk_shape_text(fk_value_shape(value)).text,
-                   fk_shape_text(fk_dims_shape(&shape)).text);
+                   SHAPE_TEXT(value), DIMS_TEXT(shape));
 }
 
 static void set_weight(OpKernel *kernel, const char *name, float weight, fk_type type)

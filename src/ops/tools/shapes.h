@@ -4,10 +4,6 @@
 
 #include "base/integers.h"
 #include "graph/build/op.h"
-#include "layout/layout.h"
-
-/* For a message; it lasts to the end of the statement. */
-#define DIMS_TEXT(dims) (fk_shape_text(fk_dims_shape(&(dims))).text)
 
 static inline bool fk_dims_are_empty(Dims dims)
 {
@@ -20,6 +16,18 @@ void fk_dims_append(Op *op, Dims *dims, int64_t size);
 /* A list that is an attribute before opset `moved`, and an input from then on. */
 Ints fk_op_list(Op *op, const char *name, int index, int moved);
 Ints fk_op_needed_list(Op *op, const char *name, int index, int moved);
+
+/* The oldest opsets have a hint about memory, which changes no result. */
+static inline void fk_op_accept_legacy_hint(Op *op)
+{
+    if (op->opset < 6)
+        fk_op_ints(op, "consumed_inputs");
+}
+
+static inline fk_value *fk_op_scalar(Op *op, float number)
+{
+    return fk_op_constant(op, (Dims){0}, FK_TYPE_FLOAT32, &number);
+}
 
 /* A tensor of one element, repeated. */
 fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims);

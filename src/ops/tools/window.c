@@ -4,7 +4,6 @@
 #include <limits.h>
 
 #include "base/integers.h"
-#include "layout/layout.h"
 
 Window fk_unit_window(Dims input)
 {
@@ -48,7 +47,7 @@ Dims fk_op_image(Op *op, int spatial_axes)
     if (dims.rank < FIRST_SPATIAL_AXIS + spatial_axes)
         fk_op_fail(op, FK_ERROR_SHAPE,
                    "the input is %s, but needs at least %d axes: [batch, channels, ...]",
-                   fk_shape_text(fk_dims_shape(&dims)).text, FIRST_SPATIAL_AXIS + spatial_axes);
+                   DIMS_TEXT(dims), FIRST_SPATIAL_AXIS + spatial_axes);
     return dims;
 }
 
