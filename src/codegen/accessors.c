@@ -163,7 +163,8 @@ static void write_dim(Code *code, const RoutineOrder *order)
         *shape = (fk_shape){one, 1};
     code->function->sizes = shape;
 
-    Expr *asked = fk_param(code, VAR_IN, TYPE_INT, "axis"), *sizes[FK_MAX_RANK], *size = INT(0);
+    Expr *asked = fk_param(code, VAR_IN, TYPE_INT, "axis"), *size = INT(0);
+    Expr *sizes[FK_MAX_RANK] = {0};
     for (int axis = 0; axis < shape->rank; axis++)
         sizes[axis] = fk_size(code, &shape->dims[axis]);
     for (int axis = shape->rank - 1; axis >= 0; axis--) {
