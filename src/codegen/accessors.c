@@ -6,7 +6,7 @@ static void write_read(Code *code, const RoutineOrder *order);
 static void write_quad(Code *code, const RoutineOrder *order);
 
 /* A call of the input's routine that `write` makes, which takes an int for each axis. */
-static Expr *call_own(Code *code, Input *input, void (*write)(Code *, const RoutineOrder *),
+static Expr *call_own(Code *code, KernelInput *input, void (*write)(Code *, const RoutineOrder *),
                       int option, const Indices *indices, const Call *call)
 {
     const Recipe *recipe = fk_accessor_recipes;
@@ -15,7 +15,7 @@ static Expr *call_own(Code *code, Input *input, void (*write)(Code *, const Rout
     return CALL(fk_routine_of(input->kernel, recipe, input, call), indices->axes);
 }
 
-Expr *fk_read_element(Code *code, Input *input, const Indices *indices)
+Expr *fk_read_element(Code *code, KernelInput *input, const Indices *indices)
 {
     Function *accessor = fk_user_accessor(input);
     return accessor ? CALL(accessor, indices->axes)
@@ -37,7 +37,7 @@ Expr *fk_array_param(Code *code, Storage storage, int rank, const char *name)
 
 /* Elements ------------------------------------------------------------------------------------ */
 
-static const Type *stored_type(const Input *input)
+static const Type *stored_type(const KernelInput *input)
 {
     return input->binding->spec.dtype == FK_INT32 ? TYPE_INT : TYPE_FLOAT;
 }
@@ -131,7 +131,7 @@ void fk_require_broadcast(const RoutineOrder *order)
 static void write_read_here(Code *code, const RoutineOrder *order)
 {
     Kernel *kernel = order->kernel;
-    Input *input = order->input;
+    KernelInput *input = order->input;
     fk_require_broadcast(order);
     input->broadcast_at = order->call->at;
     if (!fk_user_accessor(input)) {
@@ -198,7 +198,7 @@ static Expr *without_tail(Code *code, const int *size, Expr *quad, Expr *lanes[Q
 /* fk_quad1_A(i, j) and so on. The option is the axis. */
 static void write_quad(Code *code, const RoutineOrder *order)
 {
-    Input *input = order->input;
+    KernelInput *input = order->input;
     const int *dims = order->shape.dims;
     int axis = order->option;
     if (axis >= order->shape.rank)

@@ -9,7 +9,7 @@ extern const Recipe fk_accessor_recipes[];
 extern const Recipe fk_reference_recipes[]; /* (catalogue.c) */
 
 /* A call of the input's accessor: a user's, or else A(i, j). */
-Expr *fk_read_element(Code *code, Input *input, const Indices *indices);
+Expr *fk_read_element(Code *code, KernelInput *input, const Indices *indices);
 
 /* Gives the function an int parameter for each axis. */
 Indices fk_index_params(Code *code, fk_shape shape);

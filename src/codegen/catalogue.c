@@ -44,7 +44,7 @@ static bool reads_whole_texels(const RoutineOrder *order)
 
 static Expr *read_texel(Code *code, const RoutineOrder *order, const Indices *indices)
 {
-    Input *input = order->input;
+    KernelInput *input = order->input;
     if (fk_user_accessor(input))
         fk_fail(order->kernel->job, FK_ERROR_UNSUPPORTED, order->call->at,
                 "%s reads a whole texel, which would bypass the accessor that a library gives %s",
@@ -118,7 +118,7 @@ static void write_broadcast_indices(Code *code, const RoutineOrder *order)
 /* The grid of the input, or else of the output, for a routine that counts in texels. */
 static const Grid *texel_grid(const RoutineOrder *order)
 {
-    const Input *input = order->input;
+    const KernelInput *input = order->input;
     const Call *call = order->call;
     const fk_spec *spec = input ? &input->binding->spec : fk_output_spec(order->kernel, call->at);
     fk_require_texel_shape(order->kernel->job, spec, call->name->text, call->at);

@@ -11,7 +11,7 @@ typedef enum FeedKind {
 } FeedKind;
 
 typedef struct InputFeed {
-    Input *input;
+    KernelInput *input;
     int number; /* among the shader's inputs */
     FeedKind kind;
     Expr *value; /* the variable that A() returns */
@@ -28,12 +28,12 @@ static bool lies_alike(const fk_spec *a, const fk_spec *b)
 }
 
 /* Whether the input differs along an axis of the output, rather than being broadcast. */
-static bool varies_along(const Input *input, fk_shape output, int axis)
+static bool varies_along(const KernelInput *input, fk_shape output, int axis)
 {
     return fk_size_from_end(input->binding->spec.shape, output.rank - axis) > 1;
 }
 
-static bool varies_by_lane(const Input *input, const Domain *output)
+static bool varies_by_lane(const KernelInput *input, const Domain *output)
 {
     fk_shape shape = output->spec.shape;
     bool varies = output->grid.is_flat;
@@ -42,7 +42,7 @@ static bool varies_by_lane(const Input *input, const Domain *output)
     return varies;
 }
 
-static FeedKind choose_kind(const Input *input, const Domain *output)
+static FeedKind choose_kind(const KernelInput *input, const Domain *output)
 {
     const fk_spec *spec = &input->binding->spec;
     const Grid *grid = &output->grid;
@@ -64,7 +64,7 @@ Feeds fk_plan_feeds(const Linker *linker)
 {
     Feeds feeds = {0};
     for (size_t i = 0; i < linker->inputs.count; i++) {
-        Input *input = linker->inputs.items[i];
+        KernelInput *input = linker->inputs.items[i];
         if (input->stage || !fk_is_reached(input->value))
             continue;
         InputFeed feed = {input, (int)i, choose_kind(input, &linker->last->output),
@@ -77,7 +77,7 @@ Feeds fk_plan_feeds(const Linker *linker)
     return feeds;
 }
 
-static Expr *read_element(Code *code, Input *input, fk_shape output, const Indices *element)
+static Expr *read_element(Code *code, KernelInput *input, fk_shape output, const Indices *element)
 {
     Indices own = fk_broadcast_indices(code, input->binding->spec.shape, output, element);
     return fk_read_element(code, input, &own);
@@ -87,7 +87,7 @@ static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragm
                         const Indices *first, int layer)
 {
     const Grid *grid = fragment->grid;
-    const Input *input = feed->input;
+    const KernelInput *input = feed->input;
     Expr *centre = fragment->centre;
     if (feed->kind == FEED_PLACE)
         return fk_sample(code, input,

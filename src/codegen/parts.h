@@ -48,7 +48,7 @@ static inline int fk_result_count(const Linker *linker)
     return (int)linker->draws.outputs.count * linker->last->output.grid.layers;
 }
 
-static inline const Output *fk_output_of_result(const Linker *linker, int result)
+static inline const KernelOutput *fk_output_of_result(const Linker *linker, int result)
 {
     return &linker->draws.outputs.items[result / linker->last->output.grid.layers];
 }

@@ -6,7 +6,7 @@ typedef struct MadeRoutine {
     Function *function;
 } MadeRoutine;
 
-const char *fk_recipe_name(Job *job, const Recipe *recipe, const Input *input)
+const char *fk_recipe_name(Job *job, const Recipe *recipe, const KernelInput *input)
 {
     if (!input)
         return recipe->prefix;
@@ -17,7 +17,7 @@ const char *fk_recipe_name(Job *job, const Recipe *recipe, const Input *input)
     return fk_format_string(job, "%s%s%s", recipe->prefix, name, recipe->suffix);
 }
 
-static Function *make(Kernel *kernel, const Recipe *recipe, Input *input, const Call *call)
+static Function *make(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call)
 {
     const char *name = fk_recipe_name(kernel->job, recipe, input);
     Code code = fk_begin_function(kernel->module, name);
@@ -34,7 +34,7 @@ static Function *make(Kernel *kernel, const Recipe *recipe, Input *input, const 
     return function;
 }
 
-Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, Input *input, const Call *call)
+Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call)
 {
     MadeRoutine **list = input ? &input->routines : &kernel->routines;
     FOR_EACH (const MadeRoutine, made, *list) {

@@ -7,8 +7,8 @@
 /* What a routine is being made for. */
 typedef struct RoutineOrder {
     Kernel *kernel;
-    Input *input;   /* NULL for a routine of the output */
-    fk_shape shape; /* the input's */
+    KernelInput *input; /* NULL for a routine of the output */
+    fk_shape shape;     /* the input's */
     const Call *call;
     int option; /* the recipe's */
 } RoutineOrder;
@@ -35,9 +35,9 @@ typedef struct Recipe {
 } Recipe;
 
 /* `input` is NULL for a routine of the output, here and below. */
-const char *fk_recipe_name(Job *job, const Recipe *recipe, const Input *input);
+const char *fk_recipe_name(Job *job, const Recipe *recipe, const KernelInput *input);
 
 /* `call` is for messages. */
-Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, Input *input, const Call *call);
+Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct Fusion {
 static void set_fed_inputs(Code *code, const Fusion *fusion, const Kernel *kernel)
 {
     for (size_t i = 0; i < kernel->input_count; i++) {
-        const Input *input = &kernel->inputs[i];
+        const KernelInput *input = &kernel->inputs[i];
         if (input->stage && fk_is_reached(input->value))
             SET(VAR(input->value), fusion->values[input->stage->scope.front.stage]);
     }

@@ -10,7 +10,7 @@ static const Recipe *const books[] = {fk_accessor_recipes, fk_reference_recipes}
 
 typedef struct RecipeMatch {
     const Recipe *recipe;
-    Input *input;
+    KernelInput *input;
 } RecipeMatch;
 
 static bool fits(const Recipe *recipe, const Call *call)
@@ -25,7 +25,7 @@ static bool fits(const Recipe *recipe, const Call *call)
 }
 
 /* Whether what follows the prefix is the recipe's for this input. */
-static bool names_input(const Recipe *recipe, const Input *input, const char *rest)
+static bool names_input(const Recipe *recipe, const KernelInput *input, const char *rest)
 {
     const char *own = input->name->text;
     bool capitalises = recipe->flags & CAPITALISES && *own >= 'a' && *own <= 'z';
@@ -55,7 +55,8 @@ static RecipeMatch match_input_routine(const Kernel *kernel, const Call *call)
         size_t length = strlen(recipe->prefix);
         if (strncmp(name, recipe->prefix, length) != 0)
             continue;
-        for (Input *input = kernel->inputs; input < kernel->inputs + kernel->input_count; input++) {
+        for (KernelInput *input = kernel->inputs; input < kernel->inputs + kernel->input_count;
+             input++) {
             if (!names_input(recipe, input, name + length))
                 continue;
             if (match.recipe && match.input != input)
@@ -72,7 +73,7 @@ static RecipeMatch match_input_routine(const Kernel *kernel, const Call *call)
 /* An input's own name goes before all else. Our libraries see no input. */
 static RecipeMatch match_routine(const Kernel *kernel, const Call *call, bool is_ours)
 {
-    Input *named = fk_find_input(kernel, call->name);
+    KernelInput *named = fk_find_input(kernel, call->name);
     if (named && !is_ours) {
         const Recipe *recipe = fk_accessor_recipes;
         while (!fits(recipe, call))
@@ -84,7 +85,7 @@ static RecipeMatch match_routine(const Kernel *kernel, const Call *call, bool is
 }
 
 static _Noreturn void fail_arguments(const Kernel *kernel, const Call *call,
-                                     const Function *function, const Input *input)
+                                     const Function *function, const KernelInput *input)
 {
     Job *job = kernel->job;
     bool is_about_rank = true;
@@ -105,7 +106,7 @@ static Function *find_routine(const Unit *caller, const Call *call)
     bool is_ours = caller->kind == UNIT_BUILT_IN;
     RecipeMatch match = match_routine(kernel, call, is_ours);
     const Recipe *recipe = match.recipe;
-    Input *input = match.input;
+    KernelInput *input = match.input;
     if (!recipe)
         return NULL;
     /* An input may be named like a built-in function, which keeps all calls but reads. */

@@ -3,7 +3,8 @@
 #include "layout/format.h"
 
 /* With `quad_axis`, the indices count quads on that axis of the grid and on the view's own. */
-static Indices follow_map(Code *code, const Input *input, const Indices *indices, int quad_axis)
+static Indices follow_map(Code *code, const KernelInput *input, const Indices *indices,
+                          int quad_axis)
 {
     const AxisMap *map = input->map;
     Indices addressed = fk_zero_indices(code);
@@ -23,7 +24,7 @@ static Indices follow_map(Code *code, const Input *input, const Indices *indices
     return addressed;
 }
 
-static Indices follow_strides(Code *code, const Input *input, const Indices *indices)
+static Indices follow_strides(Code *code, const KernelInput *input, const Indices *indices)
 {
     Expr *place = fk_size(code, &input->binding->view.offset);
     for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
@@ -34,7 +35,7 @@ static Indices follow_strides(Code *code, const Input *input, const Indices *ind
     return fk_unflatten(code, fk_local(code, "place", place), input->addressed);
 }
 
-Expr *fk_fetch_element(Code *code, const Input *input, const Indices *indices)
+Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indices)
 {
     Indices own = input->map       ? follow_map(code, input, indices, -1)
                   : input->strides ? follow_strides(code, input, indices)
@@ -44,7 +45,7 @@ Expr *fk_fetch_element(Code *code, const Input *input, const Indices *indices)
     return fk_decoded(code, &input->binding->spec, fk_sample(code, input, coordinates), lane);
 }
 
-Expr *fk_fetch_quad(Code *code, const Input *input, const Indices *indices)
+Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices)
 {
     Indices texel = input->map ? follow_map(code, input, indices, input->grid.quad_axis) : *indices;
     return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));

@@ -5,17 +5,17 @@
 #include "codegen/address.h"
 #include "link/linker.h"
 
-static inline Expr *fk_sample(Code *code, const Input *input, Expr *coordinates)
+static inline Expr *fk_sample(Code *code, const KernelInput *input, Expr *coordinates)
 {
     return BUILTIN(TEXTURE, VAR(input->sampler), coordinates);
 }
 
 /* The element that the texture holds, whatever accessor a user has given the input. */
-Expr *fk_fetch_element(Code *code, const Input *input, const Indices *indices);
+Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indices);
 
 /* A texel of an input that has an fk_input_quad_axis. The index on that axis counts quads. Lanes
  * beyond the end of the axis may hold anything. */
-Expr *fk_fetch_quad(Code *code, const Input *input, const Indices *indices);
+Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);
 
 /* An element's value from the texel that holds it. */
 Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane);

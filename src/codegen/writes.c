@@ -39,7 +39,7 @@ void fk_write_results(Code *code, const Linker *linker, Expr *const *results)
         targets[i] = fk_local(code, NAMED("drawn%d", i), ZERO(TYPE_VEC4));
 
     for (int i = 0; i < fk_result_count(linker); i++) {
-        const Output *output = fk_output_of_result(linker, i);
+        const KernelOutput *output = fk_output_of_result(linker, i);
         int number = attachment_of(linker, i);
         if (!targets[number])
             targets[number] = new_attachment(code, number, fk_texel_type(&output->spec));

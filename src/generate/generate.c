@@ -57,14 +57,14 @@ static fk_shader reflect(Module *module, const char *fragment)
     fk_shader_input *inputs = NEW_ARRAY(job, fk_shader_input, linker->inputs.count);
     size_t input_count = 0;
     for (size_t i = 0; i < linker->inputs.count; i++) {
-        const Input *input = linker->inputs.items[i];
+        const KernelInput *input = linker->inputs.items[i];
         if (!input->stage)
             inputs[input_count++] = (fk_shader_input){reflected_name(input->kernel, input->name),
                                                       uniform_name(input->sampler), input->tensor};
     }
     fk_shader_output *outputs = NEW_ARRAY(job, fk_shader_output, linker->draws.outputs.count);
     for (size_t i = 0; i < linker->draws.outputs.count; i++) {
-        const Output *output = &linker->draws.outputs.items[i];
+        const KernelOutput *output = &linker->draws.outputs.items[i];
         outputs[i] =
             (fk_shader_output){output->name, output->spec, output->draw, output->attachment};
     }
@@ -107,7 +107,7 @@ static ShaderTraits find_traits(Module *module)
     const Linker *linker = module->linker;
     bool *is_indexed = NEW_ARRAY(module->job, bool, linker->inputs.count);
     for (size_t i = 0, tensors = 0; i < linker->inputs.count; i++) {
-        const Input *input = linker->inputs.items[i];
+        const KernelInput *input = linker->inputs.items[i];
         if (!input->stage)
             is_indexed[tensors++] = input->is_indexed;
     }

@@ -15,7 +15,7 @@ typedef struct Generation {
     const fk_registry *registry;
     Names names;
     TokenList *tokens; /* of each stage and of the kernel */
-    Findings findings;
+    AutoFindings findings;
     Compaction compaction;
     void (*inspect)(Module *module, void *user);
     void *user;
@@ -73,7 +73,7 @@ static void keep_loop_budget(Module *module)
     linker->findings->loop_iterations = fmax(cost.bound, module->unshared_iterations);
     if (budget <= 0)
         budget = INFINITY;
-    Findings findings = *linker->findings;
+    AutoFindings findings = *linker->findings;
     findings.long_loops = true;
     bool asks_too_much =
         cost.bound * module->lanes > budget || cost.loops > module->traits->quick_loops;
@@ -158,7 +158,7 @@ static void attempt(void *argument)
     take_purpose(module, &generation->purpose);
     module->is_compact = generation->compaction.state == COMPACTION_ON_TRIAL;
 
-    Findings *findings = &generation->findings;
+    AutoFindings *findings = &generation->findings;
     Linker linker = {.module = module,
                      .desc = findings->with_pictures ? findings->with_pictures : desc,
                      .registry = generation->registry,

@@ -45,7 +45,7 @@ static bool are_lanes_too_costly(const Module *module, Effort effort)
 static void try_one_value_a_texel(Module *module, Effort effort)
 {
     Linker *linker = module->linker;
-    Findings findings = *linker->findings;
+    AutoFindings findings = *linker->findings;
     findings.long_loops = true;
     module->has_costly_lanes =
         module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort));

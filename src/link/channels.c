@@ -506,7 +506,7 @@ static bool is_filler(TracedChannel channel, bool is_alpha)
            (channel.origins & FROM_PADDING || !(channel.origins & FROM_FIXED));
 }
 
-Channels fk_trace_channels(const Kernel *kernel, const Input *suspect)
+Channels fk_trace_channels(const Kernel *kernel, const KernelInput *suspect)
 {
     Tracer tracer = {.module = kernel->module, .suspect = suspect ? suspect->sampler : NULL};
     TracedValue texel = run_body(&tracer, kernel->entry.function);

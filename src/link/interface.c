@@ -70,7 +70,7 @@ static void resolve_input(Kernel *kernel, fk_binding *binding)
         fk_escape(kernel->job);
 }
 
-static void feed_from_stage(Kernel *kernel, Input *input, fk_binding *binding)
+static void feed_from_stage(Kernel *kernel, KernelInput *input, fk_binding *binding)
 {
     const Linker *linker = kernel->linker;
     for (size_t i = 0; i < linker->kernels.count; i++) {
@@ -101,10 +101,10 @@ static void declare_inputs(Kernel *kernel)
 {
     size_t count = kernel->input_count = kernel->given.input_count;
     kernel->bindings = NEW_ARRAY(kernel->job, fk_binding, count);
-    kernel->inputs = NEW_ARRAY(kernel->job, Input, count);
+    kernel->inputs = NEW_ARRAY(kernel->job, KernelInput, count);
     for (size_t i = 0; i < count; i++) {
         fk_binding *binding = &kernel->bindings[i];
-        Input *input = &kernel->inputs[i];
+        KernelInput *input = &kernel->inputs[i];
         *binding = kernel->given.inputs[i];
         input->kernel = kernel;
         PUSH(kernel->job, kernel->linker->inputs, input);
@@ -129,7 +129,7 @@ static void declare_inputs(Kernel *kernel)
     }
 }
 
-Input *fk_find_input(const Kernel *kernel, const Name *name)
+KernelInput *fk_find_input(const Kernel *kernel, const Name *name)
 {
     const Symbol *symbol = fk_map_get(&kernel->scope.interface, name);
     if (!symbol || !symbol->var->input || symbol->var->name != name)

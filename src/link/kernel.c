@@ -59,7 +59,7 @@ static void check_texel_writes(Kernel *kernel)
                 writes_fragment ? "main" : "vec4 process");
 
     for (size_t i = 0; i < kernel->input_count; i++) {
-        const Input *input = &kernel->inputs[i];
+        const KernelInput *input = &kernel->inputs[i];
         if (fk_is_read_across_texel(kernel, input))
             fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,
                     "%s() reads for one element, but this kernel computes a texel of several; "
@@ -131,7 +131,7 @@ static Kernel *new_kernel(Linker *linker, fk_stage given)
 /* A block is no one element, so it has no A(), and its globals start afresh for it alone. */
 static void finish_block(const Kernel *kernel, Var *globals)
 {
-    for (const Input *input = kernel->inputs; input < kernel->inputs + kernel->input_count;
+    for (const KernelInput *input = kernel->inputs; input < kernel->inputs + kernel->input_count;
          input++) {
         if (input->broadcast_at)
             fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, input->broadcast_at,

@@ -16,7 +16,7 @@ typedef struct Linker Linker;
 
 /* One kernel ---------------------------------------------------------------------------------- */
 
-typedef struct Input {
+typedef struct KernelInput {
     Kernel *kernel;
     const Name *name;
     const fk_binding *binding; /* resolved, with the shape that the kernel sees */
@@ -37,7 +37,7 @@ typedef struct Input {
     /* Codegen's own */
     Var *value; /* what A() gives; it is set for each element */
     struct MadeRoutine *routines;
-} Input;
+} KernelInput;
 
 /* The names that a kernel sees. */
 typedef struct Scope {
@@ -86,7 +86,7 @@ struct Kernel {
     const Name *name; /* of a stage; NULL for the shader's last kernel */
 
     fk_binding *bindings;
-    Input *inputs;
+    KernelInput *inputs;
     size_t input_count;
     VECTOR(Var *) parameters;
     Domain output;
@@ -110,7 +110,7 @@ static inline Kernel *fk_kernel_of(const Unit *unit)
 
 /* What `auto` depends on, and only the kernel can tell. A generation starts with none of them, and
  * starts over when it finds that one was needed. */
-typedef struct Findings {
+typedef struct AutoFindings {
     bool texel_level; /* the kernel is tied to its layouts */
     /* For a pixel shader: the caller's desc, with the layouts of its pictures filled in. */
     const fk_generate_desc *with_pictures;
@@ -123,17 +123,17 @@ typedef struct Findings {
     /* Only for the reflection */
     bool reads_shapes;
     double loop_iterations;
-} Findings;
+} AutoFindings;
 
-typedef struct Output {
+typedef struct KernelOutput {
     const char *name;
     fk_spec spec; /* resolved */
     int draw, attachment;
-} Output;
+} KernelOutput;
 
 /* What the shader writes. */
 typedef struct Draws {
-    VECTOR(Output) outputs;
+    VECTOR(KernelOutput) outputs;
     int count;
     Var *number; /* the uniform that tells which draw this is, if anything asks */
     bool discards;
@@ -160,11 +160,11 @@ struct Linker {
     const fk_generate_desc *desc;
     const fk_registry *registry;
     const Supplier *supplier;
-    Findings *findings;
+    AutoFindings *findings;
 
     VECTOR(Kernel *) kernels; /* the stages in order, and then `last` */
     Kernel *last;
-    VECTOR(Input *) inputs; /* of them all */
+    VECTOR(KernelInput *) inputs; /* of them all */
     Draws draws;
     Reach reach;
 };
@@ -180,7 +180,7 @@ void fk_link_main(Linker *linker);
 _Noreturn void fk_start_over(Linker *linker);
 
 /* Whether these findings would give the outputs another layout, and one that they fit in. */
-bool fk_changes_output(const Linker *linker, Findings findings);
+bool fk_changes_output(const Linker *linker, AutoFindings findings);
 
 /* Asking ------------------------------------------------------------------------------------- */
 
@@ -211,13 +211,13 @@ const fk_spec *fk_output_spec(Kernel *kernel, Location at);
 const Type *fk_texel_type(const fk_spec *spec);
 
 /* NULL if the name is no input's. */
-Input *fk_find_input(const Kernel *kernel, const Name *name);
+KernelInput *fk_find_input(const Kernel *kernel, const Name *name);
 
 /* The axis of an input, as the kernel sees it, whose quads are its texels; -1 if there is none. */
-int fk_input_quad_axis(const Input *input);
+int fk_input_quad_axis(const KernelInput *input);
 
 /* A library's or a provider's accessor for the input; NULL if there is none. */
-Function *fk_user_accessor(Input *input);
+Function *fk_user_accessor(KernelInput *input);
 
 /* Calls `visit` with the name of each variable that we supply. */
 void fk_list_supplied(const Kernel *kernel, NameVisitor *visit, void *user);
@@ -225,7 +225,7 @@ void fk_list_supplied(const Kernel *kernel, NameVisitor *visit, void *user);
 /* Telling (uses.c) --------------------------------------------------------------------------- */
 
 /* User code reads the input otherwise than as A(). Fails if it cannot be. */
-void fk_note_indexed(Input *input, bool by_texels, Location at);
+void fk_note_indexed(KernelInput *input, bool by_texels, Location at);
 
 /* The kernel is tied to its layouts. */
 void fk_note_texel_level(Kernel *kernel);

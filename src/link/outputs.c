@@ -92,7 +92,7 @@ static fk_spec output_request(const Kernel *kernel, const fk_spec *given, fk_dty
     return spec;
 }
 
-static bool resolve_output(const Kernel *kernel, fk_spec *spec, const Findings *findings,
+static bool resolve_output(const Kernel *kernel, fk_spec *spec, const AutoFindings *findings,
                            fk_error *error)
 {
     fk_shape shape = spec->shape;
@@ -131,7 +131,7 @@ const fk_spec *fk_output_spec(Kernel *kernel, Location at)
     return &kernel->output.spec;
 }
 
-bool fk_changes_output(const Linker *linker, Findings findings)
+bool fk_changes_output(const Linker *linker, AutoFindings findings)
 {
     const Kernel *kernel = linker->last;
     fk_spec spec = kernel->output.spec;
@@ -150,15 +150,15 @@ static void list_outputs(const Kernel *kernel, Draws *draws)
             continue;
         if (param->is_unnamed)
             fk_fail(kernel->job, FK_ERROR_TYPE, param->at, "an output of process needs a name");
-        Output output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
+        KernelOutput output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
         PUSH(kernel->job, draws->outputs, output);
     }
     if (!draws->outputs.count)
         PUSH(kernel->job, draws->outputs,
-             ((Output){"out", {.dtype = entry->result == TYPE_INT}, 0, 0}));
+             ((KernelOutput){"out", {.dtype = entry->result == TYPE_INT}, 0, 0}));
 }
 
-static void resolve(Linker *linker, Output *output, const fk_spec *given)
+static void resolve(Linker *linker, KernelOutput *output, const fk_spec *given)
 {
     Job *job = linker->module->job;
     const fk_spec *shared = &linker->last->output.spec;
@@ -195,7 +195,7 @@ static void resolve(Linker *linker, Output *output, const fk_spec *given)
 
 /* What outputs must have in common to be written to one attachment by different draws, or, in
  * ES 2.0, to be attached together. */
-static int kind_of(const Linker *linker, const Output *output)
+static int kind_of(const Linker *linker, const KernelOutput *output)
 {
     if (linker->module->target->declares_outputs)
         return (int)fk_texel_type(&output->spec)->base;
@@ -205,7 +205,7 @@ static int kind_of(const Linker *linker, const Output *output)
 /* One shader serves all the draws, and a uniform tells it which outputs to write. */
 static void assign_draws(Linker *linker)
 {
-    Output *outputs = linker->draws.outputs.items;
+    KernelOutput *outputs = linker->draws.outputs.items;
     int count = (int)linker->draws.outputs.count;
     int limit = linker->module->limits.outputs;
     bool is_typed = linker->module->target->declares_outputs;
@@ -236,7 +236,7 @@ void fk_plan_draws(Linker *linker)
     const fk_generate_desc *desc = linker->desc;
     list_outputs(linker->last, &linker->draws);
     size_t count = linker->draws.outputs.count;
-    Output *outputs = linker->draws.outputs.items;
+    KernelOutput *outputs = linker->draws.outputs.items;
     if (desc->output_count && desc->output_count != count)
         fk_fail(linker->module->job, FK_ERROR_ARGUMENT, linker->last->entry.function->at,
                 "the kernel has %zu output%s, but is given %zu", count, count == 1 ? "" : "s",

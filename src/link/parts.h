@@ -13,7 +13,7 @@ void fk_note_pixels(Kernel *kernel);
 /* views.c */
 
 /* Applies the binding's view, if any, to an input whose tensor is resolved. */
-void fk_apply_view(Job *job, Input *input, fk_binding *binding);
+void fk_apply_view(Job *job, KernelInput *input, fk_binding *binding);
 
 /* interface.c */
 
@@ -30,7 +30,7 @@ const Symbol *fk_supply(Kernel *kernel, const Name *name, Var *var);
 /* NULL if the name is none of these. */
 const Symbol *fk_find_input_or_parameter(const Kernel *kernel, const Name *name);
 
-static inline Input *fk_input_of(const Kernel *kernel, const Var *sampler)
+static inline KernelInput *fk_input_of(const Kernel *kernel, const Var *sampler)
 {
     return &kernel->inputs[sampler->input - kernel->bindings];
 }
@@ -84,7 +84,7 @@ typedef struct Channels {
 } Channels;
 
 /* `suspect` may be NULL. */
-Channels fk_trace_channels(const Kernel *kernel, const Input *suspect);
+Channels fk_trace_channels(const Kernel *kernel, const KernelInput *suspect);
 
 /* pictures.c */
 
@@ -92,7 +92,7 @@ Channels fk_trace_channels(const Kernel *kernel, const Input *suspect);
 void fk_settle_pictures(Kernel *kernel);
 
 /* Whether A() would have several values for one texel of the output. */
-bool fk_is_read_across_texel(const Kernel *kernel, const Input *input);
+bool fk_is_read_across_texel(const Kernel *kernel, const KernelInput *input);
 
 /* Fails if a layout that `auto` has meant lacks a channel that the kernel computes or uses, or has
  * no pixel where the kernel seeks one. */

@@ -147,7 +147,7 @@ static const fk_binding *lay_inputs(Kernel *kernel)
         return NULL;
     fk_binding *inputs = NEW_ARRAY(kernel->job, fk_binding, kernel->input_count);
     for (size_t i = 0; i < kernel->input_count; i++) {
-        const Input *input = &kernel->inputs[i];
+        const KernelInput *input = &kernel->inputs[i];
         fk_shape shape = input->binding->spec.shape;
         inputs[i] = kernel->given.inputs[i];
         if (input->stage || input->strides || !can_be_picture(kernel, shape) ||
@@ -182,7 +182,7 @@ static void lay_outputs(Kernel *kernel, fk_generate_desc *desc)
         desc->output = outputs[0];
 }
 
-bool fk_is_read_across_texel(const Kernel *kernel, const Input *input)
+bool fk_is_read_across_texel(const Kernel *kernel, const KernelInput *input)
 {
     fk_shape shape = input->binding->spec.shape;
     size_t differing = kernel->output.spec.layout == FK_LAYOUT_IMAGE
@@ -197,7 +197,7 @@ static bool works_on_elements(const Kernel *kernel)
     fk_shape output = kernel->output.spec.shape;
     bool reads_channel = false;
     for (size_t i = 0; i < kernel->input_count; i++) {
-        const Input *input = &kernel->inputs[i];
+        const KernelInput *input = &kernel->inputs[i];
         if (input->sampled_at)
             return false;
         reads_channel |= input->broadcast_at && fk_size_from_end(input->binding->spec.shape, 1) > 1;
@@ -207,7 +207,7 @@ static bool works_on_elements(const Kernel *kernel)
 
 void fk_settle_pictures(Kernel *kernel)
 {
-    Findings *findings = kernel->linker->findings;
+    AutoFindings *findings = kernel->linker->findings;
     if (!kernel->style.uses_pixels || findings->texel_level)
         return;
     if (kernel->has_auto_layout && !kernel->style.calls_reference && !works_on_elements(kernel)) {
@@ -227,7 +227,7 @@ static bool is_picture(const Kernel *kernel, const fk_spec *spec)
     return has_picture_shape(kernel, spec->shape) && lies_as_picture(spec);
 }
 
-static _Noreturn void fail_missing_channel(Kernel *kernel, const Input *input)
+static _Noreturn void fail_missing_channel(Kernel *kernel, const KernelInput *input)
 {
     const fk_spec *spec = &input->binding->spec;
     const char *name = input->name->text;
@@ -246,7 +246,7 @@ static _Noreturn void fail_missing_channel(Kernel *kernel, const Input *input)
             is_grey ? ".rrra" : ".rrrg if they are grey and alpha");
 }
 
-static void check_sampled_input(Kernel *kernel, const Input *input)
+static void check_sampled_input(Kernel *kernel, const KernelInput *input)
 {
     const fk_spec *spec = &input->binding->spec, *output = &kernel->output.spec;
     Channels channels = fk_trace_channels(kernel, input);
@@ -295,7 +295,7 @@ void fk_refuse_wrong_pictures(Kernel *kernel)
 {
     if (!fk_shape_count(kernel->output.spec.shape))
         return;
-    const Findings *findings = kernel->linker->findings;
+    const AutoFindings *findings = kernel->linker->findings;
     const fk_binding *asked =
         findings->with_pictures ? findings->asked_inputs : kernel->given.inputs;
     for (size_t i = 0; i < kernel->input_count; i++) {

@@ -287,7 +287,7 @@ Function *fk_winner(Function *function)
     return routine->winner = winner;
 }
 
-Function *fk_user_accessor(Input *input)
+Function *fk_user_accessor(KernelInput *input)
 {
     Kernel *kernel = input->kernel;
     if (input->accessor_sought || input->stage)

@@ -26,7 +26,7 @@ void fk_note_pixels(Kernel *kernel)
     kernel->style.uses_pixels = true;
 }
 
-void fk_note_indexed(Input *input, bool by_texels, Location at)
+void fk_note_indexed(KernelInput *input, bool by_texels, Location at)
 {
     const char *name = input->name->text;
     if (input->stage)

@@ -107,7 +107,8 @@ static Var *make_variable(Kernel *kernel, const Name *name, Location at)
     }
     if (strncmp(name->text, "RANK_", 5) != 0)
         return NULL;
-    const Input *input = fk_find_input(kernel, fk_name(kernel->module->names, name->text + 5));
+    const KernelInput *input =
+        fk_find_input(kernel, fk_name(kernel->module->names, name->text + 5));
     if (!input)
         return NULL;
     Var *rank = new_constant(kernel, name, TYPE_INT, input->binding->spec.shape.rank);
@@ -176,7 +177,7 @@ Var *fk_bind_declared(Unit *unit, Var *declared)
     return fragment_var(kernel);
 }
 
-static void note_sampling(Kernel *kernel, Input *sampled, Location at)
+static void note_sampling(Kernel *kernel, KernelInput *sampled, Location at)
 {
     const fk_binding *input = sampled->binding;
     fk_note_indexed(sampled, true, at);

@@ -35,7 +35,7 @@ static const int *needed_strides(Job *job, const fk_binding *binding)
 }
 
 /* By the tensor's own axes if the view allows, and else by offsets. */
-static void map_view(Job *job, Input *input, const fk_view *view, fk_spec *addressed)
+static void map_view(Job *job, KernelInput *input, const fk_view *view, fk_spec *addressed)
 {
     AxisMap *map = NEW(job, AxisMap);
     if (!fk_shape_count(view->shape))
@@ -51,7 +51,7 @@ static void map_view(Job *job, Input *input, const fk_view *view, fk_spec *addre
     input->map = map;
 }
 
-void fk_apply_view(Job *job, Input *input, fk_binding *binding)
+void fk_apply_view(Job *job, KernelInput *input, fk_binding *binding)
 {
     const fk_view *view = &binding->view;
     fk_spec addressed = binding->spec;
@@ -70,7 +70,7 @@ void fk_apply_view(Job *job, Input *input, fk_binding *binding)
     input->grid = fk_grid(&addressed);
 }
 
-int fk_input_quad_axis(const Input *input)
+int fk_input_quad_axis(const KernelInput *input)
 {
     fk_shape shape = input->binding->spec.shape;
     if (input->stage || input->grid.is_flat || !shape.rank || (input->strides && !input->map))
