@@ -76,7 +76,7 @@ static void try_compaction(Module *module, Effort effort, Compaction *compaction
     }
     /* A block kernel's planner has weighed its unrolling already. */
     if (compaction->state == COMPACTION_UNTRIED && seconds > slow_seconds &&
-        module->could_be_compact && !module->block) {
+        (module->could_be_compact || effort.stores > 0) && !module->block) {
         *compaction = (Compaction){COMPACTION_ON_TRIAL, seconds, is_beyond_limits(effort)};
         start_over(module);
     }

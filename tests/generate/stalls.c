@@ -287,6 +287,33 @@ TEST(a_large_array_is_not_copied_at_every_call)
            .outputs = {{FLOATS(36, 8000)}});
 }
 
+TEST(computed_tables_are_read_by_selects)
+{
+    const char *items = "";
+    for (int i = 0; i < 64; i++)
+        items = test_format("%st[%d] = x + %d.0;\n", items, i, i);
+    Case test = {.source = test_format("float f(float x, int i) { float t[64]; %s return t[i]; }\n"
+                                       "float process() { float s = 0.0, x = A(); %s return s; }",
+                                       items, repeated("if (x > 0.0) s += f(x, int(x--));", 6)),
+                 .inputs = {{FLOATS(0, 3, 10, 70)}},
+                 .outputs = {{FLOATS(0, 12, 90, 405 + 6 * 63)}}};
+    ASSERT_CONTAINS(generate_case(&test, FK_TARGET_ES300, HERE), "fk_get");
+    expect_run(&test, HERE);
+}
+
+TEST(a_histogram_of_selects_is_not_zeroed_by_a_loop)
+{
+    Case test = {.source = "int process() {\n"
+                           "    int bins[256];\n"
+                           "    for (int k = 0; k < dim_A(0); k++) bins[A(k)]++;\n"
+                           "    return bins[A()];\n"
+                           "}",
+                 .inputs = {{INTS(7, 255, 7, 0, 7, 255, 31, 32, 0)}},
+                 .outputs = {{INTS(3, 2, 3, 2, 3, 2, 1, 1, 2)}}};
+    ASSERT_CONTAINS(generate_case(&test, FK_TARGET_ES100, HERE), "bins[255] = 0;");
+    expect_run(&test, HERE);
+}
+
 TEST(stores_that_the_driver_drops_cost_nothing)
 {
     const char *source = test_format("float process() { float t[64];\n%s return t[int(A())]; }",
@@ -345,7 +372,7 @@ SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
       cmocka_unit_test(a_layout_that_was_asked_for_is_kept),
       cmocka_unit_test(a_long_kernel_gives_its_values),
       cmocka_unit_test(many_loops_take_one_value_a_texel_with_no_loop_budget_too),
-      cmocka_unit_test(a_long_row_of_loops_runs),
+      cmocka_unit_test(a_long_row_of_loops_runs), cmocka_unit_test(a_long_row_of_short_loops_runs),
       cmocka_unit_test(loops_are_fenced_only_where_that_is_needed_and_fits_the_budget),
       cmocka_unit_test(an_unrolled_filter_shares_its_fetches),
       cmocka_unit_test(loops_that_are_too_large_to_unroll_stay_loops),
@@ -356,8 +383,9 @@ SUITE(cmocka_unit_test(a_long_kernel_is_compiled_once_and_not_for_each_lane),
       cmocka_unit_test(the_checker_of_a_long_stencil_takes_one_element_a_fragment),
       cmocka_unit_test(a_deep_nest_of_loops_is_refused_on_a_driver_with_a_loop_budget),
       cmocka_unit_test(unrolling_by_four_does_not_tempt_the_driver_to_unroll_much),
-      cmocka_unit_test(a_long_row_of_short_loops_runs),
       cmocka_unit_test(a_large_array_is_not_copied_at_every_call),
+      cmocka_unit_test(computed_tables_are_read_by_selects),
+      cmocka_unit_test(a_histogram_of_selects_is_not_zeroed_by_a_loop),
       cmocka_unit_test(stores_that_the_driver_drops_cost_nothing),
       cmocka_unit_test(a_call_tree_is_refused_where_it_becomes_too_large),
       cmocka_unit_test(a_huge_array_is_refused_at_its_declaration),

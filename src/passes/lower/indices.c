@@ -3,7 +3,9 @@
  *
  * Softpipe writes to the element that the first of four neighbouring fragments has chosen, even if
  * that one has left the loop. On such a device every write at an index that varies gets a helper.
- */
+ *
+ * llvmpipe keeps an array with a free index in memory, and is slow to compile the stores that fill
+ * it. So a compact shader has helpers for the local arrays that are only read through one. */
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 
@@ -138,4 +140,48 @@ void fk_lower_indexed_writes(Helpers *helpers, Function *function)
 void fk_lower_indexed_reads(Helpers *helpers, Function *function)
 {
     fk_rewrite_exprs(function->body, lower_read, helpers);
+}
+
+/* Local tables -------------------------------------------------------------------------------- */
+
+typedef struct LocalTables {
+    Helpers *helpers;
+    TABLE(bool) is_scattered_to;
+} LocalTables;
+
+static void note_counters(Helpers *helpers, const Stmt *first)
+{
+    FOR_EACH (const Stmt, stmt, first) {
+        if (stmt->init && stmt->init->kind == STMT_DECLARE)
+            TABLE_SET(helpers->module->job, helpers->counters, stmt->init->var, true);
+        note_counters(helpers, stmt->body);
+        note_counters(helpers, stmt->otherwise);
+    }
+}
+
+static void note_scattering(Var *var, const Expr *writer, void *context)
+{
+    LocalTables *tables = context;
+    if (var && is_free_write(writer, tables->helpers))
+        TABLE_SET(tables->helpers->module->job, tables->is_scattered_to, var, true);
+}
+
+static Expr *lower_table_read(Expr *expr, void *context)
+{
+    const LocalTables *tables = context;
+    const Var *var = fk_is_free_index(tables->helpers, expr) && expr->args[0]->kind == EXPR_VAR
+                         ? expr->args[0]->var
+                         : NULL;
+    bool is_table = var && var->storage == VAR_LOCAL && !var->value &&
+                    var->type->base == BASE_ARRAY && expr->args[1]->type == TYPE_INT &&
+                    !TABLE_GET(tables->is_scattered_to, var);
+    return is_table ? lower_read(expr, tables->helpers) : expr;
+}
+
+void fk_lower_local_tables(Helpers *helpers, Function *function)
+{
+    LocalTables tables = {.helpers = helpers};
+    note_counters(helpers, function->body);
+    fk_visit_stmt_writes(function->body, note_scattering, &tables);
+    fk_rewrite_exprs(function->body, lower_table_read, &tables);
 }

@@ -214,13 +214,17 @@ static void finish_helpers(Helpers *helpers)
 /* Arrays come second, since what is read or written through a free index may itself hold one. */
 bool fk_pass_lower_arrays(Module *module, Function *main)
 {
-    if (module->target->has_es300_language &&
-        !fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES))
+    bool lowers_writes = fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES);
+    if (module->target->has_es300_language && !lowers_writes && !module->is_compact)
         return false;
     Helpers helpers = {.module = module, .keys = fk_names_make(module->job, NULL)};
     if (module->target->has_es300_language) {
-        FOR_EACH (Function, function, module->functions)
-            fk_lower_indexed_writes(&helpers, function);
+        FOR_EACH (Function, function, module->functions) {
+            if (lowers_writes)
+                fk_lower_indexed_writes(&helpers, function);
+            else
+                fk_lower_local_tables(&helpers, function);
+        }
         return true;
     }
     FOR_EACH (Var, global, module->globals)
@@ -230,7 +234,7 @@ bool fk_pass_lower_arrays(Module *module, Function *main)
     FOR_EACH (Function, function, module->functions) {
         Needs needs = {.arrays = function->result->has_array};
         find_needs(&helpers, &needs, function->body);
-        needs.indices |= fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES);
+        needs.indices |= lowers_writes;
         if (needs.indices) {
             fk_lower_indexed_writes(&helpers, function);
             fk_lower_indexed_reads(&helpers, function);

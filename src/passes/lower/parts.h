@@ -104,6 +104,7 @@ void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value)
 bool fk_is_free_index(const Helpers *helpers, const Expr *expr);
 void fk_lower_indexed_writes(Helpers *helpers, Function *function);
 void fk_lower_indexed_reads(Helpers *helpers, Function *function);
+void fk_lower_local_tables(Helpers *helpers, Function *function);
 
 /* (arrays.c) */
 bool fk_uses_array_as_value(const Expr *expr);

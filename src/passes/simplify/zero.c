@@ -10,12 +10,18 @@
 
 enum {
     MAX_SPELLED_ZEROS = 64, /* more values than this are zeroed by a loop */
-    MAX_COMPACT_ZEROS = 32  /* likewise, in a compact shader */
+    MAX_COMPACT_ZEROS = 32, /* likewise, in a compact shader */
+    /* Likewise, where a write to an item is a select for each. After a loop the array would lie in
+     * memory, and each of those would be a store. */
+    MAX_ZEROS_BESIDE_SELECTS = 1024
 };
 
 static bool is_spelled_out(Module *module, int scalars)
 {
-    if (scalars <= MAX_COMPACT_ZEROS || scalars > MAX_SPELLED_ZEROS)
+    bool has_selects = !module->target->has_es300_language ||
+                       fk_has_quirk(module->traits, QUIRK_WRONG_INDEXED_WRITES);
+    if (scalars <= MAX_COMPACT_ZEROS ||
+        scalars > (has_selects ? MAX_ZEROS_BESIDE_SELECTS : MAX_SPELLED_ZEROS))
         return scalars <= MAX_COMPACT_ZEROS;
     module->could_be_compact = true;
     return !module->is_compact;
