@@ -6,6 +6,7 @@
 #include "passes/analysis/effort.h"
 
 #include "passes/analysis/analysis.h"
+#include "passes/analysis/counter.h"
 #include "passes/analysis/loops.h"
 #include "passes/tools/walk.h"
 
@@ -349,22 +350,12 @@ bool fk_is_small_to_driver(Effort trip, double trips)
     return trip.loops == 0 && instructions * trips <= MAX_DRIVER_UNROLLED;
 }
 
-static bool adds_constant(const Expr *step)
-{
-    return step && fk_is_update(step) &&
-           (step->kind != EXPR_ASSIGN ||
-            ((step->op == TOKEN_PLUS || step->op == TOKEN_MINUS) && fk_value_of(step->args[1])));
-}
-
 /* Drivers count the trips of fewer loops than we do, and cope with few ways out of one. */
-static bool is_plain_to_driver(const Stmt *loop)
+static bool is_obvious_to_driver(const Stmt *loop)
 {
-    const Stmt *init = loop->init;
-    const Expr *test = loop->expr;
-    return init && init->kind == STMT_DECLARE && init->expr && fk_value_of(init->expr) && test &&
-           test->kind == EXPR_BINARY && fk_names_var(test->args[0], init->var) &&
-           fk_value_of(test->args[1]) && adds_constant(loop->step) &&
-           !fk_has_jump(loop->body, STMT_BREAK) && !fk_has_jump(loop->body, STMT_RETURN);
+    CountedLoop counted = fk_as_counted_loop(loop);
+    return fk_has_constant_header(&counted) && !fk_has_jump(loop->body, STMT_BREAK) &&
+           !fk_has_jump(loop->body, STMT_RETURN);
 }
 
 typedef enum Fate { FATE_UNROLLED, FATE_LIKELY_UNROLLED, FATE_KEPT } Fate;
@@ -379,7 +370,7 @@ static Fate fate_of(const Meter *meter, const Level *level, Effort trip)
         !(level->walks_array ? trip.loops == 0 : fk_is_small_to_driver(trip, trips)))
         return FATE_KEPT;
     bool is_far_below_limit = level->walks_array || fk_is_small_to_driver(trip, 3 * trips);
-    return is_far_below_limit && trip.possible_loops == 0 && is_plain_to_driver(loop)
+    return is_far_below_limit && trip.possible_loops == 0 && is_obvious_to_driver(loop)
                ? FATE_UNROLLED
                : FATE_LIKELY_UNROLLED;
 }

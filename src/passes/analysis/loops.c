@@ -116,11 +116,10 @@ static void walk_update(Walk *walk, const Expr *update)
     Facts *facts = &walk->facts;
     Var *var = update->args[0]->var;
     Range operand = fk_point(1);
-    TokenKind op = update->op == TOKEN_DECREMENT ? TOKEN_MINUS : TOKEN_PLUS;
+    TokenKind op = fk_operator_of_update(update);
     if (update->kind == EXPR_ASSIGN) {
         walk_expr(walk, update->args[1]);
         operand = fk_range_of(facts, update->args[1]);
-        op = update->op;
     }
     if (op == TOKEN_ASSIGN)
         fk_learn(facts, var, operand, update->args[1]);

@@ -7,6 +7,7 @@
 
 #include <limits.h>
 
+#include "passes/analysis/counter.h"
 #include "passes/tools/walk.h"
 
 enum {
@@ -69,37 +70,6 @@ static bool is_increment(const Expr *expr)
     return expr->kind == EXPR_PREFIX || expr->kind == EXPR_POSTFIX;
 }
 
-/* Fills in `op` and `step`; false if the update is not of the form `var = var op step`. */
-static bool read_update(const Facts *facts, Counter *counter)
-{
-    const Expr *update = counter->update;
-    if (is_increment(update)) {
-        counter->op = TOKEN_PLUS;
-        counter->step = fk_point(update->op == TOKEN_INCREMENT ? 1 : -1);
-        return true;
-    }
-    const Expr *step = update->args[1];
-    counter->op = update->op;
-    if (update->op == TOKEN_ASSIGN) {
-        if (step->kind != EXPR_BINARY)
-            return false;
-        counter->op = step->op;
-        if (fk_names_var(step->args[0], counter->var))
-            step = step->args[1];
-        else if (fk_names_var(step->args[1], counter->var) &&
-                 (step->op == TOKEN_PLUS || step->op == TOKEN_STAR))
-            step = step->args[0];
-        else
-            return false;
-    }
-    counter->step = fk_range_of(facts, step);
-    if (counter->op == TOKEN_MINUS) {
-        counter->op = TOKEN_PLUS;
-        counter->step = fk_negated(counter->step);
-    }
-    return counter->step.low > -INFINITY || counter->step.high < INFINITY;
-}
-
 static void scan_updates(Scan *scan, const Expr *expr, int position)
 {
     if (expr->kind == EXPR_SEQUENCE) {
@@ -107,19 +77,24 @@ static void scan_updates(Scan *scan, const Expr *expr, int position)
         scan_updates(scan, expr->args[1], position);
         return;
     }
-    if (!fk_is_update(expr) || expr->args[0]->kind != EXPR_VAR || !fk_is_scalar(expr->type) ||
-        expr->type == TYPE_BOOL || scan->count->counter_count == MAX_COUNTERS)
+    CounterStep step = fk_counter_step(expr);
+    if (!step.var || scan->count->counter_count == MAX_COUNTERS)
         return;
-    Var *var = expr->args[0]->var;
-    const Knowledge *knowledge = fk_knowledge(scan->facts, var);
-    if (knowledge->writes_in_loop > 1 || (scan->calls_with_effects && fk_is_mutable_global(var)))
+    const Knowledge *knowledge = fk_knowledge(scan->facts, step.var);
+    Range amount = step.amount ? fk_range_of(scan->facts, step.amount) : fk_point(1);
+    bool is_global = fk_is_mutable_global(step.var), subtracts = step.op == TOKEN_MINUS;
+    if (knowledge->writes_in_loop > 1 || (scan->calls_with_effects && is_global) ||
+        (amount.low == -INFINITY && amount.high == INFINITY))
         return;
-    Counter counter = {
-        .var = var, .update = expr, .start = knowledge->before_loop, .position = position};
-    if (fk_is_mutable_global(var))
+    Counter counter = {.var = step.var,
+                       .update = expr,
+                       .op = subtracts ? TOKEN_PLUS : step.op,
+                       .start = knowledge->before_loop,
+                       .step = subtracts ? fk_negated(amount) : amount,
+                       .position = position};
+    if (is_global)
         counter.start.definition = NULL;
-    if (read_update(scan->facts, &counter))
-        scan->count->counters[scan->count->counter_count++] = counter;
+    scan->count->counters[scan->count->counter_count++] = counter;
 }
 
 static void scan_tests(Scan *scan, const Expr *condition, bool goes_on_if, int position)

@@ -176,9 +176,8 @@ static int trace_update(Trace *trace, const Expr *update)
         after = trace_expr(trace, update->args[1]);
     } else {
         read_span(trace, span);
-        after = update->kind == EXPR_ASSIGN
-                    ? compute(update->op, before, trace_expr(trace, update->args[1]))
-                    : compute(TOKEN_PLUS, before, update->op == TOKEN_INCREMENT ? 1 : -1);
+        after = compute(fk_operator_of_update(update), before,
+                        update->kind == EXPR_ASSIGN ? trace_expr(trace, update->args[1]) : 1);
         if (update->kind == EXPR_ASSIGN && fk_has_effects(update->args[1]))
             after = UNKNOWN;
     }

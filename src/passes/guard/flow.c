@@ -4,6 +4,7 @@
  * A guard joins the loop's condition instead of adding a `break`: when a driver cuts a loop with
  * several ways out, it takes none of them, and the variables that they would hand on are lost. */
 #include "passes/analysis/cost.h"
+#include "passes/analysis/counter.h"
 #include "passes/analysis/loops.h"
 #include "passes/analysis/trips.h"
 #include "passes/guard/guard.h"
@@ -52,22 +53,20 @@ static void add_ending(Guard *guard, Stmt *loop, int site)
 /* Whether its test is of an int that steps towards a bound, and cannot overflow on the way. */
 static bool ends_whatever_its_bound(Module *module, const Stmt *loop)
 {
-    const Expr *test = loop->expr;
-    if (!test || !fk_is_comparison(test) || !loop->trips.findings)
-        return false;
-    const Count *count = &loop->trips.findings->count;
-    Range bound = fk_range_of(&(Facts){.module = module, .may_overflow = true}, test->args[1]);
-    bound = fk_overlap(bound, fk_integer_limits(TYPE_INT));
-    for (const Counter *counter = count->counters; counter < count->counters + count->counter_count;
-         counter++) {
-        if (!fk_names_var(test->args[0], counter->var) || counter->var->type != TYPE_INT ||
-            counter->op != TOKEN_PLUS || !fk_is_point(counter->step))
+    const Count *count = loop->trips.findings ? &loop->trips.findings->count : NULL;
+    for (int i = 0; count && i < count->counter_count; i++) {
+        const Counter *counter = &count->counters[i];
+        CounterTest test = fk_counter_test(loop->expr, counter->var);
+        if (!test.bound || counter->var->type != TYPE_INT || counter->op != TOKEN_PLUS ||
+            !fk_is_point(counter->step))
             continue;
+        Range bound = fk_range_of(&(Facts){.module = module, .may_overflow = true}, test.bound);
+        bound = fk_overlap(bound, fk_integer_limits(TYPE_INT));
         double step = counter->step.low;
-        if (step > 0 && (test->op == TOKEN_LESS || test->op == TOKEN_LESS_EQUAL))
-            return bound.high - (test->op == TOKEN_LESS) + step <= INT32_MAX;
-        if (step < 0 && (test->op == TOKEN_GREATER || test->op == TOKEN_GREATER_EQUAL))
-            return bound.low + (test->op == TOKEN_GREATER) + step >= INT32_MIN;
+        if (step > 0 && (test.op == TOKEN_LESS || test.op == TOKEN_LESS_EQUAL))
+            return bound.high - (test.op == TOKEN_LESS) + step <= INT32_MAX;
+        if (step < 0 && (test.op == TOKEN_GREATER || test.op == TOKEN_GREATER_EQUAL))
+            return bound.low + (test.op == TOKEN_GREATER) + step >= INT32_MIN;
     }
     return false;
 }

@@ -6,72 +6,27 @@
  * keeps its counter if it can, since only a header's counter may index an array for free. The Stmt
  * stays too, and with it the trips that were counted for the loop as written. */
 #include "passes/analysis/loops.h"
+#include "passes/analysis/counter.h"
 #include "passes/analysis/trips.h"
 #include "passes/lower/parts.h"
 
-static bool is_addition(const Expr *expr)
+/* Spells the step as i++ or i += c, and a test of the counter with the counter first. */
+static void respell_header(Module *module, Stmt *loop, const CountedLoop *counted)
 {
-    return expr->op == TOKEN_PLUS || expr->op == TOKEN_MINUS;
-}
-
-/* Turns ++i into i++, and i = i + c into i += c. True if the step is then one that is allowed. */
-static bool normalise_step(Expr *step, const Var *counter)
-{
-    if (step->kind == EXPR_PREFIX)
-        step->kind = EXPR_POSTFIX;
-    if ((step->kind != EXPR_POSTFIX && step->kind != EXPR_ASSIGN) ||
-        !fk_names_var(step->args[0], counter))
-        return false;
-    if (step->kind == EXPR_POSTFIX)
-        return true;
-
-    const Expr *sum = step->args[1];
-    if (step->op == TOKEN_ASSIGN && sum->kind == EXPR_BINARY && is_addition(sum) &&
-        fk_names_var(sum->args[0], counter) && fk_value_of(sum->args[1])) {
-        step->op = sum->op;
-        step->args[1] = sum->args[1];
+    if (counted->step.amount) {
+        loop->step->op = (uint8_t)counted->step.op;
+        loop->step->args[1] = counted->step.amount;
+    } else {
+        loop->step->kind = EXPR_POSTFIX;
     }
-    return is_addition(step) && fk_value_of(step->args[1]);
+    if (counted->test.bound && counted->test.bound != loop->expr->args[1])
+        loop->expr = fk_binary(module, counted->test.op, loop->expr->args[1], counted->test.bound);
 }
 
-static bool writes_var(Expr *expr, const Var *var)
-{
-    return expr && fk_writes_var(&(Stmt){.kind = STMT_EXPR, .expr = expr}, var);
-}
-
-/* The variable that the header declares with a constant, and that only a constant step changes. */
-static Var *find_counter(Stmt *loop)
-{
-    const Stmt *init = loop->init;
-    if (loop->test_last || !loop->step || !init || init->next || init->kind != STMT_DECLARE ||
-        !init->expr || !fk_value_of(init->expr))
-        return NULL;
-    Var *var = init->var;
-    bool counts = (var->type == TYPE_INT || var->type == TYPE_FLOAT) &&
-                  normalise_step(loop->step, var) && !writes_var(loop->expr, var) &&
-                  !fk_writes_var(loop->body, var);
-    return counts ? var : NULL;
-}
-
-/* Turns c > i into i < c. True if the condition is then one that is allowed. */
-static bool normalise_condition(Expr *condition, const Var *counter)
-{
-    if (!condition || !fk_is_comparison(condition))
-        return false;
-    Expr *left = condition->args[0], *right = condition->args[1];
-    if (fk_value_of(left)) {
-        condition->op = (uint8_t)fk_mirrored(condition->op);
-        condition->args[0] = right;
-        condition->args[1] = left;
-    }
-    return fk_names_var(condition->args[0], counter) && fk_value_of(condition->args[1]);
-}
-
-static bool is_small_whole_number(const Expr *constant)
+static bool is_small_whole_number(double value)
 {
     enum { LARGEST = 1 << 22 };
-    float value = fk_value_of(constant)->f;
-    return value == floorf(value) && fabsf(value) <= LARGEST;
+    return value == floor(value) && fabs(value) <= LARGEST;
 }
 
 bool fk_declares_float_counter(const Stmt *loop)
@@ -79,15 +34,18 @@ bool fk_declares_float_counter(const Stmt *loop)
     return loop->init && loop->init->kind == STMT_DECLARE && loop->init->var->type == TYPE_FLOAT;
 }
 
-bool fk_counts_whole_numbers(Stmt *loop)
+bool fk_counts_whole_numbers(const Stmt *loop)
 {
-    const Var *counter = fk_declares_float_counter(loop) ? find_counter(loop) : NULL;
-    return counter && normalise_condition(loop->expr, counter) &&
-           is_small_whole_number(loop->init->expr) && is_small_whole_number(loop->expr->args[1]) &&
-           (loop->step->kind != EXPR_ASSIGN || is_small_whole_number(loop->step->args[1]));
+    if (!fk_declares_float_counter(loop))
+        return false;
+    CountedLoop counted = fk_as_counted_loop(loop);
+    return fk_has_constant_header(&counted) &&
+           is_small_whole_number(fk_value_of(counted.start)->f) &&
+           is_small_whole_number(fk_value_of(counted.test.bound)->f) &&
+           is_small_whole_number(counted.step.stride);
 }
 
-bool fk_has_fixed_header(const Module *module, Stmt *stmt)
+bool fk_has_fixed_header(const Module *module, const Stmt *stmt)
 {
     return stmt->kind == STMT_LOOP &&
            (!module->target->has_free_loops || fk_counts_whole_numbers(stmt));
@@ -122,23 +80,16 @@ static int count_trips(Module *module, const Stmt *loop)
     return (int)trips;
 }
 
-static int64_t stride_of(const Expr *step)
-{
-    int64_t size = step->kind == EXPR_ASSIGN ? fk_value_of(step->args[1])->i : 1;
-    return step->op == TOKEN_INCREMENT || step->op == TOKEN_PLUS ? size : -size;
-}
-
 /* A condition on the loop's own counter that allows so many trips; NULL if there is none. */
-static Expr *limit_counter(Module *module, const Stmt *loop, Var *counter, int trips)
+static Expr *limit_counter(Module *module, const CountedLoop *loop, int trips, Location at)
 {
-    if (counter->type != TYPE_INT)
+    if (loop->counter->type != TYPE_INT)
         return NULL;
-    int64_t stride = stride_of(loop->step);
-    int64_t end = fk_value_of(loop->init->expr)->i + stride * trips;
-    if (stride == 0 || fabs((double)end) > largest_int(module))
+    double stride = loop->step.stride, end = fk_value_of(loop->start)->i + stride * trips;
+    if (stride == 0 || fabs(end) > largest_int(module))
         return NULL;
     return fk_binary(module, stride > 0 ? TOKEN_LESS : TOKEN_GREATER,
-                     fk_var_ref(module, counter, loop->at), fk_int(module, (int)end, loop->at));
+                     fk_var_ref(module, loop->counter, at), fk_int(module, (int)end, at));
 }
 
 static void move_condition_into_body(Module *module, Stmt *loop)
@@ -200,13 +151,16 @@ static Stmt *replace_header(Module *module, Stmt *loop, int trips)
 
 void fk_lower_loop(Module *module, Stmt *loop, StmtList *out)
 {
-    Var *counter = find_counter(loop);
-    if (counter && normalise_condition(loop->expr, counter)) {
+    CountedLoop counted = fk_as_counted_loop(loop);
+    bool keeps_counter = counted.counter && fk_value_of(counted.start);
+    if (keeps_counter)
+        respell_header(module, loop, &counted);
+    if (fk_has_constant_header(&counted)) {
         fk_append(out, loop);
         return;
     }
     int trips = count_trips(module, loop);
-    Expr *limit = counter ? limit_counter(module, loop, counter, trips) : NULL;
+    Expr *limit = keeps_counter ? limit_counter(module, &counted, trips, loop->at) : NULL;
     if (limit) {
         move_condition_into_body(module, loop);
         loop->expr = limit;

@@ -36,7 +36,7 @@ void fk_lower_predicate(Module *module, const Function *function);
 /* The second also asks that ES 1.00 allows the header, and that the counter is never rounded.
  * (loops.c) */
 bool fk_declares_float_counter(const Stmt *loop);
-bool fk_counts_whole_numbers(Stmt *loop);
+bool fk_counts_whole_numbers(const Stmt *loop);
 
 /* Each appends what takes the statement's place. The statements within it are lowered already.
  * (switch.c, loops.c) */
@@ -68,7 +68,7 @@ bool fk_is_long_switch(const Stmt *stmt);
 /* In the whole module -------------------------------------------------------------------------- */
 
 /* Whether it is a loop whose header anchor.c and opaque.c must leave as it is. (loops.c) */
-bool fk_has_fixed_header(const Module *module, Stmt *stmt);
+bool fk_has_fixed_header(const Module *module, const Stmt *stmt);
 
 typedef enum HelperKind {
     HELPER_GET,   /* Element get(T items, int index), or get(int index) for a constant */

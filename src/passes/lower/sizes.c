@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "codegen/sizes.h"
+#include "passes/analysis/counter.h"
 #include "passes/lower/parts.h"
 
 enum { SIZES_PER_VECTOR = 4, LEAST_ROUND_BOUND = 16, LARGEST_EXACT_INT = 1 << 24 };
@@ -81,20 +82,19 @@ static Expr *lift(Module *module, Expr *expr, bool stays_constant)
  * early. Not a huge one, since some drivers unroll every loop. */
 static void round_bound(Module *module, Stmt *loop)
 {
-    const Expr *test = loop->expr;
-    if (!test || test->kind != EXPR_BINARY || test->op != TOKEN_LESS ||
-        !fk_is_size(test->args[1]) || test->args[1]->type != TYPE_INT)
+    CounterTest test = fk_as_counted_loop(loop).test;
+    if (test.op != TOKEN_LESS || !fk_is_size(test.bound) || test.bound->type != TYPE_INT)
         return;
-    int size = fk_value_of(test->args[1])->i;
+    int size = fk_value_of(test.bound)->i;
     long long bound = LEAST_ROUND_BOUND;
     while (bound < size)
         bound *= 2;
     if (bound >= 1LL << module->limits.int_bits)
         return;
-    Stmt *leave = fk_break_unless(module, lift(module, fk_clone_expr(module, test), false));
+    Stmt *leave = fk_break_unless(module, lift(module, fk_clone_expr(module, loop->expr), false));
     leave->next = loop->body;
     loop->body = leave;
-    loop->expr->args[1] = fk_int(module, (int)bound, test->at);
+    loop->expr->args[1] = fk_int(module, (int)bound, loop->expr->at);
 }
 
 static Stmt *lift_stmts(Module *module, Stmt *first, bool stay_constant)

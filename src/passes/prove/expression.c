@@ -270,8 +270,8 @@ static void run_increment(Prover *prover, Expr *expr, Known *value)
     Known after[MAX_WIDTH];
     read_place(prover, place, &parts, value);
     for (int i = 0; i < expr->type->scalars; i++) {
-        after[i] = fk_known_binary(expr->op == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS,
-                                   expr->type->base, value[i], fk_known_within(1, 1));
+        after[i] = fk_known_binary(fk_operator_of_update(expr), expr->type->base, value[i],
+                                   fk_known_within(1, 1));
         value[i] = expr->kind == EXPR_PREFIX ? after[i] : value[i];
     }
     write_place(prover, place, &parts, after);

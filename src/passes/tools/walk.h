@@ -76,6 +76,14 @@ static inline bool fk_is_update(const Expr *expr)
     return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_PREFIX || expr->kind == EXPR_POSTFIX;
 }
 
+/* What such a node does to its target: PLUS for ++, MINUS for --, and else its own `op`. */
+static inline TokenKind fk_operator_of_update(const Expr *update)
+{
+    if (update->kind == EXPR_ASSIGN)
+        return update->op;
+    return update->op == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS;
+}
+
 /* Whether it evaluates its first argument completely before any other, as ?:, &&, || and the
  * comma do. */
 static inline bool fk_is_sequenced(const Expr *expr)

@@ -2,45 +2,13 @@
  *
  * `for (int x = idx[1] - 1; x <= idx[1] + 1; x++)` starts somewhere else in each lane. Once it
  * counts its three trips instead, the lanes can share it. */
+#include "passes/analysis/counter.h"
 #include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
 #include "passes/simplify/simplify.h"
 #include "passes/vectorise/vectorise.h"
 
 enum { GROUP = 4, MAX_STRIDE = 1 << 30 };
-
-/* False unless the expression only adds a constant to the variable. */
-static bool read_step(const Expr *expr, const Var *var, int *step)
-{
-    if (!expr || !fk_is_update(expr) || !fk_names_var(expr->args[0], var))
-        return false;
-    TokenKind op = expr->op;
-    if (expr->kind != EXPR_ASSIGN) {
-        *step = op == TOKEN_INCREMENT ? 1 : -1;
-        return true;
-    }
-    const Expr *operand = expr->args[1];
-    if (op == TOKEN_ASSIGN && operand->kind == EXPR_BINARY && fk_names_var(operand->args[0], var)) {
-        op = operand->op;
-        operand = operand->args[1];
-    }
-    const Scalar *value = fk_value_of(operand);
-    if (!value || value->i == INT32_MIN || (op != TOKEN_PLUS && op != TOKEN_MINUS))
-        return false;
-    *step = op == TOKEN_PLUS ? value->i : -value->i;
-    return true;
-}
-
-/* The int that the header declares and steps, and that the body leaves alone; NULL if none. */
-static Var *counter_of(const Stmt *loop, int *step)
-{
-    const Stmt *init = loop->init;
-    if (loop->kind != STMT_LOOP || !loop->expr || loop->test_last || !init || init->next ||
-        init->kind != STMT_DECLARE || !init->expr || init->var->type != TYPE_INT ||
-        !read_step(loop->step, init->var, step) || fk_has_effects(loop->expr))
-        return NULL;
-    return fk_writes_var(loop->body, init->var) ? NULL : init->var;
-}
 
 static bool runs_whole_trips(const Stmt *loop)
 {
@@ -53,14 +21,12 @@ static bool runs_whole_trips(const Stmt *loop)
 
 int fk_header_trips(const Stmt *stmt)
 {
-    int step;
-    const Var *counter = counter_of(stmt, &step);
-    const Expr *test = stmt->expr;
-    if (!counter || step != 1 || test->kind != EXPR_BINARY || test->op != TOKEN_LESS ||
-        !fk_names_var(test->args[0], counter))
+    CountedLoop loop = fk_as_counted_loop(stmt);
+    if (!fk_has_constant_header(&loop) || loop.counter->type != TYPE_INT || loop.step.stride != 1 ||
+        loop.test.op != TOKEN_LESS)
         return 0;
-    const Scalar *start = fk_value_of(stmt->init->expr), *end = fk_value_of(test->args[1]);
-    return start && start->i == 0 && end && end->i > 0 ? end->i : 0;
+    int end = fk_value_of(loop.test.bound)->i;
+    return fk_value_of(loop.start)->i == 0 && end > 0 ? end : 0;
 }
 
 int fk_plain_trips(const Stmt *stmt)
@@ -76,11 +42,14 @@ bool fk_stride_of(const Stmt *first, const Var *var, int *stride)
         Stmt alone = fk_alone(stmt);
         if (!fk_writes_var(&alone, var))
             continue;
-        int step, times = stmt->kind == STMT_EXPR ? 1 : fk_plain_trips(stmt);
-        if (!times || !(stmt->kind == STMT_EXPR ? read_step(stmt->expr, var, &step)
-                                                : fk_stride_of(stmt->body, var, &step)))
+        CounterStep step = fk_counter_step(stmt->kind == STMT_EXPR ? stmt->expr : NULL);
+        int trips = fk_plain_trips(stmt), each;
+        if (step.is_steady)
+            total += step.stride;
+        else if (trips && fk_stride_of(stmt->body, var, &each))
+            total += (double)trips * each;
+        else
             return false;
-        total += (double)times * step;
         if (fabs(total) > MAX_STRIDE)
             return false;
     }
@@ -108,20 +77,21 @@ static Stmt *body_with(Module *module, const Stmt *loop, Expr *counter)
 static void make_plain(Stmt *stmt, StmtList *out, void *context)
 {
     Module *module = context;
-    int step;
-    const Var *counter = counter_of(stmt, &step);
+    CountedLoop loop = fk_as_counted_loop(stmt);
     double trips = fk_exact_trips(stmt);
-    if (!counter || !runs_whole_trips(stmt) || trips == 0 || fk_header_trips(stmt) ||
-        trips * fabs((double)step) >= ldexp(1, module->limits.int_bits - 1)) {
+    if (!loop.counter || loop.counter->type != TYPE_INT || !stmt->expr ||
+        fk_has_effects(stmt->expr) || !runs_whole_trips(stmt) || trips == 0 ||
+        fk_header_trips(stmt) ||
+        trips * fabs(loop.step.stride) >= ldexp(1, module->limits.int_bits - 1)) {
         fk_append(out, stmt);
         return;
     }
-    Expr *start = stmt->init->expr;
+    Expr *start = loop.start;
     if (!fk_value_of(start))
         start = fk_var_ref(module, fk_temporary(module, out, "first", TYPE_INT, start, stmt->at),
                            stmt->at);
-    Stmt *plain = fk_counted_loop(module, counter->name->text, (int)trips, stmt->at);
-    plain->body = body_with(module, stmt, counted(module, plain, step, start));
+    Stmt *plain = fk_counted_loop(module, loop.counter->name->text, (int)trips, stmt->at);
+    plain->body = body_with(module, stmt, counted(module, plain, (int)loop.step.stride, start));
     fk_append(out, plain);
 }
 

@@ -193,8 +193,7 @@ static Term *updated(Sharer *sharer, const Expr *update)
                     is_assignment ? term_of(sharer, update->args[1]) : fk_term_int(terms, 1)};
     if (update->op == TOKEN_ASSIGN || !args[0] || !args[1])
         return update->op == TOKEN_ASSIGN ? args[1] : NULL;
-    TokenKind step = update->op == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS;
-    Expr node = {EXPR_BINARY, is_assignment ? update->op : (uint8_t)step, .type = update->type};
+    Expr node = {EXPR_BINARY, (uint8_t)fk_operator_of_update(update), .type = update->type};
     return fk_term_simplified(terms, &node, args, 2, TOWARD_ZERO);
 }
 
