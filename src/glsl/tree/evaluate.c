@@ -16,27 +16,6 @@ static Expr *constant_at(Module *module, const Expr *expr, const Scalar *value)
 
 /* Comparisons -------------------------------------------------------------------------------- */
 
-/* A double holds every float, int and uint exactly. */
-static double widen(BaseType base, Scalar value)
-{
-    if (base == BASE_FLOAT)
-        return value.f;
-    return base == BASE_UINT ? (double)value.u : (double)value.i;
-}
-
-bool fk_compare_scalars(TokenKind op, BaseType base, Scalar left, Scalar right)
-{
-    double a = widen(base, left), b = widen(base, right);
-    switch (op) {
-    case TOKEN_LESS: return a < b;
-    case TOKEN_GREATER: return a > b;
-    case TOKEN_LESS_EQUAL: return a <= b;
-    case TOKEN_GREATER_EQUAL: return a >= b;
-    case TOKEN_EQUAL: return a == b;
-    default: return a != b;
-    }
-}
-
 /* By type and not by bits, for the sake of NaN and negative zero. */
 static bool are_equal(const Type *type, const Scalar *left, const Scalar *right)
 {
@@ -80,7 +59,7 @@ static float float_arithmetic(TokenKind op, float left, float right)
 /* In 64 bits INT_MIN / -1 is defined, and wraps to INT_MIN. */
 static uint32_t divide(TokenKind op, BaseType base, Scalar left, Scalar right)
 {
-    int64_t dividend = (int64_t)widen(base, left), divisor = (int64_t)widen(base, right);
+    int64_t dividend = (int64_t)fk_widen(base, left), divisor = (int64_t)fk_widen(base, right);
     if (divisor == 0)
         return op == TOKEN_SLASH ? left.u : 0;
     return (uint32_t)(op == TOKEN_SLASH ? dividend / divisor : dividend % divisor);
@@ -178,9 +157,9 @@ static Scalar convert(BaseType to, BaseType from, Scalar value)
     if (to == from)
         return value;
     if (to == BASE_BOOL)
-        return (Scalar){.i = widen(from, value) != 0};
+        return (Scalar){.i = fk_widen(from, value) != 0};
     if (to == BASE_FLOAT)
-        return (Scalar){.f = (float)widen(from, value)};
+        return (Scalar){.f = (float)fk_widen(from, value)};
     if (from != BASE_FLOAT)
         return value;
     if (to == BASE_INT)

@@ -205,6 +205,19 @@ Term *fk_term_add(Terms *terms, Term *left, int factor, Term *right)
     return term_of(terms, &sum);
 }
 
+Term *fk_term_bounded(Terms *terms, Builtin builtin, Term *a, Term *b)
+{
+    if (a->range.high <= b->range.low)
+        return builtin == BUILTIN_MIN ? a : b;
+    if (b->range.high <= a->range.low)
+        return builtin == BUILTIN_MIN ? b : a;
+    Term *term = fk_term(terms, &(Expr){EXPR_BUILTIN, .type = TYPE_INT, .builtin = builtin},
+                         (Term *[]){a, b}, 2);
+    if (!fk_term_is_constant(term))
+        term->lane_by = a->lane_by | b->lane_by;
+    return term;
+}
+
 /* Quotients ----------------------------------------------------------------------------------- */
 
 /* The shift that divides by it; 0 if there is none. */
@@ -245,9 +258,9 @@ static Term *divide_bounded(Terms *terms, Term *term, int divisor, Rounding roun
         (node->builtin != BUILTIN_MIN && node->builtin != BUILTIN_MAX) ||
         !fk_term_is_constant(term->args[1]) || term->height > MAX_CLAMP_HEIGHT)
         return NULL;
-    Term *args[] = {fk_term_quotient(terms, term->args[0], divisor, rounding),
-                    fk_term_quotient(terms, term->args[1], divisor, rounding)};
-    return fk_term_simplified(terms, node, args, 2, rounding);
+    Term *index = fk_term_quotient(terms, term->args[0], divisor, rounding);
+    return fk_term_bounded(terms, node->builtin, index,
+                           fk_term_quotient(terms, term->args[1], divisor, rounding));
 }
 
 /* Rounds down a sum that does not overflow and has no multiple of the divisor in it. NULL if that

@@ -45,26 +45,14 @@ static Term *simplify_arithmetic(Terms *terms, TokenKind op, Term *left, Term *r
     return op == TOKEN_SHIFT_LEFT && power ? scaled(terms, left, power) : NULL;
 }
 
-static Term *bounded(Terms *terms, Builtin builtin, Term *a, Term *b)
-{
-    if (a->range.high <= b->range.low)
-        return builtin == BUILTIN_MIN ? a : b;
-    if (b->range.high <= a->range.low)
-        return builtin == BUILTIN_MIN ? b : a;
-    Term *term = fk_term(terms, &(Expr){EXPR_BUILTIN, .type = TYPE_INT, .builtin = builtin},
-                         (Term *[]){a, b}, 2);
-    if (!fk_term_is_constant(term))
-        term->lane_by = a->lane_by | b->lane_by;
-    return term;
-}
-
 static Term *simplify_builtin(Terms *terms, Builtin builtin, Term *const *args)
 {
     switch (builtin) {
     case BUILTIN_MIN:
-    case BUILTIN_MAX: return bounded(terms, builtin, args[0], args[1]);
+    case BUILTIN_MAX: return fk_term_bounded(terms, builtin, args[0], args[1]);
     case BUILTIN_CLAMP:
-        return bounded(terms, BUILTIN_MIN, bounded(terms, BUILTIN_MAX, args[0], args[1]), args[2]);
+        return fk_term_bounded(terms, BUILTIN_MIN,
+                               fk_term_bounded(terms, BUILTIN_MAX, args[0], args[1]), args[2]);
     case BUILTIN_ABS: return args[0]->range.low >= 0 ? args[0] : NULL;
     default: return NULL;
     }

@@ -86,6 +86,9 @@ static inline bool fk_term_is_constant(const Term *term)
 /* `left + factor * right`. */
 Term *fk_term_add(Terms *terms, Term *left, int factor, Term *right);
 
+/* `builtin` is min or max. */
+Term *fk_term_bounded(Terms *terms, Builtin builtin, Term *a, Term *b);
+
 /* Both take a divisor above 0, and round as `rounding` says. */
 typedef enum Rounding {
     TOWARD_ZERO, /* as / does */
