@@ -82,17 +82,6 @@ void fk_undo(Facts *facts, size_t count)
 /* Ranges of expressions -------------------------------------------------------------------------
  */
 
-static Range range_of_size(const Facts *facts, const fk_shape *sizes, const Expr *axis)
-{
-    Range axes = fk_range_of(facts, axis);
-    Range range = {INFINITY, -INFINITY};
-    for (int i = 0; i < sizes->rank; i++) {
-        if (!fk_is_point(axes) || axes.low == i || axes.low == i - sizes->rank)
-            range = fk_hull(range, fk_point(sizes->dims[i]));
-    }
-    return fk_fit(TYPE_INT, range);
-}
-
 /* Of a constant table, or of the entry's idx. */
 static Range range_of_element(const Facts *facts, const Expr *element)
 {
@@ -142,8 +131,9 @@ static Range range_of_node(const Facts *facts, const Expr *expr)
     case EXPR_SEQUENCE: return fk_range_of(facts, expr->args[1]);
     case EXPR_INDEX: return range_of_element(facts, expr);
     case EXPR_CALL:
-        return expr->function->sizes ? range_of_size(facts, expr->function->sizes, expr->args[0])
-                                     : fk_any_value(expr->type);
+        return expr->function->sizes
+                   ? fk_range_of_size(expr->function->sizes, fk_range_of(facts, expr->args[0]))
+                   : fk_any_value(expr->type);
     default: break;
     }
     Range args[3] = {{0}};
@@ -166,11 +156,7 @@ static void assume_order(Facts *facts, const Expr *side, TokenKind op, const Exp
     if (side->kind != EXPR_VAR || side->var->value || !fk_is_integer(side->type) ||
         op == TOKEN_NOT_EQUAL)
         return;
-    Range allowed = fk_range_of(facts, other);
-    if (op == TOKEN_LESS || op == TOKEN_LESS_EQUAL)
-        allowed = (Range){-INFINITY, allowed.high - (op == TOKEN_LESS)};
-    else if (op != TOKEN_EQUAL)
-        allowed = (Range){allowed.low + (op == TOKEN_GREATER), INFINITY};
+    Range allowed = fk_range_that_is(op, side->type->base, fk_range_of(facts, other));
     Range narrowed = fk_overlap(fk_range_of(facts, side), allowed);
     if (narrowed.low <= narrowed.high)
         fk_restate(facts, side->var, narrowed);

@@ -1,5 +1,9 @@
 /* What is known of the variables at one point of a function, for a walk in the order of execution.
- * Changes are logged, so that the walk can take them back when it leaves a branch or a loop. */
+ * Changes are logged, so that the walk can take them back when it leaves a branch or a loop.
+ *
+ * The prover (passes/prove) has the same arithmetic, but another question. It has to hold whatever
+ * overflows, so it knows nothing of `i` in `for (int i = n; i < n + 4; i++)`, and goes round a loop
+ * until nothing changes. This sees four trips there, in one walk, and takes `n + 4` on trust. */
 #ifndef FK_PASSES_ANALYSIS_FACTS_H
 #define FK_PASSES_ANALYSIS_FACTS_H
 

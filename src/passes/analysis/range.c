@@ -66,6 +66,8 @@ static Range remainder_of(Range a, Range b)
 {
     if (b.low <= 0)
         return anything;
+    if (a.low >= 0 && a.high < b.low)
+        return a;
     if (a.low >= 0 && fk_is_point(a) && fk_is_point(b))
         return fk_point(fmod(a.low, b.low));
     return (Range){a.low >= 0 ? 0 : 1 - b.high, b.high - 1};
@@ -84,11 +86,18 @@ static Range shifted(TokenKind op, const Type *type, Range a, Range bits)
     return fk_product(a, (Range){exp2(bits.low), exp2(bits.high)});
 }
 
-static Range masked(Range a, Range b)
+/* Neither operand of | or ^ sets a bit above the highest of the larger. */
+static Range bitwise(TokenKind op, Range a, Range b)
 {
-    if (a.low < 0 && b.low < 0)
+    if (op == TOKEN_BIT_AND ? a.low < 0 && b.low < 0 : a.low < 0 || b.low < 0)
         return anything;
-    return (Range){0, fmin(a.low < 0 ? INFINITY : a.high, b.low < 0 ? INFINITY : b.high)};
+    if (a.low >= 0 && b.low >= 0 && fk_is_point(a) && fk_is_point(b)) {
+        uint32_t x = (uint32_t)a.low, y = (uint32_t)b.low;
+        return fk_point(op == TOKEN_BIT_OR ? x | y : op == TOKEN_BIT_XOR ? x ^ y : x & y);
+    }
+    if (op == TOKEN_BIT_AND)
+        return (Range){0, fmin(a.low < 0 ? INFINITY : a.high, b.low < 0 ? INFINITY : b.high)};
+    return (Range){0, exp2(logb(fmax(a.high, b.high)) + 1) - 1};
 }
 
 static Range verdict(bool surely_holds, bool surely_fails)
@@ -108,7 +117,9 @@ Range fk_range_binary(TokenKind op, const Type *type, Range left, Range right)
     case TOKEN_PERCENT: return fk_fit(type, remainder_of(left, right));
     case TOKEN_SHIFT_LEFT:
     case TOKEN_SHIFT_RIGHT: return fk_fit(type, shifted(op, type, left, right));
-    case TOKEN_BIT_AND: return fk_fit(type, masked(left, right));
+    case TOKEN_BIT_AND:
+    case TOKEN_BIT_XOR:
+    case TOKEN_BIT_OR: return fk_fit(type, bitwise(op, left, right));
     case TOKEN_LESS: return verdict(left.high < right.low, left.low >= right.high);
     case TOKEN_LESS_EQUAL: return verdict(left.high <= right.low, left.low > right.high);
     case TOKEN_GREATER: return verdict(left.low > right.high, left.high <= right.low);
@@ -176,6 +187,33 @@ Range fk_range_of_operation(const Expr *expr, const Type *first, const Range *ar
     case EXPR_BUILTIN: return fk_range_builtin(expr->builtin, expr->type, args);
     case EXPR_CONSTRUCT: return fk_range_convert(expr->type, args[0]);
     default: return fk_any_value(expr->type);
+    }
+}
+
+Range fk_range_of_size(const fk_shape *shape, Range axis)
+{
+    bool exists = axis.low >= -shape->rank && axis.high < shape->rank;
+    Range size = exists ? (Range){INFINITY, -INFINITY} : fk_point(0);
+    for (int i = -shape->rank; i < shape->rank; i++) {
+        if (i >= axis.low && i <= axis.high)
+            size = fk_hull(size, fk_point(shape->dims[(i + shape->rank) % shape->rank]));
+    }
+    return size;
+}
+
+static double next_value(BaseType base, double value, float direction)
+{
+    return base == BASE_FLOAT ? nextafterf((float)value, direction * INFINITY) : value + direction;
+}
+
+Range fk_range_that_is(TokenKind comparison, BaseType base, Range other)
+{
+    switch (comparison) {
+    case TOKEN_LESS: return (Range){-INFINITY, next_value(base, other.high, -1)};
+    case TOKEN_LESS_EQUAL: return (Range){-INFINITY, other.high};
+    case TOKEN_GREATER: return (Range){next_value(base, other.low, 1), INFINITY};
+    case TOKEN_GREATER_EQUAL: return (Range){other.low, INFINITY};
+    default: return comparison == TOKEN_EQUAL ? other : anything;
     }
 }
 

@@ -1,5 +1,6 @@
-/* Interval arithmetic on scalars. An infinite end of an integer is taken not to overflow, and a
- * bool is 0 or 1. */
+/* Interval arithmetic on scalars, for the counting of trips, the prover and the vectoriser's terms.
+ * A bool is 0 or 1. An infinite end of an integer is taken not to overflow; who cannot afford that
+ * keeps the ends within fk_integer_limits, and an overflow then gives any value. */
 #ifndef FK_PASSES_ANALYSIS_RANGE_H
 #define FK_PASSES_ANALYSIS_RANGE_H
 
@@ -26,6 +27,12 @@ Range fk_range_convert(const Type *type, Range value);
 
 /* Of a node whose arguments are all scalars. `first` is the type of the first. */
 Range fk_range_of_operation(const Expr *expr, const Type *first, const Range *args);
+
+/* Of dim_A or dim_out, which give 0 for an axis that does not exist. */
+Range fk_range_of_size(const fk_shape *shape, Range axis);
+
+/* The values for which `value comparison other` can hold. */
+Range fk_range_that_is(TokenKind comparison, BaseType base, Range other);
 
 static inline bool fk_is_comparison(const Expr *expr)
 {

@@ -399,21 +399,6 @@ static void run_builtin(Prover *prover, Expr *expr, Known *value)
 
 /* Calls -------------------------------------------------------------------------------------- */
 
-static Known size_of(const fk_shape *shape, Known axis)
-{
-    Known size = fk_known_within(0, 0); /* of an axis that does not exist */
-    bool is_first = fk_is_within(axis, -shape->rank, shape->rank - 1);
-    for (int i = -shape->rank; i < shape->rank; i++) {
-        if (i < axis.range.low || i > axis.range.high)
-            continue;
-        int dim = shape->dims[(i + shape->rank) % shape->rank];
-        size.range = is_first ? fk_point(dim) : fk_hull(size.range, fk_point(dim));
-        is_first = false;
-    }
-    size.causes = axis.causes;
-    return size;
-}
-
 /* Our own routines that return nothing only work on indices, and any other may fetch. */
 static void pass_over(Prover *prover, Expr *call, Known *args, Known *result)
 {
@@ -438,7 +423,8 @@ static void pass_over(Prover *prover, Expr *call, Known *args, Known *result)
         prover->loop_causes |= causes;
     fill(result, call->type, fk_unknown(causes));
     if (callee->sizes)
-        *result = size_of(callee->sizes, operands[0]);
+        *result = (Known){.range = fk_range_of_size(callee->sizes, operands[0].range),
+                          .causes = operands[0].causes};
 }
 
 static void run_call(Prover *prover, Expr *call, Known *value)

@@ -79,30 +79,6 @@ static Known float_arithmetic(TokenKind op, Known left, Known right)
     }
 }
 
-/* Neither operand of | or ^ sets a bit above the highest of the larger. */
-static Range bits_of(TokenKind op, Range a, Range b)
-{
-    if (a.low < 0 || b.low < 0)
-        return (Range){-INFINITY, INFINITY};
-    if (fk_is_point(a) && fk_is_point(b)) {
-        uint32_t x = (uint32_t)a.low, y = (uint32_t)b.low;
-        return fk_point(op == TOKEN_BIT_OR ? x | y : op == TOKEN_BIT_XOR ? x ^ y : x & y);
-    }
-    int bits;
-    frexp(fmax(a.high, b.high), &bits);
-    return (Range){0, op == TOKEN_BIT_AND ? fmin(a.high, b.high) : ldexp(1, bits) - 1};
-}
-
-static Range integer_arithmetic(TokenKind op, BaseType base, Range a, Range b)
-{
-    if (op == TOKEN_BIT_OR || op == TOKEN_BIT_XOR ||
-        (op == TOKEN_BIT_AND && a.low >= 0 && b.low >= 0))
-        return bits_of(op, a, b);
-    if (op == TOKEN_PERCENT && a.low >= 0 && a.high < b.low)
-        return a;
-    return fk_range_binary(op, scalar_type(base), a, b);
-}
-
 Known fk_known_binary(TokenKind op, BaseType base, Known left, Known right)
 {
     unsigned causes = left.causes | right.causes;
@@ -115,7 +91,8 @@ Known fk_known_binary(TokenKind op, BaseType base, Known left, Known right)
     }
     if (base == BASE_FLOAT)
         return float_arithmetic(op, left, right);
-    return as_integer(base, integer_arithmetic(op, base, left.range, right.range), causes);
+    return as_integer(base, fk_range_binary(op, scalar_type(base), left.range, right.range),
+                      causes);
 }
 
 Known fk_known_unary(TokenKind op, BaseType base, Known operand)
@@ -195,11 +172,6 @@ Known fk_known_builtin(Builtin builtin, BaseType base, const Known *args, int co
     }
 }
 
-static double next_value(BaseType base, double value, float direction)
-{
-    return base == BASE_FLOAT ? nextafterf((float)value, direction * INFINITY) : value + direction;
-}
-
 static Known without(BaseType base, Known value, Range excluded)
 {
     if (base == BASE_FLOAT || !fk_is_point(excluded))
@@ -218,16 +190,10 @@ Known fk_known_given(BaseType base, Known value, TokenKind op, Known other, bool
         return value;
     value.may_be_nan &= !rules_out_nan;
 
-    Range allowed = other.range;
-    switch (holds ? op : fk_opposite(op)) {
-    case TOKEN_NOT_EQUAL: return without(base, value, other.range);
-    case TOKEN_LESS: allowed = (Range){-INFINITY, next_value(base, allowed.high, -1)}; break;
-    case TOKEN_LESS_EQUAL: allowed.low = -INFINITY; break;
-    case TOKEN_GREATER: allowed = (Range){next_value(base, allowed.low, 1), INFINITY}; break;
-    case TOKEN_GREATER_EQUAL: allowed.high = INFINITY; break;
-    default: break;
-    }
-    allowed = fk_overlap(value.range, allowed);
+    op = holds ? op : fk_opposite(op);
+    if (op == TOKEN_NOT_EQUAL)
+        return without(base, value, other.range);
+    Range allowed = fk_overlap(value.range, fk_range_that_is(op, base, other.range));
     if (allowed.low <= allowed.high || !value.may_be_nan)
         value.range = allowed;
     return value;
