@@ -67,10 +67,10 @@ static void declare_globals(Prover *prover)
         if (global->storage != VAR_GLOBAL || global->value || global->is_private)
             continue;
         Known start[MAX_WIDTH];
-        for (int i = 0; i < MAX_WIDTH; i++)
-            start[i] = fk_unknown(ALL_CAUSES);
         if (global->initialiser)
-            fk_run_expr(prover, global->initialiser, start);
+            fk_read_fixed(prover, global->initialiser, global->type, 0, 0, start);
+        else
+            fk_fill(start, global->type, fk_unknown(ALL_CAUSES));
         fk_state_declare(prover, global, start);
     }
     prover->global_cells = prover->now->count;

@@ -58,6 +58,31 @@ typedef struct Prover {
     CertainFault certain;
 } Prover;
 
+static inline bool fk_is_pooled(const Type *type)
+{
+    return type->scalars > MAX_WIDTH;
+}
+
+static inline void fk_fill(Known *value, const Type *type, Known known)
+{
+    for (int i = 0; i < fk_width(type); i++)
+        value[i] = known;
+}
+
+static inline Known fk_any_of(const Known *value, const Type *type)
+{
+    Known known = value[0];
+    for (int i = 1; i < fk_width(type); i++)
+        known = fk_either(known, value[i]);
+    return known;
+}
+
+static inline void fk_add_causes(Known *value, const Type *type, unsigned causes)
+{
+    for (int i = 0; i < fk_width(type); i++)
+        value[i].causes |= causes & ALL_CAUSES;
+}
+
 static inline bool fk_has_given_up(const Prover *prover)
 {
     return prover->steps_left < 0;
@@ -81,21 +106,72 @@ void fk_state_declare(Prover *prover, Var *var, const Known *value);
 /* Valid until the next declaration. NULL for a variable that is not kept track of. */
 Known *fk_cells_of(const Prover *prover, const Var *var);
 
-/* Expressions (expression.c) */
+/* What decides a branch matters until its arms meet again, or longer if one of them jumps away. */
+typedef struct Branching {
+    unsigned control, jumps;
+} Branching;
 
-/* `value` has room for MAX_WIDTH. */
-void fk_run_expr(Prover *prover, Expr *expr, Known *value);
+Branching fk_open_branching(Prover *prover);
+
+/* `caught` are the jumps that end here. `others` is joined in and dropped. */
+void fk_close_branching(Prover *prover, Branching branching, State *others, unsigned caught);
+
+/* `value` is that of a return's expression. */
+void fk_jump(Prover *prover, const Stmt *jump, const Known *value);
+
+/* Places (places.c). Here and below, each `value` has room for MAX_WIDTH. */
+
+/* A constant or a parameter. */
+bool fk_is_fixed(const Expr *expr);
+
+/* Any of its items `first` to `last`, each of type `item`. */
+void fk_read_fixed(Prover *prover, const Expr *expr, const Type *item, int first, int last,
+                   Known *value);
+void fk_read_variable(const Prover *prover, const Var *var, Known *value);
+
+/* Parts of a value: for each scalar, a bit for each of the value's that it may be. */
+typedef struct Parts {
+    uint16_t bits[MAX_WIDTH];
+    bool is_vague; /* They are parts of a value that is known as a whole. */
+    unsigned causes;
+} Parts;
+
+Parts fk_all_of(const Type *type);
+
+/* What an index, a field or a swizzle picks from its operand. An index out of range is clamped. */
+Range fk_picked_items(const Expr *link, Known index);
+Parts fk_pick(const Expr *link, Parts from, Known index);
+
+void fk_read_parts(const Parts *parts, const Known *whole, const Type *type, Known *value);
+void fk_read_place(const Prover *prover, const Expr *place, const Parts *parts, Known *value);
+void fk_write_place(Prover *prover, const Expr *place, const Parts *parts, const Known *value);
 
 /* The one cell that the expression names, without effects; NULL if there is no such. */
-Known *fk_named_cell(Prover *prover, Expr *expr, int component);
+Known *fk_named_cell(const Prover *prover, const Expr *expr, int component);
 
-/* Conditions (condition.c) */
+/* Operations (operations.c) */
 
-/* Goes on where the condition holds, and joins `otherwise` where it does not. Returns its causes,
- * with IS_UNSURE, if it can go either way; else 0. */
-unsigned fk_run_condition(Prover *prover, Expr *condition, State *otherwise);
+enum { MOST_ARGS = 3 }; /* of a built-in function, that are looked at */
 
-/* Statements (statement.c) */
+/* `expr` is a binary operation or its assignment. `value` may be `left`. */
+void fk_apply_operator(Prover *prover, Expr *expr, const Known *left, const Known *right,
+                       Known *value);
+void fk_apply_builtin(Prover *prover, Expr *expr, Known args[MOST_ARGS][MAX_WIDTH], unsigned causes,
+                      Known *value);
+
+/* Adds that argument of a constructor to the `count` scalars of its value, and returns their count.
+ */
+int fk_construct_with(const Expr *expr, int index, const Known *arg, Known *value, int count);
+
+bool fk_may_equal(Known known, const Expr *constant);
+
+/* The comparison of vectors within any() or all(); NULL if there is none. */
+Expr *fk_vector_test(const Expr *condition);
+
+/* For a call that is not followed. `args` is as for fk_run_function. */
+void fk_skip_call(Prover *prover, Expr *call, Known *args, Known *result);
+
+/* Running (run.c) */
 
 /* `args` has MAX_WIDTH for each parameter, and gets what the function leaves in them. */
 void fk_run_function(Prover *prover, const Function *function, Known *args, Known *result);

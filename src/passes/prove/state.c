@@ -79,3 +79,38 @@ Known *fk_cells_of(const Prover *prover, const Var *var)
     int end = TABLE_GET(prover->cell_ends, var);
     return end ? prover->now->cells + end - fk_width(var->type) : NULL;
 }
+
+Branching fk_open_branching(Prover *prover)
+{
+    Branching branching = {prover->now->control, prover->jumps};
+    prover->jumps = 0;
+    return branching;
+}
+
+void fk_close_branching(Prover *prover, Branching branching, State *others, unsigned caught)
+{
+    fk_state_join(prover, prover->now, others);
+    fk_state_drop(prover, others);
+    prover->jumps &= ~caught;
+    if (!prover->jumps)
+        prover->now->control = branching.control;
+    prover->jumps |= branching.jumps;
+}
+
+void fk_jump(Prover *prover, const Stmt *jump, const Known *value)
+{
+    for (int i = 0; jump->expr && prover->now->is_reached && i < fk_width(jump->expr->type); i++) {
+        Known result = value[i];
+        result.causes |= prover->now->control & ALL_CAUSES;
+        prover->result[i] =
+            prover->after_return->is_reached ? fk_either(prover->result[i], result) : result;
+    }
+    State *target = jump->kind == STMT_BREAK      ? prover->after_break
+                    : jump->kind == STMT_CONTINUE ? prover->after_continue
+                    : jump->kind == STMT_RETURN   ? prover->after_return
+                                                  : NULL;
+    if (target)
+        fk_state_join(prover, target, prover->now);
+    prover->now->is_reached = false;
+    prover->jumps |= JUMP(jump->kind);
+}
