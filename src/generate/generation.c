@@ -70,7 +70,7 @@ static void keep_loop_budget(Module *module)
     if (!linker->last->output.grid.texel_count)
         return;
     LoopCost cost = fk_loop_cost(module);
-    linker->findings->loop_iterations = fmax(cost.bound, module->unshared_iterations);
+    linker->findings->loop_iterations = fmax(cost.bound, module->scalar_iterations);
     if (budget <= 0)
         budget = INFINITY;
     AutoFindings findings = *linker->findings;

@@ -109,7 +109,7 @@ static const Pass passes[] = {
     /* Optimising */
     {"inline-entry", fk_pass_inline_entry, "Expands the entry in main, if it is chosen",
      .is_whole = true, .when = inlines_entry, .keeps = SURVEY | TRIPS},
-    {"vectorise", fk_pass_vectorise, "Runs a texel's elements in step, and shares their fetches",
+    {"vectorise", fk_pass_vectorise, "Runs a texel's elements in step, and merges their fetches",
      .is_whole = true, .needs = SURVEY, .keeps = SURVEY},
     /* The copies of a loop start with the average of all its calls. */
     {"recount", NULL, "Counts the trips again, for a driver with a loop budget",

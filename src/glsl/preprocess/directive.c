@@ -270,13 +270,13 @@ static void run_pragma(Preprocessor *pp, Line *line)
 
 /* Dispatch ----------------------------------------------------------------------------------- */
 
-typedef struct Directive {
+typedef struct DirectiveRow {
     const char *name;
     void (*run)(Preprocessor *pp, Line *line);
     bool is_conditional; /* it counts in a skipped arm too */
-} Directive;
+} DirectiveRow;
 
-static const Directive directives[] = {
+static const DirectiveRow directives[] = {
     {"define", fk_pp_define, false},
     {"undef", fk_pp_undefine, false},
     {"if", run_if, true},
@@ -293,7 +293,7 @@ static const Directive directives[] = {
     {"pragma", run_pragma, false},
 };
 
-static const Directive *find_directive(const Token *name)
+static const DirectiveRow *find_directive(const Token *name)
 {
     for (size_t i = 0; i < COUNT_OF(directives); i++) {
         if (fk_token_is_word(name, directives[i].name))
@@ -309,7 +309,7 @@ static void run_directive(Preprocessor *pp)
     const Token *name = fk_pp_read_rest(pp, lexer);
     lexer->in_directive = false;
 
-    const Directive *directive = find_directive(name);
+    const DirectiveRow *directive = find_directive(name);
     if (!directive && !pp->skipping && name->kind != TOKEN_END)
         fk_fail(pp->job, FK_ERROR_SYNTAX, name->at, "unknown directive '#%s'",
                 fk_token_text(pp->job, name));

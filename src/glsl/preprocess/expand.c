@@ -25,15 +25,15 @@ bool fk_pp_take_pending(Preprocessor *pp, Token *token)
     return false;
 }
 
-static void push_pending(Preprocessor *pp, Span span)
+static void push_pending(Preprocessor *pp, TokenSpan span)
 {
     for (size_t i = span.count; i-- > 0;)
         PUSH(pp->job, pp->pending, pp->scratch.items[span.start + i]);
 }
 
-static Span scratch_since(const Preprocessor *pp, size_t start)
+static TokenSpan scratch_since(const Preprocessor *pp, size_t start)
 {
-    return (Span){start, pp->scratch.count - start};
+    return (TokenSpan){start, pp->scratch.count - start};
 }
 
 static uint32_t present_line(const Preprocessor *pp)
@@ -42,7 +42,7 @@ static uint32_t present_line(const Preprocessor *pp)
 }
 
 /* Expands the tokens as if nothing followed them, onto the top of `scratch`. */
-static Span expand_span(Preprocessor *pp, Span span, Location at)
+static TokenSpan expand_span(Preprocessor *pp, TokenSpan span, Location at)
 {
     if (++pp->call_depth > MAX_NESTING)
         fk_fail(pp->job, FK_ERROR_LIMIT, at, "macro calls are nested deeper than the limit of %d",
@@ -67,7 +67,7 @@ void fk_pp_expand_line(Preprocessor *pp, Line *line)
     const Token *end = line->next;
     for (; end->kind != TOKEN_END; end++)
         PUSH(pp->job, pp->scratch, *end);
-    Span expanded = expand_span(pp, scratch_since(pp, start), end->at);
+    TokenSpan expanded = expand_span(pp, scratch_since(pp, start), end->at);
     PUSH(pp->job, pp->scratch, *end);
 
     size_t size = (expanded.count + 1) * sizeof(Token);
@@ -111,7 +111,7 @@ static bool read_argument(Preprocessor *pp, const Token *name)
     for (size_t depth = 0;;) {
         Token token = read_argument_token(pp, name);
         if (depth == 0 && (token.kind == TOKEN_COMMA || token.kind == TOKEN_RIGHT_PAREN)) {
-            PUSH(pp->job, pp->arguments, ((Argument){.written = scratch_since(pp, start)}));
+            PUSH(pp->job, pp->arguments, ((MacroArgument){.written = scratch_since(pp, start)}));
             return token.kind == TOKEN_COMMA;
         }
         depth += token.kind == TOKEN_LEFT_PAREN;
@@ -149,7 +149,7 @@ static void expand_arguments(Preprocessor *pp, const Macro *macro, size_t first,
         size_t index = first + macro->body[i].number;
         if (pp->arguments.items[index].is_expanded)
             continue;
-        Span expanded = expand_span(pp, pp->arguments.items[index].written, at);
+        TokenSpan expanded = expand_span(pp, pp->arguments.items[index].written, at);
         pp->arguments.items[index].expanded = expanded;
         pp->arguments.items[index].is_expanded = true;
     }
@@ -191,15 +191,15 @@ static void substitute(Preprocessor *pp, const Macro *macro, size_t index, size_
         PUSH(pp->job, pp->scratch, token);
         return;
     }
-    const Argument *argument = &pp->arguments.items[first_argument + token.number];
-    Span span = is_next_to_paste(macro, index) ? argument->written : argument->expanded;
+    const MacroArgument *argument = &pp->arguments.items[first_argument + token.number];
+    TokenSpan span = is_next_to_paste(macro, index) ? argument->written : argument->expanded;
     fk_pp_count_steps(pp, span.count, at);
     for (size_t i = 0; i < span.count; i++)
         PUSH(pp->job, pp->scratch, pp->scratch.items[span.start + i]);
 }
 
-static Span build_replacement(Preprocessor *pp, const Macro *macro, size_t first_argument,
-                              Location at)
+static TokenSpan build_replacement(Preprocessor *pp, const Macro *macro, size_t first_argument,
+                                   Location at)
 {
     size_t start = pp->scratch.count;
     size_t chain_start = start; /* of the operands that ## links; any of them may be empty */
@@ -225,7 +225,7 @@ static void replace(Preprocessor *pp, const Token *name, Macro *macro)
         read_arguments(pp, name, macro);
         expand_arguments(pp, macro, first_argument, name->at);
     }
-    Span replacement = build_replacement(pp, macro, first_argument, name->at);
+    TokenSpan replacement = build_replacement(pp, macro, first_argument, name->at);
     PUSH(pp->job, pp->pending, ((Token){.kind = TOKEN_END_OF_MACRO, .name = name->name}));
     push_pending(pp, replacement);
     macro->expanding = true;

@@ -56,14 +56,14 @@ typedef struct OpenFile {
 } OpenFile;
 
 /* Tokens in Preprocessor.scratch, which moves as it grows. */
-typedef struct Span {
+typedef struct TokenSpan {
     size_t start, count;
-} Span;
+} TokenSpan;
 
-typedef struct Argument {
-    Span written, expanded;
+typedef struct MacroArgument {
+    TokenSpan written, expanded;
     bool is_expanded;
-} Argument;
+} MacroArgument;
 
 typedef struct Preprocessor {
     Job *job;
@@ -84,7 +84,7 @@ typedef struct Preprocessor {
     /* Expansion keeps all its state on stacks, so it needs no more memory as it goes on. */
     TokenVector pending; /* to be read before the file, the last first */
     TokenVector scratch;
-    VECTOR(Argument) arguments;
+    VECTOR(MacroArgument) arguments;
     int call_depth;
 
     NameMap taken;    /* the latest OpenFile of each identity */

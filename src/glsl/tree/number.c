@@ -74,19 +74,19 @@ static float nearest_float(Decimal *decimal)
 
 /* Reading ------------------------------------------------------------------------------------ */
 
-typedef struct Reader {
+typedef struct NumberReader {
     Job *job;
     const Token *token;
     const char *next, *end;
-} Reader;
+} NumberReader;
 
-static _Noreturn void fail(const Reader *reader, const char *problem)
+static _Noreturn void fail(const NumberReader *reader, const char *problem)
 {
     fk_fail(reader->job, FK_ERROR_SYNTAX, reader->token->at, "'%s' %s",
             fk_token_text(reader->job, reader->token), problem);
 }
 
-static bool accept(Reader *reader, char one, char other)
+static bool accept(NumberReader *reader, char one, char other)
 {
     bool found = reader->next < reader->end && (*reader->next == one || *reader->next == other);
     reader->next += found;
@@ -94,7 +94,7 @@ static bool accept(Reader *reader, char one, char other)
 }
 
 /* The digit that it consumes, or -1 if the next character is none in this base. */
-static int accept_digit(Reader *reader, int base)
+static int accept_digit(NumberReader *reader, int base)
 {
     if (reader->next == reader->end)
         return -1;
@@ -107,7 +107,7 @@ static int accept_digit(Reader *reader, int base)
 }
 
 /* One digit at least. A value above `limit` gives some value above it. */
-static uint64_t read_digits(Reader *reader, int base, uint64_t limit)
+static uint64_t read_digits(NumberReader *reader, int base, uint64_t limit)
 {
     const char *start = reader->next;
     uint64_t value = 0;
@@ -120,7 +120,7 @@ static uint64_t read_digits(Reader *reader, int base, uint64_t limit)
     return value;
 }
 
-static Number read_integer(Reader *reader, int base)
+static Number read_integer(NumberReader *reader, int base)
 {
     uint64_t value = read_digits(reader, base, UINT32_MAX);
     if (base == 8 && accept_digit(reader, 10) >= 0)
@@ -132,7 +132,7 @@ static Number read_integer(Reader *reader, int base)
 }
 
 /* Returns how many there were, though leading zeros are not kept. */
-static int collect_digits(Reader *reader, Decimal *decimal)
+static int collect_digits(NumberReader *reader, Decimal *decimal)
 {
     int count = 0;
     for (int digit; (digit = accept_digit(reader, 10)) >= 0; count++) {
@@ -142,7 +142,7 @@ static int collect_digits(Reader *reader, Decimal *decimal)
     return count;
 }
 
-static Number read_float(Reader *reader)
+static Number read_float(NumberReader *reader)
 {
     Decimal decimal;
     decimal.count = 0;
@@ -156,9 +156,9 @@ static Number read_float(Reader *reader)
     return (Number){NUMBER_FLOAT, accept(reader, 'f', 'F'), 0, nearest_float(&decimal)};
 }
 
-static Number read_literal(Reader *reader)
+static Number read_literal(NumberReader *reader)
 {
-    Reader ahead = *reader;
+    NumberReader ahead = *reader;
     bool has_leading_zero = accept(&ahead, '0', '0');
     if (has_leading_zero && accept(&ahead, 'x', 'X')) {
         *reader = ahead;
@@ -175,7 +175,7 @@ static Number read_literal(Reader *reader)
 
 Number fk_read_number(Job *job, const Token *token)
 {
-    Reader reader = {job, token, token->spelling, token->spelling + token->length};
+    NumberReader reader = {job, token, token->spelling, token->spelling + token->length};
     Number number = read_literal(&reader);
     if (reader.next != reader.end)
         fail(&reader, "is not a valid number");

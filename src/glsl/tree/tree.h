@@ -123,12 +123,12 @@ typedef enum StmtKind {
 /* How often a loop's body is entered, each time the loop is (passes/analysis/loops.h). The
  * condition may be evaluated once more than that. */
 typedef struct Trips {
-    bool is_counted;  /* the rest is set */
+    bool is_set;      /* the rest is set */
     bool exits_early; /* something other than a counter may end the loop */
     double least;
-    double most;               /* INFINITY if there is no telling */
-    double known;              /* `least`, averaged over the times that the loop is entered */
-    struct Findings *findings; /* the latest analysis's details */
+    double most;                   /* INFINITY if there is no telling */
+    double known;                  /* `least`, averaged over the times that the loop is entered */
+    struct LoopFindings *findings; /* the latest analysis's details */
 } Trips;
 
 struct Stmt {
@@ -269,8 +269,8 @@ typedef struct Module {
     unsigned outdated_surveys; /* the rounds of them that are over */
     bool inlines_entry, needs_fences;
 
-    /* The most iterations of one element before loops were shared or unrolled for speed; else 0. */
-    double unshared_iterations;
+    /* The most iterations of one element before it was vectorised; else 0. */
+    double scalar_iterations;
 
     /* A compact shader has loops where it would else be spelled out, for @unroll and for zeros, and
      * spares the driver the copying of large arrays. */
@@ -279,7 +279,7 @@ typedef struct Module {
     Location unrolled_at;   /* the @unroll that has added most */
     size_t unrolled_growth; /* the nodes that it has added */
 
-    /* Set if fetches were shared. */
+    /* Set if it was vectorised. */
     double saved_operations; /* of the driver's Effort; unrolling can make it negative */
     bool mostly_reads;       /* before that, reading inputs was most of the work */
 

@@ -60,7 +60,7 @@ static void add_stmts(const Caller *caller, Cost *sum, const Stmt *first);
 
 static void add_loop(const Caller *caller, Cost *sum, const Stmt *loop)
 {
-    if (!loop->trips.is_counted)
+    if (!loop->trips.is_set)
         fk_count_trips(caller->module, caller->function);
     double known = loop->trips.known, most = loop->trips.most;
     Cost trip = {0}, test = {0};

@@ -179,13 +179,13 @@ void fk_assume(Facts *facts, const Expr *condition, bool holds)
 /* Distances -------------------------------------------------------------------------------------
  */
 
-typedef struct Search {
+typedef struct DistanceSearch {
     const Facts *facts;
     int steps_left;
-} Search;
+} DistanceSearch;
 
 /* Whether evaluating it now gives what it gave at that time. */
-static bool is_unchanged_since(Search *search, const Expr *expr, unsigned time)
+static bool is_unchanged_since(DistanceSearch *search, const Expr *expr, unsigned time)
 {
     if (--search->steps_left < 0 || fk_node_has_effects(expr) ||
         (expr->kind == EXPR_CALL && expr->function->reads_globals))
@@ -200,24 +200,24 @@ static bool is_unchanged_since(Search *search, const Expr *expr, unsigned time)
     return true;
 }
 
-static const Expr *valid_definition(Search *search, Value value)
+static const Expr *valid_definition(DistanceSearch *search, Value value)
 {
     bool is_valid =
         value.definition && is_unchanged_since(search, value.definition, value.written_at);
     return is_valid ? value.definition : NULL;
 }
 
-static const Expr *definition_of(Search *search, const Expr *expr)
+static const Expr *definition_of(DistanceSearch *search, const Expr *expr)
 {
     if (expr->kind != EXPR_VAR || fk_is_mutable_global(expr->var))
         return NULL;
     return valid_definition(search, *value_now(search->facts, expr->var));
 }
 
-static Range difference(Search *search, const Expr *a, const Expr *b);
+static Range difference(DistanceSearch *search, const Expr *a, const Expr *b);
 
 /* The range of `a - b`, by taking `a` apart; infinite if it does not come apart. */
-static Range difference_by_parts(Search *search, const Expr *a, const Expr *b)
+static Range difference_by_parts(DistanceSearch *search, const Expr *a, const Expr *b)
 {
     const Expr *definition = definition_of(search, a);
     if (definition)
@@ -240,7 +240,7 @@ static Range difference_by_parts(Search *search, const Expr *a, const Expr *b)
     return fk_any_value(TYPE_INT);
 }
 
-static Range difference(Search *search, const Expr *a, const Expr *b)
+static Range difference(DistanceSearch *search, const Expr *a, const Expr *b)
 {
     if (--search->steps_left < 0)
         return fk_any_value(TYPE_INT);
@@ -259,7 +259,7 @@ Range fk_distance(const Facts *facts, const Expr *expr, Value origin)
     Range range = fk_sum(fk_range_of(facts, expr), fk_negated(origin.range));
     if (expr->type != TYPE_INT || fk_is_point(origin.range))
         return range;
-    Search search = {facts, DISTANCE_STEPS};
+    DistanceSearch search = {facts, DISTANCE_STEPS};
     const Expr *start = valid_definition(&search, origin);
     return start ? fk_overlap(range, difference(&search, expr, start)) : range;
 }

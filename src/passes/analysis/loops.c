@@ -14,7 +14,7 @@ enum {
     MAX_TALLY_DEPTH = 256 /* of the walk's own recursion, for following another call */
 };
 
-typedef struct Walk {
+typedef struct LoopWalk {
     Facts facts;
     bool informs_callees;
     size_t stmts, varied_loops; /* met so far */
@@ -22,9 +22,9 @@ typedef struct Walk {
     bool is_tallying;
     double weight; /* how often the code at hand runs */
     VECTOR(Stmt *) tallied;
-} Walk;
+} LoopWalk;
 
-static void walk_stmts(Walk *walk, Stmt *first);
+static void walk_stmts(LoopWalk *walk, Stmt *first);
 
 static bool holds_loops(const Function *function)
 {
@@ -53,7 +53,7 @@ static bool is_steered(const Function *callee)
 }
 
 /* Outside the log, since it has to outlast the caller's walk. */
-static void inform_callee(Walk *walk, const Expr *call)
+static void inform_callee(LoopWalk *walk, const Expr *call)
 {
     for (int i = 0; i < call->count; i++) {
         Var *param = call->function->params[i];
@@ -66,7 +66,7 @@ static void inform_callee(Walk *walk, const Expr *call)
     }
 }
 
-static void follow_call(Walk *walk, const Expr *call)
+static void follow_call(LoopWalk *walk, const Expr *call)
 {
     Facts *facts = &walk->facts;
     size_t mark = facts->log.count;
@@ -79,7 +79,7 @@ static void follow_call(Walk *walk, const Expr *call)
     fk_undo(facts, mark);
 }
 
-static void walk_calls(Walk *walk, const Expr *expr)
+static void walk_calls(LoopWalk *walk, const Expr *expr)
 {
     walk->depth++;
     for (int i = 0; i < expr->count; i++)
@@ -101,7 +101,7 @@ static void forget_written(Var *var, const Expr *writer, void *context)
 }
 
 /* True if the expression has no effects. */
-static bool walk_expr(Walk *walk, const Expr *expr)
+static bool walk_expr(LoopWalk *walk, const Expr *expr)
 {
     unsigned time = walk->facts.clock;
     fk_visit_writes(expr, forget_written, &walk->facts);
@@ -111,7 +111,7 @@ static bool walk_expr(Walk *walk, const Expr *expr)
     return is_pure;
 }
 
-static void walk_update(Walk *walk, const Expr *update)
+static void walk_update(LoopWalk *walk, const Expr *update)
 {
     Facts *facts = &walk->facts;
     Var *var = update->args[0]->var;
@@ -129,7 +129,7 @@ static void walk_update(Walk *walk, const Expr *update)
                  NULL);
 }
 
-static void walk_effect(Walk *walk, const Expr *expr)
+static void walk_effect(LoopWalk *walk, const Expr *expr)
 {
     if (expr->kind == EXPR_SEQUENCE) {
         walk_effect(walk, expr->args[0]);
@@ -142,7 +142,7 @@ static void walk_effect(Walk *walk, const Expr *expr)
 }
 
 /* A local without an initialiser is written before it is read, so it has no value yet. */
-static void walk_declaration(Walk *walk, const Stmt *declaration)
+static void walk_declaration(LoopWalk *walk, const Stmt *declaration)
 {
     Range range = {INFINITY, -INFINITY};
     if (declaration->expr) {
@@ -157,14 +157,14 @@ static void walk_declaration(Walk *walk, const Stmt *declaration)
  */
 
 /* What an arm leaves in the variables that it changes. */
-typedef struct Outcome {
+typedef struct ArmOutcome {
     Var *var;
     Range range;
-} Outcome;
+} ArmOutcome;
 
-typedef VECTOR(Outcome) Outcomes;
+typedef VECTOR(ArmOutcome) ArmOutcomes;
 
-static Outcomes walk_arm(Walk *walk, const Stmt *branch, bool holds, bool is_pure)
+static ArmOutcomes walk_arm(LoopWalk *walk, const Stmt *branch, bool holds, bool is_pure)
 {
     Facts *facts = &walk->facts;
     size_t mark = facts->log.count;
@@ -172,40 +172,40 @@ static Outcomes walk_arm(Walk *walk, const Stmt *branch, bool holds, bool is_pur
         fk_assume(facts, branch->expr, holds);
     walk_stmts(walk, holds ? branch->body : branch->otherwise);
 
-    Outcomes outcomes = {0};
+    ArmOutcomes outcomes = {0};
     unsigned time = ++facts->clock;
     for (size_t i = mark; i < facts->log.count; i++) {
         Var *var = facts->log.items[i].var;
         Knowledge *knowledge = facts->log.items[i].knowledge;
         if (knowledge->listed_at != time && fk_is_scalar(var->type))
-            PUSH(facts->module->job, outcomes, ((Outcome){var, fk_range_of_var(facts, var)}));
+            PUSH(facts->module->job, outcomes, ((ArmOutcome){var, fk_range_of_var(facts, var)}));
         knowledge->listed_at = time;
     }
     fk_undo(facts, mark);
     return outcomes;
 }
 
-static void adopt(Facts *facts, Outcomes outcomes)
+static void adopt(Facts *facts, ArmOutcomes outcomes)
 {
     for (size_t i = 0; i < outcomes.count; i++)
         fk_restate(facts, outcomes.items[i].var, outcomes.items[i].range);
 }
 
 /* Widens each outcome by what the facts say of its variable. */
-static void widen(const Facts *facts, Outcomes outcomes)
+static void widen(const Facts *facts, ArmOutcomes outcomes)
 {
     for (size_t i = 0; i < outcomes.count; i++) {
-        Outcome *outcome = &outcomes.items[i];
+        ArmOutcome *outcome = &outcomes.items[i];
         outcome->range = fk_hull(outcome->range, fk_range_of_var(facts, outcome->var));
     }
 }
 
-static void walk_if(Walk *walk, const Stmt *branch)
+static void walk_if(LoopWalk *walk, const Stmt *branch)
 {
     Facts *facts = &walk->facts;
     bool is_pure = walk_expr(walk, branch->expr);
-    Outcomes then = walk_arm(walk, branch, true, is_pure);
-    Outcomes otherwise = walk_arm(walk, branch, false, is_pure);
+    ArmOutcomes then = walk_arm(walk, branch, true, is_pure);
+    ArmOutcomes otherwise = walk_arm(walk, branch, false, is_pure);
     if (!fk_falls_through(branch->body)) {
         adopt(facts, otherwise);
     } else if (!fk_falls_through(branch->otherwise)) {
@@ -221,9 +221,9 @@ static void walk_if(Walk *walk, const Stmt *branch)
     }
 }
 
-static void walk_stmt(Walk *walk, Stmt *stmt);
+static void walk_stmt(LoopWalk *walk, Stmt *stmt);
 
-static void walk_switch(Walk *walk, const Stmt *selection)
+static void walk_switch(LoopWalk *walk, const Stmt *selection)
 {
     Facts *facts = &walk->facts;
     walk_expr(walk, selection->expr);
@@ -242,7 +242,7 @@ static void walk_switch(Walk *walk, const Stmt *selection)
  */
 
 /* Walks the body as it is on any of these trips, which count from 0. */
-static void walk_trips(Walk *walk, Stmt *loop, const Count *count, Range trips)
+static void walk_trips(LoopWalk *walk, Stmt *loop, const Count *count, Range trips)
 {
     Facts *facts = &walk->facts;
     size_t mark = facts->log.count;
@@ -262,12 +262,12 @@ static Range every_trip(const Count *count)
     return (Range){0, fmax(count->trips.high - 1, 0)};
 }
 
-static void record(Walk *walk, Stmt *loop, const Count *count)
+static void record(LoopWalk *walk, Stmt *loop, const Count *count)
 {
     Trips *trips = &loop->trips;
-    if (!trips->is_counted)
+    if (!trips->is_set)
         *trips = (Trips){
-            .is_counted = true, .exits_early = true, .most = INFINITY, .findings = trips->findings};
+            .is_set = true, .exits_early = true, .most = INFINITY, .findings = trips->findings};
     trips->exits_early &= count->exits_early;
     trips->least = fmax(trips->least, count->trips.low);
     trips->most = fmin(trips->most, count->trips.high);
@@ -280,9 +280,9 @@ static void record(Walk *walk, Stmt *loop, const Count *count)
     walk->varied_loops += trips->least < trips->most && !trips->exits_early;
 }
 
-static void tally(Walk *walk, Stmt *loop, const Count *count)
+static void tally(LoopWalk *walk, Stmt *loop, const Count *count)
 {
-    Findings *findings = loop->trips.findings;
+    LoopFindings *findings = loop->trips.findings;
     double weight = walk->weight, trips = fmax(count->trips.low, loop->trips.least);
     if (findings->entries == 0)
         PUSH(walk->facts.module->job, walk->tallied, loop);
@@ -311,7 +311,7 @@ static void leave_loop(Facts *facts, const Count *count)
 }
 
 /* There is no second trip, so what held before holds within. */
-static void walk_once(Walk *walk, const Stmt *loop)
+static void walk_once(LoopWalk *walk, const Stmt *loop)
 {
     size_t mark = walk->facts.log.count;
     walk_stmts(walk, loop->body);
@@ -319,12 +319,12 @@ static void walk_once(Walk *walk, const Stmt *loop)
     fk_visit_stmt_writes(loop->body, forget_written, &walk->facts);
 }
 
-static void walk_loop(Walk *walk, Stmt *loop)
+static void walk_loop(LoopWalk *walk, Stmt *loop)
 {
     Facts *facts = &walk->facts;
     walk_stmts(walk, loop->init);
     if (!loop->trips.findings)
-        loop->trips.findings = NEW(facts->module->job, Findings);
+        loop->trips.findings = NEW(facts->module->job, LoopFindings);
     Count *count = &loop->trips.findings->count;
     fk_count_loop(facts, loop, count);
     if (walk->informs_callees && loop->expr)
@@ -338,7 +338,7 @@ static void walk_loop(Walk *walk, Stmt *loop)
     leave_loop(facts, count);
 }
 
-static void walk_stmt(Walk *walk, Stmt *stmt)
+static void walk_stmt(LoopWalk *walk, Stmt *stmt)
 {
     walk->stmts++;
     switch (stmt->kind) {
@@ -354,7 +354,7 @@ static void walk_stmt(Walk *walk, Stmt *stmt)
     }
 }
 
-static void walk_stmts(Walk *walk, Stmt *first)
+static void walk_stmts(LoopWalk *walk, Stmt *first)
 {
     walk->depth++;
     FOR_EACH (Stmt, stmt, first)
@@ -362,7 +362,7 @@ static void walk_stmts(Walk *walk, Stmt *first)
     walk->depth--;
 }
 
-static void walk_function(Walk *walk, const Function *function)
+static void walk_function(LoopWalk *walk, const Function *function)
 {
     walk_stmts(walk, function->body);
     fk_undo(&walk->facts, 0);
@@ -372,24 +372,25 @@ static void walk_function(Walk *walk, const Function *function)
 
 void fk_count_trips(Module *module, Function *function)
 {
-    walk_function(&(Walk){.facts.module = module}, function);
+    walk_function(&(LoopWalk){.facts.module = module}, function);
 }
 
 void fk_count_exact_trips(Module *module, Function *function)
 {
-    walk_function(&(Walk){.facts = {.module = module, .may_overflow = true}}, function);
+    walk_function(&(LoopWalk){.facts = {.module = module, .may_overflow = true}}, function);
 }
 
 double fk_exact_trips(const Stmt *loop)
 {
-    const Findings *findings = loop->trips.findings;
+    const LoopFindings *findings = loop->trips.findings;
     bool is_exact = findings && fk_is_point(findings->count.trips);
     return is_exact ? findings->count.trips.low : 0;
 }
 
 void fk_tally_trips(Module *module)
 {
-    Walk walk = {.facts.module = module, .informs_callees = true, .is_tallying = true, .weight = 1};
+    LoopWalk walk = {
+        .facts.module = module, .informs_callees = true, .is_tallying = true, .weight = 1};
     walk_function(&walk, module->main);
     for (size_t i = 0; i < walk.tallied.count; i++) {
         Trips *trips = &walk.tallied.items[i]->trips;
@@ -410,7 +411,7 @@ bool fk_count_all_trips(Module *module)
         if (steers || (function->features & HAS_LOOP))
             PUSH(module->job, looping, function);
     }
-    Walk walk = {.facts.module = module};
+    LoopWalk walk = {.facts.module = module};
     while (looping.count > 0) { /* callers first */
         const Function *function = looping.items[--looping.count];
         walk.informs_callees = function->features & HAS_CALLED_LOOP;

@@ -30,13 +30,13 @@ enum { TINY_TRIPS = 32 };
 static inline bool fk_driver_unrolls(const Stmt *loop)
 {
     const Trips *trips = &loop->trips;
-    return trips->is_counted && trips->most <= TINY_TRIPS &&
+    return trips->is_set && trips->most <= TINY_TRIPS &&
            (trips->least == trips->most || trips->exits_early);
 }
 
 static inline bool fk_is_bounded(const Stmt *loop)
 {
-    return loop->trips.is_counted && loop->trips.most < INFINITY;
+    return loop->trips.is_set && loop->trips.most < INFINITY;
 }
 
 #endif

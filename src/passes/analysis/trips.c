@@ -240,20 +240,21 @@ static bool read_ramp(const Scan *scan, const Expr *side, int position, Ramp *ra
 }
 
 /* For a value that rises by `step` towards a bound that starts `distance` above it. */
-static Range passes_while_rising(TokenKind op, Range distance, Range step)
+static Range successes_while_rising(TokenKind op, Range distance, Range step)
 {
-    Range passes = {0, INFINITY};
+    Range successes = {0, INFINITY};
     if (op == TOKEN_LESS)
-        passes = (Range){ceil(distance.low / step.high), ceil(distance.high / step.low)};
+        successes = (Range){ceil(distance.low / step.high), ceil(distance.high / step.low)};
     else if (op == TOKEN_LESS_EQUAL)
-        passes = (Range){floor(distance.low / step.high) + 1, floor(distance.high / step.low) + 1};
+        successes =
+            (Range){floor(distance.low / step.high) + 1, floor(distance.high / step.low) + 1};
     else if (op == TOKEN_NOT_EQUAL && fk_is_point(distance) && fk_is_point(step) &&
              distance.low >= 0 && fmod(distance.low, step.low) == 0)
-        passes = fk_point(distance.low / step.low);
+        successes = fk_point(distance.low / step.low);
     else if ((op == TOKEN_GREATER && distance.low >= 0) ||
              (op == TOKEN_GREATER_EQUAL && distance.low > 0))
-        passes = fk_point(0);
-    return (Range){step.high < INFINITY ? fmax(passes.low, 0) : 0, fmax(passes.high, 0)};
+        successes = fk_point(0);
+    return (Range){step.high < INFINITY ? fmax(successes.low, 0) : 0, fmax(successes.high, 0)};
 }
 
 static Range directed(Range range, bool rises)
@@ -263,7 +264,7 @@ static Range directed(Range range, bool rises)
 
 /* False if the counter could overflow, or lose precision, before it fails the test. */
 static bool solve_ramp(const Facts *facts, const Ramp *ramp, TokenKind op, const Expr *bound,
-                       Range *passes)
+                       Range *successes)
 {
     const Counter *counter = ramp->counter;
     const Type *type = counter->var->type;
@@ -272,14 +273,14 @@ static bool solve_ramp(const Facts *facts, const Ramp *ramp, TokenKind op, const
     Range distance =
         fk_sum(fk_distance(facts, bound, counter->start), fk_negated(ramp->head_start));
     op = rises ? op : fk_mirrored(op);
-    *passes = passes_while_rising(op, directed(distance, rises), step);
-    if (passes->high == INFINITY)
+    *successes = successes_while_rising(op, directed(distance, rises), step);
+    if (successes->high == INFINITY)
         return true;
 
     Range first = directed(fk_sum(counter->start.range, ramp->head_start), rises);
     double last_to_pass =
         directed(fk_range_of(facts, bound), rises).high - (op == TOKEN_LESS && fk_is_integer(type));
-    double furthest = fmin(first.high + fk_product(step, *passes).high,
+    double furthest = fmin(first.high + fk_product(step, *successes).high,
                            fmax(first.high, last_to_pass + step.high));
     if (type == TYPE_FLOAT)
         return first.low >= -EXACT_FLOAT_LIMIT && furthest <= EXACT_FLOAT_LIMIT;
@@ -288,7 +289,7 @@ static bool solve_ramp(const Facts *facts, const Ramp *ramp, TokenKind op, const
     return furthest + fabs(ramp->offset) <= directed(fk_integer_limits(type), rises).high;
 }
 
-static bool solve(const Scan *scan, const Test *test, Range *passes)
+static bool solve(const Scan *scan, const Test *test, Range *successes)
 {
     const Expr *comparison = test->condition;
     if (!fk_is_comparison(comparison))
@@ -300,7 +301,7 @@ static bool solve(const Scan *scan, const Test *test, Range *passes)
         take_census(scan, bound, &census);
         Ramp ramp;
         if (!census.counter && read_ramp(scan, comparison->args[side], test->position, &ramp))
-            return solve_ramp(scan->facts, &ramp, op, bound, passes);
+            return solve_ramp(scan->facts, &ramp, op, bound, successes);
     }
     return false;
 }
@@ -341,9 +342,9 @@ static Range range_of_bound(const Scan *scan, const Test *test)
 
 static Range simulate(const Scan *scan, const Test *test, const Census *census)
 {
-    Range passes = {0, INFINITY}, bound = range_of_bound(scan, test);
+    Range successes = {0, INFINITY}, bound = range_of_bound(scan, test);
     if (bound.low == -INFINITY && bound.high == INFINITY)
-        return passes;
+        return successes;
 
     Facts *facts = scan->facts;
     size_t mark = facts->log.count;
@@ -357,18 +358,18 @@ static Range simulate(const Scan *scan, const Test *test, const Census *census)
         Range outcome = fk_range_of(facts, test->condition);
         bool is_decided = fk_is_point(outcome);
         if (is_decided && (outcome.low > 0) != test->goes_on_if) {
-            passes.high = trip;
+            successes.high = trip;
             break;
         }
-        if (is_decided && passes.low == trip)
-            passes.low++;
+        if (is_decided && successes.low == trip)
+            successes.low++;
         facts->module->simulated += census->nodes + (size_t)scan->count->counter_count;
-        if (!census->counter || trip - passes.low > MAX_UNDECIDED_TRIPS ||
+        if (!census->counter || trip - successes.low > MAX_UNDECIDED_TRIPS ||
             facts->module->simulated > MAX_SIMULATED_NODES || !advance_all(facts, scan->count))
             break;
     }
     fk_undo(facts, mark);
-    return passes;
+    return successes;
 }
 
 static const char *doubt_about(const Scan *scan, const Test *test, const Census *census)

@@ -32,11 +32,11 @@ void fk_count_loop(Facts *facts, const Stmt *loop, Count *count);
 Range fk_counter_range(Module *module, const Counter *counter, Range updates);
 
 /* Trips.findings. */
-typedef struct Findings {
+typedef struct LoopFindings {
     Count count;
     size_t body_size;      /* in statements */
     bool holds_varied;     /* a loop within it, or called from it, may depend on its counters */
     double entries, trips; /* tallied over one run of the shader */
-} Findings;
+} LoopFindings;
 
 #endif

@@ -16,12 +16,12 @@ enum {
     UNKNOWN = INT32_MIN
 };
 
-typedef enum State { STATE_STORED, STATE_READ_UNSET, STATE_OPEN } State;
+typedef enum ScalarState { STATE_STORED, STATE_READ_UNSET, STATE_OPEN } ScalarState;
 
 typedef struct Trace {
     Module *module;
     const Var *var;
-    uint8_t *states;    /* a State for each scalar */
+    uint8_t *states;    /* a ScalarState for each scalar */
     VECTOR(int) stored; /* the scalars that this path has stored, in order */
     int open, unset;    /* how many are STATE_OPEN and STATE_READ_UNSET */
     int steps;          /* that are left */
@@ -32,10 +32,10 @@ typedef struct Trace {
 } Trace;
 
 /* Some scalars of the variable. */
-typedef struct Span {
+typedef struct ScalarSpan {
     int first, count;
     bool is_exact; /* else the place is somewhere among them */
-} Span;
+} ScalarSpan;
 
 static bool is_over(const Trace *trace)
 {
@@ -43,7 +43,7 @@ static bool is_over(const Trace *trace)
            (trace->open == 0 && trace->doubts == 0);
 }
 
-static void read_span(Trace *trace, Span span)
+static void read_span(Trace *trace, ScalarSpan span)
 {
     trace->steps -= span.count / STEPS_PER_SCALAR;
     for (int i = span.first; trace->open > 0 && i < span.first + span.count; i++) {
@@ -57,7 +57,7 @@ static void read_span(Trace *trace, Span span)
 
 static void read_whole(Trace *trace)
 {
-    read_span(trace, (Span){.count = trace->var->type->scalars});
+    read_span(trace, (ScalarSpan){.count = trace->var->type->scalars});
 }
 
 /* Once the steps are spent, a read may have been passed over. */
@@ -137,11 +137,11 @@ static int trace_expr(Trace *trace, const Expr *expr);
 static void trace_stmts(Trace *trace, const Stmt *first);
 
 /* Evaluates the indices of an l-value. The span is empty if it is another variable's. */
-static Span locate(Trace *trace, const Expr *place)
+static ScalarSpan locate(Trace *trace, const Expr *place)
 {
     if (place->kind == EXPR_VAR)
-        return (Span){0, place->var == trace->var ? place->type->scalars : 0, true};
-    Span whole = locate(trace, place->args[0]);
+        return (ScalarSpan){0, place->var == trace->var ? place->type->scalars : 0, true};
+    ScalarSpan whole = locate(trace, place->args[0]);
     const Type *type = place->args[0]->type;
     int size = place->type->scalars, offset = UNKNOWN;
     if (place->kind == EXPR_INDEX) {
@@ -155,11 +155,11 @@ static Span locate(Trace *trace, const Expr *place)
         offset = place->swizzle[0];
     }
     if (whole.count > 0 && whole.is_exact && offset != UNKNOWN)
-        return (Span){whole.first + offset, size, true};
-    return (Span){whole.first, whole.count, false};
+        return (ScalarSpan){whole.first + offset, size, true};
+    return (ScalarSpan){whole.first, whole.count, false};
 }
 
-static void store_span(Trace *trace, Span span, bool is_constant)
+static void store_span(Trace *trace, ScalarSpan span, bool is_constant)
 {
     if (span.count > 0)
         trace->is_table &= is_constant && span.is_exact && trace->loops == 0;
@@ -170,7 +170,7 @@ static void store_span(Trace *trace, Span span, bool is_constant)
 static int trace_update(Trace *trace, const Expr *update)
 {
     const Expr *place = update->args[0];
-    Span span = locate(trace, place);
+    ScalarSpan span = locate(trace, place);
     int before = place->kind == EXPR_VAR ? value_of(trace, place->var) : UNKNOWN, after;
     if (update->op == TOKEN_ASSIGN) {
         after = trace_expr(trace, update->args[1]);
@@ -209,13 +209,13 @@ static void follow_call(Trace *trace, const Function *callee)
 
 static void trace_call(Trace *trace, const Expr *call)
 {
-    Span result = {0}; /* one is enough: any other argument merely fails to count as stored */
+    ScalarSpan result = {0}; /* one is enough: any other argument merely fails to count as stored */
     for (int i = 0; i < call->count; i++) {
         if (call->function->params[i]->storage != VAR_OUT) {
             trace_expr(trace, call->args[i]);
             continue;
         }
-        Span span = locate(trace, call->args[i]);
+        ScalarSpan span = locate(trace, call->args[i]);
         result = span.count > 0 ? span : result;
     }
     follow_call(trace, call->function);

@@ -10,8 +10,9 @@
  *     fk_anchor += float(exact);
  *     if (exact) ...
  *
- * The analysis ignores the order of statements, so it takes the value to reach the output. Later
- * stages see that it does not, and drop the additions, which thus cost nothing at run time. */
+ * The analysis ignores the order of statements, so it takes the value to reach the output. The
+ * driver later sees that it does not, and drops the additions, which thus cost nothing at run time.
+ */
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 

@@ -11,10 +11,10 @@
  * bound keeps a contrived one from taking quadratic time. */
 enum { MAX_ROUNDS = 8 };
 
-typedef struct Folder {
+typedef struct Folding {
     Module *module;
     bool has_changed;
-} Folder;
+} Folding;
 
 static bool is_everywhere(const Expr *expr, uint32_t component)
 {
@@ -106,19 +106,19 @@ static Expr *simplified(Module *module, Expr *expr)
     return has_constant_arguments(expr) ? fk_evaluate(module, expr) : expr;
 }
 
-static void fold_expr(Folder *folder, Expr **place)
+static void fold_expr(Folding *folding, Expr **place)
 {
     Expr *expr = *place;
     FOR_EACH_ARG (arg, expr) {
         if ((*arg)->kind != EXPR_CONSTANT)
-            fold_expr(folder, arg);
+            fold_expr(folding, arg);
     }
-    *place = simplified(folder->module, expr);
-    folder->has_changed |= *place != expr;
+    *place = simplified(folding->module, expr);
+    folding->has_changed |= *place != expr;
 }
 
 /* A scalar gives way to its value, so its declaration goes; anything larger becomes `const`. */
-static bool keeps_declaration(Folder *folder, const Stmt *declaration)
+static bool keeps_declaration(Folding *folding, const Stmt *declaration)
 {
     Var *var = declaration->var;
     if (var->value || var->writes > 0 || !declaration->expr || !fk_value_of(declaration->expr))
@@ -126,18 +126,18 @@ static bool keeps_declaration(Folder *folder, const Stmt *declaration)
     var->value = fk_value_of(declaration->expr);
     var->is_size = fk_is_size(declaration->expr);
     var->read_only = !fk_is_scalar(var->type);
-    folder->has_changed = true;
+    folding->has_changed = true;
     return var->read_only;
 }
 
-static void fold_stmts(Folder *folder, Stmt *first, StmtList *out);
+static void fold_stmts(Folding *folding, Stmt *first, StmtList *out);
 
-static void fold_list(Folder *folder, Stmt **list)
+static void fold_list(Folding *folding, Stmt **list)
 {
     if (!*list)
         return;
     StmtList folded = {0};
-    fold_stmts(folder, *list, &folded);
+    fold_stmts(folding, *list, &folded);
     *list = folded.first;
 }
 
@@ -163,38 +163,38 @@ static bool take_chosen_case(const Stmt *selection, StmtList *chosen)
 }
 
 /* For a statement whose `expr` is constant: true if `out` has been given what takes its place. */
-static bool decide(Folder *folder, Stmt *stmt, StmtList *out)
+static bool decide(Folding *folding, Stmt *stmt, StmtList *out)
 {
     bool holds = is_everywhere(stmt->expr, 1);
     StmtList chosen = {0};
     if (stmt->kind == STMT_IF) {
-        fold_stmts(folder, holds ? stmt->body : stmt->otherwise, out);
+        fold_stmts(folding, holds ? stmt->body : stmt->otherwise, out);
     } else if (stmt->kind == STMT_SWITCH && take_chosen_case(stmt, &chosen)) {
-        fold_stmts(folder, chosen.first, out);
+        fold_stmts(folding, chosen.first, out);
     } else if (stmt->kind == STMT_LOOP && !holds && !stmt->test_last) {
         fk_append_all(out, stmt->init);
     } else {
         return false;
     }
-    folder->has_changed = true;
+    folding->has_changed = true;
     return true;
 }
 
-static void fold_stmts(Folder *folder, Stmt *first, StmtList *out)
+static void fold_stmts(Folding *folding, Stmt *first, StmtList *out)
 {
     for (Stmt *stmt = first, *next; stmt; stmt = next) {
         next = stmt->next;
-        fold_list(folder, &stmt->init);
+        fold_list(folding, &stmt->init);
         if (stmt->expr) {
-            fold_expr(folder, &stmt->expr);
-            if (fk_value_of(stmt->expr) && decide(folder, stmt, out))
+            fold_expr(folding, &stmt->expr);
+            if (fk_value_of(stmt->expr) && decide(folding, stmt, out))
                 continue;
         }
         if (stmt->step)
-            fold_expr(folder, &stmt->step);
-        fold_list(folder, &stmt->body);
-        fold_list(folder, &stmt->otherwise);
-        if (stmt->kind != STMT_DECLARE || keeps_declaration(folder, stmt))
+            fold_expr(folding, &stmt->step);
+        fold_list(folding, &stmt->body);
+        fold_list(folding, &stmt->otherwise);
+        if (stmt->kind != STMT_DECLARE || keeps_declaration(folding, stmt))
             fk_append(out, stmt);
     }
 }
@@ -211,9 +211,9 @@ bool fk_pass_fold(Module *module, Function *function)
     fk_require(module, function, SURVEY);
     bool has_changed = false, goes_on = !(function->current & FOLDED);
     for (int round = 0; goes_on && round < MAX_ROUNDS; round++) {
-        Folder folder = {.module = module};
-        fold_list(&folder, &function->body);
-        goes_on = resurvey_if(folder.has_changed, module, function);
+        Folding folding = {.module = module};
+        fold_list(&folding, &function->body);
+        goes_on = resurvey_if(folding.has_changed, module, function);
         goes_on |= resurvey_if(fk_prune(module, function), module, function);
         has_changed |= goes_on;
     }

@@ -9,16 +9,16 @@
 #include "passes/simplify/simplify.h"
 
 /* A counter whose value is known on every trip. It is its variable's `substitute`. */
-typedef struct Known {
+typedef struct KnownCounter {
     const Counter *counter;
     Range value;
     bool outlives_loop;
-} Known;
+} KnownCounter;
 
 typedef struct Unrolling {
     Module *module;
     Stmt *loop;
-    Known known[MAX_COUNTERS];
+    KnownCounter known[MAX_COUNTERS];
     int known_count;
 } Unrolling;
 
@@ -49,7 +49,7 @@ static void flatten(Module *module, Stmt *loop)
     loop->body = trip.first;
 }
 
-static void set_value(Unrolling *unrolling, Known *known, Range value)
+static void set_value(Unrolling *unrolling, KnownCounter *known, Range value)
 {
     Var *var = known->counter->var;
     Scalar scalar;
@@ -104,8 +104,9 @@ static void choose_known_counters(Unrolling *unrolling)
          counter++) {
         if (!is_known_throughout(counter, loop))
             continue;
-        Known *known = &unrolling->known[unrolling->known_count++];
-        *known = (Known){.counter = counter, .outlives_loop = !declares(loop->init, counter->var)};
+        KnownCounter *known = &unrolling->known[unrolling->known_count++];
+        *known = (KnownCounter){.counter = counter,
+                                .outlives_loop = !declares(loop->init, counter->var)};
         set_value(unrolling, known, counter->start.range);
     }
 }
@@ -113,7 +114,7 @@ static void choose_known_counters(Unrolling *unrolling)
 /* True if the statement updates a known counter, and has been dealt with. */
 static bool apply_update(Unrolling *unrolling, const Stmt *stmt, StmtList *out)
 {
-    for (Known *known = unrolling->known; known < unrolling->known + unrolling->known_count;
+    for (KnownCounter *known = unrolling->known; known < unrolling->known + unrolling->known_count;
          known++) {
         if (stmt->expr != known->counter->update)
             continue;

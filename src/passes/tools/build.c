@@ -51,6 +51,6 @@ Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at)
         fk_binary(module, TOKEN_LESS, fk_var_ref(module, counter, at), fk_int(module, count, at));
     loop->step = fk_expr_new(module, EXPR_POSTFIX, TYPE_INT, at, &operand, 1);
     loop->step->op = TOKEN_INCREMENT;
-    loop->trips = (Trips){.is_counted = true, .least = count, .most = count, .known = count};
+    loop->trips = (Trips){.is_set = true, .least = count, .most = count, .known = count};
     return loop;
 }

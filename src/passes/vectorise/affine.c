@@ -251,7 +251,7 @@ static int64_t common_factor(int64_t a, int64_t b)
 }
 
 /* A clamped index lies in the clamped texel, which its neighbours share. */
-static Term *divide_bounded(Terms *terms, Term *term, int divisor, Rounding rounding)
+static Term *divide_bounded(Terms *terms, Term *term, int divisor, QuotientRounding rounding)
 {
     const Expr *node = term->node;
     if (node->kind != EXPR_BUILTIN ||
@@ -289,7 +289,7 @@ static Term *divide_rest(Terms *terms, Sum rest, int divisor)
     return bounded ? bounded : divided(terms, dividend, divisor, shifts);
 }
 
-Term *fk_term_quotient(Terms *terms, Term *dividend, int divisor, Rounding rounding)
+Term *fk_term_quotient(Terms *terms, Term *dividend, int divisor, QuotientRounding rounding)
 {
     if (divisor == 1)
         return dividend;
@@ -309,7 +309,7 @@ Term *fk_term_quotient(Terms *terms, Term *dividend, int divisor, Rounding round
     return divided(terms, dividend, divisor, shifts);
 }
 
-Term *fk_term_remainder(Terms *terms, Term *dividend, int divisor, Rounding rounding)
+Term *fk_term_remainder(Terms *terms, Term *dividend, int divisor, QuotientRounding rounding)
 {
     Term *quotient = fk_term_quotient(terms, dividend, divisor, rounding);
     return fk_term_add(terms, dividend, -divisor, quotient);

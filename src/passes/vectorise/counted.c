@@ -29,7 +29,7 @@ int fk_header_trips(const Stmt *stmt)
     return fk_value_of(loop.start)->i == 0 && end > 0 ? end : 0;
 }
 
-int fk_plain_trips(const Stmt *stmt)
+int fk_whole_trips(const Stmt *stmt)
 {
     int trips = fk_header_trips(stmt);
     return trips && runs_whole_trips(stmt) ? trips : 0;
@@ -43,7 +43,7 @@ bool fk_stride_of(const Stmt *first, const Var *var, int *stride)
         if (!fk_writes_var(&alone, var))
             continue;
         CounterStep step = fk_counter_step(stmt->kind == STMT_EXPR ? stmt->expr : NULL);
-        int trips = fk_plain_trips(stmt), each;
+        int trips = fk_whole_trips(stmt), each;
         if (step.is_steady)
             total += step.stride;
         else if (trips && fk_stride_of(stmt->body, var, &each))
@@ -74,7 +74,7 @@ static Stmt *body_with(Module *module, const Stmt *loop, Expr *counter)
     return body;
 }
 
-static void make_plain(Stmt *stmt, StmtList *out, void *context)
+static void count_from_zero(Stmt *stmt, StmtList *out, void *context)
 {
     Module *module = context;
     CountedLoop loop = fk_as_counted_loop(stmt);
@@ -90,17 +90,18 @@ static void make_plain(Stmt *stmt, StmtList *out, void *context)
     if (!fk_value_of(start))
         start = fk_var_ref(module, fk_temporary(module, out, "first", TYPE_INT, start, stmt->at),
                            stmt->at);
-    Stmt *plain = fk_counted_loop(module, loop.counter->name->text, (int)trips, stmt->at);
-    plain->body = body_with(module, stmt, counted(module, plain, (int)loop.step.stride, start));
-    fk_append(out, plain);
+    Stmt *from_zero = fk_counted_loop(module, loop.counter->name->text, (int)trips, stmt->at);
+    from_zero->body =
+        body_with(module, stmt, counted(module, from_zero, (int)loop.step.stride, start));
+    fk_append(out, from_zero);
 }
 
-void fk_make_loops_plain(Module *module, Function *function)
+void fk_count_from_zero(Module *module, Function *function)
 {
     if (!fk_holds(module, function, HAS_LOOP))
         return;
     fk_count_exact_trips(module, function);
-    function->body = fk_rewrite_stmts(function->body, make_plain, module);
+    function->body = fk_rewrite_stmts(function->body, count_from_zero, module);
 }
 
 /* Unrolling ----------------------------------------------------------------------------------- */
@@ -129,7 +130,7 @@ static double added_operations(Module *module, const Stmt *loop, int copies)
         return 0;
     Effort body = fk_effort_of(module, loop->body);
     Effort work = {.operations = body.operations - body.reading, .functions = body.functions};
-    int trips = fk_plain_trips(loop);
+    int trips = fk_whole_trips(loop);
     bool is_finished = trips <= GROUP * TINY_TRIPS && fk_is_small_to_driver(work, trips);
     return work.operations * ((is_finished ? trips : copies) - 1);
 }
@@ -168,7 +169,7 @@ static void unroll(Stmt *stmt, StmtList *out, void *context)
 {
     Unroller *unroller = context;
     Module *module = unroller->module;
-    int trips = is_chosen(unroller, stmt) ? fk_plain_trips(stmt) : 0, done = 0;
+    int trips = is_chosen(unroller, stmt) ? fk_whole_trips(stmt) : 0, done = 0;
     if (!trips || trips > MAX_SHORT_TRIPS || !make_room(unroller, stmt, trips)) {
         if (trips < 2 * GROUP || !make_room(unroller, stmt, GROUP + trips % GROUP)) {
             fk_append(out, stmt);
@@ -181,7 +182,7 @@ static void unroll(Stmt *stmt, StmtList *out, void *context)
         fk_append_all(out, body_with(module, stmt, fk_int(module, trip, stmt->at)));
 }
 
-void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies)
+void fk_unroll_counted(Module *module, Function *function, Loops loops, int copies)
 {
     if (!loops.count)
         return;
@@ -194,15 +195,15 @@ void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies
     fk_refold(module, function);
 }
 
-typedef struct Search {
+typedef struct IndexSearch {
     Module *module;
     Loops loops;
     const Var *counter; /* NULL once it has been found in an index */
-} Search;
+} IndexSearch;
 
 static Expr *find_choice(Expr *expr, void *context)
 {
-    Search *search = context;
+    IndexSearch *search = context;
     if (expr->kind == EXPR_INDEX && expr->type->base == BASE_INT && search->counter &&
         fk_count_mentions(expr->args[1], search->counter) > 0)
         search->counter = NULL;
@@ -211,8 +212,8 @@ static Expr *find_choice(Expr *expr, void *context)
 
 static void note_loop_over_indices(Stmt *stmt, StmtList *out, void *context)
 {
-    Search *search = context;
-    int trips = fk_plain_trips(stmt);
+    IndexSearch *search = context;
+    int trips = fk_whole_trips(stmt);
     if (trips > 0 && trips <= MAX_SHORT_TRIPS) {
         search->counter = stmt->init->var;
         fk_rewrite_exprs(stmt->body, find_choice, search);
@@ -224,7 +225,7 @@ static void note_loop_over_indices(Stmt *stmt, StmtList *out, void *context)
 
 Loops fk_loops_over_indices(Module *module, Function *function)
 {
-    Search search = {.module = module};
+    IndexSearch search = {.module = module};
     function->body = fk_rewrite_stmts(function->body, note_loop_over_indices, &search);
     return search.loops;
 }

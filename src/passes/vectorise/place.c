@@ -7,7 +7,7 @@
 
 enum { MAX_SPELLED_HEIGHT = 32 };
 
-static Gap *before_both(Gap *a, Gap *b)
+static StmtGap *before_both(StmtGap *a, StmtGap *b)
 {
     while (a->list != b->list) {
         if (a->depth > b->depth)
@@ -18,21 +18,21 @@ static Gap *before_both(Gap *a, Gap *b)
     return a->order < b->order ? a : b;
 }
 
-static void note_uses(Term *term, Gap *gap, int uses)
+static void note_uses(Term *term, StmtGap *gap, int uses)
 {
     term->place = term->place ? before_both(term->place, gap) : gap;
     term->uses = term->uses || uses > 1 ? 2 : 1;
 }
 
-void fk_use_term(Terms *terms, Term *term, Expr **slot, Gap *gap)
+void fk_use_term(Terms *terms, Term *term, Expr **slot, StmtGap *gap)
 {
     note_uses(term, gap, 1);
-    PUSH(terms->module->job, terms->uses, ((Use){slot, term}));
+    PUSH(terms->module->job, terms->uses, ((TermUse){slot, term}));
 }
 
-static Gap *out_of_loops(Gap *place, const Gap *earliest)
+static StmtGap *out_of_loops(StmtGap *place, const StmtGap *earliest)
 {
-    for (Gap *gap = place; gap->outer && (!earliest || gap->outer->order >= earliest->order);
+    for (StmtGap *gap = place; gap->outer && (!earliest || gap->outer->order >= earliest->order);
          gap = gap->outer) {
         if (gap->is_in_loop)
             place = gap->outer;
@@ -48,7 +48,7 @@ static bool is_fetch(const Term *term)
 /* All the term's uses are known. */
 static void settle(Term *term)
 {
-    Gap *place = term->is_snapshot ? term->earliest : out_of_loops(term->place, term->earliest);
+    StmtGap *place = term->is_snapshot ? term->earliest : out_of_loops(term->place, term->earliest);
     bool costs_nothing = term->count == 0 || fk_is_link(term->node);
     term->is_held = term->is_snapshot ||
                     (!costs_nothing && (term->uses > 1 || place != term->place || is_fetch(term)));
@@ -85,7 +85,7 @@ static void spell(Module *module, Term *term)
     if (!term->is_held && (height < MAX_SPELLED_HEIGHT || !fk_is_basic(node->type)))
         return;
 
-    Gap *gap = term->place;
+    StmtGap *gap = term->place;
     Stmt *following = gap->added.last ? gap->added.last->next : *gap->link;
     Var *var = fk_temporary(module, &gap->added, name_for(term), node->type, expr, node->at);
     gap->added.last->next = following;

@@ -17,7 +17,7 @@ static Term *scaled(Terms *terms, Term *term, int factor)
 }
 
 static Term *simplify_arithmetic(Terms *terms, TokenKind op, Term *left, Term *right,
-                                 Rounding rounding)
+                                 QuotientRounding rounding)
 {
     if (op == TOKEN_STAR && fk_term_is_constant(left) && !fk_term_is_constant(right))
         return simplify_arithmetic(terms, op, right, left, rounding);
@@ -68,7 +68,7 @@ static Term *wrapped(Terms *terms, Term *index, int size)
     return fk_term_remainder(terms, index, size, TOWARD_ZERO);
 }
 
-static Term *component(Terms *terms, Term *vector, int index, Rounding rounding)
+static Term *component(Terms *terms, Term *vector, int index, QuotientRounding rounding)
 {
     const Type *type = fk_vector_type(fk_term_type(vector)->base, 1);
     if (fk_term_type(vector) == type)
@@ -79,7 +79,7 @@ static Term *component(Terms *terms, Term *vector, int index, Rounding rounding)
 }
 
 static Term *simplify_call(Terms *terms, const Function *routine, Term *const *args,
-                           Rounding rounding)
+                           QuotientRounding rounding)
 {
     if (routine->role == ROLE_LANE && fk_term_is_constant(args[1]))
         return component(terms, args[0], (int)fmin(fmax(args[1]->range.low, 0), 3), rounding);
@@ -91,7 +91,7 @@ static Term *simplify_call(Terms *terms, const Function *routine, Term *const *a
 }
 
 /* Indices are often computed as an ivec2. */
-static Term *simplify_component(Terms *terms, Term *vector, int index, Rounding rounding)
+static Term *simplify_component(Terms *terms, Term *vector, int index, QuotientRounding rounding)
 {
     Expr node = *vector->node;
     if (node.kind == EXPR_CONSTANT)
@@ -116,7 +116,8 @@ static Term *simplify_component(Terms *terms, Term *vector, int index, Rounding 
     return fk_term_simplified(terms, &node, args, vector->count, TOWARD_ZERO);
 }
 
-static Term *simplify_int(Terms *terms, const Expr *node, Term *const *args, Rounding rounding)
+static Term *simplify_int(Terms *terms, const Expr *node, Term *const *args,
+                          QuotientRounding rounding)
 {
     if (node->kind == EXPR_SWIZZLE)
         return simplify_component(terms, args[0], node->swizzle[0], rounding);
@@ -140,7 +141,7 @@ static Term *simplify_int(Terms *terms, const Expr *node, Term *const *args, Rou
 }
 
 Term *fk_term_simplified(Terms *terms, const Expr *node, Term *const *args, int count,
-                         Rounding rounding)
+                         QuotientRounding rounding)
 {
     Term *term = NULL;
     if (node->kind == EXPR_SELECT && fk_term_is_constant(args[0]))

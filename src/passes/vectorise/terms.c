@@ -112,7 +112,7 @@ Term *fk_term_binary(Terms *terms, TokenKind op, Term *left, Term *right)
                    (Term *[]){left, right}, 2);
 }
 
-Term *fk_term_leaf(Terms *terms, Var *var, Gap *gap, bool is_snapshot)
+Term *fk_term_leaf(Terms *terms, Var *var, StmtGap *gap, bool is_snapshot)
 {
     Term *leaf = new_term(terms, &(Expr){EXPR_VAR, .type = var->type, .var = var},
                           within_type(var->type, fk_any_value(var->type)));

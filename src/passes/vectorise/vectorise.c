@@ -56,8 +56,8 @@ static bool vectorise(Module *module)
     Function *element = fk_extract_element(module);
     if (!element)
         return false;
-    fk_make_loops_plain(module, element);
-    fk_unroll_plain(module, element, fk_loops_over_indices(module, element), module->lanes);
+    fk_count_from_zero(module, element);
+    fk_unroll_counted(module, element, fk_loops_over_indices(module, element), module->lanes);
     fk_split_arrays(module, element);
     fk_refold(module, element);
     return fk_vectorise_lanes(module, element);
@@ -94,7 +94,7 @@ bool fk_pass_vectorise(Module *module, Function *main)
         return false;
 
     if (module->limits.loop_iterations > 0)
-        module->unshared_iterations = fk_loop_cost(module).bound;
+        module->scalar_iterations = fk_loop_cost(module).bound;
     Effort unshared = fk_effort(module);
     int reads = 0;
     bool is_vectorised = vectorise(module);
@@ -103,8 +103,8 @@ bool fk_pass_vectorise(Module *module, Function *main)
         return false;
     fk_mark_stale(module, main, SURVEY);
     if (fk_holds(module, main, HAS_LOOP))
-        fk_unroll_plain(module, main, fk_loops_over_lanes(module, main), 1);
-    fk_share_reads(module, main);
+        fk_unroll_counted(module, main, fk_loops_over_lanes(module, main), 1);
+    fk_merge_reads(module, main);
     if (module->limits.loop_iterations > 0)
         main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
     fk_refold(module, main);

@@ -52,38 +52,38 @@ void fk_split_arrays(Module *module, Function *function);
  * lanes would share nothing. (lanes.c) */
 bool fk_vectorise_lanes(Module *module, const Function *element);
 
-/* Plain loops (counted.c) --------------------------------------------------------------------- */
+/* Counted loops (counted.c) ------------------------------------------------------------------- */
 
 enum { MAX_SHORT_TRIPS = 25 };
 
 typedef VECTOR(Stmt *) Loops;
 
-/* A plain loop is `for (int i = 0; i < N; i++)`, with a body that neither writes `i` nor jumps out.
- * Returns N; 0 for any other statement. */
-int fk_plain_trips(const Stmt *stmt);
+/* N for the counted loop `for (int i = 0; i < N; i++)`, if its body does not jump out; else 0. The
+ * steps below take only such loops. */
+int fk_whole_trips(const Stmt *stmt);
 
 /* Likewise, but the body may jump out. */
 int fk_header_trips(const Stmt *stmt);
 
-/* Makes each loop plain that is sure to make a known number of trips. */
-void fk_make_loops_plain(Module *module, Function *function);
+/* Gives that form to each counted loop that is sure to make a known number of trips. */
+void fk_count_from_zero(Module *module, Function *function);
 
 /* False unless each run of the statements, which do not jump out, adds the same to the int. */
 bool fk_stride_of(const Stmt *first, const Var *var, int *stride);
 
-/* Unrolls plain loops, if they are short, or else by four; as far as the bounds on `main` allow,
+/* Unrolls loops, if they are short, or else by four; as far as the bounds on `main` allow,
  * were it to hold so many `copies` of the function. Leaves the function folded and surveyed. */
-void fk_unroll_plain(Module *module, Function *function, Loops loops, int copies);
+void fk_unroll_counted(Module *module, Function *function, Loops loops, int copies);
 
-/* The short plain loops whose counters choose from an array of ints. */
+/* The short loops whose counters choose from an array of ints. */
 Loops fk_loops_over_indices(Module *module, Function *function);
 
-/* Sharing reads (share.c) --------------------------------------------------------------------- */
+/* Merging reads (merge.c) --------------------------------------------------------------------- */
 
-/* The plain loops which, unrolled, would tell which lane of its texel a read takes. */
+/* The loops which, unrolled, would tell which lane of its texel a read takes. */
 Loops fk_loops_over_lanes(Module *module, Function *function);
 
 /* Expands the reads, with each distinct fetch and index computed once. Both need a survey. */
-void fk_share_reads(Module *module, Function *function);
+void fk_merge_reads(Module *module, Function *function);
 
 #endif
