@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "glsl/tree/evaluate.h"
 #include "link/link.h"
 #include "passes/lower/parts.h"
 
@@ -91,12 +92,22 @@ static bool is_hyperbolic(Builtin builtin)
     return builtin >= BUILTIN_SINH && builtin <= BUILTIN_ATANH;
 }
 
+/* An input has only level 0, and ES 1.00 reads no other. Elsewhere another would give zeros. */
+static void ignore_level(Module *module, Expr *call)
+{
+    Expr **level = &call->args[call->builtin == BUILTIN_TEXTURE_SIZE ? 1 : 2];
+    *level =
+        fk_evaluate(module, fk_binary(module, TOKEN_STAR, *level, fk_int(module, 0, call->at)));
+}
+
 Expr *fk_lower_builtin(Module *module, Expr *call, bool follows_c)
 {
     /* round() leaves ties to the driver. */
     if (call->builtin == BUILTIN_ROUND)
         call->builtin = BUILTIN_ROUND_EVEN;
 
+    if (follows_c && (call->builtin == BUILTIN_TEXTURE_SIZE || fk_builtin_is_fetch(call->builtin)))
+        ignore_level(module, call);
     if (follows_c && call->builtin == BUILTIN_POW)
         return lower_power(module, call);
     if (is_in_target(module->target, call) && !(follows_c && is_hyperbolic(call->builtin)))

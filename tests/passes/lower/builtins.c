@@ -263,6 +263,17 @@ TEST(texture_functions)
             .outputs = {{FLOATS(11, 2, 612, 12, 2, 13, 11, 2, 13, 24, 232)}});
 }
 
+TEST(every_level_is_the_first)
+{
+    EXPECT_LOWERED(
+            .source =
+                "float process() {\n"
+                "  return texelFetch(A, ivec2(1, 0), 1).r + float(textureSize(A, int(A())).x);\n"
+                "}",
+            .layout = FK_LAYOUT_IMAGE, .inputs = {{FLOATS(1, 3), .shape = FK_SHAPE(1, 2, 1)}},
+            .outputs = {{FLOATS(5, 5)}});
+}
+
 TEST(fragment_position_is_exact_in_a_wide_texture)
 {
     enum { WIDTH = 4099 };
@@ -344,6 +355,7 @@ SUITE(cmocka_unit_test(remainder_truncates), cmocka_unit_test(division_by_consta
       cmocka_unit_test(classifying_and_selecting),
       cmocka_unit_test(hyperbolic_functions_are_accurate_from_tiny_to_huge),
       cmocka_unit_test(square_matrices), cmocka_unit_test(texture_functions),
+      cmocka_unit_test(every_level_is_the_first),
       cmocka_unit_test(fragment_position_is_exact_in_a_wide_texture),
       cmocka_unit_test(every_half_is_unpacked_and_packed),
       cmocka_unit_test(normalised_numbers_are_packed_and_unpacked),
