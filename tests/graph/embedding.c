@@ -1,4 +1,6 @@
 /* A graph in the host's context: on the host's textures, and with a driver that fails. */
+#include <string.h>
+
 #include <fragkit/graph.h>
 
 #include "support/host.h"
@@ -87,6 +89,57 @@ TEST(a_graph_recovers_from_a_drivers_failures_and_leaks_nothing)
     fk_graph_destroy(mirror.graph);
     close_host(&host);
     assert_int_equal(mock.live_objects, 0);
+}
+
+/* Doubles vectors of several sizes, in passes that would share a program. Returns the plan. */
+static const char *double_vectors(fk_device *device, fk_layout layout)
+{
+    enum { VECTORS = 3, LONGEST = 15 };
+    fk_error error = {0};
+    fk_graph *graph = fk_graph_create(device, &(fk_graph_desc){.layout = layout}, &error);
+    fk_value *x[VECTORS], *y[VECTORS];
+    float elements[LONGEST];
+    for (int i = 0; i < LONGEST; i++)
+        elements[i] = (float)i;
+    for (int i = 0; i < VECTORS; i++) {
+        x[i] = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(LONGEST - 4 * i)}, &error);
+        y[i] = fk_graph_op(graph, &(fk_op_desc){"Add", .inputs = FK_VALUES(x[i], x[i])}, &error);
+        fk_graph_output(graph, y[i], &error);
+    }
+    for (int i = 0; i < VECTORS; i++)
+        fk_tensor_write(fk_graph_tensor(graph, x[i], &error), elements,
+                        (size_t)(LONGEST - 4 * i) * sizeof *elements, &error);
+    fk_graph_run(graph, &error);
+    const char *plan = fk_graph_plan(graph, &(fk_plan_desc){.shaders = true}, &error);
+    ASSERT_OK(&error);
+    plan = test_format("%s", plan);
+    for (int i = 0; i < VECTORS; i++) {
+        const float *found = READ(fk_graph_tensor(graph, y[i], NULL));
+        for (int k = 0; k < LONGEST - 4 * i; k++)
+            ASSERT_NEAR(found[k], 2 * elements[k], 0);
+    }
+    fk_graph_destroy(graph);
+    return plan;
+}
+
+TEST(passes_get_their_own_programs_if_the_shared_one_is_rejected)
+{
+    for (int rejects = 0; rejects < 2; rejects++) {
+        Host host = open_host(HOST_ES);
+        mock.rejected_text = rejects ? "fk_sizes" : NULL;
+        const char *plan = double_vectors(open_device(&host, (fk_device_desc){0}), FK_LAYOUT_AUTO);
+        assert_int_equal(strstr(plan, "fk_sizes") == NULL, rejects);
+        close_host(&host);
+        assert_int_equal(mock.live_objects, 0);
+    }
+}
+
+TEST(a_plan_has_four_channels_where_one_cannot_be_drawn_to)
+{
+    Host host = open_host(HOST_ES);
+    mock.no_red_targets = true;
+    double_vectors(open_device(&host, (fk_device_desc){0}), FK_LAYOUT_UNPACKED);
+    close_host(&host);
 }
 
 enum { SIDE = 64, COUNT = SIDE * SIDE };
@@ -224,7 +277,9 @@ TEST(a_graph_follows_a_bound_tensor_whose_texture_is_handed_out)
     close_host(&host);
 }
 
-SUITE(cmocka_unit_test(a_results_texture_is_in_a_documented_layout_and_is_kept_up_to_date),
+SUITE(cmocka_unit_test(passes_get_their_own_programs_if_the_shared_one_is_rejected),
+      cmocka_unit_test(a_plan_has_four_channels_where_one_cannot_be_drawn_to),
+      cmocka_unit_test(a_results_texture_is_in_a_documented_layout_and_is_kept_up_to_date),
       cmocka_unit_test(the_host_can_fill_an_inputs_texture),
       cmocka_unit_test(a_graph_follows_a_bound_tensor_whose_texture_is_handed_out),
       cmocka_unit_test(a_graph_runs_between_textures_of_the_hosts),

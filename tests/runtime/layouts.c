@@ -84,6 +84,26 @@ TEST(a_stated_layout_never_changes)
     destroy_handles();
 }
 
+TEST(a_failed_check_leaves_an_open_output_as_it_was)
+{
+    fk_device *device = test_device(FK_TARGET_AUTO);
+    fk_kernel *kernel = KERNEL(device,
+                               "uniform int k;\n"
+                               "vec4 process(int idx[1]) { return vec4(float(idx[0] / k)); }",
+                               .check = true);
+    fk_tensor *open = five_ones(device);
+    fk_error error = {0};
+    fk_kernel_set_int(kernel, "k", 0, NULL);
+    assert_false(fk_kernel_run_into(kernel, &(fk_run_desc){.outputs = FK_TENSORS(open)}, &error));
+    assert_int_equal(error.status, FK_ERROR_CHECK);
+    assert_int_equal(fk_tensor_spec(open)->layout, FK_LAYOUT_PACKED4);
+    ASSERT_HOLDS(open, 1, 1, 1, 1, 1);
+    fk_kernel_set_int(kernel, "k", 2, NULL);
+    ASSERT_HOLDS(RUN(kernel, .outputs = FK_TENSORS(open)), 0, 0, 1, 1, 2);
+    assert_int_equal(fk_tensor_spec(open)->layout, FK_LAYOUT_UNPACKED);
+    destroy_handles();
+}
+
 TEST(alternating_tensors_change_layout_only_in_the_first_step)
 {
     fk_device *device = test_device(FK_TARGET_AUTO);
@@ -139,6 +159,7 @@ TEST(an_open_output_follows_one_whose_layout_is_stated)
 SUITE(cmocka_unit_test(auto_is_four_values_a_texel_until_a_kernel_needs_one),
       cmocka_unit_test(integers_change_layout_exactly),
       cmocka_unit_test(a_stated_layout_never_changes),
+      cmocka_unit_test(a_failed_check_leaves_an_open_output_as_it_was),
       cmocka_unit_test(alternating_tensors_change_layout_only_in_the_first_step),
       cmocka_unit_test(a_texture_that_was_handed_out_keeps_its_name_and_layout),
       cmocka_unit_test(a_long_loop_falls_back_to_one_value_a_texel),

@@ -51,8 +51,7 @@ struct Node {
 };
 
 /* Gives the elements of a constant that a node computes, as fk_tensor_read would. An operator needs
- * this when such a constant decides a shape. It takes a device, so it is left to whoever has one.
- */
+ * this when such a constant decides a shape. It takes a device, which building does not have. */
 typedef bool ConstantEvaluator(const fk_value *constant, void *elements, fk_error *error);
 
 struct fk_graph {

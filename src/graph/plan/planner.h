@@ -51,8 +51,8 @@ typedef struct Planner {
     GraphPlan *result;
     Job *job;
     VECTOR(Task *) tasks; /* in the order of computing */
-    VECTOR(Placement *)
-    placements; /* by number: of the graph's values, and then of the planner's */
+    /* By number: of the graph's values, and then of the planner's own. */
+    VECTOR(Placement *) placements;
 } Planner;
 
 /* planner.c */
