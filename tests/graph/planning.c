@@ -24,6 +24,7 @@ static void open_desk(Desk *desk, fk_target target)
 {
     *desk = (Desk){.profile = {target, {.texture_size = 4096, .inputs = 16, .int_bits = 31}}};
     desk->profile.limits = fk_limits_resolve(&desk->profile.limits, target);
+    desk->profile.traits = fk_device_traits(NULL);
     for (fk_format format = FK_FORMAT_R32F; format <= FK_FORMAT_RGBA8; format++)
         desk->profile.has_format[format] = true;
     desk->generator.profile = &desk->profile;
