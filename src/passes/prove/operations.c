@@ -119,7 +119,7 @@ void fk_skip_call(Prover *prover, Expr *call, Known *args, Known *result)
     const Function *callee = call->function;
     unsigned causes = callee->is_trusted && callee->result == TYPE_VOID ? 0 : FROM_DATA;
     causes |= callee->is_trusted ? 0 : FROM_PARAMETERS;
-    Known operands[FK_MAX_RANK];
+    Known operands[FK_MAX_RANK] = {0};
     int count = 0;
     for (int i = 0; i < call->count; i++) {
         const Type *type = call->args[i]->type;

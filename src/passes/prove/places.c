@@ -106,7 +106,7 @@ void fk_read_parts(const Parts *parts, const Known *whole, const Type *type, Kno
 
 void fk_read_place(const Prover *prover, const Expr *place, const Parts *parts, Known *value)
 {
-    Known whole[MAX_WIDTH];
+    Known whole[MAX_WIDTH] = {0};
     fk_read_variable(prover, fk_root_var(place), whole);
     fk_read_parts(parts, whole, place->type, value);
     for (int i = 0; fk_is_basic(place->type) && i < place->type->scalars; i++)

@@ -243,6 +243,7 @@ static void run_choice(Prover *prover, Expr *expr, Known *value)
 
 static void run_constructor(Prover *prover, Expr *expr, Known *value)
 {
+    fk_fill(value, expr->type, fk_unknown(0));
     for (int i = 0, count = 0; i < expr->count; i++) {
         Known arg[MAX_WIDTH];
         run_expr(prover, expr->args[i], arg);
