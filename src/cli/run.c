@@ -24,7 +24,7 @@ typedef struct Slot {
     HostTensor result;         /* of a wanted output */
 } Slot;
 
-typedef struct Run {
+typedef struct KernelCommand {
     Options *options;
     fk_error *error;
     Program program;
@@ -36,11 +36,11 @@ typedef struct Run {
     Slot *inputs, *outputs; /* within `slots` */
     fk_tensor **places;     /* the tensor in each slot's place at the next step */
     HostTensor **saved;     /* for each --out, the result of its output */
-} Run;
+} KernelCommand;
 
 /* Planning ------------------------------------------------------------------------------------ */
 
-static bool load_inputs(Run *run)
+static bool load_inputs(KernelCommand *run)
 {
     for (size_t i = 0; i < run->options->inputs.count; i++) {
         Input *input = &run->options->inputs.items[i];
@@ -52,7 +52,7 @@ static bool load_inputs(Run *run)
     return true;
 }
 
-static bool plan_tensors(Run *run)
+static bool plan_tensors(KernelCommand *run)
 {
     const Options *options = run->options;
     run->device = fk_device_create(
@@ -79,7 +79,7 @@ static bool plan_tensors(Run *run)
     return true;
 }
 
-static Slot *list_outputs(const Run *run)
+static Slot *list_outputs(const KernelCommand *run)
 {
     fk_error_append(run->error, "; the kernel's %s ",
                     run->output_count == 1 ? "output is named" : "outputs are");
@@ -88,7 +88,7 @@ static Slot *list_outputs(const Run *run)
     return NULL;
 }
 
-static Slot *find_output(const Run *run, const char *name, const char *option)
+static Slot *find_output(const KernelCommand *run, const char *name, const char *option)
 {
     if (run->output_count == 1 && strcmp(name, "out") == 0)
         return run->outputs;
@@ -99,7 +99,7 @@ static Slot *find_output(const Run *run, const char *name, const char *option)
     return list_outputs(run);
 }
 
-static bool plan_feed(const Run *run, const Feed *feed)
+static bool plan_feed(const KernelCommand *run, const Feed *feed)
 {
     const Slot *output = find_output(run, feed->output, "--feed");
     if (!output)
@@ -118,7 +118,7 @@ static bool plan_feed(const Run *run, const Feed *feed)
     return true;
 }
 
-static bool plan_feeds(const Run *run)
+static bool plan_feeds(const KernelCommand *run)
 {
     const Options *options = run->options;
     for (size_t i = 0; i < options->feeds.count; i++)
@@ -130,7 +130,7 @@ static bool plan_feeds(const Run *run)
 }
 
 /* Files without names take the lone output, or else all the outputs in order. */
-static Slot *output_for_file(const Run *run, size_t index)
+static Slot *output_for_file(const KernelCommand *run, size_t index)
 {
     const Options *options = run->options;
     const Output *file = &options->outputs.items[index];
@@ -146,7 +146,7 @@ static Slot *output_for_file(const Run *run, size_t index)
     return list_outputs(run);
 }
 
-static bool plan_files(Run *run)
+static bool plan_files(KernelCommand *run)
 {
     run->saved = allocate(run->options->outputs.count, sizeof *run->saved);
     for (size_t i = 0; i < run->options->outputs.count; i++) {
@@ -162,7 +162,7 @@ static bool plan_files(Run *run)
 
 /* Running ------------------------------------------------------------------------------------- */
 
-static bool create_kernel(Run *run)
+static bool create_kernel(KernelCommand *run)
 {
     const Options *options = run->options;
     const char **names = allocate(run->input_count, sizeof *names);
@@ -189,7 +189,7 @@ static bool create_kernel(Run *run)
     return !fk_has_failed(run->error);
 }
 
-static bool create_tensors(Run *run)
+static bool create_tensors(KernelCommand *run)
 {
     size_t count = run->input_count + run->output_count;
     run->places = allocate(count, sizeof *run->places);
@@ -215,7 +215,7 @@ static bool create_tensors(Run *run)
 }
 
 /* What was written becomes an input, and the input that it replaces is written next. */
-static void feed_back(const Run *run)
+static void feed_back(const KernelCommand *run)
 {
     for (size_t output = 0; output < run->output_count; output++) {
         fk_tensor **place = &run->places[run->input_count + output];
@@ -230,7 +230,7 @@ static void feed_back(const Run *run)
 }
 
 /* What a kernel discards is zero, as in a single run, and not what an earlier step left there. */
-static void clear_outputs(const Run *run)
+static void clear_outputs(const KernelCommand *run)
 {
     for (size_t i = 0; i < run->output_count; i++) {
         const fk_spec *spec = &run->outputs[i].spec;
@@ -242,7 +242,7 @@ static void clear_outputs(const Run *run)
     }
 }
 
-static bool run_steps(const Run *run)
+static bool run_steps(const KernelCommand *run)
 {
     fk_run_desc desc = {
         .inputs = {run->input_count ? run->places : NULL, run->input_count},
@@ -273,7 +273,7 @@ static bool run_steps(const Run *run)
 
 /* Results ------------------------------------------------------------------------------------- */
 
-static bool read_results(const Run *run)
+static bool read_results(const KernelCommand *run)
 {
     for (size_t i = 0; i < run->output_count; i++) {
         Slot *output = &run->outputs[i];
@@ -295,7 +295,7 @@ static void print_stats(const fk_device *device)
             stats.bytes_read);
 }
 
-static bool deliver(const Run *run)
+static bool deliver(const KernelCommand *run)
 {
     if (run->options->stats)
         print_stats(run->device);
@@ -309,7 +309,7 @@ static bool deliver(const Run *run)
     return true;
 }
 
-static void release(Run *run)
+static void release(KernelCommand *run)
 {
     for (size_t i = 0; i < run->input_count + run->output_count; i++) {
         fk_tensor_destroy(run->slots[i].tensor);
@@ -326,7 +326,7 @@ static void release(Run *run)
 
 bool command_run(Options *options, fk_error *error)
 {
-    Run run = {.options = options, .error = error};
+    KernelCommand run = {.options = options, .error = error};
     bool ok = program_load(&run.program, options, error) && load_inputs(&run) &&
               plan_tensors(&run) && plan_feeds(&run) && plan_files(&run) && create_kernel(&run) &&
               create_tensors(&run) && run_steps(&run) && read_results(&run) && deliver(&run);

@@ -213,7 +213,7 @@ bool parse_storage(const char *text, fk_storage *storage, fk_error *error)
 
 /* SPECs --------------------------------------------------------------------------------------- */
 
-typedef enum Field { NO_FIELD, DTYPE, LAYOUT, STORAGE, TEXTURE_SIZE, EXTERNAL, AUTO } Field;
+typedef enum SpecField { NO_FIELD, DTYPE, LAYOUT, STORAGE, TEXTURE_SIZE, EXTERNAL, AUTO } SpecField;
 
 static bool read_texture_size(Word word, fk_spec *spec)
 {
@@ -223,7 +223,7 @@ static bool read_texture_size(Word word, fk_spec *spec)
            spec->width > 0 && spec->height > 0;
 }
 
-static Field read_field(Word word, fk_spec *spec)
+static SpecField read_field(Word word, fk_spec *spec)
 {
     int dtype = find_name(dtypes, word);
     int layout = find_name(layouts, word);
@@ -254,7 +254,7 @@ static bool parse_fields(const char *text, fk_spec *spec, fk_error *error)
     bool seen[AUTO + 1] = {false};
     while (*text == ':') {
         Word word = word_until(text + 1, ":");
-        Field field = read_field(word, spec);
+        SpecField field = read_field(word, spec);
         if (field == NO_FIELD) {
             expected("int32, a layout, a storage, WxH or external", word, error);
             fk_error_append(error, "\na layout is ");

@@ -71,14 +71,14 @@ static const char RESERVED_WORDS[] =
 
 static const char TABLE_WORDS[] = " entries entry_count find_entry ";
 
-typedef struct Writer {
+typedef struct CFiles {
     Text text;
     const Embedding *embedding;
     const EmbedDesc *desc;
     const char *prefix; /* with its underscore */
-} Writer;
+} CFiles;
 
-static void check_name(const Writer *writer, const EmbeddedShader *shader)
+static void check_name(const CFiles *writer, const EmbeddedShader *shader)
 {
     Job *job = writer->text.job;
     if (strstr(TABLE_WORDS, fk_format_string(job, " %s ", shader->name)))
@@ -91,7 +91,7 @@ static void check_name(const Writer *writer, const EmbeddedShader *shader)
                 shader->name);
 }
 
-static void put_prefixed(Writer *writer, const char *text)
+static void put_prefixed(CFiles *writer, const char *text)
 {
     for (; *text; text++) {
         if (*text == '@')
@@ -152,27 +152,27 @@ static void put_array(Text *text, const char *bytes)
     fk_put(text, "0}");
 }
 
-static void put_declaration(Writer *writer, const char *name, const char *text)
+static void put_declaration(CFiles *writer, const char *name, const char *text)
 {
     (void)text;
     fk_putf(&writer->text, "extern const char %s%s[];\n", writer->prefix, name);
 }
 
-static void put_definition(Writer *writer, const char *name, const char *text)
+static void put_definition(CFiles *writer, const char *name, const char *text)
 {
     fk_putf(&writer->text, "const char %s%s[] =", writer->prefix, name);
     (strlen(text) < LONGEST_LITERAL ? put_literal : put_array)(&writer->text, text);
     fk_put(&writer->text, ";\n");
 }
 
-static void put_entry(Writer *writer, const char *name, const char *text)
+static void put_entry(CFiles *writer, const char *name, const char *text)
 {
     fk_putf(&writer->text, "    {\"%s\", %s%s, %d},\n", name, writer->prefix, name,
             (int)strlen(text));
 }
 
 /* Writes something for each shader, under the guards that apply to it. */
-static void put_each(Writer *writer, void (*put)(Writer *, const char *name, const char *text))
+static void put_each(CFiles *writer, void (*put)(CFiles *, const char *name, const char *text))
 {
     for (size_t i = 0; i < writer->embedding->shaders.count; i++) {
         const EmbeddedShader *shader = &writer->embedding->shaders.items[i];
@@ -190,7 +190,7 @@ static void put_each(Writer *writer, void (*put)(Writer *, const char *name, con
     }
 }
 
-static const char *write_header(Writer writer)
+static const char *write_header(CFiles writer)
 {
     put_prefixed(&writer, HEADER_START);
     put_each(&writer, put_declaration);
@@ -198,7 +198,7 @@ static const char *write_header(Writer writer)
     return fk_text_string(&writer.text);
 }
 
-static const char *write_source(Writer writer)
+static const char *write_source(CFiles writer)
 {
     const char *slash = strrchr(writer.desc->header_path, '/');
     fk_putf(&writer.text, NOTICE "#include \"%s\"\n\n#include <string.h>\n\n",
@@ -213,7 +213,7 @@ static const char *write_source(Writer writer)
 void fk_write_c_files(Embedding *embedding, const EmbedDesc *desc)
 {
     Job *job = &embedding->job;
-    Writer writer = {
+    CFiles writer = {
         .text.job = job,
         .embedding = embedding,
         .desc = desc,

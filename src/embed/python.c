@@ -3,23 +3,23 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-typedef struct Parser {
+typedef struct PythonReader {
     Job *job;
     Names *names;
     const char *at, *end;
     int depth;
-} Parser;
+} PythonReader;
 
 #define MALFORMED(parser, at, ...) fk_fail((parser)->job, FK_ERROR_SYNTAX, at, __VA_ARGS__)
 
 /* NUL beyond the block's end. */
-static char peek(const Parser *parser, size_t ahead)
+static char peek(const PythonReader *parser, size_t ahead)
 {
     return (char)(ahead < (size_t)(parser->end - parser->at) ? parser->at[ahead] : '\0');
 }
 
 /* Skips white space and comments, and returns the character after them. */
-static char next_mark(Parser *parser)
+static char next_mark(PythonReader *parser)
 {
     for (bool in_comment = false;; parser->at++) {
         char c = peek(parser, 0);
@@ -29,14 +29,14 @@ static char next_mark(Parser *parser)
     }
 }
 
-static bool accept(Parser *parser, char mark)
+static bool accept(PythonReader *parser, char mark)
 {
     bool found = next_mark(parser) == mark;
     parser->at += found;
     return found;
 }
 
-static PythonValue *new_value(const Parser *parser, PythonKind kind)
+static PythonValue *new_value(const PythonReader *parser, PythonKind kind)
 {
     PythonValue *value = NEW(parser->job, PythonValue);
     *value = (PythonValue){.kind = kind, .at = parser->at};
@@ -45,7 +45,7 @@ static PythonValue *new_value(const Parser *parser, PythonKind kind)
 
 /* Strings ------------------------------------------------------------------------------------- */
 
-static void put_code_point(Parser *parser, Text *text, uint32_t point, Location at)
+static void put_code_point(PythonReader *parser, Text *text, uint32_t point, Location at)
 {
     if (point == 0 || point > 0x10FFFF || (point >= 0xD800 && point <= 0xDFFF))
         MALFORMED(parser, at, "this escape is no character that a shader can hold");
@@ -56,7 +56,7 @@ static void put_code_point(Parser *parser, Text *text, uint32_t point, Location 
         fk_put_char(text, (char)(0x80 | (point >> 6 * trailing & 0x3F)));
 }
 
-static uint32_t take_hex(Parser *parser, int digits, Location escape)
+static uint32_t take_hex(PythonReader *parser, int digits, Location escape)
 {
     uint32_t value = 0;
     for (int i = 0; i < digits; i++, parser->at++) {
@@ -68,7 +68,7 @@ static uint32_t take_hex(Parser *parser, int digits, Location escape)
     return value;
 }
 
-static uint32_t take_octal(Parser *parser)
+static uint32_t take_octal(PythonReader *parser)
 {
     uint32_t value = 0;
     for (int i = 0; i < 3 && is_one_of(peek(parser, 0), "01234567"); i++)
@@ -76,7 +76,7 @@ static uint32_t take_octal(Parser *parser)
     return value;
 }
 
-static void take_escape(Parser *parser, Text *text)
+static void take_escape(PythonReader *parser, Text *text)
 {
     static const char letters[] = "\\'\"abfnrtv", meanings[] = "\\'\"\a\b\f\n\r\t\v";
     Location at = parser->at++;
@@ -98,7 +98,7 @@ static void take_escape(Parser *parser, Text *text)
     }
 }
 
-static bool at_quotes(const Parser *parser, char quote, size_t count)
+static bool at_quotes(const PythonReader *parser, char quote, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (peek(parser, i) != quote)
@@ -106,13 +106,13 @@ static bool at_quotes(const Parser *parser, char quote, size_t count)
     return true;
 }
 
-static bool at_string(Parser *parser)
+static bool at_string(PythonReader *parser)
 {
     size_t prefix = is_one_of(next_mark(parser), "rRuU");
     return is_one_of(peek(parser, prefix), "'\"");
 }
 
-static void take_string(Parser *parser, Text *text)
+static void take_string(PythonReader *parser, Text *text)
 {
     Location start = parser->at;
     bool raw = is_one_of(*start, "rR");
@@ -134,7 +134,7 @@ static void take_string(Parser *parser, Text *text)
     parser->at += quotes;
 }
 
-static PythonValue *parse_strings(Parser *parser)
+static PythonValue *parse_strings(PythonReader *parser)
 {
     PythonValue *value = new_value(parser, PYTHON_STRING);
     Text text = {.job = parser->job};
@@ -147,7 +147,7 @@ static PythonValue *parse_strings(Parser *parser)
 /* Constants ----------------------------------------------------------------------------------- */
 
 /* A name, or all that may belong to a number. */
-static Span take_word(Parser *parser)
+static Span take_word(PythonReader *parser)
 {
     const char *start = parser->at;
     for (char c, last = '\0'; (c = peek(parser, 0)); last = c, parser->at++)
@@ -156,7 +156,7 @@ static Span take_word(Parser *parser)
     return (Span){start, parser->at};
 }
 
-static PythonValue *parse_constant(Parser *parser)
+static PythonValue *parse_constant(PythonReader *parser)
 {
     PythonValue *value = new_value(parser, PYTHON_CONSTANT);
     bool negative = accept(parser, '-');
@@ -178,9 +178,9 @@ static PythonValue *parse_constant(Parser *parser)
 
 /* Lists and dictionaries ---------------------------------------------------------------------- */
 
-static PythonValue *parse_value(Parser *parser);
+static PythonValue *parse_value(PythonReader *parser);
 
-static void parse_entry(Parser *parser, PythonValue *dictionary)
+static void parse_entry(PythonReader *parser, PythonValue *dictionary)
 {
     const PythonValue *key = parse_value(parser);
     if (!key->text)
@@ -198,7 +198,7 @@ static void parse_entry(Parser *parser, PythonValue *dictionary)
     PUSH(parser->job, dictionary->items, value);
 }
 
-static PythonValue *parse_brackets(Parser *parser, PythonKind kind, char closing)
+static PythonValue *parse_brackets(PythonReader *parser, PythonKind kind, char closing)
 {
     PythonValue *value = new_value(parser, kind);
     if (++parser->depth > MAX_NESTING)
@@ -220,7 +220,7 @@ static PythonValue *parse_brackets(Parser *parser, PythonKind kind, char closing
     return only_groups ? value->items.items[0] : value;
 }
 
-static PythonValue *parse_value(Parser *parser)
+static PythonValue *parse_value(PythonReader *parser)
 {
     switch (next_mark(parser)) {
     case '[': return parse_brackets(parser, PYTHON_LIST, ']');
@@ -232,7 +232,7 @@ static PythonValue *parse_value(Parser *parser)
 
 const PythonValue *fk_python_parse(Names *names, Span block)
 {
-    Parser parser = {.job = names->job, .names = names, .at = block.start, .end = block.end};
+    PythonReader parser = {.job = names->job, .names = names, .at = block.start, .end = block.end};
     const PythonValue *value = parse_value(&parser);
     if (next_mark(&parser))
         MALFORMED(&parser, parser.at, "expected the end of the block");

@@ -9,7 +9,7 @@
 
 enum { UNKNOWN = -1 };
 
-typedef struct Parser {
+typedef struct LiteralReader {
     const char *text, *at;
     fk_dtype dtype;
     bool wide; /* the elements are int64_t */
@@ -17,7 +17,7 @@ typedef struct Parser {
     int dims[FK_MAX_RANK];
     Bytes elements;
     fk_error *error;
-} Parser;
+} LiteralReader;
 
 bool is_tensor_literal(const char *text)
 {
@@ -29,13 +29,13 @@ bool is_tensor_literal(const char *text)
     return (*text == '[' || is_number) && file_format_for(text) == FILE_UNKNOWN;
 }
 
-static bool fail(const Parser *parser, const char *reason)
+static bool fail(const LiteralReader *parser, const char *reason)
 {
     return fk_error_set(parser->error, FK_ERROR_ARGUMENT, "%s at character %td of '%s'", reason,
                         parser->at - parser->text + 1, parser->text);
 }
 
-static bool accept(Parser *parser, const char *word)
+static bool accept(LiteralReader *parser, const char *word)
 {
     while (isspace((unsigned char)*parser->at))
         parser->at++;
@@ -46,7 +46,7 @@ static bool accept(Parser *parser, const char *word)
     return found;
 }
 
-static bool append(Parser *parser, const void *element)
+static bool append(LiteralReader *parser, const void *element)
 {
     size_t size = parser->wide ? sizeof(int64_t) : sizeof(float);
     char *space = bytes_extend(&parser->elements, size);
@@ -56,7 +56,7 @@ static bool append(Parser *parser, const void *element)
     return true;
 }
 
-static bool parse_wide_integer(Parser *parser)
+static bool parse_wide_integer(LiteralReader *parser)
 {
     char *end;
     errno = 0;
@@ -67,7 +67,7 @@ static bool parse_wide_integer(Parser *parser)
     return append(parser, &value);
 }
 
-static bool parse_number(Parser *parser)
+static bool parse_number(LiteralReader *parser)
 {
     if (parser->wide)
         return parse_wide_integer(parser);
@@ -91,14 +91,14 @@ static bool parse_number(Parser *parser)
 }
 
 /* The first of its kind sets a size or the rank; all others must agree. */
-static bool settle(const Parser *parser, int *known, int value, const char *complaint)
+static bool settle(const LiteralReader *parser, int *known, int value, const char *complaint)
 {
     if (*known == UNKNOWN)
         *known = value;
     return *known == value || fail(parser, complaint);
 }
 
-static bool parse_value(Parser *parser, int depth)
+static bool parse_value(LiteralReader *parser, int depth)
 {
     static const char uneven_depth[] = "lists and numbers are mixed";
     if (!accept(parser, "["))
@@ -119,7 +119,7 @@ static bool parse_value(Parser *parser, int depth)
     return settle(parser, &parser->dims[depth], length, "the rows differ in length");
 }
 
-static bool parse_end(Parser *parser)
+static bool parse_end(LiteralReader *parser)
 {
     if (accept(parser, ":") && !accept(parser, "int32") && !accept(parser, "float32"))
         return fail(parser, "expected int32 or float32");
@@ -129,7 +129,7 @@ static bool parse_end(Parser *parser)
 }
 
 /* Makes the tensor, and leaves its elements in the parser. */
-static bool parse(Parser *parser, HostTensor *tensor)
+static bool parse(LiteralReader *parser, HostTensor *tensor)
 {
     *tensor = (HostTensor){0};
     parser->at = parser->text;
@@ -143,7 +143,7 @@ static bool parse(Parser *parser, HostTensor *tensor)
 
 bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error)
 {
-    Parser parser = {
+    LiteralReader parser = {
         .text = text, .dtype = strstr(text, "int32") ? FK_INT32 : FK_FLOAT32, .error = error};
     bool ok = parse(&parser, tensor);
     if (ok && parser.elements.size)
@@ -154,7 +154,7 @@ bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error)
 
 bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *error)
 {
-    Parser parser = {.text = text, .dtype = FK_INT32, .wide = true, .error = error};
+    LiteralReader parser = {.text = text, .dtype = FK_INT32, .wide = true, .error = error};
     bool ok = parse(&parser, tensor);
     tensor->is_int64 = ok;
     const int64_t *elements = (const void *)parser.elements.data;

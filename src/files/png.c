@@ -12,7 +12,7 @@ enum { BEST_DEFLATE_RATIO = 1032 };
 static const png_byte EXIF_CHUNK[] = "eXIf";
 
 /* All that libpng's callbacks need, and all that is released after it jumps out. */
-typedef struct Codec {
+typedef struct PngStream {
     png_structp png;
     png_infop info;
     const Bytes *input;
@@ -21,11 +21,11 @@ typedef struct Codec {
     Picture picture;
     const char *action, *path;
     fk_error *error;
-} Codec;
+} PngStream;
 
 static void on_error(png_structp png, png_const_charp message)
 {
-    const Codec *codec = png_get_error_ptr(png);
+    const PngStream *codec = png_get_error_ptr(png);
     fk_error_set(codec->error, FK_ERROR_FILE, "cannot %s %s: %s", codec->action, codec->path,
                  message);
     png_longjmp(png, 1);
@@ -38,7 +38,7 @@ static void on_warning(png_structp png, png_const_charp message)
     (void)message;
 }
 
-static bool attempt(Codec *codec, void (*work)(Codec *))
+static bool attempt(PngStream *codec, void (*work)(PngStream *))
 {
     codec->info = png_create_info_struct(codec->png);
     if (!codec->info)
@@ -59,7 +59,7 @@ bool is_png(const Bytes *file)
 
 static void on_read(png_structp png, png_bytep bytes, size_t size)
 {
-    Codec *codec = png_get_io_ptr(png);
+    PngStream *codec = png_get_io_ptr(png);
     if (size > codec->input->size - codec->input_used)
         png_error(png, "the file is truncated");
     memcpy(bytes, codec->input->data + codec->input_used, size);
@@ -67,7 +67,7 @@ static void on_read(png_structp png, png_bytep bytes, size_t size)
 }
 
 /* As the picture is once its palette and its transparent colour are expanded. */
-static int count_channels(const Codec *codec)
+static int count_channels(const PngStream *codec)
 {
     int type = png_get_color_type(codec->png, codec->info);
     bool has_alpha =
@@ -75,7 +75,7 @@ static int count_channels(const Codec *codec)
     return (type & PNG_COLOR_MASK_COLOR ? 3 : 1) + has_alpha;
 }
 
-static void check_claimed_size(const Codec *codec, fk_shape shape)
+static void check_claimed_size(const PngStream *codec, fk_shape shape)
 {
     uint64_t row_bytes = png_get_rowbytes(codec->png, codec->info);
     uint64_t most = (uint64_t)codec->input->size * BEST_DEFLATE_RATIO;
@@ -85,7 +85,7 @@ static void check_claimed_size(const Codec *codec, fk_shape shape)
         png_error(codec->png, "it claims more pixels than a tensor can hold");
 }
 
-static Orientation find_orientation(const Codec *codec)
+static Orientation find_orientation(const PngStream *codec)
 {
     png_unknown_chunkp kept;
     return png_get_unknown_chunks(codec->png, codec->info, &kept)
@@ -93,7 +93,7 @@ static Orientation find_orientation(const Codec *codec)
                : (Orientation){0};
 }
 
-static void read_picture(Codec *codec)
+static void read_picture(PngStream *codec)
 {
     png_structp png = codec->png;
     png_infop info = codec->info;
@@ -127,7 +127,7 @@ static void read_picture(Codec *codec)
 
 bool png_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_error *error)
 {
-    Codec codec = {.input = file, .action = "read", .path = path, .error = error};
+    PngStream codec = {.input = file, .action = "read", .path = path, .error = error};
     codec.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &codec, on_error, on_warning);
     bool ok = attempt(&codec, read_picture) && picture_to_tensor(&codec.picture, tensor, error);
     png_destroy_read_struct(&codec.png, &codec.info, NULL);
@@ -139,7 +139,7 @@ bool png_decode(HostTensor *tensor, const Bytes *file, const char *path, fk_erro
 
 static void on_write(png_structp png, png_bytep bytes, size_t size)
 {
-    const Codec *codec = png_get_io_ptr(png);
+    const PngStream *codec = png_get_io_ptr(png);
     char *space = bytes_extend(codec->output, size);
     if (!space)
         png_error(png, "out of memory");
@@ -151,7 +151,7 @@ static void on_flush(png_structp png)
     (void)png;
 }
 
-static void write_picture(Codec *codec)
+static void write_picture(PngStream *codec)
 {
     static const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
@@ -168,7 +168,7 @@ static void write_picture(Codec *codec)
 
 bool png_encode(const TensorFile *file, Bytes *contents, fk_error *error)
 {
-    Codec codec = {.output = contents, .action = "write", .path = file->path, .error = error};
+    PngStream codec = {.output = contents, .action = "write", .path = file->path, .error = error};
     codec.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &codec, on_error, on_warning);
     bool ok = picture_from_tensor(&codec.picture, file, error) && attempt(&codec, write_picture);
     png_destroy_write_struct(&codec.png, &codec.info);

@@ -1,5 +1,5 @@
 /* Moves values between row-major elements and texels. The tiling cuts a tensor into evenly spaced
- * runs, and the storage's codec converts each run. */
+ * strips, and the storage's codec converts each strip. */
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -12,14 +12,14 @@
 enum { ELEMENT_BYTES = 4, ALPHA = 3, EXACT_IN_FLOAT = 1 << 24 };
 
 /* Steps are in bytes. Neither side need be aligned. */
-typedef struct Run {
+typedef struct Strip {
     const uint8_t *from;
     uint8_t *to;
     size_t from_step, to_step, count;
-} Run;
+} Strip;
 
 /* False if a value cannot be carried over. */
-typedef bool Convert(Run run);
+typedef bool Convert(Strip strip);
 
 typedef struct Codec {
     Convert *pack, *unpack;
@@ -27,18 +27,18 @@ typedef struct Codec {
 } Codec;
 
 /* Defines a Convert that stores `expression` for each `value` that is `representable`. */
-#define CONVERSION(name, From, To, representable, expression)           \
-    static bool name(Run run)                                           \
-    {                                                                   \
-        for (size_t i = 0; i < run.count; i++) {                        \
-            From value;                                                 \
-            memcpy(&value, run.from + i * run.from_step, sizeof value); \
-            if (!(representable))                                       \
-                return false;                                           \
-            To result = (To)(expression);                               \
-            memcpy(run.to + i * run.to_step, &result, sizeof result);   \
-        }                                                               \
-        return true;                                                    \
+#define CONVERSION(name, From, To, representable, expression)               \
+    static bool name(Strip strip)                                           \
+    {                                                                       \
+        for (size_t i = 0; i < strip.count; i++) {                          \
+            From value;                                                     \
+            memcpy(&value, strip.from + i * strip.from_step, sizeof value); \
+            if (!(representable))                                           \
+                return false;                                               \
+            To result = (To)(expression);                                   \
+            memcpy(strip.to + i * strip.to_step, &result, sizeof result);   \
+        }                                                                   \
+        return true;                                                        \
     }
 
 static uint8_t to_unorm8(float value)
@@ -73,11 +73,11 @@ CONVERSION(pack_integers, int32_t, float, (value > -EXACT_IN_FLOAT && value < EX
            value)
 CONVERSION(unpack_integers, float, int32_t, fabsf(value) < (float)EXACT_IN_FLOAT, value)
 
-static bool copy_words(Run run)
+static bool copy_words(Strip strip)
 {
-    if (run.from_step != ELEMENT_BYTES || run.to_step != ELEMENT_BYTES)
-        return copy_spaced_words(run);
-    memcpy(run.to, run.from, run.count * ELEMENT_BYTES);
+    if (strip.from_step != ELEMENT_BYTES || strip.to_step != ELEMENT_BYTES)
+        return copy_spaced_words(strip);
+    memcpy(strip.to, strip.from, strip.count * ELEMENT_BYTES);
     return true;
 }
 
@@ -119,8 +119,8 @@ static bool convert(const Transfer *t, Walk elements, Walk slots, size_t count)
     elements = (Walk){elements.first * ELEMENT_BYTES, elements.step * ELEMENT_BYTES};
     slots = (Walk){slots.first * t->codec.slot_bytes, slots.step * t->codec.slot_bytes};
     Walk from = t->packing ? elements : slots, to = t->packing ? slots : elements;
-    Run run = {t->from + from.first, t->to + to.first, from.step, to.step, count};
-    return t->packing ? t->codec.pack(run) : t->codec.unpack(run);
+    Strip strip = {t->from + from.first, t->to + to.first, from.step, to.step, count};
+    return t->packing ? t->codec.pack(strip) : t->codec.unpack(strip);
 }
 
 /* Whether each element's slot follows that of the one before, with no padding between. */
@@ -133,7 +133,7 @@ static bool is_contiguous(const Transfer *t)
            (rows_fill_texels || tiling->batches * tiling->rows == 1);
 }
 
-/* A texel for each row: a run goes down a column. */
+/* A texel for each row: a strip goes down a column. */
 static bool convert_columns(const Transfer *t)
 {
     size_t columns = (size_t)t->tiling.columns;
@@ -144,7 +144,7 @@ static bool convert_columns(const Transfer *t)
     return true;
 }
 
-/* A run goes along one row, through one lane of its texels. */
+/* A strip goes along one row, through one lane of its texels. */
 static bool convert_row(const Transfer *t, size_t batch, size_t row)
 {
     const Tiling *tiling = &t->tiling;
@@ -161,27 +161,27 @@ static bool convert_row(const Transfer *t, size_t batch, size_t row)
     return true;
 }
 
-/* Four runs of words, `gap` bytes apart, to or from the lanes of consecutive texels. Written with
+/* Four strips of words, `gap` bytes apart, to or from the lanes of consecutive texels. Written with
  * fixed steps, so that a compiler makes vector shuffles of it. */
-static void interleave(const uint8_t *restrict runs, size_t gap, uint8_t *restrict texels,
+static void interleave(const uint8_t *restrict strips, size_t gap, uint8_t *restrict texels,
                        size_t count)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t lane = 0; lane < QUAD; lane++)
             memcpy(texels + (i * QUAD + lane) * ELEMENT_BYTES,
-                   runs + lane * gap + i * ELEMENT_BYTES, ELEMENT_BYTES);
+                   strips + lane * gap + i * ELEMENT_BYTES, ELEMENT_BYTES);
 }
 
-static void deinterleave(const uint8_t *restrict texels, uint8_t *restrict runs, size_t gap,
+static void deinterleave(const uint8_t *restrict texels, uint8_t *restrict strips, size_t gap,
                          size_t count)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t lane = 0; lane < QUAD; lane++)
-            memcpy(runs + lane * gap + i * ELEMENT_BYTES,
+            memcpy(strips + lane * gap + i * ELEMENT_BYTES,
                    texels + (i * QUAD + lane) * ELEMENT_BYTES, ELEMENT_BYTES);
 }
 
-/* Up to four runs, `elements.step` apart, that go through the lanes of the same texels. */
+/* Up to four strips, `elements.step` apart, that go through the lanes of the same texels. */
 static bool convert_lanes(const Transfer *t, Walk elements, size_t slot, size_t count, size_t lanes)
 {
     size_t first = elements.first * ELEMENT_BYTES, gap = elements.step * ELEMENT_BYTES;
@@ -199,8 +199,8 @@ static bool convert_lanes(const Transfer *t, Walk elements, size_t slot, size_t 
     return true;
 }
 
-/* A run goes along the axes after that of the quads; with layers, along the last. The layers follow
- * each other, each a whole texture. */
+/* A strip goes along the axes after that of the quads; with layers, along the last. The layers
+ * follow each other, each a whole texture. */
 static bool convert_quads(const Transfer *t)
 {
     const fk_spec *spec = t->spec;
@@ -211,8 +211,8 @@ static bool convert_quads(const Transfer *t)
     size_t gap = fk_shape_count((fk_shape){sizes + quad_axis + 1, last - quad_axis});
     size_t run_slots = (quad_axis == last ? (length + QUAD - 1) / QUAD : length) * QUAD;
     size_t layer_slots = (size_t)spec->width * (size_t)spec->height * QUAD;
-    for (size_t run = 0, runs = fk_shape_count(spec->shape) / length; run < runs; run++) {
-        size_t slot = 0, rest = run, stride = run_slots, lane = 0, lanes = 0;
+    for (size_t strip = 0, strips = fk_shape_count(spec->shape) / length; strip < strips; strip++) {
+        size_t slot = 0, rest = strip, stride = run_slots, lane = 0, lanes = 0;
         for (int axis = outer - 1; axis >= 0; axis--) {
             size_t size = (size_t)sizes[axis], block = (size_t)fk_block_size(spec, axis);
             size_t index = rest % size;
@@ -223,8 +223,8 @@ static bool convert_quads(const Transfer *t)
             rest /= size;
         }
         if (quad_axis == last
-                ? !convert(t, (Walk){run * length, 1}, (Walk){slot, 1}, length)
-                : !lane && !convert_lanes(t, (Walk){run * length, gap}, slot, length, lanes))
+                ? !convert(t, (Walk){strip * length, 1}, (Walk){slot, 1}, length)
+                : !lane && !convert_lanes(t, (Walk){strip * length, gap}, slot, length, lanes))
             return false;
     }
     return true;
@@ -265,7 +265,7 @@ static void write_padding(const Transfer *t)
         return;
     const float one = 1.0f;
     const int32_t integer_one = 1;
-    t->codec.pack((Run){
+    t->codec.pack((Strip){
         .from = t->spec->dtype == FK_INT32 ? (const uint8_t *)&integer_one : (const uint8_t *)&one,
         .to = t->to + ALPHA * slot_bytes,
         .to_step = t->texel_slots * slot_bytes,

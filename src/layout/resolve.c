@@ -8,17 +8,17 @@
 
 enum { DEFAULT_TEXTURE_SIZE = 8192, DEFAULT_OUTPUTS = 4, FULL_INT_BITS = 31 };
 
-typedef struct Resolver {
+typedef struct OpenSpec {
     fk_spec spec; /* A copy, so that a failure leaves the caller's as it was. */
     const char *what;
     fk_target target;
     fk_limits limits;
     fk_error *error;
-} Resolver;
+} OpenSpec;
 
-static bool refuse(const Resolver *r, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+static bool refuse(const OpenSpec *r, fk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
-static bool refuse(const Resolver *r, fk_status status, const char *format, ...)
+static bool refuse(const OpenSpec *r, fk_status status, const char *format, ...)
 {
     fk_error_set(r->error, status, "%s of shape %s: ", r->what, fk_shape_text(r->spec.shape).text);
     va_list arguments;
@@ -29,7 +29,7 @@ static bool refuse(const Resolver *r, fk_status status, const char *format, ...)
 }
 
 /* ES 1.00 has neither one-channel nor integer textures. */
-static bool has_only_rgba(const Resolver *r)
+static bool has_only_rgba(const OpenSpec *r)
 {
     return r->target == FK_TARGET_ES100;
 }
@@ -39,7 +39,7 @@ static bool is_picture(fk_shape shape)
     return shape.rank == 3 && shape.dims[2] <= 4;
 }
 
-static bool check_shape(const Resolver *r)
+static bool check_shape(const OpenSpec *r)
 {
     fk_shape shape = r->spec.shape;
     if (!shape.dims)
@@ -60,12 +60,12 @@ static bool check_shape(const Resolver *r)
     return true;
 }
 
-static bool check_enum(const Resolver *r, const char *name, const char *kind, int value)
+static bool check_enum(const OpenSpec *r, const char *name, const char *kind, int value)
 {
     return name || refuse(r, FK_ERROR_ARGUMENT, "%d is not a %s", value, kind);
 }
 
-static bool check_enums(const Resolver *r)
+static bool check_enums(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     return check_enum(r, fk_target_name(r->target), "target", (int)r->target) &&
@@ -75,7 +75,7 @@ static bool check_enums(const Resolver *r)
            check_enum(r, fk_format_name(spec->format), "format", (int)spec->format);
 }
 
-static fk_storage default_storage(const Resolver *r)
+static fk_storage default_storage(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     bool integers = spec->dtype == FK_INT32;
@@ -92,7 +92,7 @@ static fk_storage default_storage(const Resolver *r)
     return FK_STORAGE_F32;
 }
 
-static fk_layout default_layout(const Resolver *r)
+static fk_layout default_layout(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     if (spec->storage == FK_STORAGE_F32_IN_RGBA8 || fk_format_info(spec->format)->channels == 1)
@@ -104,7 +104,7 @@ static fk_layout default_layout(const Resolver *r)
     return too_long && !spec->width ? FK_LAYOUT_PACKED4 : FK_LAYOUT_IMAGE;
 }
 
-static bool check_quads(const Resolver *r)
+static bool check_quads(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     int rank = spec->shape.rank, axis = fk_quad_axis(spec->layout, spec->shape);
@@ -116,7 +116,7 @@ static bool check_quads(const Resolver *r)
                   (int)spec->layout);
 }
 
-static bool resolve_storage_and_layout(Resolver *r)
+static bool resolve_storage_and_layout(OpenSpec *r)
 {
     fk_spec *spec = &r->spec;
     bool forced = spec->storage == FK_STORAGE_AUTO && r->limits.no_float_textures;
@@ -146,7 +146,7 @@ static bool resolve_storage_and_layout(Resolver *r)
     return !fk_layout_is_quads(spec->layout) || check_quads(r);
 }
 
-static fk_format natural_format(const Resolver *r, bool one_channel)
+static fk_format natural_format(const OpenSpec *r, bool one_channel)
 {
     if (r->spec.storage == FK_STORAGE_F16)
         return one_channel ? FK_FORMAT_R16F : FK_FORMAT_RGBA16F;
@@ -157,7 +157,7 @@ static fk_format natural_format(const Resolver *r, bool one_channel)
     return one_channel ? FK_FORMAT_R32F : FK_FORMAT_RGBA32F;
 }
 
-static bool resolve_format(Resolver *r)
+static bool resolve_format(OpenSpec *r)
 {
     fk_spec *spec = &r->spec;
     fk_format tightest = natural_format(r, spec->layout == FK_LAYOUT_UNPACKED && !has_only_rgba(r));
@@ -177,7 +177,7 @@ static bool resolve_format(Resolver *r)
     return true;
 }
 
-static bool check_given_size(const Resolver *r, const Tiling *tiling)
+static bool check_given_size(const OpenSpec *r, const Tiling *tiling)
 {
     const fk_spec *spec = &r->spec;
     if (spec->width <= 0 || spec->height <= 0)
@@ -194,7 +194,7 @@ static bool check_given_size(const Resolver *r, const Tiling *tiling)
     return true;
 }
 
-static bool resolve_size(Resolver *r)
+static bool resolve_size(OpenSpec *r)
 {
     fk_spec *spec = &r->spec;
     Tiling tiling = fk_tiling(spec);
@@ -243,7 +243,7 @@ bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
         return false;
     if (!spec)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "the spec of %s is NULL", what);
-    Resolver r = {
+    OpenSpec r = {
         .spec = *spec,
         .what = what,
         .target = target == FK_TARGET_AUTO ? FK_TARGET_ES300 : target,
