@@ -114,23 +114,23 @@ static bool must_change(const fk_tensor *tensor, const fk_spec *spec)
 /* A kernel that needs one of these is likely to come again, and most others do not mind. */
 static bool changes_for_good(const fk_tensor *tensor)
 {
-    fk_layout layout = tensor->twin->spec.layout;
+    fk_layout layout = tensor->spare->spec.layout;
     return !tensor->is_settled && (layout == FK_LAYOUT_UNPACKED || layout == FK_LAYOUT_IMAGE);
 }
 
-static bool provide_twin(fk_tensor *tensor, const fk_spec *spec, bool with_contents,
-                         fk_error *error)
+static bool provide_spare(fk_tensor *tensor, const fk_spec *spec, bool with_contents,
+                          fk_error *error)
 {
-    return fk_tensor_provide_twin(tensor, spec, error) &&
-           (!with_contents || fk_tensor_copy(tensor, tensor->twin, error));
+    return fk_tensor_provide_spare(tensor, spec, error) &&
+           (!with_contents || fk_tensor_copy(tensor, tensor->spare, error));
 }
 
-static bool become_twin(fk_tensor *tensor, bool with_contents, fk_error *error)
+static bool become_spare(fk_tensor *tensor, bool with_contents, fk_error *error)
 {
     /* Were the copy dropped, the contents would be lost for good. */
     if (with_contents && !fk_confirm_draws(&tensor->device->gpu, error))
         return false;
-    fk_tensor_become_twin(tensor);
+    fk_tensor_become_spare(tensor);
     return true;
 }
 
@@ -142,7 +142,7 @@ static const fk_spec *needed_spec(const KernelRun *run, size_t buffer)
 static void give_texture(const KernelRun *run, size_t buffer, fk_tensor *tensor)
 {
     run->player->textures[buffer] =
-        must_change(tensor, needed_spec(run, buffer)) ? &tensor->twin->texture : &tensor->texture;
+        must_change(tensor, needed_spec(run, buffer)) ? &tensor->spare->texture : &tensor->texture;
 }
 
 /* Running ------------------------------------------------------------------------------------ */
@@ -153,8 +153,8 @@ static bool provide_inputs(const KernelRun *run, fk_names names, fk_error *error
         fk_tensor *input = run->inputs.items[i];
         const fk_spec *spec = needed_spec(run, i);
         if (must_change(input, spec) &&
-            !(provide_twin(input, spec, true, error) &&
-              (!changes_for_good(input) || become_twin(input, true, error))))
+            !(provide_spare(input, spec, true, error) &&
+              (!changes_for_good(input) || become_spare(input, true, error))))
             return fk_blame_tensor(error, spec, "input %s", names.items[i]);
     }
     for (size_t i = 0; i < run->inputs.count; i++)
@@ -167,14 +167,14 @@ static bool blame_output(const fk_shader_output *output, fk_error *error)
     return fk_blame_tensor(error, &output->spec, "output '%s'", output->name);
 }
 
-/* An output that lies otherwise is not touched until its twin is written. */
+/* An output that lies otherwise is not touched until its spare is written. */
 static bool write_outputs(const KernelRun *run, fk_error *error)
 {
     const fk_shader *shader = run->last->shader;
     for (size_t i = 0; i < run->outputs.count; i++) {
         fk_tensor *output = run->outputs.items[i];
         const fk_spec *spec = &shader->outputs[i].spec;
-        if (must_change(output, spec) && !provide_twin(output, spec, shader->discards, error))
+        if (must_change(output, spec) && !provide_spare(output, spec, shader->discards, error))
             return blame_output(&shader->outputs[i], error);
         give_texture(run, run->inputs.count + i, output);
     }
@@ -183,8 +183,8 @@ static bool write_outputs(const KernelRun *run, fk_error *error)
     for (size_t i = 0; i < run->outputs.count; i++) {
         fk_tensor *output = run->outputs.items[i];
         if (run->player->textures[run->inputs.count + i] != &output->texture &&
-            !(changes_for_good(output) ? become_twin(output, shader->discards, error)
-                                       : fk_tensor_copy(output->twin, output, error)))
+            !(changes_for_good(output) ? become_spare(output, shader->discards, error)
+                                       : fk_tensor_copy(output->spare, output, error)))
             return false;
     }
     return true;

@@ -47,29 +47,29 @@ void fk_tensor_free(fk_tensor *tensor)
 {
     if (!tensor)
         return;
-    fk_tensor_free(tensor->twin);
+    fk_tensor_free(tensor->spare);
     fk_texture_destroy(&tensor->device->gpu.pool, &tensor->texture);
     fk_release(&tensor->device->gpu.allocator, tensor);
 }
 
-bool fk_tensor_provide_twin(fk_tensor *tensor, const fk_spec *resolved, fk_error *error)
+bool fk_tensor_provide_spare(fk_tensor *tensor, const fk_spec *resolved, fk_error *error)
 {
-    if (tensor->twin && fk_spec_equal(&tensor->twin->spec, resolved))
+    if (tensor->spare && fk_spec_equal(&tensor->spare->spec, resolved))
         return true;
-    fk_tensor_free(tensor->twin);
-    tensor->twin = fk_tensor_allocate(tensor->device, resolved, error);
-    return tensor->twin != NULL;
+    fk_tensor_free(tensor->spare);
+    tensor->spare = fk_tensor_allocate(tensor->device, resolved, error);
+    return tensor->spare != NULL;
 }
 
-void fk_tensor_become_twin(fk_tensor *tensor)
+void fk_tensor_become_spare(fk_tensor *tensor)
 {
-    fk_tensor *twin = tensor->twin;
+    fk_tensor *spare = tensor->spare;
     Texture old = tensor->texture;
-    set_spec(tensor, &twin->spec);
-    tensor->texture = twin->texture;
-    twin->texture = old;
-    fk_tensor_free(twin);
-    tensor->twin = NULL;
+    set_spec(tensor, &spare->spec);
+    tensor->texture = spare->texture;
+    spare->texture = old;
+    fk_tensor_free(spare);
+    tensor->spare = NULL;
     tensor->is_settled = true;
 }
 
@@ -182,10 +182,10 @@ static bool leave_internal_layout(fk_tensor *tensor)
         return false;
     fk_spec spec = {tensor->spec.shape, tensor->spec.dtype, .storage = tensor->spec.storage};
     bool is_copied = fk_profile_resolve(&device->gpu.profile, &spec, NULL) &&
-                     fk_tensor_provide_twin(tensor, &spec, NULL) &&
-                     fk_tensor_copy(tensor, tensor->twin, &(fk_error){0});
+                     fk_tensor_provide_spare(tensor, &spec, NULL) &&
+                     fk_tensor_copy(tensor, tensor->spare, &(fk_error){0});
     if (is_copied)
-        fk_tensor_become_twin(tensor);
+        fk_tensor_become_spare(tensor);
     fk_gpu_leave(&device->gpu);
     return is_copied;
 }

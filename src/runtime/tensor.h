@@ -9,9 +9,9 @@ struct fk_tensor {
     fk_spec spec; /* resolved */
     int dims[FK_MAX_RANK];
     Texture texture;
-    bool flexible;   /* The caller left its layout to us. */
-    bool is_settled; /* It stays as it lies: it has changed once, or the host knows its texture. */
-    fk_tensor *twin; /* The same shape in the layout that a kernel last needed, or NULL. */
+    bool flexible;    /* The caller left its layout to us. */
+    bool is_settled;  /* It stays as it lies: it has changed once, or the host knows its texture. */
+    fk_tensor *spare; /* The same shape in the layout that a kernel last needed, or NULL. */
 };
 
 /* Whether a spec leaves the layout to us. */
@@ -21,11 +21,11 @@ bool fk_spec_is_flexible(const fk_spec *spec);
 fk_tensor *fk_tensor_allocate(fk_device *device, const fk_spec *resolved, fk_error *error);
 void fk_tensor_free(fk_tensor *tensor);
 
-/* Makes sure that the tensor has a twin of this spec. */
-bool fk_tensor_provide_twin(fk_tensor *tensor, const fk_spec *resolved, fk_error *error);
+/* Makes sure that the tensor has a spare of this spec. */
+bool fk_tensor_provide_spare(fk_tensor *tensor, const fk_spec *resolved, fk_error *error);
 
-/* Takes over the twin's layout and texture, and drops its own. */
-void fk_tensor_become_twin(fk_tensor *tensor);
+/* Takes over the spare's layout and texture, and drops its own. */
+void fk_tensor_become_spare(fk_tensor *tensor);
 
 /* Between tensors of one shape and dtype, each as it lies. */
 bool fk_tensor_copy(fk_tensor *from, fk_tensor *to, fk_error *error);
