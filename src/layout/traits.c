@@ -2,18 +2,23 @@
 
 #include <string.h>
 
-/* Only llvmpipe has been measured, so the others start from its figures. There 128 texels span two
- * bins, which go to different threads, and 12 loops take a second to compile. Mesa's stack of
- * conditions holds 80 in llvmpipe and 32 in softpipe, and main takes some. */
+/* Only llvmpipe has been measured, so the others take its figures. There 128 texels span two bins,
+ * which go to different threads, and 12 loops take a second to compile. */
+#define AS_MEASURED .narrow_width = 128, .quick_loops = 10
+#define ON_THE_CPU .is_software = true, .busy_fragments = 256, AS_MEASURED
+
+/* The first row whose name occurs in the renderer's applies. Mesa's stack of conditions holds 80 in
+ * llvmpipe and 32 in softpipe, and the driver takes some for itself. */
 static const DeviceTraits rows[] = {
-    {"llvmpipe", true,
-     QUIRK_LIKES_NARROW_TEXTURES | QUIRK_LIKES_SEPARATE_PROGRAMS | QUIRK_RECOMPILES_BY_HEIGHT, 256,
-     128, 10, 76},
-    {"softpipe", true, QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW, 256, 128, 10, 28},
-    {"SwiftShader", true, 0, 256, 128, 10, 76},
-    {"Software", true, 0, 256, 128, 10, 76},
-    {"Basic Render", true, 0, 256, 128, 10, 76},
-    {NULL, false, 0, 16384, 128, 10, 76},
+    {"llvmpipe", ON_THE_CPU, .branch_depth = 76,
+     .quirks =
+         QUIRK_LIKES_NARROW_TEXTURES | QUIRK_LIKES_SEPARATE_PROGRAMS | QUIRK_RECOMPILES_BY_HEIGHT},
+    {"softpipe", ON_THE_CPU, .branch_depth = 28,
+     .quirks = QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW},
+    {"SwiftShader", ON_THE_CPU, .branch_depth = 76},
+    {"Software", ON_THE_CPU, .branch_depth = 76},
+    {"Basic Render", ON_THE_CPU, .branch_depth = 76},
+    {NULL, .busy_fragments = 16384, AS_MEASURED, .branch_depth = 76},
 };
 
 const DeviceTraits *fk_device_traits(const char *renderer)

@@ -16,7 +16,7 @@ fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TES
 set(in_es2 ENVIRONMENT FRAGKIT_TEST_CONTEXT=es2 ${bare_es2})
 fragkit_test_variant(ops-faults-es2 ops-faults ${in_es2})
 fragkit_test_variant(ops-integers-es2 ops-integers ${in_es2})
-fragkit_test_variant(ops-network-es2 ops-network any_mean ${in_es2})
+fragkit_test_variant(ops-normalization-es2 ops-normalization any_mean ${in_es2})
 fragkit_test_variant(ops-unary-es2 ops-unary angles ${in_es2})
 
 # softpipe divides with the processor's own instruction, which traps.

@@ -24,4 +24,25 @@ static inline Host *filled(Dims dims, double value)
     return host;
 }
 
+static inline Dims appended(Dims dims, int size)
+{
+    dims.sizes[dims.rank++] = size;
+    return dims;
+}
+
+/* The same elements in another shape. */
+static inline Host *reshaped(const Host *host, Dims dims)
+{
+    return host_of(host->type, dims, host->values, host->count);
+}
+
+/* The last `rank` axes, some of them shrunk to 1. */
+static inline Dims broadcasting_to(Dims dims, int rank)
+{
+    Dims own = {0};
+    for (int axis = dims.rank - rank; axis < dims.rank; axis++)
+        own = appended(own, one_in(3) ? 1 : dims.sizes[axis]);
+    return own;
+}
+
 #endif

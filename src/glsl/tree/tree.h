@@ -350,7 +350,8 @@ typedef struct StmtList {
 void fk_append(StmtList *list, Stmt *stmt);
 void fk_append_all(StmtList *list, Stmt *first);
 
-/* The components of a constant, or of a reference to a const variable; else NULL. */
+/* The components of a constant, or of a reference to a const variable; else NULL. One that
+ * fk_is_size may become a uniform, so code that is rewritten by its value serves one shape only. */
 static inline const Scalar *fk_value_of(const Expr *expr)
 {
     if (expr->kind == EXPR_CONSTANT)

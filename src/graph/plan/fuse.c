@@ -3,7 +3,7 @@
  * Tasks are visited from the last to the first, so that all the readers of a task have their
  * groups by its turn. It joins them if they are all in one, and none needs more of it than the
  * element at its own position. */
-#include "graph/plan/planner.h"
+#include "graph/plan/planning.h"
 #include "layout/layout.h"
 
 /* Beyond this, a draw saves little, and drivers take long to compile. */
@@ -42,11 +42,11 @@ static bool is_cheap(const Node *node)
 }
 
 /* Whether it is costly, or can be fused into the end of a task that is. */
-static bool has_own_draw(const Planner *planner, const Task *task)
+static bool has_own_draw(const Planning *planning, const Task *task)
 {
     const Node *node = task->node;
     for (size_t i = 0; i < node->input_count; i++) {
-        const Task *producer = fk_producer(planner, node->inputs[i]);
+        const Task *producer = fk_producer(planning, node->inputs[i]);
         if (producer && producer->has_own_draw && producer->runs_once == task->runs_once &&
             node->inputs[i] == node->inputs[i]->base && can_be_stage(producer) &&
             fk_dims_equal(&producer->node->dims, &node->dims))
@@ -98,15 +98,15 @@ static bool suits_block(const struct Group *group, const Node *leader)
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
 }
 
-static bool join_readers(const Planner *planner, Task *task)
+static bool join_readers(const Planning *planning, Task *task)
 {
     Task *leader = task->readers.leader;
-    if (planner->graph->desc.no_fusion || !leader || task->readers.need_texture ||
+    if (planning->graph->desc.no_fusion || !leader || task->readers.need_texture ||
         !can_be_stage(task) || works_alone(leader->node) || !has_settings_of(task, leader) ||
         !is_worth_joining(task, leader->node))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
-    if (!is_within_limits(&joined, planner->profile))
+    if (!is_within_limits(&joined, planning->profile))
         return false;
     if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */
@@ -119,12 +119,12 @@ static bool join_readers(const Planner *planner, Task *task)
     return true;
 }
 
-static void note_reads(const Planner *planner, const Task *task)
+static void note_reads(const Planning *planning, const Task *task)
 {
     const Node *node = task->node;
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
-        Task *producer = fk_producer(planner, input);
+        Task *producer = fk_producer(planning, input);
         if (!producer)
             continue;
         struct Readers *readers = &producer->readers;
@@ -135,23 +135,23 @@ static void note_reads(const Planner *planner, const Task *task)
     }
 }
 
-void fk_fuse(Planner *planner)
+void fk_fuse(Planning *planning)
 {
-    for (size_t i = 0; i < planner->tasks.count; i++) {
-        Task *task = planner->tasks.items[i];
+    for (size_t i = 0; i < planning->tasks.count; i++) {
+        Task *task = planning->tasks.items[i];
         task->readers = (struct Readers){0};
-        task->has_own_draw = has_own_draw(planner, task);
+        task->has_own_draw = has_own_draw(planning, task);
     }
-    for (size_t i = planner->tasks.count; i-- > 0;) {
-        Task *task = planner->tasks.items[i];
+    for (size_t i = planning->tasks.count; i-- > 0;) {
+        Task *task = planning->tasks.items[i];
         if (task->is_built)
             continue;
-        if (!join_readers(planner, task)) {
+        if (!join_readers(planning, task)) {
             task->leader = task;
             task->next = NULL;
             task->group = with_member((struct Group){0}, task, 0);
         }
-        note_reads(planner, task);
+        note_reads(planning, task);
     }
 }
 

@@ -1,36 +1,36 @@
 /* From a group of tasks to a dispatch: one shader, in which all but the leader are stages. */
 #include "dispatch/specialise.h"
-#include "graph/plan/planner.h"
+#include "graph/plan/planning.h"
 
-static fk_binding bind_tensor(Planner *planner, Dispatch *dispatch, const fk_value *value)
+static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const fk_value *value)
 {
-    Buffer *buffer = fk_placement(planner, value->base)->buffer;
-    PUSH(planner->job, dispatch->inputs, buffer);
+    Buffer *buffer = fk_placement(planning, value->base)->buffer;
+    PUSH(planning->job, dispatch->inputs, buffer);
     fk_binding binding = {.spec = buffer->spec};
     if (value == value->base ||
         (fk_is_reshape(value) &&
-         fk_relabel(planner, &buffer->spec, fk_value_shape(value), &binding.spec)))
+         fk_relabel(planning, &buffer->spec, fk_value_shape(value), &binding.spec)))
         return binding;
     binding.view = (fk_view){fk_value_shape(value), value->view.offset, value->view.strides};
     return binding;
 }
 
 /* Returns the bindings of its inputs. */
-static fk_binding *add_member(Planner *planner, Dispatch *dispatch, const Task *task)
+static fk_binding *add_member(Planning *planning, Dispatch *dispatch, const Task *task)
 {
     const Node *node = task->node;
     DispatchMember member = {node->label, node->is_users, node->parameters,
                              .declared.count = node->parameter_count};
-    PUSH(planner->job, dispatch->members, member);
+    PUSH(planning->job, dispatch->members, member);
     fk_binding *bindings =
-        node->input_count ? NEW_ARRAY(planner->job, fk_binding, node->input_count) : NULL;
+        node->input_count ? NEW_ARRAY(planning->job, fk_binding, node->input_count) : NULL;
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = task->inputs[i];
-        const Task *producer = fk_producer(planner, input);
+        const Task *producer = fk_producer(planning, input);
         if (producer && producer->leader == task->leader)
             bindings[i].stage = producer->stage;
         else
-            bindings[i] = bind_tensor(planner, dispatch, input);
+            bindings[i] = bind_tensor(planning, dispatch, input);
         bindings[i].name = node->input_names[i];
     }
     return bindings;
@@ -44,15 +44,15 @@ static SpecNeeds needs_of(const Task *leader)
                        .plain = leader->node->is_texel_level || leader->needed};
 }
 
-static void describe(Planner *planner, Dispatch *dispatch, Task *leader)
+static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
 {
     size_t count = (size_t)leader->group.size - 1;
-    fk_stage *stages = NEW_ARRAY(planner->job, fk_stage, count);
+    fk_stage *stages = NEW_ARRAY(planning->job, fk_stage, count);
     Task *task = leader->group.first;
     for (size_t i = 0; i < count; i++, task = task->next) {
         const Node *node = task->node;
-        task->stage = fk_format_string(planner->job, "stage%d", (int)i + 1);
-        stages[i] = (fk_stage){task->stage, node->desc.source, add_member(planner, dispatch, task),
+        task->stage = fk_format_string(planning->job, "stage%d", (int)i + 1);
+        stages[i] = (fk_stage){task->stage, node->desc.source, add_member(planning, dispatch, task),
                                node->input_count, fk_dims_shape(&node->dims)};
     }
     dispatch->desc = leader->node->desc;
@@ -60,28 +60,28 @@ static void describe(Planner *planner, Dispatch *dispatch, Task *leader)
         dispatch->desc.registry = leader->group.registry;
     dispatch->desc.stages = count ? stages : NULL;
     dispatch->desc.stage_count = count;
-    dispatch->bindings = add_member(planner, dispatch, leader);
+    dispatch->bindings = add_member(planning, dispatch, leader);
     dispatch->desc.input_count = leader->node->input_count;
     dispatch->desc.output.shape = fk_dims_shape(&leader->node->dims);
     dispatch->desc.output.layout = needs_of(leader).blocks;
     dispatch->desc.output.storage =
-        fk_choose_storage(planner, leader->node->outputs[0], needs_of(leader));
+        fk_choose_storage(planning, leader->node->outputs[0], needs_of(leader));
 }
 
 /* Neighbouring fragments should read neighbouring texels. For a transposed input, that takes the
  * second dimension of the texture. */
-static void follow_transposition(const Planner *planner, const Node *node, fk_spec *spec)
+static void follow_transposition(const Planning *planning, const Node *node, fk_spec *spec)
 {
     const View *view = node->is_elementwise && node->input_count ? &node->inputs[0]->view : NULL;
     if (!view || !fk_dims_equal(&view->dims, &node->dims) || fk_is_reshape(node->inputs[0]))
         return;
     for (int axis = 0; axis < view->dims.rank - 1; axis++)
         if (view->strides[axis] == 1)
-            fk_lay_rows_along(planner, spec, axis);
+            fk_lay_rows_along(planning, spec, axis);
 }
 
 /* The draft was left to choose. Where it has taken one value a texel, it had a reason. */
-static void choose_outputs(const Planner *planner, const Task *leader, fk_spec *specs)
+static void choose_outputs(const Planning *planning, const Task *leader, fk_spec *specs)
 {
     const Node *node = leader->node;
     SpecNeeds needs = needs_of(leader);
@@ -89,41 +89,41 @@ static void choose_outputs(const Planner *planner, const Task *leader, fk_spec *
     if (leader->needed)
         specs[0] = *leader->needed;
     else if (node->is_texel_level)
-        specs[0] = fk_adopt_spec(planner, node->outputs[0], specs[0]);
+        specs[0] = fk_adopt_spec(planning, node->outputs[0], specs[0]);
     else
-        specs[0] = fk_choose_spec(planner, node->outputs[0], needs);
-    follow_transposition(planner, node, &specs[0]);
+        specs[0] = fk_choose_spec(planning, node->outputs[0], needs);
+    follow_transposition(planning, node, &specs[0]);
     /* So that a tensor that the caller makes in the result's shape can be bound with no copy. */
     if (leader->result && specs[0].layout < FK_LAYOUT_INTERNAL && !needs.blocks && !needs.plain &&
         node->output_count == 1) {
-        fk_spec as_result = fk_choose_spec(planner, leader->result, needs);
-        fk_relabel(planner, &as_result, specs[0].shape, &specs[0]);
+        fk_spec as_result = fk_choose_spec(planning, leader->result, needs);
+        fk_relabel(planning, &as_result, specs[0].shape, &specs[0]);
     }
     for (size_t i = 1; i < node->output_count; i++)
-        specs[i] = fk_choose_spec_beside(planner, node->outputs[i], needs, &specs[0]);
+        specs[i] = fk_choose_spec_beside(planning, node->outputs[i], needs, &specs[0]);
 }
 
-static bool specialise(Planner *planner, Dispatch *dispatch, const Task *leader, fk_error *error)
+static bool specialise(Planning *planning, Dispatch *dispatch, const Task *leader, fk_error *error)
 {
-    Plan *plan = &planner->result->plan;
+    Plan *plan = &planning->result->plan;
     if (!fk_dispatch_draft(plan, dispatch, error))
         return false;
-    choose_outputs(planner, leader, dispatch->output_specs);
+    choose_outputs(planning, leader, dispatch->output_specs);
     return fk_dispatch_settle(plan, dispatch, error);
 }
 
-bool fk_group_build(Planner *planner, Task *leader)
+bool fk_group_build(Planning *planning, Task *leader)
 {
-    Job *job = planner->job;
+    Job *job = planning->job;
     const Node *node = leader->node;
     const Task *cut = fk_place_to_split(leader);
-    Dispatch *dispatch = fk_plan_add_dispatch(&planner->result->plan);
-    describe(planner, dispatch, leader);
+    Dispatch *dispatch = fk_plan_add_dispatch(&planning->result->plan);
+    describe(planning, dispatch, leader);
 
     fk_error failure = {0};
-    if (!specialise(planner, dispatch, leader, &failure)) {
+    if (!specialise(planning, dispatch, leader, &failure)) {
         if (cut && failure.status == FK_ERROR_LIMIT) {
-            fk_plan_drop_dispatch(&planner->result->plan);
+            fk_plan_drop_dispatch(&planning->result->plan);
             return false;
         }
         fk_blame_dispatch(&failure, dispatch);
@@ -135,8 +135,8 @@ bool fk_group_build(Planner *planner, Task *leader)
     dispatch->clears_outputs = dispatch->shader->discards;
     for (size_t i = 0; i < node->output_count; i++)
         PUSH(job, dispatch->outputs,
-             fk_buffer_new(planner, node->outputs[i], dispatch->output_specs[i]));
-    PUSH(job, planner->result->cuts, cut ? cut->node->outputs[0] : NULL);
+             fk_buffer_new(planning, node->outputs[i], dispatch->output_specs[i]));
+    PUSH(job, planning->result->cuts, cut ? cut->node->outputs[0] : NULL);
     for (Task *task = leader->group.first; task; task = task->next)
         task->is_built = true;
     return true;

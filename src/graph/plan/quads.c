@@ -1,39 +1,39 @@
 /* Settling the axes of quads that building has left open: wishes spread backwards, and then
  * forwards again. What stays open lies in packed4. */
 #include "graph/build/quads.h"
-#include "graph/plan/planner.h"
+#include "graph/plan/planning.h"
 #include "layout/layout.h"
 
-int fk_stored_quad_axis(const Planner *planner, const fk_value *value)
+int fk_stored_quad_axis(const Planning *planning, const fk_value *value)
 {
-    const fk_spec *stored = &fk_placement(planner, value->base)->buffer->spec;
+    const fk_spec *stored = &fk_placement(planning, value->base)->buffer->spec;
     fk_spec relabelled;
-    if (fk_is_reshape(value) && fk_relabel(planner, stored, fk_value_shape(value), &relabelled))
+    if (fk_is_reshape(value) && fk_relabel(planning, stored, fk_value_shape(value), &relabelled))
         return fk_quad_axis(relabelled.layout, relabelled.shape);
     return fk_axis_by_strides(value, fk_quad_axis(stored->layout, stored->shape));
 }
 
-int fk_axis_for_copy(const Planner *planner, const fk_value *value)
+int fk_axis_for_copy(const Planning *planning, const fk_value *value)
 {
-    int axis = fk_stored_quad_axis(planner, value);
+    int axis = fk_stored_quad_axis(planning, value);
     return fk_is_large(value) && fk_is_worth_packing(&value->view.dims, axis) ? axis : -1;
 }
 
-static int axis_of(const Planner *planner, const fk_value *base)
+static int axis_of(const Planning *planning, const fk_value *base)
 {
-    return fk_placement(planner, base)->quad_axis;
+    return fk_placement(planning, base)->quad_axis;
 }
 
 /* The first choice stands. */
-static void choose(Planner *planner, const fk_value *base, int axis)
+static void choose(Planning *planning, const fk_value *base, int axis)
 {
-    if (axis_of(planner, base) < 0 && !fk_has_io_layout(base))
-        fk_placement(planner, base)->quad_axis = axis;
+    if (axis_of(planning, base) < 0 && !fk_has_io_layout(base))
+        fk_placement(planning, base)->quad_axis = axis;
 }
 
-static void wish(Planner *planner, const fk_value *value, int axis)
+static void wish(Planning *planning, const fk_value *value, int axis)
 {
-    choose(planner, value->base, fk_axis_in_base(value, axis));
+    choose(planning, value->base, fk_axis_in_base(value, axis));
 }
 
 static int default_axis(const fk_value *base)
@@ -53,60 +53,60 @@ static bool is_slowed_by_straddling(const Node *node)
     return needs_indices && fk_is_large(node->outputs[0]) && default_axis(node->outputs[0]) < 0;
 }
 
-static void wish_for_inputs(Planner *planner, const Node *node)
+static void wish_for_inputs(Planning *planning, const Node *node)
 {
     int last = node->dims.rank - 1;
     if (fk_takes_any_layout(node) && is_slowed_by_straddling(node) &&
         fk_is_worth_packing(&node->dims, last))
-        choose(planner, node->outputs[0], last);
-    int own = axis_of(planner, node->outputs[0]);
+        choose(planning, node->outputs[0], last);
+    int own = axis_of(planning, node->outputs[0]);
     for (size_t i = 0; own >= 0 && i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
         int axis = own + input->view.dims.rank - node->dims.rank;
         bool is_per_channel = input->is_constant && !node->input_is_indexed[i];
         if ((fk_runs_alongside(node, i) || is_per_channel) &&
             fk_is_worth_packing(&input->view.dims, axis))
-            wish(planner, input, axis);
+            wish(planning, input, axis);
     }
 }
 
 /* A result that is a strided view is copied, and can be by whole quads if its base lies in any. */
-static void wish_for_copy(Planner *planner, const fk_value *result)
+static void wish_for_copy(Planning *planning, const fk_value *result)
 {
     const fk_value *base = result->base;
     int last = base->view.dims.rank - 1;
     if (!fk_is_reshape(result) && fk_is_large(result) && default_axis(base) < 0 &&
         fk_is_worth_packing(&base->view.dims, last) && fk_axis_in_view(result, last) >= 0)
-        choose(planner, base, last);
+        choose(planning, base, last);
 }
 
 /* A large output also follows an input that is left to lie in packed4. */
-static void follow(Planner *planner, const Node *node)
+static void follow(Planning *planning, const Node *node)
 {
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *base = node->inputs[i]->base;
-        int axis = axis_of(planner, base);
+        int axis = axis_of(planning, base);
         if (axis < 0 && fk_is_large(node->outputs[0]) && !node->input_is_indexed[i])
             axis = default_axis(base);
-        choose(planner, node->outputs[0], fk_axis_to_follow(node, i, axis));
+        choose(planning, node->outputs[0], fk_axis_to_follow(node, i, axis));
     }
 }
 
-void fk_settle_quads(Planner *planner)
+void fk_settle_quads(Planning *planning)
 {
-    const fk_graph *graph = planner->graph;
+    const fk_graph *graph = planning->graph;
     /* What tuned kernels ask for comes first. */
-    for (size_t i = 0; i < planner->tasks.count; i++) {
-        const Node *node = planner->tasks.items[i]->node;
+    for (size_t i = 0; i < planning->tasks.count; i++) {
+        const Node *node = planning->tasks.items[i]->node;
         for (size_t k = 0; node->hints.input_quad_axes && k < node->input_count; k++)
-            wish(planner, node->inputs[k], node->hints.input_quad_axes[k]);
+            wish(planning, node->inputs[k], node->hints.input_quad_axes[k]);
     }
     for (size_t i = 0; i < graph->values.count; i++)
         if (graph->values.items[i]->is_result)
-            wish_for_copy(planner, graph->values.items[i]);
-    for (size_t i = planner->tasks.count; i-- > 0;)
-        wish_for_inputs(planner, planner->tasks.items[i]->node);
-    for (size_t i = 0; i < planner->tasks.count; i++)
-        if (fk_takes_any_layout(planner->tasks.items[i]->node))
-            follow(planner, planner->tasks.items[i]->node);
+            wish_for_copy(planning, graph->values.items[i]);
+    for (size_t i = planning->tasks.count; i-- > 0;)
+        wish_for_inputs(planning, planning->tasks.items[i]->node);
+    for (size_t i = 0; i < planning->tasks.count; i++)
+        if (fk_takes_any_layout(planning->tasks.items[i]->node))
+            follow(planning, planning->tasks.items[i]->node);
 }

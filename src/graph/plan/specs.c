@@ -1,12 +1,12 @@
 /* How each of a graph's own tensors lies in its texture. */
 #include "graph/build/quads.h"
-#include "graph/plan/planner.h"
+#include "graph/plan/planning.h"
 #include "layout/layout.h"
 
 /* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
-fk_storage fk_choose_storage(const Planner *planner, const fk_value *value, SpecNeeds needs)
+fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {
-    fk_storage wanted = planner->graph->desc.storage;
+    fk_storage wanted = planning->graph->desc.storage;
     bool is_exact = needs.full_precision || value->is_constant || value->type != FK_TYPE_FLOAT32;
     bool is_lossy = wanted == FK_STORAGE_F16 || wanted == FK_STORAGE_UNORM8;
     if (needs.plain || wanted == FK_STORAGE_F32 || (is_lossy && is_exact))
@@ -14,37 +14,37 @@ fk_storage fk_choose_storage(const Planner *planner, const fk_value *value, Spec
     return wanted;
 }
 
-static fk_spec request(const Planner *planner, const fk_value *value, SpecNeeds needs)
+static fk_spec request(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {
     return (fk_spec){.shape = fk_value_shape(value),
                      .dtype = fk_type_dtype(value->type),
-                     .storage = fk_choose_storage(planner, value, needs)};
+                     .storage = fk_choose_storage(planning, value, needs)};
 }
 
-fk_spec fk_adopt_spec(const Planner *planner, const fk_value *value, fk_spec spec)
+fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec spec)
 {
     spec.shape = fk_value_shape(value);
-    fk_insist(planner->job,
-              fk_profile_settle_format(planner->profile, &spec, false, planner->job->error));
+    fk_insist(planning->job,
+              fk_profile_settle_format(planning->profile, &spec, false, planning->job->error));
     return spec;
 }
 
 /* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default; but
  * not for a constant, since quads are cheaper to address. A block kernel keeps its own layout for a
  * small output, which that spreads over more threads. */
-static fk_layout wanted_layout(const Planner *planner, const fk_value *value, SpecNeeds needs)
+static fk_layout wanted_layout(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {
     enum { SMALL_OUTPUT = 1 << 15 };
     fk_shape shape = fk_value_shape(value);
     if (fk_has_io_layout(value) && !needs.blocks)
-        return planner->graph->desc.io_layout;
+        return planning->graph->desc.io_layout;
     bool is_small = fk_shape_count(shape) < SMALL_OUTPUT && !fk_has_io_layout(value);
     if (needs.blocks && (fk_layout_layers(needs.blocks) > 1 || is_small))
         return needs.blocks;
     int axis =
-        needs.blocks ? fk_quad_axis(needs.blocks, shape) : fk_placement(planner, value)->quad_axis;
-    if (planner->graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
-        return planner->graph->desc.layout;
+        needs.blocks ? fk_quad_axis(needs.blocks, shape) : fk_placement(planning, value)->quad_axis;
+    if (planning->graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
+        return planning->graph->desc.layout;
     return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) && !value->is_constant
                ? FK_LAYOUT_PACKED4
                : fk_layout_quads(axis, 1);
@@ -52,38 +52,39 @@ static fk_layout wanted_layout(const Planner *planner, const fk_value *value, Sp
 
 /* A spare row keeps such a driver from compiling a shared program again. A flat texture that each
  * run writes gets none, since that would double its draw. */
-static void avoid_binary_height(const Planner *planner, const fk_value *value, fk_spec *spec)
+static void avoid_binary_height(const Planning *planning, const fk_value *value, fk_spec *spec)
 {
     enum { LEAST_OTHER_HEIGHT = 3 };
-    if (!fk_has_quirk(planner->profile->traits, QUIRK_RECOMPILES_BY_HEIGHT) ||
+    if (!fk_has_quirk(planning->profile->traits, QUIRK_RECOMPILES_BY_HEIGHT) ||
         !fk_layout_is_quads(spec->layout) || value->is_input || value->is_result ||
         spec->height & (spec->height - 1) ||
         (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant))
         return;
     fk_spec taller = *spec;
     taller.height = spec->height < LEAST_OTHER_HEIGHT ? LEAST_OTHER_HEIGHT : spec->height + 1;
-    if (fk_profile_resolve(planner->profile, &taller, NULL))
+    if (fk_profile_resolve(planning->profile, &taller, NULL))
         *spec = taller;
 }
 
-fk_spec fk_choose_spec(const Planner *planner, const fk_value *value, SpecNeeds needs)
+fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {
-    fk_spec wanted = request(planner, value, needs), fallback = wanted;
+    fk_spec wanted = request(planning, value, needs), fallback = wanted;
     if (needs.one_value)
         fallback.layout = FK_LAYOUT_UNPACKED;
-    fk_insist(planner->job, fk_profile_resolve(planner->profile, &fallback, planner->job->error));
+    fk_insist(planning->job,
+              fk_profile_resolve(planning->profile, &fallback, planning->job->error));
 
-    wanted.layout = wanted_layout(planner, value, needs);
+    wanted.layout = wanted_layout(planning, value, needs);
     wanted.storage = fallback.storage;
     bool suits = wanted.layout != FK_LAYOUT_AUTO &&
-                 fk_profile_resolve(planner->profile, &wanted, NULL) &&
+                 fk_profile_resolve(planning->profile, &wanted, NULL) &&
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
     if (suits)
-        avoid_binary_height(planner, value, &wanted);
-    return fk_adopt_spec(planner, value, suits ? wanted : fallback);
+        avoid_binary_height(planning, value, &wanted);
+    return fk_adopt_spec(planning, value, suits ? wanted : fallback);
 }
 
-void fk_lay_rows_along(const Planner *planner, fk_spec *spec, int axis)
+void fk_lay_rows_along(const Planning *planning, fk_spec *spec, int axis)
 {
     int texels[FK_MAX_RANK];
     fk_spec other = *spec;
@@ -91,24 +92,24 @@ void fk_lay_rows_along(const Planner *planner, fk_spec *spec, int axis)
         return;
     int64_t length =
         (int64_t)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
-    int64_t limit = planner->profile->limits.texture_size,
+    int64_t limit = planning->profile->limits.texture_size,
             rows_a_step = (length + limit - 1) / limit;
     other.width = (int)((length + rows_a_step - 1) / rows_a_step);
     other.height = (int)((fk_tiling(spec).texels + (int64_t)other.width - 1) / other.width);
     if (other.width >= QUAD && other.height >= QUAD &&
-        fk_profile_resolve(planner->profile, &other, NULL))
+        fk_profile_resolve(planning->profile, &other, NULL))
         *spec = other;
 }
 
-fk_spec fk_choose_spec_beside(const Planner *planner, const fk_value *value, SpecNeeds needs,
+fk_spec fk_choose_spec_beside(const Planning *planning, const fk_value *value, SpecNeeds needs,
                               const fk_spec *first)
 {
-    fk_spec spec = request(planner, value, needs);
+    fk_spec spec = request(planning, value, needs);
     spec.layout = first->layout;
     spec.width = first->width;
     spec.height = first->height;
-    fk_insist(planner->job, fk_profile_resolve(planner->profile, &spec, planner->job->error));
-    return fk_adopt_spec(planner, value, spec);
+    fk_insist(planning->job, fk_profile_resolve(planning->profile, &spec, planning->job->error));
+    return fk_adopt_spec(planning, value, spec);
 }
 
 /* Rows that fill their texels are as good as one long row. */
@@ -122,13 +123,13 @@ static Tiling plain_tiling(const fk_spec *spec)
     return tiling;
 }
 
-static bool relabel_as(const Planner *planner, const fk_spec *spec, fk_shape shape,
+static bool relabel_as(const Planning *planning, const fk_spec *spec, fk_shape shape,
                        fk_layout layout, fk_spec *result)
 {
     fk_spec other = *spec;
     other.shape = shape;
     other.layout = layout;
-    if (!fk_profile_resolve(planner->profile, &other, NULL))
+    if (!fk_profile_resolve(planning->profile, &other, NULL))
         return false;
     Tiling a = plain_tiling(spec), b = plain_tiling(&other);
     if (a.batches != b.batches || a.rows != b.rows || a.columns != b.columns ||
@@ -138,14 +139,14 @@ static bool relabel_as(const Planner *planner, const fk_spec *spec, fk_shape sha
     return true;
 }
 
-bool fk_relabel(const Planner *planner, const fk_spec *spec, fk_shape shape, fk_spec *result)
+bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, fk_spec *result)
 {
     if (!fk_layout_is_quads(spec->layout) || fk_shape_equal(spec->shape, shape))
-        return relabel_as(planner, spec, shape, spec->layout, result);
+        return relabel_as(planning, spec, shape, spec->layout, result);
     if (fk_layout_layers(spec->layout) > 1)
         return false;
-    bool is_found = relabel_as(planner, spec, shape, FK_LAYOUT_PACKED4, result);
+    bool is_found = relabel_as(planning, spec, shape, FK_LAYOUT_PACKED4, result);
     for (int axis = 0; axis < shape.rank && !is_found; axis++)
-        is_found = relabel_as(planner, spec, shape, fk_layout_quads(axis, 1), result);
+        is_found = relabel_as(planning, spec, shape, fk_layout_quads(axis, 1), result);
     return is_found;
 }

@@ -46,7 +46,10 @@ def generate() -> str:
         for suite in SUITES
     ]
     rows = []
-    listing = subprocess.check_output([BUILD / "tests" / "bin" / "list-operators"], text=True)
+    lister = BUILD / "tests" / "bin" / "list-operators"
+    if not lister.exists():
+        sys.exit(f"{lister} is not built; scripts/test builds it")
+    listing = subprocess.check_output([lister], text=True)
     for line in listing.splitlines():
         operator, first, last, bits, note = line.split("\t")
         tests = {name for name, used in operators.items() if used == {operator}}

@@ -2,8 +2,8 @@
  *
  * The live nodes become tasks, fusion puts the tasks in groups, and each group becomes a dispatch.
  * All of it runs in the plan's job. */
-#ifndef FK_GRAPH_PLAN_PLANNER_H
-#define FK_GRAPH_PLAN_PLANNER_H
+#ifndef FK_GRAPH_PLAN_PLANNING_H
+#define FK_GRAPH_PLAN_PLANNING_H
 
 #include "graph/plan/plan.h"
 
@@ -44,35 +44,35 @@ typedef struct Placement {
     VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Placement;
 
-typedef struct Planner {
+typedef struct Planning {
     const fk_graph *graph;
     const DeviceProfile *profile;
     PlanRequest request;
     GraphPlan *result;
     Job *job;
     VECTOR(Task *) tasks; /* in the order of computing */
-    /* By number: of the graph's values, and then of the planner's own. */
+    /* By number: of the graph's values, and then of the planning's own. */
     VECTOR(Placement *) placements;
-} Planner;
+} Planning;
 
-/* planner.c */
+/* planning.c */
 
-static inline Placement *fk_placement(const Planner *planner, const fk_value *value)
+static inline Placement *fk_placement(const Planning *planning, const fk_value *value)
 {
-    return planner->placements.items[value->number];
+    return planning->placements.items[value->number];
 }
 
 /* For each value in turn. */
-void fk_place_value(Planner *planner, const fk_value *value);
+void fk_place_value(Planning *planning, const fk_value *value);
 
 /* The node that computes a value's base, and its task; NULL if there is none. */
 const Node *fk_computing_node(const fk_value *value);
-Task *fk_producer(const Planner *planner, const fk_value *value);
+Task *fk_producer(const Planning *planning, const fk_value *value);
 
 /* For messages, such as "result 'y'". */
 const char *fk_value_title(Job *job, const fk_value *value);
 
-Buffer *fk_buffer_new(Planner *planner, const fk_value *value, fk_spec spec);
+Buffer *fk_buffer_new(Planning *planning, const fk_value *value, fk_spec spec);
 
 /* specs.c */
 
@@ -84,38 +84,38 @@ typedef struct SpecNeeds {
 } SpecNeeds;
 
 /* A resolved spec of the generator's, for this value and in a format that the device has. */
-fk_spec fk_adopt_spec(const Planner *planner, const fk_value *value, fk_spec spec);
+fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec spec);
 
 /* As near to the graph's layout and storage as the needs allow. */
-fk_storage fk_choose_storage(const Planner *planner, const fk_value *value, SpecNeeds needs);
-fk_spec fk_choose_spec(const Planner *planner, const fk_value *value, SpecNeeds needs);
+fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs);
+fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeeds needs);
 
 /* Reshapes the texture of an internal layout, if it can, so that the next texel along the axis is
  * in the next row, or as few rows further as the limit on the width allows. */
-void fk_lay_rows_along(const Planner *planner, fk_spec *spec, int axis);
+void fk_lay_rows_along(const Planning *planning, fk_spec *spec, int axis);
 
 /* Another output of the draw that writes `first`. */
-fk_spec fk_choose_spec_beside(const Planner *planner, const fk_value *value, SpecNeeds needs,
+fk_spec fk_choose_spec_beside(const Planning *planning, const fk_value *value, SpecNeeds needs,
                               const fk_spec *first);
 
 /* The same texels as another shape of as many elements; false if the layout does not allow it. */
-bool fk_relabel(const Planner *planner, const fk_spec *spec, fk_shape shape, fk_spec *result);
+bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, fk_spec *result);
 
 /* quads.c */
 
 /* Settles the quad axes of the tasks' values that are still open. */
-void fk_settle_quads(Planner *planner);
+void fk_settle_quads(Planning *planning);
 
 /* The axis along which a value, whose base has a buffer, is read a quad at a fetch; or -1. */
-int fk_stored_quad_axis(const Planner *planner, const fk_value *value);
+int fk_stored_quad_axis(const Planning *planning, const fk_value *value);
 
 /* The quad axis that makes a copy of such a value cheapest; -1 for packed4. */
-int fk_axis_for_copy(const Planner *planner, const fk_value *value);
+int fk_axis_for_copy(const Planning *planning, const fk_value *value);
 
 /* fuse.c */
 
 /* Puts the tasks that are not built in groups. */
-void fk_fuse(Planner *planner);
+void fk_fuse(Planning *planning);
 
 /* The task to keep, so as to split a group that is too large; NULL for a group of one. */
 Task *fk_place_to_split(const Task *leader);
@@ -124,6 +124,6 @@ Task *fk_place_to_split(const Task *leader);
 
 /* Adds the dispatch of a group whose inputs have buffers, and gives its outputs theirs. False if it
  * has to be split. */
-bool fk_group_build(Planner *planner, Task *leader);
+bool fk_group_build(Planning *planning, Task *leader);
 
 #endif

@@ -1,10 +1,10 @@
-#include "graph/plan/planner.h"
+#include "graph/plan/planning.h"
 
-void fk_place_value(Planner *planner, const fk_value *value)
+void fk_place_value(Planning *planning, const fk_value *value)
 {
-    Placement *placement = NEW(planner->job, Placement);
+    Placement *placement = NEW(planning->job, Placement);
     placement->quad_axis = value->quad_axis;
-    PUSH(planner->job, planner->placements, placement);
+    PUSH(planning->job, planning->placements, placement);
 }
 
 /* What an operator has had read back is uploaded, rather than computed again. */
@@ -14,10 +14,10 @@ const Node *fk_computing_node(const fk_value *value)
     return node && value->base->data && node->output_count == 1 ? NULL : node;
 }
 
-Task *fk_producer(const Planner *planner, const fk_value *value)
+Task *fk_producer(const Planning *planning, const fk_value *value)
 {
     const Node *node = fk_computing_node(value);
-    return node ? fk_placement(planner, node->outputs[0])->task : NULL;
+    return node ? fk_placement(planning, node->outputs[0])->task : NULL;
 }
 
 const char *fk_value_title(Job *job, const fk_value *value)
@@ -30,10 +30,10 @@ const char *fk_value_title(Job *job, const fk_value *value)
                 : fk_format_string(job, "an unnamed %s", kind);
 }
 
-Buffer *fk_buffer_new(Planner *planner, const fk_value *value, fk_spec spec)
+Buffer *fk_buffer_new(Planning *planning, const fk_value *value, fk_spec spec)
 {
     spec.shape = fk_value_shape(value);
-    Buffer buffer = {.spec = spec, .title = fk_value_title(planner->job, value)};
-    return fk_placement(planner, value)->buffer =
-               fk_plan_add_buffer(&planner->result->plan, buffer);
+    Buffer buffer = {.spec = spec, .title = fk_value_title(planning->job, value)};
+    return fk_placement(planning, value)->buffer =
+               fk_plan_add_buffer(&planning->result->plan, buffer);
 }
