@@ -11,14 +11,9 @@ Code fk_begin_function(Module *module, const char *name)
     return (Code){.module = module, .function = function, .end = &function->body};
 }
 
-static Var *new_var(Code *code, Storage storage, const Type *type, const char *name)
-{
-    return fk_var_new(code->module, fk_name(code->module->names, name), type, storage, NULL);
-}
-
 Expr *fk_param(Code *code, Storage storage, const Type *type, const char *name)
 {
-    Var *param = new_var(code, storage, type, name);
+    Var *param = fk_own_var(code->module, name, type, storage, code->at);
     PUSH(code->module->job, code->params, param);
     code->function->params = code->params.items;
     code->function->param_count++;
@@ -28,7 +23,7 @@ Expr *fk_param(Code *code, Storage storage, const Type *type, const char *name)
 static Expr *declare(Code *code, const Type *type, const char *name, Expr *value)
 {
     Stmt *declaration = fk_put_stmt(code, STMT_DECLARE, value);
-    declaration->var = new_var(code, VAR_LOCAL, type, name);
+    declaration->var = fk_own_var(code->module, name, type, VAR_LOCAL, code->at);
     PUSH(code->module->job, code->declarations, declaration);
     return VAR(declaration->var);
 }
@@ -45,9 +40,7 @@ Expr *fk_local_array(Code *code, const Type *element, int length, const char *na
 
 Expr *fk_private_global(Code *code, const Type *type, const char *name)
 {
-    Var *global = new_var(code, VAR_GLOBAL, type, name);
-    global->is_private = true;
-    return VAR(global);
+    return VAR(fk_own_var(code->module, name, type, VAR_GLOBAL, code->at));
 }
 
 Expr *fk_operate(Code *code, Expr *left, TokenKind op, Expr *right)
@@ -63,21 +56,20 @@ Expr *fk_chain(Code *code, Expr *all, TokenKind op, Expr *next)
 Expr *fk_construct(Code *code, const Type *type, Expr *const *args, int count)
 {
     Module *module = code->module;
-    return fk_evaluate(module, fk_expr_new(module, EXPR_CONSTRUCT, type, NULL, args, count));
+    return fk_evaluate(module, fk_expr_new(module, EXPR_CONSTRUCT, type, code->at, args, count));
 }
 
 Expr *fk_call_builtin(Code *code, Builtin builtin, Expr *const *args, int count)
 {
     const Type *type = fk_builtin_takes_sampler(builtin) ? args[0]->type->element : args[0]->type;
-    Expr *call = fk_expr_new(code->module, EXPR_BUILTIN, type, NULL, args, count);
-    call->builtin = builtin;
+    Expr *call = fk_builtin(code->module, builtin, type, args, count, code->at);
     return fk_evaluate(code->module, call);
 }
 
 Expr *fk_swizzle(Code *code, Expr *vector, const uint8_t *components, int count)
 {
     const Type *type = fk_vector_type(vector->type->base, count);
-    Expr *swizzle = fk_expr_new(code->module, EXPR_SWIZZLE, type, NULL, &vector, 1);
+    Expr *swizzle = fk_expr_new(code->module, EXPR_SWIZZLE, type, code->at, &vector, 1);
     memcpy(swizzle->swizzle, components, (size_t)count);
     return swizzle;
 }
@@ -99,7 +91,7 @@ static Expr *copy(Job *job, const Expr *expr)
 
 Stmt *fk_put_stmt(Code *code, StmtKind kind, Expr *expr)
 {
-    Stmt *stmt = *code->end = fk_stmt_new(code->module, kind, NULL);
+    Stmt *stmt = *code->end = fk_stmt_new(code->module, kind, code->at);
     code->end = &stmt->next;
     stmt->expr = expr ? copy(code->module->job, expr) : NULL;
     if (kind == STMT_RETURN && expr)

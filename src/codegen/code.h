@@ -15,13 +15,11 @@
 #include "base/text.h"
 #include "link/link.h"
 
-#define TYPE_VEC2 fk_vector_type(BASE_FLOAT, 2)
-#define TYPE_VEC4 fk_vector_type(BASE_FLOAT, 4)
-
 typedef struct Code {
     Module *module;
     Function *function;
-    Stmt **end; /* where the next statement goes */
+    Stmt **end;  /* where the next statement goes */
+    Location at; /* of all that is built, if it stands for something of a user's */
     VECTOR(Var *) params;
     VECTOR(Stmt *) declarations;
     int temporaries;
@@ -38,7 +36,7 @@ Expr *fk_local_array(Code *code, const Type *element, int length, const char *na
 Expr *fk_private_global(Code *code, const Type *type, const char *name);
 
 #define NAMED(...) fk_format_string(code->module->job, __VA_ARGS__)
-#define ARRAY_OF(element, length) fk_array_type(code->module, element, length, NULL)
+#define ARRAY_OF(element, length) fk_array_type(code->module, element, length, code->at)
 
 /* Expressions */
 
@@ -54,18 +52,18 @@ Expr *fk_swizzle(Code *code, Expr *vector, const uint8_t *components, int count)
 
 #define EXPRS(...) (Expr *[]){__VA_ARGS__}, FK_COUNT(Expr *, __VA_ARGS__)
 
-#define INT(value) fk_int(code->module, value, NULL)
-#define FLOAT(value) fk_constant(code->module, TYPE_FLOAT, &(Scalar){.f = (value)}, NULL)
-#define ZERO(type) fk_zero(code->module, type, NULL)
-#define VAR(var) fk_var_ref(code->module, var, NULL)
+#define INT(value) fk_int(code->module, value, code->at)
+#define FLOAT(value) fk_constant(code->module, TYPE_FLOAT, &(Scalar){.f = (value)}, code->at)
+#define ZERO(type) fk_zero(code->module, type, code->at)
+#define VAR(var) fk_var_ref(code->module, var, code->at)
 #define ITEM(array, index) fk_index(code->module, array, INT(index))
 #define OP(left, op, right) fk_operate(code, left, TOKEN_##op, right)
 #define SELECT(condition, then, otherwise) fk_select(code->module, condition, then, otherwise)
 #define MAKE(type, ...) fk_construct(code, type, EXPRS(__VA_ARGS__))
 #define BUILTIN(name, ...) fk_call_builtin(code, BUILTIN_##name, EXPRS(__VA_ARGS__))
-#define CALL(function, args) fk_call(code->module, function, args, NULL)
+#define CALL(function, args) fk_call(code->module, function, args, code->at)
 /* Of glsl-lib, and of the variables that the linker supplies to it */
-#define ROUTINE(name, ...) fk_link_call(code->module, name, EXPRS(__VA_ARGS__), NULL)
+#define ROUTINE(name, ...) fk_link_call(code->module, name, EXPRS(__VA_ARGS__), code->at)
 #define GLOBAL(name) VAR(fk_link_global(code->module, name))
 
 /* `all op next`, or `next` alone while `all` is NULL. */

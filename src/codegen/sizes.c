@@ -3,13 +3,6 @@
 /* Further sizes stay literals, which costs programs and nothing else. */
 enum { MAX_SIZE_VARIABLES = 256 };
 
-static Var *new_variable(Module *module, const char *name, const Type *type)
-{
-    Var *var = fk_var_new(module, fk_name(module->names, name), type, VAR_UNIFORM, NULL);
-    var->read_only = true;
-    return var;
-}
-
 const SizeVariable *fk_size_variable(Module *module, const void *origin, int value)
 {
     for (size_t i = 0; origin && i < module->sizes.count; i++) {
@@ -19,8 +12,8 @@ const SizeVariable *fk_size_variable(Module *module, const void *origin, int val
     }
     if (module->sizes.count == MAX_SIZE_VARIABLES)
         return NULL;
-    SizeVariable size = {origin, value, new_variable(module, "size", TYPE_INT),
-                         new_variable(module, "inverse_size", TYPE_FLOAT)};
+    SizeVariable size = {origin, value, fk_own_var(module, "size", TYPE_INT, VAR_UNIFORM, NULL),
+                         fk_own_var(module, "inverse_size", TYPE_FLOAT, VAR_UNIFORM, NULL)};
     PUSH(module->job, module->sizes, size);
     return &module->sizes.items[module->sizes.count - 1];
 }

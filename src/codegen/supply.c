@@ -89,10 +89,8 @@ static _Noreturn void fail_arguments(const Kernel *kernel, const Call *call,
 {
     Job *job = kernel->job;
     bool is_about_rank = true;
-    for (int i = 0; i < call->count; i++) {
-        const Type *type = call->args[i]->type;
-        is_about_rank &= (type->base == BASE_ARRAY ? type->element : type) == TYPE_INT;
-    }
+    for (int i = 0; i < call->count; i++)
+        is_about_rank &= fk_without_array(call->args[i]->type) == TYPE_INT;
     fk_shape shape = input ? input->binding->spec.shape : kernel->output.spec.shape;
     fk_fail(job, is_about_rank ? FK_ERROR_SHAPE : FK_ERROR_TYPE, call->at,
             "%s does not match %s; %s has rank %d and shape %s", fk_call_text(job, call),

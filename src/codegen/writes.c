@@ -3,9 +3,8 @@
 
 static Expr *new_attachment(Code *code, int number, const Type *type)
 {
-    const Name *name =
-        fk_name(code->module->names, number ? NAMED("outputColor%d", number) : "outputColor");
-    Var *attachment = fk_var_new(code->module, name, type, VAR_OUTPUT, NULL);
+    const char *name = number ? NAMED("outputColor%d", number) : "outputColor";
+    Var *attachment = fk_own_var(code->module, name, type, VAR_OUTPUT, NULL);
     attachment->attachment = number;
     return VAR(attachment);
 }

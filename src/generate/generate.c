@@ -18,7 +18,7 @@ typedef VECTOR(fk_shader_parameter) Parameters;
 static void list_parameter(Job *job, Parameters *list, const Type *type, const char *name,
                            const char *uniform)
 {
-    const Type *element = type->base == BASE_ARRAY ? type->element : type;
+    const Type *element = fk_without_array(type);
     if (fk_is_basic(element)) {
         fk_parameter parameter = {name, (fk_scalar)element->base, element->rows, element->columns,
                                   type->length};

@@ -73,14 +73,10 @@ static void keep_loop_budget(Module *module)
     linker->findings->loop_iterations = fmax(cost.bound, module->scalar_iterations);
     if (budget <= 0)
         budget = INFINITY;
-    AutoFindings findings = *linker->findings;
-    findings.long_loops = true;
     bool asks_too_much =
         cost.bound * module->lanes > budget || cost.loops > module->traits->quick_loops;
-    if (module->lanes > 1 && asks_too_much && fk_changes_output(linker, findings)) {
-        *linker->findings = findings;
-        fk_start_over(linker);
-    }
+    if (module->lanes > 1 && asks_too_much)
+        fk_try_one_value_a_texel(linker);
     if (cost.known * module->lanes <= budget)
         return;
     if (cost.known <= budget)

@@ -4,6 +4,8 @@
 
 #include <fragkit/generate.h>
 
+#include "glsl/tree/type.h"
+
 enum { FORMAT_VERSION = 1 };
 
 typedef struct Json {
@@ -201,30 +203,16 @@ static void add_output(Json *json, const fk_shader_output *output, fk_target tar
     end(json, '}');
 }
 
-static void add_type(Json *json, const fk_parameter *parameter)
-{
-    static const char *const scalars[] = {
-        [FK_FLOAT] = "float", [FK_INT] = "int", [FK_UINT] = "uint", [FK_BOOL] = "bool"};
-    static const char *const vectors[] = {
-        [FK_FLOAT] = "vec", [FK_INT] = "ivec", [FK_UINT] = "uvec", [FK_BOOL] = "bvec"};
-    int rows = parameter->rows, columns = parameter->columns;
-    char type[32];
-    if (columns > 1)
-        snprintf(type, sizeof type, columns == rows ? "mat%d" : "mat%dx%d", columns, rows);
-    else if (rows > 1)
-        snprintf(type, sizeof type, "%s%d", vectors[parameter->scalar], rows);
-    else
-        snprintf(type, sizeof type, "%s", scalars[parameter->scalar]);
-    add_string(json, "type", type);
-}
-
 static void add_uniform(Json *json, const fk_shader_parameter *uniform)
 {
+    const fk_parameter *parameter = &uniform->parameter;
+    const Type *type =
+        &fk_numeric_types[parameter->scalar][parameter->columns - 1][parameter->rows - 1];
     begin(json, NULL, '{');
-    add_string(json, "name", uniform->parameter.name);
+    add_string(json, "name", parameter->name);
     add_string(json, "uniform", uniform->uniform);
-    add_type(json, &uniform->parameter);
-    add_int(json, "array_length", uniform->parameter.array_length);
+    add_string(json, "type", type->spelling);
+    add_int(json, "array_length", parameter->array_length);
     end(json, '}');
 }
 

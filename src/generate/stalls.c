@@ -42,19 +42,6 @@ static bool are_lanes_too_costly(const Module *module, Effort effort)
     return all > 2 * one + allowance && (2 * one > least_seconds || all > slow_seconds);
 }
 
-static void try_one_value_a_texel(Module *module, Effort effort)
-{
-    Linker *linker = module->linker;
-    AutoFindings findings = *linker->findings;
-    findings.long_loops = true;
-    module->has_costly_lanes =
-        module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort));
-    if (module->has_costly_lanes && fk_changes_output(linker, findings)) {
-        *linker->findings = findings;
-        fk_start_over(linker);
-    }
-}
-
 /* The layout is chosen afresh. */
 static _Noreturn void start_over(Module *module)
 {
@@ -164,7 +151,10 @@ void fk_prevent_stall(Module *module, Compaction *compaction)
     if (!module->linker->last->output.grid.texel_count)
         return;
     Effort effort = fk_effort(module);
-    try_one_value_a_texel(module, effort);
+    module->has_costly_lanes =
+        module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort));
+    if (module->has_costly_lanes)
+        fk_try_one_value_a_texel(module->linker);
     try_compaction(module, effort, compaction);
     if (is_beyond_limits(effort))
         refuse(module, effort);

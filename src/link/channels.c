@@ -37,7 +37,6 @@ typedef struct TracedValue {
 typedef struct Cell {
     TracedValue value;
     uint64_t branch; /* where it was declared; a write there replaces the value */
-    const Field *field;
 } Cell;
 
 typedef struct Tracer {
@@ -45,12 +44,12 @@ typedef struct Tracer {
     const Var *suspect;
     Channels found;
     VECTOR(TracedValue) positions; /* TexCoords and gl_FragCoord */
-    TABLE(Cell *) cells;           /* of the variables */
+    TABLE(Cell *) cells;           /* of the variables and the fields */
     TracedChannel branch;          /* of the conditions around this statement */
     TracedValue result;
     bool has_returned; /* on some path, so what follows may not run */
     int steps, depth;
-    VECTOR(Cell *) fields;
+
 } Tracer;
 
 static TracedValue evaluate(Tracer *tracer, const Expr *expr);
@@ -74,16 +73,11 @@ static TracedValue splat(TracedChannel channel)
     return (TracedValue){{channel, channel, channel, channel}};
 }
 
-static const Type *item_type(const Type *type)
-{
-    return type->base == BASE_ARRAY ? type->element : type;
-}
-
 /* Every channel differs from the others. */
 static TracedValue opaque(const Type *type, TracedChannel source)
 {
     TracedValue value = splat(source);
-    for (int i = 1; i < QUAD && !fk_is_scalar(item_type(type)); i++)
+    for (int i = 1; i < QUAD && !fk_is_scalar(fk_without_array(type)); i++)
         value.channels[i] = joined(source, label(i));
     return value;
 }
@@ -91,7 +85,7 @@ static TracedValue opaque(const Type *type, TracedChannel source)
 static TracedChannel whole(TracedValue value, const Type *type)
 {
     TracedChannel all = value.channels[0];
-    for (int i = 1; i < item_type(type)->rows; i++)
+    for (int i = 1; i < fk_without_array(type)->rows; i++)
         all = joined(all, value.channels[i]);
     return all;
 }
@@ -105,7 +99,7 @@ static TracedValue merged(TracedValue a, TracedValue b, TracedChannel choice, co
 {
     for (int i = 0; i < QUAD; i++) {
         a.channels[i] = either(a.channels[i], b.channels[i], choice);
-        if (fk_is_scalar(item_type(type)))
+        if (fk_is_scalar(fk_without_array(type)))
             a.channels[i].origins |= choice.origins & FROM_PIXEL;
     }
     return a;
@@ -121,7 +115,7 @@ static TracedChannel of_number(Scalar scalar, BaseType base)
 
 static TracedValue of_constant(const Scalar *scalars, const Type *type)
 {
-    const Type *item = item_type(type);
+    const Type *item = fk_without_array(type);
     if (!fk_is_basic(item))
         return splat((TracedChannel){(uintptr_t)scalars, FROM_FIXED});
     TracedValue value = {0};
@@ -135,12 +129,19 @@ static TracedValue of_constant(const Scalar *scalars, const Type *type)
 
 /* Variables ---------------------------------------------------------------------------------- */
 
+/* Zero until it is written. */
+static Cell *cell_for(Tracer *tracer, const void *var_or_field)
+{
+    Cell *cell = TABLE_GET(tracer->cells, var_or_field);
+    cell = cell ? cell : NEW(tracer->module->job, Cell);
+    TABLE_SET(tracer->module->job, tracer->cells, var_or_field, cell);
+    return cell;
+}
+
 static Cell *declare(Tracer *tracer, Var *var, TracedValue value)
 {
-    Cell *cell = TABLE_GET(tracer->cells, var);
-    cell = cell ? cell : NEW(tracer->module->job, Cell);
-    TABLE_SET(tracer->module->job, tracer->cells, var, cell);
-    *cell = (Cell){value, var->storage < VAR_GLOBAL ? tracer->branch.number : 0, NULL};
+    Cell *cell = cell_for(tracer, var);
+    *cell = (Cell){value, var->storage < VAR_GLOBAL ? tracer->branch.number : 0};
     return cell;
 }
 
@@ -176,15 +177,7 @@ static Cell *cell_of(Tracer *tracer, Var *var)
 
 static TracedValue *value_of_field(Tracer *tracer, const Type *type, int number)
 {
-    const Field *field = &type->record->fields[number];
-    for (size_t i = 0; i < tracer->fields.count; i++) {
-        if (tracer->fields.items[i]->field == field)
-            return &tracer->fields.items[i]->value;
-    }
-    Cell *cell = NEW(tracer->module->job, Cell);
-    cell->field = field;
-    PUSH(tracer->module->job, tracer->fields, cell);
-    return &cell->value;
+    return &cell_for(tracer, &type->record->fields[number])->value;
 }
 
 /* The channel that a constant index picks; else -1. */

@@ -15,7 +15,7 @@ static bool has_entry_form(const Function *function)
     }
     if (function->param_count > first_output)
         return function->result == TYPE_VOID;
-    return is_element(function->result) || function->result == fk_vector_type(BASE_FLOAT, 4);
+    return is_element(function->result) || function->result == TYPE_VEC4;
 }
 
 /* The axis that a name such as fk_block1 ends in; -1 for any other name. */
@@ -32,7 +32,7 @@ static BlockShape shape_of_block(Kernel *kernel, const Function *function)
     const Var *quads = function->param_count == 2 ? function->params[1] : NULL;
     if (!quads || !fk_takes_indices(function) || function->result != TYPE_VOID ||
         quads->storage != VAR_OUT || quads->type->base != BASE_ARRAY ||
-        quads->type->element != fk_vector_type(BASE_FLOAT, QUAD))
+        quads->type->element != TYPE_VEC4)
         fk_fail(kernel->job, FK_ERROR_TYPE, function->at,
                 "%s is void, and takes 'int idx[RANK]' and an 'out' array of vec4",
                 function->name->text);
@@ -101,11 +101,7 @@ void fk_choose_entry(Kernel *kernel)
         entry->label = fk_name(module->names, "compute_block");
     }
 
-    StmtList *startup = &kernel->scope.front.startup;
-    if (startup->first) {
-        startup->last->next = entry->body;
-        entry->body = startup->first;
-    }
+    entry->body = fk_join(kernel->scope.front.startup.first, entry->body);
 }
 
 void fk_bound_indices(Kernel *kernel)

@@ -179,8 +179,8 @@ void fk_link_main(Linker *linker);
 /* Leaves the job with no error, for the generation to start over with its findings. */
 _Noreturn void fk_start_over(Linker *linker);
 
-/* Whether these findings would give the outputs another layout, and one that they fit in. */
-bool fk_changes_output(const Linker *linker, AutoFindings findings);
+/* Starts over with one value a texel, if `auto` chose several and the outputs fit so. */
+void fk_try_one_value_a_texel(Linker *linker);
 
 /* Asking ------------------------------------------------------------------------------------- */
 

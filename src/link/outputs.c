@@ -131,12 +131,23 @@ const fk_spec *fk_output_spec(Kernel *kernel, Location at)
     return &kernel->output.spec;
 }
 
-bool fk_changes_output(const Linker *linker, AutoFindings findings)
+/* Whether these findings would give the outputs another layout, and one that they fit in. */
+static bool changes_output(const Linker *linker, AutoFindings findings)
 {
     const Kernel *kernel = linker->last;
     fk_spec spec = kernel->output.spec;
     return resolve_output(kernel, &spec, &findings, NULL) &&
            spec.layout != kernel->output.spec.layout;
+}
+
+void fk_try_one_value_a_texel(Linker *linker)
+{
+    AutoFindings findings = *linker->findings;
+    findings.long_loops = true;
+    if (changes_output(linker, findings)) {
+        *linker->findings = findings;
+        fk_start_over(linker);
+    }
 }
 
 /* Each of them */
@@ -246,7 +257,7 @@ void fk_plan_draws(Linker *linker)
         if (outputs[i].spec.dtype != FK_INT32 || linker->findings->int_output)
             continue;
         linker->findings->int_output = true;
-        if (fk_changes_output(linker, *linker->findings))
+        if (changes_output(linker, *linker->findings))
             fk_start_over(linker);
     }
     for (size_t i = 0; i < count; i++)

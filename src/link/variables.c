@@ -6,11 +6,7 @@
 
 static Var *new_global(Kernel *kernel, const char *name, const Type *type, Storage storage)
 {
-    Var *var =
-        fk_var_new(kernel->module, fk_name(kernel->module->names, name), type, storage, NULL);
-    var->read_only = storage != VAR_GLOBAL && storage != VAR_OUTPUT;
-    var->is_private = storage == VAR_GLOBAL;
-    return var;
+    return fk_own_var(kernel->module, name, type, storage, NULL);
 }
 
 static Var *new_constant(Kernel *kernel, const Name *name, const Type *type, int value)
@@ -49,8 +45,7 @@ static bool is(const Name *name, const char *text)
 static Var *fragment_var(Kernel *kernel)
 {
     if (!kernel->fragment)
-        kernel->fragment =
-            new_global(kernel, "fragment", fk_vector_type(BASE_FLOAT, 4), VAR_OUTPUT);
+        kernel->fragment = new_global(kernel, "fragment", TYPE_VEC4, VAR_OUTPUT);
     return kernel->fragment;
 }
 
@@ -59,7 +54,7 @@ static Var *make_gl_variable(Kernel *kernel, const Name *name, Location at)
     if (is(name, "gl_FragColor") || is(name, "gl_FragData"))
         return fragment_var(kernel);
     if (is(name, "gl_FragCoord"))
-        return new_global(kernel, name->text, fk_vector_type(BASE_FLOAT, 4), VAR_GL);
+        return new_global(kernel, name->text, TYPE_VEC4, VAR_GL);
     if (is(name, "gl_FrontFacing"))
         return new_constant(kernel, name, TYPE_BOOL, true);
     if (is(name, "gl_FragDepth") || is(name, "gl_PointCoord") || is(name, "gl_DepthRange"))
@@ -79,7 +74,7 @@ static Var *make_hidden_variable(Kernel *kernel, const Name *name, Location at)
     if (is(name, "fk_fragment"))
         return fragment_var(kernel);
     if (is(name, "fk_centre"))
-        return new_global(kernel, "TexCoords", fk_vector_type(BASE_FLOAT, 2), VAR_VARYING);
+        return new_global(kernel, "TexCoords", TYPE_VEC2, VAR_VARYING);
     if (is(name, "fk_rank"))
         return new_constant(kernel, fk_name(kernel->module->names, "RANK"), TYPE_INT,
                             fk_index_rank(fk_output_spec(kernel, at)->shape));
@@ -166,11 +161,10 @@ Var *fk_bind_declared(Unit *unit, Var *declared)
     if (declared->storage == VAR_UNIFORM)
         return bind_uniform(kernel, declared);
     if (declared->storage == VAR_VARYING) {
-        bool is_ours =
-            is(declared->name, "TexCoords") && declared->type == fk_vector_type(BASE_FLOAT, 2);
+        bool is_ours = is(declared->name, "TexCoords") && declared->type == TYPE_VEC2;
         return is_ours ? hidden_variable(kernel, "fk_centre", declared->at) : declared;
     }
-    if (declared->type != fk_vector_type(BASE_FLOAT, 4) || kernel->style.declares_fragment)
+    if (declared->type != TYPE_VEC4 || kernel->style.declares_fragment)
         fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, declared->at,
                 "main can write one output, a vec4; for several, or for int32, use process");
     kernel->style.declares_fragment = true;

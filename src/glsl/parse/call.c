@@ -101,9 +101,7 @@ static Expr *call_builtin(Parser *p, const Call *call)
     int offset = fk_builtin_takes_sampler(builtin) ? fk_builtin_offset_argument(builtin) : -1;
     if (offset >= 0)
         fk_require_constant(p, call->args[offset], "a texel offset");
-    Expr *expr = fk_expr_new(p->module, EXPR_BUILTIN, result, call->at, call->args, call->count);
-    expr->builtin = builtin;
-    return expr;
+    return fk_builtin(p->module, builtin, result, call->args, call->count, call->at);
 }
 
 Expr *fk_parse_call(Parser *p, const Token *name)

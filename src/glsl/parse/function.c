@@ -14,7 +14,7 @@ bool fk_takes_arguments(const Function *function, Expr *const *args, int count)
     return true;
 }
 
-bool fk_same_parameters(const Function *a, const Function *b)
+static bool same_parameters(const Function *a, const Function *b)
 {
     if (a->param_count != b->param_count)
         return false;
@@ -95,7 +95,7 @@ static Function *declare_function(Parser *p, Function *function)
     FOR_EACH (Symbol, symbol, fk_find_global(p->unit, function->name)) {
         if (symbol->owner != p->unit || symbol->kind != SYMBOL_FUNCTION)
             continue;
-        if (fk_same_parameters(symbol->function, function)) {
+        if (same_parameters(symbol->function, function)) {
             check_agreement(p, symbol->function, function);
             return symbol->function;
         }

@@ -94,7 +94,6 @@ int fk_parse_shape(Unit *unit, const Token *opening, int dims[FK_MAX_RANK]);
 Symbol *fk_find_global(const Unit *unit, const Name *name);
 
 bool fk_takes_arguments(const Function *function, Expr *const *args, int count);
-bool fk_same_parameters(const Function *a, const Function *b);
 
 /* For messages: "f(float, int)". */
 const char *fk_call_text(Job *job, const Call *call);

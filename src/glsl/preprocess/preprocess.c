@@ -66,16 +66,3 @@ TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
         tokens.count++;
     }
 }
-
-TokenList fk_tokenize(Job *job, Names *names, const Source *source)
-{
-    Lexer lexer = fk_lexer_make(job, names, source);
-    for (TokenVector tokens = reserve_tokens(job, source);; tokens.count++) {
-        Token *token = next_slot(job, &tokens);
-        fk_lex(&lexer, token);
-        if (token->kind == TOKEN_END)
-            return (TokenList){tokens.items, tokens.count, 0};
-        if (fk_token_is_stray(token))
-            fk_fail_stray(job, token);
-    }
-}

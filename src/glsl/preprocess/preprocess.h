@@ -29,7 +29,4 @@ typedef struct TokenList {
 TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
                                const PreprocessOptions *options);
 
-/* For text of our own making, which has no directive and no macro. */
-TokenList fk_tokenize(Job *job, Names *names, const Source *source);
-
 #endif

@@ -42,6 +42,14 @@ Var *fk_var_new(Module *module, const Name *name, const Type *type, Storage stor
     return var;
 }
 
+Var *fk_own_var(Module *module, const char *name, const Type *type, Storage storage, Location at)
+{
+    Var *var = fk_var_new(module, fk_name(module->names, name), type, storage, at);
+    var->read_only = storage > VAR_GLOBAL && storage != VAR_OUTPUT;
+    var->is_private = storage == VAR_GLOBAL;
+    return var;
+}
+
 Expr *fk_expr_new(Module *module, ExprKind kind, const Type *type, Location at, Expr *const *args,
                   int count)
 {
@@ -208,6 +216,21 @@ Expr *fk_field(Module *module, Expr *base, int field)
     return expr;
 }
 
+Expr *fk_convert(Module *module, const Type *type, Expr *value)
+{
+    if (value->type == type)
+        return value;
+    return fk_expr_new(module, EXPR_CONSTRUCT, type, value->at, &value, 1);
+}
+
+Expr *fk_builtin(Module *module, Builtin builtin, const Type *type, Expr *const *args, int count,
+                 Location at)
+{
+    Expr *expr = fk_expr_new(module, EXPR_BUILTIN, type, at, args, count);
+    expr->builtin = builtin;
+    return expr;
+}
+
 Expr *fk_call(Module *module, Function *function, Expr *const *args, Location at)
 {
     Expr *expr = fk_expr_new(module, EXPR_CALL, function->result, at, args, function->param_count);
@@ -263,6 +286,15 @@ void fk_append_all(StmtList *list, Stmt *first)
         fk_append(list, first);
         first = next;
     }
+}
+
+Stmt *fk_join(Stmt *first, Stmt *rest)
+{
+    Stmt **end = &first;
+    while (*end)
+        end = &(*end)->next;
+    *end = rest;
+    return first;
 }
 
 Var *fk_root_var(const Expr *expr)

@@ -317,6 +317,9 @@ const Type *fk_array_type(Module *module, const Type *element, int length, Locat
 
 Var *fk_var_new(Module *module, const Name *name, const Type *type, Storage storage, Location at);
 
+/* One of our making: a global is private, and what comes from outside the shader is read-only. */
+Var *fk_own_var(Module *module, const char *name, const Type *type, Storage storage, Location at);
+
 /* `args` may be NULL, to be filled in later. */
 Expr *fk_expr_new(Module *module, ExprKind kind, const Type *type, Location at, Expr *const *args,
                   int count);
@@ -331,7 +334,10 @@ Expr *fk_assign(Module *module, Expr *target, Expr *value);
 Expr *fk_select(Module *module, Expr *condition, Expr *then, Expr *otherwise);
 Expr *fk_index(Module *module, Expr *base, Expr *index);
 Expr *fk_field(Module *module, Expr *base, int field);
+Expr *fk_convert(Module *module, const Type *type, Expr *value); /* unless it has that type */
 Expr *fk_call(Module *module, Function *function, Expr *const *args, Location at);
+Expr *fk_builtin(Module *module, Builtin builtin, const Type *type, Expr *const *args, int count,
+                 Location at);
 
 /* The type of `left op right`, or NULL if the operator does not take them. */
 const Type *fk_binary_type(TokenKind op, const Type *left, const Type *right);
@@ -349,6 +355,8 @@ typedef struct StmtList {
 /* Adds one statement, cutting it from whatever followed it. */
 void fk_append(StmtList *list, Stmt *stmt);
 void fk_append_all(StmtList *list, Stmt *first);
+/* The one list followed by the other. Either may be empty. */
+Stmt *fk_join(Stmt *first, Stmt *rest);
 
 /* The components of a constant, or of a reference to a const variable; else NULL. One that
  * fk_is_size may become a uniform, so code that is rewritten by its value serves one shape only. */

@@ -62,6 +62,8 @@ extern const Type fk_layered_sampler_type; /* of an input in layers; no kernel c
 #define TYPE_INT (&fk_numeric_types[BASE_INT][0][0])
 #define TYPE_UINT (&fk_numeric_types[BASE_UINT][0][0])
 #define TYPE_BOOL (&fk_numeric_types[BASE_BOOL][0][0])
+#define TYPE_VEC2 (&fk_numeric_types[BASE_FLOAT][0][1])
+#define TYPE_VEC4 (&fk_numeric_types[BASE_FLOAT][0][3])
 #define TYPE_VOID (&fk_void_type)
 
 /* One row gives the scalar. */
@@ -99,6 +101,11 @@ static inline bool fk_is_matrix(const Type *type)
 static inline bool fk_is_integer(const Type *type)
 {
     return type->base == BASE_INT || type->base == BASE_UINT;
+}
+
+static inline const Type *fk_without_array(const Type *type)
+{
+    return type->base == BASE_ARRAY ? type->element : type;
 }
 
 /* What indexing an array, a matrix or a vector gives, and how many indices it has. */

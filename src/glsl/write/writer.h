@@ -24,11 +24,6 @@ typedef struct Writer {
     VECTOR(const Name *) slots; /* a local takes the one after those of the locals in scope */
 } Writer;
 
-static inline const Type *fk_without_array(const Type *type)
-{
-    return type->base == BASE_ARRAY ? type->element : type;
-}
-
 /* What a minified shader can do without (minify.c) */
 
 /* Writes these tokens with none of their white space, but what keeps two from becoming one. */

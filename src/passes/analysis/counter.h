@@ -36,6 +36,12 @@ typedef struct CountedLoop {
 
 CountedLoop fk_as_counted_loop(const Stmt *stmt);
 
+/* What a header declares first, which a driver may take for a counter even where we do not. */
+static inline Var *fk_header_variable(const Stmt *stmt)
+{
+    return stmt->init && stmt->init->kind == STMT_DECLARE ? stmt->init->var : NULL;
+}
+
 /* Whether the header alone tells the trips, as ES 1.00 requires and as any driver can see. */
 static inline bool fk_has_constant_header(const CountedLoop *loop)
 {

@@ -323,8 +323,7 @@ static bool is_short(const Meter *meter, const Stmt *loop)
     const Module *module = meter->module;
     if (module->uniform_sizes && loop->expr && mentions_size(loop->expr))
         return false;
-    return module->target->has_free_loops ? fk_driver_unrolls(loop)
-                                          : fk_is_bounded(loop) && loop->trips.most <= TINY_TRIPS;
+    return module->target->has_free_loops ? fk_driver_unrolls(loop) : fk_is_tiny(loop);
 }
 
 static Effort effort_of_trip(Meter *meter, const Stmt *loop, Level *level)

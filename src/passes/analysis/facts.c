@@ -111,10 +111,8 @@ static const Range *bounds_of(const Expr *expr)
         return whole + outer->record->fields[expr->field].offset;
     if (whole && expr->kind == EXPR_SWIZZLE)
         return fk_is_scalar(expr->type) ? whole + expr->swizzle[0] : NULL;
-    const Scalar *index = whole ? fk_value_of(expr->args[1]) : NULL;
-    if (!index || index->u >= (uint32_t)fk_index_count(outer))
-        return NULL;
-    return whole + (ptrdiff_t)index->i * expr->type->scalars;
+    ptrdiff_t index = whole ? fk_fixed_index(expr) : -1;
+    return index < 0 ? NULL : whole + index * expr->type->scalars;
 }
 
 static Range range_of_node(const Facts *facts, const Expr *expr)

@@ -27,11 +27,15 @@ double fk_exact_trips(const Stmt *loop);
 /* Drivers unroll loops of up to this many trips, which then cost nothing of their budget. */
 enum { TINY_TRIPS = 32 };
 
+static inline bool fk_is_tiny(const Stmt *loop)
+{
+    return loop->trips.is_set && loop->trips.most <= TINY_TRIPS;
+}
+
 static inline bool fk_driver_unrolls(const Stmt *loop)
 {
     const Trips *trips = &loop->trips;
-    return trips->is_set && trips->most <= TINY_TRIPS &&
-           (trips->least == trips->most || trips->exits_early);
+    return fk_is_tiny(loop) && (trips->least == trips->most || trips->exits_early);
 }
 
 static inline bool fk_is_bounded(const Stmt *loop)

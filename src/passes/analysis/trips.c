@@ -166,10 +166,8 @@ static void scan_body(Scan *scan, const Stmt *body)
     int position = 0;
     FOR_EACH (const Stmt, stmt, body) {
         bool is_test = false;
-        if (!(jumps & JUMP(STMT_CONTINUE))) {
-            FOR_EACH (const Stmt, inner, scan_stmt(scan, stmt, position++, &is_test))
-                jumps |= fk_jumps_out_of(inner);
-        }
+        if (!(jumps & JUMP(STMT_CONTINUE)))
+            jumps |= fk_jumps_out_of_all(scan_stmt(scan, stmt, position++, &is_test));
         if (!is_test)
             jumps |= fk_jumps_out_of(stmt);
     }

@@ -3,6 +3,7 @@
  *
  * A guard joins the loop's condition instead of adding a `break`: when a driver cuts a loop with
  * several ways out, it takes none of them, and the variables that they would hand on are lost. */
+#include "link/link.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/counter.h"
 #include "passes/analysis/loops.h"
@@ -11,21 +12,10 @@
 #include "passes/guard/parts.h"
 #include "passes/prove/prove.h"
 
-static bool is_tiny(const Stmt *loop)
-{
-    return fk_is_bounded(loop) && loop->trips.most <= TINY_TRIPS;
-}
-
 /* ES 1.00 refuses an unbounded loop, and a guard must not stand in the way of that message. */
 static bool needs_ending(const Module *module, const Stmt *stmt)
 {
     return stmt->kind == STMT_LOOP && !fk_is_bounded(stmt) && module->target->has_free_loops;
-}
-
-static void prepend(Stmt **list, Stmt *stmt)
-{
-    stmt->next = *list;
-    *list = stmt;
 }
 
 static void trace_trips(Guard *guard, Stmt *loop, int site, StmtList *before)
@@ -35,7 +25,7 @@ static void trace_trips(Guard *guard, Stmt *loop, int site, StmtList *before)
     Var *trips = fk_temporary(module, before, "trips", TYPE_INT, fk_int(module, 0, at), at);
     Expr *trip = GUARD_CALL(guard, "fk_check_trip", at, fk_int(module, site, at),
                             fk_var_ref(module, trips, at));
-    prepend(&loop->body, fk_expr_stmt(module, trip));
+    loop->body = fk_join(fk_expr_stmt(module, trip), loop->body);
 }
 
 static void add_ending(Guard *guard, Stmt *loop, int site)
@@ -92,7 +82,7 @@ static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
         hold_to_bound(module, loop, before);
         guard->changed = true;
     }
-    if (is_tiny(loop))
+    if (fk_is_tiny(loop))
         return;
     int site = 0;
     if (fk_reports(module, FAULT_LOOP)) {
@@ -134,9 +124,9 @@ static void charge_inner_loops(Guard *guard, Stmt *first, bool is_inner)
         bool is_unbounded = needs_ending(guard->module, stmt);
         charge_inner_loops(guard, stmt->body, is_inner || is_unbounded);
         charge_inner_loops(guard, stmt->otherwise, is_inner);
-        if (is_inner && stmt->kind == STMT_LOOP && !is_unbounded && !is_tiny(stmt)) {
+        if (is_inner && stmt->kind == STMT_LOOP && !is_unbounded && !fk_is_tiny(stmt)) {
             Expr *spend = fk_guard_call(guard, "fk_safe_spend", stmt->at, NULL, 0);
-            prepend(&stmt->body, fk_expr_stmt(guard->module, spend));
+            stmt->body = fk_join(fk_expr_stmt(guard->module, spend), stmt->body);
         }
     }
 }
@@ -173,7 +163,8 @@ static double element_budget(Module *module)
 static void grant_budget(Module *module, Function *root, double iterations)
 {
     Expr *budget = fk_int(module, (int)fmin(iterations, SAFE_ITERATIONS), root->at);
-    prepend(&root->body, fk_expr_stmt(module, GUARD_CALL(&(Guard){.module = module}, "fk_safe_grant", root->at, budget)));
+    Expr *grant = fk_link_call(module, "fk_safe_grant", &budget, 1, root->at);
+    root->body = fk_join(fk_expr_stmt(module, grant), root->body);
 }
 
 bool fk_pass_budget(Module *module, Function *main)

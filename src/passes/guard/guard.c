@@ -21,26 +21,9 @@ static bool is_reported(const Guard *guard, const Expr *expr, FaultKind kind)
     return fk_reports(guard->module, kind) && (expr->may_fault || guard->module->check);
 }
 
-static Expr *construct(Module *module, const Type *type, Expr *value)
-{
-    if (value->type == type)
-        return value;
-    return fk_expr_new(module, EXPR_CONSTRUCT, type, value->at, &value, 1);
-}
-
 static Expr *integer(Module *module, BaseType base, int value, Location at)
 {
     return fk_constant(module, fk_vector_type(base, 1), &(Scalar){.i = value}, at);
-}
-
-/* Whether an integer operand may have this value in any component. */
-static bool may_be(const Expr *operand, int value)
-{
-    const Scalar *components = fk_value_of(operand);
-    for (int i = 0; components && i < operand->type->scalars; i++)
-        if (components[i].i == value)
-            return true;
-    return !components;
 }
 
 static bool guards_overflow(const Module *module, const Function *function)
@@ -56,7 +39,7 @@ static Expr *guard_division(Guard *guard, Expr *division)
     Expr **divisor = &division->args[1];
     Location at = division->at;
     bool is_signed = division->type->base == BASE_INT;
-    bool may_be_zero = may_be(*divisor, 0), may_overflow = is_signed && may_be(*divisor, -1);
+    bool may_be_zero = fk_may_be(*divisor, 0), may_overflow = is_signed && fk_may_be(*divisor, -1);
 
     if (may_be_zero && is_reported(guard, division, FAULT_DIVISION)) {
         Expr *site = site_number(guard, division, FAULT_DIVISION);
@@ -68,8 +51,8 @@ static Expr *guard_division(Guard *guard, Expr *division)
     if (is_signed && division->op == TOKEN_SLASH)
         return GUARD_CALL(
             guard, division->kind == EXPR_ASSIGN ? "fk_safe_divide_assign" : "fk_safe_divide", at,
-            construct(module, division->type, division->args[0]),
-            construct(module, division->type, *divisor));
+            fk_convert(module, division->type, division->args[0]),
+            fk_convert(module, division->type, *divisor));
     *divisor = GUARD_CALL(guard, "fk_safe_divisor", at, *divisor);
     return division;
 }
@@ -107,9 +90,7 @@ static Expr *clamp_index(Module *module, Expr *index, int last)
 
     Expr *args[] = {index, integer(module, base, 0, index->at),
                     integer(module, base, last, index->at)};
-    Expr *clamped = fk_expr_new(module, EXPR_BUILTIN, index->type, index->at, args, 3);
-    clamped->builtin = BUILTIN_CLAMP;
-    return clamped;
+    return fk_builtin(module, BUILTIN_CLAMP, index->type, args, 3, index->at);
 }
 
 static Expr *guard_index(Guard *guard, Expr *expr)
@@ -155,8 +136,7 @@ static Expr *guard_fetch(Guard *guard, Expr *fetch)
     Expr *offset =
         place < 0 ? fk_zero(module, pair, at) : fk_clone_expr(module, fetch->args[place]);
     Expr *asked[] = {fk_clone_expr(module, fetch->args[0]), fk_int(module, 0, at)};
-    Expr *size = fk_expr_new(module, EXPR_BUILTIN, pair, at, asked, 2);
-    size->builtin = BUILTIN_TEXTURE_SIZE;
+    Expr *size = fk_builtin(module, BUILTIN_TEXTURE_SIZE, pair, asked, 2, at);
     fetch->args[1] =
         is_checked ? GUARD_CALL(guard, "fk_check_texel", at, site_number(guard, fetch, FAULT_TEXEL),
                                 fetch->args[1], offset, size)
@@ -174,7 +154,7 @@ static Expr *guard_conversions(Guard *guard, Expr *constructor)
             continue;
         /* A matrix has four components or more, and no vector takes more than four. */
         if (fk_is_matrix((*arg)->type))
-            *arg = construct(guard->module, fk_vector_type(BASE_FLOAT, 4), *arg);
+            *arg = fk_convert(guard->module, TYPE_VEC4, *arg);
         *arg = GUARD_CALL(guard, routine, constructor->at, *arg);
     }
     return constructor->args[0]->type == constructor->type ? constructor->args[0] : constructor;

@@ -164,13 +164,6 @@ static void choose_in_stmts(Anchoring *anchoring, Stmt *first)
 
 /* Anchoring ----------------------------------------------------------------------------------- */
 
-static Expr *converted(Module *module, const Type *type, Var *var)
-{
-    Expr *value = fk_var_ref(module, var, var->at);
-    return type == var->type ? value
-                             : fk_expr_new(module, EXPR_CONSTRUCT, type, var->at, &value, 1);
-}
-
 static bool is_chosen(const Expr *expr, void *context)
 {
     const Anchoring *anchoring = context;
@@ -183,17 +176,16 @@ static Expr *anchor_value(Expr *chosen, bool is_used, StmtList *before, void *co
     Anchoring *anchoring = context;
     Module *module = anchoring->module;
     if (!anchoring->anchor) {
-        anchoring->anchor =
-            fk_var_new(module, fk_name(module->names, "fk_anchor"), TYPE_FLOAT, VAR_GLOBAL, NULL);
-        anchoring->anchor->is_private = true;
+        anchoring->anchor = fk_own_var(module, "fk_anchor", TYPE_FLOAT, VAR_GLOBAL, NULL);
         anchoring->anchor->initialiser = fk_zero(module, TYPE_FLOAT, NULL);
     }
     Expr *value = chosen->args[0];
     Var *exact = value->kind == EXPR_VAR
                      ? value->var
                      : fk_temporary(module, before, "exact", value->type, value, value->at);
-    Expr *addition = fk_assign(module, fk_var_ref(module, anchoring->anchor, value->at),
-                               converted(module, TYPE_FLOAT, exact));
+    Expr *addition =
+        fk_assign(module, fk_var_ref(module, anchoring->anchor, value->at),
+                  fk_convert(module, TYPE_FLOAT, fk_var_ref(module, exact, exact->at)));
     addition->op = TOKEN_PLUS;
     fk_append(before, fk_expr_stmt(module, addition));
     return fk_var_ref(module, exact, value->at);
@@ -204,9 +196,8 @@ static void tie_to_output(Module *module, Function *main, Var *anchor)
     FOR_EACH (Var, output, module->globals) {
         if (output->storage != VAR_OUTPUT)
             continue;
-        Stmt *tie = fk_set(module, output, converted(module, output->type, anchor));
-        tie->next = main->body;
-        main->body = tie;
+        Expr *value = fk_convert(module, output->type, fk_var_ref(module, anchor, NULL));
+        main->body = fk_join(fk_set(module, output, value), main->body);
         output->is_invariant = true;
         return;
     }

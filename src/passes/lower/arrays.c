@@ -43,8 +43,7 @@ static Var *move_result_to_parameter(Module *module, Function *function)
     Var **params = NEW_ARRAY(module->job, Var *, count + 1);
     for (int i = 0; i < count; i++)
         params[i] = function->params[i];
-    params[count] = fk_var_new(module, fk_name(module->names, "result"), function->result, VAR_OUT,
-                               function->at);
+    params[count] = fk_own_var(module, "result", function->result, VAR_OUT, function->at);
     function->params = params;
     function->param_count++;
     function->result = TYPE_VOID;

@@ -14,7 +14,7 @@ Expr *fk_call_in_place_of(Module *module, const char *routine, Expr *expr)
         takes_vectors |= fk_is_vector((*arg)->type);
     FOR_EACH_ARG (arg, expr)
         if (takes_vectors && fk_is_scalar((*arg)->type))
-            *arg = fk_expr_new(module, EXPR_CONSTRUCT, expr->type, (*arg)->at, arg, 1);
+            *arg = fk_convert(module, expr->type, *arg);
     return fk_link_call(module, routine, expr->args, expr->count, expr->at);
 }
 

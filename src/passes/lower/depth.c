@@ -82,8 +82,7 @@ static Stmt *without_jumps(Module *module, Stmt *first, StmtKind kind)
     Flag running = {.module = module, .at = at};
     running.var = fk_temporary(module, &out, "running", TYPE_BOOL, fk_bool(module, true, at), at);
     fk_jumps_to_flag(&running, &first, kind);
-    fk_append_all(&out, first);
-    return out.first;
+    return fk_join(out.first, first);
 }
 
 static void store_results(Module *module, Stmt **list, Var *result)

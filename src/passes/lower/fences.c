@@ -4,7 +4,7 @@
  * a formula of all the loops before, and each one trebles the time: 12 take a second, and 14 more
  * than ten. The formula ends at a loop that holds another. So loops get a "fence": a loop around
  * them that makes one trip, which the compiler cannot tell. */
-#include "link/link.h"
+#include "codegen/code.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
 #include "passes/analysis/loops.h"
@@ -23,10 +23,9 @@ static void put_fence(Fencer *fencer, Stmt *stmt)
 {
     Module *module = fencer->module;
     Location at = stmt->at;
-    Expr *position = fk_var_ref(module, fk_link_global(module, "gl_FragCoord"), at);
-    Expr *x = fk_expr_new(module, EXPR_SWIZZLE, TYPE_FLOAT, at, &position, 1);
-    x->swizzle[0] = 0;
-    Expr *always = fk_binary(module, TOKEN_GREATER, x, fk_zero(module, TYPE_FLOAT, at));
+    Code *code = &(Code){.module = module, .at = at};
+    Expr *always = OP(fk_components(code, GLOBAL("gl_FragCoord"), 0, 1), GREATER, FLOAT(0));
+
     Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);
     *loop = *stmt;
     Stmt *fence = fk_counted_loop(module, "fence", 2 * TINY_TRIPS, at);

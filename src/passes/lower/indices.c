@@ -6,6 +6,7 @@
  *
  * llvmpipe keeps an array with a free index in memory, and is slow to compile the stores that fill
  * it. So a compact shader has helpers for the local arrays that are only read through one. */
+#include "passes/analysis/counter.h"
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 
@@ -87,10 +88,7 @@ static void append_store(Helpers *helpers, StmtList *out, Expr *place, Expr *val
         append_store(helpers, out, place, value);
         value = fk_var_ref(module, item, link->at);
     }
-    Expr *index = link->args[1];
-    if (index->type != TYPE_INT)
-        index = fk_expr_new(module, EXPR_CONSTRUCT, TYPE_INT, index->at, &index, 1);
-    Expr *args[] = {link->args[0], index, value};
+    Expr *args[] = {link->args[0], fk_convert(module, TYPE_INT, link->args[1]), value};
     fk_append(out, fk_expr_stmt(module, fk_helper_call(helpers, HELPER_SET, args, link->at)));
 }
 
@@ -152,8 +150,8 @@ typedef struct LocalTables {
 static void note_counters(Helpers *helpers, const Stmt *first)
 {
     FOR_EACH (const Stmt, stmt, first) {
-        if (stmt->init && stmt->init->kind == STMT_DECLARE)
-            TABLE_SET(helpers->module->job, helpers->counters, stmt->init->var, true);
+        if (fk_header_variable(stmt))
+            TABLE_SET(helpers->module->job, helpers->counters, fk_header_variable(stmt), true);
         note_counters(helpers, stmt->body);
         note_counters(helpers, stmt->otherwise);
     }

@@ -58,11 +58,9 @@ Expr *fk_lower_constant_index(Module *module, Expr *indexing)
 {
     const Expr *index = indexing->args[1];
     const Scalar *value = fk_value_of(index);
-    if (!value)
+    if (!value || fk_fixed_index(indexing) >= 0)
         return indexing;
     int count = fk_index_count(indexing->args[0]->type);
-    if (value->u < (uint32_t)count)
-        return indexing;
 
     bool is_negative = index->type == TYPE_INT && value->i < 0;
     indexing->args[1] = fk_int(module, is_negative ? 0 : count - 1, index->at);

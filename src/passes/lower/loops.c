@@ -31,7 +31,8 @@ static bool is_small_whole_number(double value)
 
 bool fk_declares_float_counter(const Stmt *loop)
 {
-    return loop->init && loop->init->kind == STMT_DECLARE && loop->init->var->type == TYPE_FLOAT;
+    const Var *var = fk_header_variable(loop);
+    return var && var->type == TYPE_FLOAT;
 }
 
 bool fk_counts_whole_numbers(const Stmt *loop)
@@ -97,13 +98,7 @@ static void move_condition_into_body(Module *module, Stmt *loop)
     if (!loop->expr)
         return;
     Stmt *test = fk_break_unless(module, loop->expr);
-    StmtList body = {0};
-    if (!loop->test_last)
-        fk_append(&body, test);
-    fk_append_all(&body, loop->body);
-    if (loop->test_last)
-        fk_append(&body, test);
-    loop->body = body.first;
+    loop->body = loop->test_last ? fk_join(loop->body, test) : fk_join(test, loop->body);
     loop->expr = NULL;
     loop->test_last = false;
 }
@@ -132,21 +127,14 @@ static Stmt *replace_header(Module *module, Stmt *loop, int trips)
     if (loop->step || loop->test_last)
         fk_remove_continues(module, loop);
     move_condition_into_body(module, loop);
-    StmtList body = {0}, block = {0};
-    fk_append_all(&body, loop->body);
-    if (loop->step)
-        fk_append(&body, fk_expr_stmt(module, loop->step));
-    fk_append_all(&block, loop->init);
+    Stmt *init = loop->init, *step = loop->step ? fk_expr_stmt(module, loop->step) : NULL;
+    loop->body = fk_join(loop->body, step);
 
     const Stmt *header = fk_counted_loop(module, "trip", trips_to_allow(loop, trips), loop->at);
     loop->init = header->init;
     loop->expr = header->expr;
     loop->step = header->step;
-    loop->body = body.first;
-    if (!block.first)
-        return loop;
-    fk_append(&block, loop);
-    return fk_block(module, block.first, loop->at);
+    return init ? fk_block(module, fk_join(init, loop), loop->at) : loop;
 }
 
 void fk_lower_loop(Module *module, Stmt *loop, StmtList *out)

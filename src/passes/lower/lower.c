@@ -248,9 +248,6 @@ bool fk_pass_lower_arrays(Module *module, Function *main)
     }
     finish_helpers(&helpers);
 
-    if (!helpers.startup.first)
-        return with_arrays.count > 0;
-    helpers.startup.last->next = main->body;
-    main->body = helpers.startup.first;
-    return true;
+    main->body = fk_join(helpers.startup.first, main->body);
+    return helpers.startup.first || with_arrays.count > 0;
 }

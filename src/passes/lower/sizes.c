@@ -30,13 +30,8 @@ static Expr *lift_scalar(Module *module, BaseType base, const Scalar *value, Loc
     if (!size)
         return fk_constant(module, type, value, at);
     Expr *read = fk_var_ref(module, size->var, at);
-    if (base == BASE_INT)
-        return read;
-    Expr *converted =
-        fk_expr_new(module, by_bits ? EXPR_BUILTIN : EXPR_CONSTRUCT, type, at, &read, 1);
-    if (by_bits)
-        converted->builtin = BUILTIN_INT_BITS_TO_FLOAT;
-    return converted;
+    return by_bits ? fk_builtin(module, BUILTIN_INT_BITS_TO_FLOAT, type, &read, 1, at)
+                   : fk_convert(module, type, read);
 }
 
 static bool can_lift(const Type *type)
@@ -92,8 +87,7 @@ static void round_bound(Module *module, Stmt *loop)
     if (bound >= 1LL << module->limits.int_bits)
         return;
     Stmt *leave = fk_break_unless(module, lift(module, fk_clone_expr(module, loop->expr), false));
-    leave->next = loop->body;
-    loop->body = leave;
+    loop->body = fk_join(leave, loop->body);
     loop->expr->args[1] = fk_int(module, (int)bound, loop->expr->at);
 }
 
@@ -119,12 +113,6 @@ static Stmt *lift_stmts(Module *module, Stmt *first, bool stay_constant)
     return out.first;
 }
 
-static void prepend(Function *function, StmtList *list)
-{
-    fk_append_all(list, function->body);
-    function->body = list->first;
-}
-
 /* A global's initialiser has to be a constant too, so main sets those that start as a size. */
 static void lift_all(Module *module)
 {
@@ -137,7 +125,7 @@ static void lift_all(Module *module)
         fk_append(&starts, fk_set(module, global, lift_constant(module, global->initialiser)));
         global->initialiser = NULL;
     }
-    prepend(module->main, &starts);
+    module->main->body = fk_join(starts.first, module->main->body);
 }
 
 /* The uniform -------------------------------------------------------------------------------- */
@@ -147,26 +135,19 @@ static bool is_used(const Module *module, const Var *var)
     return var->linked == module->main->linked;
 }
 
-static void load(Module *module, StmtList *out, Var *var, Expr *value)
+static void load(Code *code, Var *var, Expr *value)
 {
     var->storage = VAR_GLOBAL;
     var->read_only = false;
-    fk_append(out, fk_set(module, var, value));
+    SET(VAR(var), value);
 }
 
-static void load_size(Module *module, StmtList *out, const SizeVariable *size, int slot)
+static void load_size(Code *code, const SizeVariable *size, int slot)
 {
-    Expr *vector = fk_index(module, fk_var_ref(module, module->size_uniform, NULL),
-                            fk_int(module, slot / SIZES_PER_VECTOR, NULL));
-    Expr *component = fk_expr_new(module, EXPR_SWIZZLE, TYPE_INT, NULL, &vector, 1);
-    component->swizzle[0] = (uint8_t)(slot % SIZES_PER_VECTOR);
-    load(module, out, size->var, component);
-    if (!is_used(module, size->inverse))
-        return;
-    Expr *read = fk_var_ref(module, size->var, NULL);
-    load(module, out, size->inverse,
-         fk_binary(module, TOKEN_SLASH, fk_constant(module, TYPE_FLOAT, &(Scalar){.f = 1}, NULL),
-                   fk_expr_new(module, EXPR_CONSTRUCT, TYPE_FLOAT, NULL, &read, 1)));
+    Expr *vector = ITEM(VAR(code->module->size_uniform), slot / SIZES_PER_VECTOR);
+    load(code, size->var, fk_components(code, vector, slot % SIZES_PER_VECTOR, 1));
+    if (is_used(code->module, size->inverse))
+        load(code, size->inverse, OP(FLOAT(1), SLASH, MAKE(TYPE_FLOAT, VAR(size->var))));
 }
 
 /* Each size is read once, since on a CPU reading a uniform costs half as much as a fetch. */
@@ -187,13 +168,12 @@ bool fk_pass_lift_sizes(Module *module, Function *main)
         return true;
 
     int vectors = ((int)count + SIZES_PER_VECTOR - 1) / SIZES_PER_VECTOR;
-    const Type *type =
-        fk_array_type(module, fk_vector_type(BASE_INT, SIZES_PER_VECTOR), vectors, NULL);
-    module->size_uniform =
-        fk_var_new(module, fk_name(module->names, "fk_sizes"), type, VAR_UNIFORM, NULL);
-    StmtList loads = {0};
+    Stmt *rest = main->body;
+    Code *code = &(Code){.module = module, .end = &main->body};
+    const Type *type = ARRAY_OF(fk_vector_type(BASE_INT, SIZES_PER_VECTOR), vectors);
+    module->size_uniform = fk_own_var(module, "fk_sizes", type, VAR_UNIFORM, NULL);
     for (size_t i = 0; i < count; i++)
-        load_size(module, &loads, &module->sizes.items[i], (int)i);
-    prepend(main, &loads);
+        load_size(code, &module->sizes.items[i], (int)i);
+    *code->end = rest;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The texture functions of ES 3.00, in terms of the plain lookup of ES 1.00.
+/* The texture functions of ES 3.00, made of the one lookup of ES 1.00.
  *
  * Inputs are sampled nearest and have no mipmaps, so levels and gradients change nothing, and
  * their sizes are known here. */
@@ -72,7 +72,5 @@ Expr *fk_lower_texture(Module *module, Expr *lookup)
                                  lookup->at);
 
     Expr *args[] = {lookup->args[SAMPLER_ARGUMENT], point};
-    Expr *plain = fk_expr_new(module, EXPR_BUILTIN, lookup->type, lookup->at, args, 2);
-    plain->builtin = BUILTIN_TEXTURE;
-    return plain;
+    return fk_builtin(module, BUILTIN_TEXTURE, lookup->type, args, 2, lookup->at);
 }

@@ -32,19 +32,13 @@ bool fk_has_expectations(const Function *function)
     return false;
 }
 
-static bool is_within_for_sure(const Expr *element)
+bool fk_may_be(const Expr *operand, int value)
 {
-    const Scalar *index = fk_value_of(element->args[1]);
-    return index && index->u < (uint32_t)fk_index_count(element->args[0]->type);
-}
-
-static bool is_nonzero_for_sure(const Expr *divisor)
-{
-    const Scalar *value = fk_value_of(divisor);
-    for (int i = 0; value && i < divisor->type->scalars; i++)
-        if (value[i].u == 0)
-            return false;
-    return value != NULL;
+    const Scalar *components = fk_value_of(operand);
+    for (int i = 0; components && i < operand->type->scalars; i++)
+        if (components[i].i == value)
+            return true;
+    return !components;
 }
 
 /* Through a user's accessor, it is the accessor's own reads that count. */
@@ -57,12 +51,12 @@ static bool is_checked_read(const Prover *prover, const Function *callee)
 static bool is_users_site(const Prover *prover, const Expr *expr, FaultKind *kind)
 {
     switch (expr->kind) {
-    case EXPR_INDEX: *kind = FAULT_ARRAY_INDEX; return !is_within_for_sure(expr);
+    case EXPR_INDEX: *kind = FAULT_ARRAY_INDEX; return fk_fixed_index(expr) < 0;
     case EXPR_BINARY:
     case EXPR_ASSIGN:
         *kind = FAULT_DIVISION;
         return (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT) &&
-               fk_is_integer(expr->type) && !is_nonzero_for_sure(expr->args[1]);
+               fk_is_integer(expr->type) && fk_may_be(expr->args[1], 0);
     case EXPR_BUILTIN: *kind = FAULT_TEXEL; return fk_builtin_is_fetch(expr->builtin);
     case EXPR_CALL:
         *kind = expr->function->sizes ? FAULT_AXIS : FAULT_TENSOR_INDEX;

@@ -36,11 +36,8 @@ static bool start_globals(Module *module, Function *root, int calls)
             fk_append_zeroing(module, &resets, fk_var_ref(module, global, global->at));
         }
     }
-    if (!resets.first)
-        return false;
-    fk_append_all(&resets, root->body);
-    root->body = resets.first;
-    return true;
+    root->body = fk_join(resets.first, root->body);
+    return resets.first != NULL;
 }
 
 bool fk_pass_globals(Module *module, Function *main)

@@ -132,14 +132,6 @@ static void store_result(Stmt *stmt, StmtList *out, void *context)
     fk_append(out, stmt);
 }
 
-/* The place of the body's only return, if that is one of its own statements. */
-static Stmt **sole_return(Stmt **body)
-{
-    while (*body && !fk_stmt_has_jump(*body, STMT_RETURN))
-        body = &(*body)->next;
-    return *body && (*body)->kind == STMT_RETURN ? body : NULL;
-}
-
 static Expr *expand_call(Expr *call, bool is_used, StmtList *out, void *context)
 {
     Inliner *inliner = context;
@@ -151,8 +143,8 @@ static Expr *expand_call(Expr *call, bool is_used, StmtList *out, void *context)
 
     Result result = {.module = module};
     if (is_used && callee->result != TYPE_VOID) {
-        Stmt **exit = sole_return(&body);
-        if (exit && !fk_has_effects((*exit)->expr)) {
+        Stmt **exit = fk_first_with_jump(&body, STMT_RETURN);
+        if (*exit && (*exit)->kind == STMT_RETURN && !fk_has_effects((*exit)->expr)) {
             Expr *value = (*exit)->expr;
             *exit = NULL;
             fk_append_all(out, body);

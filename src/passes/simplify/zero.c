@@ -114,9 +114,7 @@ static void lift_declarations(Module *module, Stmt *selection, StmtList *out)
             continue;
         }
         if (stmt->expr) {
-            Stmt *assignment = fk_set(module, stmt->var, stmt->expr);
-            assignment->next = *place;
-            *place = assignment;
+            *place = fk_join(fk_set(module, stmt->var, stmt->expr), *place);
             stmt->expr = NULL;
         }
         StmtList zeroing = {0};

@@ -4,7 +4,7 @@
 Var *fk_temporary(Module *module, StmtList *out, const char *name, const Type *type, Expr *value,
                   Location at)
 {
-    Var *var = fk_var_new(module, fk_name(module->names, name), type, VAR_LOCAL, at);
+    Var *var = fk_own_var(module, name, type, VAR_LOCAL, at);
     fk_append(out, fk_declare(module, var, value));
     return var;
 }

@@ -306,10 +306,7 @@ static Expr *hoist_root(Hoister *hoister, Expr *root, bool is_used, StmtList *ou
 static void extend_body(Module *module, Stmt *loop, Stmt *more)
 {
     fk_remove_continues(module, loop);
-    StmtList body = {0};
-    fk_append_all(&body, loop->body);
-    fk_append_all(&body, more);
-    loop->body = body.first;
+    loop->body = fk_join(loop->body, more);
 }
 
 static void hoist_step(Hoister *hoister, Stmt *loop)
@@ -356,8 +353,7 @@ static void hoist_condition(Hoister *hoister, Stmt *loop)
         loop->expr = NULL;
         loop->test_last = false;
     } else {
-        fk_append_all(&tests, loop->body);
-        loop->body = tests.first;
+        loop->body = fk_join(tests.first, loop->body);
         loop->trips.most++; /* the test that fails may now be made inside */
     }
 }

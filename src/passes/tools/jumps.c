@@ -15,13 +15,6 @@ typedef struct Catcher {
     int rewritten;
 } Catcher;
 
-static Stmt **end_of(Stmt **list)
-{
-    while (*list)
-        list = &(*list)->next;
-    return list;
-}
-
 /* Makes the `if` or the block the last of its list, if what follows it can move inside. */
 static bool absorb_rest(Stmt *stmt)
 {
@@ -30,12 +23,12 @@ static bool absorb_rest(Stmt *stmt)
         arm = &stmt->otherwise;
     else if (stmt->kind == STMT_IF && fk_falls_through(stmt->otherwise))
         return false;
-    *end_of(arm) = stmt->next;
+    *arm = fk_join(*arm, stmt->next);
     stmt->next = NULL;
     return true;
 }
 
-static Stmt **first_with_jump(Stmt **list, StmtKind kind)
+Stmt **fk_first_with_jump(Stmt **list, StmtKind kind)
 {
     while (*list && !fk_stmt_has_jump(*list, kind))
         list = &(*list)->next;
@@ -45,7 +38,7 @@ static Stmt **first_with_jump(Stmt **list, StmtKind kind)
 /* Removes the jumps that are, or can be made, the last thing that the list does. */
 static void drop_final_jumps(Stmt **list, StmtKind kind, int room)
 {
-    list = first_with_jump(list, kind);
+    list = fk_first_with_jump(list, kind);
     Stmt *stmt = *list;
     if (!stmt)
         return;
@@ -97,11 +90,8 @@ static void returns_to_breaks(Catcher *catcher, Stmt **list, bool is_nested)
         int rewritten = catcher->rewritten;
         returns_to_breaks(catcher, &stmt->body, is_nested || takes_breaks);
         returns_to_breaks(catcher, &stmt->otherwise, is_nested);
-        if (takes_breaks && catcher->rewritten > rewritten) {
-            Stmt *relay = break_if_flagged(catcher, stmt->at);
-            relay->next = stmt->next;
-            stmt->next = relay;
-        }
+        if (takes_breaks && catcher->rewritten > rewritten)
+            stmt->next = fk_join(break_if_flagged(catcher, stmt->at), stmt->next);
     }
 }
 
@@ -124,7 +114,7 @@ Stmt *fk_catch_jumps(Module *module, Stmt *first, StmtKind kind)
 {
     /* An unrolled loop has a break for each trip, so else arms would nest as deeply. */
     drop_final_jumps(&first, kind, kind == STMT_BREAK ? 0 : MAX_ADDED_DEPTH);
-    Stmt **rest = first_with_jump(&first, kind);
+    Stmt **rest = fk_first_with_jump(&first, kind);
     if (!*rest)
         return first;
 

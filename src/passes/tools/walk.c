@@ -151,7 +151,7 @@ bool fk_writes_var(const Stmt *first, const Var *var)
     return !var;
 }
 
-static unsigned jumps_out_of_all(const Stmt *first)
+unsigned fk_jumps_out_of_all(const Stmt *first)
 {
     unsigned jumps = 0;
     FOR_EACH (const Stmt, stmt, first)
@@ -166,19 +166,11 @@ unsigned fk_jumps_out_of(const Stmt *stmt)
     case STMT_CONTINUE:
     case STMT_RETURN:
     case STMT_DISCARD: return JUMP(stmt->kind);
-    case STMT_LOOP: return jumps_out_of_all(stmt->body) & ~(JUMP(STMT_BREAK) | JUMP(STMT_CONTINUE));
-    case STMT_SWITCH: return jumps_out_of_all(stmt->body) & ~JUMP(STMT_BREAK);
-    default: return jumps_out_of_all(stmt->body) | jumps_out_of_all(stmt->otherwise);
+    case STMT_LOOP:
+        return fk_jumps_out_of_all(stmt->body) & ~(JUMP(STMT_BREAK) | JUMP(STMT_CONTINUE));
+    case STMT_SWITCH: return fk_jumps_out_of_all(stmt->body) & ~JUMP(STMT_BREAK);
+    default: return fk_jumps_out_of_all(stmt->body) | fk_jumps_out_of_all(stmt->otherwise);
     }
-}
-
-bool fk_has_jump(const Stmt *first, StmtKind kind)
-{
-    FOR_EACH (const Stmt, stmt, first) {
-        if (fk_stmt_has_jump(stmt, kind))
-            return true;
-    }
-    return false;
 }
 
 /* A discard counts as going on, and every loop as ending: drivers want a return after the one,

@@ -50,6 +50,13 @@ static inline bool fk_is_link(const Expr *expr)
     return expr->kind == EXPR_INDEX || expr->kind == EXPR_FIELD || expr->kind == EXPR_SWIZZLE;
 }
 
+/* The item that the node picks, if it is an index that is constant and in range; else -1. */
+static inline int fk_fixed_index(const Expr *expr)
+{
+    const Scalar *index = expr->kind == EXPR_INDEX ? fk_value_of(expr->args[1]) : NULL;
+    return index && index->u < (uint32_t)fk_index_count(expr->args[0]->type) ? index->i : -1;
+}
+
 /* The statement without those that follow it, to ask a question of a list about it alone. */
 static inline Stmt fk_alone(const Stmt *stmt)
 {
@@ -107,13 +114,16 @@ bool fk_can_drop(const Module *module, const Expr *expr);
 /* Whether any expression of these statements writes to the variable by name. */
 bool fk_writes_var(const Stmt *first, const Var *var);
 
-/* Whether a jump of this kind leaves these statements: a break or a continue that belongs to no
- * loop or switch among them, or any return or discard. */
-bool fk_has_jump(const Stmt *first, StmtKind kind);
-
-/* The kinds of jump that leave one statement, as a set of JUMP(kind). */
+/* The kinds of jump that leave one statement, or a list, as a set of JUMP(kind): a break or a
+ * continue that belongs to no loop or switch within, and any return or discard. */
 #define JUMP(kind) (1u << (kind))
 unsigned fk_jumps_out_of(const Stmt *stmt);
+unsigned fk_jumps_out_of_all(const Stmt *first);
+
+static inline bool fk_has_jump(const Stmt *first, StmtKind kind)
+{
+    return fk_jumps_out_of_all(first) & JUMP(kind);
+}
 
 static inline bool fk_stmt_has_jump(const Stmt *stmt, StmtKind kind)
 {
@@ -161,6 +171,9 @@ Stmt *fk_block(Module *module, Stmt *body, Location at);
 Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
 
 /* Jumps (jumps.c) ----------------------------------------------------------------------------- */
+
+/* The place of the first statement that a jump of this kind leaves, or else the list's end. */
+Stmt **fk_first_with_jump(Stmt **list, StmtKind kind);
 
 /* Returns statements that mean the same, except that each jump of this kind that left them goes to
  * their end. A return must have no value. Unless `kind` is STMT_CONTINUE, no continue may leave

@@ -10,15 +10,6 @@
 
 enum { GROUP = 4, MAX_STRIDE = 1 << 30 };
 
-static bool runs_whole_trips(const Stmt *loop)
-{
-    FOR_EACH (const Stmt, stmt, loop->body) {
-        if (fk_jumps_out_of(stmt))
-            return false;
-    }
-    return true;
-}
-
 int fk_header_trips(const Stmt *stmt)
 {
     CountedLoop loop = fk_as_counted_loop(stmt);
@@ -32,7 +23,7 @@ int fk_header_trips(const Stmt *stmt)
 int fk_whole_trips(const Stmt *stmt)
 {
     int trips = fk_header_trips(stmt);
-    return trips && runs_whole_trips(stmt) ? trips : 0;
+    return trips && !fk_jumps_out_of_all(stmt->body) ? trips : 0;
 }
 
 bool fk_stride_of(const Stmt *first, const Var *var, int *stride)
@@ -80,7 +71,7 @@ static void count_from_zero(Stmt *stmt, StmtList *out, void *context)
     CountedLoop loop = fk_as_counted_loop(stmt);
     double trips = fk_exact_trips(stmt);
     if (!loop.counter || loop.counter->type != TYPE_INT || !stmt->expr ||
-        fk_has_effects(stmt->expr) || !runs_whole_trips(stmt) || trips == 0 ||
+        fk_has_effects(stmt->expr) || fk_jumps_out_of_all(stmt->body) || trips == 0 ||
         fk_header_trips(stmt) ||
         trips * fabs(loop.step.stride) >= ldexp(1, module->limits.int_bits - 1)) {
         fk_append(out, stmt);

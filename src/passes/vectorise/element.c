@@ -60,8 +60,7 @@ static void localise(Module *module, Function *function)
         fk_append(&body, fk_declare(module, var->substitute->var, start));
         var->substitute = NULL;
     }
-    fk_append_all(&body, copy);
-    function->body = body.first;
+    function->body = fk_join(body.first, copy);
 }
 
 static void remove_continues(Stmt *stmt, StmtList *out, void *module)

@@ -315,8 +315,7 @@ static void replace_calls(Vectoriser *vectoriser, const Calls *calls, const Func
         if (!values[i].place)
             store_result(vectoriser, element->params[i], &values[i], &whole, &out);
     }
-    fk_append_all(&out, rest);
-    *calls->start = out.first;
+    *calls->start = fk_join(out.first, rest);
 }
 
 bool fk_vectorise_lanes(Module *module, const Function *element)

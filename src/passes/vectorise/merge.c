@@ -314,11 +314,8 @@ static bool dissolve(Merger *merger, Stmt *stmt)
     Term *condition = stmt->kind == STMT_IF ? term_of(merger, stmt->expr) : NULL;
     if (stmt->kind != STMT_BLOCK && !(condition && fk_term_is_constant(condition)))
         return false;
-    Stmt **link = merger->gap->link;
-    *link = condition && condition->range.low == 0 ? stmt->otherwise : stmt->body;
-    while (*link)
-        link = &(*link)->next;
-    *link = stmt->next;
+    Stmt *taken = condition && condition->range.low == 0 ? stmt->otherwise : stmt->body;
+    *merger->gap->link = fk_join(taken, stmt->next);
     return true;
 }
 

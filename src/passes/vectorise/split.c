@@ -56,18 +56,11 @@ static void spell_out_copy(Stmt *stmt, StmtList *out, void *context)
             fk_assign(module, element_of(module, target, i), element_of(module, source, i)));
 }
 
-static bool is_fixed_element(const Expr *expr)
-{
-    const Scalar *index = expr->kind == EXPR_INDEX ? fk_value_of(expr->args[1]) : NULL;
-    return index && expr->args[0]->kind == EXPR_VAR &&
-           index->u < (uint32_t)expr->args[0]->type->length;
-}
-
 static Expr *keep_whole_arguments(Expr *expr, void *context)
 {
     Splitter *splitter = context;
     FOR_EACH_ARG (arg, expr) {
-        if ((*arg)->kind == EXPR_VAR && holds_indices((*arg)->type) && !is_fixed_element(expr))
+        if ((*arg)->kind == EXPR_VAR && holds_indices((*arg)->type) && fk_fixed_index(expr) < 0)
             TABLE_SET(splitter->module->job, splitter->arrays, (*arg)->var, false);
     }
     return expr;
@@ -91,11 +84,11 @@ static void declare_elements(Stmt *stmt, StmtList *out, void *context)
 static Expr *name_element(Expr *expr, void *context)
 {
     Splitter *splitter = context;
-    Var **elements =
-        is_fixed_element(expr) ? TABLE_GET(splitter->elements, expr->args[0]->var) : NULL;
-    if (!elements)
+    int index = fk_fixed_index(expr);
+    if (index < 0 || expr->args[0]->kind != EXPR_VAR)
         return expr;
-    return fk_var_ref(splitter->module, elements[fk_value_of(expr->args[1])->i], expr->at);
+    Var **elements = TABLE_GET(splitter->elements, expr->args[0]->var);
+    return elements ? fk_var_ref(splitter->module, elements[index], expr->at) : expr;
 }
 
 void fk_split_arrays(Module *module, Function *function)

@@ -77,10 +77,7 @@ static void leave_at_bottom(Stmt *stmt, StmtList *out, void *module)
     if (trips > 0 && trips <= MOST_TRIPS_TO_LEAVE_EARLY) {
         Expr *goes_on = fk_binary(module, TOKEN_LESS, fk_var_ref(module, stmt->init->var, stmt->at),
                                   fk_int(module, trips - 1, stmt->at));
-        StmtList body = {0};
-        fk_append_all(&body, stmt->body);
-        fk_append(&body, fk_break_unless(module, goes_on));
-        stmt->body = body.first;
+        stmt->body = fk_join(stmt->body, fk_break_unless(module, goes_on));
     }
     fk_append(out, stmt);
 }
