@@ -5,7 +5,6 @@
 #include "codegen/codegen.h"
 #include "generate/stalls.h"
 #include "passes/analysis/cost.h"
-#include "passes/analysis/loops.h"
 #include "passes/pipeline.h"
 
 typedef struct Generation {

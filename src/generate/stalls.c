@@ -11,7 +11,6 @@
 #include "link/linker.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
-#include "passes/analysis/loops.h"
 
 static const double least_seconds = 0.1; /* that any program takes */
 static const double sharing_seconds = 0.35;

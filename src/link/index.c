@@ -98,8 +98,7 @@ static const Token *scan_declaration(Indexer *indexer)
     Job *job = indexer->job;
     const Token *first = indexer->first;
     size_t entered = indexer->library->declarations.count;
-    if (first->kind == TOKEN_AT &&
-        (first[1].kind != TOKEN_NAME || strcmp(first[1].name->text, "inline") != 0))
+    if (first->kind == TOKEN_AT && !fk_token_is_word(first + 1, "inline"))
         fk_fail(job, FK_ERROR_SYNTAX, first->at,
                 "the only annotation of a library's declarations is @inline");
 

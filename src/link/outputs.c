@@ -54,8 +54,7 @@ static const Token *find_shape_annotation(Kernel *kernel)
 {
     const Token *found = NULL;
     for (const Token *token = kernel->scope.unit.tokens.tokens; token->kind != TOKEN_END; token++) {
-        if (token->kind != TOKEN_AT || token[1].kind != TOKEN_NAME ||
-            strcmp(token[1].name->text, "shape") != 0)
+        if (token->kind != TOKEN_AT || !fk_token_is_word(token + 1, "shape"))
             continue;
         if (found)
             fk_fail(kernel->job, FK_ERROR_SYNTAX, token->at, "the kernel has a @shape already");

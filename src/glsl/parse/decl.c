@@ -123,8 +123,7 @@ static void declare_interface(Parser *p, Var *var, Keyword qualifier)
                    : qualifier == KEYWORD_OUT   ? VAR_OUTPUT
                                                 : VAR_VARYING;
     var->read_only = var->storage != VAR_OUTPUT;
-    const Type *element = var->type->base == BASE_ARRAY ? var->type->element : var->type;
-    if (var->storage != VAR_UNIFORM && element->base == BASE_BOOL)
+    if (var->storage != VAR_UNIFORM && fk_without_array(var->type)->base == BASE_BOOL)
         fk_fail(p->job, FK_ERROR_TYPE, var->at, "an input or an output cannot be a bool");
     declare_var(p, var->name, var->at, p->unit->front->resolver->bind(p->unit, var));
 }

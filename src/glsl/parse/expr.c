@@ -1,6 +1,5 @@
 /* Expressions, by precedence climbing. A constant expression is computed as it is built, so
  * "is constant" simply means "has a value". */
-#include "base/text.h"
 #include "glsl/parse/parser.h"
 #include "glsl/tree/evaluate.h"
 #include "glsl/tree/number.h"

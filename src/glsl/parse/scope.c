@@ -45,9 +45,7 @@ Keyword fk_versioned_keyword(const Parser *p, const Name *name)
 
 bool fk_accept_annotation(Parser *p, const char *word)
 {
-    const Token *token = p->token;
-    if (token->kind != TOKEN_AT || token[1].kind != TOKEN_NAME ||
-        strcmp(token[1].name->text, word) != 0)
+    if (p->token->kind != TOKEN_AT || !fk_token_is_word(p->token + 1, word))
         return false;
     p->token += 2;
     return true;

@@ -40,17 +40,7 @@ void fk_lex(Lexer *lexer, Token *token);
 /* Whether the whole of `text`, which must last as long as the job, is one token. */
 bool fk_lex_one(Job *job, Names *names, const char *text, Token *token);
 
-static inline bool fk_token_is_stray(const Token *token)
-{
-    return token->kind == TOKEN_OTHER || token->kind == TOKEN_HASH || token->kind == TOKEN_PASTE;
-}
-
 _Noreturn void fk_fail_stray(Job *job, const Token *token);
-
-static inline bool fk_token_is_word(const Token *token, const char *word)
-{
-    return token->kind == TOKEN_NAME && strcmp(token->name->text, word) == 0;
-}
 
 static inline bool fk_token_is_string(const Token *token)
 {

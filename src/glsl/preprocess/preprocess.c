@@ -4,12 +4,6 @@
 /* Generous for most code, so that the list is seldom moved. */
 enum { BYTES_PER_TOKEN = 3, SPARE_TOKENS = 16 };
 
-static TokenVector reserve_tokens(Job *job, const Source *source)
-{
-    size_t capacity = source->size / BYTES_PER_TOKEN + SPARE_TOKENS;
-    return (TokenVector){fk_job_take(job, capacity * sizeof(Token)), 0, capacity};
-}
-
 /* Room for one more token, which is kept only if the count is then raised. */
 static inline Token *next_slot(Job *job, TokenVector *tokens)
 {
@@ -49,7 +43,8 @@ TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
         define_for_caller(&pp, pp.options->user);
     fk_pp_open(&pp, source, NULL);
 
-    TokenVector tokens = reserve_tokens(job, source);
+    size_t capacity = source->size / BYTES_PER_TOKEN + SPARE_TOKENS;
+    TokenVector tokens = {fk_job_take(job, capacity * sizeof(Token)), 0, capacity};
     for (;;) {
         Token *token = next_slot(job, &tokens);
         if (!pp.pending.count || !fk_pp_take_pending(&pp, token))
@@ -60,7 +55,8 @@ TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
                 continue;
         } else if (token->kind == TOKEN_END) {
             return (TokenList){tokens.items, tokens.count, pp.version};
-        } else if (fk_token_is_stray(token)) {
+        } else if (token->kind == TOKEN_OTHER || token->kind == TOKEN_HASH ||
+                   token->kind == TOKEN_PASTE) {
             fk_fail_stray(job, token);
         }
         tokens.count++;

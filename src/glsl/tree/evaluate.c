@@ -86,13 +86,6 @@ static uint32_t integer_arithmetic(TokenKind op, BaseType base, Scalar left, Sca
     }
 }
 
-static bool is_matrix_product(const Expr *expr)
-{
-    const Type *left = expr->args[0]->type, *right = expr->args[1]->type;
-    return expr->op == TOKEN_STAR && !fk_is_scalar(left) && !fk_is_scalar(right) &&
-           (fk_is_matrix(left) || fk_is_matrix(right));
-}
-
 /* A vector is one row on the left, and one column on the right. */
 static void multiply_matrices(const Expr *left, const Expr *right, Scalar *result)
 {
@@ -109,18 +102,6 @@ static void multiply_matrices(const Expr *left, const Expr *right, Scalar *resul
     }
 }
 
-static bool divides_by_zero(const Expr *expr)
-{
-    const Expr *divisor = expr->args[1];
-    if ((expr->op != TOKEN_SLASH && expr->op != TOKEN_PERCENT) || !fk_is_integer(divisor->type))
-        return false;
-    for (int i = 0; i < divisor->type->scalars; i++) {
-        if (fk_component(divisor, i).u == 0)
-            return true;
-    }
-    return false;
-}
-
 static void binary(const Expr *expr, Scalar *result)
 {
     const Expr *left = expr->args[0], *right = expr->args[1];
@@ -130,7 +111,7 @@ static void binary(const Expr *expr, Scalar *result)
         result->i = equal == (expr->op == TOKEN_EQUAL);
         return;
     }
-    if (is_matrix_product(expr)) {
+    if (expr->op == TOKEN_STAR && fk_multiply_as_matrices(left->type, right->type)) {
         multiply_matrices(left, right, result);
         return;
     }
@@ -264,7 +245,7 @@ static Expr *compute(Module *module, Expr *expr)
             result[i] = unary(expr->op, expr->type->base, fk_component(expr->args[0], i));
         break;
     case EXPR_BINARY:
-        if (divides_by_zero(expr) && (!module->safe || module->check))
+        if (fk_may_divide_by_zero(expr) && (!module->safe || module->check))
             return expr;
         binary(expr, result);
         break;

@@ -46,6 +46,11 @@ typedef struct Token {
     };
 } Token;
 
+static inline bool fk_token_is_word(const Token *token, const char *word)
+{
+    return token->kind == TOKEN_NAME && strcmp(token->name->text, word) == 0;
+}
+
 /* The token as it is written, for messages. */
 const char *fk_token_text(Job *job, const Token *token);
 

@@ -138,9 +138,7 @@ static const Type *componentwise_type(const Type *left, const Type *right)
 
 static const Type *product_type(const Type *left, const Type *right)
 {
-    bool is_linear_algebra =
-        (fk_is_matrix(left) || fk_is_matrix(right)) && !fk_is_scalar(left) && !fk_is_scalar(right);
-    if (!is_linear_algebra)
+    if (!fk_multiply_as_matrices(left, right))
         return componentwise_type(left, right);
     if (left->base != right->base)
         return NULL;
@@ -295,6 +293,15 @@ Stmt *fk_join(Stmt *first, Stmt *rest)
         end = &(*end)->next;
     *end = rest;
     return first;
+}
+
+bool fk_may_be(const Expr *operand, int value)
+{
+    const Scalar *components = fk_value_of(operand);
+    for (int i = 0; components && i < operand->type->scalars; i++)
+        if (components[i].i == value)
+            return true;
+    return !components;
 }
 
 Var *fk_root_var(const Expr *expr)

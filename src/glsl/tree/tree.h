@@ -375,6 +375,20 @@ static inline bool fk_is_size(const Expr *expr)
 /* A constant that stands for one of those two. */
 Expr *fk_constant_of(Module *module, const Expr *expr);
 
+/* Whether an integer operand may have this value in any component, by its text alone. */
+bool fk_may_be(const Expr *operand, int value);
+
+/* These two are for an EXPR_BINARY or an EXPR_ASSIGN. */
+static inline bool fk_divides_integers(const Expr *expr)
+{
+    return (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT) && fk_is_integer(expr->type);
+}
+
+static inline bool fk_may_divide_by_zero(const Expr *expr)
+{
+    return fk_divides_integers(expr) && fk_may_be(expr->args[1], 0);
+}
+
 /* The variable at the bottom of a chain of INDEX, FIELD and SWIZZLE; NULL if there is none. */
 Var *fk_root_var(const Expr *expr);
 

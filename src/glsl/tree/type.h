@@ -103,6 +103,13 @@ static inline bool fk_is_integer(const Type *type)
     return type->base == BASE_INT || type->base == BASE_UINT;
 }
 
+/* Whether their product is that of linear algebra, and not one of components. */
+static inline bool fk_multiply_as_matrices(const Type *left, const Type *right)
+{
+    return (fk_is_matrix(left) || fk_is_matrix(right)) && !fk_is_scalar(left) &&
+           !fk_is_scalar(right);
+}
+
 static inline const Type *fk_without_array(const Type *type)
 {
     return type->base == BASE_ARRAY ? type->element : type;

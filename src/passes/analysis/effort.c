@@ -235,10 +235,9 @@ static bool may_be_constant(const Expr *divisor)
 static int operations_of_operator(const Expr *expr)
 {
     const Type *left = expr->args[0]->type, *right = expr->args[1]->type;
-    if (fk_is_integer(expr->type) && (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT))
+    if (fk_divides_integers(expr))
         return widest(expr) * (may_be_constant(expr->args[1]) ? DIVISION_BY_CONSTANT : DIVISION);
-    if (expr->op == TOKEN_STAR && left->rows > 1 && right->rows > 1 &&
-        (fk_is_matrix(left) || fk_is_matrix(right)))
+    if (expr->op == TOKEN_STAR && fk_multiply_as_matrices(left, right))
         return 2 * expr->type->scalars * right->rows;
     return widest(expr);
 }

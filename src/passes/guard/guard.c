@@ -73,9 +73,7 @@ static Expr *guard_shift(Guard *guard, Expr *shift)
 
 static Expr *guard_operator(Guard *guard, Expr *expr)
 {
-    if (!fk_is_integer(expr->type))
-        return expr;
-    if (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT)
+    if (fk_divides_integers(expr))
         return guard_division(guard, expr);
     bool is_shift = expr->op == TOKEN_SHIFT_LEFT || expr->op == TOKEN_SHIFT_RIGHT;
     return is_shift && guard->module->safe ? guard_shift(guard, expr) : expr;

@@ -7,17 +7,11 @@ Expr *fk_lower_zero_divisor(Module *module, Expr *division)
 {
     const Expr *divisor = division->args[1];
     const Scalar *value = fk_value_of(divisor);
-    if (!value)
+    if (!value || !fk_may_be(divisor, 0))
         return division;
-
     Scalar nonzero[4];
-    bool has_zero = false;
-    for (int i = 0; i < divisor->type->rows; i++) {
-        has_zero |= value[i].i == 0;
+    for (int i = 0; i < divisor->type->rows; i++)
         nonzero[i].i = value[i].i == 0 ? 1 : value[i].i;
-    }
-    if (!has_zero)
-        return division;
     division->args[1] = fk_constant(module, divisor->type, nonzero, divisor->at);
     return fk_evaluate(module, division);
 }

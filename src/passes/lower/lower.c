@@ -51,7 +51,7 @@ typedef struct Lowering {
 
 static Expr *lower_arithmetic(const Lowering *lowering, Expr *expr)
 {
-    if ((expr->op != TOKEN_SLASH && expr->op != TOKEN_PERCENT) || !fk_is_integer(expr->type))
+    if (!fk_divides_integers(expr))
         return expr;
     expr = fk_lower_zero_divisor(lowering->module, expr);
     if (expr->kind == EXPR_CONSTANT || expr->op != TOKEN_PERCENT)

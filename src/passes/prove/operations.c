@@ -12,8 +12,7 @@ void fk_apply_operator(Prover *prover, Expr *expr, const Known *left, const Know
 {
     const Type *a = expr->args[0]->type, *b = expr->args[1]->type;
     bool compares_wholes = expr->type == TYPE_BOOL && !fk_is_scalar(a);
-    bool is_product_of_matrix = expr->op == TOKEN_STAR && (fk_is_matrix(a) || fk_is_matrix(b)) &&
-                                !fk_is_scalar(a) && !fk_is_scalar(b);
+    bool is_product_of_matrix = expr->op == TOKEN_STAR && fk_multiply_as_matrices(a, b);
     if (compares_wholes || is_product_of_matrix) {
         fk_fill(value, expr->type,
                 fk_unknown(fk_any_of(left, a).causes | fk_any_of(right, b).causes));

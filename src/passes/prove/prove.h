@@ -19,9 +19,6 @@ bool fk_is_guarded(const Module *module, const Function *function);
 bool fk_is_expectation(const Expr *expr, FaultKind *kind);
 bool fk_has_expectations(const Function *function);
 
-/* Whether an integer operand may have this value in any component, by its text alone. */
-bool fk_may_be(const Expr *operand, int value);
-
 /* For FaultSite.stage. */
 int fk_stage_of(const Function *function);
 

@@ -32,15 +32,6 @@ bool fk_has_expectations(const Function *function)
     return false;
 }
 
-bool fk_may_be(const Expr *operand, int value)
-{
-    const Scalar *components = fk_value_of(operand);
-    for (int i = 0; components && i < operand->type->scalars; i++)
-        if (components[i].i == value)
-            return true;
-    return !components;
-}
-
 /* Through a user's accessor, it is the accessor's own reads that count. */
 static bool is_checked_read(const Prover *prover, const Function *callee)
 {
@@ -53,10 +44,7 @@ static bool is_users_site(const Prover *prover, const Expr *expr, FaultKind *kin
     switch (expr->kind) {
     case EXPR_INDEX: *kind = FAULT_ARRAY_INDEX; return fk_fixed_index(expr) < 0;
     case EXPR_BINARY:
-    case EXPR_ASSIGN:
-        *kind = FAULT_DIVISION;
-        return (expr->op == TOKEN_SLASH || expr->op == TOKEN_PERCENT) &&
-               fk_is_integer(expr->type) && fk_may_be(expr->args[1], 0);
+    case EXPR_ASSIGN: *kind = FAULT_DIVISION; return fk_may_divide_by_zero(expr);
     case EXPR_BUILTIN: *kind = FAULT_TEXEL; return fk_builtin_is_fetch(expr->builtin);
     case EXPR_CALL:
         *kind = expr->function->sizes ? FAULT_AXIS : FAULT_TENSOR_INDEX;

@@ -1,6 +1,5 @@
 /* Simplifying an operation on terms. Floats are left as they are. */
 #include "passes/vectorise/terms.h"
-#include "passes/vectorise/vectorise.h"
 
 /* Of a vector whose components are looked for. It bounds the search through shared terms. */
 enum { MAX_VECTOR_HEIGHT = 8 };
