@@ -257,7 +257,7 @@ fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error)
     return generate(&real, (Purpose){.defers_faults = desc->check}, error);
 }
 
-/* Guards keep the elements of a texel from sharing their loops, which the driver might then cut
+/* Guards keep the elements of a texel from running in one loop, which the driver might then cut
  * short in the checker alone. */
 static bool would_overrun_loops(const fk_generate_desc *desc, const fk_shader *real)
 {

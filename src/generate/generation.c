@@ -151,7 +151,7 @@ static void attempt(void *argument)
     module->minify = desc->minify;
     module->uniform_sizes = desc->uniform_sizes;
     take_purpose(module, &generation->purpose);
-    module->is_compact = generation->compaction.state == COMPACTION_ON_TRIAL;
+    module->is_compact = generation->compaction.state == COMPACTION_TENTATIVE;
 
     AutoFindings *findings = &generation->findings;
     Linker linker = {.module = module,

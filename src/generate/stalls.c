@@ -2,7 +2,7 @@
  *
  *   1. Layout auto takes one value a texel, so that the kernel is compiled once and not four times.
  *   2. The shader is made compact: loops stay loops, and arrays are not copied. That can fail, as
- * on the driver's loop budget, so it is only a trial.
+ * on the driver's loop budget, so it is only tentative.
  *   3. It is refused.
  *
  * The times are llvmpipe's on every device, so that a kernel's fate does not depend on one. */
@@ -13,7 +13,7 @@
 #include "passes/analysis/effort.h"
 
 static const double least_seconds = 0.1; /* that any program takes */
-static const double sharing_seconds = 0.35;
+static const double fetching_seconds = 0.35;
 static const double slow_seconds = 1.4;
 static const double most_seconds = 60;
 static const double most_gigabytes = 2.5;
@@ -37,7 +37,7 @@ static bool are_lanes_too_costly(const Module *module, Effort effort)
     double all = fk_compile_seconds(effort);
     effort.operations = fmax(effort.operations + module->saved_operations, 0);
     double one = fk_compile_seconds(fk_scale_effort(effort, 1.0 / module->lanes));
-    double allowance = module->mostly_reads ? sharing_seconds : least_seconds;
+    double allowance = module->mostly_reads ? fetching_seconds : least_seconds;
     return all > 2 * one + allowance && (2 * one > least_seconds || all > slow_seconds);
 }
 
@@ -51,7 +51,7 @@ static _Noreturn void start_over(Module *module)
 static void try_compaction(Module *module, Effort effort, Compaction *compaction)
 {
     double seconds = fk_compile_seconds(effort);
-    if (compaction->state == COMPACTION_ON_TRIAL) {
+    if (compaction->state == COMPACTION_TENTATIVE) {
         double budget = module->limits.loop_iterations;
         bool may_be_cut = budget > 0 && fk_loop_cost(module).bound * module->lanes > budget;
         bool is_worthwhile = !may_be_cut && seconds < 0.7 * compaction->spelled_seconds;
@@ -63,14 +63,14 @@ static void try_compaction(Module *module, Effort effort, Compaction *compaction
     /* A block kernel's planner has weighed its unrolling already. */
     if (compaction->state == COMPACTION_UNTRIED && seconds > slow_seconds &&
         (module->could_be_compact || effort.stores > 0) && !module->block) {
-        *compaction = (Compaction){COMPACTION_ON_TRIAL, seconds, is_beyond_limits(effort)};
+        *compaction = (Compaction){COMPACTION_TENTATIVE, seconds, is_beyond_limits(effort)};
         start_over(module);
     }
 }
 
 bool fk_give_up_compaction(Compaction *compaction, fk_error *error)
 {
-    if (compaction->state != COMPACTION_ON_TRIAL || (error && error->status == FK_ERROR_MEMORY))
+    if (compaction->state != COMPACTION_TENTATIVE || (error && error->status == FK_ERROR_MEMORY))
         return false;
     compaction->state = COMPACTION_GIVEN_UP;
     if (error)

@@ -7,7 +7,7 @@
 /* How far a generation has got with trying a compact shader. It starts zeroed, and lasts over all
  * new starts. */
 typedef struct Compaction {
-    enum { COMPACTION_UNTRIED, COMPACTION_ON_TRIAL, COMPACTION_GIVEN_UP } state;
+    enum { COMPACTION_UNTRIED, COMPACTION_TENTATIVE, COMPACTION_GIVEN_UP } state;
     double spelled_seconds; /* what the shader would take to compile otherwise */
     bool is_needed;         /* it would be refused otherwise */
 } Compaction;

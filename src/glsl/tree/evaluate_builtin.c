@@ -169,7 +169,7 @@ static void refract(const Scalar *incident, const Scalar *normal, float eta, int
 
 static double cofactor(const Scalar *matrix, int size, int column, int row);
 
-/* In double precision, so that the order of the terms hardly matters. */
+/* In double precision, so that the order of adding hardly matters. */
 static double determinant(const Scalar *matrix, int size)
 {
     double sum = size == 0;

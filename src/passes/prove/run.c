@@ -19,15 +19,15 @@ static bool is_simple(const Expr *expr)
 static void narrow(Prover *prover, Expr *expr, int component, Known allowed);
 
 /* From `x + 1 < n` to what x may be, as long as the sum cannot wrap round. */
-static void narrow_terms(Prover *prover, Expr *sum, int component, Range allowed)
+static void narrow_addends(Prover *prover, Expr *sum, int component, Range allowed)
 {
-    Known terms[2][MAX_WIDTH];
+    Known addends[2][MAX_WIDTH];
     int components[2];
     Range ranges[2];
     for (int i = 0; i < 2; i++) {
-        run_expr(prover, sum->args[i], terms[i]);
+        run_expr(prover, sum->args[i], addends[i]);
         components[i] = fk_is_scalar(sum->args[i]->type) ? 0 : component;
-        ranges[i] = terms[i][components[i]].range;
+        ranges[i] = addends[i][components[i]].range;
     }
     bool subtracts = sum->op == TOKEN_MINUS;
     Range right = subtracts ? fk_negated(ranges[1]) : ranges[1];
@@ -54,7 +54,7 @@ static void narrow(Prover *prover, Expr *expr, int component, Known allowed)
         prover->now->is_reached = false;
     } else if (expr->kind == EXPR_BINARY && expr->type->base == BASE_INT && is_simple(expr) &&
                (expr->op == TOKEN_PLUS || expr->op == TOKEN_MINUS)) {
-        narrow_terms(prover, expr, component, allowed.range);
+        narrow_addends(prover, expr, component, allowed.range);
     } else if (expr->kind == EXPR_CONSTRUCT && expr->type == TYPE_UINT &&
                expr->args[0]->type == TYPE_INT && allowed.range.high <= INT32_MAX) {
         narrow(prover, expr->args[0], 0, allowed); /* uint(i) < n tests both ends */

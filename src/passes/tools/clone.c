@@ -21,7 +21,7 @@ static Expr *copy_node(Module *module, const Expr *expr)
     return copy;
 }
 
-/* A substitute is already in its final terms. */
+/* Nothing within a substitute is replaced in its turn. */
 static Expr *copy_as_it_is(Module *module, const Expr *expr)
 {
     Expr *copy = copy_node(module, expr);

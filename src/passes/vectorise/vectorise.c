@@ -14,8 +14,8 @@
 #include "passes/simplify/simplify.h"
 
 enum {
-    /* A `main` that is large as it stands gains most from sharing, also in time to compile. */
-    MAX_SHARED_NODES = 30000,
+    /* A `main` that is large as it stands gains most, also in time to compile. */
+    MAX_VECTORISED_NODES = 30000,
     GROWTH_PER_NODE = 32, /* the steps cannot exceed it, so they never make a generation fail */
     MANY_CALLS = 100,
     MOST_TRIPS_TO_LEAVE_EARLY = 64
@@ -44,7 +44,7 @@ static bool is_allowed(const Module *module)
 static bool has_room(const Module *module, double nodes)
 {
     double reserved = GROWTH_PER_NODE * fmax(nodes, MAX_OPTIMISED_NODES);
-    return nodes <= MAX_SHARED_NODES && (double)module->growth + reserved < MAX_GROWTH_NODES;
+    return nodes <= MAX_VECTORISED_NODES && (double)module->growth + reserved < MAX_GROWTH_NODES;
 }
 
 /* A block's planner has shared its reads already. */
@@ -92,7 +92,7 @@ bool fk_pass_vectorise(Module *module, Function *main)
 
     if (module->limits.loop_iterations > 0)
         module->scalar_iterations = fk_loop_cost(module).bound;
-    Effort unshared = fk_effort(module);
+    Effort before = fk_effort(module);
     int reads = 0;
     bool is_vectorised = vectorise(module);
     fk_rewrite_exprs(main->body, count_read, &reads);
@@ -105,7 +105,7 @@ bool fk_pass_vectorise(Module *module, Function *main)
     if (module->limits.loop_iterations > 0)
         main->body = fk_rewrite_stmts(main->body, leave_at_bottom, module);
     fk_refold(module, main);
-    module->saved_operations = unshared.operations - fk_effort_of(module, main->body).operations;
-    module->mostly_reads = 2 * unshared.reading > unshared.operations;
+    module->saved_operations = before.operations - fk_effort_of(module, main->body).operations;
+    module->mostly_reads = 2 * before.reading > before.operations;
     return true;
 }

@@ -13,17 +13,17 @@ typedef struct Known {
     int32_t values[SAMPLES];
 } Known;
 
-typedef struct Trial {
+typedef struct Batch {
     Terms terms;
     uint64_t state;
     Known known[LEAVES + STEPS];
     int count;
-} Trial;
+} Batch;
 
-static uint32_t below(Trial *trial, uint64_t limit)
+static uint32_t below(Batch *batch, uint64_t limit)
 {
-    trial->state = trial->state * 6364136223846793005u + 1442695040888963407u;
-    return (uint32_t)((trial->state >> 24) % limit);
+    batch->state = batch->state * 6364136223846793005u + 1442695040888963407u;
+    return (uint32_t)((batch->state >> 24) % limit);
 }
 
 static int32_t apply(TokenKind op, int32_t a, int32_t b)
@@ -50,12 +50,12 @@ static TokenKind operator_of(const Expr *node)
 }
 
 /* Terms come after their arguments, and the leaves are the first. */
-static void check_sample(const Trial *trial, int sample, int32_t *values)
+static void check_sample(const Batch *batch, int sample, int32_t *values)
 {
-    for (size_t i = 0; i < trial->terms.all.count; i++) {
-        const Term *term = trial->terms.all.items[i];
+    for (size_t i = 0; i < batch->terms.all.count; i++) {
+        const Term *term = batch->terms.all.items[i];
         if (i < LEAVES)
-            values[i] = trial->known[i].values[sample];
+            values[i] = batch->known[i].values[sample];
         else if (fk_term_is_constant(term))
             values[i] = term->node->value->i;
         else
@@ -63,71 +63,71 @@ static void check_sample(const Trial *trial, int sample, int32_t *values)
                               values[term->args[1]->number]);
         assert_true(values[i] >= term->range.low && values[i] <= term->range.high);
     }
-    for (int i = 0; i < trial->count; i++)
-        assert_int_equal(values[trial->known[i].term->number], trial->known[i].values[sample]);
+    for (int i = 0; i < batch->count; i++)
+        assert_int_equal(values[batch->known[i].term->number], batch->known[i].values[sample]);
 }
 
-static void add_leaf(Trial *trial)
+static void add_leaf(Batch *batch)
 {
     static const Range ranges[] = {{0, 2},   {0, 3},     {0, 127},
                                    {-5, 40}, {0, 99999}, {INT32_MIN, INT32_MAX}};
-    Module *module = trial->terms.module;
+    Module *module = batch->terms.module;
     Var *var = fk_var_new(module, fk_name(module->names, "leaf"), TYPE_INT, VAR_LOCAL, NULL);
-    Known *leaf = &trial->known[trial->count++];
-    Range range = ranges[below(trial, COUNT_OF(ranges))];
-    leaf->term = fk_term_leaf(&trial->terms, var, NULL, false);
+    Known *leaf = &batch->known[batch->count++];
+    Range range = ranges[below(batch, COUNT_OF(ranges))];
+    leaf->term = fk_term_leaf(&batch->terms, var, NULL, false);
     leaf->term->range = range;
     for (int i = 0; i < SAMPLES; i++) {
-        double any = range.low + below(trial, (uint64_t)(range.high - range.low) + 1);
-        leaf->values[i] = (int32_t)(below(trial, 3)   ? any
-                                    : below(trial, 2) ? range.low
+        double any = range.low + below(batch, (uint64_t)(range.high - range.low) + 1);
+        leaf->values[i] = (int32_t)(below(batch, 3)   ? any
+                                    : below(batch, 2) ? range.low
                                                       : range.high);
     }
 }
 
-static Known constant(Trial *trial, int value)
+static Known constant(Batch *batch, int value)
 {
-    Known known = {fk_term_int(&trial->terms, value), {0}};
+    Known known = {fk_term_int(&batch->terms, value), {0}};
     for (int i = 0; i < SAMPLES; i++)
         known.values[i] = value;
     return known;
 }
 
-static Known combined(Trial *trial, Known left, TokenKind op, Known right)
+static Known combined(Batch *batch, Known left, TokenKind op, Known right)
 {
     Expr node = {EXPR_BINARY, (uint8_t)op, .type = TYPE_INT};
     if (op == TOKEN_LESS || op == TOKEN_GREATER)
         node = (Expr){EXPR_BUILTIN, .type = TYPE_INT,
                       .builtin = op == TOKEN_LESS ? BUILTIN_MIN : BUILTIN_MAX};
     left.term =
-        fk_term_simplified(&trial->terms, &node, (Term *[]){left.term, right.term}, 2, TOWARD_ZERO);
+        fk_term_simplified(&batch->terms, &node, (Term *[]){left.term, right.term}, 2, TOWARD_ZERO);
     for (int i = 0; i < SAMPLES; i++)
         left.values[i] = apply(op, left.values[i], right.values[i]);
     return left;
 }
 
-static Known random_step(Trial *trial)
+static Known random_step(Batch *batch)
 {
     static const int numbers[] = {1, 2, 3, 4, 4, 4, 6, 8, 12, 255, 256, 65536, 1 << 30};
     static const TokenKind ops[] = {TOKEN_PLUS,  TOKEN_MINUS,   TOKEN_STAR, TOKEN_STAR,
                                     TOKEN_SLASH, TOKEN_PERCENT, TOKEN_LESS, TOKEN_GREATER};
-    Known left = trial->known[below(trial, (uint64_t)trial->count)];
-    Known other = trial->known[below(trial, (uint64_t)trial->count)];
-    Known number = constant(trial, numbers[below(trial, COUNT_OF(numbers))]);
-    int bits = 1 + (int)below(trial, 4);
-    switch (below(trial, trial->terms.module->target->has_es300_language ? 11 : 8)) {
-    case 0: return combined(trial, left, ops[below(trial, 3)], other);
+    Known left = batch->known[below(batch, (uint64_t)batch->count)];
+    Known other = batch->known[below(batch, (uint64_t)batch->count)];
+    Known number = constant(batch, numbers[below(batch, COUNT_OF(numbers))]);
+    int bits = 1 + (int)below(batch, 4);
+    switch (below(batch, batch->terms.module->target->has_es300_language ? 11 : 8)) {
+    case 0: return combined(batch, left, ops[below(batch, 3)], other);
     case 1:
-    case 2: return combined(trial, combined(trial, left, TOKEN_STAR, number), TOKEN_PLUS, other);
+    case 2: return combined(batch, combined(batch, left, TOKEN_STAR, number), TOKEN_PLUS, other);
     case 3: {
         Known whole =
-            combined(trial, combined(trial, left, TOKEN_SLASH, number), TOKEN_STAR, number);
-        return combined(trial, whole, TOKEN_PLUS, combined(trial, left, TOKEN_PERCENT, number));
+            combined(batch, combined(batch, left, TOKEN_SLASH, number), TOKEN_STAR, number);
+        return combined(batch, whole, TOKEN_PLUS, combined(batch, left, TOKEN_PERCENT, number));
     }
-    case 8: return combined(trial, left, TOKEN_SHIFT_RIGHT, constant(trial, bits));
-    case 9: return combined(trial, left, TOKEN_SHIFT_LEFT, constant(trial, bits));
-    case 10: return combined(trial, left, TOKEN_BIT_AND, constant(trial, (1 << bits) - 1));
-    default: return combined(trial, left, ops[below(trial, COUNT_OF(ops))], number);
+    case 8: return combined(batch, left, TOKEN_SHIFT_RIGHT, constant(batch, bits));
+    case 9: return combined(batch, left, TOKEN_SHIFT_LEFT, constant(batch, bits));
+    case 10: return combined(batch, left, TOKEN_BIT_AND, constant(batch, (1 << bits) - 1));
+    default: return combined(batch, left, ops[below(batch, COUNT_OF(ops))], number);
     }
 }
 
@@ -135,35 +135,35 @@ static void try_random_terms(Module *module, void *user)
 {
     (void)user;
     for (uint64_t seed = 0; seed < ROUNDS; seed++) {
-        Trial trial = {.terms.module = module, .state = seed};
-        while (trial.count < LEAVES)
-            add_leaf(&trial);
-        while (trial.count < LEAVES + STEPS) {
-            Known next = random_step(&trial);
-            trial.known[trial.count++] = next;
+        Batch batch = {.terms.module = module, .state = seed};
+        while (batch.count < LEAVES)
+            add_leaf(&batch);
+        while (batch.count < LEAVES + STEPS) {
+            Known next = random_step(&batch);
+            batch.known[batch.count++] = next;
         }
-        int32_t *values = NEW_ARRAY(module->job, int32_t, trial.terms.all.count);
+        int32_t *values = NEW_ARRAY(module->job, int32_t, batch.terms.all.count);
         for (int sample = 0; sample < SAMPLES; sample++)
-            check_sample(&trial, sample, values);
+            check_sample(&batch, sample, values);
     }
 }
 
 static void take_apart_and_join(Module *module, void *user)
 {
     (void)user;
-    Trial trial = {.terms.module = module};
-    add_leaf(&trial);
-    Known texel = trial.known[0], four = constant(&trial, 4), row = constant(&trial, 12);
+    Batch batch = {.terms.module = module};
+    add_leaf(&batch);
+    Known texel = batch.known[0], four = constant(&batch, 4), row = constant(&batch, 12);
     texel.term->range = (Range){0, 999};
 
-    Known offset = combined(&trial, combined(&trial, texel, TOKEN_STAR, four), TOKEN_PLUS,
-                            constant(&trial, 3));
-    Known y = combined(&trial, offset, TOKEN_SLASH, row);
-    Known x = combined(&trial, offset, TOKEN_PERCENT, row);
-    Known again = combined(&trial, combined(&trial, y, TOKEN_STAR, row), TOKEN_PLUS, x);
+    Known offset = combined(&batch, combined(&batch, texel, TOKEN_STAR, four), TOKEN_PLUS,
+                            constant(&batch, 3));
+    Known y = combined(&batch, offset, TOKEN_SLASH, row);
+    Known x = combined(&batch, offset, TOKEN_PERCENT, row);
+    Known again = combined(&batch, combined(&batch, y, TOKEN_STAR, row), TOKEN_PLUS, x);
     assert_ptr_equal(again.term, offset.term);
-    assert_ptr_equal(combined(&trial, again, TOKEN_SLASH, four).term, texel.term);
-    assert_ptr_equal(combined(&trial, x, TOKEN_PERCENT, four).term, constant(&trial, 3).term);
+    assert_ptr_equal(combined(&batch, again, TOKEN_SLASH, four).term, texel.term);
+    assert_ptr_equal(combined(&batch, x, TOKEN_PERCENT, four).term, constant(&batch, 3).term);
 }
 
 static void with_modules(void (*check)(Module *module, void *user))
