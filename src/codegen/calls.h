@@ -14,8 +14,7 @@ enum { MAX_LANES = QUAD * MAX_LAYERS };
 /* One thing that goes into each call, or comes out of it. */
 typedef struct LaneValues {
     Expr *place; /* of an input, where the entry looks for it; NULL for a result */
-    /* An input's values, which mean the same anywhere after the declarations; or where the results
-     * go. */
+    /* An input's values, the same anywhere after the declarations; or the results' places. */
     Expr *lanes[MAX_LANES];
 } LaneValues;
 
@@ -37,8 +36,7 @@ typedef struct Calls {
 /* Sets an input, for the next call and those after it. `place` is the same pointer each time. */
 void fk_set_input(Code *code, Calls *calls, Expr *place, Expr *value);
 
-/* Makes the next call, which the caller has put under `guard`. `results` has one for each output.
- */
+/* Makes the next call, which the caller has put under `guard`. It has a result for each output. */
 void fk_add_call(Code *code, Calls *calls, Expr *guard, Expr *const *results);
 
 /* One call as a function, with a parameter for each of the `values`. */

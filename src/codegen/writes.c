@@ -10,8 +10,7 @@ static Expr *new_attachment(Code *code, int number, const Type *type)
 }
 
 /* The outputs of ES 1.00 are only mediump, and Mesa rounds them to half precision if they are
- * written under a condition. So where there are several draws, their results meet in a variable
- * first. */
+ * written under a condition. So the results of several draws meet in a variable first. */
 static int count_deferred_attachments(const Linker *linker)
 {
     if (linker->draws.count == 1 || linker->module->target->declares_outputs)

@@ -1,13 +1,11 @@
-/* What the runtime asks of the generator, to find the faults that a shader's traits leave in doubt.
- */
+/* What the runtime asks of the generator, to find the faults that a shader leaves in doubt. */
 #ifndef FK_GENERATE_CHECKER_H
 #define FK_GENERATE_CHECKER_H
 
 #include "base/range.h"
 #include "generate/traits.h"
 
-/* The shader that computes the results. If `desc` has `check`, every fault is left to its checker.
- */
+/* The shader that computes the results. With `check`, every fault is left to its checker. */
 fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error);
 
 /* The checker for `real`, which was generated from `desc` with its outputs resolved. Without

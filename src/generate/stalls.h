@@ -4,8 +4,7 @@
 
 #include "glsl/tree/tree.h"
 
-/* How far a generation has got with trying a compact shader. It starts zeroed, and lasts over all
- * new starts. */
+/* How far the trying of a compact shader has got. It starts zeroed, and outlasts new starts. */
 typedef struct Compaction {
     enum { COMPACTION_UNTRIED, COMPACTION_TENTATIVE, COMPACTION_GIVEN_UP } state;
     double spelled_seconds; /* what the shader would take to compile otherwise */

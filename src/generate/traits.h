@@ -10,8 +10,7 @@ typedef struct ShaderTraits {
     bool takes_indices, has_blocks;
     bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */
     double loop_iterations; /* The most that one element takes, or infinity. */
-    /* For each of the shader's inputs: it is read otherwise than as A(), so no stage could stand in
-     * for it. */
+    /* For each input: it is read otherwise than as A(), so no stage could stand in for it. */
     const bool *input_is_indexed;
 
     Doubts doubts; /* of a real shader */

@@ -12,9 +12,8 @@
  * or clamped in safe mode.
  *
  * It is right in every layout and storage, fuses like any kernel, and is checked like one, with a
- * fault reported at the block's first element. But it is fast only where a fragment of the output
- * holds exactly one block, as in `fk_layout_quads(axis, rows)`. Elsewhere each element computes its
- * whole block. */
+ * fault reported at the block's first element. But it is fast only where a fragment holds one
+ * block, as in `fk_layout_quads(axis, rows)`. Elsewhere each element computes its whole block. */
 #ifndef FK_LINK_BLOCK_H
 #define FK_LINK_BLOCK_H
 

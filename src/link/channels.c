@@ -1,10 +1,9 @@
 /* Which channels of its texel a kernel computes.
  *
- * A kernel must write all four, so writing one shows nothing: vec4(v), vec4(v, 0, 0, 1) and
- * 1.0 - texture(A, TexCoords) are all ways to write fewer. So the kernel is run on symbols. Each
- * channel gets a number, which is the same for equal values, and the origins of what is in it. A
- * scalar that is applied to a whole vector, as in colour * weight, gives no content to a channel
- * that had none. */
+ * A kernel must write all four, so writing one shows nothing: vec4(v), vec4(v, 0, 0, 1) and 1.0 -
+ * texture(A, TexCoords) are all ways to write fewer. So the kernel is run on symbols. Each channel
+ * gets a number, which is the same for equal values, and the origins of what is in it. A scalar
+ * applied to a vector, as in colour * weight, gives no content to an empty channel. */
 #include "link/parts.h"
 
 /* Beyond these, calls are not followed and loops are run once, which keeps the work linear. */

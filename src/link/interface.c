@@ -88,8 +88,7 @@ static void feed_from_stage(Kernel *kernel, KernelInput *input, fk_binding *bind
     binding->spec.dtype = fk_result_type(&input->stage->entry) == TYPE_INT ? FK_INT32 : FK_FLOAT32;
 }
 
-/* A size is known by its place (codegen/sizes.c), which must not depend on the caller's pointers.
- */
+/* A size is known by its place (codegen/sizes.c), so the caller's pointers will not do. */
 static void copy_dims(Job *job, fk_shape *shape)
 {
     size_t size = sizeof(int) * (size_t)shape->rank;

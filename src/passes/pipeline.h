@@ -19,8 +19,7 @@ typedef struct Pipeline {
     Sightings sightings;
 } Pipeline;
 
-/* Goes on to the milestone, and leaves the module linked. False if the limit ends the way there or
- * sooner. */
+/* Goes on to the milestone, and leaves the module linked. False if the limit stops it by then. */
 bool fk_run_passes(Pipeline *pipeline, Milestone goal);
 
 /* By their order, from 0; NULL after the last. */

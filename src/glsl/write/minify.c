@@ -14,8 +14,7 @@ static bool is_word_character(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-/* No other operator can both end an operation and start an operand, and no word follows a number.
- */
+/* No other operator both ends an operation and starts an operand, and no word follows a number. */
 void fk_keep_apart(Writer *writer, char first)
 {
     Text *out = writer->out;

@@ -10,8 +10,7 @@ typedef struct CounterStep {
     Var *var; /* NULL if the expression is no such update */
     TokenKind op;
     Expr *amount;   /* NULL for the 1 of ++ and -- */
-    bool is_steady; /* It adds or subtracts a constant, and so moves an int or a float by `stride`.
-                     */
+    bool is_steady; /* It adds or subtracts a constant: `stride`, to an int or a float. */
     double stride;
 } CounterStep;
 

@@ -79,8 +79,7 @@ void fk_undo(Facts *facts, size_t count)
     }
 }
 
-/* Ranges of expressions -------------------------------------------------------------------------
- */
+/* Ranges of expressions ------------------------------------------------------------------------ */
 
 /* Of a constant table, or of the entry's idx. */
 static Range range_of_element(const Facts *facts, const Expr *element)
@@ -174,8 +173,7 @@ void fk_assume(Facts *facts, const Expr *condition, bool holds)
     }
 }
 
-/* Distances -------------------------------------------------------------------------------------
- */
+/* Distances ------------------------------------------------------------------------------------ */
 
 typedef struct DistanceSearch {
     const Facts *facts;

@@ -153,8 +153,7 @@ static void walk_declaration(LoopWalk *walk, const Stmt *declaration)
     fk_learn(&walk->facts, declaration->var, range, declaration->expr);
 }
 
-/* Branches --------------------------------------------------------------------------------------
- */
+/* Branches ------------------------------------------------------------------------------------- */
 
 /* What an arm leaves in the variables that it changes. */
 typedef struct ArmOutcome {
@@ -238,8 +237,7 @@ static void walk_switch(LoopWalk *walk, const Stmt *selection)
     fk_undo(facts, mark);
 }
 
-/* Loops -----------------------------------------------------------------------------------------
- */
+/* Loops ---------------------------------------------------------------------------------------- */
 
 /* Walks the body as it is on any of these trips, which count from 0. */
 static void walk_trips(LoopWalk *walk, Stmt *loop, const Count *count, Range trips)

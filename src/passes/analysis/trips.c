@@ -37,8 +37,7 @@ typedef struct Scan {
     int test_count;
 } Scan;
 
-/* Finding counters and tests --------------------------------------------------------------------
- */
+/* Finding counters and tests ------------------------------------------------------------------- */
 
 static void note_write(Var *var, const Expr *writer, void *context)
 {
@@ -112,8 +111,7 @@ static void scan_tests(Scan *scan, const Expr *condition, bool goes_on_if, int p
     }
 }
 
-/* A test may update its own counter, as `n-- > 0` does, if nothing else in the condition sees it.
- */
+/* A test may update its own counter, as `n-- > 0` does, if no other test beside it sees that. */
 static void scan_condition(Scan *scan, const Expr *condition, bool goes_on_if, int position)
 {
     int first = scan->test_count;
@@ -174,8 +172,7 @@ static void scan_body(Scan *scan, const Stmt *body)
     scan->has_other_exits |= (jumps & ~JUMP(STMT_CONTINUE)) != 0;
 }
 
-/* How often a test is passed --------------------------------------------------------------------
- */
+/* How often a test is passed ------------------------------------------------------------------- */
 
 static const Counter *counter_named(const Count *count, const Expr *expr)
 {

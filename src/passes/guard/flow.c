@@ -94,8 +94,7 @@ static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
         add_ending(guard, loop, site);
 }
 
-/* A discarded fragment could report nothing, so that of a checker stays and only stops taking note.
- */
+/* A discarded fragment could report nothing, so a checker's stays and only stops taking note. */
 static void replace_discard(Guard *guard, Stmt *discard, StmtList *out)
 {
     Module *module = guard->module;

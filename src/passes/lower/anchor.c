@@ -11,8 +11,7 @@
  *     if (exact) ...
  *
  * The analysis ignores the order of statements, so it takes the value to reach the output. The
- * driver later sees that it does not, and drops the additions, which thus cost nothing at run time.
- */
+ * driver later sees that it does not, and drops the additions, so they cost nothing to run. */
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 

@@ -3,8 +3,7 @@
  * Mesa keeps the conditions around a statement on a stack of 80 in llvmpipe and 32 in softpipe, and
  * computes wrong values with no error once it overflows. Code that looks flat can do that: the
  * driver nests each else-if, each ?: of a chain, each case of a switch, and all that follows an
- * early return or continue. Where there are many, they become ifs that stand side by side and test
- * flags. */
+ * early return or continue. Where there are many, they become a row of ifs that test flags. */
 #include "passes/lower/parts.h"
 #include "passes/tools/hoist.h"
 

@@ -72,8 +72,7 @@ static _Noreturn void refuse(Module *module, const Stmt *loop)
 /* How many trips the new header must allow. */
 static int count_trips(Module *module, const Stmt *loop)
 {
-    /* The test that ends the loop needs a trip of its own, unless nothing could tell that it was
-     * skipped. */
+    /* The test that ends the loop needs a trip of its own, if skipping it could be noticed. */
     bool needs_last_test = !loop->test_last && loop->expr && fk_has_effects(loop->expr);
     double trips = fk_is_bounded(loop) ? loop->trips.most + needs_last_test : INFINITY;
     if (trips >= largest_int(module))

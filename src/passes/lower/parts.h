@@ -33,8 +33,7 @@ bool fk_lower_exits(Module *module, const Stmt *loop, bool hides_floats);
 /* Likewise for a function that gives a bool, which may end a loop of its caller. */
 void fk_lower_predicate(Module *module, const Function *function);
 
-/* The second also asks that ES 1.00 allows the header, and that the counter is never rounded.
- * (loops.c) */
+/* The second also asks that ES 1.00 allows the header, and that no sum is rounded. (loops.c) */
 bool fk_declares_float_counter(const Stmt *loop);
 bool fk_counts_whole_numbers(const Stmt *loop);
 
@@ -54,8 +53,7 @@ typedef struct Flag {
 Expr *fk_flag_ref(Flag *flag);
 
 /* Each jump of this kind that is in no loop or switch among the statements clears the flag instead,
- * and what follows runs only while it is set. A return must have no value. True if there was one.
- */
+ * and what follows runs only while it is set. A return must have no value. True if any did. */
 bool fk_jumps_to_flag(Flag *flag, Stmt **list, StmtKind kind);
 
 /* Moves a declaration to `outer`, where the ifs that follow can see it, and leaves its initialiser
@@ -95,9 +93,8 @@ Expr *fk_helper_call(Helpers *helpers, HelperKind kind, Expr *const *args, Locat
 /* A global that holds the value of a constant with an array in it. (helpers.c) */
 Var *fk_helper_table(Helpers *helpers, Expr *constant);
 
-/* Appends statements that give the l-value a value. A constructor or a constant with an array in
- * it is taken apart, so it must not read the l-value, which must have no effects.
- * (helpers.c) */
+/* Appends statements that give the l-value a value. A constructor or a constant with an array in it
+ * is taken apart, so it must not read the l-value, which has no effects. (helpers.c) */
 void fk_append_filling(Module *module, StmtList *out, Expr *target, Expr *value);
 
 /* (indices.c) */

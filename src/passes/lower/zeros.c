@@ -5,8 +5,7 @@
  * another added to it, which is known only at run time and changes no value. A variable's
  * zero is hidden where it is assigned, which is seldom within the loops that multiply by it.
  *
- * It takes `x / 0.0` for whatever lies in a register, so it is shown no divisor that may be zero.
- */
+ * It takes `x / 0.0` for whatever lies in a register, so it sees no divisor that may be zero. */
 #include <math.h>
 
 #include "link/link.h"

@@ -159,8 +159,7 @@ void fk_apply_operator(Prover *prover, Expr *expr, const Known *left, const Know
 void fk_apply_builtin(Prover *prover, Expr *expr, Known args[MOST_ARGS][MAX_WIDTH], unsigned causes,
                       Known *value);
 
-/* Adds that argument of a constructor to the `count` scalars of its value, and returns their count.
- */
+/* Adds that argument of a constructor to the `count` scalars so far, and returns the new count. */
 int fk_construct_with(const Expr *expr, int index, const Known *arg, Known *value, int count);
 
 bool fk_may_equal(Known known, const Expr *constant);
@@ -181,8 +180,7 @@ void fk_run_function(Prover *prover, const Function *function, Known *args, Know
 /* Whether a node of this function may be a fault, before anything is known of its operands. */
 bool fk_is_site(const Prover *prover, const Function *function, const Expr *expr, FaultKind *kind);
 
-/* Judges a node of the function at hand by these scalars: its indices, its divisor, or a call's
- * arguments. */
+/* Judges a node of the function at hand by its indices, its divisor, or a call's arguments. */
 void fk_judge(Prover *prover, Expr *expr, const Known *operands, int count);
 
 void fk_doubt(Prover *prover, Expr *site, FaultKind kind, unsigned causes);

@@ -3,8 +3,7 @@
  *
  * Only what may be read before it is stored gets a zero. A needless one is not free: a driver keeps
  * an array that is indexed by data in memory, and the time it takes to compile grows with the
- * square of the stores to it. One that is only ever given constants becomes a table, and costs
- * nothing. */
+ * square of the stores to it. One that is only given constants becomes a table, at no cost. */
 #include "passes/analysis/unset.h"
 #include "passes/simplify/simplify.h"
 

@@ -36,8 +36,7 @@ typedef struct Hoisting {
  *
  * A loop keeps its Stmt and its `trips`. A condition moves into the body as `if (!condition)
  * break;` from its first wanted node on, and such a step moves to the body's end; a do-while
- * becomes a `for`. A declaration keeps its initialiser, which becomes what the expansion returned.
- */
+ * becomes a `for`. A declaration keeps its initialiser, as what the expansion returned. */
 bool fk_hoist(Module *module, Function *function, const Hoisting *hoisting);
 
 #endif

@@ -20,8 +20,7 @@ static void require(const Validator *validator, bool holds, Location at, const c
                 validator->function->name->text, fault);
 }
 
-/* A node or a variable is seen once a validation. One of an earlier validation is as good as new.
- */
+/* A node or a variable is seen once a validation. Earlier validations do not count. */
 typedef enum Sighting { SEEN, OUT_OF_SCOPE, SIGHTING_KINDS } Sighting;
 
 static unsigned now(const Validator *validator, Sighting sighting)

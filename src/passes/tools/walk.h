@@ -91,8 +91,7 @@ static inline TokenKind fk_operator_of_update(const Expr *update)
     return update->op == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS;
 }
 
-/* Whether it evaluates its first argument completely before any other, as ?:, &&, || and the
- * comma do. */
+/* Whether it finishes its first argument before any other, as ?:, &&, || and the comma do. */
 static inline bool fk_is_sequenced(const Expr *expr)
 {
     return expr->kind == EXPR_SELECT || expr->kind == EXPR_SEQUENCE ||
@@ -175,9 +174,8 @@ Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
 /* The place of the first statement that a jump of this kind leaves, or else the list's end. */
 Stmt **fk_first_with_jump(Stmt **list, StmtKind kind);
 
-/* Returns statements that mean the same, except that each jump of this kind that left them goes to
- * their end. A return must have no value. Unless `kind` is STMT_CONTINUE, no continue may leave
- * them. */
+/* Returns the statements, changed so that each jump of this kind that left them goes to their end.
+ * A return must have no value. Unless `kind` is STMT_CONTINUE, no continue may leave them. */
 Stmt *fk_catch_jumps(Module *module, Stmt *first, StmtKind kind);
 
 /* Rewrites the loop's body so that it has no `continue` of its own. Whatever is appended to the

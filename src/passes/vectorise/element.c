@@ -1,8 +1,7 @@
 /* Making the work of one element a function that stands alone.
  *
  * The entry and its helpers are inlined, and their globals become locals, so that each lane can
- * have its own. It is all done on copies, since only the result tells whether it is worth having.
- */
+ * have its own. It is all done on copies, since only the result tells whether it pays. */
 #include "codegen/calls.h"
 #include "passes/simplify/simplify.h"
 #include "passes/vectorise/vectorise.h"

@@ -1,9 +1,8 @@
 /* Merging the fetches of one texel, by finding the term of each read.
  *
- * The walk goes in the order of execution, and keeps for each local the term that it holds.
- * Where that is not known, as after a branch that writes the local, it gets a new leaf. Only reads
- * and decided comparisons are rewritten; the indices that they no longer use are left to pruning.
- */
+ * The walk goes in the order of execution, and keeps for each local the term that it holds. Where
+ * that is not known, as after a branch that writes the local, it gets a new leaf. Only reads and
+ * decided comparisons are rewritten; indices that fall out of use are left to pruning. */
 #include "passes/vectorise/terms.h"
 #include "passes/vectorise/vectorise.h"
 

@@ -8,8 +8,7 @@ bool fk_pass_vectorise(Module *module, Function *main);
 
 /* Weighing (weigh.c) -------------------------------------------------------------------------- */
 
-/* Bounds on what unrolling makes of `main`. A driver takes about a millisecond to compile a fetch.
- */
+/* Bounds on what unrolling makes of `main`. A fetch takes about a millisecond to compile. */
 enum {
     MAX_OPTIMISED_NODES = 12000,
     MAX_UNROLLED_READS = 160,
