@@ -34,13 +34,9 @@ static bool ends_with_at_sign(const TokenVector *tokens)
 TokenList fk_preprocess_source(Job *job, Names *names, const Source *source,
                                const PreprocessOptions *options)
 {
-    static const PreprocessOptions no_options = {0};
-    Preprocessor pp = {.job = job,
-                       .names = names,
-                       .options = options ? options : &no_options,
-                       .buffer = {.job = job}};
-    if (pp.options->user)
-        define_for_caller(&pp, pp.options->user);
+    Preprocessor pp = {.job = job, .names = names, .options = options, .buffer = {.job = job}};
+    if (options->user)
+        define_for_caller(&pp, options->user);
     fk_pp_open(&pp, source, NULL);
 
     size_t capacity = source->size / BYTES_PER_TOKEN + SPARE_TOKENS;

@@ -33,7 +33,6 @@ static const Target es100 = {
     .external_extension = "GL_OES_EGL_image_external",
     .vertex_shader = VERTEX_SHADER("#version 100\n", "attribute", "varying"),
     .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 100\n", "attribute", "varying"),
-    .default_outputs = 1,
     .has_precision = true,
 };
 
@@ -46,7 +45,6 @@ static const Target es300 = {
     .external_extension = "GL_OES_EGL_image_external_essl3",
     .vertex_shader = VERTEX_SHADER("#version 300 es\n", "in", "out"),
     .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 300 es\n", "in", "out"),
-    .default_outputs = 4,
     .declares_outputs = true,
     .has_precision = true,
     .has_es300_language = true,
@@ -62,7 +60,6 @@ static const Target gl330 = {
     .texture = "texture",
     .vertex_shader = VERTEX_SHADER("#version 330 core\n", "in", "out"),
     .minified_vertex_shader = MINIFIED_VERTEX_SHADER("#version 330 core\n", "in", "out"),
-    .default_outputs = 4,
     .declares_outputs = true,
     .has_es300_language = true,
     .has_free_loops = true,

@@ -16,7 +16,6 @@ typedef struct Target {
     const char *derivatives_extension, *draw_buffers_extension; /* NULL if none is needed */
     const char *external_extension;                             /* NULL if there is none */
     const char *vertex_shader, *minified_vertex_shader;
-    int default_outputs;
     bool declares_outputs;
     bool has_precision;
     /* uint, bit operations, %, switch, arrays as values, all matrices, the newer built-ins */
