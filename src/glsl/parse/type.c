@@ -136,8 +136,7 @@ void fk_require_complete(Parser *p, const Type *type, Location at)
         fk_fail(p->job, FK_ERROR_TYPE, at, "the array needs a size");
 }
 
-static void add_field(Parser *p, Type *type, size_t *capacity, const Token *name,
-                      const Type *field_type)
+static void add_field(Parser *p, Type *type, const Token *name, const Type *field_type)
 {
     Struct *record = type->record;
     fk_require_complete(p, field_type, name->at);
@@ -145,15 +144,13 @@ static void add_field(Parser *p, Type *type, size_t *capacity, const Token *name
     if (record->field_count == MAX_MEMBERS)
         fk_fail(p->job, FK_ERROR_LIMIT, name->at,
                 "the struct has more members than the limit of %d", MAX_MEMBERS);
-    if ((size_t)record->field_count == *capacity)
-        record->fields = fk_job_grow(p->job, record->fields, capacity, sizeof(Field));
     record->fields[record->field_count++] =
         (Field){.name = name->name, .type = field_type, .offset = type->scalars};
 
     type->scalars += field_type->scalars;
     type->has_array |= field_type->has_array;
     type->has_sampler |= field_type->has_sampler;
-    const Type *inner = field_type->base == BASE_ARRAY ? field_type->element : field_type;
+    const Type *inner = fk_without_array(field_type);
     if (inner->base == BASE_STRUCT && inner->record->depth >= record->depth)
         record->depth = inner->record->depth + 1;
     if (type->scalars > MAX_TYPE_SCALARS || record->depth > MAX_NESTING)
@@ -195,12 +192,12 @@ const Type *fk_parse_fields(Parser *p, const Name *name, Location at, bool is_bl
 
     Type *type = NEW(p->job, Type);
     *type = (Type){.base = BASE_STRUCT, .record = NEW(p->job, Struct)};
-    *type->record = (Struct){.name = name, .at = at};
+    *type->record =
+        (Struct){.name = name, .at = at, .fields = NEW_ARRAY(p->job, Field, members.count)};
     /* Members hide nothing; the scope only finds two of one name. */
     fk_open_scope(p);
-    size_t capacity = 0;
     for (size_t i = 0; i < members.count; i++)
-        add_field(p, type, &capacity, members.items[i].name, members.items[i].type);
+        add_field(p, type, members.items[i].name, members.items[i].type);
     fk_close_scope(p);
     return type;
 }

@@ -112,3 +112,16 @@ int fk_builtin_offset_argument(Builtin builtin)
     const char *offset = strchr(rows[builtin].es300, 'k');
     return offset ? (int)(offset - rows[builtin].es300) - 1 : -1;
 }
+
+TokenKind fk_comparison_of(Builtin builtin)
+{
+    switch (builtin) {
+    case BUILTIN_LESS_THAN: return TOKEN_LESS;
+    case BUILTIN_LESS_THAN_EQUAL: return TOKEN_LESS_EQUAL;
+    case BUILTIN_GREATER_THAN: return TOKEN_GREATER;
+    case BUILTIN_GREATER_THAN_EQUAL: return TOKEN_GREATER_EQUAL;
+    case BUILTIN_EQUAL: return TOKEN_EQUAL;
+    case BUILTIN_NOT_EQUAL: return TOKEN_NOT_EQUAL;
+    default: return TOKEN_END;
+    }
+}

@@ -2,6 +2,7 @@
 #ifndef FK_GLSL_TREE_BUILTIN_H
 #define FK_GLSL_TREE_BUILTIN_H
 
+#include "glsl/tree/token.h"
 #include "glsl/tree/type.h"
 
 /* Each row: the id; the name in ES 3.00; the overloads of both versions; those of ES 3.00 alone.
@@ -101,5 +102,8 @@ static inline bool fk_builtin_is_derivative(Builtin builtin)
 {
     return builtin >= BUILTIN_DFDX && builtin <= BUILTIN_FWIDTH;
 }
+
+/* The comparison that a function such as lessThan makes; TOKEN_END for any other function. */
+TokenKind fk_comparison_of(Builtin builtin);
 
 #endif

@@ -95,13 +95,8 @@ static bool predicate(Builtin builtin, BaseType base, Scalar x, Scalar y)
     switch (builtin) {
     case BUILTIN_ISNAN: return isnan(x.f);
     case BUILTIN_ISINF: return isinf(x.f);
-    case BUILTIN_LESS_THAN: return fk_compare_scalars(TOKEN_LESS, base, x, y);
-    case BUILTIN_LESS_THAN_EQUAL: return fk_compare_scalars(TOKEN_LESS_EQUAL, base, x, y);
-    case BUILTIN_GREATER_THAN: return fk_compare_scalars(TOKEN_GREATER, base, x, y);
-    case BUILTIN_GREATER_THAN_EQUAL: return fk_compare_scalars(TOKEN_GREATER_EQUAL, base, x, y);
-    case BUILTIN_EQUAL: return fk_compare_scalars(TOKEN_EQUAL, base, x, y);
-    case BUILTIN_NOT_EQUAL: return fk_compare_scalars(TOKEN_NOT_EQUAL, base, x, y);
-    default: return !x.i; /* not */
+    case BUILTIN_NOT: return !x.i;
+    default: return fk_compare_scalars(fk_comparison_of(builtin), base, x, y);
     }
 }
 

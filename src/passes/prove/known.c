@@ -120,19 +120,6 @@ Known fk_known_conversion(BaseType to, BaseType from, Known value)
     return as_integer(to, fk_range_convert(scalar_type(to), value.range), value.causes);
 }
 
-TokenKind fk_comparison_of(Builtin builtin)
-{
-    switch (builtin) {
-    case BUILTIN_LESS_THAN: return TOKEN_LESS;
-    case BUILTIN_LESS_THAN_EQUAL: return TOKEN_LESS_EQUAL;
-    case BUILTIN_GREATER_THAN: return TOKEN_GREATER;
-    case BUILTIN_GREATER_THAN_EQUAL: return TOKEN_GREATER_EQUAL;
-    case BUILTIN_EQUAL: return TOKEN_EQUAL;
-    case BUILTIN_NOT_EQUAL: return TOKEN_NOT_EQUAL;
-    default: return TOKEN_END;
-    }
-}
-
 Known fk_known_builtin(Builtin builtin, BaseType base, const Known *args, int count)
 {
     TokenKind comparison = fk_comparison_of(builtin);

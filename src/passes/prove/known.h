@@ -50,9 +50,6 @@ Known fk_known_conversion(BaseType to, BaseType from, Known value);
  * mixes components, only the causes are of use. */
 Known fk_known_builtin(Builtin builtin, BaseType base, const Known *args, int count);
 
-/* The comparison that a function such as lessThan makes; TOKEN_END for any other function. */
-TokenKind fk_comparison_of(Builtin builtin);
-
 /* What is left of `value` once `value op other` has turned out as `holds`. It may be empty. */
 Known fk_known_given(BaseType base, Known value, TokenKind op, Known other, bool holds);
 
