@@ -206,12 +206,12 @@ static void add_output(Json *json, const fk_shader_output *output, fk_target tar
 static void add_uniform(Json *json, const fk_shader_parameter *uniform)
 {
     const fk_parameter *parameter = &uniform->parameter;
-    const Type *type =
-        &fk_numeric_types[parameter->scalar][parameter->columns - 1][parameter->rows - 1];
+    int column = parameter->columns ? parameter->columns - 1 : 0;
+    int row = parameter->rows ? parameter->rows - 1 : 0;
     begin(json, NULL, '{');
     add_string(json, "name", parameter->name);
     add_string(json, "uniform", uniform->uniform);
-    add_string(json, "type", type->spelling);
+    add_string(json, "type", fk_numeric_types[parameter->scalar][column][row].spelling);
     add_int(json, "array_length", parameter->array_length);
     end(json, '}');
 }
