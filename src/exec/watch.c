@@ -147,19 +147,31 @@ static void sweep(Watches *watches)
     }
 }
 
-static void settle(Watches *watches)
+static bool hand_over(fk_error *fault, fk_error *error)
 {
+    if (error)
+        *error = *fault;
+    *fault = (fk_error){0};
+    return false;
+}
+
+/* Fails only for want of memory. The reports then stay, to be read the next time. */
+static bool settle(Watches *watches, fk_error *error)
+{
+    fk_error *fault = &watches->fault;
     fk_draw_queries_collect(&watches->gpu->queries);
     for (Watch *watch; (watch = earliest_written(watches)); watch->written_at = 0) {
-        if (fk_has_failed(&watches->fault) ||
-            !read_report((Reading){.watch = watch}, &watches->fault)) {
-            watch->is_looked_at = false;
-            drop_words(watch);
-        }
+        if (!fk_has_failed(fault) && read_report((Reading){.watch = watch}, fault))
+            continue;
+        if (fault->status == FK_ERROR_MEMORY)
+            return hand_over(fault, error);
+        watch->is_looked_at = false;
+        drop_words(watch);
     }
     for (Watch *watch = watches->first; watch; watch = watch->next)
         watch->is_pending = false;
     sweep(watches);
+    return true;
 }
 
 void fk_watches_sweep(Watches *watches)
@@ -170,16 +182,8 @@ void fk_watches_sweep(Watches *watches)
 
 bool fk_confirm_runs(Watches *watches, fk_error *error)
 {
-    fk_error *fault = &watches->fault;
-    if (!fk_confirm_draws(watches->gpu, error))
-        return false;
-    settle(watches);
-    if (!fk_has_failed(fault))
-        return true;
-    if (error)
-        *error = *fault;
-    *fault = (fk_error){0};
-    return false;
+    return fk_confirm_draws(watches->gpu, error) && settle(watches, error) &&
+           (!fk_has_failed(&watches->fault) || hand_over(&watches->fault, error));
 }
 
 void fk_watches_destroy(Watches *watches)
@@ -317,8 +321,8 @@ bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error)
         return false;
     if (watch->is_ruled_out || watch->is_looked_at)
         return true;
-    if (watch->watches->orphans > MAX_ORPHANS)
-        settle(watch->watches);
+    if (watch->watches->orphans > MAX_ORPHANS && !settle(watch->watches, error))
+        return false;
     return get_ready(watch, error) &&
            (watch->watched.desc.check ? look_now : look_later)(watch, inputs, error);
 }

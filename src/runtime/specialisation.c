@@ -214,13 +214,24 @@ static bool suits(const fk_tensor *tensor, const Presented *presented, const Buf
             fk_spec_equal(&tensor->spec, &presented->spec));
 }
 
+/* A tensor that is several inputs can be brought into only one layout for a run. */
+static bool agrees_with_earlier(fk_tensors inputs, size_t input, Buffer *const *needed)
+{
+    for (size_t i = 0; i < input; i++)
+        if (inputs.items[i] == inputs.items[input] &&
+            !fk_spec_equal(&needed[i]->spec, &needed[input]->spec))
+            return false;
+    return true;
+}
+
 static bool matches(const Specialisation *specialisation, const fk_run_desc *run)
 {
     Buffer *const *needed = specialisation->plan.buffers.items;
     const Presented *inputs = specialisation->inputs, *outputs = specialisation->outputs;
     for (size_t i = 0; i < run->inputs.count; i++, needed++)
         if (!suits(run->inputs.items[i], &inputs[i], *needed) ||
-            !same_view(view_of(run, i), inputs[i].view))
+            !same_view(view_of(run, i), inputs[i].view) ||
+            !agrees_with_earlier(run->inputs, i, specialisation->plan.buffers.items))
             return false;
     if (run->outputs.count == 0)
         return specialisation->makes_outputs && fk_spec_equal(&run->output, &outputs->spec);

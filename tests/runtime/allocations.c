@@ -108,5 +108,36 @@ TEST(each_call_on_a_graph_fails_cleanly_and_can_be_repeated)
     assert_int_equal(mock.live_objects, 0);
 }
 
+TEST(a_fault_is_still_reported_after_memory_ran_out_while_it_was_read)
+{
+    Host host = open_host(HOST_ES);
+    Ledger ledger = {0};
+    fk_allocator allocator = allocator_of(&ledger);
+    fk_device *device = open_device(&host, (fk_device_desc){.allocator = &allocator});
+    const fk_kernel_desc desc = {.source = "float process() { return A(int(A())); }",
+                                 .inputs = FK_NAMES("A")};
+    fk_kernel *gather = fk_kernel_create(device, &desc, NULL);
+    fk_tensor *x = fk_tensor_create(
+        device, &(fk_tensor_desc){.shape = FK_SHAPE(2), .data = (const float[]){0, 7}}, NULL);
+    fk_tensor *y = fk_kernel_run(gather, &(fk_run_desc){.inputs = FK_TENSORS(x)}, NULL);
+    assert_non_null(y);
+
+    fk_error error = {.status = FK_ERROR_MEMORY};
+    size_t allowed = 0;
+    for (; error.status == FK_ERROR_MEMORY; allowed++) {
+        error = (fk_error){0};
+        fail_after(&ledger, allowed);
+        fk_device_finish(device, &error);
+    }
+    assert_true(allowed > 1);
+    ASSERT_ERROR(&error, FK_ERROR_CHECK, 1, "A");
+    fk_tensor_destroy(y);
+    fk_tensor_destroy(x);
+    fk_kernel_destroy(gather);
+    close_host(&host);
+    assert_int_equal(ledger.live_blocks, 0);
+}
+
 SUITE(cmocka_unit_test(a_generation_fails_cleanly_and_then_gives_the_same_shader),
-      cmocka_unit_test(each_call_on_a_graph_fails_cleanly_and_can_be_repeated))
+      cmocka_unit_test(each_call_on_a_graph_fails_cleanly_and_can_be_repeated),
+      cmocka_unit_test(a_fault_is_still_reported_after_memory_ran_out_while_it_was_read))

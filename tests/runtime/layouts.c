@@ -156,6 +156,25 @@ TEST(an_open_output_follows_one_whose_layout_is_stated)
     destroy_handles();
 }
 
+TEST(one_tensor_can_be_two_inputs_that_an_earlier_run_laid_out_differently)
+{
+    fk_device *device = test_device(FK_TARGET_ES300);
+    fk_kernel *kernel = KERNEL(device,
+                               "float process() { float sum = 0.0;\n"
+                               "  for (int i = 0; i < 20000; i++) {\n"
+                               "    sum += A(); if (sum > 1e9) break; }\n"
+                               "  return sum + B(); }",
+                               .inputs = FK_NAMES("A", "B"));
+    fk_tensor *handed_out = five_ones(device), *both = five_ones(device);
+    assert_int_not_equal(fk_tensor_texture(handed_out), 0);
+    RUN(kernel, .inputs = FK_TENSORS(handed_out, five_ones(device)),
+        .outputs = FK_TENSORS(five_ones(device)));
+    fk_tensor *sum =
+        RUN(kernel, .inputs = FK_TENSORS(both, both), .outputs = FK_TENSORS(five_ones(device)));
+    ASSERT_HOLDS(sum, 20001, 20001, 20001, 20001, 20001);
+    destroy_handles();
+}
+
 SUITE(cmocka_unit_test(auto_is_four_values_a_texel_until_a_kernel_needs_one),
       cmocka_unit_test(integers_change_layout_exactly),
       cmocka_unit_test(a_stated_layout_never_changes),
@@ -163,4 +182,5 @@ SUITE(cmocka_unit_test(auto_is_four_values_a_texel_until_a_kernel_needs_one),
       cmocka_unit_test(alternating_tensors_change_layout_only_in_the_first_step),
       cmocka_unit_test(a_texture_that_was_handed_out_keeps_its_name_and_layout),
       cmocka_unit_test(a_long_loop_falls_back_to_one_value_a_texel),
-      cmocka_unit_test(an_open_output_follows_one_whose_layout_is_stated))
+      cmocka_unit_test(an_open_output_follows_one_whose_layout_is_stated),
+      cmocka_unit_test(one_tensor_can_be_two_inputs_that_an_earlier_run_laid_out_differently))
