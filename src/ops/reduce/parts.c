@@ -38,7 +38,7 @@ static Reducer nest_reducer(OpKernel *kernel, Nest nest)
                      .stays_whole = true,
                      .is_balanced = nest.is_balanced};
     Dims shape = width > 1 ? rows : nest.shape;
-    return (Reducer){*kernel, shape, nest.type, nest.combiner, loop, .parts = {rows}};
+    return (Reducer){*kernel, shape, nest.type, nest.combiner, loop, .parts.shape = rows};
 }
 
 /* What merges the parts that a reducer has written. */
