@@ -1,5 +1,6 @@
-"""Makes the network of tests/conformance/onnx/mobilenet.py, which must be on PYTHONPATH, and beside it
-batch1.onnx: the same with its batch size fixed, since ONNX Runtime Web refuses an open one."""
+"""Makes the network of tests/conformance/onnx/mobilenet.py, which must be on PYTHONPATH, and
+beside it batch1.onnx: the same with its batch size fixed, since ONNX Runtime Web refuses an open
+one."""
 import mobilenet
 import onnx
 

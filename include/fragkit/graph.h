@@ -67,8 +67,10 @@ typedef struct fk_attribute {
     fk_value *tensor; /* A constant. */
 } fk_attribute;
 
-#define FK_INTS(...) .ints = FK_ARRAY_(int64_t, __VA_ARGS__), .count = FK_COUNT(int64_t, __VA_ARGS__)
-#define FK_FLOATS(...) .floats = FK_ARRAY_(float, __VA_ARGS__), .count = FK_COUNT(float, __VA_ARGS__)
+#define FK_INTS(...) \
+    .ints = FK_ARRAY_(int64_t, __VA_ARGS__), .count = FK_COUNT(int64_t, __VA_ARGS__)
+#define FK_FLOATS(...) \
+    .floats = FK_ARRAY_(float, __VA_ARGS__), .count = FK_COUNT(float, __VA_ARGS__)
 
 typedef struct fk_op_desc {
     const char *type; /* Its name in ONNX, such as "Conv". */

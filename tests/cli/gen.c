@@ -46,7 +46,7 @@ TEST(prints_a_shader_for_each_target)
                                            [FK_TARGET_ES300] = "#version 300 es\n",
                                            [FK_TARGET_GL330] = "#version 330"};
     const char *command = "fragkit gen samples/kernels/matmul.glsl --in A=3,4 --in B=4,5";
-    FOR_EACH_TARGET (target) {
+    for (fk_target target = FK_TARGET_ES100; target <= FK_TARGET_GL330; target++) {
         const char *shader = SHELL(0, "%s --target=%s", command, fk_target_name(target)).out;
         assert_ptr_equal(strstr(shader, versions[target]), shader);
         assert_null(glslang_complaints(shader));

@@ -16,7 +16,7 @@ static bool start_globals(Module *module, Function *root, int calls)
         if (global->storage != VAR_GLOBAL || global->value || global->is_private)
             continue;
         bool is_the_blocks = module->block && global->block == module->block;
-        if (is_the_blocks != (root == module->block))
+        if ((is_the_blocks ? module->block : module->entry) != root)
             continue;
         bool is_cheap_to_spell = global->initialiser || !global->type->has_array;
         if (global->writes == 0 && is_cheap_to_spell) {

@@ -120,10 +120,10 @@ static Term *term_of(Merger *merger, const Expr *expr)
         return term_of_var(merger, expr);
     if (fk_is_read(expr))
         return term_of_read(merger, expr);
-    Term *args[MAX_TERM_ARGS];
+    Term *args[MAX_TERM_ARGS] = {0};
     if (!can_move(merger, expr) || !find_terms(merger, expr, args))
         return NULL;
-    if (expr->kind == EXPR_CALL && expr->function->role == ROLE_LANE &&
+    if (expr->kind == EXPR_CALL && expr->function->role == ROLE_LANE && args[1] &&
         !(args[1]->lane_by & NO_LOOP_DECIDES))
         merger->over_lanes |= args[1]->lane_by;
     return fk_term_simplified(&merger->terms, expr, args, expr->count,

@@ -74,7 +74,8 @@ def main() -> None:
         PAGE.write_text(fresh)
     elif page != fresh:
         sys.stdout.writelines(difflib.unified_diff(page.splitlines(True), fresh.splitlines(True)))
-        sys.exit("docs/operators.md is stale; run: /usr/bin/python3 tests/conformance/onnx/table.py --write")
+        sys.exit("docs/operators.md is stale; run: "
+                 "/usr/bin/python3 tests/conformance/onnx/table.py --write")
 
 
 if __name__ == "__main__":

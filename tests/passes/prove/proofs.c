@@ -37,8 +37,8 @@ TEST(ordinary_kernels_are_proved)
 {
     static const char *const bodies[] = {
         "for (int k = 0; k < dim_A(1); k++) sum += A(y, k) * A(k % 30, x);",
-        "for (int r = -2; r <= 2; r++) for (int c = -2; c <= 2; c++)"
-        "  sum += A(clamp(y + r, 0, dim_A(0) - 1), min(max(x + c, 0), 39));",
+        ("for (int r = -2; r <= 2; r++) for (int c = -2; c <= 2; c++)"
+         "  sum += A(clamp(y + r, 0, dim_A(0) - 1), min(max(x + c, 0), 39));"),
         "for (int r = -2; r <= 2; r++) sum += A_clamp(y + r, n) + A_wrap(I(), 0) + A_zero(-1, x);",
         "if (x + 1 < dim_A(1)) sum = A(y, x + 1) - A(idx);",
         "sum = idx[1] > 0 && idx[0] < 29 ? A(idx[0] + 1, idx[1] - 1) : 0.0;",
