@@ -1,4 +1,4 @@
-fragkit_test(behaviour behaviour.c scenarios.c)
+fragkit_test(behaviour behaviour.c scenarios.c LABELS extended)
 fragkit_test(behaviour-sizes sizes.c)
 
 # The same suite in two more contexts. It checks that it got the one that is named.

@@ -45,9 +45,9 @@ TEST(ordinary_kernels_are_proved)
         "if (y == 0 || x == 39) return 0.0; sum = A(y - 1, x + 1);",
         "for (int k = x - 3; k <= x + 3; k++) { if (k < 0 || k >= 40) continue; sum += A(y, k); }",
         "ivec2 p = clamp(ivec2(y, x) + n, ivec2(0), ivec2(29, 39)); sum = A(p.x, p.y);",
-        "ivec2 p = ivec2(y, x) + I();"
-        "if (all(greaterThanEqual(p, ivec2(0))) && all(lessThan(p, ivec2(30, 40)))) sum = A(p.x, "
-        "p.y);",
+        ("ivec2 p = ivec2(y, x) + I();"
+         "if (all(greaterThanEqual(p, ivec2(0))) && all(lessThan(p, ivec2(30, 40))))"
+         "  sum = A(p.x, p.y);"),
         "int at[2]; for (int k = 0; k < 2; k++) at[k] = idx[k] / 2; sum = A(at);",
         "sum = A(mirror(y - 3, 30), mirror(x + 3, 40));",
         "sum = B(I() & 255) + B(clamp(int(A() * 255.0), 0, 255));",
@@ -57,9 +57,9 @@ TEST(ordinary_kernels_are_proved)
         "int d = I(); sum = d != 0 ? float(n / d) : float(x % (y + 1));",
         "for (int k = 39; k >= 0; k -= 3) sum += A(y, k);",
         "int k = 0; do { sum += B(k + 1); k += 2; } while (k != 8);",
-        "int low = 0, high = 255; for (int k = 0; k < 8 && low < high; k++) {"
-        "  int middle = (low + high) / 2; if (B(middle) < A()) low = middle + 1; else high = "
-        "middle; }",
+        ("int low = 0, high = 255; for (int k = 0; k < 8 && low < high; k++) {"
+         "  int middle = (low + high) / 2;"
+         "  if (B(middle) < A()) low = middle + 1; else high = middle; }"),
     };
     for (size_t i = 0; i < COUNT_OF(bodies); i++)
         expect_doubts(bodies[i], PROVED);
