@@ -3,6 +3,7 @@
 //
 // A step takes a quad of channels, and STEP_HEIGHT by STEP_WIDTH of the window's taps. The taps of
 // one column share most of the rows that they read: FETCHED_ROWS in all, which lie PITCH apart.
+#define FETCHED_ROWS (((LAYERS - 1) * STRIDE(2) + (STEP_HEIGHT - 1) * DILATION(2)) / PITCH + 1)
 #define STEPS_DOWN (WINDOW_HEIGHT / STEP_HEIGHT)
 #define STEPS_ACROSS (WINDOW_WIDTH / STEP_WIDTH)
 #define STEPS ((IS_DEPTHWISE == 1 ? 1 : QUADS(dim_W(1))) * STEPS_DOWN * STEPS_ACROSS)

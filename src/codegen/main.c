@@ -183,4 +183,5 @@ void fk_make_main(Linker *linker)
     (module->reports ? fk_write_report : fk_write_results)(code, linker, main.results);
     module->main = code->function;
     module->calls = main.calls;
+    module->grid = main.fragment.grid;
 }

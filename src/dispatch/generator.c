@@ -16,10 +16,11 @@ fk_generate_desc fk_generator_desc(const Generator *generator)
                               .limits = generator->profile->limits};
 }
 
-fk_shader *fk_generator_run(Generator *generator, const fk_generate_desc *desc, fk_error *error)
+fk_shader *fk_generator_run(Generator *generator, const fk_generate_desc *desc, unsigned restraints,
+                            fk_error *error)
 {
     generator->generations++;
-    return fk_generate_real(desc, error);
+    return fk_generate_real(desc, restraints, error);
 }
 
 void fk_generator_free(Generator *generator)

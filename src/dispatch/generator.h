@@ -22,7 +22,8 @@ const fk_registry *fk_generator_built_ins(Generator *generator, fk_error *error)
 fk_generate_desc fk_generator_desc(const Generator *generator);
 
 /* As fk_generate_real, and counts. */
-fk_shader *fk_generator_run(Generator *generator, const fk_generate_desc *desc, fk_error *error);
+fk_shader *fk_generator_run(Generator *generator, const fk_generate_desc *desc, unsigned restraints,
+                            fk_error *error);
 
 void fk_generator_free(Generator *generator);
 

@@ -40,6 +40,7 @@ typedef struct Dispatch {
     fk_binding *bindings;           /* `desc.inputs`, for the maker to change */
     fk_spec *output_specs;          /* `desc.outputs` likewise, from the first draft on */
     VECTOR(DispatchMember) members; /* the stages, and then the kernel */
+    unsigned restraints;            /* glsl/tree/restraints.h */
     fk_shader *shader;
     Buffers inputs, outputs; /* one for each of the shader's */
     bool runs_once;          /* It is part of the setup, which comes before the first run. */

@@ -1,6 +1,7 @@
 #include "exec/compiled.h"
 
 #include "exec/tiles.h"
+#include "generate/checker.h"
 
 /* Compiling ---------------------------------------------------------------------------------- */
 
@@ -22,11 +23,10 @@ bool fk_compile_finish(Gpu *gpu, CompiledShader *compiled, const fk_generate_des
     const fk_shader *shader = compiled->shader;
     fk_error failure = {0};
     if (!fk_program_wait(&gpu->programs, compiled->program, &failure)) {
-        if (failure.status == FK_ERROR_COMPILE && desc) {
-            fk_generate_desc real = *desc;
-            real.check = false;
-            fk_shader_explain(&real, failure.message, error);
-        }
+        if (failure.status == FK_ERROR_COMPILE)
+            compiled->refusal = REFUSED_SHADER;
+        if (compiled->refusal && desc)
+            fk_explain_real(desc, shader, failure.message, error);
         return fk_error_set(error, failure.status, "%s", failure.message);
     }
 
@@ -51,6 +51,14 @@ void fk_compiled_free(Gpu *gpu, CompiledShader *compiled)
     fk_program_release(compiled->program);
     fk_release(&gpu->allocator, compiled->parameter_locations);
     *compiled = (CompiledShader){0};
+}
+
+unsigned fk_next_restraints(const fk_shader *shader, Refusal refusal)
+{
+    const ShaderTraits *traits = fk_shader_traits(shader);
+    unsigned of_use = refusal == REFUSED_FRAMEBUFFER ? RESTRAIN_OUTPUTS : ~RESTRAIN_OUTPUTS;
+    unsigned left = traits->useful_restraints & of_use & ~traits->restraints;
+    return left ? traits->restraints | (left & ~(left - 1)) : 0;
 }
 
 /* Uniforms ----------------------------------------------------------------------------------- */
@@ -138,10 +146,11 @@ bool fk_compiled_draw(Gpu *gpu, const CompiledShader *compiled, const Dispatch *
     return is_drawn;
 }
 
-bool fk_compiled_warm_up(Gpu *gpu, const CompiledShader *compiled, Draw draw, fk_error *error)
+void fk_compiled_use_bare(Gpu *gpu, const CompiledShader *compiled, int number, Draw *draw)
 {
-    use(gpu, compiled, &draw);
+    use(gpu, compiled, draw);
     compiled->program->holder = NULL;
     load_sizes_and_samplers(&gpu->driver.gl, compiled);
-    return fk_draw(gpu, &draw, &(Box){0}, !compiled->shader->discards, error);
+    if (compiled->draw_location >= 0)
+        gpu->driver.gl.Uniform1i(compiled->draw_location, number);
 }

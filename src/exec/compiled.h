@@ -5,11 +5,15 @@
 #include "dispatch/plan.h"
 #include "gl/draw.h"
 
+/* What a driver has objected to, so that a smaller form might do. */
+typedef enum Refusal { NOT_REFUSED, REFUSED_SHADER, REFUSED_FRAMEBUFFER } Refusal;
+
 /* It stays in place, since its program remembers it. */
 typedef struct CompiledShader {
     const fk_shader *shader;
     GlProgram *program;
     GLint *parameter_locations, *sampler_locations, draw_location, size_location;
+    Refusal refusal;
 } CompiledShader;
 
 /* Shaders that are all started before any is finished compile in parallel, where the driver can.
@@ -27,8 +31,10 @@ void fk_compiled_free(Gpu *gpu, CompiledShader *compiled);
 bool fk_compiled_draw(Gpu *gpu, const CompiledShader *compiled, const Dispatch *dispatch,
                       int number, Draw draw, fk_error *error);
 
-/* A draw that touches no texel and needs no parameters. Many drivers make machine code only at the
- * first draw, since it depends on the textures. */
-bool fk_compiled_warm_up(Gpu *gpu, const CompiledShader *compiled, Draw draw, fk_error *error);
+/* Puts it in use for such a draw, without its parameters, and completes `draw`. */
+void fk_compiled_use_bare(Gpu *gpu, const CompiledShader *compiled, int number, Draw *draw);
+
+/* The restraints to try after those that the refused shader has; 0 if there are none left. */
+unsigned fk_next_restraints(const fk_shader *shader, Refusal refusal);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "exec/tiles.h"
+#include "exec/trial.h"
 #include "gl/texels.h"
 
 static const Dispatch *dispatch_at(const Player *player, size_t index)
@@ -36,57 +37,75 @@ static void unload(Player *player, size_t index)
     player->shares[index].shader = NULL;
 }
 
-/* If the driver will not have a shared shader, the dispatch's own is tried. */
-static bool finish(Player *player, size_t index, fk_error *error)
+/* A program that only passes by is not worth getting ready for other textures. */
+static bool is_accepted(Player *player, size_t index, Tenure tenure, fk_error *error)
 {
-    const Dispatch *dispatch = dispatch_at(player, index);
+    Gpu *gpu = player->executor->gpu;
+    CompiledShader *compiled = &player->runners[index].compiled;
+    const fk_generate_desc *desc =
+        player->shares[index].shader ? NULL : &dispatch_at(player, index)->desc;
+    return fk_compile_finish(gpu, compiled, desc, error) &&
+           ((tenure == TENURE_PASSING && compiled->program->is_proven) ||
+            fk_try_shader(gpu, compiled, error));
+}
+
+static bool pass_on(Player *player, size_t index, fk_error *failure, fk_error *error)
+{
+    if (player->runners[index].refusal)
+        fk_blame_dispatch(failure, dispatch_at(player, index));
+    if (error && !fk_has_failed(error))
+        *error = *failure;
+    return false;
+}
+
+/* If the driver will not have a shared shader, the dispatch's own is tried. */
+static bool finish(Player *player, size_t index, Tenure tenure, fk_error *error)
+{
     Runner *runner = &player->runners[index];
     Share *share = &player->shares[index];
     fk_error failure = {0};
-    if (!runner->compiled.program ||
-        fk_compile_finish(player->executor->gpu, &runner->compiled,
-                          share->shader ? NULL : &dispatch->desc, &failure))
+    if (!runner->compiled.program || is_accepted(player, index, tenure, &failure))
         return true;
-    if (failure.status == FK_ERROR_COMPILE && share->shader) {
+    if (runner->compiled.refusal == REFUSED_SHADER && share->shader) {
         unload(player, index);
         share->runs_left = INFINITY;
-        return start(player, index, error) && finish(player, index, error);
+        return start(player, index, error) && finish(player, index, tenure, error);
     }
-    runner->is_rejected = failure.status == FK_ERROR_COMPILE;
-    if (runner->is_rejected)
-        fk_blame_dispatch(&failure, dispatch);
-    if (error && !fk_has_failed(error))
-        *error = failure;
-    return false;
+    runner->refusal = runner->compiled.refusal;
+    return pass_on(player, index, &failure, error);
 }
 
 static bool watch(Player *player, size_t index, fk_error *error)
 {
     const Dispatch *dispatch = dispatch_at(player, index);
+    Runner *runner = &player->runners[index];
     Watched watched = {player->plan->generator, dispatch, fk_player_shader(player, index),
                        dispatch->desc};
     watched.desc.uniform_sizes |= player->shares[index].shader != NULL;
-    return fk_dispatch_is_empty(dispatch) || fk_watch_create(&player->executor->watches, &watched,
-                                                             &player->runners[index].watch, error);
+    fk_error failure = {0};
+    if (fk_dispatch_is_empty(dispatch) ||
+        fk_watch_create(&player->executor->watches, &watched, &runner->watch, &failure))
+        return true;
+    runner->refusal = failure.status == FK_ERROR_COMPILE ? REFUSED_SHADER : NOT_REFUSED;
+    return pass_on(player, index, &failure, error);
 }
 
 /* All are started before any is waited for, which lets a driver compile them side by side. */
-static bool compile(Player *player, fk_error *error)
+static bool compile(Player *player, Tenure tenure, fk_error *error)
 {
     size_t count = player->plan->dispatches.count;
     for (size_t i = 0; i < count; i++)
         if (!start(player, i, error))
             return false;
-    bool is_accepted = true;
+    bool takes_all = true;
     for (size_t i = 0; i < count; i++) {
-        if (!finish(player, i, error) && !player->runners[i].is_rejected)
+        if (finish(player, i, tenure, error) && watch(player, i, error))
+            continue;
+        if (!player->runners[i].refusal)
             return false;
-        is_accepted &= !player->runners[i].is_rejected;
+        takes_all = false;
     }
-    for (size_t i = 0; is_accepted && i < count; i++)
-        if (!watch(player, i, error))
-            return false;
-    return is_accepted;
+    return takes_all;
 }
 
 static bool create_textures(Player *player, fk_error *error)
@@ -125,7 +144,7 @@ bool fk_player_load(Player *player, Executor *executor, const Plan *plan, Tenure
     return allocate(player, error) &&
            fk_choose_shares(&executor->families, &executor->gpu->programs, plan, tenure,
                             player->shares, error) &&
-           compile(player, error) && create_textures(player, error);
+           compile(player, tenure, error) && create_textures(player, error);
 }
 
 bool fk_player_renew(Player *player, Tenure tenure, fk_error *error)
@@ -136,7 +155,9 @@ bool fk_player_renew(Player *player, Tenure tenure, fk_error *error)
             continue;
         share->runs_left = 0; /* so that a failure is followed by another attempt */
         unload(player, i);
-        if (!start(player, i, error) || !finish(player, i, error) || !watch(player, i, error))
+        player->runners[i].refusal = NOT_REFUSED;
+        if (!start(player, i, error) || !finish(player, i, tenure, error) ||
+            !watch(player, i, error))
             return false;
         share->runs_left = INFINITY;
     }
@@ -250,41 +271,6 @@ bool fk_player_set_up(Player *player, fk_error *error)
     for (size_t i = 0; i < plan->buffers.count; i++)
         if (plan->buffers.items[i]->is_spent)
             fk_texture_delete(&executor->gpu->pool, &player->homes[i]);
-    return true;
-}
-
-/* A driver's machine code depends on the inputs' textures, but only on the targets' formats, so a
- * texel stands in for a target that is missing. */
-static bool warm_up(Player *player, size_t index, fk_error *error)
-{
-    Gpu *gpu = player->executor->gpu;
-    const Dispatch *dispatch = dispatch_at(player, index);
-    Runner *runner = &player->runners[index];
-    Texture stand_ins[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS] = {0};
-    find_inputs(player, dispatch);
-    Draw draw = attach(player, dispatch, 0, targets);
-    bool is_ready = true;
-    for (size_t i = 0; is_ready && i < dispatch->outputs.count; i++) {
-        const fk_shader_output *output = &dispatch->shader->outputs[i];
-        if (output->draw != 0 || targets[output->attachment])
-            continue;
-        fk_spec spec = output->spec;
-        spec.width = spec.height = 1;
-        targets[output->attachment] = &stand_ins[output->attachment];
-        is_ready = fk_texture_create(&gpu->pool, targets[output->attachment], &spec, error);
-    }
-    is_ready = is_ready && fk_compiled_warm_up(gpu, &runner->compiled, draw, error) &&
-               fk_watch_warm_up(runner->watch, player->inputs, error);
-    for (int i = 0; i < draw.target_count; i++)
-        fk_texture_destroy(&gpu->pool, &stand_ins[i]);
-    return is_ready;
-}
-
-bool fk_player_warm_up(Player *player, fk_error *error)
-{
-    for (size_t i = 0; i < player->plan->dispatches.count; i++)
-        if (is_drawn(player, i) && !warm_up(player, i, error))
-            return false;
     return true;
 }
 

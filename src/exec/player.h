@@ -20,7 +20,7 @@ typedef struct Runner {
     CompiledShader compiled; /* of its own shader, or of its share's */
     Watch *watch;
     uint64_t checked_version; /* of its parameters */
-    bool is_rejected;         /* by the driver */
+    Refusal refusal;          /* of its shader or its checker */
     double seconds;           /* in the last timed run */
 } Runner;
 
@@ -34,7 +34,7 @@ typedef struct Player {
     Texture **inputs;   /* room for those of any dispatch */
 } Player;
 
-/* `player` starts zeroed, and is unloaded even if this fails. After FK_ERROR_COMPILE, the runners
+/* `player` starts zeroed, and is unloaded even if this fails. The runners, if there are any, then
  * tell of all the dispatches that the driver will not have. */
 bool fk_player_load(Player *player, Executor *executor, const Plan *plan, Tenure tenure,
                     fk_error *error);
@@ -51,9 +51,6 @@ const fk_shader *fk_player_shader(const Player *player, size_t dispatch);
 
 /* Once the uploaded buffers are filled: runs the setup, waits, and frees what only that needed. */
 bool fk_player_set_up(Player *player, fk_error *error);
-
-/* As fk_compiled_warm_up, for each dispatch of a run. An output's texture may be NULL. */
-bool fk_player_warm_up(Player *player, fk_error *error);
 
 /* Comes before each run, and costs nothing while no parameter changes. */
 bool fk_player_check_parameters(Player *player, fk_error *error);

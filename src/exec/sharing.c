@@ -10,9 +10,8 @@ enum {
     SIZES_IN_PLACE = 4, /* One vector holds the texture's size and the count. */
     MOST_SIZES = 48,    /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
 
-    FEW_STEPS = 1 << 13, /* They take less time than the draw around them. */
-    STEPS_OF_A_COMPILE = 1 << 23,
-    MOST_SHARED_STEPS = 1 << 26, /* Beyond this, a few runs lose more than a compile takes. */
+    FEW_STEPS = 1 << 13,      /* They take less time than the draw around them. */
+    MOST_SHARED_COMPILES = 8, /* In a longer draw, a few runs lose more than a compile takes. */
 
     SHAPES_WITH_CONSTANTS = 2,      /* of a kernel that does not work in place */
     BLOCK_SHAPES_WITH_CONSTANTS = 3 /* of a block kernel, in one graph after another */
@@ -67,7 +66,7 @@ static bool make_offer(Families *families, Generator *generator, const Dispatch 
     fk_generate_desc desc = dispatch->desc;
     desc.uniform_sizes = true;
     fk_error failure = {0};
-    fk_shader *shader = fk_generator_run(generator, &desc, &failure);
+    fk_shader *shader = fk_generator_run(generator, &desc, 0, &failure);
     if (!shader)
         return failure.status != FK_ERROR_MEMORY ||
                fk_error_set(error, failure.status, "%s", failure.message);
@@ -89,12 +88,13 @@ static bool fills_texture(const fk_spec *spec)
     return fk_shape_count(spec->shape) == slots;
 }
 
-/* Whether its draws need no address, and take about as long as with constants. With no padding, the
- * text with constants has no size in it either, and is faster. */
-static bool works_in_place(const fk_shader *shader)
+/* Whether its draws need no address, and take about as long as with constants. With no padding, and
+ * a varying to rely on, the text with constants has no size in it either, and is faster. */
+static bool works_in_place(const fk_shader *shader, const DeviceTraits *traits)
 {
     return !fk_shader_traits(shader)->reads_shapes && shader->size_count <= SIZES_IN_PLACE &&
-           !fills_texture(&shader->outputs[0].spec);
+           (!fills_texture(&shader->outputs[0].spec) ||
+            fk_has_quirk(traits, QUIRK_INEXACT_VARYINGS));
 }
 
 static bool has_relative(const Share *shares, size_t count, const Family *family)
@@ -114,13 +114,15 @@ static double runs_to_share(const Dispatch *dispatch, const Share *share, bool i
     int members = share->family.members;
     double steps = (double)fk_shape_count(shader->outputs[0].spec.shape) *
                    fmax(1, fk_likely_iterations(shader));
-    if ((members == 1 && !is_related) || steps > MOST_SHARED_STEPS)
+    const DeviceTraits *traits = fk_device_traits(dispatch->desc.limits.renderer);
+    double compile_steps = traits->compile_steps;
+    if ((members == 1 && !is_related) || steps > MOST_SHARED_COMPILES * compile_steps)
         return 0;
-    if (dispatch->runs_once || works_in_place(shader))
+    if (dispatch->runs_once || works_in_place(shader, traits))
         return INFINITY;
     /* A shape gets its own once it has lost as much time by sharing as compiling takes. */
     if (tenure == TENURE_PASSING)
-        return members > SHAPES_WITH_CONSTANTS ? floor(STEPS_OF_A_COMPILE / steps) : 0;
+        return members > SHAPES_WITH_CONSTANTS ? floor(compile_steps / steps) : 0;
     bool is_common_block = fk_shader_traits(shader)->has_blocks &&
                            (is_related || members > BLOCK_SHAPES_WITH_CONSTANTS);
     return tenure == TENURE_GRAPH && (steps <= FEW_STEPS || is_common_block) ? INFINITY : 0;
@@ -133,7 +135,7 @@ bool fk_choose_shares(Families *families, const Programs *programs, const Plan *
     for (size_t i = 0; i < count; i++) {
         const Dispatch *dispatch = plan->dispatches.items[i];
         bool may_gain = !dispatch->desc.uniform_sizes && !dispatch->desc.check &&
-                        !fk_dispatch_is_empty(dispatch) &&
+                        !dispatch->restraints && !fk_dispatch_is_empty(dispatch) &&
                         !fk_program_is_cached(programs, dispatch->shader->fragment);
         if (may_gain && !make_offer(families, plan->generator, dispatch, &shares[i], error))
             return false;

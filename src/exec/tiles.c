@@ -193,17 +193,29 @@ static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget
     return true;
 }
 
+/* No watchdog ends a brief draw, and a query would add half to its cost. */
+static bool is_queried(const Gpu *gpu, const Budget *budget, const fk_shader *shader)
+{
+    const fk_spec *output = &shader->outputs[0].spec;
+    double steps = (double)output->width * output->height * budget->steps_per_texel;
+    return !shader->discards && (gpu->draw_budget || steps >= BRIEF_STEPS);
+}
+
+bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
+{
+    Budget budget = find_budget(gpu, draw, shader);
+    return is_queried(gpu, &budget, shader);
+}
+
 bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error)
 {
     const Texture *target = last_target(draw);
     double texels = (double)target->width * target->height;
     Budget budget = find_budget(gpu, draw, shader);
-    /* No watchdog ends a draw so short, and a query would add half to its cost. */
-    bool is_brief = !gpu->draw_budget && texels * budget.steps_per_texel < BRIEF_STEPS;
     /* Nothing times a driver that runs on the CPU. */
     if ((gpu->driver.traits->is_software && !gpu->draw_budget) ||
         texels_per_tile(&budget) >= texels)
-        return fk_draw(gpu, draw, NULL, !shader->discards && !is_brief, error);
+        return fk_draw(gpu, draw, NULL, is_queried(gpu, &budget, shader), error);
 
     if (!draw_tiles(gpu, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;

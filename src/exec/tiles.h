@@ -14,4 +14,7 @@ double fk_likely_iterations(const fk_shader *shader);
 /* In seconds. */
 double fk_look_at_clock(void);
 
+/* Whether a whole draw of the shader, to such targets, has a query to show that it was drawn. */
+bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "exec/bounds.h"
+#include "exec/trial.h"
 #include "gl/texels.h"
 
 enum {
@@ -219,8 +220,12 @@ static bool provide_checker(Watch *watch, fk_error *error)
         return true;
     watch->checker = generate_checker(&watch->watched, error);
     if (watch->checker && fk_compile_start(watch->gpu, &watch->compiled, watch->checker, error) &&
-        fk_compile_finish(watch->gpu, &watch->compiled, NULL, error))
+        fk_compile_finish(watch->gpu, &watch->compiled, NULL, error) &&
+        fk_try_shader(watch->gpu, &watch->compiled, error))
         return true;
+    if (watch->compiled.refusal)
+        fk_error_append(error,
+                        " (it is the shader that looks for faults, which `unchecked` omits)");
     drop_checker(watch);
     return false;
 }
@@ -279,18 +284,6 @@ void fk_watch_release(Watch *watch)
     } else if (watch) {
         free_watch(watch);
     }
-}
-
-bool fk_watch_warm_up(Watch *watch, Texture *const *inputs, fk_error *error)
-{
-    if (!watch || !watch->word_count)
-        return true;
-    Texture *targets[MAX_ATTACHMENTS];
-    int count = fk_shader_traits(watch->checker)->words_per_draw;
-    for (int i = 0; i < count; i++)
-        targets[i] = &watch->words[i];
-    Draw draw = {.inputs = inputs, .targets = targets, .target_count = count};
-    return fk_compiled_warm_up(watch->gpu, &watch->compiled, draw, error);
 }
 
 static bool look_now(Watch *watch, Texture *const *inputs, fk_error *error)

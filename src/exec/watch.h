@@ -36,9 +36,6 @@ void fk_watch_release(Watch *watch);
 /* Frees what released watches no longer need, if the GPU is entered. */
 void fk_watches_sweep(Watches *watches);
 
-/* As fk_compiled_warm_up; it accepts NULL. */
-bool fk_watch_warm_up(Watch *watch, Texture *const *inputs, fk_error *error);
-
 /* Call it before each run of the dispatch, with checked parameters; it accepts NULL. Only with
  * `check` does it wait, and fail with a fault. */
 bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error);

@@ -6,7 +6,11 @@
 #include "generate/traits.h"
 
 /* The shader that computes the results. With `check`, every fault is left to its checker. */
-fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error);
+fk_shader *fk_generate_real(const fk_generate_desc *desc, unsigned restraints, fk_error *error);
+
+/* As fk_shader_explain, for a shader that it has generated. */
+void fk_explain_real(const fk_generate_desc *desc, const fk_shader *real, const char *log,
+                     fk_error *error);
 
 /* The checker for `real`, which was generated from `desc` with its outputs resolved. Without
  * `check`, it looks only for the doubts of `real`, discards where it finds nothing, and writes word

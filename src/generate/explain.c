@@ -4,6 +4,7 @@
  * made by generating again, so that it costs nothing unless a driver rejects a shader. */
 #include <stdlib.h>
 
+#include "generate/checker.h"
 #include "generate/generation.h"
 #include "glsl/write/write.h"
 
@@ -128,4 +129,12 @@ static void explain(Module *module, void *log)
 void fk_shader_explain(const fk_generate_desc *desc, const char *log, fk_error *error)
 {
     fk_generation_inspect(desc, (Purpose){0}, explain, (void *)(log ? log : ""), error);
+}
+
+void fk_explain_real(const fk_generate_desc *desc, const fk_shader *real, const char *log,
+                     fk_error *error)
+{
+    fk_generate_desc own = *desc;
+    Purpose purpose = fk_real_purpose(&own, fk_shader_traits(real)->restraints);
+    fk_generation_inspect(&own, purpose, explain, (void *)log, error);
 }

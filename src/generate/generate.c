@@ -95,11 +95,21 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_count = linker->draws.count,
                        .draw_uniform = uniform_name(linker->draws.number),
                        .texel_level = linker->findings->texel_level,
-                       .discards = linker->draws.discards || (module->reports && !module->check),
+                       .discards = fk_may_discard(linker),
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
                        .size_count = size_count,
                        .may_fault = !module->reports && module->doubts.kinds};
+}
+
+static unsigned useful_restraints(const Module *module)
+{
+    bool has_lanes = module->lanes > 1 && !module->block && !module->linker->findings->texel_level;
+    bool has_unrolled = module->could_be_compact || module->has_unrolled;
+    bool shares_draws = module->linker->draws.outputs.count > (size_t)module->linker->draws.count;
+    return (has_lanes ? RESTRAIN_LANES : 0) |
+           (has_unrolled && !module->block ? RESTRAIN_UNROLLING : 0) |
+           (shares_draws ? RESTRAIN_OUTPUTS : 0);
 }
 
 static ShaderTraits find_traits(Module *module)
@@ -120,6 +130,9 @@ static ShaderTraits find_traits(Module *module)
                           .reads_shapes = linker->findings->reads_shapes,
                           .loop_iterations = linker->findings->loop_iterations,
                           .input_is_indexed = is_indexed,
+                          .has_bypass = module->has_bypass,
+                          .restraints = module->restraints,
+                          .useful_restraints = useful_restraints(module),
                           .doubts = module->doubts,
                           .has_costly_lanes = module->has_costly_lanes,
                           .report_words = module->report_words,
@@ -250,11 +263,10 @@ fk_shader *fk_generate_after(const fk_generate_desc *desc, size_t pass, fk_error
     return generate(desc, (Purpose){.pass_limit = pass + 1}, error);
 }
 
-fk_shader *fk_generate_real(const fk_generate_desc *desc, fk_error *error)
+fk_shader *fk_generate_real(const fk_generate_desc *desc, unsigned restraints, fk_error *error)
 {
     fk_generate_desc real = *desc;
-    real.check = false;
-    return generate(&real, (Purpose){.defers_faults = desc->check}, error);
+    return generate(&real, fk_real_purpose(&real, restraints), error);
 }
 
 /* Guards keep the elements of a texel from running in one loop, which the driver might then cut
@@ -271,8 +283,12 @@ static bool would_overrun_loops(const fk_generate_desc *desc, const fk_shader *r
 fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *real,
                                const char *const *labels, fk_error *error)
 {
-    Purpose purpose = {.watched = fk_shader_traits(real)->doubts, .labels = labels};
-    bool may_unpack = !desc->check && !real->texel_level && !fk_shader_traits(real)->has_blocks;
+    const ShaderTraits *traits = fk_shader_traits(real);
+    Purpose purpose = {.is_tried = true,
+                       .restraints = traits->restraints,
+                       .watched = traits->doubts,
+                       .labels = labels};
+    bool may_unpack = !desc->check && !real->texel_level && !traits->has_blocks;
     purpose.is_unpacked = may_unpack && would_overrun_loops(desc, real);
     fk_error failure = {0};
     fk_shader *checker = generate(desc, purpose, &failure);

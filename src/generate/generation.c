@@ -51,6 +51,13 @@ static const fk_generate_desc *with_unpacked_outputs(Job *job, const fk_generate
     return copy;
 }
 
+Purpose fk_real_purpose(fk_generate_desc *desc, unsigned restraints)
+{
+    Purpose purpose = {.is_tried = true, .restraints = restraints, .defers_faults = desc->check};
+    desc->check = false;
+    return purpose;
+}
+
 static void start(void *argument)
 {
     Generation *generation = argument;
@@ -108,6 +115,10 @@ static void take_purpose(Module *module, const Purpose *purpose)
     module->report_words = doubts.kinds ? 1 + doubts.value_count + has_trips : 0;
     module->defers_faults = purpose->defers_faults || module->reports || purpose->bounds;
     module->labels = purpose->labels;
+    module->is_tried = purpose->is_tried;
+    module->restraints = purpose->restraints;
+    if (purpose->restraints & RESTRAIN_OUTPUTS)
+        module->limits.outputs = 1;
 }
 
 static void bound_parameters(const Linker *linker, const Range *bounds)
@@ -141,9 +152,9 @@ static void attempt(void *argument)
     Module *module = NEW(&generation->job, Module);
     module->job = &generation->job;
     module->names = &generation->names;
-    module->target = fk_target_row(desc->target);
+    module->target = fk_target_row(fk_target_of_row(desc->target, &desc->limits));
     module->limits = fk_limits_resolve(&desc->limits, module->target->id);
-    module->traits = fk_device_traits(desc->limits.renderer);
+    module->traits = fk_device_traits(module->limits.renderer);
     module->passes = desc->passes;
     module->safe = desc->safe;
     module->check = desc->check;
@@ -169,6 +180,8 @@ static void attempt(void *argument)
         bound_parameters(&linker, generation->purpose.bounds);
         fk_run_passes(&pipeline, MILESTONE_PROVED);
     } else if (fk_run_passes(&pipeline, MILESTONE_LOWERED)) {
+        if (module->restraints & RESTRAIN_LANES)
+            fk_try_one_value_a_texel(&linker);
         keep_loop_budget(module);
         fk_prevent_stall(module, &generation->compaction);
         keep_input_limit(module);
@@ -228,6 +241,7 @@ bool fk_generation_inspect(const fk_generate_desc *desc, Purpose purpose,
         .desc = desc,
         .purpose = purpose,
         .registry = registry,
+        .compaction = fk_first_compaction(purpose.restraints & RESTRAIN_UNROLLING),
         .inspect = inspect,
         .user = user,
     };

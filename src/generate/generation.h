@@ -6,6 +6,8 @@
 
 /* What the runtime asks of a generation, beyond its desc: see checker.h. */
 typedef struct Purpose {
+    bool is_tried; /* It will get a trial draw. */
+    unsigned restraints;
     bool defers_faults;
     Doubts watched;   /* If there are any, the shader is a checker for them. */
     bool is_unpacked; /* The checker takes one element a fragment, however the outputs lie. */
@@ -13,6 +15,9 @@ typedef struct Purpose {
     const Range *bounds; /* With these, the generation ends once it knows its doubts. */
     size_t pass_limit;   /* If it is not 0, the module goes through only so many passes. */
 } Purpose;
+
+/* That of the runtime's shader for the results. It leaves a `check` of the desc to the checker. */
+Purpose fk_real_purpose(fk_generate_desc *desc, unsigned restraints);
 
 /* Generates up to the writer, and calls `inspect` with the module, as part of its job: `inspect`
  * may allocate and fail. False if anything failed. */

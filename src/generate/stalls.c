@@ -41,6 +41,15 @@ static bool are_lanes_too_costly(const Module *module, Effort effort)
     return all > 2 * one + allowance && (2 * one > least_seconds || all > slow_seconds);
 }
 
+/* An instruction of a small GPU does a few operations. Only its driver can tell for sure, so this
+ * is a reason to shrink a shader, and none to refuse it. */
+static bool has_too_many_instructions(const Module *module, Effort effort)
+{
+    enum { OPERATIONS_AN_INSTRUCTION = 2 };
+    int most = module->traits->instructions;
+    return most && effort.operations > OPERATIONS_AN_INSTRUCTION * most;
+}
+
 /* The layout is chosen afresh. */
 static _Noreturn void start_over(Module *module)
 {
@@ -66,6 +75,11 @@ static void try_compaction(Module *module, Effort effort, Compaction *compaction
         *compaction = (Compaction){COMPACTION_TENTATIVE, seconds, is_beyond_limits(effort)};
         start_over(module);
     }
+}
+
+Compaction fk_first_compaction(bool is_wanted)
+{
+    return is_wanted ? (Compaction){COMPACTION_TENTATIVE, INFINITY, true} : (Compaction){0};
 }
 
 bool fk_give_up_compaction(Compaction *compaction, fk_error *error)
@@ -151,7 +165,8 @@ void fk_prevent_stall(Module *module, Compaction *compaction)
         return;
     Effort effort = fk_effort(module);
     module->has_costly_lanes =
-        module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort));
+        module->lanes > 1 && (are_lanes_too_costly(module, effort) || is_beyond_limits(effort) ||
+                              has_too_many_instructions(module, effort));
     if (module->has_costly_lanes)
         fk_try_one_value_a_texel(module->linker);
     try_compaction(module, effort, compaction);

@@ -18,4 +18,7 @@ void fk_prevent_stall(Module *module, Compaction *compaction);
 /* After an attempt has failed. True, with the error cleared, if it is to be made again. */
 bool fk_give_up_compaction(Compaction *compaction, fk_error *error);
 
+/* How a generation starts. If compaction is wanted, it is given up only if it fails. */
+Compaction fk_first_compaction(bool is_wanted);
+
 #endif

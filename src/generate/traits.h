@@ -5,6 +5,7 @@
 #include <fragkit/generate.h>
 
 #include "glsl/tree/fault.h"
+#include "glsl/tree/restraints.h"
 
 typedef struct ShaderTraits {
     bool takes_indices, has_blocks;
@@ -12,6 +13,8 @@ typedef struct ShaderTraits {
     double loop_iterations; /* The most that one element takes, or infinity. */
     /* For each input: it is read otherwise than as A(), so no stage could stand in for it. */
     const bool *input_is_indexed;
+    bool has_bypass;                        /* passes/lower/bypass.c */
+    unsigned restraints, useful_restraints; /* that it has; that could make it smaller */
 
     Doubts doubts; /* of a real shader */
     /* Of a checker */

@@ -8,20 +8,33 @@ static void bind_inputs(Gpu *gpu, const Draw *draw)
             fk_texture_bind(&gpu->state, draw->inputs[i], unit++);
 }
 
+/* ES 1.00 has only the varying for a position. Over a thin target the viewport is made thicker, so
+ * that it is interpolated as over one that is not. */
+static Stretch choose_stretch(const Gpu *gpu, const Texture *target)
+{
+    if (gpu->profile.target != FK_TARGET_ES100 || !fk_is_thin(target->width, target->height) ||
+        !fk_has_quirk(gpu->profile.traits, QUIRK_INEXACT_VARYINGS))
+        return STRETCH_NONE;
+    return target->width < target->height ? STRETCH_ACROSS : STRETCH_DOWN;
+}
+
 /* Where two triangles meet, blocks of fragments are shaded once for each. So one triangle covers
  * the target, from a viewport of twice its size, unless that would be too large. */
 static void cover(Gpu *gpu, const Texture *target)
 {
-    int half_limit = gpu->profile.limits.texture_size / 2;
-    bool triangle = target->width <= half_limit && target->height <= half_limit;
+    Stretch stretch = choose_stretch(gpu, target);
+    int width = target->width * (stretch == STRETCH_ACROSS ? LEAST_SAFE_SIDE : 1);
+    int height = target->height * (stretch == STRETCH_DOWN ? LEAST_SAFE_SIDE : 1);
+    int half_limit = gpu->profile.limits.texture_size / 2, first = (int)stretch * CORNERS_A_STRETCH;
+    bool triangle = width <= half_limit && height <= half_limit;
     float scale = triangle ? 2 : 1;
-    fk_state_set(&gpu->state, &(GlSetting){SET_VIEWPORT, GL_VIEWPORT,
-                                           .floats = {0, 0, scale * (float)target->width,
-                                                      scale * (float)target->height}});
+    fk_state_set(&gpu->state,
+                 &(GlSetting){SET_VIEWPORT, GL_VIEWPORT,
+                              .floats = {0, 0, scale * (float)width, scale * (float)height}});
     if (triangle)
-        gpu->driver.gl.DrawArrays(GL_TRIANGLES, FIRST_OF_TRIANGLE, 3);
+        gpu->driver.gl.DrawArrays(GL_TRIANGLES, first + FIRST_OF_TRIANGLE, 3);
     else
-        gpu->driver.gl.DrawArrays(GL_TRIANGLE_STRIP, FIRST_OF_STRIP, 4);
+        gpu->driver.gl.DrawArrays(GL_TRIANGLE_STRIP, first + FIRST_OF_STRIP, 4);
 }
 
 bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error *error)
@@ -36,7 +49,7 @@ bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error 
     if (!queried && draw->written_at && !*draw->written_at)
         *draw->written_at = ++gpu->queries.clock;
     cover(gpu, draw->targets[draw->target_count - 1]);
-    bool counts = !box || box->width > 0;
+    bool counts = !draw->is_trial;
     gpu->stats.draws += counts;
     bool accepted = fk_driver_check(&gpu->driver, "running a kernel", error);
     if (queried)

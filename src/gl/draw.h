@@ -14,11 +14,12 @@ typedef struct Draw {
     /* For a draw that should write nothing. If it may have, this is set to when, unless it is set
      * already: at once, or by fk_draw_queries_collect. */
     uint64_t *written_at;
+    bool is_trial; /* Whatever a query says of it is ignored. */
 } Draw;
 
 /* Runs the program over the texels in `box`, or over all if that is NULL. If it is `queried`,
  * fk_confirm_draws later fails if no fragment was written. An empty box only makes the driver
- * get ready, and does not count as a draw. */
+ * get ready. */
 bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error *error);
 
 #endif

@@ -61,27 +61,17 @@ bool fk_confirm_draws(Gpu *gpu, fk_error *error)
                         "runs are wrong; run them again, with a lower `draw_budget` if it recurs");
 }
 
-/* Opening ------------------------------------------------------------------------------------ */
-
-/* Zero stands for no limit. */
-static int lower(int a, int b)
+void fk_gpu_restore_stats(Gpu *gpu, fk_device_stats before)
 {
-    return a && (!b || a < b) ? a : b;
+    before.pooled_bytes = gpu->stats.pooled_bytes;
+    gpu->stats = before;
 }
+
+/* Opening ------------------------------------------------------------------------------------ */
 
 void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits)
 {
-    const fk_limits a = gpu->profile.limits, b = limits;
-    gpu->profile.limits =
-        (fk_limits){.texture_size = lower(a.texture_size, b.texture_size),
-                    .inputs = lower(a.inputs, b.inputs),
-                    .outputs = lower(a.outputs, b.outputs),
-                    .loop_iterations = lower(a.loop_iterations, b.loop_iterations),
-                    .int_bits = lower(a.int_bits, b.int_bits),
-                    .no_float_textures = a.no_float_textures || b.no_float_textures,
-                    .narrow_textures = a.narrow_textures || b.narrow_textures,
-                    .rearranges_floats = a.rearranges_floats || b.rearranges_floats,
-                    .renderer = b.renderer ? fk_device_traits(b.renderer)->name : a.renderer};
+    gpu->profile.limits = fk_limits_of_row(fk_lower_limits(gpu->profile.limits, limits));
     gpu->profile.traits = fk_device_traits(gpu->profile.limits.renderer);
 }
 
@@ -97,8 +87,9 @@ static void start_profile(Gpu *gpu, fk_limits asked)
     copy_string(driver, GL_VENDOR, gpu->vendor, sizeof gpu->vendor);
     copy_string(driver, GL_RENDERER, gpu->renderer, sizeof gpu->renderer);
     copy_string(driver, GL_VERSION, gpu->version, sizeof gpu->version);
-    gpu->profile = (DeviceProfile){
-        .target = driver->target, .limits = driver->limits, .has_format[FK_FORMAT_RGBA8] = true};
+    gpu->profile = (DeviceProfile){.target = driver->target, .has_format[FK_FORMAT_RGBA8] = true};
+    /* The real device's row still bounds one that is only planned for. */
+    gpu->profile.limits = fk_limits_of_row(driver->limits);
     fk_gpu_lower_limits(gpu, asked);
 }
 

@@ -14,7 +14,6 @@ typedef struct Probes {
     bool has_tried[FK_FORMAT_RGBA8 + 1];
     bool reads_as_stored[FK_FORMAT_RGBA8 + 1]; /* and not only in the format that GL promises */
     bool keeps_nan;
-    bool only_short_loops; /* The driver rejects a loop that it cannot unroll. */
 } Probes;
 
 /* Its parts point to those above them, so it stays in place. */
@@ -51,6 +50,9 @@ void fk_gpu_leave(Gpu *gpu);
 
 /* Lowers the profile's limits, where zero stands for none. */
 void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits);
+
+/* Leaves the work since `before` out of the statistics. Its textures have been deleted. */
+void fk_gpu_restore_stats(Gpu *gpu, fk_device_stats before);
 
 /* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
  * such failure. */

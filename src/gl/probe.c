@@ -1,6 +1,5 @@
-/* Each program costs a compile, so one shader serves every probe: it copies a texel, or
- * on request counts the trips of a long loop, makes a NaN and tries arithmetic that is easily
- * rearranged. */
+/* Each program costs a compile, so one shader serves nearly every probe: it copies a texel, or on
+ * request tries arithmetic. The loop has one of its own, since with too few bits it never ends. */
 #include "gl/probe.h"
 
 #include <math.h>
@@ -14,12 +13,19 @@
 #include "layout/format.h"
 
 /* Beyond every budget that drivers are known to have, yet far from any watchdog. */
-enum { PROBED_TRIPS = 1 << 18 };
+#define PROBED_TRIPS 262144
+#define TEXT_OF(number) #number
+#define FLOAT_TEXT(number) TEXT_OF(number) ".0"
 
 enum { MAX_SHADER_BYTES = 1536 };
 
+/* Its square takes all 24 bits of a float. */
+enum { PROBED_ROOT = 4093 };
+
 /* The bits of the last channel. */
-enum { KEEPS_NAN = 1, REARRANGES = 2 };
+enum { IS_DRAWN = 1, KEEPS_NAN = 2, REARRANGES = 4 };
+
+enum { COLOUR_DIGITS = 3 };
 
 static const char *const fragment_preambles[] = {
     [FK_TARGET_ES100] = "precision highp float;\n"
@@ -30,36 +36,50 @@ static const char *const fragment_preambles[] = {
     [FK_TARGET_GL330] = "",
 };
 
-/* `control` is (trips, 1, 0, 0), in a uniform so that the compiler can fold nothing. Each component
- * of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a product is
- * fused. */
-#define PROBE_SHADER                                                                      \
-    "%s%s#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"                              \
-    "invariant result;\n"                                                                 \
-    "in vec2 TexCoords;\n"                                                                \
-    "uniform highp sampler2D source;\n"                                                   \
-    "uniform vec4 control;\n"                                                             \
-    "void main() {\n"                                                                     \
-    "  float trips = 0.0;\n"                                                              \
-    "  for (float i = 0.0; i < %d.0; i += 1.0) {\n"                                       \
-    "    if (i >= control.x) break;\n"                                                    \
-    "    trips += control.y;\n"                                                           \
-    "  }\n"                                                                               \
+/* `control` is (a number, 1, 0, 0), in a uniform so that the compiler can fold nothing. The
+ * findings are the three bytes of a count, and some bits. */
+static const char declarations[] =
+    "#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"
+    "invariant result;\n"
+    "in vec2 TexCoords;\n"
+    "uniform highp sampler2D source;\n"
+    "uniform vec4 control;\n"
+    "vec4 findings(float count, float bits) {\n"
+    "  return vec4(mod(floor(count / vec3(1.0, 256.0, 65536.0)), 256.0), 1.0 + bits) / 255.0;\n"
+    "}\n";
+
+/* Each component of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a
+ * product is fused. */
+#define ARITHMETIC(is_nan)                                                                \
     "  float nan = control.z / control.w * control.y + control.y;\n"                      \
-    "  vec3 digits = mod(floor(trips / vec3(1.0, 256.0, 65536.0)), 256.0);\n"             \
     "  float one = control.y, large = 1e8 * one, odd = 4096.0 + one;\n"                   \
     "  vec3 lost = vec3(one + large - large, one + 1e8 - 1e8, odd * odd - 16785408.0);\n" \
-    "  float bits = float(nan != nan) + 2.0 * float(lost != vec3(0.0));\n"                \
-    "  vec4 findings = vec4(digits, bits) / 255.0;\n"                                     \
+    "  float bits = 2.0 * float(" is_nan ") + 4.0 * float(lost != vec3(0.0));\n"          \
     "  vec4 texel = texture(source, TexCoords);\n"                                        \
-    "  result = control.x > 0.0 ? findings : texel;\n"                                    \
-    "}\n"
+    "  result = control.x > 0.0 ? findings(control.x * control.x, bits) : texel;\n"
+
+static const char arithmetic[] = ARITHMETIC("nan != nan");
+static const char arithmetic_with_isnan[] = ARITHMETIC("isnan(nan)");
+
+static const char long_loop[] =
+    "  float trips = 0.0;\n"
+    "  for (float i = 0.0; i < " FLOAT_TEXT(PROBED_TRIPS) "; i += 1.0) {\n"
+                                                          "    if (i >= control.x) break;\n"
+                                                          "    trips += control.y;\n"
+                                                          "  }\n"
+                                                          "  result = findings(trips, 0.0);\n";
+
+typedef struct Findings {
+    int count;
+    unsigned bits; /* none if the driver has rejected the shader or skipped the draw */
+} Findings;
 
 /* A source and a target of one texel each. */
 typedef struct Rig {
     Gpu *gpu;
     fk_spec spec;
     GlProgram *program;
+    bool may_fail; /* Then a skipped draw is no reason to distrust queries. */
     Texture source, target;
     fk_device_stats stats; /* from before */
 } Rig;
@@ -69,11 +89,11 @@ typedef union Texel {
     int32_t ints[4];
 } Texel;
 
-static GlProgram *compile(Gpu *gpu, int trips, fk_error *error)
+static GlProgram *compile(Gpu *gpu, const char *body, fk_error *error)
 {
     char fragment[MAX_SHADER_BYTES];
-    snprintf(fragment, sizeof fragment, PROBE_SHADER, fk_version_line(&gpu->driver),
-             fragment_preambles[gpu->driver.target], trips);
+    snprintf(fragment, sizeof fragment, "%s%s%svoid main() {\n%s}\n", fk_version_line(&gpu->driver),
+             fragment_preambles[gpu->driver.target], declarations, body);
     GlProgram *program = fk_program_acquire(&gpu->programs, fragment, error);
     if (program && fk_program_wait(&gpu->programs, program, error))
         return program;
@@ -81,16 +101,10 @@ static GlProgram *compile(Gpu *gpu, int trips, fk_error *error)
     return NULL;
 }
 
-/* A driver that can only unroll loops rejects the long one; it will not cut any short either. */
 static GlProgram *acquire_program(Gpu *gpu, fk_error *error)
 {
     fk_error failure = {0};
-    GlProgram *program = gpu->probes.only_short_loops ? NULL : compile(gpu, PROBED_TRIPS, &failure);
-    if (!program && (!failure.status || failure.status == FK_ERROR_COMPILE)) {
-        gpu->probes.only_short_loops = true;
-        failure.status = FK_OK;
-        program = compile(gpu, 1, &failure);
-    }
+    GlProgram *program = compile(gpu, arithmetic, &failure);
     if (failure.status == FK_ERROR_COMPILE)
         fk_error_set(error, FK_ERROR_DEVICE, "the driver rejects even a trivial shader: %s",
                      failure.message);
@@ -122,8 +136,7 @@ static void close_rig(Rig *rig)
     fk_texture_delete(&gpu->pool, &rig->source);
     fk_texture_delete(&gpu->pool, &rig->target);
     fk_program_release(rig->program);
-    rig->stats.pooled_bytes = gpu->stats.pooled_bytes;
-    gpu->stats = rig->stats;
+    fk_gpu_restore_stats(gpu, rig->stats);
 }
 
 static bool upload(Rig *rig, Texture *texture, const Texel *texel, fk_error *error)
@@ -132,7 +145,7 @@ static bool upload(Rig *rig, Texture *texture, const Texel *texel, fk_error *err
            fk_upload_elements(rig->gpu, texture, &rig->spec, texel, error);
 }
 
-static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
+static bool draw(Rig *rig, const Texel *texel, int number, fk_error *error)
 {
     Gpu *gpu = rig->gpu;
     const GladGLContext *gl = &gpu->driver.gl;
@@ -140,9 +153,9 @@ static bool draw(Rig *rig, const Texel *texel, int trips, fk_error *error)
     if (!upload(rig, source, texel, error) || !upload(rig, target, &(Texel){0}, error))
         return false;
     fk_program_use(&gpu->programs, rig->program);
-    gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)trips, 1, 0, 0);
-    return fk_draw(gpu, &(Draw){rig->program, &source, &(GLint){0}, 1, &target, 1, NULL}, NULL,
-                   true, error);
+    gl->Uniform4f(gl->GetUniformLocation(rig->program->name, "control"), (float)number, 1, 0, 0);
+    Draw all = {rig->program, &source, &(GLint){0}, 1, &target, 1, .is_trial = rig->may_fail};
+    return fk_draw(gpu, &all, NULL, true, error);
 }
 
 /* Formats ------------------------------------------------------------------------------------ */
@@ -256,24 +269,99 @@ bool fk_probe_and_settle_format(Gpu *gpu, fk_spec *spec, bool stated, fk_error *
 
 /* The device --------------------------------------------------------------------------------- */
 
-static bool probe_shaders(Rig *rig, fk_limits *found, fk_error *error)
+static bool find(Rig *rig, int number, Findings *findings, fk_error *error)
 {
-    Probes *probes = &rig->gpu->probes;
     Texel texel = {0};
-    if (!draw(rig, &texel, PROBED_TRIPS, error) ||
+    if (!draw(rig, &texel, number, error) ||
         !fk_read_unconfirmed(rig->gpu, &rig->target, &rig->spec, &texel, error))
         return false;
-    int trips = 0;
-    for (int digit = 2; digit >= 0; digit--)
-        trips = trips * 256 + (int)(lrintf(texel.floats[digit] * 255) & 255);
-    if (trips == 0)
-        return fk_error_set(error, FK_ERROR_DEVICE, "a probe on %s gave only zeros",
-                            rig->gpu->renderer);
-    found->loop_iterations = trips < PROBED_TRIPS && !probes->only_short_loops ? trips : 0;
-    long bits = lrintf(texel.floats[3] * 255);
-    probes->keeps_nan = bits & KEEPS_NAN;
-    found->rearranges_floats = bits & REARRANGES;
+    *findings = (Findings){.bits = (unsigned)lrintf(texel.floats[COLOUR_DIGITS] * 255) & 255};
+    for (int digit = COLOUR_DIGITS - 1; digit >= 0; digit--)
+        findings->count = findings->count * 256 + (int)(lrintf(texel.floats[digit] * 255) & 255);
     return true;
+}
+
+/* With a shader that a working driver may still refuse. */
+static bool try_to_find(Gpu *gpu, const char *body, int number, Findings *findings, fk_error *error)
+{
+    fk_error failure = {0};
+    Rig rig = make_rig(gpu, FK_FORMAT_RGBA8);
+    rig.may_fail = true;
+    rig.program = compile(gpu, body, &failure);
+    *findings = (Findings){0};
+    if (rig.program)
+        find(&rig, number, findings, &failure);
+    close_rig(&rig);
+    return survives(&failure, error);
+}
+
+static bool check_precision(const Gpu *gpu, Findings findings, fk_error *error)
+{
+    if (!(findings.bits & IS_DRAWN))
+        return fk_error_set(error, FK_ERROR_DEVICE, "a probe on %s gave only zeros", gpu->renderer);
+    return findings.count == PROBED_ROOT * PROBED_ROOT ||
+           fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                        "%s offers highp floats in fragment shaders, but computes with fewer than "
+                        "32 bits, with which neither values nor indices would be right",
+                        gpu->renderer);
+}
+
+/* Some drivers take all numbers for finite unless the shader calls isnan, as opaque results do. */
+static bool probe_isnan(Gpu *gpu, fk_limits *found, fk_error *error)
+{
+    Findings findings;
+    if (!try_to_find(gpu, arithmetic_with_isnan, PROBED_ROOT, &findings, error))
+        return false;
+    gpu->probes.keeps_nan = findings.bits & KEEPS_NAN;
+    found->rearranges_floats |= gpu->probes.keeps_nan;
+    return true;
+}
+
+static bool probe_arithmetic(Gpu *gpu, fk_limits *found, fk_error *error)
+{
+    /* Some drivers compile a program anew for each format, so keep to one that was used. */
+    Rig rig = make_rig(gpu, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
+    Findings findings = {0};
+    rig.program = acquire_program(gpu, error);
+    bool is_found = rig.program && find(&rig, PROBED_ROOT, &findings, error);
+    close_rig(&rig);
+    if (!is_found || !check_precision(gpu, findings, error))
+        return false;
+    gpu->probes.keeps_nan = findings.bits & KEEPS_NAN;
+    found->rearranges_floats = findings.bits & REARRANGES;
+    return gpu->probes.keeps_nan || gpu->driver.target == FK_TARGET_ES100 ||
+           probe_isnan(gpu, found, error);
+}
+
+/* A driver that can only unroll loops refuses this one; it will not cut any short either. */
+static bool probe_loops(Gpu *gpu, fk_limits *found, fk_error *error)
+{
+    Findings findings;
+    if (!try_to_find(gpu, long_loop, PROBED_TRIPS, &findings, error))
+        return false;
+    found->loop_iterations = findings.count < PROBED_TRIPS ? findings.count : 0;
+    return true;
+}
+
+/* A device may offer more attachments than a pixel has bits for, in the widest format. */
+static bool probe_attachments(Gpu *gpu, fk_limits *found, fk_error *error)
+{
+    Rig rig = make_rig(gpu, found->no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
+    Texture textures[MAX_ATTACHMENTS] = {0}, *targets[MAX_ATTACHMENTS];
+    int most = gpu->profile.limits.outputs;
+    fk_error failure = {0};
+    for (int i = 0; most > 1 && i < most && !failure.status; i++)
+        fk_texture_create(&gpu->pool, targets[i] = &textures[i], &rig.spec, &failure);
+    for (found->outputs = most; found->outputs > 1 && !failure.status; found->outputs--) {
+        if (fk_framebuffer_bind(&gpu->framebuffers, targets, found->outputs, &failure))
+            break;
+        if (failure.status == FK_ERROR_UNSUPPORTED)
+            failure.status = FK_OK;
+    }
+    for (int i = 0; i < most; i++)
+        fk_texture_delete(&gpu->pool, &textures[i]);
+    close_rig(&rig);
+    return survives(&failure, error);
 }
 
 /* The probes were drawn, so queries that deny it are of no use. */
@@ -290,12 +378,8 @@ bool fk_probe_device(Gpu *gpu, fk_error *error)
     if (!gpu->profile.limits.no_float_textures && !fk_probe_format(gpu, FK_FORMAT_RGBA32F, error))
         return false;
     fk_limits found = {.no_float_textures = !gpu->profile.has_format[FK_FORMAT_RGBA32F]};
-
-    /* Some drivers compile a program anew for each format, so keep to one that was used. */
-    Rig rig = make_rig(gpu, found.no_float_textures ? FK_FORMAT_RGBA8 : FK_FORMAT_RGBA32F);
-    rig.program = acquire_program(gpu, error);
-    bool probed = rig.program && probe_shaders(&rig, &found, error) && probe_queries(gpu, error);
-    close_rig(&rig);
+    bool probed = probe_arithmetic(gpu, &found, error) && probe_loops(gpu, &found, error) &&
+                  probe_attachments(gpu, &found, error) && probe_queries(gpu, error);
     fk_gpu_lower_limits(gpu, found);
     return probed;
 }

@@ -7,8 +7,9 @@
 
 #include "gl/gpu.h"
 
-/* Finds the storage for floats, the loop budget, whether arithmetic is rearranged, and whether NaN
- * survives. Like the others, it is called with the GPU entered. */
+/* Finds the storage for floats, the loop budget, the attachments that fit, whether arithmetic is
+ * rearranged, and whether NaN survives. Refuses a device whose floats are too short. Like the
+ * others, it is called with the GPU entered. */
 bool fk_probe_device(Gpu *gpu, fk_error *error);
 
 /* Notes in the profile whether a format works, once. One that does not is no failure. */

@@ -5,11 +5,13 @@
 #include "layout/format.h"
 #include "layout/layout.h"
 #include "layout/size.h"
+#include "layout/traits.h"
 
 enum { DEFAULT_TEXTURE_SIZE = 8192, DEFAULT_OUTPUTS = 4, FULL_INT_BITS = 31 };
 
 typedef struct OpenSpec {
     fk_spec spec; /* A copy, so that a failure leaves the caller's as it was. */
+    bool is_free; /* Its layout was left to us. */
     const char *what;
     fk_target target;
     fk_limits limits;
@@ -194,6 +196,14 @@ static bool check_given_size(const OpenSpec *r, const Tiling *tiling)
     return true;
 }
 
+/* Only ES 1.00 has to take a fragment's position from a varying. The sizes of a layout that is
+ * asked for are promised. */
+static bool avoids_thin_textures(const OpenSpec *r)
+{
+    return r->is_free && r->target == FK_TARGET_ES100 && r->spec.layout != FK_LAYOUT_IMAGE &&
+           fk_has_quirk(fk_device_traits(r->limits.renderer), QUIRK_INEXACT_VARYINGS);
+}
+
 static bool resolve_size(OpenSpec *r)
 {
     fk_spec *spec = &r->spec;
@@ -201,7 +211,7 @@ static bool resolve_size(OpenSpec *r)
     int limit = r->limits.texture_size;
     Size size = {spec->width, spec->height};
     if (!spec->width && !spec->height)
-        size = fk_default_size(spec, &r->limits);
+        size = fk_default_size(spec, &r->limits, avoids_thin_textures(r));
     else if (!check_given_size(r, &tiling))
         return false;
     if (size.width > limit || size.height > limit)
@@ -233,7 +243,7 @@ fk_limits fk_limits_resolve(const fk_limits *limits, fk_target target)
         result.outputs = target == FK_TARGET_ES100 ? 1 : DEFAULT_OUTPUTS;
     if (result.int_bits <= 0 || result.int_bits > FULL_INT_BITS)
         result.int_bits = FULL_INT_BITS;
-    return result;
+    return fk_limits_of_row(result);
 }
 
 bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
@@ -243,8 +253,10 @@ bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
         return false;
     if (!spec)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "the spec of %s is NULL", what);
+    target = fk_target_of_row(target, limits);
     OpenSpec r = {
         .spec = *spec,
+        .is_free = spec->layout == FK_LAYOUT_AUTO,
         .what = what,
         .target = target == FK_TARGET_AUTO ? FK_TARGET_ES300 : target,
         .limits = fk_limits_resolve(limits, target),

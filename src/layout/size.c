@@ -98,7 +98,7 @@ static Size narrow_size(int texels, const fk_limits *limits)
     return fits(size, limit) ? size : near_square(texels);
 }
 
-Size fk_default_size(const fk_spec *spec, const fk_limits *limits)
+static Size size_by_layout(const fk_spec *spec, const fk_limits *limits)
 {
     int texels = fk_tiling(spec).texels, limit = limits->texture_size;
     if (texels == 0)
@@ -113,4 +113,11 @@ Size fk_default_size(const fk_spec *spec, const fk_limits *limits)
     case FK_LAYOUT_IMAGE: return (Size){spec->shape.dims[1], spec->shape.dims[0]};
     default: return unpacked_size(spec->shape, texels, limit);
     }
+}
+
+Size fk_default_size(const fk_spec *spec, const fk_limits *limits, bool avoids_thin)
+{
+    Size size = size_by_layout(spec, limits);
+    return avoids_thin && fk_is_thin(size.width, size.height) ? near_square(fk_tiling(spec).texels)
+                                                              : size;
 }

@@ -10,6 +10,6 @@ typedef struct Size {
 
 /* For a valid shape and a layout other than `auto`. The sides stay within the limit whenever the
  * layout allows it. */
-Size fk_default_size(const fk_spec *spec, const fk_limits *limits);
+Size fk_default_size(const fk_spec *spec, const fk_limits *limits, bool avoids_thin);
 
 #endif

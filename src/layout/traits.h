@@ -1,8 +1,9 @@
-/* What no query or probe tells of a driver, by its name. Nothing else knows such a name. */
+/* What no query or probe tells of a device, by its driver's name. Nothing else knows such a name.
+ * docs/devices.md says where the figures come from. */
 #ifndef FK_LAYOUT_TRAITS_H
 #define FK_LAYOUT_TRAITS_H
 
-#include <stdbool.h>
+#include <fragkit/layout.h>
 
 typedef enum Quirk {
     /* It shades a bin at a time, which in a narrow texture is nearly one run of memory. */
@@ -14,25 +15,69 @@ typedef enum Quirk {
     /* A write to an array goes to the item that the first of four fragments has chosen. */
     QUIRK_WRONG_INDEXED_WRITES = 1 << 3,
     /* The least int divided by -1 ends the process. */
-    QUIRK_TRAPS_ON_OVERFLOW = 1 << 4
+    QUIRK_TRAPS_ON_OVERFLOW = 1 << 4,
+    /* Along a thin triangle, a varying may be off by more than a texel. */
+    QUIRK_INEXACT_VARYINGS = 1 << 5
 } Quirk;
 
+/* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */
+enum { LEAST_SAFE_SIDE = 8, LONGEST_THIN_SIDE = 128 };
+
+typedef enum FetchStyle { FETCH_BY_SAMPLING, FETCH_BY_TEXEL } FetchStyle;
+
+enum { MAX_SIGNS = 8 };
+
 typedef struct DeviceTraits {
-    const char *name; /* within GL_RENDERER; NULL for any other driver */
+    const char *name;
+    const char *signs[MAX_SIGNS]; /* One of these is part of GL_RENDERER. */
     bool is_software;
     unsigned quirks;
+
+    /* What holds for every device of the row, so that it can be written for unseen. 0 is unknown.
+     */
+    fk_target target; /* its only one */
+    int texture_size, inputs, int_bits;
+    int pixel_bits; /* of all the attachments of a draw */
+    bool no_float_textures;
+
+    int registers;      /* floats that a fragment holds without spilling; 0 if that costs little */
+    int instructions;   /* the most in a shader, or 0 */
+    FetchStyle fetches; /* the faster way to read a texel whose place is computed */
+    int compile_steps;  /* It draws so many trips or elements in the time of a compile. */
     int busy_fragments; /* So many in a draw keep the device busy. */
     int narrow_width;   /* of a narrow texture, as a power of two */
     int quick_loops;    /* Each further one in a shader multiplies the time to compile. */
     int branch_depth;   /* of conditions around a statement, beyond which values are wrong */
 } DeviceTraits;
 
-/* `renderer` may be NULL. */
+/* By a row's name or a GL_RENDERER. Any other, and NULL, gives the last row, which is cautious. */
 const DeviceTraits *fk_device_traits(const char *renderer);
+
+/* NULL beyond the last. */
+const DeviceTraits *fk_traits_row(size_t number);
+
+/* NULL for a set that is not one quirk. */
+const char *fk_quirk_name(unsigned quirk);
 
 static inline bool fk_has_quirk(const DeviceTraits *traits, Quirk quirk)
 {
     return traits->quirks & quirk;
 }
+
+static inline bool fk_is_thin(long long width, long long height)
+{
+    return (width < LEAST_SAFE_SIDE && height > LONGEST_THIN_SIDE) ||
+           (height < LEAST_SAFE_SIDE && width > LONGEST_THIN_SIDE);
+}
+
+/* The lower of each limit, where zero stands for none. The renderer is that of `b`, if it has one.
+ */
+fk_limits fk_lower_limits(fk_limits a, fk_limits b);
+
+/* Lowers them to those of their renderer's row, and gives them that row's name. */
+fk_limits fk_limits_of_row(fk_limits limits);
+
+/* For `auto`, the only target of the renderer's row if it has one. `limits` may be NULL. */
+fk_target fk_target_of_row(fk_target target, const fk_limits *limits);
 
 #endif

@@ -196,6 +196,12 @@ static inline bool fk_is_reached(const Var *var)
     return var && var->linked;
 }
 
+/* Whether a fragment may write nothing, as that of a checker does unless it has a fault. */
+static inline bool fk_may_discard(const Linker *linker)
+{
+    return linker->draws.discards || (linker->module->reports && !linker->module->check);
+}
+
 /* Whether the entry has an `int idx[]` parameter. */
 static inline bool fk_takes_indices(const Function *entry)
 {

@@ -53,7 +53,6 @@ static void define_step(OpKernel *kernel, const Window *window, ConvStep step)
     fk_op_define(kernel, "STEP_HEIGHT=%d", step.height);
     fk_op_define(kernel, "STEP_WIDTH=%d", step.width);
     fk_op_define(kernel, "PITCH=%d", step.pitch);
-    fk_op_define(kernel, "FETCHED_ROWS=%d", fetched_rows(window, step));
 }
 
 /* Whether the window slides along the last axis only. */

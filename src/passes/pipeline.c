@@ -115,6 +115,12 @@ static const Pass passes[] = {
     {"recount", NULL, "Counts the trips again, for a driver with a loop budget",
      .is_whole = true, .when = has_budget, .needs = TRIPS},
 
+    /* Fitting it to the draw */
+    {"position", fk_pass_position, "Takes TexCoords from gl_FragCoord, where that is more exact",
+     .is_whole = true, .keeps = TRIPS},
+    {"bypass", fk_pass_bypass, "Lets the runtime's trial draw go round a kernel that discards",
+     .is_whole = true, .keeps = TRIPS},
+
     /* Lowering. Statements come first, while a loop's condition is as it was written: a call of a
      * routine that is not linked yet would count as having effects. */
     {"selects", fk_pass_flatten_selects, "Turns deep chains of ?:, && and || into ifs",

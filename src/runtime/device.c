@@ -27,8 +27,9 @@ static bool probe(Gpu *gpu, fk_error *error)
 
 fk_device *fk_device_create(const fk_device_desc *desc, fk_error *error)
 {
-    const fk_device_desc defaults = {0};
-    desc = desc ? desc : &defaults;
+    fk_device_desc settled = desc ? *desc : (fk_device_desc){0};
+    settled.target = fk_target_of_row(settled.target, &settled.limits);
+    desc = &settled;
     if (fk_has_failed(error) || !check_desc(desc, error))
         return NULL;
     fk_device *device = fk_allocate_zeroed(desc->allocator, 1, sizeof *device, error);

@@ -249,20 +249,6 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
     return is_empty || write_outputs(&run, error);
 }
 
-/* Preparing writes nothing, so it gives no outputs, and cannot convert an input. */
-static bool warm_up(const KernelRun *run, const fk_kernel *kernel, fk_error *error)
-{
-    for (size_t i = 0; i < run->inputs.count; i++) {
-        if (must_change(run->inputs.items[i], needed_spec(run, i)))
-            return true;
-        give_texture(run, i, run->inputs.items[i]);
-    }
-    for (size_t i = 0; i < run->last->outputs.count; i++)
-        run->player->textures[run->inputs.count + i] = NULL;
-    return fk_dispatch_is_empty(run->last) || (check_host_textures(kernel, run->inputs, error) &&
-                                               fk_player_warm_up(run->player, error));
-}
-
 /* The public calls --------------------------------------------------------------------------- */
 
 static const fk_run_desc *or_default(const fk_run_desc *desc)
@@ -277,8 +263,8 @@ const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, f
     if (!check_desc(kernel, desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
         return NULL;
     KernelRun run;
-    bool prepared =
-        specialise(&run, kernel, desc, TENURE_PREPARED, error) && warm_up(&run, kernel, error);
+    bool prepared = specialise(&run, kernel, desc, TENURE_PREPARED, error) &&
+                    check_host_textures(kernel, desc->inputs, error);
     fk_gpu_leave(&kernel->device->gpu);
     return prepared ? fk_player_shader(run.player, run.player->plan->dispatches.count - 1) : NULL;
 }

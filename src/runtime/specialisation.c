@@ -21,6 +21,7 @@ typedef struct Specialiser {
     KernelDefinition *kernel;
     const fk_run_desc *run;
     Specialisation *result;
+    unsigned restraints;
     Job *job;
     Dispatch *dispatch;
 } Specialiser;
@@ -155,6 +156,7 @@ static void plan_run(void *argument)
 
     Dispatch *dispatch = specialiser->dispatch = fk_plan_add_dispatch(&result->plan);
     dispatch->desc = specialiser->kernel->desc;
+    dispatch->restraints = specialiser->restraints;
     dispatch->bindings = NEW_ARRAY(job, fk_binding, run->inputs.count);
     DispatchMember member = {.is_users = true, .values = &specialiser->kernel->parameters};
     PUSH(job, dispatch->members, member);
@@ -184,19 +186,44 @@ static void destroy(Specialisations *cache, Specialisation *specialisation)
     fk_release(&cache->device->gpu.allocator, specialisation);
 }
 
-static Specialisation *create(Specialisations *cache, const fk_run_desc *run, Tenure tenure,
-                              fk_error *error)
+/* Sets `restraints` to those to try next if the driver refuses it, and else to none. */
+static Specialisation *create_with(Specialisations *cache, const fk_run_desc *run, Tenure tenure,
+                                   unsigned *restraints, fk_error *error)
 {
     fk_device *device = cache->device;
+    Specialiser specialiser = {&device->gpu, cache->kernel, run, .restraints = *restraints};
+    *restraints = 0;
     Specialisation *result = fk_allocate_zeroed(&device->gpu.allocator, 1, sizeof *result, error);
     if (!result)
         return NULL;
-    Specialiser specialiser = {&device->gpu, cache->kernel, run, result, .job = &result->plan.job};
+    specialiser.result = result;
+    specialiser.job = &result->plan.job;
     if (fk_plan_make(&result->plan, &device->generator, plan_run, &specialiser, error) &&
         fk_player_load(&result->player, &device->executor, &result->plan, tenure, error))
         return result;
+    const Runner *runner = result->player.runners;
+    if (runner && runner->refusal)
+        *restraints = fk_next_restraints(specialiser.dispatch->shader, runner->refusal);
     destroy(cache, result);
     return NULL;
+}
+
+/* In the first form that the driver takes. If there is none, the first refusal says most. */
+static Specialisation *create(Specialisations *cache, const fk_run_desc *run, Tenure tenure,
+                              fk_error *error)
+{
+    fk_error first = {0};
+    unsigned restraints = 0;
+    Specialisation *result = create_with(cache, run, tenure, &restraints, &first);
+    while (restraints) {
+        fk_error later = {0};
+        result = create_with(cache, run, tenure, &restraints, &later);
+        if (later.status == FK_ERROR_MEMORY || later.status == FK_ERROR_DEVICE_MEMORY)
+            first = later;
+    }
+    if (!result && error)
+        *error = first;
+    return result;
 }
 
 static bool same_view(fk_view a, fk_view b)
@@ -267,13 +294,22 @@ static Specialisation *take_cached(Specialisations *cache, const fk_run_desc *ru
 Specialisation *fk_specialisation_get(Specialisations *cache, const fk_run_desc *run, Tenure tenure,
                                       fk_error *error)
 {
-    Specialisation *cached = take_cached(cache, run);
-    Specialisation *result = cached ? cached : create(cache, run, tenure, error);
+    Specialisation *result = take_cached(cache, run);
+    if (result && !fk_player_renew(&result->player, tenure, error)) {
+        /* The driver may refuse the shader that was to replace a shared one. */
+        bool is_refused = result->player.runners->refusal;
+        destroy(cache, result);
+        result = NULL;
+        if (!is_refused)
+            return NULL;
+        if (error)
+            *error = (fk_error){0};
+    }
+    result = result ? result : create(cache, run, tenure, error);
     if (!result)
         return NULL;
     result->next = cache->first;
-    cache->first = result;
-    return !cached || fk_player_renew(&result->player, tenure, error) ? result : NULL;
+    return cache->first = result;
 }
 
 void fk_specialisations_free(Specialisations *cache)

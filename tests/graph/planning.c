@@ -107,10 +107,10 @@ static void planning_leaves_the_graph_as_it_was(void **state)
         memcpy(&nodes[i], graph->nodes.items[i], sizeof *nodes);
 
     /* Three plans at once, of which the second is different. */
-    bool is_cut[COUNT_OF(values)] = {false};
-    is_cut[desk.rectified->number] = true;
+    Retreat retreats[COUNT_OF(values)] = {0};
+    retreats[desk.rectified->number].is_cut = true;
     GraphPlan plans[] = {plan_of(&desk, (PlanRequest){0}),
-                         plan_of(&desk, (PlanRequest){.is_cut = is_cut}),
+                         plan_of(&desk, (PlanRequest){.retreats = retreats}),
                          plan_of(&desk, (PlanRequest){0})};
     assert_int_equal(plans[1].plan.dispatches.count, plans[0].plan.dispatches.count + 1);
     assert_int_equal(plans[2].plan.dispatches.count, plans[0].plan.dispatches.count);

@@ -95,8 +95,10 @@ void fk_state_bind_texture(GlState *state, int unit, GLuint texture, GLenum targ
 void fk_state_borrow_texture(GlState *state, GLuint texture, GLenum target, Loan *loan);
 
 /* Feeds vertex attribute 0 with the corners of two shapes. The strip covers the viewport. The
- * triangle covers the viewport's first quarter, over which its TexCoords go from 0 to 1. */
-enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4 };
+ * triangle covers the viewport's first quarter, over which its TexCoords go from 0 to 1. Both
+ * come again for each stretch, along which TexCoords go LEAST_SAFE_SIDE times as far. */
+enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4, CORNERS_A_STRETCH = 7 };
+typedef enum Stretch { STRETCH_NONE, STRETCH_ACROSS, STRETCH_DOWN, STRETCH_COUNT } Stretch;
 void fk_state_bind_vertices(GlState *state);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct GlProgram {
     GLuint pending;  /* its fragment shader, until that is known to work */
     GLuint pipeline; /* with HAS_SEPARATE_PROGRAMS */
     int users;
+    bool is_proven; /* It has been seen to draw. */
     /* Whose uniform values it holds, or NULL; and which version of them. */
     const void *holder;
     uint64_t version;

@@ -11,6 +11,7 @@
 #include "base/table.h"
 #include "glsl/tree/builtin.h"
 #include "glsl/tree/fault.h"
+#include "glsl/tree/restraints.h"
 #include "glsl/tree/target.h"
 #include "glsl/tree/token.h"
 #include "layout/traits.h"
@@ -243,6 +244,10 @@ typedef struct Module {
     fk_passes passes;
     bool safe, check, unchecked, minify, uniform_sizes;
 
+    /* For the runtime */
+    bool is_tried, has_bypass; /* passes/lower/bypass.c */
+    unsigned restraints;
+
     /* A checker is a shader that reports faults and no results. With `check` it looks for all of
      * them, and else for the `doubts` of the real shader. */
     unsigned reports;          /* the kinds; none for a real shader */
@@ -258,6 +263,7 @@ typedef struct Module {
     int lanes;       /* how many times `main` calls the entry */
     const struct Calls *calls; /* and with what; NULL once `main` is rewritten (codegen/calls.h) */
     fk_shape shape;            /* of the outputs */
+    const struct Grid *grid;   /* their texels, as `main` counts them */
     bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 
     /* Set by fk_link: what `main` reaches. */
@@ -281,6 +287,7 @@ typedef struct Module {
 
     /* Set if it was vectorised. */
     double saved_operations; /* of the driver's Effort; unrolling can make it negative */
+    bool has_unrolled;       /* to merge reads */
     bool mostly_reads;       /* before that, reading inputs was most of the work */
 
     VECTOR(SizeVariable) sizes; /* in the end, what `size_uniform` holds */

@@ -8,6 +8,9 @@
 
 extern const EmbeddedLibrary fk_embedded_ops[];
 
+/* The last of a block kernel's. */
+#define ROWS_DEFINE "LAYERS=%d"
+
 typedef struct OpParameter {
     const char *name;
     ValueKind kind;
@@ -133,12 +136,13 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
 
     fk_layout blocks = kernel->hints.blocks;
     if (blocks) {
-        fk_op_define(kernel, "LAYERS=%d", fk_layout_layers(blocks));
         int axis = fk_quad_axis(blocks, fk_dims_shape(&shape));
         fk_op_define(kernel, "BLOCK_AXIS=%d", axis);
         fk_op_define(kernel, "fk_block=fk_block%d", axis);
     }
     fk_op_define(kernel, "T=%s", glsl_type(type));
+    if (blocks)
+        fk_op_define(kernel, ROWS_DEFINE, fk_layout_layers(blocks));
     Node *node = fk_node_new(graph, kernel->op->context->label);
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
     node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
@@ -160,6 +164,17 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     fk_value *output;
     fk_node_add(graph, node, fk_dims_shape(&shape), &type, &output, 1);
     return output;
+}
+
+fk_source fk_source_with_rows(Job *job, const Node *node, int rows)
+{
+    fk_source source = node->desc.source;
+    fk_names *defines = &source.preprocess.defines;
+    const char **items = NEW_ARRAY(job, const char *, defines->count);
+    memcpy(items, defines->items, defines->count * sizeof *items);
+    items[defines->count - 1] = fk_format_string(job, ROWS_DEFINE, rows);
+    defines->items = items;
+    return source;
 }
 
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)

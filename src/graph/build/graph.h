@@ -170,4 +170,9 @@ bool fk_graph_add_kernel(fk_graph *graph, KernelDefinition *kernel, const fk_nod
  * inputs, if that lets it be fused with what the reshape hides. */
 void fk_sink_reshape(fk_graph *graph, Node *node);
 
+/* emit.c */
+
+/* That of a block kernel, for blocks of another height. */
+fk_source fk_source_with_rows(Job *job, const Node *node, int rows);
+
 #endif

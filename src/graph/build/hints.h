@@ -13,7 +13,8 @@ typedef struct Hints {
     bool is_partial;
 
     /* The kernel computes a fragment's elements at once (codegen/blocks.c), and its output lies so:
-     * in quads along an axis, with a layer for each row of a block. See fk_layout_quads. */
+     * in quads along an axis, with a layer for each row of a block. See fk_layout_quads. The plan
+     * may take fewer rows, so the kernel must follow its LAYERS. */
     fk_layout blocks;
 
     /* For each input, the axis along which the kernel reads it by quads, or -1; NULL for none. The

@@ -72,7 +72,7 @@ static struct Group with_member(struct Group group, Task *task, int replaced_tex
     group.textures += (int)node->input_count - replaced_textures;
     group.looping += node->loop_iterations > 0;
     group.loop_iterations += node->loop_iterations;
-    group.block = node->hints.blocks ? node : group.block;
+    group.block = node->hints.blocks ? task : group.block;
     group.registry = group.registry ? group.registry : needed_registry(node);
     return group;
 }
@@ -91,7 +91,7 @@ static bool is_within_limits(const struct Group *group, const DeviceProfile *pro
 /* A block kernel decides how the group's output lies, and is the only one in it with loops. */
 static bool suits_block(const struct Group *group, const Node *leader)
 {
-    const Node *block = group->block;
+    const Node *block = group->block ? group->block->node : NULL;
     return !block ||
            (fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
             leader->outputs[0]->type == FK_TYPE_FLOAT32 &&

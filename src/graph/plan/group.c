@@ -1,6 +1,7 @@
 /* From a group of tasks to a dispatch: one shader, in which all but the leader are stages. */
 #include "dispatch/specialise.h"
 #include "graph/plan/planning.h"
+#include "layout/layout.h"
 
 static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const fk_value *value)
 {
@@ -36,11 +37,29 @@ static fk_binding *add_member(Planning *planning, Dispatch *dispatch, const Task
     return bindings;
 }
 
+static int rows_of(const Task *block)
+{
+    return block->retreat.rows ? block->retreat.rows : fk_layout_layers(block->node->hints.blocks);
+}
+
+static fk_layout blocks_of(const Task *block)
+{
+    const Node *node = block->node;
+    return fk_layout_quads(fk_quad_axis(node->hints.blocks, fk_dims_shape(&node->dims)),
+                           rows_of(block));
+}
+
+static fk_source source_of(const Planning *planning, const Task *task)
+{
+    return task->retreat.rows ? fk_source_with_rows(planning->job, task->node, task->retreat.rows)
+                              : task->node->desc.source;
+}
+
 static SpecNeeds needs_of(const Task *leader)
 {
     return (SpecNeeds){.full_precision = leader->is_partial,
                        .blocks =
-                           leader->group.block ? leader->group.block->hints.blocks : FK_LAYOUT_AUTO,
+                           leader->group.block ? blocks_of(leader->group.block) : FK_LAYOUT_AUTO,
                        .plain = leader->node->is_texel_level || leader->needed};
 }
 
@@ -52,10 +71,13 @@ static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
     for (size_t i = 0; i < count; i++, task = task->next) {
         const Node *node = task->node;
         task->stage = fk_format_string(planning->job, "stage%d", (int)i + 1);
-        stages[i] = (fk_stage){task->stage, node->desc.source, add_member(planning, dispatch, task),
-                               node->input_count, fk_dims_shape(&node->dims)};
+        stages[i] =
+            (fk_stage){task->stage, source_of(planning, task), add_member(planning, dispatch, task),
+                       node->input_count, fk_dims_shape(&node->dims)};
     }
     dispatch->desc = leader->node->desc;
+    dispatch->desc.source = source_of(planning, leader);
+    dispatch->restraints = leader->retreat.restraints;
     if (leader->group.registry)
         dispatch->desc.registry = leader->group.registry;
     dispatch->desc.stages = count ? stages : NULL;
@@ -112,6 +134,15 @@ static bool specialise(Planning *planning, Dispatch *dispatch, const Task *leade
     return fk_dispatch_settle(plan, dispatch, error);
 }
 
+static Fallbacks find_fallbacks(const Planning *planning, const Task *leader, const Task *cut)
+{
+    const Task *block = leader->group.block;
+    const fk_value *output = leader->node->outputs[0];
+    return (Fallbacks){cut ? cut->node->outputs[0] : NULL, block ? block->node->outputs[0] : NULL,
+                       block ? rows_of(block) : 0,
+                       output->number < planning->graph->values.count ? output : NULL};
+}
+
 bool fk_group_build(Planning *planning, Task *leader)
 {
     Job *job = planning->job;
@@ -136,7 +167,7 @@ bool fk_group_build(Planning *planning, Task *leader)
     for (size_t i = 0; i < node->output_count; i++)
         PUSH(job, dispatch->outputs,
              fk_buffer_new(planning, node->outputs[i], dispatch->output_specs[i]));
-    PUSH(job, planning->result->cuts, cut ? cut->node->outputs[0] : NULL);
+    PUSH(job, planning->result->fallbacks, find_fallbacks(planning, leader, cut));
     for (Task *task = leader->group.first; task; task = task->next)
         task->is_built = true;
     return true;

@@ -16,7 +16,7 @@ static Task *add_task(Planning *planning, const Node *node)
                    .runs_once = node->is_constant,
                    .is_partial = node->hints.is_partial,
                    .leader = task,
-                   .group = {.first = task, .size = 1, .block = node->hints.blocks ? node : NULL}};
+                   .group = {.first = task, .size = 1, .block = node->hints.blocks ? task : NULL}};
     PUSH(planning->job, planning->tasks, task);
     return fk_placement(planning, node->outputs[0])->task = task;
 }
@@ -28,7 +28,9 @@ static Task *reach(Planning *planning, const fk_value *value)
     if (task || !node)
         return task;
     task = add_task(planning, node);
-    task->is_kept = planning->request.is_cut && planning->request.is_cut[node->outputs[0]->number];
+    if (planning->request.retreats)
+        task->retreat = planning->request.retreats[node->outputs[0]->number];
+    task->is_kept = task->retreat.is_cut;
     return task;
 }
 

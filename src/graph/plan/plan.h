@@ -9,10 +9,25 @@
 #include "dispatch/plan.h"
 #include "graph/build/graph.h"
 
+/* How a node is planned once a driver has refused its best form. Zeroed, it is that. */
+typedef struct Retreat {
+    bool is_cut;         /* Its output is stored, and not fused. */
+    int rows;            /* of a block, if they are fewer than its hint has */
+    unsigned restraints; /* of the shader that it leads */
+} Retreat;
+
 typedef struct PlanRequest {
     const fk_value *constant; /* to compute in the setup, instead of the graph's results */
-    const bool *is_cut;       /* by a value's number: it is stored, and not fused; may be NULL */
+    const Retreat *retreats;  /* by the number of a node's first output; may be NULL */
 } PlanRequest;
+
+/* Where a dispatch can retreat: the first outputs of some of its nodes. Each may be NULL. */
+typedef struct Fallbacks {
+    const fk_value *cut;    /* the stage to store, so as to split it */
+    const fk_value *block;  /* its block kernel */
+    int rows;               /* of that */
+    const fk_value *leader; /* NULL for a copy that the plan has added */
+} Fallbacks;
 
 /* An input or a result, whose buffer is given; or the constant that was asked for. */
 typedef struct PlannedPort {
@@ -33,9 +48,7 @@ typedef struct GraphPlan {
     Plan plan;
     VECTOR(PlannedPort) ports;
     VECTOR(PlannedUpload) uploads;
-    /* For each dispatch, the value to cut if the driver rejects its shader; NULL if it fuses none.
-     */
-    VECTOR(const fk_value *) cuts;
+    VECTOR(Fallbacks) fallbacks; /* for each dispatch */
 } GraphPlan;
 
 /* `result` starts zeroed. Free its plan even if this fails; it lasts no longer than the graph. */

@@ -10,6 +10,7 @@
 /* A node, while it is planned. */
 typedef struct Task {
     const Node *node;
+    Retreat retreat;
     bool runs_once;
     bool is_partial;        /* as its node's hint, or since tuning has cost it a fusion */
     bool is_kept;           /* Its output must be stored, whoever reads it. */
@@ -24,7 +25,7 @@ typedef struct Task {
         struct Task *first;
         int size, textures, looping;
         double loop_iterations;
-        const Node *block;           /* its block kernel, if it has one */
+        const struct Task *block;    /* its block kernel, if it has one */
         const fk_registry *registry; /* NULL if any will do */
     } group;                         /* of a leader */
     struct Readers {

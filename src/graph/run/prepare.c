@@ -21,38 +21,53 @@ void fk_prepared_free(fk_device *device, Prepared *prepared)
 
 /* Loading ------------------------------------------------------------------------------------ */
 
-/* False if the driver has rejected no dispatch that can be split. */
-static bool cut_rejected(const Prepared *prepared, bool *is_cut)
+/* The step that costs least speed comes first. False if there is none left. */
+static bool retreat(const Prepared *prepared, size_t dispatch, Retreat *retreats)
+{
+    const Fallbacks *next = &prepared->planned.fallbacks.items[dispatch];
+    Refusal refusal = prepared->player.runners[dispatch].refusal;
+    unsigned restraints =
+        fk_next_restraints(fk_player_shader(&prepared->player, dispatch), refusal);
+    if (next->rows > 1)
+        retreats[next->block->number].rows = (next->rows + 1) / 2;
+    else if (next->cut && refusal == REFUSED_SHADER)
+        retreats[next->cut->number].is_cut = true;
+    else if (next->leader && restraints)
+        retreats[next->leader->number].restraints = restraints;
+    else
+        return false;
+    return true;
+}
+
+/* False if the driver has refused no dispatch that has a smaller form. */
+static bool retreat_all(const Prepared *prepared, Retreat *retreats)
 {
     bool any = false;
-    for (size_t i = 0; prepared->player.runners && i < prepared->planned.cuts.count; i++) {
-        const fk_value *cut = prepared->planned.cuts.items[i];
-        if (cut && prepared->player.runners[i].is_rejected)
-            any = is_cut[cut->number] = true;
-    }
+    for (size_t i = 0; prepared->player.runners && i < prepared->planned.fallbacks.count; i++)
+        any |= prepared->player.runners[i].refusal && retreat(prepared, i, retreats);
     return any;
 }
 
-/* Groups whose shaders the driver rejects are split, and the graph planned again, until it takes
- * them all. The programs that it has taken stay cached meanwhile. */
+/* The graph is planned again, with smaller forms of what the driver refuses, until it takes all.
+ * The programs that it has taken stay cached meanwhile. */
 static bool load(DeviceGraph *graph, Prepared *prepared, const fk_value *constant, fk_error *error)
 {
     fk_device *device = graph->device;
-    bool *is_cut =
-        fk_allocate_zeroed(&device->gpu.allocator, graph->graph.values.count, sizeof(bool), error);
-    bool is_loaded = false, goes_on = is_cut != NULL;
+    Retreat *retreats = fk_allocate_zeroed(&device->gpu.allocator, graph->graph.values.count,
+                                           sizeof *retreats, error);
+    bool is_loaded = false, goes_on = retreats != NULL;
     while (goes_on) {
         fk_error failure = {0};
         fk_prepared_free(device, prepared);
         is_loaded = fk_plan_graph(&prepared->planned, &graph->graph,
-                                  (PlanRequest){constant, is_cut}, &failure) &&
+                                  (PlanRequest){constant, retreats}, &failure) &&
                     fk_player_load(&prepared->player, &device->executor, &prepared->planned.plan,
                                    TENURE_GRAPH, &failure);
-        goes_on = failure.status == FK_ERROR_COMPILE && cut_rejected(prepared, is_cut);
+        goes_on = !is_loaded && retreat_all(prepared, retreats);
         if (!is_loaded && !goes_on && error)
             *error = failure;
     }
-    fk_release(&device->gpu.allocator, is_cut);
+    fk_release(&device->gpu.allocator, retreats);
     return is_loaded;
 }
 
@@ -167,7 +182,7 @@ bool fk_graph_prepare(fk_graph *graph, fk_error *error)
     Prepared *prepared = &on_device->prepared;
     Gpu *gpu = &on_device->device->gpu;
     if (fk_gpu_enter(gpu, error) && set_up(on_device, prepared, NULL, error) &&
-        open_ports(on_device, error) && fk_player_warm_up(&prepared->player, error))
+        open_ports(on_device, error))
         fk_graph_seal(graph);
     else
         fk_prepared_free(on_device->device, prepared);

@@ -175,8 +175,9 @@ static void unroll(Stmt *stmt, StmtList *out, void *context)
 
 void fk_unroll_counted(Module *module, Function *function, Loops loops, int copies)
 {
-    if (!loops.count)
+    if (!loops.count || (module->restraints & RESTRAIN_UNROLLING))
         return;
+    module->has_unrolled = true;
     Weight weight = fk_weigh(module, function->body);
     Weight spare = {.nodes = (double)MAX_OPTIMISED_NODES / copies - weight.nodes,
                     .reads = (double)MAX_UNROLLED_READS / copies - weight.reads,

@@ -1,0 +1,43 @@
+/* A way round the kernel, for the runtime's trial draw (exec/trial.h), whose inputs are arbitrary.
+ * With a negative number for the draw, the shader writes zeros and does nothing else.
+ *
+ * It costs a branch, so only a shader gets one that could otherwise write nothing, or take long. */
+#include "codegen/code.h"
+#include "link/linker.h"
+#include "passes/analysis/cost.h"
+#include "passes/lower/parts.h"
+
+enum { MOST_TRIED_ITERATIONS = 1 << 16 };
+
+static bool needs_bypass(Module *module)
+{
+    bool loops = false;
+    FOR_EACH (const Function, function, module->functions)
+        loops |= function->features & HAS_LOOP;
+    return fk_may_discard(module->linker) ||
+           (loops && fk_loop_cost(module).bound > MOST_TRIED_ITERATIONS);
+}
+
+bool fk_pass_bypass(Module *module, Function *main)
+{
+    module->has_bypass = module->is_tried && needs_bypass(module);
+    if (!module->has_bypass)
+        return false;
+    Stmt *work = main->body;
+    Code *code = &(Code){.module = module, .end = &main->body};
+    fk_put_stmt(code, STMT_IF, OP(GLOBAL("fk_draw"), GREATER_EQUAL, INT(0)))->body = work;
+
+    /* Mesa rounds an output of ES 1.00 that is written under a condition to half precision. */
+    FOR_EACH (Var, var, module->globals) {
+        if (var->storage != VAR_OUTPUT)
+            continue;
+        Var *output = fk_own_var(module, var->name->text, var->type, VAR_OUTPUT, NULL);
+        output->attachment = var->attachment;
+        var->name = fk_name(module->names, "drawn");
+        var->storage = VAR_GLOBAL;
+        var->is_private = true;
+        var->initialiser = ZERO(var->type);
+        SET(VAR(output), VAR(var));
+    }
+    return true;
+}

@@ -1,0 +1,41 @@
+/* Taking a fragment's position from gl_FragCoord, where a varying could point to a neighbour.
+ *
+ * Routines that later passes bring in keep the varying: they want a value that the driver knows
+ * nothing of, and not a position. */
+#include "codegen/sizes.h"
+#include "layout/grid.h"
+#include "passes/lower/parts.h"
+
+static Expr *replace_varying(Expr *expr, void *centre)
+{
+    if (expr->kind == EXPR_VAR && expr->var->storage == VAR_VARYING)
+        expr->var = centre;
+    return expr;
+}
+
+static bool reads_varying(const Module *module)
+{
+    FOR_EACH (const Var, var, module->globals)
+        if (var->storage == VAR_VARYING)
+            return true;
+    return false;
+}
+
+bool fk_pass_position(Module *module, Function *main)
+{
+    /* In ES 1.00 it is only mediump. */
+    if (!fk_has_quirk(module->traits, QUIRK_INEXACT_VARYINGS) ||
+        !module->target->has_es300_language || !reads_varying(module))
+        return false;
+    Var *centre = fk_own_var(module, "centre", TYPE_VEC2, VAR_GLOBAL, NULL);
+    FOR_EACH (Function, function, module->functions)
+        fk_rewrite_exprs(function->body, replace_varying, centre);
+
+    Stmt *rest = main->body;
+    Code *code = &(Code){.module = module, .end = &main->body};
+    Expr *across = fk_inverse_size(code, &module->grid->width);
+    Expr *texel = MAKE(TYPE_VEC2, across, fk_inverse_size(code, &module->grid->height));
+    SET(VAR(centre), OP(fk_components(code, GLOBAL("gl_FragCoord"), 0, 2), STAR, texel));
+    *code->end = rest;
+    return true;
+}
