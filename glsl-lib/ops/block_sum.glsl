@@ -4,11 +4,12 @@
 // The including kernel supplies `begin` and `add_step`. It defines STEPS, which is STEP_COUNT but
 // comes from its inputs' sizes, so that one program can serve other sizes. With PARTS above 1, the
 // output has one more axis in front, for the parts.
+@include "kept_loop.glsl"
 
 // Called once, with the position of the block's first element.
 void begin(int idx[RANK]);
 
-// It pays to fetch everything before multiplying anything.
+// It pays to fetch everything before multiplying anything, unless the device HAS_FEW_REGISTERS.
 void add_step(int number, inout vec4 sums[LAYERS]);
 
 #define QUADS(count) (((count) + 3) / 4)
@@ -17,6 +18,12 @@ void add_step(int number, inout vec4 sums[LAYERS]);
 // So the loops here are left at their bottom.
 #if STEP_COUNT == 1
 void add_steps(int part, inout vec4 sums[LAYERS]) { add_step(0, sums); }
+#elif HAS_FEW_REGISTERS
+// Then a part is one run.
+void add_steps(int part, inout vec4 sums[LAYERS]) {
+    int first = part * RUN_LENGTH, count = PARTS > 1 ? min(STEPS - first, RUN_LENGTH) : STEPS;
+    for (int i = 0; i < KEPT(count); i++) add_step(first + i, sums);
+}
 #elif PARTS * RUNS == 1
 void add_steps(int part, inout vec4 sums[LAYERS]) {
     for (int number = 0; number < STEPS; number++) {

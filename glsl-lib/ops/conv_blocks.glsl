@@ -49,14 +49,27 @@ mat4 weights_at(int quad, int row, int column) {
 
 void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
     int top = origin[0] + first_tap * DILATION(2), across = origin[1] + column * DILATION(3);
-    vec4 rows[FETCHED_ROWS];
     Weights weights[STEP_HEIGHT];
+#if !HAS_FEW_REGISTERS
+    vec4 rows[FETCHED_ROWS];
     @unroll for (int i = 0; i < FETCHED_ROWS; i++)
         rows[i] = fk_quad_X(item, first_quad + quad, top + i * PITCH, across);
+#endif
     @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
         weights[tap] = weights_at(quad, first_tap + tap, column);
-
     bool has_column = IS_WITHIN(3, across);
+
+#if HAS_FEW_REGISTERS
+    // Each row goes into all its sums as soon as it is fetched.
+    @unroll for (int i = 0; i < FETCHED_ROWS; i++) {
+        vec4 fetched = fk_quad_X(item, first_quad + quad, top + i * PITCH, across);
+        fetched = has_column && IS_WITHIN(2, top + i * PITCH) ? fetched : zeros;
+        @unroll for (int row = 0; row < LAYERS; row++)
+            @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
+                if (row * STRIDE(2) + tap * DILATION(2) == i * PITCH)
+                    sums[row] += fetched * weights[tap];
+    }
+#else
     @unroll for (int i = 0; i < FETCHED_ROWS; i++)
         rows[i] = has_column && IS_WITHIN(2, top + i * PITCH) ? rows[i] : zeros;
 
@@ -66,6 +79,7 @@ void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
             sum += rows[(row * STRIDE(2) + tap * DILATION(2)) / PITCH] * weights[tap];
         sums[row] += sum;
     }
+#endif
 }
 
 void add_step(int number, inout vec4 sums[LAYERS]) {

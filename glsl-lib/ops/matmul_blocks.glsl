@@ -35,16 +35,21 @@ vec4 quad_of_b(int at[RANK_B], int number, int column) {
 
 void add_step(int number, inout vec4 sums[LAYERS]) {
     mat4 square;
-    vec4 rows[LAYERS];
     @unroll for (int column = 0; column < 4; column++)
         square[column] = quad_of_b(b, number, column);
+#if !HAS_FEW_REGISTERS
+    vec4 rows[LAYERS];
     @unroll for (int row = 0; row < LAYERS; row++) rows[row] = quad_of_a(a, number, row);
+#define ROW(row) rows[row]
+#else
+#define ROW(row) quad_of_a(a, number, row)
+#endif
 #if B_QUADS == B_INNER
-    @unroll for (int row = 0; row < LAYERS; row++) sums[row] += rows[row] * square;
+    @unroll for (int row = 0; row < LAYERS; row++) sums[row] += ROW(row) * square;
 #else
     // A's lanes beyond the end are zero, but an infinity beyond the end of B would make them NaN.
     @unroll for (int column = 1; column < 4; column++)
         if (HAS_TAIL == 1 && 4 * number + column >= LENGTH) square[column] = vec4(0.0);
-    @unroll for (int row = 0; row < LAYERS; row++) sums[row] += square * rows[row];
+    @unroll for (int row = 0; row < LAYERS; row++) sums[row] += square * ROW(row);
 #endif
 }

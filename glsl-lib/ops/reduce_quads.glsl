@@ -4,6 +4,7 @@
 // A step reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The steps
 // form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
 // INNER says which part of the steps to take.
+@include "kept_loop.glsl"
 @include "quad_lanes.glsl"
 
 // The runs are not loops here, so the last of a part can be short, and the parts even.
@@ -25,7 +26,7 @@ vec4 operand_at(int at[RANK], vec4 centre, float nothing) {
 vec4 reduce_part(int at[RANK], vec4 centre, float nothing) {
     int first = at[INNER] * PART_LENGTH;
     vec4 total = vec4(nothing), earlier_runs = total;
-    for (int k = 0; k < PART_LENGTH; k++) {
+    for (int k = 0; k < (PART_LENGTH > 1 ? KEPT(PART_LENGTH) : 1); k++) {
         int number = first + k, rest = number;
         @unroll for (int axis = INNER; axis >= OUTER; axis--) {
             if (IS_REDUCED(axis) == 1) {

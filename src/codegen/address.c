@@ -247,13 +247,13 @@ static Expr *take_from_block(Code *code, const Grid *grid, int axis, Indices *in
     return remainder_of(code, element, indices->axes[axis], grid->blocks[axis]);
 }
 
-/* The column and the row of a texel, as a vec2. */
-static Expr *place_of(Code *code, const Grid *grid, const Indices *texel)
+/* The column and the row of a texel, as a vec2 or an ivec2. */
+static Expr *place_of(Code *code, const Type *type, const Grid *grid, const Indices *texel)
 {
     int split = split_of(code, grid);
     if (split >= 0) {
         Expr *x = flatten(code, texel, texels_of(grid, split, grid->rank));
-        return MAKE(TYPE_VEC2, x, flatten(code, texel, texels_of(grid, 0, split)));
+        return MAKE(type, x, flatten(code, texel, texels_of(grid, 0, split)));
     }
     Expr *number = temporary(code, "texel", flatten(code, texel, texels_of(grid, 0, grid->rank)));
     /* The width of quads is a power of two for nearly every shape. */
@@ -262,17 +262,18 @@ static Expr *place_of(Code *code, const Grid *grid, const Indices *texel)
         Expr *mask = OP(fk_size(code, &grid->width), MINUS, INT(1));
         Expr *x = temporary(code, "column", OP(number, BIT_AND, mask));
         Expr *above = MAKE(TYPE_FLOAT, OP(number, MINUS, x));
-        return MAKE(TYPE_VEC2, x, OP(above, STAR, fk_inverse_size(code, &grid->width)));
+        return MAKE(type, x, OP(above, STAR, fk_inverse_size(code, &grid->width)));
     }
     Expr *y = temporary(code, "row",
                         quotient_by_size(code, number, &grid->width, (size_t)grid->texel_count));
-    return MAKE(TYPE_VEC2, remainder_by_size(code, number, y, &grid->width), y);
+    return MAKE(type, remainder_by_size(code, number, y, &grid->width), y);
 }
 
 static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
 {
     bool is_lone = fk_grid_elements(grid) == 1;
-    Expr *centre = OP(is_lone ? ZERO(TYPE_VEC2) : place_of(code, grid, texel), PLUS, FLOAT(0.5F));
+    Expr *centre =
+        OP(is_lone ? ZERO(TYPE_VEC2) : place_of(code, TYPE_VEC2, grid, texel), PLUS, FLOAT(0.5F));
     if (is_lone || !code->module->uniform_sizes)
         return OP(centre, SLASH, MAKE(TYPE_VEC2, INT(grid->width), INT(grid->height)));
     Expr *across = fk_inverse_size(code, &grid->width);
@@ -285,6 +286,14 @@ Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
     Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
     Expr *point = centre_of(code, grid, &texel);
     return layer ? MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer) : point;
+}
+
+Expr *fk_texel_place(Code *code, const Grid *grid, const Indices *indices)
+{
+    Indices texel = *indices;
+    Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
+    Expr *place = place_of(code, fk_vector_type(BASE_INT, 2), grid, &texel);
+    return layer ? MAKE(fk_vector_type(BASE_INT, 3), place, layer) : place;
 }
 
 Expr *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape, const Indices *indices,

@@ -69,6 +69,9 @@ Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indi
  * along the others. */
 Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices);
 
+/* The same for texelFetch. */
+Expr *fk_texel_place(Code *code, const Grid *grid, const Indices *indices);
+
 /* Likewise, for the texel that holds an element. `lane`, if given, is set to the element's. */
 Expr *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape, const Indices *indices,
                              Expr **lane);

@@ -48,6 +48,12 @@ Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indi
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices)
 {
     Indices texel = input->map ? follow_map(code, input, indices, input->grid.quad_axis) : *indices;
+    const Module *module = code->module;
+    /* A size that is a uniform is divided by in floats. */
+    if (module->traits->fetches == FETCH_BY_TEXEL && module->target->has_es300_language &&
+        !module->uniform_sizes)
+        return BUILTIN(TEXEL_FETCH, VAR(input->sampler), fk_texel_place(code, &input->grid, &texel),
+                       INT(0));
     return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
 }
 

@@ -10,7 +10,6 @@ enum {
     LONGEST_LOOP = 8192,
     BUDGET_SHARES = QUAD + 1, /* the elements of a texel, and the cost of entering loops */
     SHORTEST_RUN = 16,
-    LONGEST_RUN = 256,
     SCAN_PART = 32 /* Each element loops over its own part. */
 };
 

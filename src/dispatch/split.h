@@ -14,10 +14,14 @@
 
 #include <fragkit/layout.h>
 
+enum { LONGEST_RUN = 256 };
+
 /* What a device is like, beyond its limits. */
 typedef struct Tuning {
     size_t few_elements; /* Below so many, a draw costs the same in any layout. */
     int busy_fragments;  /* So many in a draw keep the device busy. */
+    int registers;       /* floats that a fragment holds without spilling; 0 if that costs little */
+    bool fetches_in_order;
 } Tuning;
 
 typedef struct LongLoop {

@@ -10,6 +10,8 @@ enum {
     SIZES_IN_PLACE = 4, /* One vector holds the texture's size and the count. */
     MOST_SIZES = 48,    /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
 
+    AMPLE_REGISTERS = 128,
+
     FEW_STEPS = 1 << 13,      /* They take less time than the draw around them. */
     MOST_SHARED_COMPILES = 8, /* In a longer draw, a few runs lose more than a compile takes. */
 
@@ -58,6 +60,14 @@ static bool may_overrun_loops(const fk_limits *limits, const fk_shader *shader)
     int slots = fk_tiling(output).lanes * fk_layout_layers(output->layout);
     return slots > 1 && limits->loop_iterations > 0 &&
            fk_shader_traits(shader)->loop_iterations * slots > limits->loop_iterations;
+}
+
+/* A block is as tall as the registers allow, and sizes would take more of them. */
+static bool would_spill(const Dispatch *dispatch)
+{
+    int registers = fk_device_traits(dispatch->desc.limits.renderer)->registers;
+    return fk_shader_traits(dispatch->shader)->has_blocks && registers &&
+           registers < AMPLE_REGISTERS;
 }
 
 static bool make_offer(Families *families, Generator *generator, const Dispatch *dispatch,
@@ -135,7 +145,8 @@ bool fk_choose_shares(Families *families, const Programs *programs, const Plan *
     for (size_t i = 0; i < count; i++) {
         const Dispatch *dispatch = plan->dispatches.items[i];
         bool may_gain = !dispatch->desc.uniform_sizes && !dispatch->desc.check &&
-                        !dispatch->restraints && !fk_dispatch_is_empty(dispatch) &&
+                        !dispatch->restraints && !would_spill(dispatch) &&
+                        !fk_dispatch_is_empty(dispatch) &&
                         !fk_program_is_cached(programs, dispatch->shader->fragment);
         if (may_gain && !make_offer(families, plan->generator, dispatch, &shares[i], error))
             return false;

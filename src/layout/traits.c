@@ -25,9 +25,11 @@ static const DeviceTraits rows[] = {
      .quirks = QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW},
     {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76},
     {"software", {"Software", "Basic Render"}, A_CPU, .branch_depth = 76},
-    {"mali", {"Mali", "Immortalis"}, A_SMALL_GPU},
+    {"mali", {"Mali", "Immortalis"}, A_GPU, .registers = 64, .fetches = FETCH_BY_TEXEL,
+     .quirks = QUIRK_INEXACT_VARYINGS | QUIRK_FETCHES_IN_ORDER},
     {"videocore4", {"VC4", "VideoCore IV"}, A_SMALL_GPU, ONLY_ES2, .texture_size = 2048},
-    {"videocore6", {"V3D", "VideoCore"}, A_SMALL_GPU, .pixel_bits = 512},
+    {"videocore6", {"V3D", "VideoCore"}, A_SMALL_GPU, .fetches = FETCH_BY_TEXEL,
+     .pixel_bits = 512},
     /* Only etnaviv names the revision. Vivante's own driver offers more on the same chips. */
     {"vivante-es2", {"GC2000 rev", "GC1000 rev", "GC880 rev", "GC860 rev", "GC400 rev"},
      A_SMALL_GPU, ONLY_ES2, .inputs = 8, .int_bits = 24, .instructions = 512},
@@ -71,6 +73,7 @@ const char *fk_quirk_name(unsigned quirk)
     case QUIRK_WRONG_INDEXED_WRITES: return "wrong-indexed-writes";
     case QUIRK_TRAPS_ON_OVERFLOW: return "traps-on-overflow";
     case QUIRK_INEXACT_VARYINGS: return "inexact-varyings";
+    case QUIRK_FETCHES_IN_ORDER: return "fetches-in-order";
     }
     return NULL;
 }

@@ -17,7 +17,9 @@ typedef enum Quirk {
     /* The least int divided by -1 ends the process. */
     QUIRK_TRAPS_ON_OVERFLOW = 1 << 4,
     /* Along a thin triangle, a varying may be off by more than a texel. */
-    QUIRK_INEXACT_VARYINGS = 1 << 5
+    QUIRK_INEXACT_VARYINGS = 1 << 5,
+    /* Its compiler leaves each fetch where it is written, so few are held at once. */
+    QUIRK_FETCHES_IN_ORDER = 1 << 6
 } Quirk;
 
 /* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */
@@ -42,7 +44,7 @@ typedef struct DeviceTraits {
 
     int registers;      /* floats that a fragment holds without spilling; 0 if that costs little */
     int instructions;   /* the most in a shader, or 0 */
-    FetchStyle fetches; /* the faster way to read a texel whose place is computed */
+    FetchStyle fetches; /* the faster way for a tuned kernel to read a texel */
     int compile_steps;  /* It draws so many trips or elements in the time of a compile. */
     int busy_fragments; /* So many in a draw keep the device busy. */
     int narrow_width;   /* of a narrow texture, as a power of two */

@@ -30,20 +30,27 @@ static ConvStep choose_step(const Op *op, const Window *window, bool depthwise)
     int rows = window->places.sizes[ROW_AXIS], stride = window->strides[ROW_AXIS];
     int height = window->size.sizes[ROW_AXIS], width = window->size.sizes[COLUMN_AXIS];
     int tap_fetches = depthwise ? 1 : QUAD;
+    StepCost cost = {1, tap_fetches,
+                     .has_padding = window->before[ROW_AXIS] || window->after[ROW_AXIS],
+                     .reads_layers = fk_op_is_computed(op->inputs[0])};
+    BlockHeight by_tap = fk_op_choose_height(op, rows, cost);
 
     /* Whole columns of taps, if they lie close enough to share rows. */
     if (height <= MOST_WEIGHT_FETCHES / tap_fetches && stride <= height &&
         window->dilations[ROW_AXIS] <= fk_op_most_layers(op)) {
         int overlap = (int)fk_window_span(window, ROW_AXIS) - stride;
-        /* A depthwise sum is so short that writing a row counts too. */
-        StepCost cost = {stride + depthwise, overlap + height * tap_fetches};
-        ConvStep step = {height, 1, 1, fk_op_choose_layers(op, rows, cost)};
-        if (depthwise && width <= MOST_UNROLLED_TAPS / height)
+        cost = (StepCost){stride,    height * tap_fetches, overlap,
+                          depthwise, cost.has_padding,     cost.reads_layers};
+        BlockHeight by_column = fk_op_choose_height(op, rows, cost);
+        ConvStep step = {height, 1, 1, by_column.layers};
+        /* A compiler would fetch for all the columns at once. */
+        if (depthwise && width <= MOST_UNROLLED_TAPS / height && !op->tuning.registers)
             step.width = width;
-        if (fetched_rows(window, step) <= step.layers * height)
+        if (fetched_rows(window, step) <= step.layers * height &&
+            (!op->tuning.registers || by_column.fetches < by_tap.fetches * height))
             return step;
     }
-    return (ConvStep){1, 1, stride, fk_op_choose_layers(op, rows, (StepCost){1, tap_fetches})};
+    return (ConvStep){1, 1, stride, by_tap.layers};
 }
 
 static void define_step(OpKernel *kernel, const Window *window, ConvStep step)

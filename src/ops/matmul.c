@@ -96,7 +96,8 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     define_factor(&kernel, "B", wide);
     fk_op_define(&kernel, "B_QUADS=%d", wide_quads);
     fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
-    int layers = fk_op_choose_layers(op, kept_size(tall), (StepCost){.per_row = 1, .shared = QUAD});
+    StepCost cost = {.per_row = 1, .weights = QUAD, .reads_layers = fk_op_is_computed(tall->value)};
+    int layers = fk_op_choose_height(op, kept_size(tall), cost).layers;
     return fk_op_block_sum(
         &kernel, (BlockSum){nest->shape, quad_axis, layers, (int)fk_divide_up(length, QUAD)});
 }

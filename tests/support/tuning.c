@@ -4,5 +4,6 @@
 
 void tune_eagerly(fk_graph *graph)
 {
-    graph->tuning = (Tuning){.few_elements = 1, .busy_fragments = 16384};
+    graph->tuning.few_elements = 1;
+    graph->tuning.busy_fragments = 16384;
 }

@@ -210,6 +210,11 @@ bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
                            NULL);
 }
 
+bool fk_op_is_computed(const fk_value *value)
+{
+    return value->base->node && !value->is_constant;
+}
+
 int fk_op_quad_axis(const fk_value *value)
 {
     return fk_axis_in_view(value, value->base->quad_axis);

@@ -228,6 +228,9 @@ int fk_op_most_layers(const Op *op);
 /* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */
 bool fk_op_fits_quads(const Op *op, Dims shape, int axis);
 
+/* Whether a kernel writes it in each run, perhaps in blocks of several layers. */
+bool fk_op_is_computed(const fk_value *value);
+
 /* The axis along which the value is going to lie in quads; -1 if that is still open. */
 int fk_op_quad_axis(const fk_value *value);
 

@@ -1,12 +1,15 @@
 /* When sums of products are computed in blocks, and how tall those are. */
 #include "ops/reduce/block_sum.h"
 
+#include <math.h>
+
 #include "base/integers.h"
 #include "ops/reduce/parts.h"
 
 enum {
-    SHORTEST_PART = 256, /* in steps */
-    SHORT_SUM = 16,      /* in addends */
+    SHORTEST_PART = 256,  /* in steps */
+    INDEX_REGISTERS = 12, /* for counters and coordinates */
+    SHORT_SUM = 16,       /* in addends */
     FEW_TERMS = 4 /* With so many in each of few elements, a draw costs the same either way. */
 };
 
@@ -29,6 +32,13 @@ static bool wastes_quads(int results, int depth, int addends)
     return results <= 2 && depth <= 2 && addends < SHORT_SUM;
 }
 
+/* A part of several runs would hold its sums twice. */
+static int longest_part(const Op *op)
+{
+    int longest = fk_longest_loop(&op->limits);
+    return op->tuning.registers ? (int)fk_smaller(longest, LONGEST_RUN) : longest;
+}
+
 bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends)
 {
     int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * addends;
@@ -36,31 +46,45 @@ bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addend
         products < (int64_t)op->tuning.few_elements * FEW_TERMS ||
         wastes_quads(shape.sizes[quad_axis], depth, addends))
         return false;
-    int most_parts = (int)fk_divide_up(addends, fk_longest_loop(&op->limits));
+    int most_parts = (int)fk_divide_up(addends, longest_part(op));
     return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);
 }
 
-int fk_op_choose_layers(const Op *op, int rows, StepCost cost)
+/* A fragment holds its sums, the weights, and what is fetched: all the rows of a step with most
+ * compilers, and else one. The rows' places are worked out ahead too, and are constants only if the
+ * block has all the rows. The figures are fitted to Mesa's compilers for Mali and VideoCore. */
+static bool fits_registers(const Op *op, int rows, int layers, StepCost cost)
 {
-    int best = 1;
-    double least = (double)rows * (cost.per_row + cost.shared);
-    for (int layers = 2; layers <= fk_op_most_layers(op); layers++) {
-        double total = (double)fk_divide_up(rows, layers) * (layers * cost.per_row + cost.shared);
-        if (total < least * (1 - least_saving)) {
-            least = total;
-            best = layers;
-        }
+    bool is_in_order = op->tuning.fetches_in_order;
+    int fetched = is_in_order ? 1 : layers * cost.per_row + cost.overlap;
+    int place = is_in_order ? 2 * cost.reads_layers + cost.has_padding : cost.reads_layers;
+    int places = layers < rows ? layers * place : 0;
+    int held = QUAD * (layers + cost.weights + fetched) + (places ? places : is_in_order) +
+               INDEX_REGISTERS;
+    return !op->tuning.registers || held <= op->tuning.registers;
+}
+
+BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost)
+{
+    BlockHeight best = {1, INFINITY};
+    for (int layers = 1; layers <= fk_op_most_layers(op); layers++) {
+        double total = (double)fk_divide_up(rows, layers) *
+                       (layers * (cost.per_row + cost.writes) + cost.overlap + cost.weights);
+        if (total < best.fetches * (1 - least_saving) && fits_registers(op, rows, layers, cost))
+            best = (BlockHeight){layers, total};
     }
     return best;
 }
 
 fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
 {
+    fk_op_define_kept_loop(kernel);
     kernel->hints.blocks = fk_layout_quads(sum.quad_axis, sum.layers);
     fk_spec spec = {.shape = fk_dims_shape(&sum.shape), .layout = kernel->hints.blocks};
     return fk_op_emit_reducer(
         (Reducer){*kernel, sum.shape, FK_TYPE_FLOAT32, &fk_combine_sum,
-                  .loop = {sum.steps, fk_tiling(&spec).texels, .shortest_part = SHORTEST_PART},
+                  .loop = {sum.steps, fk_tiling(&spec).texels, SHORTEST_PART,
+                           .longest_part = longest_part(kernel->op)},
                   .parts = {stacked(sum.shape, 1),
                             .blocks = fk_layout_quads(sum.quad_axis + 1, sum.layers)}});
 }

@@ -13,16 +13,25 @@ typedef struct BlockSum {
 
 /* What a step costs, in fetches. */
 typedef struct StepCost {
-    int per_row, shared;
+    int per_row;
+    int weights, overlap; /* for the whole block; the second are rows beyond its own */
+    int writes;           /* for each row, where the sum is so short that its result counts too */
+    bool has_padding;     /* around the rows */
+    bool reads_layers;    /* The rows may come from the blocks of another kernel. */
 } StepCost;
+
+typedef struct BlockHeight {
+    int layers;
+    double fetches; /* of one step, for all the rows; infinite if even one row would spill */
+} BlockHeight;
 
 /* Whether the device can compute a float result of this shape in blocks, and `addends` in each
  * element are enough work to repay that: the layouts that blocks need may take draws of their own.
  * `depth` is the size of the axis whose quads the sum reads. */
 bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends);
 
-/* The number of layers that covers the rows at the least cost. */
-int fk_op_choose_layers(const Op *op, int rows, StepCost cost);
+/* The height that covers the rows at the least cost, of those that fit the device's registers. */
+BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost);
 
 /* Emits the kernel, in parts if need be. */
 fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum);

@@ -2,6 +2,7 @@
 #include "ops/reduce/quads.h"
 
 #include "base/integers.h"
+#include "ops/reduce/parts.h"
 
 enum {
     LARGEST_GROUP = 4, /* quads a step: a cache line */
@@ -62,6 +63,7 @@ Reducer fk_quads_reducer(Op *op, fk_value *x, unsigned axes, int quad_axis,
     OpKernel *kernel = &reducer.kernel;
     bool reduces_quads = axes >> quad_axis & 1;
     fk_op_bind_quads(kernel, "X", x, quad_axis);
+    fk_op_define_kept_loop(kernel);
     fk_op_define(kernel, "QUAD_AXIS=%d", quad_axis);
     fk_op_define(kernel, "REDUCES_QUADS=%d", reduces_quads);
     fk_op_define_combiner(kernel, combiner, FK_TYPE_FLOAT32);
