@@ -13,7 +13,7 @@ typedef struct ShaderTraits {
     double loop_iterations; /* The most that one element takes, or infinity. */
     /* For each input: it is read otherwise than as A(), so no stage could stand in for it. */
     const bool *input_is_indexed;
-    bool has_bypass;                        /* passes/lower/bypass.c */
+    bool has_bypass;                        /* passes/fit/bypass.c */
     unsigned restraints, useful_restraints; /* that it has; that could make it smaller */
 
     Doubts doubts; /* of a real shader */

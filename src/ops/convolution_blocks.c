@@ -12,6 +12,10 @@ enum {
     MOST_UNROLLED_TAPS = 9    /* of a depthwise window */
 };
 
+/* Where registers are few, a column's weights leave room for fewer rows, which costs more than
+ * fetches. So a step by columns must take less than this share of those of a step by taps. */
+static const double column_share = 0.9;
+
 typedef struct ConvStep {
     int height, width; /* in taps */
     int pitch;         /* between the rows that it fetches */
@@ -47,7 +51,7 @@ static ConvStep choose_step(const Op *op, const Window *window, bool depthwise)
         if (depthwise && width <= MOST_UNROLLED_TAPS / height && !op->tuning.registers)
             step.width = width;
         if (fetched_rows(window, step) <= step.layers * height &&
-            (!op->tuning.registers || by_column.fetches < by_tap.fetches * height))
+            (!op->tuning.registers || by_column.fetches < column_share * by_tap.fetches * height))
             return step;
     }
     return (ConvStep){1, 1, stride, by_tap.layers};

@@ -7,6 +7,7 @@
 #include "passes/pipeline.h"
 
 #include "link/link.h"
+#include "passes/fit/fit.h"
 #include "passes/guard/guard.h"
 #include "passes/lower/lower.h"
 #include "passes/prove/prove.h"

@@ -5,12 +5,14 @@ if(NOT HOST_GL_FOUND)
   return()
 endif()
 
-foreach(suite driver dropped pool)
+foreach(suite boards driver dropped pool)
   fragkit_test(gl-${suite} ${suite}.c LIBRARIES fragkit-test-host)
 endforeach()
 fragkit_test(gl-host-state host_state.c LIBRARIES fragkit-test-host)
 fragkit_test(gl-host-textures host_textures.c LIBRARIES fragkit-test-host sample-camera-pipeline)
 
+fragkit_test_variant(gl-boards-es2 gl-boards skip 16_bits thin unrolling open_loop
+                     ENVIRONMENT ${bare_es2})
 fragkit_test_variant(gl-loss-es2 gl-driver a_loss ENVIRONMENT ${es2})
 fragkit_test_variant(gl-host-state-es2 gl-host-state ENVIRONMENT ${es2})
 fragkit_test_variant(gl-host-textures-es3.0 gl-host-textures ENVIRONMENT ${es30})

@@ -66,6 +66,10 @@ typedef struct Mock {
     bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */
     size_t dropped_draw, abandoned_draw;   /* Counted from 1. The second stops half way. */
     const char *rejected_text; /* A fragment shader with this fails to compile, at that line. */
+    const char *skipped_text;  /* One with this compiles, but its draws do nothing. */
+    int pixel_bits;            /* A framebuffer with more is incomplete. */
+    bool computes_in_halves;
+    bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
     GLenum texture_error, draw_error, read_error;
 
     /* `fault` strikes at this one of the calls that do real work, counted from 1. */
@@ -74,7 +78,7 @@ typedef struct Mock {
     bool lost; /* Then such calls do nothing, and questions get zeros. */
 
     size_t creations; /* of GL objects, and of the storage of textures */
-    size_t calls, compiles, draws, reads;
+    size_t calls, compiles, draws, skipped_draws, reads;
     long live_objects;
 } Mock;
 

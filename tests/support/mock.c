@@ -170,13 +170,22 @@ static void mock_TexImage2D(GLenum target, GLint level, GLint internal, GLsizei 
 
 /* Compiling ---------------------------------------------------------------------------------- */
 
+static const char *in_halves(const char *text)
+{
+    const char *found = strstr(text, "highp float");
+    return found ? test_format("%.*smediump%s", (int)(found - text), text, found + strlen("highp"))
+                 : text;
+}
+
 static void mock_ShaderSource(GLuint shader, GLsizei count, const GLchar *const *texts,
                               const GLint *lengths)
 {
     mock.compiles++;
     const char *found = mock.rejected_text ? strstr(texts[0], mock.rejected_text) : NULL;
     if (!found) {
-        gl.ShaderSource(shader, count, texts, lengths);
+        gl.ShaderSource(shader, count,
+                        mock.computes_in_halves ? (const GLchar *[]){in_halves(texts[0])} : texts,
+                        lengths);
         return;
     }
     while (found > texts[0] && found[-1] != '\n')
@@ -187,20 +196,32 @@ static void mock_ShaderSource(GLuint shader, GLsizei count, const GLchar *const 
 
 /* Drawing and reading ------------------------------------------------------------------------ */
 
-static GLint attachment_property(GLenum name)
+static GLint property_of(int attachment, GLenum name)
 {
     GLint value = 0;
-    gl.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, &value);
+    gl.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + attachment, name,
+                                           &value);
     return value;
+}
+
+static int count_pixel_bits(void)
+{
+    int bits = 0;
+    for (int i = 0; i < 8; i++)
+        for (GLenum size = GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE;
+             size <= GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE; size++)
+            if (property_of(i, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE)
+                bits += property_of(i, size);
+    return bits;
 }
 
 static GLenum mock_CheckFramebufferStatus(GLenum target)
 {
-    if (mock.lost)
+    if (mock.lost || (mock.pixel_bits && count_pixel_bits() > mock.pixel_bits))
         return GL_FRAMEBUFFER_UNSUPPORTED;
     if ((mock.no_float_targets &&
-         attachment_property(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) ||
-        (mock.no_red_targets && attachment_property(GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) == 0))
+         property_of(0, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) ||
+        (mock.no_red_targets && property_of(0, GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) == 0))
         return GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT;
     return gl.CheckFramebufferStatus(target);
 }
@@ -215,12 +236,49 @@ static void draw_half(GLenum mode, GLint first, GLsizei count)
     gl.Scissor(box[0], box[1], box[2], box[3]);
 }
 
+/* A longer viewport moves the varyings, and leaves gl_FragCoord as it is. */
+static void draw_skewed(GLenum mode, GLint first, GLsizei count)
+{
+    GLint box[4];
+    gl.GetIntegerv(GL_VIEWPORT, box);
+    int least = mode == GL_TRIANGLES ? 16 : 8;
+    gl.Viewport(0, 0, box[2] + (box[3] < least ? box[2] / 1000 : 0),
+                box[3] + (box[2] < least ? box[3] / 1000 : 0));
+    gl.DrawArrays(mode, first, count);
+    gl.Viewport(0, 0, box[2], box[3]);
+}
+
+static bool draws_with(const char *piece)
+{
+    static char text[1 << 20];
+    GLint program = 0, pipeline = 0;
+    gl.GetIntegerv(GL_CURRENT_PROGRAM, &program);
+    if (!program) {
+        gl.GetIntegerv(GL_PROGRAM_PIPELINE_BINDING, &pipeline);
+        gl.GetProgramPipelineiv((GLuint)pipeline, GL_FRAGMENT_SHADER, &program);
+    }
+    GLuint shaders[2];
+    GLsizei count = 0;
+    gl.GetAttachedShaders((GLuint)program, 2, &count, shaders);
+    bool has_it = false;
+    for (int i = 0; i < count && !has_it; i++) {
+        gl.GetShaderSource(shaders[i], sizeof text, NULL, text);
+        has_it = strstr(text, piece);
+    }
+    return has_it;
+}
+
 static void mock_DrawArrays(GLenum mode, GLint first, GLsizei count)
 {
     mock.draws++;
     if (!works(mock.draw_error) || mock.drops_draws || mock.draws == mock.dropped_draw)
         return;
-    (mock.draws == mock.abandoned_draw ? draw_half : gl.DrawArrays)(mode, first, count);
+    if (mock.skipped_text && draws_with(mock.skipped_text))
+        mock.skipped_draws++;
+    else if (mock.skews_thin_draws)
+        draw_skewed(mode, first, count);
+    else
+        (mock.draws == mock.abandoned_draw ? draw_half : gl.DrawArrays)(mode, first, count);
 }
 
 static void mock_ReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum channels,

@@ -245,7 +245,7 @@ typedef struct Module {
     bool safe, check, unchecked, minify, uniform_sizes;
 
     /* For the runtime */
-    bool is_tried, has_bypass; /* passes/lower/bypass.c */
+    bool is_tried, has_bypass; /* passes/fit/bypass.c */
     unsigned restraints;
 
     /* A checker is a shader that reports faults and no results. With `check` it looks for all of

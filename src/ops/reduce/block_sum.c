@@ -9,6 +9,7 @@
 enum {
     SHORTEST_PART = 256,  /* in steps */
     INDEX_REGISTERS = 12, /* for counters and coordinates */
+    FINISH_REGISTERS = 36, /* for what is fused after the sums, and for writing them */
     SHORT_SUM = 16,       /* in addends */
     FEW_TERMS = 4 /* With so many in each of few elements, a draw costs the same either way. */
 };
@@ -61,7 +62,8 @@ static bool fits_registers(const Op *op, int rows, int layers, StepCost cost)
     int places = layers < rows ? layers * place : 0;
     int held = QUAD * (layers + cost.weights + fetched) + (places ? places : is_in_order) +
                INDEX_REGISTERS;
-    return !op->tuning.registers || held <= op->tuning.registers;
+    return !op->tuning.registers ||
+           fk_larger(held, QUAD * layers + FINISH_REGISTERS) <= op->tuning.registers;
 }
 
 BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost)

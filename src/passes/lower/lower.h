@@ -6,8 +6,6 @@
 #include "glsl/tree/tree.h"
 
 bool fk_pass_samplers(Module *module, Function *function);
-bool fk_pass_position(Module *module, Function *main);
-bool fk_pass_bypass(Module *module, Function *main);
 bool fk_pass_flatten_selects(Module *module, Function *function); /* depth.c */
 bool fk_pass_lower_control(Module *module, Function *function);
 bool fk_pass_flatten_branches(Module *module, Function *function); /* depth.c */

@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn, Optional
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("FRAGKIT_BUILD_DIR", ROOT / "build")).resolve()
+FAILURE = r"(?i)does not link|fail|too many|too large|not okay|error"
 
 
 class Gpu(NamedTuple):
@@ -56,6 +57,10 @@ class Compiler:
         cycles = re.search(r"([\d.]+) (?:cycles|inst-and-stalls)", messages)
         spills = re.search(r"(\d+):\d+ spills:fills", messages)
         return Statistics(float(cycles[1]), int(spills[1])) if cycles and spills else None
+
+    def accepts(self, shader: Path) -> bool:
+        """The oldest drivers speak only of failures, and may do so after a link has succeeded."""
+        return not re.search(FAILURE, self.messages(shader))
 
     def close(self) -> None:
         self.process.communicate()

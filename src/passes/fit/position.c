@@ -4,7 +4,8 @@
  * nothing of, and not a position. */
 #include "codegen/sizes.h"
 #include "layout/grid.h"
-#include "passes/lower/parts.h"
+#include "passes/fit/fit.h"
+#include "passes/tools/walk.h"
 
 static Expr *replace_varying(Expr *expr, void *centre)
 {

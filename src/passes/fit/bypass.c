@@ -5,7 +5,8 @@
 #include "codegen/code.h"
 #include "link/linker.h"
 #include "passes/analysis/cost.h"
-#include "passes/lower/parts.h"
+#include "passes/fit/fit.h"
+#include "passes/tools/walk.h"
 
 enum { MOST_TRIED_ITERATIONS = 1 << 16 };
 
