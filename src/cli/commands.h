@@ -11,6 +11,7 @@ bool command_op(Options *options, fk_error *error);
 bool command_gen(const Options *options, fk_error *error);
 bool command_embed(const Options *options, fk_error *error);
 bool command_info(const Options *options, fk_error *error);
+bool command_selftest(const Options *options, fk_error *error);
 
 /* For NO_COMMAND, an overview. */
 void print_help(Command command);

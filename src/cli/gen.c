@@ -18,7 +18,8 @@ static void print_reflection(const fk_shader *shader)
 
 static fk_shader *generate(const Program *program, const Options *options, fk_error *error)
 {
-    return program_generate(program, options, options->target, (fk_limits){0}, error);
+    fk_limits limits = {.renderer = options->renderer};
+    return program_generate(program, options, options->target, limits, error);
 }
 
 static bool print_shader(const Program *program, const Options *options, fk_error *error)

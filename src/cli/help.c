@@ -14,6 +14,7 @@ static const char OVERVIEW[] =
     "  fragkit op TYPE [OPTION]...      Run an ONNX operator on tensors\n"
     "  fragkit embed DIR -o FILE.c      Expand a folder of shaders and embed them in C\n"
     "  fragkit info [OPTION]...         Describe the device and its limits\n"
+    "  fragkit selftest [OPTION]...     Check the device against known answers\n"
     "  fragkit COMMAND --help           List a command's options, with examples\n"
     "  fragkit --version\n"
     "\n"
@@ -90,11 +91,19 @@ static const char KERNEL_OPTIONS[] =
     "  --safe               Give defined results where GLSL has none\n"
     "  --check              Look for faults before each run, and for clamped indices too\n";
 
+#define RENDERER_OPTION                                                                     \
+    "  --renderer NAME      Plan for this device: a row's name from 'fragkit info', or a\n" \
+    "                       GL_RENDERER string\n"
+
+#define DEVICE_OPTIONS                               \
+    "  --target TARGET      es100, es300 or gl330\n" \
+    "  --adapter N          Use the EGL device N, counted from 1\n" RENDERER_OPTION
+
 static const char TENSOR_OPTIONS[] =
     "  --unchecked          Look for no faults, and leave arithmetic to the driver\n"
     "  --target TARGET      es100, es300 or gl330\n"
     "  --layout LAYOUT      auto, unpacked, packed, packed4 or image\n"
-    "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n";
+    "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n" RENDERER_OPTION;
 
 static const char OP_USAGE[] =
     "Usage: fragkit op TYPE [OPTION]...\n"
@@ -142,12 +151,25 @@ static const char INFO_USAGE[] =
     "Usage: fragkit info [OPTION]...\n"
     "\n"
     "Describes the device that 'fragkit run' uses, what it can store, and its limits.\n"
-    "\n"
-    "  --target TARGET      es100, es300 or gl330\n"
-    "  --adapter N          Use the EGL device N, counted from 1\n";
+    "\n" DEVICE_OPTIONS;
 
 static const char INFO_EXAMPLES[] = "  $ fragkit info\n"
                                     "  $ fragkit info --target gl330\n";
+
+static const char SELFTEST_USAGE[] =
+    "Usage: fragkit selftest [OPTION]...\n"
+    "\n"
+    "Checks the device against answers that the CPU computes, times a few workloads,\n"
+    "and prints a report to paste. The exit status is 1 if an answer was wrong, or if\n"
+    "a check was refused or left out for time.\n"
+    "\n"
+    "  --seconds N          The time to end within; 60 by default\n"
+    "  --only GROUP         Run one group of checks: addressing, storage, integers,\n"
+    "                       floats, control, faults, operators or speed\n" DEVICE_OPTIONS;
+
+static const char SELFTEST_EXAMPLES[] =
+    "  $ fragkit selftest --only integers > report.txt\n"
+    "  $ fragkit selftest --only floats --target es100 --seconds 300\n";
 
 static void print_operators(void)
 {
@@ -180,5 +202,6 @@ void print_help(Command command)
         break;
     case EMBED: printf("%s%s%s", EMBED_USAGE, heading, EMBED_EXAMPLES); break;
     case INFO: printf("%s\nExamples:\n%s", INFO_USAGE, INFO_EXAMPLES); break;
+    case SELFTEST: printf("%s\nExamples:\n%s", SELFTEST_USAGE, SELFTEST_EXAMPLES); break;
     }
 }

@@ -37,6 +37,8 @@ static bool dispatch(Options *options, fk_error *error)
         return command_op(options, error);
     else if (options->command == EMBED)
         return command_embed(options, error);
+    else if (options->command == SELFTEST)
+        return command_selftest(options, error);
     else
         return command_info(options, error);
     return true;

@@ -293,8 +293,7 @@ bool command_op(Options *options, fk_error *error)
     Operation operation = {.options = options,
                            .constant_inputs = constant_inputs_of(options->operand)};
     if (load_files(&operation, error) && make_room(&operation, error))
-        operation.device = fk_device_create(
-            &(fk_device_desc){.adapter = options->adapter, .target = options->target}, error);
+        operation.device = create_device(options, error);
     bool ok = operation.device && build_as_types_suit(&operation, error) &&
               check_reading_is_exact(&operation, error) && prepare(&operation, error) &&
               run(&operation, error) && deliver(&operation, error);

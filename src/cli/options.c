@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "embed_options.h"
 #include "generate/dump.h"
+#include "selftest/selftest.h"
 #include "values.h"
 
 /* Those with a short form are their letters. */
@@ -45,6 +46,9 @@ typedef enum OptionId {
     LAYOUT,
     STORAGE,
     ADAPTER,
+    RENDERER,
+    ONLY,
+    SECONDS,
     STATS,
     VERSION,
 } OptionId;
@@ -83,10 +87,13 @@ static const Option OPTIONS[] = {
     {SAFE, "--safe", no_argument, RUN | GEN},
     {CHECK, "--check", no_argument, RUN | GEN},
     {UNCHECKED, "--unchecked", no_argument, RUN | GEN | OP},
-    {TARGET, "--target", required_argument, RUN | GEN | OP | INFO},
+    {TARGET, "--target", required_argument, RUN | GEN | OP | INFO | SELFTEST},
     {LAYOUT, "--layout", required_argument, RUN | GEN | OP},
     {STORAGE, "--storage", required_argument, RUN | GEN | OP},
-    {ADAPTER, "--adapter", required_argument, RUN | OP | INFO},
+    {ADAPTER, "--adapter", required_argument, RUN | OP | INFO | SELFTEST},
+    {RENDERER, "--renderer", required_argument, RUN | GEN | OP | INFO | SELFTEST},
+    {ONLY, "--only", required_argument, SELFTEST},
+    {SECONDS, "--seconds", required_argument, SELFTEST},
     {STATS, "--stats", no_argument, RUN},
     {HELP, "--help", no_argument, 0},
     {VERSION, "--version", no_argument, 0},
@@ -97,8 +104,17 @@ static const Option OPTIONS[] = {
 const char *command_name(Command command)
 {
     static const char *const names[] = {
-        [RUN] = "run", [GEN] = "gen", [OP] = "op", [EMBED] = "embed", [INFO] = "info"};
+        [RUN] = "run",     [GEN] = "gen",   [OP] = "op",
+        [EMBED] = "embed", [INFO] = "info", [SELFTEST] = "selftest"};
     return names[command];
+}
+
+fk_device *create_device(const Options *options, fk_error *error)
+{
+    fk_device_desc desc = {.adapter = options->adapter,
+                           .target = options->target,
+                           .limits.renderer = options->renderer};
+    return fk_device_create(&desc, error);
 }
 
 const Input *find_input(const Options *options, const char *name)
@@ -228,6 +244,25 @@ static bool take_pass(Options *options, const char *name, fk_error *error)
     return WRONG(error, "there is no such pass; give one of those above, or all");
 }
 
+static bool take_renderer(Options *options, const char *name, fk_error *error)
+{
+    options->renderer = name;
+    return *name || WRONG(error, "expected a device's name");
+}
+
+static bool take_group(Options *options, const char *name, fk_error *error)
+{
+    options->group = name;
+    for (size_t i = 0; selftest_group_name(i); i++)
+        if (strcmp(name, selftest_group_name(i)) == 0)
+            return true;
+    WRONG(error, "expected %s", selftest_group_name(0));
+    for (size_t i = 1; selftest_group_name(i); i++)
+        fk_error_append(error, "%s%s", selftest_group_name(i + 1) ? ", " : " or ",
+                        selftest_group_name(i));
+    return false;
+}
+
 static bool apply(Options *options, OptionId id, char *argument, fk_error *error)
 {
     switch (id) {
@@ -240,6 +275,9 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case SHAPE: return parse_spec(argument, &options->shape, error);
     case STEPS: return parse_count(argument, &options->steps, error);
     case ADAPTER: return parse_count(argument, &options->adapter, error);
+    case RENDERER: return take_renderer(options, argument, error);
+    case ONLY: return take_group(options, argument, error);
+    case SECONDS: return parse_count(argument, &options->seconds, error);
     case TARGET: return parse_target(argument, &options->target, error);
     case LAYOUT: return parse_layout(argument, &options->layout, error);
     case STORAGE: return parse_storage(argument, &options->storage, error);
@@ -340,10 +378,15 @@ static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
 
 static Command find_command(const char *name)
 {
-    for (Command command = RUN; command <= INFO; command *= 2)
+    for (Command command = RUN; command <= SELFTEST; command *= 2)
         if (strcmp(name, command_name(command)) == 0)
             return command;
     return NO_COMMAND;
+}
+
+static bool takes_operand(Command command)
+{
+    return command != INFO && command != SELFTEST;
 }
 
 static const char *operand_name(const Options *options)
@@ -357,9 +400,10 @@ static bool apply_operand(Options *options, const char *operand, fk_error *error
         options->command = find_command(operand);
         options->help |= strcmp(operand, "help") == 0;
         return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
-               WRONG(error, "unknown command '%s'; expected run, gen, op, embed or info", operand);
+               WRONG(error, "unknown command '%s'; expected run, gen, op, embed, info or selftest",
+                     operand);
     }
-    if (options->command == INFO)
+    if (!takes_operand(options->command))
         return WRONG(error, "unexpected argument '%s'", operand);
     if (options->operand)
         return WRONG(error, "unexpected argument '%s'; the %s is already '%s'", operand,
@@ -375,7 +419,7 @@ static bool is_stdin(const char *path)
 
 static bool check_together(Options *options, fk_error *error)
 {
-    if (options->command != INFO && !options->operand)
+    if (takes_operand(options->command) && !options->operand)
         return WRONG(error, "no %s is given", operand_name(options));
     if (options->dumps_all && options->reflect)
         return WRONG(error, "--reflect describes one shader, and --dump-after all prints many");
@@ -410,7 +454,7 @@ static bool interpret(Options *options, const Arguments *arguments, fk_error *er
     if (options->help || options->version)
         return true;
     if (options->command == NO_COMMAND)
-        return WRONG(error, "no command is given; expected run, gen, op, embed or info");
+        return WRONG(error, "no command is given; expected run, gen, op, embed, info or selftest");
     for (const Argument *at = arguments->items; at < end; at++)
         if (at->option && !apply_option(options, at->option, at->value, error))
             return false;

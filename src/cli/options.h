@@ -9,7 +9,15 @@
 #include "files.h"
 
 /* Bits, so that an option can name the commands that take it. */
-typedef enum Command { NO_COMMAND = 0, RUN = 1, GEN = 2, OP = 4, EMBED = 8, INFO = 16 } Command;
+typedef enum Command {
+    NO_COMMAND = 0,
+    RUN = 1,
+    GEN = 2,
+    OP = 4,
+    EMBED = 8,
+    INFO = 16,
+    SELFTEST = 32
+} Command;
 
 /* A SPEC, with room for its sizes. It points into itself, so it is never copied. */
 typedef struct Spec {
@@ -69,6 +77,9 @@ typedef struct Options {
     EmbedOptions embed;
     Spec shape;
     int steps, adapter, opset;
+    const char *renderer; /* the device to plan for */
+    const char *group;    /* selftest's --only */
+    int seconds;
     fk_target target;
     fk_layout layout;
     fk_storage storage;
@@ -82,6 +93,9 @@ typedef struct Options {
 /* The options point into `argv`, whose strings are split in place. Free them on failure too. */
 bool options_parse(Options *options, int argc, char **argv, fk_error *error);
 void options_free(Options *options);
+
+/* The device that --adapter, --target and --renderer ask for. */
+fk_device *create_device(const Options *options, fk_error *error);
 
 /* NULL if there is none. */
 const Input *find_input(const Options *options, const char *name);

@@ -55,8 +55,7 @@ static bool load_inputs(KernelCommand *run)
 static bool plan_tensors(KernelCommand *run)
 {
     const Options *options = run->options;
-    run->device = fk_device_create(
-        &(fk_device_desc){.adapter = options->adapter, .target = options->target}, run->error);
+    run->device = create_device(options, run->error);
     fk_device_info info;
     if (!fk_device_get_info(run->device, &info, run->error))
         return false;

@@ -1,0 +1,37 @@
+#include "selftest/device_info.h"
+
+static void print_text(FILE *out, const char *label, const char *text)
+{
+    fprintf(out, "%-19s%s\n", label, text);
+}
+
+static void print_flag(FILE *out, const char *label, bool flag)
+{
+    print_text(out, label, flag ? "yes" : "no");
+}
+
+static void print_limit(FILE *out, const char *label, int limit)
+{
+    char text[16];
+    snprintf(text, sizeof text, "%d", limit);
+    print_text(out, label, limit ? text : "no limit");
+}
+
+void print_device_info(FILE *out, const fk_device_info *info)
+{
+    print_text(out, "vendor:", info->vendor);
+    print_text(out, "renderer:", info->renderer);
+    print_text(out, "version:", info->version);
+    print_flag(out, "software:", info->software);
+    print_text(out, "target:", fk_target_name(info->target));
+    print_text(out, "storage:", fk_storage_name(info->storage));
+    print_flag(out, "float textures:", !info->limits.no_float_textures);
+    print_flag(out, "half floats:", info->half_floats);
+    print_flag(out, "external textures:", info->external_textures);
+    print_flag(out, "NaN:", info->nan);
+    print_limit(out, "texture size:", info->limits.texture_size);
+    print_limit(out, "inputs:", info->limits.inputs);
+    print_limit(out, "outputs a draw:", info->limits.outputs);
+    print_limit(out, "loop iterations:", info->limits.loop_iterations);
+    print_limit(out, "integer bits:", info->limits.int_bits);
+}
