@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef union HostElement {
+typedef union RawElement {
     float real;
     int32_t whole;
-} HostElement;
+} RawElement;
 
 HostArray array_of_zeros(Exam *exam, fk_spec spec)
 {
@@ -40,7 +40,7 @@ void array_begin_with(HostArray array, const double *values, size_t count)
 
 void *array_elements(Exam *exam, HostArray array)
 {
-    HostElement *elements = exam_memory(exam, (size_t)array.count, ELEMENT_BYTES);
+    RawElement *elements = exam_memory(exam, (size_t)array.count, ELEMENT_BYTES);
     for (int i = 0; i < array.count; i++) {
         if (array.spec.dtype == FK_INT32)
             elements[i].whole = (int32_t)array.values[i];
@@ -73,7 +73,7 @@ HostArray array_read(Exam *exam, fk_tensor *tensor)
 {
     exam_end_on_error(exam);
     HostArray array = array_of_zeros(exam, *fk_tensor_spec(tensor));
-    HostElement *elements = exam_memory(exam, (size_t)array.count, ELEMENT_BYTES);
+    RawElement *elements = exam_memory(exam, (size_t)array.count, ELEMENT_BYTES);
     fk_tensor_read(tensor, elements, (size_t)array.count * ELEMENT_BYTES, &exam->error);
     exam_end_on_error(exam);
     for (int i = 0; i < array.count; i++)
