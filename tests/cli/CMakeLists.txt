@@ -1,6 +1,7 @@
 foreach(suite usage results run op saving)
   fragkit_test(cli-${suite} ${suite}.c LIBRARIES fragkit-test-shell)
 endforeach()
+fragkit_test(cli-selftest selftest.c LIBRARIES fragkit-test-shell fragkit-selftest)
 if(CJSON_FOUND)
   fragkit_test(cli-gen gen.c LIBRARIES fragkit-test-shell PkgConfig::CJSON)
 else()

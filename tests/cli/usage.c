@@ -35,7 +35,7 @@ static void run_examples(const char *help)
 TEST(the_examples_in_the_help_run)
 {
     test_device(FK_TARGET_GL330);
-    static const char *const commands[] = {"", "run", "gen", "op", "embed", "info"};
+    static const char *const commands[] = {"", "run", "gen", "op", "embed", "info", "selftest"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         run_examples(SHELL(0, "fragkit %s --help", commands[i]).out);
 }
@@ -87,6 +87,11 @@ static const char *const WRONG_USAGE[][2] = {
     {"run k --layout packed2", "packed4"},
     {"run k --storage f64", "f32-in-rgba8"},
     {"info --adapter first", "a whole number from 1"},
+    {"info --renderer ''", "expected a device's name"},
+    {"embed d -o s.c --renderer V3D", "--renderer is no option of fragkit embed"},
+    {"selftest floats", "unexpected argument 'floats'"},
+    {"selftest --only float", "expected addressing, storage, "},
+    {"selftest --seconds 0", "a whole number from 1"},
     {"op", "no operator"},
     {"op Add Mul", "the operator is already 'Add'"},
     {"op Add --safe", "--safe is no option of fragkit op"},
