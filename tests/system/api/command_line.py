@@ -19,7 +19,7 @@ FILES = {
     "library.glsl": "float twice(float x) { return 2.0 * x; }\n",
     "shaders/one.glsl": "const float ONE = 1.0;\n",
 }
-NEED_A_DEVICE = ("run", "op", "info")
+NEED_A_DEVICE = ("run", "op", "info", "selftest")
 
 
 def options(help_text: str) -> Iterator[Item]:
