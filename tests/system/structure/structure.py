@@ -94,6 +94,13 @@ class Structure(unittest.TestCase):
     def test_generating_and_planning_make_no_gl_call(self) -> None:
         self.assert_apart((*COMPILER, "graph/plan", "ops", "embed"), ("gl",))
 
+    def test_the_self_test_calls_only_folders_with_public_functions(self) -> None:
+        used = {other for file, others in self.uses.items() if is_within(file, ("selftest",))
+                for other in others}
+        self.assertTrue(used)
+        self.assertEqual([other for other in used if not is_within(
+            other, ("selftest", "runtime", "graph", "ops", "layout"))], [])
+
     def test_no_folder_is_crowded(self) -> None:
         counts = Counter(path.parent for path in SOURCE.rglob("*.c"))
         self.assertEqual([folder for folder in counts if counts[folder] > MOST_FILES_IN_A_FOLDER],
