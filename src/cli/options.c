@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "embed_options.h"
 #include "generate/dump.h"
+#include "layout/traits.h"
 #include "selftest/selftest.h"
 #include "values.h"
 
@@ -247,7 +248,13 @@ static bool take_pass(Options *options, const char *name, fk_error *error)
 static bool take_renderer(Options *options, const char *name, fk_error *error)
 {
     options->renderer = name;
-    return *name || WRONG(error, "expected a device's name");
+    const DeviceTraits *row = fk_device_traits(name);
+    if (row->signs[0] || strcmp(name, row->name) == 0)
+        return true;
+    WRONG(error, "expected a GL_RENDERER that fragkit knows, or one of");
+    for (size_t i = 0; (row = fk_traits_row(i)); i++)
+        fk_error_append(error, "%s %s", i ? "," : "", row->name);
+    return false;
 }
 
 static bool take_group(Options *options, const char *name, fk_error *error)

@@ -10,22 +10,23 @@ static void bind_inputs(Gpu *gpu, const Draw *draw)
 
 /* ES 1.00 has only the varying for a position. Over a thin target the viewport is made thicker, so
  * that it is interpolated as over one that is not. */
-static Stretch choose_stretch(const Gpu *gpu, const Texture *target)
+static Widening choose_widening(const Gpu *gpu, const Texture *target)
 {
     if (gpu->profile.target != FK_TARGET_ES100 || !fk_is_thin(target->width, target->height) ||
         !fk_has_quirk(gpu->profile.traits, QUIRK_INEXACT_VARYINGS))
-        return STRETCH_NONE;
-    return target->width < target->height ? STRETCH_ACROSS : STRETCH_DOWN;
+        return WIDEN_NONE;
+    return target->width < target->height ? WIDEN_ACROSS : WIDEN_DOWN;
 }
 
 /* Where two triangles meet, blocks of fragments are shaded once for each. So one triangle covers
  * the target, from a viewport of twice its size, unless that would be too large. */
 static void cover(Gpu *gpu, const Texture *target)
 {
-    Stretch stretch = choose_stretch(gpu, target);
-    int width = target->width * (stretch == STRETCH_ACROSS ? LEAST_SAFE_SIDE : 1);
-    int height = target->height * (stretch == STRETCH_DOWN ? LEAST_SAFE_SIDE : 1);
-    int half_limit = gpu->profile.limits.texture_size / 2, first = (int)stretch * CORNERS_A_STRETCH;
+    Widening widening = choose_widening(gpu, target);
+    int width = target->width * (widening == WIDEN_ACROSS ? LEAST_SAFE_SIDE : 1);
+    int height = target->height * (widening == WIDEN_DOWN ? LEAST_SAFE_SIDE : 1);
+    int half_limit = gpu->profile.limits.texture_size / 2,
+        first = (int)widening * CORNERS_A_WIDENING;
     bool triangle = width <= half_limit && height <= half_limit;
     float scale = triangle ? 2 : 1;
     fk_state_set(&gpu->state,

@@ -1,5 +1,7 @@
 #include "selftest/device_info.h"
 
+#include "layout/traits.h"
+
 static void print_text(FILE *out, const char *label, const char *text)
 {
     fprintf(out, "%-19s%s\n", label, text);
@@ -15,6 +17,20 @@ static void print_limit(FILE *out, const char *label, int limit)
     char text[16];
     snprintf(text, sizeof text, "%d", limit);
     print_text(out, label, limit ? text : "no limit");
+}
+
+static void print_traits(FILE *out, const DeviceTraits *traits)
+{
+    print_text(out, "traits:", traits->name);
+    print_limit(out, "  registers:", traits->registers);
+    print_limit(out, "  instructions:", traits->instructions);
+    print_limit(out, "  bits a pixel:", traits->pixel_bits);
+    print_text(out, "  fetches:", traits->fetches == FETCH_BY_TEXEL ? "texelFetch" : "texture");
+    print_limit(out, "  steps a compile:", traits->compile_steps);
+    print_limit(out, "  busy fragments:", traits->busy_fragments);
+    for (unsigned quirk = 1; quirk <= traits->quirks; quirk <<= 1)
+        if (traits->quirks & quirk)
+            print_text(out, "  quirk:", fk_quirk_name(quirk));
 }
 
 void print_device_info(FILE *out, const fk_device_info *info)
@@ -34,4 +50,5 @@ void print_device_info(FILE *out, const fk_device_info *info)
     print_limit(out, "outputs a draw:", info->limits.outputs);
     print_limit(out, "loop iterations:", info->limits.loop_iterations);
     print_limit(out, "integer bits:", info->limits.int_bits);
+    print_traits(out, fk_device_traits(info->limits.renderer));
 }

@@ -87,7 +87,7 @@ static const char *const WRONG_USAGE[][2] = {
     {"run k --layout packed2", "packed4"},
     {"run k --storage f64", "f32-in-rgba8"},
     {"info --adapter first", "a whole number from 1"},
-    {"info --renderer ''", "expected a device's name"},
+    {"info --renderer pi4", "or one of llvmpipe, softpipe"},
     {"embed d -o s.c --renderer V3D", "--renderer is no option of fragkit embed"},
     {"selftest floats", "unexpected argument 'floats'"},
     {"selftest --only float", "expected addressing, storage, "},

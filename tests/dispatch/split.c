@@ -4,7 +4,7 @@
 #include "support/support.h"
 
 static const fk_limits roomy = {.texture_size = 16384};
-static const Tuning narrow = {4096, 256}, wide = {4096, 16384};
+static const Tuning narrow = {4096, .busy_fragments = 256}, wide = {4096, .busy_fragments = 16384};
 
 static int parts_of(LongLoop loop, fk_limits limits, Tuning tuning)
 {

@@ -144,6 +144,7 @@ static size_t count_draws_of_long_kernel(fk_device *device)
                "}",
                .name = "long");
     fk_kernel_set_int(kernel, "trips", 3, NULL);
+    fk_kernel_prepare(kernel, &(fk_run_desc){.output.shape = FK_SHAPE(SIDE, SIDE)}, NULL);
     size_t before = mock.draws;
     assert_numbered(RUN(kernel, .output.shape = FK_SHAPE(SIDE, SIDE)));
     return mock.draws - before;
@@ -161,9 +162,10 @@ TEST(by_default_only_costly_draws_on_a_gpu_are_split)
 
     fk_device *device = open_device(&host, (fk_device_desc){0});
     assert_true(count_draws_of_long_kernel(device) > 1);
+    fk_kernel *brief = KERNEL(device, numbering, .name = "numbering");
+    fk_tensor *y = RUN(brief, .output.shape = FK_SHAPE(512, 512));
     Mock before = mock;
-    fk_tensor *y =
-        RUN(KERNEL(device, numbering, .name = "numbering"), .output.shape = FK_SHAPE(512, 512));
+    RUN(brief, .outputs = FK_TENSORS(y));
     assert_int_equal(mock.draws, before.draws + 1);
     assert_int_equal(mock.reads, before.reads);
     assert_numbered(y);

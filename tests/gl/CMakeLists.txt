@@ -11,7 +11,7 @@ endforeach()
 fragkit_test(gl-host-state host_state.c LIBRARIES fragkit-test-host)
 fragkit_test(gl-host-textures host_textures.c LIBRARIES fragkit-test-host sample-camera-pipeline)
 
-fragkit_test_variant(gl-boards-es2 gl-boards skip 16_bits thin unrolling open_loop
+fragkit_test_variant(gl-boards-es2 gl-boards no_run a_skipped skips_long 16_bits thin unrolling open_loop
                      ENVIRONMENT ${bare_es2})
 fragkit_test_variant(gl-loss-es2 gl-driver a_loss ENVIRONMENT ${es2})
 fragkit_test_variant(gl-host-state-es2 gl-host-state ENVIRONMENT ${es2})

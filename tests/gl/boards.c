@@ -25,7 +25,7 @@ TEST(no_run_succeeds_if_its_draws_are_skipped)
         "float process() { return 0.3719; }",
         "int process() { return int(A()); }",
         "void process(out float a, out float b) { a = A(); b = -a; }",
-        "void main() { if (TexCoords.x < 0.9) discard; outputColor = texture(A, TexCoords); }",
+        "vec4 process(int idx[1]) { if (idx[0] != 3) discard; return vec4(getA(0)); }",
         ("float process() { float x = A();"
          "  for (int i = 0; i < 1000000; i++) { if (x > 9.0) break; x += 0.5; }"
          "  return x; }")};
@@ -163,7 +163,8 @@ static const char *expect_right_product(fk_device *device)
             sum += a[i / SIDE * SIDE + k] * b[k * SIDE + i % SIDE];
         ASSERT_NEAR(found[i], fmax(sum, 0), 0);
     }
-    const char *plan = test_format("%s", fk_graph_plan(graph, &(fk_plan_desc){.shaders = true}, &error));
+    const char *plan =
+        test_format("%s", fk_graph_plan(graph, &(fk_plan_desc){.shaders = true}, &error));
     fk_graph_destroy(graph);
     return plan;
 }
@@ -221,6 +222,7 @@ TEST(a_framebuffer_that_is_refused_later_gets_fewer_attachments)
 TEST(a_device_that_computes_in_16_bits_is_refused_before_any_loop)
 {
     Host host = open_host(HOST_ES);
+    mock.renderer = "Mali450";
     mock.computes_in_halves = true;
     mock.skipped_text = "for (";
     fk_error error = {0};
@@ -266,7 +268,8 @@ TEST(thin_textures_are_addressed_rightly_where_varyings_are_inexact)
     for (fk_target target = FK_TARGET_ES100; target <= FK_TARGET_ES300 && target <= last_target();
          target++) {
         fk_device *device = open_device(&host, (fk_device_desc){.target = target});
-        for (fk_layout layout = FK_LAYOUT_AUTO; layout <= FK_LAYOUT_PACKED4; layout++) {
+        fk_layout last = host.version_3 ? FK_LAYOUT_PACKED4 : FK_LAYOUT_UNPACKED;
+        for (fk_layout layout = FK_LAYOUT_AUTO; layout <= last; layout++) {
             assert_true(addresses_rightly(device, FK_SHAPE(1, 3672), layout));
             assert_true(addresses_rightly(device, FK_SHAPE(9001, 3), layout));
         }

@@ -56,6 +56,8 @@ TEST(running_out_of_memory_names_the_tensor_and_its_bytes)
     fk_kernel *sampling = KERNEL(device, "void main() { outputColor = texture(A, TexCoords); }",
                                  .inputs = FK_NAMES("A"));
     fk_kernel *filling = KERNEL(device, "void process(out float heat) { heat = 1.0; }");
+    fk_kernel_prepare(sampling, &(fk_run_desc){.inputs = FK_TENSORS(x)}, NULL);
+    fk_kernel_prepare(filling, &(fk_run_desc){.output.shape = FK_SHAPE(8, 16)}, NULL);
     mock.texture_error = GL_OUT_OF_MEMORY;
     ASSERT_TENSOR_FAILS(device, FK_ERROR_DEVICE_MEMORY,
                         "for a tensor of shape [4, 16], which takes 256 bytes",

@@ -11,6 +11,7 @@ TEST(by_default_a_large_draw_is_checked)
     fk_kernel *kernel = KERNEL(device, "float process() { return 5.0; }", .name = "five");
     fk_tensor *y = TENSOR(device, .shape = FK_SHAPE(256, 256));
     fk_error error = {0};
+    fk_kernel_prepare(kernel, &(fk_run_desc){.outputs = FK_TENSORS(y)}, NULL);
     mock.dropped_draw = mock.draws + 1;
     RUN(kernel, .outputs = FK_TENSORS(y));
     assert_dropped(fk_device_finish(device, &error), &error);
@@ -26,6 +27,7 @@ TEST(a_dropped_whole_draw_fails_the_next_read_or_finish)
         fk_kernel *kernel = KERNEL(device, "float process() { return 5.0; }", .name = "five");
         fk_tensor *y = TENSOR(device, .shape = FK_SHAPE(1, 2));
         fk_error reading = {0}, finishing = {0};
+        fk_kernel_prepare(kernel, &(fk_run_desc){.outputs = FK_TENSORS(y)}, NULL);
         mock.dropped_draw = mock.draws + 1;
         RUN(kernel, .outputs = FK_TENSORS(y));
         assert_dropped(fk_tensor_read(y, (float[2]){0}, 2 * sizeof(float), &reading), &reading);
@@ -67,6 +69,7 @@ TEST(a_dropped_change_of_layout_loses_nothing)
     fk_kernel *kernel = KERNEL(device, "void main() { outputColor = texture(A, TexCoords); }",
                                .inputs = FK_NAMES("A"));
     fk_error error = {0};
+    RUN(kernel, .inputs = FK_TENSORS(TENSOR(device, .shape = FK_SHAPE(2))));
     mock.dropped_draw = mock.draws + 1;
     assert_dropped(fk_kernel_run(kernel, &(fk_run_desc){.inputs = FK_TENSORS(x)}, &error), &error);
     ASSERT_HOLDS(RUN(kernel, .inputs = FK_TENSORS(x)), 1, 2);

@@ -93,8 +93,9 @@ TEST(camera_frames_become_masks_with_no_read_back)
         mock.reads = mock.draws = 0;
         pipeline_run(&pipeline, (float)mean, (float)deviation, (float)level, &error);
         ASSERT_OK(&error);
-        assert_int_equal(mock.reads, 0);
-        assert_int_equal(mock.draws, STAGE_COUNT);
+        /* The first frame also tries each program on one texel. */
+        assert_int_equal(mock.reads, i ? 0 : 2 * STAGE_COUNT);
+        assert_int_equal(mock.draws, i ? STAGE_COUNT : 2 * STAGE_COUNT);
         check_mask(pixels, host_read(mask.texture, MASK_WIDTH, MASK_HEIGHT),
                    READ(pipeline.tensors[THRESHOLD]));
     }

@@ -288,15 +288,15 @@ static void set_attribute(GlState *state, const VertexAttribute *attribute)
 
 static void create_vertices(GlState *state)
 {
-    static const GLfloat plain[CORNERS_A_STRETCH][4] = {
+    static const GLfloat plain[CORNERS_A_WIDENING][4] = {
         [FIRST_OF_STRIP] = {-1, -1, 0, 0},    {1, -1, 1, 0}, {-1, 1, 0, 1}, {1, 1, 1, 1},
         [FIRST_OF_TRIANGLE] = {-1, -1, 0, 0}, {1, -1, 2, 0}, {-1, 1, 0, 2}};
-    GLfloat corners[STRETCH_COUNT][CORNERS_A_STRETCH][4];
-    for (int stretch = 0; stretch < STRETCH_COUNT; stretch++)
-        memcpy(corners[stretch], plain, sizeof plain);
-    for (int i = 0; i < CORNERS_A_STRETCH; i++) {
-        corners[STRETCH_ACROSS][i][2] *= LEAST_SAFE_SIDE;
-        corners[STRETCH_DOWN][i][3] *= LEAST_SAFE_SIDE;
+    GLfloat corners[WIDENINGS][CORNERS_A_WIDENING][4];
+    for (int widening = 0; widening < WIDENINGS; widening++)
+        memcpy(corners[widening], plain, sizeof plain);
+    for (int i = 0; i < CORNERS_A_WIDENING; i++) {
+        corners[WIDEN_ACROSS][i][2] *= LEAST_SAFE_SIDE;
+        corners[WIDEN_DOWN][i][3] *= LEAST_SAFE_SIDE;
     }
     const GladGLContext *gl = &state->driver->gl;
     gl->GenBuffers(1, &state->vertex_buffer);

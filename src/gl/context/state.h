@@ -96,9 +96,9 @@ void fk_state_borrow_texture(GlState *state, GLuint texture, GLenum target, Loan
 
 /* Feeds vertex attribute 0 with the corners of two shapes. The strip covers the viewport. The
  * triangle covers the viewport's first quarter, over which its TexCoords go from 0 to 1. Both
- * come again for each stretch, along which TexCoords go LEAST_SAFE_SIDE times as far. */
-enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4, CORNERS_A_STRETCH = 7 };
-typedef enum Stretch { STRETCH_NONE, STRETCH_ACROSS, STRETCH_DOWN, STRETCH_COUNT } Stretch;
+ * come again for each widening, along which TexCoords go LEAST_SAFE_SIDE times as far. */
+enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4, CORNERS_A_WIDENING = 7 };
+typedef enum Widening { WIDEN_NONE, WIDEN_ACROSS, WIDEN_DOWN, WIDENINGS } Widening;
 void fk_state_bind_vertices(GlState *state);
 
 #endif

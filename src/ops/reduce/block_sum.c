@@ -5,12 +5,13 @@
 
 #include "base/integers.h"
 #include "ops/reduce/parts.h"
+#include "ops/reduce/quads.h"
 
 enum {
-    SHORTEST_PART = 256,  /* in steps */
-    INDEX_REGISTERS = 12, /* for counters and coordinates */
+    SHORTEST_PART = 256,   /* in steps */
+    INDEX_REGISTERS = 12,  /* for counters and coordinates */
     FINISH_REGISTERS = 36, /* for what is fused after the sums, and for writing them */
-    SHORT_SUM = 16,       /* in addends */
+    SHORT_SUM = 16,        /* in addends */
     FEW_TERMS = 4 /* With so many in each of few elements, a draw costs the same either way. */
 };
 

@@ -87,9 +87,3 @@ fk_value *fk_op_emit_nest(OpKernel *kernel, Nest nest)
         return fk_op_compute(kernel, nest.shape, nest.type);
     return fk_op_emit_reducer(nest_reducer(kernel, nest));
 }
-
-void fk_op_define_kept_loop(OpKernel *kernel)
-{
-    fk_op_define(kernel, "HAS_FEW_REGISTERS=%d", kernel->op->tuning.registers > 0);
-    fk_op_set_ints(kernel, "no_trips", &(int32_t){0}, 1);
-}

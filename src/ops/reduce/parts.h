@@ -20,7 +20,4 @@ typedef struct Nest {
 /* If the combiner takes vectors, the result is [1, elements of the shape, width]. */
 fk_value *fk_op_emit_nest(OpKernel *kernel, Nest nest);
 
-/* For a kernel that includes kept_loop.glsl. */
-void fk_op_define_kept_loop(OpKernel *kernel);
-
 #endif

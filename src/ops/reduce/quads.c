@@ -2,7 +2,6 @@
 #include "ops/reduce/quads.h"
 
 #include "base/integers.h"
-#include "ops/reduce/parts.h"
 
 enum {
     LARGEST_GROUP = 4, /* quads a step: a cache line */
@@ -78,4 +77,10 @@ Reducer fk_quads_reducer(Op *op, fk_value *x, unsigned axes, int quad_axis,
     kernel->hints.blocks =
         fk_layout_quads(reduces_quads ? innermost_axis(&reducer.shape) : quad_axis, 1);
     return reducer;
+}
+
+void fk_op_define_kept_loop(OpKernel *kernel)
+{
+    fk_op_define(kernel, "HAS_FEW_REGISTERS=%d", kernel->op->tuning.registers > 0);
+    fk_op_set_ints(kernel, "no_trips", &(int32_t){0}, 1);
 }

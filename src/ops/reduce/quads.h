@@ -12,4 +12,7 @@ bool fk_op_can_reduce_quads(const Op *op);
 Reducer fk_quads_reducer(Op *op, fk_value *x, unsigned axes, int quad_axis,
                          const Combiner *combiner);
 
+/* For a kernel that includes kept_loop.glsl. */
+void fk_op_define_kept_loop(OpKernel *kernel);
+
 #endif

@@ -48,7 +48,7 @@ function(docs_script name)
     ENVIRONMENT "EXAMPLES=${examples}" "CC=${CMAKE_C_COMPILER}" "LDFLAGS=${link_options}")
 endfunction()
 
-docs_script(additions $<TARGET_OBJECTS:fragkit-command> $<TARGET_FILE:fragkit-embed>
+docs_script(additions $<TARGET_OBJECTS:fragkit-command> $<TARGET_FILE:fragkit-embed> $<TARGET_FILE:fragkit-selftest>
             $<TARGET_FILE:fragkit-files> $<TARGET_FILE:fragkit> $<TARGET_FILE:fragkit-generator>)
 if(FRAGKIT_INSTALL)
   docs_script(installed "${PROJECT_BINARY_DIR}")
