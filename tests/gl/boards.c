@@ -25,7 +25,7 @@ TEST(no_run_succeeds_if_its_draws_are_skipped)
         "float process() { return 0.3719; }",
         "int process() { return int(A()); }",
         "void process(out float a, out float b) { a = A(); b = -a; }",
-        "vec4 process(int idx[1]) { if (idx[0] != 3) discard; return vec4(getA(0)); }",
+        "void main() { if (TexCoords.y < 0.9) discard; setOutput(getA(0)); }",
         ("float process() { float x = A();"
          "  for (int i = 0; i < 1000000; i++) { if (x > 9.0) break; x += 0.5; }"
          "  return x; }")};
