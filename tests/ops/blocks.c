@@ -21,10 +21,16 @@ typedef struct Trial {
     fk_graph *graph;
     fk_error error;
     bool has_halves;
+    int render_targets;
     const Host *feeds[MOST_FEEDS];
     fk_value *inputs[MOST_FEEDS];
     int feed_count;
 } Trial;
+
+static bool takes_trial(const Config *config)
+{
+    return !(config && driver_lacks(config->target)) && takes_case();
+}
 
 static Trial start_trial(const Config *config)
 {
@@ -33,6 +39,9 @@ static Trial start_trial(const Config *config)
     if (!device)
         skip_test("the test needs a device");
     Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
+    fk_device_info info = {0};
+    fk_device_get_info(device, &info, &trial.error);
+    trial.render_targets = info.limits.outputs;
     trial.graph = create_graph(device, *config);
     return trial;
 }
@@ -55,7 +64,7 @@ static fk_value *apply(Trial *trial, fk_op_desc desc)
 
 /* What the plan must say. */
 typedef struct Path {
-    int layers; /* of a kernel's blocks; 0 if there are to be none */
+    int layers; /* of a kernel's blocks, given as many render targets; 0 if there are to be none */
     int passes; /* [any number] */
 } Path;
 
@@ -82,6 +91,8 @@ static void finish_trial(Trial *trial, fk_value *result, const Host *expected, P
     const char *problem = trial->error.status ? trial->error.message : NULL;
     if (!problem)
         problem = host_mismatch(actual, expected, 0, trial->has_halves ? 0x1p-10 : 0);
+    if (path.layers > trial->render_targets)
+        path.layers = ANY_LAYERS;
     if (!problem)
         problem = path_mismatch(plan, path);
     if (problem)
@@ -167,7 +178,7 @@ static Host *transposed(const Host *matrix)
 
 static void expect_product_of(const Host *a, const Host *b, Product product)
 {
-    if (!takes_case())
+    if (!takes_trial(product.config))
         return;
     Trial trial = start_trial(product.config);
     fk_value *factors[] = {feed(&trial, product.turns_a ? transposed(a) : a),
@@ -393,7 +404,7 @@ static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *
 
 static void expect_conv_of(const Host *x, const Host *w, Conv conv)
 {
-    if (!takes_case())
+    if (!takes_trial(conv.config))
         return;
     Trial trial = start_trial(conv.config);
     fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, conv);

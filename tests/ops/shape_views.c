@@ -172,7 +172,7 @@ TEST(transpose_agrees_with_the_cpu)
 TEST(transpose_is_exact_at_a_width_that_floats_get_wrong)
 {
     Host *x = counted(DIMS(3, 41));
-    for (fk_target target = FK_TARGET_ES100; target <= FK_TARGET_GL330; target++)
+    FOR_EACH_TARGET (target)
         EXPECT_OP("Transpose", 13, {x}, .config = &(Config){.target = target},
                   .outputs = {transposed(x, (int[FK_MAX_RANK]){1, 0})});
 }

@@ -1,4 +1,5 @@
 /* The devices of a suite, each made when it is first asked for. */
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,10 +29,34 @@ static bool same_limits(fk_limits a, fk_limits b)
            a.rearranges_floats == b.rearranges_floats && a.renderer == b.renderer;
 }
 
+bool driver_lacks(fk_target target)
+{
+    const char *name = getenv("FRAGKIT_TEST_LACKS");
+    return name && strcmp(name, fk_target_name(target)) == 0;
+}
+
 fk_target last_target(void)
 {
     const char *version = getenv("MESA_GLES_VERSION_OVERRIDE");
-    return version && strcmp(version, "2.0") == 0 ? FK_TARGET_ES100 : FK_TARGET_GL330;
+    if (version && strcmp(version, "2.0") == 0)
+        return FK_TARGET_ES100;
+    return driver_lacks(FK_TARGET_GL330) ? FK_TARGET_ES300 : FK_TARGET_GL330;
+}
+
+/* Where a driver does not load, the system's takes its place without a word. */
+static void assert_driver(fk_device *device, const char *pattern)
+{
+    fk_device_info info;
+    fk_error error = {0};
+    fk_device_get_info(device, &info, &error);
+    ASSERT_OK(&error);
+    const char *driver = test_format("%s; %s", info.renderer, info.version);
+    regex_t expression;
+    assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
+    bool matches = regexec(&expression, driver, 0, NULL, 0) == 0;
+    regfree(&expression);
+    if (!matches)
+        fail_msg("FRAGKIT_TEST_DRIVER is '%s', but the driver is '%s'", pattern, driver);
 }
 
 fk_device *find_device(fk_target target, fk_limits limits)
@@ -44,10 +69,13 @@ fk_device *find_device(fk_target target, fk_limits limits)
     fk_error error = {0};
     fk_device *device =
         fk_device_create(&(fk_device_desc){.target = target, .limits = limits}, &error);
-    if (error.status == FK_ERROR_DEVICE)
+    const char *named_driver = getenv("FRAGKIT_TEST_DRIVER");
+    if (error.status == FK_ERROR_DEVICE && !named_driver)
         skip_part("no device for %s: %s", fk_target_name(target), error.message);
     else
         ASSERT_OK(&error);
+    if (named_driver)
+        assert_driver(device, named_driver);
 
     apply_suite_options(device);
     if (slot_count == 0)

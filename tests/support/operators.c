@@ -169,6 +169,8 @@ Config next_config(void)
     Config config = {.target = (fk_target)(FK_TARGET_ES100 + turn % 3),
                      .graph = {.layout = layouts[turn % 5], .no_fusion = turn % 4 == 0},
                      .appended = turn % 2 == 1};
+    if (driver_lacks(config.target))
+        config.target = FK_TARGET_ES300;
     config.eager = turn % 11 % 3 == 1;
     if (config.eager) {
         config.graph.io_layout = turn % 11 == 4 ? config.graph.layout : FK_LAYOUT_AUTO;
@@ -195,9 +197,7 @@ const Config *context_after(const Config *previous)
 {
     static const Config configs[] = {
         {.target = FK_TARGET_ES100}, {.target = FK_TARGET_ES300}, {.target = FK_TARGET_GL330}};
-    const char *context = getenv("FRAGKIT_TEST_CONTEXT");
-    size_t count = context && strcmp(context, "es2") == 0 ? 1 : COUNT_OF(configs);
-    return !previous ? configs : previous + 1 < configs + count ? previous + 1 : NULL;
+    return !previous ? configs : previous->target < last_target() ? previous + 1 : NULL;
 }
 
 fk_graph *create_graph(fk_device *device, Config config)

@@ -100,8 +100,7 @@ Config next_config(void);
 /* Likewise, among those in which a small tensor takes the tuned paths. In test_memory. */
 const Config *next_eager_config(void);
 
-/* The defaults on each target in turn, from NULL to NULL. If FRAGKIT_TEST_CONTEXT is es2, the
- * environment gives a true ES 2.0 context, and ES 1.00 is the only one. */
+/* The defaults on each target up to last_target in turn, from NULL to NULL. */
 const Config *context_after(const Config *previous);
 
 /* An input or a constant of a graph. */

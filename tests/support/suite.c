@@ -102,7 +102,11 @@ double test_scale(void)
  * a rotation through five. */
 bool takes_case(void)
 {
-    return fmod(cases_offered++ * 0.6180339887498949, 1) < test_scale();
+    const char *share = getenv("FRAGKIT_TEST_SHARE");
+    double start = share ? strtod(share, NULL) * test_scale() : 0;
+    unsigned number = cases_offered++;
+    double place = number * 0.6180339887498949 - start;
+    return number == 0 || place - floor(place) < test_scale();
 }
 
 void fail_at(Caller caller)

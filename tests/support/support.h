@@ -71,19 +71,24 @@ typedef struct Caller {
 double test_scale(void);
 
 /* Whether to run the next of a test's slow cases. With a scale below 1, it picks that share of
- * them: always the same ones, and always the first. */
+ * them: always the same ones, and always the first. Each FRAGKIT_TEST_SHARE [0] picks others. */
 bool takes_case(void);
 
 /* Devices ------------------------------------------------------------------------------------ */
 
-/* Only es100, where the environment has lowered Mesa's version of ES to 2.0. */
+/* Whether FRAGKIT_TEST_LACKS names it. Its cases are then left out, and do not count as skipped. */
+bool driver_lacks(fk_target target);
+
+/* Only es100, where the environment has lowered Mesa's version of ES to 2.0; and not gl330, where
+ * the driver lacks it. */
 fk_target last_target(void);
 
 #define FOR_EACH_TARGET(target) \
     for (fk_target target = FK_TARGET_ES100; target <= last_target(); target++)
 
 /* A headless device that is made once and lasts until the suite ends. Skips the test if the
- * machine has none for the target. */
+ * machine has none for the target. If FRAGKIT_TEST_DRIVER is set, there must be one, and its
+ * "RENDERER; VERSION" must match that regular expression. */
 fk_device *test_device(fk_target target);
 
 /* Likewise, with lowered limits; but where there is none it notes the skip and returns NULL. */

@@ -128,7 +128,7 @@ static void run_every_pairing(const Scenario *scenario)
 {
     for (fk_layout layout = FK_LAYOUT_AUTO; fk_layout_name(layout); layout++)
         for (fk_storage storage = FK_STORAGE_AUTO; fk_storage_name(storage); storage++)
-            if (is_valid(scenario, layout, storage))
+            if (is_valid(scenario, layout, storage) && takes_case())
                 run_scenario(scenario, layout, storage);
 }
 

@@ -58,7 +58,7 @@ TEST(an_endless_loop_ends_and_spares_the_other_elements)
         test.layout = FK_LAYOUT_PACKED4;
         test.unchecked = true;
         int share = budget && budget / 4 < SAFE_BUDGET ? budget / 4 : SAFE_BUDGET;
-        for (fk_target target = FK_TARGET_ES300; target <= FK_TARGET_GL330; target++) {
+        for (fk_target target = FK_TARGET_ES300; target <= last_target(); target++) {
             const int32_t *counts = run_on(target, &test).ints;
             assert_in_range(counts[0], share - 100, share + 1);
             assert_int_equal(counts[1], 1000);
