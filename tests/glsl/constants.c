@@ -247,6 +247,27 @@ TEST(defines_what_glsl_leaves_open)
                              INT32_MAX, INT32_MIN, 0, 0, -1, 0, 1, 2, 0, -8, 0)}});
 }
 
+/* The last would be 2^-24 if its multiplication and addition were fused. */
+TEST(no_result_depends_on_the_host)
+{
+    static const struct {
+        const char *expression;
+        int32_t bits;
+    } cases[] = {{"0.0 / 0.0", 0x7FC00000},
+                 {"sqrt(-1.0)", 0x7FC00000},
+                 {"log(-1.0)", 0x7FC00000},
+                 {"intBitsToFloat(0x7FC00123)", 0x7FC00123},
+                 {"min(0.0, -0.0)", 0},
+                 {"max(-0.0, 0.0)", INT32_MIN},
+                 {"dot(vec2(-1.00048828125, 1.000244140625), vec2(1.0, 1.000244140625))", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *source = test_format("const bool SAME = floatBitsToUint(%s) == %uu;\n"
+                                         "float process() { return SAME ? 12345.0 : 0.0; }",
+                                         cases[i].expression, (unsigned)cases[i].bits);
+        ASSERT_CONTAINS(GENERATE(FK_TARGET_ES300, .source = source, .shape = FK_SHAPE(1)), "12345");
+    }
+}
+
 TEST(sizes_are_constants)
 {
     EXPECT(.source = "const int N = dim_A(0) * 10 + dim_A(-1);\n"
@@ -259,4 +280,5 @@ SUITE(cmocka_unit_test(floats_agree_with_the_driver),
       cmocka_unit_test(matrices_agree_with_the_driver),
       cmocka_unit_test(integers_agree_with_the_driver),
       cmocka_unit_test(arrays_and_structs_agree_with_the_driver),
-      cmocka_unit_test(defines_what_glsl_leaves_open), cmocka_unit_test(sizes_are_constants))
+      cmocka_unit_test(defines_what_glsl_leaves_open),
+      cmocka_unit_test(no_result_depends_on_the_host), cmocka_unit_test(sizes_are_constants))

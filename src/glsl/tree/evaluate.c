@@ -226,6 +226,15 @@ static Expr *size_of_axis(Module *module, Expr *call)
     return size;
 }
 
+/* The NaN that arithmetic makes is negative on x86 and positive on Arm, and its bits can be read.
+ */
+static void settle_nans(const Type *type, Scalar *values)
+{
+    for (int i = 0; type->base == BASE_FLOAT && i < type->scalars; i++)
+        if (isnan(values[i].f))
+            values[i].u = 0x7FC00000;
+}
+
 static Expr *compute(Module *module, Expr *expr)
 {
     Scalar result[MAX_BASIC_SCALARS];
@@ -248,6 +257,7 @@ static Expr *compute(Module *module, Expr *expr)
         if (fk_may_divide_by_zero(expr) && (!module->safe || module->check))
             return expr;
         binary(expr, result);
+        settle_nans(expr->type, result);
         break;
     case EXPR_CONSTRUCT:
         if (!fk_is_basic(expr->type))
@@ -257,6 +267,8 @@ static Expr *compute(Module *module, Expr *expr)
     case EXPR_BUILTIN:
         if (!fk_compute_builtin(expr, result))
             return expr;
+        if (expr->args[0]->type->base == BASE_FLOAT)
+            settle_nans(expr->type, result);
         break;
     default: return expr;
     }

@@ -14,9 +14,20 @@ static float round_to_even(float x)
     return fabsf(x - truncf(x)) == 0.5F ? 2 * roundf(x / 2) : roundf(x);
 }
 
+/* As fminf and fmaxf, which leave it to the host which of two zeros they give. */
+static float least(float x, float y)
+{
+    return y < x || isnan(x) ? y : x;
+}
+
+static float greatest(float x, float y)
+{
+    return y > x || isnan(x) ? y : x;
+}
+
 static float clamp(float x, float low, float high)
 {
-    return fminf(fmaxf(x, low), high);
+    return least(greatest(x, low), high);
 }
 
 static float smooth_step(float low, float high, float x)
@@ -28,28 +39,30 @@ static float smooth_step(float low, float high, float x)
 static float float_function(const Expr *call, const Scalar *arguments)
 {
     float x = arguments[0].f, y = arguments[1].f, z = arguments[2].f;
+    /* C libraries differ in the last bits, which rounding to a float all but always hides. */
+    double wide = x;
     switch (call->builtin) {
     case BUILTIN_RADIANS: return (float)(x * (PI / 180));
     case BUILTIN_DEGREES: return (float)(x * (180 / PI));
-    case BUILTIN_SIN: return sinf(x);
-    case BUILTIN_COS: return cosf(x);
-    case BUILTIN_TAN: return tanf(x);
-    case BUILTIN_ASIN: return asinf(x);
-    case BUILTIN_ACOS: return acosf(x);
-    case BUILTIN_ATAN: return call->count == 1 ? atanf(x) : atan2f(x, y);
-    case BUILTIN_SINH: return sinhf(x);
-    case BUILTIN_COSH: return coshf(x);
-    case BUILTIN_TANH: return tanhf(x);
-    case BUILTIN_ASINH: return asinhf(x);
-    case BUILTIN_ACOSH: return acoshf(x);
-    case BUILTIN_ATANH: return atanhf(x);
-    case BUILTIN_POW: return powf(x, y);
-    case BUILTIN_EXP: return expf(x);
-    case BUILTIN_LOG: return logf(x);
-    case BUILTIN_EXP2: return exp2f(x);
-    case BUILTIN_LOG2: return log2f(x);
+    case BUILTIN_SIN: return (float)sin(wide);
+    case BUILTIN_COS: return (float)cos(wide);
+    case BUILTIN_TAN: return (float)tan(wide);
+    case BUILTIN_ASIN: return (float)asin(wide);
+    case BUILTIN_ACOS: return (float)acos(wide);
+    case BUILTIN_ATAN: return call->count == 1 ? (float)atan(wide) : (float)atan2(wide, y);
+    case BUILTIN_SINH: return (float)sinh(wide);
+    case BUILTIN_COSH: return (float)cosh(wide);
+    case BUILTIN_TANH: return (float)tanh(wide);
+    case BUILTIN_ASINH: return (float)asinh(wide);
+    case BUILTIN_ACOSH: return (float)acosh(wide);
+    case BUILTIN_ATANH: return (float)atanh(wide);
+    case BUILTIN_POW: return (float)pow(wide, y);
+    case BUILTIN_EXP: return (float)exp(wide);
+    case BUILTIN_LOG: return (float)log(wide);
+    case BUILTIN_EXP2: return (float)exp2(wide);
+    case BUILTIN_LOG2: return (float)log2(wide);
     case BUILTIN_SQRT: return sqrtf(x);
-    case BUILTIN_INVERSESQRT: return (float)(1 / sqrt((double)x));
+    case BUILTIN_INVERSESQRT: return (float)(1 / sqrt(wide));
     case BUILTIN_ABS: return fabsf(x);
     case BUILTIN_SIGN: return (float)((x > 0) - (x < 0));
     case BUILTIN_FLOOR: return floorf(x);
@@ -59,8 +72,8 @@ static float float_function(const Expr *call, const Scalar *arguments)
     case BUILTIN_CEIL: return ceilf(x);
     case BUILTIN_FRACT: return x - floorf(x);
     case BUILTIN_MOD: return x - y * floorf(x / y);
-    case BUILTIN_MIN: return fminf(x, y);
-    case BUILTIN_MAX: return fmaxf(x, y);
+    case BUILTIN_MIN: return least(x, y);
+    case BUILTIN_MAX: return greatest(x, y);
     case BUILTIN_CLAMP: return clamp(x, y, z);
     case BUILTIN_MIX:
         if (call->args[2]->type->base == BASE_BOOL)
