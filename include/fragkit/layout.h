@@ -100,7 +100,7 @@ typedef struct fk_limits {
 FK_API bool fk_spec_resolve(fk_spec *spec, fk_target target, const fk_limits *limits,
                             fk_error *error);
 
-/* The number of elements; 1 for a scalar. */
+/* The number of elements; 1 for a scalar, and SIZE_MAX if there are more than that. */
 FK_API size_t fk_shape_count(fk_shape shape);
 
 /* The bytes in all the texels of a resolved spec, with no gaps between rows. */

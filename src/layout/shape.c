@@ -1,14 +1,17 @@
 /* Shapes, and the tiling that each layout lays over one. */
 #include "layout/layout.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
 size_t fk_shape_count(fk_shape shape)
 {
     size_t count = 1;
-    for (int axis = 0; shape.dims && axis < shape.rank; axis++)
-        count *= (size_t)shape.dims[axis];
+    for (int axis = 0; shape.dims && axis < shape.rank; axis++) {
+        size_t size = (size_t)shape.dims[axis];
+        count = size && count > SIZE_MAX / size ? SIZE_MAX : count * size;
+    }
     return count;
 }
 

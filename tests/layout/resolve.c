@@ -327,7 +327,17 @@ TEST(large_textures_are_narrow_where_that_is_faster)
     }
 }
 
-SUITE(cmocka_unit_test(large_textures_are_narrow_where_that_is_faster),
+/* It would wrap to 0, the first with a size_t of 32 bits and the second with one of 64. */
+TEST(a_count_does_not_wrap)
+{
+    enum { LONG = 1 << 16 };
+    assert_true(fk_shape_count(FK_SHAPE(LONG, LONG)) >= UINT32_MAX);
+    assert_true(fk_shape_count(FK_SHAPE(LONG, LONG, LONG, LONG)) == SIZE_MAX);
+    assert_int_equal(fk_shape_count(FK_SHAPE(LONG, LONG, LONG, LONG, 0)), 0);
+}
+
+SUITE(cmocka_unit_test(a_count_does_not_wrap),
+      cmocka_unit_test(large_textures_are_narrow_where_that_is_faster),
       cmocka_unit_test(default_sizes_are_the_references),
       cmocka_unit_test(a_long_shape_is_split_after_its_first_axis),
       cmocka_unit_test(packed4_has_a_texture_row_for_each_tensor_row),
