@@ -47,6 +47,16 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
                       $<$<BOOL:${FRAGKIT_WERROR}>:-Werror>)
 endif()
+# A constant must fold to the same bits on every host. GCC fuses no multiply and add in ISO C.
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+  add_compile_options(-ffp-contract=off)
+endif()
+if(MINGW)
+  # msvcrt's printf and strtod are not C99's, and a longjmp of ours has nothing to unwind.
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 __USE_MINGW_SETJMP_NON_SEH)
+  # The generator recurses over a kernel's tree, so programs get the 8 MiB that Linux gives.
+  add_link_options(-Wl,--stack,8388608)
+endif()
 if(FRAGKIT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g)

@@ -20,7 +20,8 @@ set(gl_extensions
     GL_OES_texture_float GL_OES_texture_half_float GL_OES_vertex_array_object GL_OES_viewport_array)
 list(JOIN gl_extensions "," gl_extensions)
 set(egl_extensions EGL_EXT_device_enumeration EGL_EXT_platform_base EGL_EXT_platform_device
-                   EGL_EXT_create_context_robustness EGL_MESA_platform_surfaceless)
+                   EGL_EXT_create_context_robustness EGL_MESA_platform_surfaceless
+                   EGL_KHR_platform_gbm)
 list(JOIN egl_extensions "," egl_extensions)
 
 set(glad_folder "${CMAKE_CURRENT_BINARY_DIR}/glad")

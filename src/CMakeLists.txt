@@ -12,6 +12,22 @@ function(fragkit_glsl_table table folder)
     VERBATIM)
 endfunction()
 
+# fragkit_use_platform(TARGET PART...)
+# Compiles these parts of the platform layer into TARGET, as this system has them.
+function(fragkit_use_platform target)
+  foreach(part IN LISTS ARGN)
+    if(WIN32)
+      target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src/platform/windows/${part}.c")
+    else()
+      set(source "${PROJECT_SOURCE_DIR}/src/platform/posix/${part}.c")
+      target_sources(${target} PRIVATE "${source}")
+      # With 32-bit offsets, stat and readdir fail on a file whose size or number is larger.
+      set_property(SOURCE "${source}" PROPERTY COMPILE_DEFINITIONS _XOPEN_SOURCE=700
+                                               _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+    endif()
+  endforeach()
+endfunction()
+
 # fragkit_publish(NAME ARCHIVE [TARGET...])
 # Offers the static library ARCHIVE to users as fragkit::NAME. With BUILD_SHARED_LIBS they get
 # ARCHIVE-shared instead, which is linked from the same objects and from those of each TARGET.
@@ -19,6 +35,7 @@ function(fragkit_publish name archive)
   set(library ${archive})
   if(BUILD_SHARED_LIBS)
     set(library ${archive}-shared)
+    target_compile_definitions(${archive} PRIVATE $<$<BOOL:${WIN32}>:FK_EXPORTING_>)
     add_library(${library} SHARED)
     foreach(part ${archive} ${ARGN})
       target_sources(${library} PRIVATE $<TARGET_OBJECTS:${part}>)
@@ -44,7 +61,11 @@ set(public_headers "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 fragkit_glsl_table(fk_embedded_libraries glsl-lib)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c glsl/*.c layout/*.c link/*.c codegen/*.c
      passes/*.c generate/*.c)
-add_library(fragkit-generator STATIC ${sources} fk_embedded_libraries.c)
+add_library(fragkit-generator STATIC ${sources} platform/path.c fk_embedded_libraries.c)
+fragkit_use_platform(fragkit-generator file path)
+if(WIN32)
+  fragkit_use_platform(fragkit-generator wide)
+endif()
 target_include_directories(fragkit-generator PUBLIC "${public_headers}" PRIVATE .)
 target_link_libraries(fragkit-generator PUBLIC ${math_library})
 fragkit_publish(generator fragkit-generator)

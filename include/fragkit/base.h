@@ -18,7 +18,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(FK_EXPORTING_)
+#define FK_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define FK_API __attribute__((visibility("default")))
 #else
 #define FK_API

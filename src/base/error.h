@@ -6,11 +6,7 @@
 
 #include <fragkit/base.h>
 
-#if defined(__GNUC__)
-#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
-#else
-#define PRINTF_LIKE(format_at, first_at)
-#endif
+#include "platform/compiler.h"
 
 static inline bool fk_has_failed(const fk_error *error)
 {

@@ -5,5 +5,4 @@ add_executable(fragkit-command main.c allocate.c options.c values.c help.c progr
                                run.c op.c progress.c results.c embed.c embed_options.c)
 set_target_properties(fragkit-command PROPERTIES OUTPUT_NAME fragkit)
 target_include_directories(fragkit-command PRIVATE ..)
-target_compile_definitions(fragkit-command PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(fragkit-command PRIVATE fragkit-embed fragkit-files fragkit)

@@ -1,14 +1,13 @@
 /* fragkit embed: lists the folder, has its shaders expanded, and saves the files that changed. */
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "commands.h"
+#include "platform/folder.h"
+#include "platform/path.h"
 
 /* Free the result. */
 PRINTF_LIKE(1, 2) static char *new_string(const char *format, ...)
@@ -26,13 +25,8 @@ PRINTF_LIKE(1, 2) static char *new_string(const char *format, ...)
 
 static bool is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    FileStatus status;
+    return fk_file_status(path, &status) && status.kind == KIND_FOLDER;
 }
 
 /* Reading ------------------------------------------------------------------------------------- */
@@ -50,41 +44,57 @@ static const char *read_source(const char *path, size_t *size, void *user, fk_er
 static bool identify_source(const char *path, FileId *id, void *user)
 {
     (void)user;
-    struct stat status;
-    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+    FileStatus status;
+    if (!fk_file_status(path, &status) || status.kind == KIND_FOLDER)
         return false;
-    *id = (FileId){status.st_dev, status.st_ino};
+    *id = status.id;
     return true;
+}
+
+/* The names in a folder, less those of folders. It owns them. */
+typedef struct Listing {
+    const char *folder;
+    char **names;
+    size_t count, capacity;
+} Listing;
+
+static void add_to_listing(const char *name, void *user)
+{
+    Listing *listing = user;
+    char *path = new_string("%s/%s", listing->folder, name);
+    bool is_file = !is_folder(path);
+    free(path);
+    if (!is_file)
+        return;
+    if (listing->count == listing->capacity) {
+        listing->capacity = 2 * listing->capacity + 1;
+        char **larger = allocate(listing->capacity, sizeof *larger);
+        for (size_t i = 0; i < listing->count; i++)
+            larger[i] = listing->names[i];
+        free(listing->names);
+        listing->names = larger;
+    }
+    listing->names[listing->count++] = new_string("%s", name);
 }
 
 static bool embed_folder(Embedding *embedding, EmbedDesc desc, fk_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(desc.folder, &entries, NULL, NULL);
-    if (count < 0) {
+    Listing listing = {.folder = desc.folder};
+    bool ok = fk_list_folder(desc.folder, add_to_listing, &listing);
+    if (!ok)
         fk_error_set(error, FK_ERROR_FILE, "cannot read the folder %s: %s", desc.folder,
                      strerror(errno));
-        return false;
-    }
-    const char **names = allocate((size_t)count, sizeof *names);
-    for (int i = 0; i < count; i++) {
-        char *path = new_string("%s/%s", desc.folder, entries[i]->d_name);
-        if (!is_folder(path))
-            names[desc.files.count++] = entries[i]->d_name;
-        free(path);
-    }
     Bytes last_read = {0};
-    desc.files.items = names;
+    desc.files = (fk_names){(const char *const *)listing.names, listing.count};
     desc.read = read_source;
     desc.identify = identify_source;
     desc.user = &last_read;
-    bool ok = fk_embed(embedding, &desc, error);
+    ok = ok && fk_embed(embedding, &desc, error);
 
     free(last_read.data);
-    free(names);
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
+    for (size_t i = 0; i < listing.count; i++)
+        free(listing.names[i]);
+    free(listing.names);
     return ok;
 }
 
@@ -118,16 +128,16 @@ static Files list_outputs(const Embedding *embedding, const EmbedDesc *desc,
 
 static bool check_sources_are_spared(const Files *files, const Paths *paths, fk_error *error)
 {
-    struct stat *sources = allocate(paths->count, sizeof *sources);
+    FileStatus *sources = allocate(paths->count, sizeof *sources);
     size_t count = 0;
     for (size_t i = 0; i < paths->count; i++)
-        count += stat(paths->items[i], &sources[count]) == 0;
+        count += fk_file_status(paths->items[i], &sources[count]);
     const char *clash = NULL;
     for (size_t i = 0; !clash && i < files->count; i++) {
-        struct stat output;
-        bool exists = stat(files->items[i].path, &output) == 0;
+        FileStatus output;
+        bool exists = fk_file_status(files->items[i].path, &output);
         for (size_t k = 0; exists && k < count; k++)
-            if (is_same_file(&output, &sources[k]))
+            if (fk_is_same_file(&output, &sources[k]))
                 clash = files->items[i].path;
     }
     free(sources);
@@ -147,12 +157,12 @@ static bool check_depfile(const Files *files, const char *depfile, fk_error *err
 
 static bool is_up_to_date(const TensorFile *file)
 {
-    struct stat status;
+    FileStatus status;
     Bytes old = {0};
-    bool same = strcmp(file->path, "-") != 0 && stat(file->path, &status) == 0 &&
-                S_ISREG(status.st_mode) && read_file(&old, file->path, file->encoded.size, NULL) &&
-                old.size == file->encoded.size &&
-                memcmp(old.data, file->encoded.data, old.size) == 0;
+    bool same =
+        strcmp(file->path, "-") != 0 && fk_file_status(file->path, &status) &&
+        status.kind == KIND_REGULAR_FILE && read_file(&old, file->path, file->encoded.size, NULL) &&
+        old.size == file->encoded.size && memcmp(old.data, file->encoded.data, old.size) == 0;
     free(old.data);
     return same;
 }
@@ -174,11 +184,11 @@ typedef LIST(char *) Folders;
 static bool make_folders(const char *path, Folders *made, fk_error *error)
 {
     made->items = allocate(strlen(path), sizeof *made->items);
-    for (size_t size = 1; path[size - 1]; size++) {
-        if (path[size] && path[size] != '/')
+    for (size_t size = fk_root_size(path) + 1; path[size - 1]; size++) {
+        if (path[size] && !fk_is_separator(path[size]))
             continue;
         char *folder = new_string("%.*s", (int)size, path);
-        if (mkdir(folder, 0777) == 0) {
+        if (fk_make_folder(folder)) {
             made->items[made->count++] = folder;
             continue;
         }
@@ -194,8 +204,9 @@ static bool make_folders(const char *path, Folders *made, fk_error *error)
 
 static bool check_dump(const EmbedDesc *desc, const char *dump, fk_error *error)
 {
-    struct stat a, b;
-    return stat(dump, &a) != 0 || stat(desc->folder, &b) != 0 || !is_same_file(&a, &b) ||
+    FileStatus a, b;
+    return !fk_file_status(dump, &a) || !fk_file_status(desc->folder, &b) ||
+           !fk_is_same_file(&a, &b) ||
            fk_error_set(error, FK_ERROR_FILE, "cannot dump into %s: it is the shaders' own folder",
                         dump);
 }
@@ -212,7 +223,7 @@ static bool save(const Embedding *embedding, const EmbedDesc *desc, const EmbedO
 
     while (made.count-- > 0) {
         if (!ok)
-            rmdir(made.items[made.count]);
+            fk_remove_folder(made.items[made.count]);
         free(made.items[made.count]);
     }
     free(made.items);

@@ -3,19 +3,14 @@
 #include <stdlib.h>
 
 #include "embed/scanner.h"
-
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
+#include "platform/path.h"
 
 bool take_c_file(EmbedOptions *options, const char *path, fk_error *error)
 {
     if (!ends_with(path, ".c") && !ends_with(path, ".cc") && !ends_with(path, ".cpp") &&
         !ends_with(path, ".cxx"))
         return WRONG(error, "the file's name must end in .c, .cc, .cpp or .cxx");
-    if (strpbrk(file_name(path), "\"\\?\r\n"))
+    if (strpbrk(fk_file_name(path), "\"\\?\r\n"))
         return WRONG(error, "an #include cannot name a file with \", \\, ? or a line break");
     options->output = path;
     return true;
@@ -58,7 +53,7 @@ bool complete_embed_options(EmbedOptions *options, fk_error *error)
         return WRONG(error, "no output is given; expected -o FILE.c");
     if (options->prefix)
         return true;
-    const char *name = file_name(options->output);
+    const char *name = fk_file_name(options->output);
     size_t size = (size_t)(strrchr(name, '.') - name);
     options->prefix = allocate(size + 1, 1);
     for (size_t i = 0; i < size; i++)

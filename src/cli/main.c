@@ -1,27 +1,14 @@
 /* The fragkit command: dispatch, error reports and the exit status. */
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "commands.h"
+#include "platform/process.h"
 
 enum { EXIT_USAGE = 2 };
-
-/* Makes a failed write an error that we can report, and keeps a file that the driver opens from
- * taking the place of a closed standard stream. */
-static void guard_streams(void)
-{
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
 
 static bool dispatch(Options *options, fk_error *error)
 {
@@ -55,7 +42,10 @@ static void report(const fk_error *error)
 
 int main(int argc, char **argv)
 {
-    guard_streams();
+    if (!fk_process_prepare(&argc, &argv)) {
+        fputs("fragkit: error: out of memory\n", stderr);
+        return EXIT_FAILURE;
+    }
     Options options;
     fk_error error = {0};
     int status = EXIT_SUCCESS;

@@ -3,28 +3,22 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
+
+#include "platform/clock.h"
+#include "platform/process.h"
 
 static const char FULL_BAR[] = "==============================";
 static const double SECONDS_BETWEEN_DRAWS = 0.1;
 
 enum { BAR_WIDTH = sizeof FULL_BAR - 1 };
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 Progress progress_start(int total)
 {
     return (Progress){
-        .shown = total > 1 && isatty(STDERR_FILENO),
+        .shown = total > 1 && fk_errors_go_to_terminal(),
         .total = total,
         .due = 1,
-        .started = seconds_now(),
+        .started = fk_seconds(),
     };
 }
 
@@ -35,7 +29,7 @@ bool progress_is_due(const Progress *progress, int done)
 
 void progress_draw(Progress *progress, int done)
 {
-    double seconds = seconds_now() - progress->started;
+    double seconds = fk_seconds() - progress->started;
     double share = (double)done / progress->total;
     fprintf(stderr, "\r[%-*.*s] %3d%%  %d/%d steps, ", BAR_WIDTH, (int)(share * BAR_WIDTH),
             FULL_BAR, (int)(share * 100), done, progress->total);

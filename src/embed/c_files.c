@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "embed/outputs.h"
 #include "embed/span.h"
+#include "platform/path.h"
 
 /* C99 promises no longer literal, not even one joined from pieces; MSVC's own limits are higher. */
 enum { LONGEST_LITERAL = 4095, LINE_WIDTH = 92 };
@@ -200,9 +201,8 @@ static const char *write_header(CFiles writer)
 
 static const char *write_source(CFiles writer)
 {
-    const char *slash = strrchr(writer.desc->header_path, '/');
     fk_putf(&writer.text, NOTICE "#include \"%s\"\n\n#include <string.h>\n\n",
-            slash ? slash + 1 : writer.desc->header_path);
+            fk_file_name(writer.desc->header_path));
     put_each(&writer, put_definition);
     put_prefixed(&writer, "\nconst struct @entry @entries[] = {\n");
     put_each(&writer, put_entry);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "embed/outputs.h"
 #include "embed/span.h"
+#include "platform/path.h"
 
 /* To Make these are wildcards or syntax, or they end a path for Ninja. */
 static const char MISREAD_ANYWHERE[] = "\"%&'*;<=>?[\\^`|";
@@ -24,6 +25,7 @@ static const char *find_misread(const char *path)
 
 static void put_path(Text *text, const char *path)
 {
+    path = fk_use_slashes(fk_job_copy(text->job, path, strlen(path)));
     const char *misread = find_misread(path);
     if (misread)
         fk_fail(text->job, FK_ERROR_FILE, NULL,

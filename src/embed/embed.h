@@ -5,16 +5,12 @@
 #define FK_EMBED_EMBED_H
 
 #include "base/job.h"
+#include "platform/file.h"
 
 /* Puts the shaders whose names end in `suffix` under `#if condition`. */
 typedef struct EmbedGuard {
     const char *suffix, *condition;
 } EmbedGuard;
-
-/* Equal for two paths just if they lead to one file. */
-typedef struct FileId {
-    uint64_t device, number;
-} FileId;
 
 typedef struct EmbedDesc {
     const char *folder;

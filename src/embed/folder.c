@@ -2,13 +2,15 @@
 
 #include "base/text.h"
 #include "embed/span.h"
+#include "platform/path.h"
 
 static const char *path_of(const Folder *folder, const char *name)
 {
     const char *path = folder->desc->folder;
-    if (*name == '/')
+    if (fk_root_size(name))
         return name;
-    return fk_format_string(folder->job, "%s%s%s", path, ends_with(path, "/") ? "" : "/", name);
+    return fk_format_string(folder->job, "%s%s%s", path, *path && !*fk_file_name(path) ? "" : "/",
+                            name);
 }
 
 static const Source *unify_line_ends(Job *job, const Source *source)
@@ -30,7 +32,8 @@ static const Name *identify(Folder *folder, const char *path)
     FileId id = {0};
     if (!folder->desc->identify(path, &id, folder->desc->user))
         return NULL;
-    return fk_intern(&folder->names, (const char *)&id, sizeof id);
+    return id.number ? fk_intern(&folder->names, (const char *)&id, sizeof id)
+                     : fk_name(&folder->names, path);
 }
 
 static File *load(Folder *folder, const char *path, Location wanted_at)
@@ -77,7 +80,7 @@ bool fk_folder_has_read(Folder *folder, const char *name)
 static const char *path_beside(Job *job, const File *neighbour, const char *name)
 {
     const char *path = neighbour->as_read->name;
-    size_t kept = *name == '/' ? 0 : (size_t)(strrchr(path, '/') + 1 - path);
+    size_t kept = fk_root_size(name) ? 0 : (size_t)(fk_file_name(path) - path);
     return fk_format_string(job, "%s%s", fk_job_copy(job, path, kept), name);
 }
 

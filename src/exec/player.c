@@ -4,6 +4,7 @@
 
 #include "exec/tiles.h"
 #include "gl/texels.h"
+#include "platform/clock.h"
 
 static const Dispatch *dispatch_at(const Player *player, size_t index)
 {
@@ -299,7 +300,7 @@ bool fk_player_check_parameters(Player *player, fk_error *error)
 static double finish_and_look_at_clock(const Player *player)
 {
     player->executor->gpu->driver.gl.Finish();
-    return fk_look_at_clock();
+    return fk_seconds();
 }
 
 bool fk_player_run(Player *player, bool timed, fk_error *error)

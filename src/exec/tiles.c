@@ -8,13 +8,13 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/error.h"
 #include "generate/traits.h"
 #include "gl/texels.h"
 #include "gl/transfer.h"
 #include "layout/layout.h"
+#include "platform/clock.h"
 
 enum {
     FIRST_ALLOWANCE = 1 << 24, /* steps */
@@ -121,20 +121,13 @@ static bool read_corners(const Tile *tile, Corners *corners, fk_error *error)
     return true;
 }
 
-double fk_look_at_clock(void)
-{
-    struct timespec now = {0};
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool draw_and_wait(Tile *tile, Corners *after, fk_error *error)
 {
-    double start = fk_look_at_clock();
+    double start = fk_seconds();
     bool drawn = fk_draw(tile->gpu, tile->draw, &tile->box, false, error) &&
                  read_corners(tile, after, error) &&
                  fk_driver_check_fully(&tile->gpu->driver, "running a kernel", error);
-    tile->seconds = fk_look_at_clock() - start;
+    tile->seconds = fk_seconds() - start;
     return drawn;
 }
 

@@ -11,7 +11,4 @@ bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, 
 /* The loop trips of one element, with a guess for loops that have no known bound. */
 double fk_likely_iterations(const fk_shader *shader);
 
-/* In seconds. */
-double fk_look_at_clock(void);
-
 #endif

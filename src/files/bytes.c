@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formats.h"
+#include "platform/file.h"
 
 enum { CHUNK_BYTES = 1 << 16 };
 
@@ -54,7 +55,7 @@ FILE *open_input(const char *path, fk_error *error)
 {
     if (fk_has_failed(error))
         return NULL;
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fk_open_to_read(path);
     if (!file)
         fk_error_set(error, FK_ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
     return file;

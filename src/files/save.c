@@ -2,17 +2,16 @@
  *
  * Each file is written under a temporary name beside its destination, and the renames come last.
  * Devices and pipes cannot be replaced, so they are written in place, just before the renames. */
+#include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "formats.h"
+#include "platform/file.h"
+#include "platform/output.h"
+#include "platform/path.h"
+#include "platform/process.h"
 
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 1000 };
 
@@ -22,30 +21,25 @@ typedef struct Destination {
     const char *path;
     size_t index; /* among those saved together, so that their temporary names differ */
     Kind kind;
-    struct stat status;       /* unless it is new */
-    char target[PATH_MAX];    /* the path, with symbolic links followed */
-    struct stat folder;       /* of the target */
-    char temporary[PATH_MAX]; /* empty unless such a file exists */
+    FileStatus status;              /* unless it is new */
+    char target[MAX_PATH_BYTES];    /* the path, with symbolic links followed */
+    FileStatus folder;              /* of the target */
+    char temporary[MAX_PATH_BYTES]; /* empty unless such a file exists */
     Bytes contents;
 } Destination;
 
 /* Where a path leads -------------------------------------------------------------------------- */
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-static Kind classify(const char *path, struct stat *status)
+static Kind classify(const char *path, FileStatus *status)
 {
     if (strcmp(path, "-") == 0)
         return STANDARD_OUTPUT;
-    if (stat(path, status) != 0)
+    if (!fk_file_status(path, status))
         return NEW_FILE;
-    struct stat output;
-    if (fstat(STDOUT_FILENO, &output) == 0 && is_same_file(status, &output))
+    FileStatus output;
+    if (fk_standard_output_status(&output) && fk_is_same_file(status, &output))
         return STANDARD_OUTPUT;
-    return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode) ? EXISTING_FILE : STREAM;
+    return status->kind == KIND_STREAM ? STREAM : EXISTING_FILE;
 }
 
 static bool is_replaced(Kind kind)
@@ -53,19 +47,13 @@ static bool is_replaced(Kind kind)
     return kind == NEW_FILE || kind == EXISTING_FILE;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The path of `name` as seen from the folder of `neighbour`. Like the other functions that take
  * no error, it sets errno when it fails. */
-static bool path_beside(char result[PATH_MAX], const char *neighbour, const char *name)
+static bool path_beside(char result[MAX_PATH_BYTES], const char *neighbour, const char *name)
 {
-    size_t kept = *name == '/' ? 0 : (size_t)(base_name(neighbour) - neighbour);
+    size_t kept = fk_root_size(name) ? 0 : (size_t)(fk_file_name(neighbour) - neighbour);
     size_t size = strlen(name) + 1;
-    if (kept + size > PATH_MAX) {
+    if (kept + size > MAX_PATH_BYTES) {
         errno = ENAMETOOLONG;
         return false;
     }
@@ -75,16 +63,16 @@ static bool path_beside(char result[PATH_MAX], const char *neighbour, const char
 }
 
 /* Unlike realpath, this follows a link to a file that does not exist yet. */
-static bool follow_links(char target[PATH_MAX], const char *path)
+static bool follow_links(char target[MAX_PATH_BYTES], const char *path)
 {
     if (!path_beside(target, "", path))
         return false;
     for (int i = 0; i < MAX_LINKS; i++) {
-        char link[PATH_MAX];
-        ssize_t size = readlink(target, link, sizeof link - 1);
-        if (size < 0)
-            return errno == EINVAL || errno == ENOENT;
-        link[size] = '\0';
+        char link[MAX_PATH_BYTES];
+        if (!fk_read_link(target, link))
+            return false;
+        if (!*link)
+            return true;
         if (!path_beside(target, target, link))
             return false;
     }
@@ -94,16 +82,10 @@ static bool follow_links(char target[PATH_MAX], const char *path)
 
 static bool check_folder(Destination *destination)
 {
-    char path[PATH_MAX];
-    struct stat *folder = &destination->folder;
-    if (!path_beside(path, destination->target, ".") || stat(path, folder) != 0 ||
-        access(path, W_OK | X_OK) != 0)
-        return false;
-    /* In a sticky folder, such as /tmp, only an owner may replace a file. */
-    uid_t user = geteuid();
-    errno = EPERM;
-    return destination->kind == NEW_FILE || !(folder->st_mode & S_ISVTX) || user == 0 ||
-           user == folder->st_uid || user == destination->status.st_uid;
+    char path[MAX_PATH_BYTES];
+    return path_beside(path, destination->target, ".") &&
+           fk_file_status(path, &destination->folder) &&
+           fk_may_put_in_folder(path, destination->target);
 }
 
 /* Finds the destination, and whether it may be written. */
@@ -113,11 +95,11 @@ static bool locate(Destination *destination, const char *path)
     destination->kind = classify(path, &destination->status);
     if (destination->kind == STANDARD_OUTPUT)
         return true;
-    if (destination->kind != NEW_FILE && S_ISDIR(destination->status.st_mode)) {
+    if (destination->kind != NEW_FILE && destination->status.kind == KIND_FOLDER) {
         errno = EISDIR;
         return false;
     }
-    if (destination->kind != NEW_FILE && access(path, W_OK) != 0)
+    if (destination->kind != NEW_FILE && !fk_may_write(path))
         return false;
     return destination->kind == STREAM ||
            (follow_links(destination->target, path) && check_folder(destination));
@@ -129,6 +111,13 @@ static bool cannot_write(const char *path, fk_error *error)
                         strcmp(path, "-") == 0 ? "standard output" : path, strerror(errno));
 }
 
+static bool is_spelled(const char *text, const char *in_lower_case)
+{
+    for (; *text && tolower((unsigned char)*text) == *in_lower_case; text++)
+        in_lower_case++;
+    return !*text && !*in_lower_case;
+}
+
 FileFormat file_format_for(const char *path)
 {
     static const struct {
@@ -137,9 +126,9 @@ FileFormat file_format_for(const char *path)
     } known[] = {{".npy", FILE_NPY}, {".png", FILE_PNG}, {".jpg", FILE_JPEG}, {".jpeg", FILE_JPEG}};
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < sizeof known / sizeof *known; i++)
-        if (strcasecmp(extension, known[i].extension) == 0)
+        if (is_spelled(extension, known[i].extension))
             return known[i].format;
-    struct stat status;
+    FileStatus status;
     return is_replaced(classify(path, &status)) ? FILE_UNKNOWN : FILE_NPY;
 }
 
@@ -173,56 +162,26 @@ bool is_same_destination(const char *path, const char *other)
 {
     Destination a, b;
     return locate(&a, path) && locate(&b, other) && is_replaced(a.kind) && is_replaced(b.kind) &&
-           is_same_file(&a.folder, &b.folder) &&
-           strcmp(base_name(a.target), base_name(b.target)) == 0;
-}
-
-/* Signals ------------------------------------------------------------------------------------- */
-
-/* While temporary files exist, a signal that would end the process makes the save fail instead,
- * and is delivered once they are gone. */
-static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM, SIGXFSZ};
-enum { SIGNAL_COUNT = sizeof FATAL_SIGNALS / sizeof *FATAL_SIGNALS };
-static volatile sig_atomic_t deferred_signal;
-
-static void on_signal(int number)
-{
-    deferred_signal = number;
-}
-
-static void defer_signals(struct sigaction previous[SIGNAL_COUNT])
-{
-    struct sigaction deferring = {.sa_handler = on_signal};
-    sigemptyset(&deferring.sa_mask);
-    deferred_signal = 0;
-    for (int i = 0; i < SIGNAL_COUNT; i++) {
-        sigaction(FATAL_SIGNALS[i], NULL, &previous[i]);
-        if (previous[i].sa_handler == SIG_DFL)
-            sigaction(FATAL_SIGNALS[i], &deferring, NULL);
-    }
-}
-
-static void resume_signals(const struct sigaction previous[SIGNAL_COUNT])
-{
-    for (int i = 0; i < SIGNAL_COUNT; i++)
-        sigaction(FATAL_SIGNALS[i], &previous[i], NULL);
-    if (deferred_signal)
-        raise(deferred_signal);
-}
-
-static bool is_interrupted(void)
-{
-    if (deferred_signal)
-        errno = EINTR;
-    return deferred_signal != 0;
+           fk_is_same_file(&a.folder, &b.folder) &&
+           fk_is_same_file_name(fk_file_name(a.target), fk_file_name(b.target));
 }
 
 /* Writing ------------------------------------------------------------------------------------- */
 
+/* While temporary files exist, a signal that would end the process makes the save fail instead,
+ * and is delivered once they are gone. */
+static bool is_interrupted(void)
+{
+    if (!fk_has_deferred_signal())
+        return false;
+    errno = EINTR;
+    return true;
+}
+
 static bool write_all(int file, const Bytes *contents)
 {
     for (size_t done = 0; done < contents->size;) {
-        ssize_t size = write(file, contents->data + done, contents->size - done);
+        ptrdiff_t size = fk_write_some(file, contents->data + done, contents->size - done);
         if (size < 0 || is_interrupted())
             return false;
         done += (size_t)size;
@@ -234,7 +193,7 @@ static bool write_and_close(int file, const Bytes *contents)
 {
     bool written = write_all(file, contents);
     int cause = errno;
-    bool closed = close(file) == 0;
+    bool closed = fk_close_file(file);
     if (!written)
         errno = cause;
     return written && closed;
@@ -242,15 +201,14 @@ static bool write_and_close(int file, const Bytes *contents)
 
 static int create_temporary(Destination *destination)
 {
-    /* A new file gets its mode from the umask, which mkstemp would overrule. */
-    mode_t mode = destination->kind == NEW_FILE ? 0666 : 0600;
+    const char *replaced = destination->kind == EXISTING_FILE ? destination->target : NULL;
     for (int attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
         char name[64];
-        snprintf(name, sizeof name, ".fragkit-%ld-%zu-%d.tmp", (long)getpid(), destination->index,
-                 attempt);
+        snprintf(name, sizeof name, ".fragkit-%lu-%zu-%d.tmp", fk_process_number(),
+                 destination->index, attempt);
         if (!path_beside(destination->temporary, destination->target, name))
             break;
-        int file = open(destination->temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
+        int file = fk_create_file(destination->temporary, replaced);
         if (file >= 0)
             return file;
         if (errno != EEXIST)
@@ -260,24 +218,12 @@ static int create_temporary(Destination *destination)
     return -1;
 }
 
-/* As far as the user and the file system allow. */
-static void inherit_permissions(int file, const struct stat *old)
-{
-    bool same_group =
-        fchown(file, old->st_uid, old->st_gid) == 0 || fchown(file, (uid_t)-1, old->st_gid) == 0;
-    fchmod(file, old->st_mode & (same_group ? 0777 : 0707));
-}
-
 static bool write_temporary(Destination *destination)
 {
     if (!is_replaced(destination->kind))
         return true;
     int file = create_temporary(destination);
-    if (file < 0)
-        return false;
-    if (destination->kind == EXISTING_FILE)
-        inherit_permissions(file, &destination->status);
-    return write_and_close(file, &destination->contents);
+    return file >= 0 && write_and_close(file, &destination->contents);
 }
 
 static bool write_in_place(Destination *destination)
@@ -285,14 +231,14 @@ static bool write_in_place(Destination *destination)
     if (is_replaced(destination->kind))
         return !is_interrupted();
     if (destination->kind == STANDARD_OUTPUT)
-        return fflush(stdout) == 0 && write_all(STDOUT_FILENO, &destination->contents);
-    int file = open(destination->path, O_WRONLY);
+        return fflush(stdout) == 0 && write_all(STANDARD_OUTPUT_FILE, &destination->contents);
+    int file = fk_open_stream(destination->path);
     return file >= 0 && write_and_close(file, &destination->contents);
 }
 
 static bool rename_temporary(Destination *destination)
 {
-    if (destination->temporary[0] && rename(destination->temporary, destination->target) != 0)
+    if (destination->temporary[0] && !fk_replace_file(destination->temporary, destination->target))
         return false;
     destination->temporary[0] = '\0';
     return true;
@@ -302,16 +248,15 @@ static bool write_destinations(Destination *destinations, size_t count, fk_error
 {
     static bool (*const stages[])(Destination *) = {write_temporary, write_in_place,
                                                     rename_temporary};
-    struct sigaction previous[SIGNAL_COUNT];
-    defer_signals(previous);
+    fk_defer_signals();
     bool ok = true;
     for (size_t stage = 0; stage < sizeof stages / sizeof *stages; stage++)
         for (size_t i = 0; ok && i < count; i++)
             ok = stages[stage](&destinations[i]) || cannot_write(destinations[i].path, error);
     for (size_t i = 0; i < count; i++)
         if (destinations[i].temporary[0])
-            unlink(destinations[i].temporary);
-    resume_signals(previous);
+            fk_remove_file(destinations[i].temporary);
+    fk_resume_signals();
     return ok;
 }
 

@@ -9,6 +9,7 @@ else()
   list(FILTER sources EXCLUDE REGEX "_webgl\\.c$")
 endif()
 add_library(fragkit STATIC ${sources} fk_embedded_ops.c $<TARGET_OBJECTS:fragkit-glad>)
+fragkit_use_platform(fragkit clock)
 target_include_directories(fragkit PRIVATE ..)
 target_link_libraries(fragkit PUBLIC fragkit-generator
                       PRIVATE $<BUILD_INTERFACE:fragkit-glad> ${CMAKE_DL_LIBS})
@@ -17,6 +18,12 @@ fragkit_publish(fragkit fragkit fragkit-glad fragkit-generator)
 if(EMSCRIPTEN)
   target_link_options(fragkit INTERFACE -sMAX_WEBGL_VERSION=2)
   return()
+endif()
+
+fragkit_use_platform(fragkit drivers)
+if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 4)
+  message(FATAL_ERROR "The runtime does not serve 32-bit Windows, where EGL has a calling convention "
+                      "of its own. -DFRAGKIT_RUNTIME=OFF builds the generator alone.")
 endif()
 
 # GLFW is loaded at run time, when a device asks for it, so only its header is needed here.

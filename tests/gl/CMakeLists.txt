@@ -1,4 +1,4 @@
-fragkit_test_of_folders(gl-alone alone.c gl layout base LIBRARIES fragkit-glad ${CMAKE_DL_LIBS})
+fragkit_test_of_folders(gl-alone alone.c gl layout base platform LIBRARIES fragkit-glad ${CMAKE_DL_LIBS})
 
 if(NOT HOST_GL_FOUND)
   fragkit_skipped_test(gl "libegl-dev and libgles-dev")

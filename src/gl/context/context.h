@@ -12,6 +12,13 @@ typedef struct WebGlContext {
     unsigned witness;       /* a shader, which does not outlast a loss */
 } WebGlContext;
 
+/* A GPU that was opened through GBM. Zeroed, it is closed. */
+typedef struct RenderNode {
+    int file;
+    void *gbm_device;
+    void (*destroy_gbm_device)(void *device);
+} RenderNode;
+
 typedef struct Context {
     WindowSystems systems;
     Current own;      /* SYSTEM_NONE for a host's context from a system that we cannot ask */
@@ -19,6 +26,7 @@ typedef struct Context {
     fk_gl_function (*load)(const char *name);
     void (*destroy)(struct Context *context); /* NULL for the host's */
     void *window;
+    RenderNode node;
     WebGlContext webgl;
 } Context;
 
@@ -38,6 +46,9 @@ void fk_context_close(Context *context);
 bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, int adapter,
                          fk_error *error);
 bool fk_context_open_glfw(Context *context, const ApiVersion *const *versions, fk_error *error);
+
+/* Sets `load` for our own context, which is EGL's. */
+void fk_context_choose_egl_loader(Context *context, const ApiVersion *version);
 
 static inline bool fk_context_is_hosts(const Context *context)
 {

@@ -1,11 +1,15 @@
 /* A headless context, through EGL.
  *
- * The default display wants a window system, so it comes last, after EGL's devices and Mesa's
- * surfaceless platform. No display is ever terminated: EGL hands every caller in the process the
+ * The default display wants a window system, so it comes after EGL's devices and Mesa's
+ * surfaceless platform. Last comes GBM, which is all that some boards' drivers offer without one.
+ * Only a display of GBM is ever terminated: of the others EGL hands every caller in the process the
  * same one, and one eglTerminate ends it for all. */
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "gl/context/context.h"
 #include "gl/context/driver.h"
 
@@ -38,12 +42,55 @@ static bool has_extension(const Egl *egl, EGLDisplay display, const char *name)
     return fk_lists_extension(egl->QueryString(display, EGL_EXTENSIONS), name);
 }
 
+/* Loading GL's functions --------------------------------------------------------------------- */
+
+static fk_gl_function load_from_gles_or_egl(const char *name)
+{
+    fk_gl_function function;
+    if (fk_import(LIBRARY_GLES, true, &(Import){.name = name}, 1, &function))
+        return function;
+    WindowSystems systems = {0};
+    fk_window_systems_find(&systems, false);
+    return systems.has_egl ? systems.egl.GetProcAddress(name) : NULL;
+}
+
+/* Before 1.5, eglGetProcAddress is for extensions, and may give anything for a core function. */
+static bool gives_core_functions(const Egl *egl, EGLDisplay display)
+{
+    const char *version = egl->QueryString(display, EGL_VERSION);
+    return (version && strcmp(version, "1.5") >= 0) ||
+           has_extension(egl, display, "EGL_KHR_get_all_proc_addresses") ||
+           has_extension(egl, NULL, "EGL_KHR_client_get_all_proc_addresses");
+}
+
+void fk_context_choose_egl_loader(Context *context, const ApiVersion *version)
+{
+    const Egl *egl = &context->systems.egl;
+    context->load = version->es && !gives_core_functions(egl, context->own.display)
+                        ? load_from_gles_or_egl
+                        : egl->GetProcAddress;
+}
+
+/* A context on a display --------------------------------------------------------------------- */
+
+/* `display` may be NULL. */
+static void close_node(const Egl *egl, EGLDisplay display, RenderNode *node)
+{
+    if (display)
+        egl->Terminate(display);
+    node->destroy_gbm_device(node->gbm_device);
+    fk_render_node_close(node->file);
+    *node = (RenderNode){0};
+}
+
 static void destroy(Context *context)
 {
     const Current *own = &context->own;
     context->systems.egl.DestroyContext(own->display, own->context);
     if (own->draw.egl)
         context->systems.egl.DestroySurface(own->display, own->draw.egl);
+    if (context->node.gbm_device)
+        close_node(&context->systems.egl, own->display, &context->node);
 }
 
 static bool choose_config(const Egl *egl, EGLDisplay display, const ApiVersion *version,
@@ -109,6 +156,7 @@ static bool try_display(DisplaySearch *search, EGLDisplay display, const char *t
         Current own = {.system = SYSTEM_EGL, .display = display};
         if (create_context(egl, *version, &own)) {
             search->context->own = own;
+            fk_context_choose_egl_loader(search->context, *version);
             return true;
         }
         fk_error_append(&search->tried, "\n  %s, %s: %s", title, (*version)->title,
@@ -116,6 +164,8 @@ static bool try_display(DisplaySearch *search, EGLDisplay display, const char *t
     }
     return false;
 }
+
+/* Finding a display -------------------------------------------------------------------------- */
 
 static EGLDisplay platform_display(const Egl *egl, EGLenum platform, void *native)
 {
@@ -156,6 +206,59 @@ static bool try_adapters(DisplaySearch *search, int wanted)
     return false;
 }
 
+typedef struct Gbm {
+    void *(*create_device)(int node);
+    void (*destroy_device)(void *device);
+} Gbm;
+
+/* It takes over the file. */
+static bool try_node(DisplaySearch *search, const Gbm *gbm, int file, const char *title)
+{
+    RenderNode node = {file, gbm->create_device(file), gbm->destroy_device};
+    if (!node.gbm_device) {
+        fk_error_append(&search->tried, "\n  %s: GBM has no driver for it", title);
+        fk_render_node_close(file);
+        return false;
+    }
+    EGLDisplay display = platform_display(search->egl, EGL_PLATFORM_GBM_KHR, node.gbm_device);
+    if (!try_display(search, display, title)) {
+        close_node(search->egl, display, &node);
+        return false;
+    }
+    search->context->node = node;
+    return true;
+}
+
+static bool try_gbm(DisplaySearch *search)
+{
+    static const Import imports[] = {{"gbm_create_device", offsetof(Gbm, create_device)},
+                                     {"gbm_device_destroy", offsetof(Gbm, destroy_device)}};
+    bool is_offered = has_extension(search->egl, NULL, "EGL_KHR_platform_gbm") ||
+                      has_extension(search->egl, NULL, "EGL_MESA_platform_gbm");
+    Gbm gbm;
+    if (!is_offered || !fk_import(LIBRARY_GBM, true, imports, COUNT_OF(imports), &gbm)) {
+        fk_error_append(&search->tried, "\n  GBM: %s",
+                        is_offered ? "its library cannot be loaded" : "not offered");
+        return false;
+    }
+    bool has_nodes = false;
+    for (int i = 0; i < MAX_RENDER_NODES; i++) {
+        char title[32];
+        snprintf(title, sizeof title, "GBM, render node %d", i + 1);
+        int file = fk_render_node_open(i);
+        if (file < 0 && errno == ENOENT)
+            continue;
+        has_nodes = true;
+        if (file < 0)
+            fk_error_append(&search->tried, "\n  %s: %s", title, strerror(errno));
+        else if (try_node(search, &gbm, file, title))
+            return true;
+    }
+    if (!has_nodes)
+        fk_error_append(&search->tried, "\n  GBM: there is no render node");
+    return false;
+}
+
 static bool try_platforms(DisplaySearch *search)
 {
     const Egl *egl = search->egl;
@@ -163,7 +266,7 @@ static bool try_platforms(DisplaySearch *search)
                                  ? platform_display(egl, EGL_PLATFORM_SURFACELESS_MESA, NULL)
                                  : NULL;
     return try_display(search, surfaceless, "the surfaceless platform") ||
-           try_display(search, egl->GetDisplay(NULL), "the default display");
+           try_display(search, egl->GetDisplay(NULL), "the default display") || try_gbm(search);
 }
 
 bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, int adapter,
@@ -171,9 +274,7 @@ bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, in
 {
     fk_window_systems_find(&context->systems, true);
     if (!context->systems.has_egl)
-        return fk_error_set(error, FK_ERROR_DEVICE,
-                            "there is no GL driver: " EGL_LIBRARY " cannot be loaded (on Debian, "
-                            "install libegl1 and libgl1-mesa-dri)");
+        return fk_report_missing(LIBRARY_EGL, "GL driver", "libegl1 and libgl1-mesa-dri", error);
 
     const Egl *egl = &context->systems.egl;
     DisplaySearch search = {.context = context, .egl = egl, .versions = versions};
@@ -184,7 +285,6 @@ bool fk_context_open_egl(Context *context, const ApiVersion *const *versions, in
         return fk_error_set(error, FK_ERROR_DEVICE, "no GL driver gave a context%s; tried:%s",
                             adapter ? "" : " (on Debian, libgl1-mesa-dri has one)",
                             search.tried.message);
-    context->load = egl->GetProcAddress;
     context->destroy = destroy;
     return true;
 }

@@ -12,8 +12,6 @@
 
 #include "base/memory.h"
 
-#define GLFW_LIBRARY "libglfw.so.3"
-
 typedef struct Glfw {
     int (*Init)(void);
     int (*GetError)(const char **description);
@@ -37,7 +35,7 @@ static bool import_glfw(Glfw *glfw)
         GLFW(Init),         GLFW(GetError),      GLFW(DefaultWindowHints), GLFW(WindowHint),
         GLFW(CreateWindow), GLFW(DestroyWindow), GLFW(GetCurrentContext),  GLFW(MakeContextCurrent),
     };
-    return fk_import(GLFW_LIBRARY, true, imports, COUNT_OF(imports), glfw);
+    return fk_import(LIBRARY_GLFW, true, imports, COUNT_OF(imports), glfw);
 }
 
 static const char *describe_error(const Glfw *glfw)
@@ -54,25 +52,35 @@ static void destroy(Context *context)
         glfw.DestroyWindow(context->window);
 }
 
-static GLFWwindow *create_window(const Glfw *glfw, const ApiVersion *const *versions,
-                                 fk_error *error)
+/* Only a context that asks to be told of resets is told, but some drivers refuse to be asked. */
+static GLFWwindow *ask_for_window(const Glfw *glfw, const ApiVersion *version, bool told_of_resets)
+{
+    glfw->DefaultWindowHints();
+    glfw->WindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfw->WindowHint(GLFW_CLIENT_API, version->es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
+    glfw->WindowHint(GLFW_CONTEXT_VERSION_MAJOR, version->major);
+    glfw->WindowHint(GLFW_CONTEXT_VERSION_MINOR, version->minor);
+    if (told_of_resets)
+        glfw->WindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
+    if (!version->es)
+        glfw->WindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    GLFWwindow *window = glfw->CreateWindow(1, 1, "fragkit", NULL, NULL);
+    glfw->DefaultWindowHints();
+    return window;
+}
+
+/* Returns the version that the window has, or NULL. */
+static const ApiVersion *create_window(Context *context, const Glfw *glfw,
+                                       const ApiVersion *const *versions, fk_error *error)
 {
     fk_error tried = {0};
-    for (const ApiVersion *const *next = versions; *next; next++) {
-        const ApiVersion *version = *next;
-        glfw->DefaultWindowHints();
-        glfw->WindowHint(GLFW_VISIBLE, GLFW_FALSE);
-        glfw->WindowHint(GLFW_CLIENT_API, version->es ? GLFW_OPENGL_ES_API : GLFW_OPENGL_API);
-        glfw->WindowHint(GLFW_CONTEXT_VERSION_MAJOR, version->major);
-        glfw->WindowHint(GLFW_CONTEXT_VERSION_MINOR, version->minor);
-        glfw->WindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
-        if (!version->es)
-            glfw->WindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-        GLFWwindow *window = glfw->CreateWindow(1, 1, "fragkit", NULL, NULL);
-        glfw->DefaultWindowHints();
-        if (window)
-            return window;
-        fk_error_append(&tried, "\n  %s: %s", version->title, describe_error(glfw));
+    for (const ApiVersion *const *version = versions; *version; version++) {
+        context->window = ask_for_window(glfw, *version, true);
+        if (!context->window)
+            context->window = ask_for_window(glfw, *version, false);
+        if (context->window)
+            return *version;
+        fk_error_append(&tried, "\n  %s: %s", (*version)->title, describe_error(glfw));
     }
     fk_error_set(error, FK_ERROR_DEVICE, "GLFW gave no context; tried:%s", tried.message);
     return NULL;
@@ -82,8 +90,8 @@ static GLFWwindow *create_window(const Glfw *glfw, const ApiVersion *const *vers
 static bool open_window(Context *context, const Glfw *glfw, const ApiVersion *const *versions,
                         fk_error *error)
 {
-    context->window = create_window(glfw, versions, error);
-    if (!context->window)
+    const ApiVersion *version = create_window(context, glfw, versions, error);
+    if (!version)
         return false;
     glfw->MakeContextCurrent(context->window);
     fk_window_systems_find(&context->systems, false);
@@ -91,10 +99,14 @@ static bool open_window(Context *context, const Glfw *glfw, const ApiVersion *co
     glfw->MakeContextCurrent(NULL);
     if (context->own.system == SYSTEM_NONE) {
         glfw->DestroyWindow(context->window);
-        return fk_error_set(error, FK_ERROR_DEVICE, "GLFW's context is neither EGL's nor GLX's");
+        return fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                            "GLFW's context is neither EGL's nor GLX's, as on Windows and macOS; "
+                            "use a headless device, or make a window and use FK_CONTEXT_HOST");
     }
-    context->load = context->own.system == SYSTEM_EGL ? context->systems.egl.GetProcAddress
-                                                      : context->systems.glx.GetProcAddress;
+    if (context->own.system == SYSTEM_EGL)
+        fk_context_choose_egl_loader(context, version);
+    else
+        context->load = context->systems.glx.GetProcAddress;
     context->destroy = destroy;
     return true;
 }
@@ -103,8 +115,7 @@ bool fk_context_open_glfw(Context *context, const ApiVersion *const *versions, f
 {
     Glfw glfw;
     if (!import_glfw(&glfw))
-        return fk_error_set(error, FK_ERROR_DEVICE,
-                            GLFW_LIBRARY " cannot be loaded (on Debian, install libglfw3)");
+        return fk_report_missing(LIBRARY_GLFW, "GLFW", "libglfw3", error);
     if (!glfw.Init())
         return fk_error_set(error, FK_ERROR_DEVICE, "GLFW cannot start: %s", describe_error(&glfw));
 

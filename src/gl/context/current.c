@@ -1,8 +1,8 @@
 #include "gl/context/current.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 
 #define EGL(name)                        \
@@ -19,6 +19,7 @@ static const Import egl_imports[] = {
     EGL(DestroyContext),    EGL(DestroySurface), EGL(GetCurrentContext), EGL(GetCurrentDisplay),
     EGL(GetCurrentSurface), EGL(GetDisplay),     EGL(GetError),          EGL(GetProcAddress),
     EGL(Initialize),        EGL(MakeCurrent),    EGL(QueryAPI),          EGL(QueryString),
+    EGL(Terminate),
 };
 
 static const Import glx_imports[] = {
@@ -26,30 +27,46 @@ static const Import glx_imports[] = {
     GLX(GetCurrentReadDrawable), GLX(GetProcAddress),    GLX(MakeContextCurrent),
 };
 
-bool fk_import(const char *library, bool load, const Import *imports, size_t count, void *table)
+static bool has_all(void *library, const Import *imports, size_t count)
 {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_NODELETE | (load ? 0 : RTLD_NOLOAD));
-    if (!handle)
-        return false;
-    bool complete = true;
-    for (size_t i = 0; i < count && complete; i++)
-        complete = dlsym(handle, imports[i].name) != NULL;
-    for (size_t i = 0; i < count && complete; i++) {
-        void *function = dlsym(handle, imports[i].name);
-        memcpy((char *)table + imports[i].offset, &function, sizeof function);
+    for (size_t i = 0; i < count; i++)
+        if (!fk_shared_library_function(library, imports[i].name))
+            return false;
+    return true;
+}
+
+bool fk_import(SystemLibrary library, bool load, const Import *imports, size_t count, void *table)
+{
+    for (const char *const *name = fk_shared_library_names(library); *name; name++) {
+        void *handle = fk_shared_library_open(*name, load);
+        if (!handle || !has_all(handle, imports, count))
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            SharedFunction function = fk_shared_library_function(handle, imports[i].name);
+            memcpy((char *)table + imports[i].offset, &function, sizeof function);
+        }
+        return true;
     }
-    dlclose(handle);
-    return complete;
+    return false;
+}
+
+bool fk_report_missing(SystemLibrary library, const char *what, const char *packages,
+                       fk_error *error)
+{
+    fk_error tried = {0};
+    for (const char *const *name = fk_shared_library_names(library); *name; name++)
+        fk_error_append(&tried, "%s%s", *tried.message ? " or " : "", *name);
+    return fk_error_set(error, FK_ERROR_DEVICE,
+                        "there is no %s: %s cannot be loaded (on Debian, install %s)", what,
+                        tried.message, packages);
 }
 
 void fk_window_systems_find(WindowSystems *systems, bool load_egl)
 {
-    systems->has_egl = systems->has_egl || fk_import(EGL_LIBRARY, load_egl, egl_imports,
+    systems->has_egl = systems->has_egl || fk_import(LIBRARY_EGL, load_egl, egl_imports,
                                                      COUNT_OF(egl_imports), &systems->egl);
-    const char *const glx_libraries[] = {"libGLX.so.0", "libGL.so.1"};
-    for (size_t i = 0; i < COUNT_OF(glx_libraries) && !systems->has_glx; i++)
-        systems->has_glx =
-            fk_import(glx_libraries[i], false, glx_imports, COUNT_OF(glx_imports), &systems->glx);
+    systems->has_glx = systems->has_glx || fk_import(LIBRARY_GLX, false, glx_imports,
+                                                     COUNT_OF(glx_imports), &systems->glx);
 }
 
 Current fk_current_get(const WindowSystems *systems)

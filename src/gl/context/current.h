@@ -9,7 +9,7 @@
 
 #include <fragkit/base.h>
 
-#define EGL_LIBRARY "libEGL.so.1"
+#include "platform/drivers.h"
 
 /* A function of a shared library, and its place in a struct of function pointers. */
 typedef struct Import {
@@ -18,8 +18,12 @@ typedef struct Import {
 } Import;
 
 /* Fills `table` and returns true, or leaves it and returns false. Unless `load` is set, only a
- * library that the process already has will do. It is never unloaded: a driver outlives us. */
-bool fk_import(const char *library, bool load, const Import *imports, size_t count, void *table);
+ * library that the process already has will do. */
+bool fk_import(SystemLibrary library, bool load, const Import *imports, size_t count, void *table);
+
+/* Says that the library cannot be loaded, and by which names. Returns false. */
+bool fk_report_missing(SystemLibrary library, const char *what, const char *packages,
+                       fk_error *error);
 
 typedef struct Egl {
     PFNEGLBINDAPIPROC BindAPI;
@@ -38,6 +42,7 @@ typedef struct Egl {
     PFNEGLMAKECURRENTPROC MakeCurrent;
     PFNEGLQUERYAPIPROC QueryAPI;
     PFNEGLQUERYSTRINGPROC QueryString;
+    PFNEGLTERMINATEPROC Terminate;
 } Egl;
 
 typedef struct Glx {

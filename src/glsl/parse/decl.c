@@ -1,6 +1,7 @@
 /* Declarations of variables, local and global, and the top level of a unit. */
 #include "base/text.h"
 #include "glsl/parse/parser.h"
+#include "platform/path.h"
 
 bool fk_at_declaration(const Parser *p)
 {
@@ -128,18 +129,12 @@ static void declare_interface(Parser *p, Var *var, Keyword qualifier)
     declare_var(p, var->name, var->at, p->unit->front->resolver->bind(p->unit, var));
 }
 
-static const char *file_name(const Source *source)
-{
-    const char *slash = strrchr(source->name, '/');
-    return slash ? slash + 1 : source->name;
-}
-
 /* Whether two units have come to one place of one file, perhaps by different paths. */
 static bool is_same_place(const Job *job, Location a, Location b)
 {
     const Source *x = fk_source_of(job, a), *y = fk_source_of(job, b);
     return x && y && (x->included_from || y->included_from) && x->size == y->size &&
-           a - x->text == b - y->text && strcmp(file_name(x), file_name(y)) == 0;
+           a - x->text == b - y->text && strcmp(fk_file_name(x->name), fk_file_name(y->name)) == 0;
 }
 
 /* Of a file that several units include, only one copy of each function is linked. So there must be

@@ -1,10 +1,9 @@
 /* Finding and reading included files, and knowing one that has been taken before. */
-#include <stdio.h>
-#ifndef _WIN32
-#include <sys/stat.h>
-#endif
+#include <inttypes.h>
 
 #include "glsl/preprocess/preprocessor.h"
+#include "platform/file.h"
+#include "platform/path.h"
 
 typedef struct Request {
     const char *path; /* as it is written */
@@ -16,28 +15,28 @@ typedef struct Request {
 
 static const char *join_path(Job *job, const char *folder, size_t folder_size, const char *path)
 {
-    if (folder_size == 0 || path[0] == '/')
+    if (folder_size == 0 || fk_root_size(path))
         return path;
     Text joined = {.job = job};
     fk_put_bytes(&joined, folder, folder_size);
-    fk_putf(&joined, "%s%s", folder[folder_size - 1] == '/' ? "" : "/", path);
+    fk_putf(&joined, "%s%s", fk_is_separator(folder[folder_size - 1]) ? "" : "/", path);
     return fk_text_string(&joined);
 }
 
 static const char *beside_includer(const Preprocessor *pp, const char *path)
 {
     const char *includer = pp->file->source->name;
-    const char *slash = strrchr(includer, '/');
-    return join_path(pp->job, includer, slash ? (size_t)(slash + 1 - includer) : 0, path);
+    return join_path(pp->job, includer, (size_t)(fk_file_name(includer) - includer), path);
 }
 
 /* The path without doubled slashes, "." and such ".." as can be resolved. */
 static const Name *normal_path(Preprocessor *pp, const char *path)
 {
     char *normal = fk_job_take(pp->job, strlen(path) + 2);
-    size_t size = 0, removable = 0;
-    if (path[0] == '/')
-        normal[size++] = '/';
+    size_t size = fk_root_size(path), root_size = size, removable = 0;
+    path = fk_use_slashes(fk_job_copy(pp->job, path, strlen(path)));
+    memcpy(normal, path, root_size);
+    path += root_size;
     while (*(path += strspn(path, "/"))) {
         size_t length = strcspn(path, "/");
         bool is_parent = length == 2 && path[0] == '.' && path[1] == '.';
@@ -45,7 +44,7 @@ static const Name *normal_path(Preprocessor *pp, const char *path)
             removable--;
             do
                 size--;
-            while (size && normal[size - 1] != '/');
+            while (size > root_size && normal[size - 1] != '/');
         } else if (length != 1 || path[0] != '.') {
             removable += !is_parent;
             memcpy(normal + size, path, length);
@@ -54,7 +53,7 @@ static const Name *normal_path(Preprocessor *pp, const char *path)
         }
         path += length;
     }
-    return fk_intern(pp->names, normal, size ? size - 1 : 0);
+    return fk_intern(pp->names, normal, size > root_size ? size - 1 : size);
 }
 
 static bool has_callback(const Preprocessor *pp)
@@ -65,15 +64,13 @@ static bool has_callback(const Preprocessor *pp)
 /* The same for every path to one file, where the system numbers its files. */
 static const Name *identity_of(Preprocessor *pp, const char *path)
 {
-#ifndef _WIN32
-    struct stat status;
-    if (!has_callback(pp) && stat(path, &status) == 0 && status.st_ino) {
-        char numbers[64]; /* No normal path starts with two slashes. */
-        snprintf(numbers, sizeof numbers, "//%jx/%jx", (uintmax_t)status.st_dev,
-                 (uintmax_t)status.st_ino);
+    FileStatus status;
+    if (!has_callback(pp) && fk_file_status(path, &status) && status.id.number) {
+        char numbers[64]; /* No normal path starts with three slashes. */
+        snprintf(numbers, sizeof numbers, "///%" PRIx64 "/%" PRIx64, status.id.device,
+                 status.id.number);
         return fk_name(pp->names, numbers);
     }
-#endif
     return normal_path(pp, path);
 }
 
@@ -149,7 +146,7 @@ static void enter(Preprocessor *pp, const Request *request, const char *name, co
 /* Into pp->buffer, stopping once it is too large. A folder may open, but cannot be read. */
 static bool read_file(Preprocessor *pp, const char *path)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = fk_open_to_read(path);
     if (!file)
         return false;
     char chunk[4096];
@@ -186,7 +183,7 @@ static void include_file(Preprocessor *pp, const Request *request)
     if (try_file(pp, request, beside_includer(pp, request->path), &tried))
         return;
     const fk_preprocess *user = pp->options->user;
-    for (size_t i = 0; user && request->path[0] != '/' && i < user->include_paths.count; i++) {
+    for (size_t i = 0; user && !fk_root_size(request->path) && i < user->include_paths.count; i++) {
         const char *folder = user->include_paths.items[i];
         if (!folder)
             fk_fail(pp->job, FK_ERROR_ARGUMENT, NULL, "an include path is NULL");

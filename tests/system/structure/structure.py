@@ -13,6 +13,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[3] / "src"
 COMPILER = ("glsl", "link", "codegen", "passes", "generate")
+PLATFORM = {"platform", "platform/posix", "platform/windows"}
 RECURSIVE_FOLDERS = {"glsl/parse", "glsl/preprocess"}
 MOST_RECURSIVE_FILES = 8
 MOST_FILES_IN_A_FOLDER = 20
@@ -93,6 +94,16 @@ class Structure(unittest.TestCase):
 
     def test_generating_and_planning_make_no_gl_call(self) -> None:
         self.assert_apart((*COMPILER, "graph/plan", "ops", "embed"), ("gl",))
+
+    def test_the_platform_layer_uses_no_other(self) -> None:
+        self.assert_apart(("platform",), tuple(set(map(folder_of, self.uses)) - PLATFORM))
+
+    def test_only_the_platform_layer_knows_the_system(self) -> None:
+        mention = re.compile(r"\b(_WIN32|__APPLE__|__ANDROID__|__linux__|__MINGW32__)\b|"
+                             r"<(sys/\w+|unistd|dlfcn|dirent|fcntl|signal|strings|time|windows)\.h>")
+        folders = {path.parent.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.[ch]")
+                   if mention.search(path.read_text())}
+        self.assertEqual(folders, PLATFORM)
 
     def test_no_folder_is_crowded(self) -> None:
         counts = Counter(path.parent for path in SOURCE.rglob("*.c"))

@@ -1,0 +1,30 @@
+#include "platform/file.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool describe(const struct stat *found, FileStatus *status)
+{
+    status->kind = S_ISREG(found->st_mode)   ? KIND_REGULAR_FILE
+                   : S_ISDIR(found->st_mode) ? KIND_FOLDER
+                                             : KIND_STREAM;
+    status->id = (FileId){(uint64_t)found->st_dev, found->st_ino};
+    return true;
+}
+
+bool fk_file_status(const char *path, FileStatus *status)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && describe(&found, status);
+}
+
+bool fk_standard_output_status(FileStatus *status)
+{
+    struct stat found;
+    return fstat(STDOUT_FILENO, &found) == 0 && describe(&found, status);
+}
+
+FILE *fk_open_to_read(const char *path)
+{
+    return fopen(path, "rb");
+}

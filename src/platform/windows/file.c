@@ -1,0 +1,56 @@
+#include "platform/file.h"
+
+#include <wchar.h>
+
+#include "platform/windows/wide.h"
+
+/* The C library's stat gives every file the number 0. */
+static bool describe(HANDLE file, FileStatus *status)
+{
+    *status = (FileStatus){.kind = KIND_STREAM};
+    if (GetFileType(file) != FILE_TYPE_DISK)
+        return true;
+    BY_HANDLE_FILE_INFORMATION found;
+    if (!GetFileInformationByHandle(file, &found))
+        return fk_fail_with_last_error();
+    status->kind =
+        found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_FOLDER : KIND_REGULAR_FILE;
+    status->id = (FileId){found.dwVolumeSerialNumber,
+                          (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
+    return true;
+}
+
+/* Opening a pipe, even to ask about it, would use up a connection. */
+static bool is_named_pipe(const wchar_t *path)
+{
+    static const wchar_t prefix[] = L"\\\\.\\pipe\\";
+    return _wcsnicmp(path, prefix, wcslen(prefix)) == 0;
+}
+
+bool fk_file_status(const char *path, FileStatus *status)
+{
+    WidePath wide;
+    if (!fk_widen_path(path, wide))
+        return false;
+    if (is_named_pipe(wide)) {
+        *status = (FileStatus){.kind = KIND_STREAM};
+        return true;
+    }
+    HANDLE file = fk_open_to_ask(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return fk_fail_with_last_error();
+    bool described = describe(file, status);
+    CloseHandle(file);
+    return described;
+}
+
+bool fk_standard_output_status(FileStatus *status)
+{
+    return describe(GetStdHandle(STD_OUTPUT_HANDLE), status);
+}
+
+FILE *fk_open_to_read(const char *path)
+{
+    WidePath wide;
+    return fk_widen_path(path, wide) ? _wfopen(wide, L"rb") : NULL;
+}
