@@ -22,12 +22,23 @@ unpack_alone() {
     fill_folder fetch_alone "$@"
 }
 
+# As unpack, but of source packages: each is a folder, as its makers released it.
+unpack_sources() {
+    fill_folder fetch_sources "$@"
+}
+
 fetch_with_dependencies() {
     apt-get -qq -c apt.conf install --download-only --yes --no-install-recommends "$@"
 }
 
 fetch_alone() {
     (cd archives && apt-get -qq -c ../apt.conf download "$@")
+}
+
+fetch_sources() {
+    sed -i 's/^deb /deb-src /' sources.list
+    apt-get -qq -c apt.conf update && apt-get -qq -c apt.conf source --download-only "$@" &&
+        mkdir files && printf '%s\n' ./*.orig.tar.?z | xargs -n 1 tar -C files -xf
 }
 
 # configure_apt ARCHITECTURE SUITE
@@ -75,7 +86,7 @@ fill_folder() {
         if ! apt-get -qq -c apt.conf update || ! "$fetch" "$@"; then
             skip "Debian's $suite does not give these for $architecture: $*"
         fi
-        for package in archives/*.deb; do dpkg-deb -x "$package" files || exit; done
+        for package in archives/*.deb; do [[ ! -e $package ]] || dpkg-deb -x "$package" files || exit; done
         mv files "$folder" && rm -rf "$work"
     ) 9>"$cache/apt/turn.lock" || exit
 }

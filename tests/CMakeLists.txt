@@ -29,3 +29,12 @@ foreach(suite IN LISTS suites)
   get_filename_component(folder "${suite}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+# The suites that scripts/cross runs on other hosts. That of SPIR-V only drives this machine's tools.
+add_custom_target(generator-suites)
+foreach(folder glsl layout link codegen generate passes)
+  get_directory_property(programs DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM programs test-lower-spirv)
+  add_dependencies(generator-suites ${programs})
+endforeach()
+add_dependencies(generator-suites test-embed-templates test-embed-minify)

@@ -1,11 +1,11 @@
 function(fragkit_embed_test name)
-  fragkit_test(embed-${name} ${name}.c ${ARGN} LIBRARIES fragkit-embed fragkit-test-shell)
+  fragkit_test(embed-${name} ${name}.c ${ARGN} LIBRARIES fragkit-test-shell)
   target_compile_definitions(test-embed-${name} PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}"
                                                         SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
-fragkit_embed_test(templates in_memory.c)
-fragkit_embed_test(minify in_memory.c)
+fragkit_test(embed-templates templates.c in_memory.c LIBRARIES fragkit-embed)
+fragkit_test(embed-minify minify.c in_memory.c LIBRARIES fragkit-embed)
 fragkit_embed_test(command)
 fragkit_embed_test(compilers)
 fragkit_embed_test(build LABELS extended)

@@ -40,9 +40,15 @@ TEST(the_depfile_lists_every_file_read_once)
     ASSERT_PRINTS("s.c: \\\n  d/c.tmpl \\\n  d/a.frag \\\n  d/sub/i.h \\\n  d/b.cl\n"
                   "d/c.tmpl:\nd/a.frag:\nd/sub/i.h:\nd/b.cl:\n",
                   EMBED "--depfile s.d && cat s.d");
+    ASSERT_FAILS("would misread the '='", "fragkit embed d -o a=b.c --depfile s.d");
+}
+
+TEST(the_depfile_escapes_what_make_would_misread)
+{
+    skip_on_windows("colon in a name");
+    make_folder();
     ASSERT_CONTAINS(SHELL(0, "mv d 'a b#$:'; fragkit embed a\\ b* -o s.c --depfile -").out,
                     "  a\\ b\\#$$\\:/b.cl\n");
-    ASSERT_FAILS("would misread the '='", "mv a\\ b* d; fragkit embed d -o a=b.c --depfile s.d");
 }
 
 #define BACKDATE "touch -t 200001010000 s.* x/* old"
@@ -73,11 +79,17 @@ TEST(a_failure_leaves_nothing_and_harms_nothing)
     ASSERT_FAILS("the shaders' own folder", EMBED "--dump ./d/");
     ASSERT_FAILS("d/sub/i.h: it is one of the sources", "fragkit embed d -o d/sub/i.c");
     ASSERT_FAILS("cannot read the folder none", "fragkit embed none -o s.c");
-    ASSERT_FAILS("cannot read d/z.cl", "ln -s none d/z.cl;" EMBED "--dump x");
-    SHELL(0, "rm d/z.cl");
     write_bytes("d/z.cl", "\xFF\xFEx\0", 4);
     ASSERT_FAILS("UTF-16", EMBED "--dump x");
     ASSERT_PRINTS("d\ns.c\nsamples\noldint  i;", "ls -A; cat s.c d/sub/i.h");
+}
+
+TEST(a_link_to_nothing_is_an_error)
+{
+    skip_on_windows("link that ln makes");
+    make_folder();
+    ASSERT_FAILS("cannot read d/z.cl", "ln -s none d/z.cl;" EMBED "--dump x");
+    ASSERT_PRINTS("d\nsamples\n", "ls -A");
 }
 
 TEST(finds_a_cycle_however_its_files_are_spelled)
@@ -160,6 +172,8 @@ SUITE(IN_SCRATCH(dumps_each_shader_as_it_is_embedded),
       IN_SCRATCH(the_depfile_lists_every_file_read_once), IN_SCRATCH(rewrites_only_what_changes),
       IN_SCRATCH(the_output_does_not_depend_on_where_the_files_are),
       IN_SCRATCH(a_failure_leaves_nothing_and_harms_nothing),
+      IN_SCRATCH(the_depfile_escapes_what_make_would_misread),
+      IN_SCRATCH(a_link_to_nothing_is_an_error),
       IN_SCRATCH(finds_a_cycle_however_its_files_are_spelled),
       IN_SCRATCH(knows_a_file_with_pragma_once_by_whatever_path_it_is_reached),
       IN_SCRATCH(pragma_once_holds_whichever_arms_the_host_takes),

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "glsl/tokens.h"
+#include "support/system.h"
 
 /* A list of them ends with a zeroed one. One with no text is a folder. */
 typedef struct File {
@@ -132,15 +132,15 @@ static int make_tree(void **state)
 {
     static char folder[32];
     strcpy(folder, "fragkit-includes-XXXXXX");
-    if (!mkdtemp(folder) || chdir(folder))
+    if (!make_unique_folder(folder) || chdir(folder))
         return -1;
     *state = folder;
     for (size_t i = 0; i < COUNT_OF(tree); i++) {
-        FILE *file = tree[i].text ? fopen(tree[i].path, "w") : NULL;
-        if (file ? fputs(tree[i].text, file) < 0 || fclose(file) : mkdir(tree[i].path, S_IRWXU))
+        FILE *file = tree[i].text ? fopen(tree[i].path, "wb") : NULL;
+        if (file ? fputs(tree[i].text, file) < 0 || fclose(file) : !make_folder_at(tree[i].path))
             return -1;
     }
-    return symlink("src/far", "link") || symlink("src/once", "alias");
+    return 0;
 }
 
 static int remove_tree(void **state)
@@ -148,8 +148,8 @@ static int remove_tree(void **state)
     remove("link");
     remove("alias");
     for (size_t i = COUNT_OF(tree); i-- > 0;)
-        remove(tree[i].path);
-    return chdir("..") || remove(*state);
+        (tree[i].text ? remove : rmdir)(tree[i].path);
+    return chdir("..") || rmdir(*state);
 }
 
 TEST(searches_beside_the_file_and_then_the_paths)
@@ -166,13 +166,21 @@ TEST(knows_a_file_by_whatever_path_it_is_reached)
 {
     char folder[4096];
     assert_non_null(getcwd(folder, sizeof folder));
-    const char *paths[] = {"./src//once", "first/../src/once", "alias", "link/../once",
-                           test_format("%s/src/once", folder)};
+    const char *paths[] = {"./src//once", "first/../src/once", test_format("%s/src/once", folder)};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         EXPECT_TOKENS("beside", test_format("#include \"src/once\"\n#include \"%s\"", paths[i]));
-    EXPECT_TOKENS("beside", "@include \"src/near\"\n@include \"link/../near\"");
-    /* Neither the same text nor a path that looks the same makes the same file. */
+    /* The same text does not make the same file. */
     EXPECT_TOKENS("beside wrong", "#include \"src/once\"\n#include \"first/once\"");
+}
+
+TEST(knows_a_file_through_links)
+{
+    if (!make_link("src/far", "link") || !make_link("src/once", "alias"))
+        skip_test("links cannot be made here");
+    EXPECT_TOKENS("beside", "#include \"src/once\"\n#include \"alias\"");
+    EXPECT_TOKENS("beside", "#include \"src/once\"\n#include \"link/../once\"");
+    EXPECT_TOKENS("beside", "@include \"src/near\"\n@include \"link/../near\"");
+    /* A path that looks the same need not lead to the same file. */
     EXPECT_TOKENS("top beside", "#include \"once\"\n#include \"link/../once\"");
 }
 
@@ -234,6 +242,7 @@ SUITE(cmocka_unit_test(includes_a_guarded_file_once),
       cmocka_unit_test(only_a_pragma_once_that_is_read_counts),
       cmocka_unit_test_setup_teardown(knows_a_file_by_whatever_path_it_is_reached, make_tree,
                                       remove_tree),
+      cmocka_unit_test_setup_teardown(knows_a_file_through_links, make_tree, remove_tree),
       cmocka_unit_test(ignores_includes_in_a_skipped_arm), cmocka_unit_test(shows_a_cycle),
       cmocka_unit_test(refuses_bad_includes), cmocka_unit_test(tells_the_callback_who_asks),
       cmocka_unit_test_setup_teardown(searches_beside_the_file_and_then_the_paths, make_tree,

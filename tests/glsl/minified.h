@@ -2,16 +2,15 @@
 #ifndef FK_TESTS_MINIFIED_H
 #define FK_TESTS_MINIFIED_H
 
-#include <stdlib.h>
-
 #include "support/options.h"
 #include "support/support.h"
+#include "support/system.h"
 
 #define MINIFIED_SUITE(...)                                   \
     int main(int argc, char **argv)                           \
     {                                                         \
         const struct CMUnitTest tests[] = {__VA_ARGS__};      \
-        setenv(MINIFY_VARIABLE, "1", 1);                      \
+        set_variable(MINIFY_VARIABLE, "1");                   \
         return run_suite(tests, COUNT_OF(tests), argc, argv); \
     }
 

@@ -1,5 +1,6 @@
 /* What a minified shader leaves out, and what it keeps. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "glsl/minified.h"

@@ -6,6 +6,7 @@
 
 #include "glsl/tree/number.h"
 #include "support/support.h"
+#include "support/system.h"
 
 typedef struct Conversion {
     Job job;
@@ -185,9 +186,9 @@ TEST(a_decimal_comma_changes_nothing)
                  .outputs = {{FLOATS(0.125F, 3, 1e-10F, FLT_MAX, -INFINITY, 0.123456789F)}}};
     const char *plain = generate_case(&test, FK_TARGET_ES300, HERE);
 
-    setenv("LOCPATH", LOCALE_FOLDER, true);
-    bool found = setlocale(LC_NUMERIC, "comma");
-    unsetenv("LOCPATH");
+    set_variable("LOCPATH", LOCALE_FOLDER);
+    bool found = setlocale(LC_NUMERIC, "comma") || setlocale(LC_NUMERIC, "German"); /* Windows */
+    set_variable("LOCPATH", NULL);
     if (!found)
         skip_test("localedef has not made a locale with a decimal comma");
     assert_string_equal(test_format("%.1f", 0.5), "0,5");

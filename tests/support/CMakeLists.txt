@@ -1,5 +1,5 @@
 add_library(fragkit-test-support STATIC suite.c devices.c run.c shaders.c report.c options.c
-                                        snippets.c)
+                                        snippets.c record.c system.c)
 target_include_directories(fragkit-test-support PUBLIC .. "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(fragkit-test-support PUBLIC _POSIX_C_SOURCE=200809L)
 target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fragkit
@@ -7,7 +7,7 @@ target_link_libraries(fragkit-test-support PUBLIC PkgConfig::CMOCKA fragkit::fra
 
 # glslang holds ES 1.00 to Appendix A only when its configuration denies each of these freedoms.
 find_program(GLSLANG_VALIDATOR glslangValidator)
-if(GLSLANG_VALIDATOR)
+if(GLSLANG_VALIDATOR AND NOT CMAKE_CROSSCOMPILING)
   execute_process(COMMAND "${GLSLANG_VALIDATOR}" -c OUTPUT_VARIABLE limits)
   string(REGEX REPLACE "(Loops|Indexing) 1" "\\1 0" limits "${limits}")
   file(CONFIGURE OUTPUT appendix-a.conf CONTENT "${limits}")

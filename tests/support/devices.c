@@ -1,10 +1,10 @@
 /* The devices of a suite, each made when it is first asked for. */
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/internal.h"
 #include "support/options.h"
+#include "support/system.h"
 
 typedef struct Slot {
     fk_target target;
@@ -51,16 +51,19 @@ static void assert_driver(fk_device *device, const char *pattern)
     fk_device_get_info(device, &info, &error);
     ASSERT_OK(&error);
     const char *driver = test_format("%s; %s", info.renderer, info.version);
-    regex_t expression;
-    assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
-    bool matches = regexec(&expression, driver, 0, NULL, 0) == 0;
-    regfree(&expression);
-    if (!matches)
+    if (!matches_pattern(driver, pattern))
         fail_msg("FRAGKIT_TEST_DRIVER is '%s', but the driver is '%s'", pattern, driver);
 }
 
 fk_device *find_device(fk_target target, fk_limits limits)
 {
+    static bool has_said_so;
+    if (is_recording()) {
+        if (!has_said_so)
+            skip_part("a suite that records uses no device");
+        has_said_so = true;
+        return NULL;
+    }
     for (size_t i = 0; i < slot_count; i++)
         if (slots[i].target == target && same_limits(slots[i].limits, limits))
             return slots[i].device;

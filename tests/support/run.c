@@ -155,6 +155,8 @@ static const char *run_mismatch(const Case *test, fk_device *device)
 void expect_run(const Case *test, Caller caller)
 {
     FOR_EACH_TARGET (target) {
+        if (is_recording() && applies_to(test, target))
+            record_case(test, target);
         fk_device *device = applies_to(test, target) ? find_device(target, test->limits) : NULL;
         const char *problem = device ? run_mismatch(test, device) : NULL;
         if (problem)

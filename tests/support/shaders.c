@@ -86,7 +86,14 @@ static const char *try_to_generate(const Case *test, fk_target target, fk_error 
     fk_shader *shader = fk_generate(&desc, error);
     const char *fragment = shader ? test_format("%s", shader->fragment) : NULL;
     fk_shader_destroy(shader);
+    if (fragment || error)
+        record(fragment ? fragment : error->message);
     return fragment;
+}
+
+void record_case(const Case *test, fk_target target)
+{
+    try_to_generate(test, target, &(fk_error){0});
 }
 
 void fail_case(const Case *test, fk_target target, const char *problem, Caller caller)
@@ -125,10 +132,13 @@ void expect_refusal(const Case *test, Caller caller)
 
 void expect_valid(const Case *test, Caller caller)
 {
+    if (is_recording())
+        skip_part("a suite that records uses no validator");
     FOR_EACH_TARGET (target) {
         if (!applies_to(test, target))
             continue;
-        const char *complaints = glslang_complaints(generate_case(test, target, caller));
+        const char *fragment = generate_case(test, target, caller);
+        const char *complaints = is_recording() ? NULL : glslang_complaints(fragment);
         if (complaints)
             fail_case(test, target, complaints, caller);
     }
@@ -138,6 +148,8 @@ void expect_valid(const Case *test, Caller caller)
 const char *glslang_complaints(const char *fragment)
 {
     enum { MAX_LOG = 4096 };
+    if (is_recording())
+        skip_test("a suite that records uses no validator");
     const char *folder = getenv("TMPDIR");
     char *path = test_format("%s/fragkit-test-XXXXXX", folder ? folder : "/tmp");
     int file = mkstemp(path);

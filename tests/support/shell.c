@@ -48,6 +48,19 @@ static const char *read_text(const char *path)
     return text;
 }
 
+static const char *command_folder(void)
+{
+    const char *folder = getenv(COMMAND_FOLDER_VARIABLE);
+    return folder ? folder : COMMAND_DIR;
+}
+
+void skip_on_windows(const char *need)
+{
+    const char *host = getenv("FRAGKIT_TEST_COMMAND_HOST");
+    if (host && strcmp(host, "windows") == 0)
+        skip_test("on Windows there is no %s", need);
+}
+
 Outcome shell(Caller caller, int status, const char *format, ...)
 {
     char command[4096];
@@ -57,8 +70,8 @@ Outcome shell(Caller caller, int status, const char *format, ...)
     va_end(arguments);
     assert_in_range(size, 0, sizeof command - 1);
 
-    int result = system(
-        test_format("PATH=\"%s:$PATH\"; (%s\n) </dev/null >../out 2>../err", COMMAND_DIR, command));
+    int result = system(test_format("PATH=\"%s:$PATH\"; (%s\n) </dev/null >../out 2>../err",
+                                    command_folder(), command));
     Outcome outcome = {WIFEXITED(result) ? WEXITSTATUS(result) : -1, read_text("../out"),
                        read_text("../err")};
     /* A sanitizer ends the command with status 1, as a failure of its own does. */

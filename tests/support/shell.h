@@ -10,6 +10,12 @@
 int enter_scratch(void **state);
 int leave_scratch(void **state);
 
+/* If this is set, the tests run the fragkit of that folder, which may be another system's. */
+#define COMMAND_FOLDER_VARIABLE "FRAGKIT_TEST_COMMAND_FOLDER"
+
+/* Ends a test that needs names or links which Windows lacks, if the command is for Windows. */
+void skip_on_windows(const char *need);
+
 typedef struct Outcome {
     int status;
     const char *out, *err; /* in test_memory */

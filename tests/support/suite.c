@@ -39,6 +39,7 @@ static int end_test(void **state)
 
 int run_suite(const struct CMUnitTest *tests, size_t count, int argc, char **argv)
 {
+    start_recording(argv[0]);
     struct CMUnitTest *chosen = calloc(count, sizeof *chosen);
     size_t chosen_count = 0;
     for (size_t i = 0; chosen && i < count; i++) {

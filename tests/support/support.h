@@ -30,6 +30,12 @@
 
 #include <cmocka.h>
 
+#ifdef _WIN32
+/* cmocka formats with msvcrt, which has no %zu. */
+#include <stdio.h>
+#define print_error(...) fprintf(stderr, __VA_ARGS__)
+#endif
+
 #include <fragkit/runtime.h>
 
 #include "base/error.h"

@@ -237,8 +237,8 @@ TEST(arithmetic_is_kept_through_calls_and_vectors)
         "float low; void add(inout float a, float b) { float s = a + b, p = s - a;\n"
         "  low = (a - (s - p)) + (b - p); a = s; }\n"
         "float process() { float a = A(); add(a, B()); return low; }",
-        "void process(out float low) { vec3 a = vec3(A()), s = a + B(), p = s - a;\n"
-        "  low = ((a - (s - p)) + (B() - p)).z; }"};
+        ("void process(out float low) { vec3 a = vec3(A()), s = a + B(), p = s - a;\n"
+         "  low = ((a - (s - p)) + (B() - p)).z; }")};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         expect_lowered(on_pairs(sources[i], error_of_a_sum_in_c), HERE);
 }
@@ -247,8 +247,8 @@ TEST(zeros_that_are_negative_passed_or_returned_keep_nan)
 {
     static const char *const sources[] = {
         "float process() { return A() * -0.0; }",
-        "float scaled(float x, float k) { return x * k; }\n"
-        "float process() { return scaled(A(), -0.0); }",
+        ("float scaled(float x, float k) { return x * k; }\n"
+         "float process() { return scaled(A(), -0.0); }"),
         "float gain() { return 0.0; } float process() { return -(A() * gain()); }"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         EXPECT(.source = sources[i], .inputs = {{FLOATS(NAN, INFINITY, 3)}},

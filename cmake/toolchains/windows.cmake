@@ -1,0 +1,10 @@
+# Windows on x86-64, with MinGW. Give the prefix of the target's libraries in CMAKE_FIND_ROOT_PATH.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_FIND_ROOT_PATH)
+list(APPEND CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+list(GET CMAKE_FIND_ROOT_PATH 0 prefix)
+set(ENV{PKG_CONFIG_LIBDIR} "${prefix}/lib/pkgconfig")
+include("${CMAKE_CURRENT_LIST_DIR}/search.cmake")
