@@ -11,4 +11,7 @@ bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, 
 /* The loop trips of one element, with a guess for loops that have no known bound. */
 double fk_likely_iterations(const fk_shader *shader);
 
+/* Whether a whole draw of the shader, to such targets, has a query to show that it was drawn. */
+bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader);
+
 #endif
