@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "embed/python.h"
+#include "platform/number.h"
 
 /* Python writes no exponent between these. */
 enum { LEAST_PLAIN_EXPONENT = -4, GREATEST_PLAIN_EXPONENT = 15 };
@@ -71,9 +72,9 @@ static void print_shortest(char *text, size_t size, double value)
     for (int decimals = 0; decimals < DBL_DECIMAL_DIG; decimals++) {
         snprintf(text, size, "%.*e", decimals, value);
         char *last = strchr(text, 'e') - 1;
-        if (strtod(text, NULL) < value && *last != '9')
+        if (fk_nearest_double(text, NULL) < value && *last != '9')
             ++*last;
-        if (strtod(text, NULL) == value)
+        if (fk_nearest_double(text, NULL) == value)
             return;
     }
 }
@@ -82,7 +83,7 @@ static void print_shortest(char *text, size_t size, double value)
 static const char *print_float(Job *job, const char *spelling)
 {
     char *end;
-    double value = strtod(spelling, &end);
+    double value = fk_nearest_double(spelling, &end);
     if (*end || !(is_digit(*spelling) || *spelling == '.'))
         return NULL;
     if (isinf(value))

@@ -7,8 +7,8 @@
 TEST(a_backslash_separates_folders)
 {
     SHELL(0, "mkdir -p d/sub o");
-    write_text("d/a.cl", "#include \"sub\\i.h\"\n");
-    write_text("d/sub/i.h", "#include \"j.h\"\n");
+    write_text("d/a.cl", "#include \"sub\\i.h\"");
+    write_text("d/sub/i.h", "#include \"j.h\"");
     write_text("d/sub/j.h", "j\n");
     SHELL(0, "fragkit embed 'd\\' -o 'o\\s.c' --dump 'x\\y' --depfile s.d");
     ASSERT_PRINTS("j\n#include \"s.h\"\n", "cat x/y/a.cl; grep '#include \"' o/s.c");

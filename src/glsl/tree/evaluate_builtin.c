@@ -8,10 +8,12 @@ static const double PI = 3.14159265358979323846;
 
 /* One component at a time -------------------------------------------------------------------- */
 
-/* Unlike rintf, it does not depend on the host's rounding mode. */
+/* rintf depends on the host's rounding mode, and MinGW's roundf gives 1 for 0.49999997. */
 static float round_to_even(float x)
 {
-    return fabsf(x - truncf(x)) == 0.5F ? 2 * roundf(x / 2) : roundf(x);
+    float whole = truncf(x), rest = fabsf(x - whole);
+    bool goes_on = rest > 0.5F || (rest == 0.5F && fmodf(whole, 2) != 0);
+    return goes_on ? whole + copysignf(1, x) : whole;
 }
 
 /* As fminf and fmaxf, which leave it to the host which of two zeros they give. */
