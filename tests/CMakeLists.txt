@@ -30,7 +30,7 @@ foreach(suite IN LISTS suites)
   add_subdirectory("${folder}")
 endforeach()
 
-# The suites that scripts/cross runs on other hosts. That of SPIR-V only drives this machine's tools.
+# The suites that scripts/cross runs on other hosts. That of SPIR-V only drives tools.
 add_custom_target(generator-suites)
 foreach(folder glsl layout link codegen generate passes)
   get_directory_property(programs DIRECTORY ${folder} BUILDSYSTEM_TARGETS)

@@ -22,7 +22,8 @@ add_library(nothing MODULE "${CMAKE_CURRENT_BINARY_DIR}/nothing.c")
 set_target_properties(stand-in nothing PROPERTIES C_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-fragkit_test_program(test-platform-contexts contexts.c LIBRARIES fragkit-test-handles ${CMAKE_DL_LIBS})
+fragkit_test_program(test-platform-contexts contexts.c
+                     LIBRARIES fragkit-test-handles ${CMAKE_DL_LIBS})
 target_compile_definitions(test-platform-contexts PRIVATE REAL_GBM="${REAL_GBM}")
 target_link_options(test-platform-contexts PRIVATE -Wl,--wrap=open64)
 add_dependencies(test-platform-contexts stand-in nothing)

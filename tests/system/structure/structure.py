@@ -100,7 +100,7 @@ class Structure(unittest.TestCase):
 
     def test_only_the_platform_layer_knows_the_system(self) -> None:
         mention = re.compile(r"\b(_WIN32|__APPLE__|__ANDROID__|__linux__|__MINGW32__)\b|"
-                             r"<(sys/\w+|unistd|dlfcn|dirent|fcntl|signal|strings|time|windows)\.h>")
+                             r"<(sys/\w+|unistd|dlfcn|dirent|fcntl|signal|strings|time|windows)\.h")
         folders = {path.parent.relative_to(SOURCE).as_posix() for path in SOURCE.rglob("*.[ch]")
                    if mention.search(path.read_text())}
         self.assertEqual(folders, PLATFORM)
