@@ -1,23 +1,15 @@
 /* fragkit selftest: checks the device against known answers. Only a clean pass succeeds. */
 #include "selftest/selftest.h"
 
-#include <time.h>
-
 #include "base/error.h"
 #include "commands.h"
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "platform/clock.h"
 
 bool command_selftest(const Options *options, fk_error *error)
 {
     SelftestDesc desc = {.device = create_device(options, error),
                          .report = stdout,
-                         .clock = seconds_now,
+                         .clock = fk_seconds,
                          .seconds = options->seconds,
                          .group = options->group};
     SelftestVerdict verdict = selftest_run(&desc, error);

@@ -4,6 +4,7 @@
 
 #include "support/internal.h"
 #include "support/options.h"
+#include "support/system.h"
 
 typedef struct Slot {
     fk_target target;
@@ -28,14 +29,41 @@ static bool same_limits(fk_limits a, fk_limits b)
            a.rearranges_floats == b.rearranges_floats && a.renderer == b.renderer;
 }
 
+bool driver_lacks(fk_target target)
+{
+    const char *name = getenv("FRAGKIT_TEST_LACKS");
+    return name && strcmp(name, fk_target_name(target)) == 0;
+}
+
 fk_target last_target(void)
 {
     const char *version = getenv("MESA_GLES_VERSION_OVERRIDE");
-    return version && strcmp(version, "2.0") == 0 ? FK_TARGET_ES100 : FK_TARGET_GL330;
+    if (version && strcmp(version, "2.0") == 0)
+        return FK_TARGET_ES100;
+    return driver_lacks(FK_TARGET_GL330) ? FK_TARGET_ES300 : FK_TARGET_GL330;
+}
+
+/* Where a driver does not load, the system's takes its place without a word. */
+static void assert_driver(fk_device *device, const char *pattern)
+{
+    fk_device_info info;
+    fk_error error = {0};
+    fk_device_get_info(device, &info, &error);
+    ASSERT_OK(&error);
+    const char *driver = test_format("%s; %s", info.renderer, info.version);
+    if (!matches_pattern(driver, pattern))
+        fail_msg("FRAGKIT_TEST_DRIVER is '%s', but the driver is '%s'", pattern, driver);
 }
 
 fk_device *find_device(fk_target target, fk_limits limits)
 {
+    static bool has_said_so;
+    if (is_recording()) {
+        if (!has_said_so)
+            skip_part("a suite that records uses no device");
+        has_said_so = true;
+        return NULL;
+    }
     for (size_t i = 0; i < slot_count; i++)
         if (slots[i].target == target && same_limits(slots[i].limits, limits))
             return slots[i].device;
@@ -44,10 +72,13 @@ fk_device *find_device(fk_target target, fk_limits limits)
     fk_error error = {0};
     fk_device *device =
         fk_device_create(&(fk_device_desc){.target = target, .limits = limits}, &error);
-    if (error.status == FK_ERROR_DEVICE)
+    const char *named_driver = getenv("FRAGKIT_TEST_DRIVER");
+    if (error.status == FK_ERROR_DEVICE && !named_driver)
         skip_part("no device for %s: %s", fk_target_name(target), error.message);
     else
         ASSERT_OK(&error);
+    if (named_driver)
+        assert_driver(device, named_driver);
 
     apply_suite_options(device);
     if (slot_count == 0)

@@ -39,6 +39,7 @@ static int end_test(void **state)
 
 int run_suite(const struct CMUnitTest *tests, size_t count, int argc, char **argv)
 {
+    start_recording(argv[0]);
     struct CMUnitTest *chosen = calloc(count, sizeof *chosen);
     size_t chosen_count = 0;
     for (size_t i = 0; chosen && i < count; i++) {
@@ -102,7 +103,11 @@ double test_scale(void)
  * a rotation through five. */
 bool takes_case(void)
 {
-    return fmod(cases_offered++ * 0.6180339887498949, 1) < test_scale();
+    const char *share = getenv("FRAGKIT_TEST_SHARE");
+    double start = share ? strtod(share, NULL) * test_scale() : 0;
+    unsigned number = cases_offered++;
+    double place = number * 0.6180339887498949 - start;
+    return number == 0 || place - floor(place) < test_scale();
 }
 
 void fail_at(Caller caller)
