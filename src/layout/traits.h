@@ -13,8 +13,12 @@ typedef enum Quirk {
     QUIRK_RECOMPILES_BY_HEIGHT = 1 << 2,
     /* A write to an array goes to the item that the first of four fragments has chosen. */
     QUIRK_WRONG_INDEXED_WRITES = 1 << 3,
-    /* The least int divided by -1 ends the process. */
-    QUIRK_TRAPS_ON_OVERFLOW = 1 << 4
+    /* The least int divided by -1 ends the process, or gives nonsense. */
+    QUIRK_TRAPS_ON_OVERFLOW = 1 << 4,
+    /* In a half float, what is far too large becomes NaN, and so does infinity. */
+    QUIRK_SPOILS_HALF_INFINITY = 1 << 5,
+    /* Each two-way branch in a loop doubles the time and the memory to compile it. */
+    QUIRK_STALLS_ON_BRANCHES = 1 << 6
 } Quirk;
 
 typedef struct DeviceTraits {
