@@ -1,3 +1,12 @@
+// Values to and from texels, where the driver cannot be left to do it.
+
+// For a driver that makes an infinite half only of a float that is just too large.
+
+float fk_barely_infinite(float x) { return abs(x) > 65536.0 ? sign(x) * 65536.0 : x; }
+vec2 fk_barely_infinite(vec2 x) { return vec2(fk_barely_infinite(x.x), fk_barely_infinite(x.y)); }
+vec3 fk_barely_infinite(vec3 x) { return vec3(fk_barely_infinite(x.xy), fk_barely_infinite(x.z)); }
+vec4 fk_barely_infinite(vec4 x) { return vec4(fk_barely_infinite(x.xy), fk_barely_infinite(x.zw)); }
+
 // A 32-bit value in one RGBA8 texel, lowest byte in R, for devices without float textures.
 
 vec4 fk_bytes_of(vec4 texel) { return floor(texel * 255.0 + 0.5); }

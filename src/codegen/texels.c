@@ -77,6 +77,9 @@ Expr *fk_encoded(Code *code, const fk_spec *spec, Expr *elements)
                        : has_bits(code)        ? "fk_float_to_rgba8"
                                                : "fk_float_to_rgba8_arithmetic",
                        fk_components(code, elements, 0, 1));
+    if (spec->storage == FK_STORAGE_F16 &&
+        fk_has_quirk(code->module->traits, QUIRK_SPOILS_HALF_INFINITY))
+        elements = ROUTINE("fk_barely_infinite", elements);
     const Type *type = fk_texel_type(spec);
     int channels = fk_channel_count(spec);
     if (channels == QUAD || fk_format_info(spec->format)->channels < QUAD)
