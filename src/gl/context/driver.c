@@ -82,11 +82,25 @@ static unsigned find_features(const Driver *driver)
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);
 }
 
+/* A loader may give an address for any name. For KHR_robustness glad asks for both spellings, but
+ * the extension has the suffix on ES, and only there. */
+static void forget_absent_functions(GladGLContext *gl)
+{
+#define FORGET(name)              \
+    if (gl->VERSION_3_3)          \
+        gl->name##KHR = NULL;     \
+    else if (!gl->ES_VERSION_3_2) \
+    gl->name = NULL
+    FORGET(GetGraphicsResetStatus);
+    FORGET(GetnUniformfv);
+    FORGET(GetnUniformiv);
+    FORGET(GetnUniformuiv);
+    FORGET(ReadnPixels);
+#undef FORGET
+}
+
 static void alias_extension_functions(GladGLContext *gl)
 {
-    /* The loader finds it for KHR_robustness, which on ES has only names with the suffix. */
-    if (!gl->VERSION_3_3 && !gl->ES_VERSION_3_2)
-        gl->GetGraphicsResetStatus = NULL;
 #define ALIAS(name, suffix) (gl->name = gl->name ? gl->name : gl->name##suffix)
     ALIAS(BindVertexArray, OES);
     ALIAS(ClipControl, EXT);
@@ -208,6 +222,7 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
                             version);
     if (!choose_target(driver, target, version, error))
         return false;
+    forget_absent_functions(&driver->gl);
     alias_extension_functions(&driver->gl);
     driver->traits = fk_device_traits((const char *)get_string(GL_RENDERER));
 #ifdef __EMSCRIPTEN__
