@@ -90,20 +90,28 @@ static void write_finite(Writer *writer, float value)
     fk_put_terse_float(writer->out, value);
 }
 
-/* There is no literal for an infinity or a NaN. */
+static void write_quotient(Writer *writer, float dividend, float divisor)
+{
+    fk_put_char(writer->out, '(');
+    write_finite(writer, dividend);
+    fk_write_tokens(writer, " / ");
+    write_finite(writer, divisor);
+    fk_put_char(writer->out, ')');
+}
+
+/* There is no literal for an infinity or a NaN, and older versions of ANGLE read any below 1e-37 as
+ * zero, though normal floats go down to a tenth of that. */
 static void write_float(Writer *writer, Scalar value)
 {
-    if (isfinite(value.f)) {
+    if (value.f != 0 && fabsf(value.f) < 1e-37F) {
+        write_quotient(writer, value.f * 0x1p32F, 0x1p32F);
+    } else if (isfinite(value.f)) {
         write_finite(writer, value.f);
     } else if (writer->target->has_es300_language) {
         fk_write_tokens(writer, "intBitsToFloat");
         fk_putf(writer->out, "(%d)", value.i);
     } else {
-        fk_put_char(writer->out, '(');
-        write_finite(writer, isnan(value.f) ? 0 : copysignf(1, value.f));
-        fk_write_tokens(writer, " / ");
-        write_finite(writer, 0);
-        fk_put_char(writer->out, ')');
+        write_quotient(writer, isnan(value.f) ? 0 : copysignf(1, value.f), 0);
     }
 }
 

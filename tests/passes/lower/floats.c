@@ -1,4 +1,6 @@
 /* Float arithmetic and float loop counters give what C gives, bit for bit. */
+#include <float.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lowered.h"
@@ -275,6 +277,39 @@ TEST(arithmetic_is_kept_for_every_kind_of_output)
     }
 }
 
+/* What every compiler reads rightly, even through a double. */
+static void assert_literals_are_in_range(const char *shader)
+{
+    for (char *end; *(shader += strcspn(shader, "0123456789")); shader = end) {
+        double size = strtod(shader, &end);
+        if (size > FLT_MAX || (size > 0 && size < 1e-37))
+            fail_msg("a literal is %.17g", size);
+    }
+}
+
+TEST(literals_at_the_ends_of_the_range_keep_their_values)
+{
+    Case test = {.source = "float process() {\n"
+                           "  int n = A();\n"
+                           "  return n == 0 ? 3.4028235e38 : n == 1 ? -3.4028235e38\n"
+                           "    : n == 2 ? 1.17549435e-38 : n == 3 ? -9.876543e-38 : 1e-37;\n"
+                           "}",
+                 .inputs = {{INTS(0, 1, 2, 3, 4)}},
+                 .outputs = {{FLOATS(FLT_MAX, -FLT_MAX, FLT_MIN, -9.876543e-38F, 1e-37F)}}};
+    expect_lowered(test, HERE);
+    FOR_EACH_TARGET (target) {
+        fk_generate_desc desc = describe_case(&test, target);
+        for (int minify = 0; minify < 2; minify++) {
+            fk_error error = {0};
+            desc.minify = minify;
+            fk_shader *shader = fk_generate(&desc, &error);
+            ASSERT_OK(&error);
+            assert_literals_are_in_range(shader->fragment);
+            fk_shader_destroy(shader);
+        }
+    }
+}
+
 TEST(an_invariant_output_is_valid_on_every_target)
 {
     Case test = {.source = "void process(out float x, out float y) { x = A() - A(); y = 2.0 * x; }",
@@ -288,16 +323,17 @@ TEST(an_invariant_output_is_valid_on_every_target)
     expect_valid(&test, HERE);
 }
 
-TEST(mesa_needs_no_more_than_an_invariant_output)
+TEST(the_probe_finds_which_way_a_known_driver_needs)
 {
     FOR_EACH_TARGET (target) {
         fk_device_info info;
         fk_error error = {0};
         fk_device_get_info(test_device(target), &info, &error);
         ASSERT_OK(&error);
-        if (!strstr(info.version, "Mesa"))
-            skip_test("the driver is not Mesa");
-        assert_false(info.limits.rearranges_floats);
+        bool is_swiftshader = strstr(info.renderer, "SwiftShader");
+        if (!is_swiftshader && !strstr(info.version, "Mesa"))
+            skip_test("the driver is neither Mesa nor SwiftShader");
+        assert_int_equal(info.limits.rearranges_floats, is_swiftshader);
     }
 }
 
@@ -333,6 +369,7 @@ SUITE(cmocka_unit_test(compensated_sum), cmocka_unit_test(rounding_by_a_magic_nu
       cmocka_unit_test(arithmetic_is_kept_through_calls_and_vectors),
       cmocka_unit_test(zeros_that_are_negative_passed_or_returned_keep_nan),
       cmocka_unit_test(arithmetic_is_kept_for_every_kind_of_output),
+      cmocka_unit_test(literals_at_the_ends_of_the_range_keep_their_values),
       cmocka_unit_test(an_invariant_output_is_valid_on_every_target),
-      cmocka_unit_test(mesa_needs_no_more_than_an_invariant_output),
+      cmocka_unit_test(the_probe_finds_which_way_a_known_driver_needs),
       cmocka_unit_test(unchecked_arithmetic_is_left_to_the_driver))
