@@ -92,7 +92,7 @@ void fk_check_expected(int site, int divisor) { fk_check_expected(site, divisor 
 
 // From 65520 on, the nearest half is infinite. An infinity or a NaN is stored as it is.
 void fk_check_half(int site, int lane, float result) {
-    if (fk_halted || !(abs(result) >= 65520.0 && abs(result) <= 3.4028234e38)) return;
+    if (fk_halted || !(abs(result) >= 65520.0) || isinf(result)) return;
     fk_fault(site, ivec4(0), ivec4(0));
     fk_fault_lane = lane;
 }

@@ -10,7 +10,7 @@ int imod(int x, int y) { return x - y * (x / y); }
 // An ES 2.0 device may divide integers as floats, by a reciprocal, and come out one short.
 int fk_quotient(int dividend, int divisor) {
     int quotient = dividend / divisor;
-    return dividend - quotient * divisor >= divisor ? quotient + 1 : quotient;
+    return quotient + int(dividend - quotient * divisor >= divisor);
 }
 
 // The index brought into 0 to size - 1, from however far to either side.
@@ -19,10 +19,13 @@ int fk_wrap(int index, int size) {
     return rest < 0 ? rest + size : rest >= size ? rest - size : rest;
 }
 
-// ES 1.00 has no free indexing, and selects are what drivers make of it anyway.
-#define LANE(Scalar, Texel)                                                                   \
-    Scalar fk_lane(Texel texel, int lane) {                                                   \
-        return lane < 2 ? (lane < 1 ? texel.x : texel.y) : (lane < 3 ? texel.z : texel.w);    \
+// ES 1.00 has no free indexing, and selects are what drivers make of it anyway. They do not nest,
+// which would make branches of them in ANGLE.
+#define LANE(Scalar, Texel)                         \
+    Scalar fk_lane(Texel texel, int lane) {         \
+        Scalar low = lane < 1 ? texel.x : texel.y;  \
+        Scalar high = lane < 3 ? texel.z : texel.w; \
+        return lane < 2 ? low : high;               \
     }
 LANE(float, vec4)
 LANE(int, ivec4)

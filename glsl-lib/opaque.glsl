@@ -2,6 +2,8 @@
 
 float fk_hidden_zero() { return min(TexCoords.x, 0.0); }
 
+bool fk_no_fast_math() { return isnan(TexCoords.x); }
+
 #define OPAQUE(T) T fk_opaque(T x) { return TexCoords.x < -1.0 ? T(TexCoords.x) : x; }
 OPAQUE(float)
 OPAQUE(vec2)

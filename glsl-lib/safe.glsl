@@ -13,7 +13,6 @@
 
 #define INFINITY (1.0 / 0.0)
 #define NAN (0.0 / 0.0)
-#define IS_INFINITE(x) (abs(x) > 3.4028234e38)
 #define HAS_SIGN(x) (x < 0.0 || (x == 0.0 && 1.0 / x < 0.0))
 
 // Division. Dividing by 1 instead of 0 gives x / 0 == x and x % 0 == 0. Dividing by 1 instead of
@@ -54,15 +53,15 @@ VECTORS_1(uvec, fk_safe_uint, vec)
 #define LOGARITHM(log)                                             \
     float fk_safe_##log(float x) {                                 \
         if (x < 0.0 || x != x) return NAN;                         \
-        return x == 0.0 ? -INFINITY : IS_INFINITE(x) ? x : log(x); \
+        return x == 0.0 ? -INFINITY : isinf(x) ? x : log(x); \
     }
 LOGARITHM(log)
 LOGARITHM(log2)
 
-float fk_safe_sqrt(float x) { return x < 0.0 ? NAN : x == 0.0 || IS_INFINITE(x) ? x : sqrt(x); }
+float fk_safe_sqrt(float x) { return x < 0.0 ? NAN : x == 0.0 || isinf(x) ? x : sqrt(x); }
 
 float fk_safe_inversesqrt(float x) {
-    return x < 0.0 ? NAN : x == 0.0 || IS_INFINITE(x) ? 1.0 / x : inversesqrt(x);
+    return x < 0.0 ? NAN : x == 0.0 || isinf(x) ? 1.0 / x : inversesqrt(x);
 }
 
 float fk_safe_asin(float x) { return abs(x) > 1.0 || x != x ? NAN : asin(x); }

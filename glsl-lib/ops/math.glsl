@@ -3,7 +3,7 @@
 const float INF = 1.0 / 0.0;
 const float NAN = 0.0 / 0.0;
 
-// Drivers fold other spellings of this test away.
+// A pass makes this the built-in, where there is one. Drivers fold other spellings away.
 bool is_nan(float x) { return x != x; }
 
 // The built-in min and max may drop a NaN.
@@ -15,7 +15,7 @@ int minimum(int a, int b) { return min(a, b); }
 const float PI = 3.14159265;
 const float LN_2 = 0.69314718;
 
-bool is_finite(float x) { return abs(x) < INF; }
+bool is_finite(float x) { return !(isinf(x) || is_nan(x)); }
 
 // `size` with the sign of x. A zero or a NaN stays as it is.
 float signed_like(float x, float size) { return x < 0.0 ? -size : x > 0.0 ? size : x; }

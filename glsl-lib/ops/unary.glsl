@@ -20,9 +20,7 @@ float Log(float x) { return logarithm(x); }
 
 bool Not(int x) { return x == 0; }
 bool IsNaN(float x) { return is_nan(x); }
-bool IsInf(float x) {
-    return (x == INF && detect_positive != 0.0) || (x == -INF && detect_negative != 0.0);
-}
+bool IsInf(float x) { return isinf(x) && (x > 0.0 ? detect_positive : detect_negative) != 0.0; }
 
 // Inverse trigonometry
 

@@ -7,6 +7,7 @@
 #include "passes/pipeline.h"
 
 #include "link/link.h"
+#include "passes/floats/floats.h"
 #include "passes/guard/guard.h"
 #include "passes/lower/lower.h"
 #include "passes/prove/prove.h"
@@ -64,6 +65,12 @@ static bool has_budget(Module *module, Function *main)
 {
     (void)main;
     return module->limits.loop_iterations > 0;
+}
+
+static bool stalls_on_branches(Module *module, Function *main)
+{
+    (void)main;
+    return fk_has_quirk(module->traits, QUIRK_STALLS_ON_BRANCHES);
 }
 
 /* The passes ---------------------------------------------------------------------------------- */
@@ -131,6 +138,10 @@ static const Pass passes[] = {
      .is_whole = true, .keeps = TRIPS},
     {"anchor", fk_pass_anchor, "Keeps the driver from rearranging float arithmetic",
      .is_whole = true, .keeps = TRIPS},
+    {"fast-math", fk_pass_forbid_fast_math, "Calls isnan, which turns off fast maths on Metal",
+     .is_whole = true, .keeps = TRIPS},
+    {"choices", fk_pass_compute_choices, "Computes both sides of ?:, where branches stall",
+     .is_whole = true, .when = stalls_on_branches, .needs = SURVEY, .keeps = TRIPS},
     {"arrays", fk_pass_lower_arrays, "Rewrites the uses of arrays that the target lacks",
      .is_whole = true, .keeps = TRIPS},
     {"nesting", fk_pass_check_nesting, "Refuses branches that nest too deeply through calls",

@@ -10,9 +10,7 @@ bool fk_pass_flatten_selects(Module *module, Function *function); /* depth.c */
 bool fk_pass_lower_control(Module *module, Function *function);
 bool fk_pass_flatten_branches(Module *module, Function *function); /* depth.c */
 bool fk_pass_lower_operations(Module *module, Function *function);
-bool fk_pass_hide_zeros(Module *module, Function *function);
-bool fk_pass_opaque(Module *module, Function *main);
-bool fk_pass_anchor(Module *module, Function *main);
+bool fk_pass_compute_choices(Module *module, Function *main);
 bool fk_pass_lower_arrays(Module *module, Function *main);
 bool fk_pass_check_nesting(Module *module, Function *main);
 
@@ -21,5 +19,8 @@ bool fk_pass_fence(Module *module, Function *main);
 
 /* With `uniform_sizes`, sets the module's `sizes` and `size_uniform`. */
 bool fk_pass_lift_sizes(Module *module, Function *main);
+
+/* Whether it is a loop whose header passes/floats must leave as it is. (loops.c) */
+bool fk_has_fixed_header(const Module *module, const Stmt *stmt);
 
 #endif

@@ -65,9 +65,6 @@ bool fk_is_long_switch(const Stmt *stmt);
 
 /* In the whole module -------------------------------------------------------------------------- */
 
-/* Whether it is a loop whose header anchor.c and opaque.c must leave as it is. (loops.c) */
-bool fk_has_fixed_header(const Module *module, const Stmt *stmt);
-
 typedef enum HelperKind {
     HELPER_GET,   /* Element get(T items, int index), or get(int index) for a constant */
     HELPER_SET,   /* void set(inout T items, int index, Element value) */

@@ -9,7 +9,8 @@
 #include <math.h>
 
 #include "link/link.h"
-#include "passes/lower/parts.h"
+#include "passes/floats/floats.h"
+#include "passes/tools/walk.h"
 
 typedef struct Hiding {
     Module *module;

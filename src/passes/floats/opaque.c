@@ -6,7 +6,9 @@
  * Matrices are treated so on every driver: Mesa splits their operations into columns, and forgets
  * that those were invariant. */
 #include "link/link.h"
-#include "passes/lower/parts.h"
+#include "passes/floats/floats.h"
+#include "passes/lower/lower.h"
+#include "passes/tools/walk.h"
 
 typedef struct Masking {
     Module *module;

@@ -12,8 +12,10 @@
  *
  * The analysis ignores the order of statements, so it takes the value to reach the output. The
  * driver later sees that it does not, and drops the additions, so they cost nothing to run. */
-#include "passes/lower/parts.h"
+#include "passes/floats/floats.h"
+#include "passes/lower/lower.h"
 #include "passes/tools/hoist.h"
+#include "passes/tools/walk.h"
 
 typedef struct Anchoring {
     Module *module;
@@ -29,7 +31,7 @@ static bool is_carrier(const Anchoring *anchoring, const Var *var)
     return TABLE_GET(anchoring->carriers, var);
 }
 
-static bool is_float_operation(const Expr *expr)
+bool fk_is_float_operation(const Expr *expr)
 {
     switch (expr->kind) {
     case EXPR_ASSIGN: return expr->op != TOKEN_ASSIGN && expr->type->base == BASE_FLOAT;
@@ -51,7 +53,7 @@ static bool holds_arithmetic(const Anchoring *anchoring, const Expr *expr)
         return is_carrier(anchoring, expr->var);
     if (expr->kind == EXPR_CALL)
         return false;
-    bool holds = is_float_operation(expr);
+    bool holds = fk_is_float_operation(expr);
     for (int i = 0; !holds && i < expr->count; i++)
         holds = holds_arithmetic(anchoring, expr->args[i]);
     return holds;
@@ -124,7 +126,7 @@ static bool leads_to(const Anchoring *anchoring, const Expr *expr, int argument)
 static bool choose_within(Anchoring *anchoring, Expr *expr)
 {
     bool is_loose =
-        is_float_operation(expr) || (expr->kind == EXPR_VAR && is_carrier(anchoring, expr->var));
+        fk_is_float_operation(expr) || (expr->kind == EXPR_VAR && is_carrier(anchoring, expr->var));
     for (int i = 0; i < expr->count; i++) {
         if (!choose_within(anchoring, expr->args[i]) || fk_writes_argument(expr, i))
             continue;
@@ -190,16 +192,22 @@ static Expr *anchor_value(Expr *chosen, bool is_used, StmtList *before, void *co
     return fk_var_ref(module, exact, value->at);
 }
 
+Var *fk_store_in_vain(Module *module, Function *main, Expr *value)
+{
+    Var *output = module->globals;
+    while (output && output->storage != VAR_OUTPUT)
+        output = output->next;
+    if (output)
+        main->body =
+            fk_join(fk_set(module, output, fk_convert(module, output->type, value)), main->body);
+    return output;
+}
+
 static void tie_to_output(Module *module, Function *main, Var *anchor)
 {
-    FOR_EACH (Var, output, module->globals) {
-        if (output->storage != VAR_OUTPUT)
-            continue;
-        Expr *value = fk_convert(module, output->type, fk_var_ref(module, anchor, NULL));
-        main->body = fk_join(fk_set(module, output, value), main->body);
+    Var *output = fk_store_in_vain(module, main, fk_var_ref(module, anchor, NULL));
+    if (output)
         output->is_invariant = true;
-        return;
-    }
 }
 
 bool fk_pass_anchor(Module *module, Function *main)
