@@ -4,6 +4,7 @@ file(GLOB families CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
 foreach(file IN LISTS families)
   get_filename_component(family "${file}" NAME_WE)
   fragkit_test(ops-${family} ${file} LIBRARIES fragkit-test-graphs)
+  list(APPEND operator_suites ops-${family}) # for tests/system/drivers
   # Each shader is drawn once, so llvmpipe's last optimiser, LLVM's, would take 40% of the time for
   # nothing. The repeats and ONNX's tests keep it.
   set_tests_properties(ops-${family} PROPERTIES ENVIRONMENT GALLIVM_PERF=nopt)
@@ -13,7 +14,7 @@ endforeach()
 fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      ${a_fifth} LABELS extended)
 
-set(in_es2 ENVIRONMENT FRAGKIT_TEST_CONTEXT=es2 ${bare_es2})
+set(in_es2 ENVIRONMENT ${bare_es2})
 fragkit_test_variant(ops-faults-es2 ops-faults ${in_es2})
 fragkit_test_variant(ops-integers-es2 ops-integers ${in_es2})
 fragkit_test_variant(ops-normalization-es2 ops-normalization any_mean ${in_es2})

@@ -18,3 +18,4 @@ fragkit_test(runtime-endurance endurance.c LIBRARIES fragkit-test-host LABELS ex
 target_compile_definitions(test-runtime-simulation
                            PRIVATE KERNEL_FOLDER="${PROJECT_SOURCE_DIR}/samples/kernels")
 fragkit_test_variant(runtime-simulation-es2 runtime-simulation ENVIRONMENT ${bare_es2})
+fragkit_start_early(runtime-allocations runtime-endurance)

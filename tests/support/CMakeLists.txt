@@ -71,6 +71,13 @@ function(fragkit_test_variant name of)
   fragkit_command_test(${name} test-${of} ${ARGN})
 endfunction()
 
+# fragkit_start_early(NAME...)
+# For long tests, which would leave the other cores idle if they came last. Only those that take
+# every core come before them, with a higher cost.
+function(fragkit_start_early)
+  set_tests_properties(${ARGN} PROPERTIES COST 500)
+endfunction()
+
 # fragkit_skipped_test(NAME PACKAGES [LABEL...])
 # Stands in for a test whose packages are missing, so that it shows as skipped.
 function(fragkit_skipped_test name packages)

@@ -44,13 +44,12 @@ fk_target last_target(void)
 }
 
 /* Where a driver does not load, the system's takes its place without a word. */
-static void assert_driver(fk_device *device, const char *pattern)
+void assert_named_driver(const char *renderer, const char *version)
 {
-    fk_device_info info;
-    fk_error error = {0};
-    fk_device_get_info(device, &info, &error);
-    ASSERT_OK(&error);
-    const char *driver = test_format("%s; %s", info.renderer, info.version);
+    const char *pattern = getenv("FRAGKIT_TEST_DRIVER");
+    if (!pattern)
+        return;
+    const char *driver = test_format("%s; %s", renderer, version);
     regex_t expression;
     assert_int_equal(regcomp(&expression, pattern, REG_EXTENDED | REG_NOSUB), 0);
     bool matches = regexec(&expression, driver, 0, NULL, 0) == 0;
@@ -69,13 +68,15 @@ fk_device *find_device(fk_target target, fk_limits limits)
     fk_error error = {0};
     fk_device *device =
         fk_device_create(&(fk_device_desc){.target = target, .limits = limits}, &error);
-    const char *named_driver = getenv("FRAGKIT_TEST_DRIVER");
-    if (error.status == FK_ERROR_DEVICE && !named_driver)
+    if (error.status == FK_ERROR_DEVICE && !getenv("FRAGKIT_TEST_DRIVER"))
         skip_part("no device for %s: %s", fk_target_name(target), error.message);
     else
         ASSERT_OK(&error);
-    if (named_driver)
-        assert_driver(device, named_driver);
+    if (getenv("FRAGKIT_TEST_DRIVER")) {
+        fk_device_info info;
+        assert_true(fk_device_get_info(device, &info, NULL));
+        assert_named_driver(info.renderer, info.version);
+    }
 
     apply_suite_options(device);
     if (slot_count == 0)

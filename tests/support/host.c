@@ -6,7 +6,9 @@ GladGLContext gl;
 
 HostKind last_host_kind(void)
 {
-    return getenv("MESA_GLES_VERSION_OVERRIDE") ? HOST_ES : HOST_COMPATIBILITY;
+    return getenv("MESA_GLES_VERSION_OVERRIDE") || driver_lacks(FK_TARGET_GL330)
+               ? HOST_ES
+               : HOST_COMPATIBILITY;
 }
 
 void make_current(const Host *host)
@@ -28,17 +30,21 @@ Host open_host(HostKind kind)
                               EGL_NONE};
     Host host = {.kind = kind,
                  .display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL)};
+    if (!host.display)
+        host.display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
     if (eglInitialize(host.display, NULL, NULL) &&
         eglBindAPI(kind == HOST_ES ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
         host.context =
             eglCreateContext(host.display, EGL_NO_CONFIG_KHR, NULL, kind == HOST_ES ? es : desktop);
     if (!host.context)
-        skip_test("EGL gives no context on Mesa's surfaceless platform");
+        skip_test("EGL gives no context without a surface");
     make_current(&host);
 
     gl = (GladGLContext){0};
     assert_true(kind == HOST_ES ? gladLoadGLES2Context(&gl, eglGetProcAddress)
                                 : gladLoadGLContext(&gl, eglGetProcAddress));
+    assert_named_driver((const char *)gl.GetString(GL_RENDERER),
+                        (const char *)gl.GetString(GL_VERSION));
     host.version_3 = gl.ES_VERSION_3_0 || gl.VERSION_3_3;
     mock = (Mock){0};
     return host;

@@ -76,6 +76,9 @@ bool takes_case(void);
 
 /* Devices ------------------------------------------------------------------------------------ */
 
+/* If FRAGKIT_TEST_DRIVER is set, "RENDERER; VERSION" must match that regular expression. */
+void assert_named_driver(const char *renderer, const char *version);
+
 /* Whether FRAGKIT_TEST_LACKS names it. Its cases are then left out, and do not count as skipped. */
 bool driver_lacks(fk_target target);
 
@@ -87,8 +90,8 @@ fk_target last_target(void);
     for (fk_target target = FK_TARGET_ES100; target <= last_target(); target++)
 
 /* A headless device that is made once and lasts until the suite ends. Skips the test if the
- * machine has none for the target. If FRAGKIT_TEST_DRIVER is set, there must be one, and its
- * "RENDERER; VERSION" must match that regular expression. */
+ * machine has none for the target. But if FRAGKIT_TEST_DRIVER is set, there must be one, of that
+ * driver. */
 fk_device *test_device(fk_target target);
 
 /* Likewise, with lowered limits; but where there is none it notes the skip and returns NULL. */

@@ -5,3 +5,4 @@ fragkit_test(behaviour-sizes sizes.c)
 fragkit_test_variant(behaviour-es2 behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=es2 ${bare_es2})
 fragkit_test_variant(behaviour-softpipe behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=softpipe
                      ${softpipe})
+fragkit_start_early(behaviour behaviour-es2 behaviour-softpipe)

@@ -1,5 +1,6 @@
 """What the scripts of this folder share: where things are, the pinned tests, and skipping."""
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,7 +58,12 @@ def require_onnx_run(context: Context = CONTEXTS["es300"]) -> None:
     info = subprocess.run(command, capture_output=True, text=True)
     if info.returncode not in (0, 1):
         sys.exit(f"fragkit info ended with status {info.returncode}\n{info.stderr}")
-    if info.returncode or not all(sign in info.stdout for sign in context.signs):
+    is_found = not info.returncode and all(sign in info.stdout for sign in context.signs)
+    pattern = os.environ.get("FRAGKIT_TEST_DRIVER")
+    driver = "; ".join(re.findall(r"^(?:renderer|version): +(.*)", info.stdout, re.MULTILINE))
+    if pattern and not (is_found and re.search(pattern, driver)):
+        sys.exit(f"there is no {context.title} device of '{pattern}'\n{info.stdout}{info.stderr}")
+    if not is_found:
         skip(f"there is no {context.title} device. {info.stderr.strip()}")
 
 

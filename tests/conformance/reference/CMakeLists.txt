@@ -21,7 +21,7 @@ function(reference_test name)
   add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/capture.sh"
                                 "${PROJECT_BINARY_DIR}/capture" $<TARGET_FILE:replay-reference> ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS extended SKIP_RETURN_CODE 77 RUN_SERIAL ON
-                                          TIMEOUT 1800)
+                                          TIMEOUT 1800 COST 1000)
 endfunction()
 
 reference_test(reference)
