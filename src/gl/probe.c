@@ -31,6 +31,7 @@ static const char *const fragment_preambles[] = {
     [FK_TARGET_ES100] = "precision highp float;\n"
                         "#define in varying\n"
                         "#define texture texture2D\n"
+                        "#define isnan(x) (x != x)\n"
                         "#define result gl_FragColor\n",
     [FK_TARGET_ES300] = "precision highp float;\nprecision highp int;\n",
     [FK_TARGET_GL330] = "",
@@ -50,16 +51,13 @@ static const char declarations[] =
 
 /* Each component of `lost` is 0 by rounding, unless a sum is cancelled, constants are merged or a
  * product is fused. */
-#define ARITHMETIC(is_nan)                                                                \
-    "  float nan = control.z / control.w * control.y + control.y;\n"                      \
-    "  float one = control.y, large = 1e8 * one, odd = 4096.0 + one;\n"                   \
-    "  vec3 lost = vec3(one + large - large, one + 1e8 - 1e8, odd * odd - 16785408.0);\n" \
-    "  float bits = 2.0 * float(" is_nan ") + 4.0 * float(lost != vec3(0.0));\n"          \
-    "  vec4 texel = texture(source, TexCoords);\n"                                        \
-    "  result = control.x > 0.0 ? findings(control.x * control.x, bits) : texel;\n"
-
-static const char arithmetic[] = ARITHMETIC("nan != nan");
-static const char arithmetic_with_isnan[] = ARITHMETIC("isnan(nan)");
+static const char arithmetic[] =
+    "  float nan = control.z / control.w * control.y + control.y;\n"
+    "  float one = control.y, large = 1e8 * one, odd = 4096.0 + one;\n"
+    "  vec3 lost = vec3(one + large - large, one + 1e8 - 1e8, odd * odd - 16785408.0);\n"
+    "  float bits = 2.0 * float(isnan(nan)) + 4.0 * float(lost != vec3(0.0));\n"
+    "  vec4 texel = texture(source, TexCoords);\n"
+    "  result = control.x > 0.0 ? findings(control.x * control.x, bits) : texel;\n";
 
 static const char long_loop[] =
     "  float trips = 0.0;\n"
@@ -71,7 +69,7 @@ static const char long_loop[] =
 
 typedef struct Findings {
     int count;
-    unsigned bits; /* none if the driver has rejected the shader or skipped the draw */
+    unsigned bits; /* none if the driver has skipped the draw */
 } Findings;
 
 /* A source and a target of one texel each. */
@@ -281,20 +279,6 @@ static bool find(Rig *rig, int number, Findings *findings, fk_error *error)
     return true;
 }
 
-/* With a shader that a working driver may still refuse. */
-static bool try_to_find(Gpu *gpu, const char *body, int number, Findings *findings, fk_error *error)
-{
-    fk_error failure = {0};
-    Rig rig = make_rig(gpu, FK_FORMAT_RGBA8);
-    rig.may_fail = true;
-    rig.program = compile(gpu, body, &failure);
-    *findings = (Findings){0};
-    if (rig.program)
-        find(&rig, number, findings, &failure);
-    close_rig(&rig);
-    return survives(&failure, error);
-}
-
 static bool check_precision(const Gpu *gpu, Findings findings, fk_error *error)
 {
     if (!(findings.bits & IS_DRAWN))
@@ -304,17 +288,6 @@ static bool check_precision(const Gpu *gpu, Findings findings, fk_error *error)
                         "%s offers highp floats in fragment shaders, but computes with fewer than "
                         "32 bits, with which neither values nor indices would be right",
                         gpu->renderer);
-}
-
-/* Some drivers take all numbers for finite unless the shader calls isnan, as opaque results do. */
-static bool probe_isnan(Gpu *gpu, fk_limits *found, fk_error *error)
-{
-    Findings findings;
-    if (!try_to_find(gpu, arithmetic_with_isnan, PROBED_ROOT, &findings, error))
-        return false;
-    gpu->probes.keeps_nan = findings.bits & KEEPS_NAN;
-    found->rearranges_floats |= gpu->probes.keeps_nan;
-    return true;
 }
 
 static bool probe_arithmetic(Gpu *gpu, fk_limits *found, fk_error *error)
@@ -329,18 +302,22 @@ static bool probe_arithmetic(Gpu *gpu, fk_limits *found, fk_error *error)
         return false;
     gpu->probes.keeps_nan = findings.bits & KEEPS_NAN;
     found->rearranges_floats = findings.bits & REARRANGES;
-    return gpu->probes.keeps_nan || gpu->driver.target == FK_TARGET_ES100 ||
-           probe_isnan(gpu, found, error);
+    return true;
 }
 
 /* A driver that can only unroll loops refuses this one; it will not cut any short either. */
 static bool probe_loops(Gpu *gpu, fk_limits *found, fk_error *error)
 {
-    Findings findings;
-    if (!try_to_find(gpu, long_loop, PROBED_TRIPS, &findings, error))
-        return false;
+    fk_error failure = {0};
+    Findings findings = {0};
+    Rig rig = make_rig(gpu, FK_FORMAT_RGBA8);
+    rig.may_fail = true;
+    rig.program = compile(gpu, long_loop, &failure);
+    if (rig.program)
+        find(&rig, PROBED_TRIPS, &findings, &failure);
+    close_rig(&rig);
     found->loop_iterations = findings.count < PROBED_TRIPS ? findings.count : 0;
-    return true;
+    return survives(&failure, error);
 }
 
 /* A device may offer more attachments than a pixel has bits for, in the widest format. */

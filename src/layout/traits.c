@@ -23,7 +23,8 @@ static const DeviceTraits rows[] = {
                QUIRK_RECOMPILES_BY_HEIGHT},
     {"softpipe", {"softpipe"}, A_CPU, .branch_depth = 28,
      .quirks = QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW},
-    {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76},
+    {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76,
+     .quirks = QUIRK_TRAPS_ON_OVERFLOW | QUIRK_SPOILS_HALF_INFINITY | QUIRK_STALLS_ON_BRANCHES},
     {"software", {"Software", "Basic Render"}, A_CPU, .branch_depth = 76},
     {"mali", {"Mali", "Immortalis"}, A_GPU, .registers = 64, .fetches = FETCH_BY_TEXEL,
      .quirks = QUIRK_INEXACT_VARYINGS | QUIRK_FETCHES_IN_ORDER},
@@ -72,6 +73,8 @@ const char *fk_quirk_name(unsigned quirk)
     case QUIRK_RECOMPILES_BY_HEIGHT: return "recompiles-by-height";
     case QUIRK_WRONG_INDEXED_WRITES: return "wrong-indexed-writes";
     case QUIRK_TRAPS_ON_OVERFLOW: return "traps-on-overflow";
+    case QUIRK_SPOILS_HALF_INFINITY: return "spoils-half-infinity";
+    case QUIRK_STALLS_ON_BRANCHES: return "stalls-on-branches";
     case QUIRK_INEXACT_VARYINGS: return "inexact-varyings";
     case QUIRK_FETCHES_IN_ORDER: return "fetches-in-order";
     }

@@ -14,12 +14,16 @@ typedef enum Quirk {
     QUIRK_RECOMPILES_BY_HEIGHT = 1 << 2,
     /* A write to an array goes to the item that the first of four fragments has chosen. */
     QUIRK_WRONG_INDEXED_WRITES = 1 << 3,
-    /* The least int divided by -1 ends the process. */
+    /* The least int divided by -1 ends the process, or gives nonsense. */
     QUIRK_TRAPS_ON_OVERFLOW = 1 << 4,
+    /* In a half float, what is far too large becomes NaN, and so does infinity. */
+    QUIRK_SPOILS_HALF_INFINITY = 1 << 5,
+    /* Each two-way branch in a loop doubles the time and the memory to compile it. */
+    QUIRK_STALLS_ON_BRANCHES = 1 << 6,
     /* Along a thin triangle, a varying may be off by more than a texel. */
-    QUIRK_INEXACT_VARYINGS = 1 << 5,
+    QUIRK_INEXACT_VARYINGS = 1 << 7,
     /* Its compiler leaves each fetch where it is written, so few are held at once. */
-    QUIRK_FETCHES_IN_ORDER = 1 << 6
+    QUIRK_FETCHES_IN_ORDER = 1 << 8
 } Quirk;
 
 /* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */
