@@ -91,8 +91,9 @@ typedef struct fk_limits {
     bool no_float_textures; /* Then storage `auto` is f32-in-rgba8. */
     bool narrow_textures;   /* They are faster, so a large tensor in packed4 gets one. */
     bool rearranges_floats; /* Even for an invariant output, so each result is hidden from it. */
-    /* The driver's GL_RENDERER, which chooses what is tuned and worked around. A device gives the
-     * part of it that fragkit knows, or NULL. */
+    /* The driver's GL_RENDERER, or the name of a row of traits, such as "mali". It chooses what is
+     * tuned and worked around, and lowers the limits above to the row's. A device gives its row.
+     * ["generic"] */
     const char *renderer;
 } fk_limits;
 

@@ -91,8 +91,8 @@ static const char KERNEL_OPTIONS[] =
     "  --safe               Give defined results where GLSL has none\n"
     "  --check              Look for faults before each run, and for clamped indices too\n";
 
-#define RENDERER_OPTION                                                                     \
-    "  --renderer NAME      Plan for this device: a row's name from 'fragkit info', or a\n" \
+#define RENDERER_OPTION                                                                  \
+    "  --renderer NAME      Plan for this device: a row of traits, such as mali, or a\n" \
     "                       GL_RENDERER string\n"
 
 #define DEVICE_OPTIONS                               \

@@ -23,3 +23,13 @@ fragkit_test_variant(ops-unary-es2 ops-unary angles ${in_es2})
 # softpipe divides with the processor's own instruction, which traps.
 fragkit_test_variant(ops-integers-softpipe ops-integers ends_of_the_range wraps
                      ENVIRONMENT ${softpipe})
+
+# As planned for GPUs, whose kernels are written otherwise.
+set(as_mali force_gl_renderer=Mali-G52 GALLIVM_PERF=nopt)
+set(as_pi4 "force_gl_renderer=V3D 4.2" GALLIVM_PERF=nopt)
+fragkit_test_variant(ops-blocks-mali ops-blocks ENVIRONMENT ${as_mali} LABELS extended)
+fragkit_test_variant(ops-blocks-pi4 ops-blocks ENVIRONMENT ${as_pi4} FRAGKIT_TEST_SCALE=0.4 LABELS extended)
+foreach(family reduction window)
+  fragkit_test_variant(ops-${family}-mali ops-${family} ENVIRONMENT ${as_mali} FRAGKIT_TEST_SCALE=0.3
+                       LABELS extended)
+endforeach()

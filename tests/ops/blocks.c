@@ -20,7 +20,7 @@ static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_itera
 typedef struct Trial {
     fk_graph *graph;
     fk_error error;
-    bool has_halves;
+    bool has_halves, is_for_gpu;
     int render_targets;
     const Host *feeds[MOST_FEEDS];
     fk_value *inputs[MOST_FEEDS];
@@ -42,6 +42,7 @@ static Trial start_trial(const Config *config)
     fk_device_info info = {0};
     fk_device_get_info(device, &info, &trial.error);
     trial.render_targets = info.limits.outputs;
+    trial.is_for_gpu = !info.software;
     trial.graph = create_graph(device, *config);
     return trial;
 }
@@ -91,6 +92,9 @@ static void finish_trial(Trial *trial, fk_value *result, const Host *expected, P
     const char *problem = trial->error.status ? trial->error.message : NULL;
     if (!problem)
         problem = host_mismatch(actual, expected, 0, trial->has_halves ? 0x1p-10 : 0);
+    /* A GPU's registers decide the height, and its width the parts. */
+    if (trial->is_for_gpu && path.layers)
+        path = (Path){.layers = ANY_LAYERS};
     if (path.layers > trial->render_targets)
         path.layers = ANY_LAYERS;
     if (!problem)

@@ -6,3 +6,7 @@ fragkit_test_variant(behaviour-es2 behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=es
 fragkit_test_variant(behaviour-softpipe behaviour ENVIRONMENT FRAGKIT_TEST_CONTEXT=softpipe
                      ${softpipe})
 fragkit_start_early(behaviour behaviour-es2 behaviour-softpipe)
+
+# With positions from gl_FragCoord, and on ES 1.00 thick viewports.
+fragkit_test_variant(behaviour-sizes-mali behaviour-sizes ENVIRONMENT force_gl_renderer=Mali-G52
+                     GALLIVM_PERF=nopt LABELS extended)
