@@ -87,7 +87,8 @@ class Board:
         result = self.run(BUILD / "bin/onnx-run", "--test", *(NODE_TESTS / name for name in names))
         counts: Counter[str] = Counter()
         for line in result.stdout.partition("\n\n")[0].splitlines():
-            outcome = "right" if line.endswith(": pass") else "refused" if CAUSE in line else "wrong"
+            passes = line.endswith(": pass")
+            outcome = "right" if passes else "refused" if CAUSE in line else "wrong"
             counts[outcome] += 1
             if outcome == "wrong":
                 self.failures.append(line)
