@@ -27,7 +27,7 @@ void fk_escape(Job *job)
     longjmp(*job->escape, 1);
 }
 
-void *fk_job_take(Job *job, size_t size)
+void *fk_job_take_anew(Job *job, size_t size)
 {
     if (size > MAX_JOB_BYTES || job->arena.total > MAX_JOB_BYTES)
         fk_fail(job, FK_ERROR_LIMIT, NULL,

@@ -48,8 +48,15 @@ static inline void fk_insist(Job *job, bool succeeded)
         fk_escape(job);
 }
 
-/* Uninitialised memory; fails the job if there is none. */
-void *fk_job_take(Job *job, size_t size);
+/* Uninitialised memory; fails the job if there is none. The first is for the second to call. */
+void *fk_job_take_anew(Job *job, size_t size);
+
+static inline void *fk_job_take(Job *job, size_t size)
+{
+    /* The room is aligned, so this much stays within it. */
+    return size < job->arena.room ? fk_arena_advance(&job->arena, fk_arena_aligned(size))
+                                  : fk_job_take_anew(job, size);
+}
 
 static inline void *fk_job_zeroed(Job *job, size_t size)
 {

@@ -21,10 +21,8 @@ enum { CHUNK_SIZE = 0 };
 enum { CHUNK_SIZE = 60 * 1024 };
 #endif
 
-enum { ALIGNMENT = 8 };
-
 typedef struct ArenaChunk {
-    _Alignas(ALIGNMENT) struct ArenaChunk *previous;
+    _Alignas(ARENA_ALIGNMENT) struct ArenaChunk *previous;
 } ArenaChunk;
 
 void *fk_allocate(const fk_allocator *allocator, size_t size)
@@ -70,7 +68,7 @@ void *fk_arena_take(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2)
         return NULL;
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    size = fk_arena_aligned(size);
     if (size >= arena->room) {
         size_t chunk_size = arena->is_small ? CHUNK_SIZE / 16 : CHUNK_SIZE;
         if (size == 0 || size > chunk_size / 4)
@@ -81,10 +79,7 @@ void *fk_arena_take(Arena *arena, size_t size)
         arena->next = fresh;
         arena->room = chunk_size;
     }
-    void *memory = arena->next;
-    arena->next += size;
-    arena->room -= size;
-    return memory;
+    return fk_arena_advance(arena, size);
 }
 
 void fk_arena_free(Arena *arena)

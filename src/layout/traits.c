@@ -55,6 +55,10 @@ static bool fits(const DeviceTraits *row, const char *renderer)
 const DeviceTraits *fk_device_traits(const char *renderer)
 {
     const DeviceTraits *last = &rows[COUNT_OF(rows) - 1], *row = renderer ? rows : last;
+    /* Resolved limits hold a row's own name, and a generation asks many times. */
+    for (const DeviceTraits *own = row; own <= last; own++)
+        if (own->name == renderer)
+            return own;
     while (row < last && !fits(row, renderer))
         row++;
     return row;

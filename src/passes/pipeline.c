@@ -125,7 +125,7 @@ static const Pass passes[] = {
 
     /* Fitting it to the draw */
     {"position", fk_pass_position, "Takes TexCoords from gl_FragCoord, where that is more exact",
-     .is_whole = true, .keeps = TRIPS},
+     .is_whole = true, .keeps = SURVEY | TRIPS},
     {"bypass", fk_pass_bypass, "Lets the runtime's trial draw go round a kernel that discards",
      .is_whole = true, .keeps = TRIPS},
 

@@ -4,13 +4,23 @@
  * nothing of, and not a position. */
 #include "codegen/sizes.h"
 #include "layout/grid.h"
+#include "passes/analysis/analysis.h"
 #include "passes/fit/fit.h"
 #include "passes/tools/walk.h"
 
-static Expr *replace_varying(Expr *expr, void *centre)
+typedef struct Replacement {
+    Module *module;
+    Function *function;
+    Var *centre;
+} Replacement;
+
+static Expr *replace_varying(Expr *expr, void *context)
 {
-    if (expr->kind == EXPR_VAR && expr->var->storage == VAR_VARYING)
-        expr->var = centre;
+    const Replacement *replacement = context;
+    if (expr->kind == EXPR_VAR && expr->var->storage == VAR_VARYING) {
+        expr->var = replacement->centre;
+        fk_mark_stale(replacement->module, replacement->function, SURVEY);
+    }
     return expr;
 }
 
@@ -30,7 +40,8 @@ bool fk_pass_position(Module *module, Function *main)
         return false;
     Var *centre = fk_own_var(module, "centre", TYPE_VEC2, VAR_GLOBAL, NULL);
     FOR_EACH (Function, function, module->functions)
-        fk_rewrite_exprs(function->body, replace_varying, centre);
+        fk_rewrite_exprs(function->body, replace_varying, &(Replacement){module, function, centre});
+    fk_mark_stale(module, main, SURVEY);
 
     Stmt *rest = main->body;
     Code *code = &(Code){.module = module, .end = &main->body};

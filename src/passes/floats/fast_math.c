@@ -51,7 +51,10 @@ static Expr *as_isnan(Module *module, Expr *expr)
 static Expr *respell(Expr *expr, void *context)
 {
     Speller *speller = context;
-    speller->has_checked_arithmetic |= speller->function->is_checked && fk_is_float_operation(expr);
+    if (!speller->has_checked_arithmetic && speller->function->is_checked)
+        speller->has_checked_arithmetic = fk_is_float_operation(expr);
+    if (expr->count != 2)
+        return expr;
     Expr *replacement = as_isnan(speller->module, expr);
     speller->has_changed |= replacement != expr;
     return replacement;
