@@ -73,7 +73,10 @@ BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost)
     for (int layers = 1; layers <= fk_op_most_layers(op); layers++) {
         double total = (double)fk_divide_up(rows, layers) *
                        (layers * (cost.per_row + cost.writes) + cost.overlap + cost.weights);
-        if (total < best.fetches * (1 - least_saving) && fits_registers(op, rows, layers, cost))
+        /* On a GPU each fragment's indices count too, so fewer fragments break a tie. */
+        bool is_better = total < best.fetches * (1 - least_saving) ||
+                         (op->tuning.registers && total == best.fetches);
+        if (is_better && fits_registers(op, rows, layers, cost))
             best = (BlockHeight){layers, total};
     }
     return best;
