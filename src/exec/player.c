@@ -50,45 +50,38 @@ static bool is_accepted(Player *player, size_t index, Tenure tenure, fk_error *e
             fk_try_shader(gpu, compiled, error));
 }
 
-static bool pass_on(Player *player, size_t index, fk_error *failure, fk_error *error)
+static bool watch(Player *player, size_t index, fk_error *error)
 {
-    if (player->runners[index].refusal)
-        fk_blame_dispatch(failure, dispatch_at(player, index));
-    if (error && !fk_has_failed(error))
-        *error = *failure;
-    return false;
+    const Dispatch *dispatch = dispatch_at(player, index);
+    Watched watched = {player->plan->generator, dispatch, fk_player_shader(player, index),
+                       dispatch->desc};
+    watched.desc.uniform_sizes |= player->shares[index].shader != NULL;
+    return fk_watch_create(&player->executor->watches, &watched, &player->runners[index].watch,
+                           error);
 }
 
-/* If the driver will not have a shared shader, the dispatch's own is tried. */
+/* If the driver will not have a shared shader or its checker, the dispatch's own are tried. */
 static bool finish(Player *player, size_t index, Tenure tenure, fk_error *error)
 {
     Runner *runner = &player->runners[index];
     Share *share = &player->shares[index];
     fk_error failure = {0};
-    if (!runner->compiled.program || is_accepted(player, index, tenure, &failure))
+    if (!runner->compiled.program ||
+        (is_accepted(player, index, tenure, &failure) && watch(player, index, &failure)))
         return true;
-    if (runner->compiled.refusal == REFUSED_SHADER && share->shader) {
+    Refusal refusal =
+        failure.status == FK_ERROR_COMPILE ? REFUSED_SHADER : runner->compiled.refusal;
+    if (refusal == REFUSED_SHADER && share->shader) {
         unload(player, index);
         share->runs_left = INFINITY;
         return start(player, index, error) && finish(player, index, tenure, error);
     }
-    runner->refusal = runner->compiled.refusal;
-    return pass_on(player, index, &failure, error);
-}
-
-static bool watch(Player *player, size_t index, fk_error *error)
-{
-    const Dispatch *dispatch = dispatch_at(player, index);
-    Runner *runner = &player->runners[index];
-    Watched watched = {player->plan->generator, dispatch, fk_player_shader(player, index),
-                       dispatch->desc};
-    watched.desc.uniform_sizes |= player->shares[index].shader != NULL;
-    fk_error failure = {0};
-    if (fk_dispatch_is_empty(dispatch) ||
-        fk_watch_create(&player->executor->watches, &watched, &runner->watch, &failure))
-        return true;
-    runner->refusal = failure.status == FK_ERROR_COMPILE ? REFUSED_SHADER : NOT_REFUSED;
-    return pass_on(player, index, &failure, error);
+    runner->refusal = refusal;
+    if (refusal)
+        fk_blame_dispatch(&failure, dispatch_at(player, index));
+    if (error && !fk_has_failed(error))
+        *error = failure;
+    return false;
 }
 
 /* All are started before any is waited for, which lets a driver compile them side by side. */
@@ -100,7 +93,7 @@ static bool compile(Player *player, Tenure tenure, fk_error *error)
             return false;
     bool takes_all = true;
     for (size_t i = 0; i < count; i++) {
-        if (finish(player, i, tenure, error) && watch(player, i, error))
+        if (finish(player, i, tenure, error))
             continue;
         if (!player->runners[i].refusal)
             return false;
@@ -157,8 +150,7 @@ bool fk_player_renew(Player *player, Tenure tenure, fk_error *error)
         share->runs_left = 0; /* so that a failure is followed by another attempt */
         unload(player, i);
         player->runners[i].refusal = NOT_REFUSED;
-        if (!start(player, i, error) || !finish(player, i, tenure, error) ||
-            !watch(player, i, error))
+        if (!start(player, i, error) || !finish(player, i, tenure, error))
             return false;
         share->runs_left = INFINITY;
     }

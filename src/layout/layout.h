@@ -74,6 +74,10 @@ fk_limits fk_limits_resolve(const fk_limits *limits, fk_target target);
 bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
                            const fk_limits *limits, fk_error *error);
 
+/* Likewise, but layout `auto` takes one value a texel. */
+bool fk_spec_resolve_one_value(fk_spec *spec, const char *what, fk_target target,
+                               const fk_limits *limits, fk_error *error);
+
 bool fk_shape_equal(fk_shape a, fk_shape b);
 
 /* Field by field; neither need be resolved. */

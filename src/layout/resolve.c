@@ -246,8 +246,8 @@ fk_limits fk_limits_resolve(const fk_limits *limits, fk_target target)
     return fk_limits_of_row(result);
 }
 
-bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
-                           const fk_limits *limits, fk_error *error)
+static bool resolve(fk_spec *spec, bool takes_one_value, const char *what, fk_target target,
+                    const fk_limits *limits, fk_error *error)
 {
     if (fk_has_failed(error))
         return false;
@@ -262,11 +262,25 @@ bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
         .limits = fk_limits_resolve(limits, target),
         .error = error,
     };
+    if (r.is_free && takes_one_value)
+        r.spec.layout = FK_LAYOUT_UNPACKED;
     if (!check_shape(&r) || !check_enums(&r) || !resolve_storage_and_layout(&r) ||
         !resolve_format(&r) || !resolve_size(&r))
         return false;
     *spec = r.spec;
     return true;
+}
+
+bool fk_spec_resolve_named(fk_spec *spec, const char *what, fk_target target,
+                           const fk_limits *limits, fk_error *error)
+{
+    return resolve(spec, false, what, target, limits, error);
+}
+
+bool fk_spec_resolve_one_value(fk_spec *spec, const char *what, fk_target target,
+                               const fk_limits *limits, fk_error *error)
+{
+    return resolve(spec, true, what, target, limits, error);
 }
 
 bool fk_spec_resolve(fk_spec *spec, fk_target target, const fk_limits *limits, fk_error *error)

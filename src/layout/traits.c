@@ -12,7 +12,7 @@ enum { WIDEST_TEXEL_BITS = 128 };
 #define A_CPU .is_software = true, .compile_steps = 1 << 23, .busy_fragments = 256, AS_MEASURED
 #define A_GPU .compile_steps = 1 << 27, .busy_fragments = 16384, .branch_depth = 76, AS_MEASURED
 #define A_SMALL_GPU A_GPU, .quirks = QUIRK_INEXACT_VARYINGS, .registers = 64
-#define ONLY_ES2 .target = FK_TARGET_ES100, .no_float_textures = true
+#define ONLY_ES2 .target = FK_TARGET_ES100, .no_float_textures = true, .pixel_bits = 32
 
 /* The first row that fits applies. Mesa's stack of conditions holds 80 in llvmpipe and 32 in
  * softpipe, and the driver takes some for itself. */
@@ -106,12 +106,14 @@ fk_limits fk_lower_limits(fk_limits a, fk_limits b)
 fk_limits fk_limits_of_row(fk_limits limits)
 {
     const DeviceTraits *row = fk_device_traits(limits.renderer);
-    return fk_lower_limits(limits, (fk_limits){.texture_size = row->texture_size,
-                                               .inputs = row->inputs,
-                                               .outputs = row->pixel_bits / WIDEST_TEXEL_BITS,
-                                               .int_bits = row->int_bits,
-                                               .no_float_textures = row->no_float_textures,
-                                               .renderer = row->name});
+    return fk_lower_limits(
+        limits,
+        (fk_limits){.texture_size = row->texture_size,
+                    .inputs = row->inputs,
+                    .outputs = (row->pixel_bits + WIDEST_TEXEL_BITS - 1) / WIDEST_TEXEL_BITS,
+                    .int_bits = row->int_bits,
+                    .no_float_textures = row->no_float_textures,
+                    .renderer = row->name});
 }
 
 fk_target fk_target_of_row(fk_target target, const fk_limits *limits)

@@ -98,10 +98,10 @@ static bool resolve_output(const Kernel *kernel, fk_spec *spec, const AutoFindin
     fk_spec given = fk_leading_output(kernel);
     *spec = output_request(kernel, &given, findings->int_output ? FK_INT32 : given.dtype);
     spec->shape = shape;
-    if (spec->layout == FK_LAYOUT_AUTO && (findings->texel_level || findings->long_loops))
+    if (spec->layout == FK_LAYOUT_AUTO && findings->texel_level)
         spec->layout = FK_LAYOUT_UNPACKED;
-    return fk_spec_resolve_named(spec, "the output", kernel->module->target->id,
-                                 &kernel->module->limits, error);
+    return (findings->long_loops ? fk_spec_resolve_one_value : fk_spec_resolve_named)(
+        spec, "the output", kernel->module->target->id, &kernel->module->limits, error);
 }
 
 /* A fault of the shape is shown at the @shape that gave it. */

@@ -105,6 +105,21 @@ TEST(the_trial_does_not_run_an_open_loop)
     close_host(&host);
 }
 
+/* With the trial's zeros, softpipe would end the process. */
+TEST(nor_an_unchecked_kernel_that_is_safe_only_for_its_own_values)
+{
+    Host host = open_host(HOST_ES);
+    fk_kernel *kernel = KERNEL(open_device(&host, (fk_device_desc){0}),
+                               "uniform int n;"
+                               "float process() { return float((n - 2147483647 - 1) / (n - 1)); }",
+                               .unchecked = true);
+    fk_kernel_set_int(kernel, "n", 1 << 30, NULL);
+    fk_run_desc run = {.output.shape = FK_SCALAR};
+    ASSERT_CONTAINS(fk_kernel_prepare(kernel, &run, NULL)->fragment, "if (fk_draw >= 0)");
+    ASSERT_HOLDS(run_kernel(kernel, &run, HERE), -1);
+    close_host(&host);
+}
+
 /* Smaller forms ------------------------------------------------------------------------------ */
 
 TEST(a_kernel_falls_back_to_one_value_a_texel)
@@ -118,6 +133,27 @@ TEST(a_kernel_falls_back_to_one_value_a_texel)
         fk_tensor *y = RUN(kernel, .inputs = FK_TENSORS(counting(device, FK_SHAPE(4), 0)));
         ASSERT_HOLDS(y, 0, 3, 6, 9);
         assert_int_equal(fk_tensor_spec(y)->layout, FK_LAYOUT_UNPACKED);
+        close_host(&host);
+    }
+}
+
+TEST(a_shape_falls_back_to_its_own_program_if_a_shared_one_is_skipped)
+{
+    static const char *const texts[] = {"fk_sizes", "fk_draw >= 0"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Host host = open_host(HOST_ES);
+        fk_device *device = open_device(&host, (fk_device_desc){0});
+        fk_kernel *gather =
+            KERNEL(device, "float process() { return A(int(A())); }", .inputs = FK_NAMES("A"));
+        mock.skipped_text = "fk_sizes";
+        mock.also_in_skipped = texts[i];
+        for (int size = 3; size < 9; size++) {
+            fk_tensor *x = counting(device, FK_SHAPE(size), FK_LAYOUT_UNPACKED);
+            fk_tensor *y =
+                RUN(gather, .inputs = FK_TENSORS(x), .output.layout = FK_LAYOUT_UNPACKED);
+            assert_memory_equal(READ(y), READ(x), (size_t)size * sizeof(float));
+        }
+        assert_true(mock.skipped_draws > 0);
         close_host(&host);
     }
 }
@@ -282,7 +318,9 @@ SUITE(cmocka_unit_test(no_run_succeeds_if_its_draws_are_skipped),
       cmocka_unit_test(a_skipped_checker_hides_no_fault),
       cmocka_unit_test(a_graph_whose_draws_are_skipped_is_not_prepared),
       cmocka_unit_test(the_trial_does_not_run_an_open_loop),
+      cmocka_unit_test(nor_an_unchecked_kernel_that_is_safe_only_for_its_own_values),
       cmocka_unit_test(a_kernel_falls_back_to_one_value_a_texel),
+      cmocka_unit_test(a_shape_falls_back_to_its_own_program_if_a_shared_one_is_skipped),
       cmocka_unit_test(a_kernel_falls_back_to_less_unrolling),
       cmocka_unit_test(a_block_falls_back_to_fewer_rows),
       cmocka_unit_test(a_device_has_as_many_outputs_as_a_pixel_has_bits_for),

@@ -68,6 +68,21 @@ TEST(only_a_layout_that_is_left_open_avoids_thin_textures)
     assert_true(stated.width == 1 || stated.height == 1);
 }
 
+TEST(so_does_one_that_long_loops_have_brought_to_one_value_a_texel)
+{
+    Case sum = {.source = "float process() { float sum = 0.0;"
+                          "  for (int i = 0; i < 40000; i++) { sum += A(); if (sum > 9.0) break; }"
+                          "  return sum; }",
+                .inputs = {{.shape = FK_SHAPE(3672)}},
+                .limits = {.loop_iterations = 65535, .renderer = "mali"}};
+    fk_generate_desc desc = describe_case(&sum, FK_TARGET_ES100);
+    fk_shader *shader = fk_generate(&desc, NULL);
+    assert_non_null(shader);
+    assert_int_equal(shader->outputs[0].spec.layout, FK_LAYOUT_UNPACKED);
+    assert_true(shader->outputs[0].spec.width >= 8 && shader->outputs[0].spec.height >= 8);
+    fk_shader_destroy(shader);
+}
+
 TEST(positions_come_from_gl_frag_coord_unless_varyings_are_known_to_be_exact)
 {
     Case copy = {.source = "float process() { return A(); }", .inputs = {{.shape = FK_SHAPE(40)}}};
@@ -95,5 +110,6 @@ SUITE(cmocka_unit_test(drivers_are_known_by_their_renderers),
       cmocka_unit_test(each_row_is_found_by_its_name_and_has_named_quirks),
       cmocka_unit_test(the_generator_alone_writes_for_a_board),
       cmocka_unit_test(only_a_layout_that_is_left_open_avoids_thin_textures),
+      cmocka_unit_test(so_does_one_that_long_loops_have_brought_to_one_value_a_texel),
       cmocka_unit_test(positions_come_from_gl_frag_coord_unless_varyings_are_known_to_be_exact),
       cmocka_unit_test(a_limit_on_instructions_makes_auto_take_one_value_a_texel))

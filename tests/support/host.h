@@ -65,9 +65,10 @@ typedef struct Mock {
     bool no_red_targets, no_float_targets; /* Their framebuffers are incomplete. */
     bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */
     size_t dropped_draw, abandoned_draw;   /* Counted from 1. The second stops half way. */
-    const char *rejected_text; /* A fragment shader with this fails to compile, at that line. */
-    const char *skipped_text;  /* One with this compiles, but its draws do nothing. */
-    int pixel_bits;            /* A framebuffer with more is incomplete. */
+    const char *rejected_text;   /* A fragment shader with this fails to compile, at that line. */
+    const char *skipped_text;    /* One with this compiles, but its draws do nothing. */
+    const char *also_in_skipped; /* If this is set, it needs both. */
+    int pixel_bits;              /* A framebuffer with more is incomplete. */
     bool computes_in_halves;
     bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
     GLenum texture_error, draw_error, read_error;

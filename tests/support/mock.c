@@ -273,7 +273,8 @@ static void mock_DrawArrays(GLenum mode, GLint first, GLsizei count)
     mock.draws++;
     if (!works(mock.draw_error) || mock.drops_draws || mock.draws == mock.dropped_draw)
         return;
-    if (mock.skipped_text && draws_with(mock.skipped_text))
+    if (mock.skipped_text && draws_with(mock.skipped_text) &&
+        (!mock.also_in_skipped || draws_with(mock.also_in_skipped)))
         mock.skipped_draws++;
     else if (mock.skews_thin_draws)
         draw_skewed(mode, first, count);

@@ -1,7 +1,8 @@
 /* A way round the kernel, for the runtime's trial draw (exec/trial.h), whose inputs are arbitrary.
  * With a negative number for the draw, the shader writes zeros and does nothing else.
  *
- * It costs a branch, so only a shader gets one that could otherwise write nothing, or take long. */
+ * It costs a branch, so only a shader gets one that could otherwise write nothing, take long, or
+ * meet values that its unchecked kernel was never meant for. */
 #include "codegen/code.h"
 #include "link/linker.h"
 #include "passes/analysis/cost.h"
@@ -10,12 +11,21 @@
 
 enum { MOST_TRIED_ITERATIONS = 1 << 16 };
 
+static Expr *note_trap(Expr *expr, void *may_trap)
+{
+    *(bool *)may_trap |= fk_may_trap(expr);
+    return expr;
+}
+
 static bool needs_bypass(Module *module)
 {
-    bool loops = false;
-    FOR_EACH (const Function, function, module->functions)
+    bool loops = false, may_trap = false;
+    FOR_EACH (Function, function, module->functions) {
         loops |= function->features & HAS_LOOP;
-    return fk_may_discard(module->linker) ||
+        if (module->unchecked && (!function->is_trusted || function == module->main))
+            fk_rewrite_exprs(function->body, note_trap, &may_trap);
+    }
+    return fk_may_discard(module->linker) || may_trap ||
            (loops && fk_loop_cost(module).bound > MOST_TRIED_ITERATIONS);
 }
 

@@ -57,6 +57,12 @@ static inline int fk_fixed_index(const Expr *expr)
     return index && index->u < (uint32_t)fk_index_count(expr->args[0]->type) ? index->i : -1;
 }
 
+/* Whether the node itself is safe only for some values: a driver may trap on others, or stray. */
+static inline bool fk_may_trap(const Expr *expr)
+{
+    return expr->kind == EXPR_INDEX ? fk_fixed_index(expr) < 0 : fk_may_divide_by_zero(expr);
+}
+
 /* The statement without those that follow it, to ask a question of a list about it alone. */
 static inline Stmt fk_alone(const Stmt *stmt)
 {

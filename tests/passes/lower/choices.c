@@ -51,6 +51,22 @@ TEST(so_is_one_that_reaches_a_loop)
     ASSERT_LACKS(shader, "fk_choice");
 }
 
+TEST(and_one_whose_index_is_safe_only_under_the_condition)
+{
+    static const char *const arms[] = {"table[k]", "look_up(k)"};
+    for (size_t i = 0; i < COUNT_OF(arms); i++) {
+        const char *source = test_format("uniform float table[300];\n"
+                                         "float look_up(int k) { return table[k]; }\n"
+                                         "float process() { int k = A();\n"
+                                         "  return k >= 0 && k < 300 ? %s : -1.0; }",
+                                         arms[i]);
+        ASSERT_LACKS(
+            GENERATE(FK_TARGET_ES300, .source = source, .inputs = {{INTS(1, 999)}}, AS_SWIFTSHADER),
+            "fk_choice");
+    }
+}
+
 SUITE(cmocka_unit_test(a_loop_may_hold_many_choices),
       cmocka_unit_test(an_operand_with_effects_or_faults_is_computed_only_if_it_is_chosen),
-      cmocka_unit_test(so_is_one_that_reaches_a_loop))
+      cmocka_unit_test(so_is_one_that_reaches_a_loop),
+      cmocka_unit_test(and_one_whose_index_is_safe_only_under_the_condition))
