@@ -8,8 +8,6 @@
 #include "gl/texels.h"
 #include "gl/transfer.h"
 
-enum { BYPASS = -1 };
-
 typedef struct Trial {
     Gpu *gpu;
     CompiledShader *compiled;
@@ -107,7 +105,7 @@ static bool draw(Trial *trial, int number, const Box *box, fk_error *error)
 {
     const fk_shader *shader = trial->compiled->shader;
     fk_compiled_use_bare(trial->gpu, trial->compiled,
-                         fk_shader_traits(shader)->has_bypass ? BYPASS : number, &trial->draw);
+                         fk_shader_traits(shader)->has_bypass ? BYPASS_DRAW : number, &trial->draw);
     bool queried = fk_is_queried(trial->gpu, &trial->draw, shader) ||
                    (fk_shader_traits(shader)->report_words && shader->discards);
     return fk_draw(trial->gpu, &trial->draw, box, queried, error);

@@ -100,7 +100,7 @@ TEST(the_trial_does_not_run_an_open_loop)
     const fk_shader *shader =
         fk_kernel_prepare(kernel, &(fk_run_desc){.inputs = FK_TENSORS(x)}, NULL);
     assert_non_null(shader);
-    ASSERT_CONTAINS(shader->fragment, "if (fk_draw >= 0)");
+    ASSERT_CONTAINS(shader->fragment, "if (fk_draw != -1)");
     ASSERT_HOLDS(RUN(kernel, .inputs = FK_TENSORS(x)), 16, 12);
     close_host(&host);
 }
@@ -115,7 +115,7 @@ TEST(nor_an_unchecked_kernel_that_is_safe_only_for_its_own_values)
                                .unchecked = true);
     fk_kernel_set_int(kernel, "n", 1 << 30, NULL);
     fk_run_desc run = {.output.shape = FK_SCALAR};
-    ASSERT_CONTAINS(fk_kernel_prepare(kernel, &run, NULL)->fragment, "if (fk_draw >= 0)");
+    ASSERT_CONTAINS(fk_kernel_prepare(kernel, &run, NULL)->fragment, "if (fk_draw != -1)");
     ASSERT_HOLDS(run_kernel(kernel, &run, HERE), -1);
     close_host(&host);
 }
@@ -139,7 +139,7 @@ TEST(a_kernel_falls_back_to_one_value_a_texel)
 
 TEST(a_shape_falls_back_to_its_own_program_if_a_shared_one_is_skipped)
 {
-    static const char *const texts[] = {"fk_sizes", "fk_draw >= 0"};
+    static const char *const texts[] = {"fk_sizes", "fk_draw != -1"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Host host = open_host(HOST_ES);
         fk_device *device = open_device(&host, (fk_device_desc){0});

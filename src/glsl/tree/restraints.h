@@ -9,4 +9,7 @@ typedef enum Restraint {
     RESTRAIN_OUTPUTS = 1 << 2 /* Each has a draw of its own, which shrinks only the framebuffer. */
 } Restraint;
 
+/* The number of a trial draw that goes round the kernel: see passes/fit/bypass.c. */
+enum { BYPASS_DRAW = -1 };
+
 #endif

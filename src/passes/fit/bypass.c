@@ -1,5 +1,5 @@
 /* A way round the kernel, for the runtime's trial draw (exec/trial.h), whose inputs are arbitrary.
- * With a negative number for the draw, the shader writes zeros and does nothing else.
+ * With BYPASS_DRAW for the draw's number, the shader writes zeros and does nothing else.
  *
  * It costs a branch, so only a shader gets one that could otherwise write nothing, take long, or
  * meet values that its unchecked kernel was never meant for. */
@@ -36,7 +36,8 @@ bool fk_pass_bypass(Module *module, Function *main)
         return false;
     Stmt *work = main->body;
     Code *code = &(Code){.module = module, .end = &main->body};
-    fk_put_stmt(code, STMT_IF, OP(GLOBAL("fk_draw"), GREATER_EQUAL, INT(0)))->body = work;
+    /* A checker counts on the driver not knowing the sign of this number. */
+    fk_put_stmt(code, STMT_IF, OP(GLOBAL("fk_draw"), NOT_EQUAL, INT(BYPASS_DRAW)))->body = work;
 
     /* Mesa rounds an output of ES 1.00 that is written under a condition to half precision. */
     FOR_EACH (Var, var, module->globals) {
