@@ -74,7 +74,7 @@ static void flawed_ShaderSource(GLuint shader, GLsizei count, const GLchar *cons
     assert_true(count == 1 && !lengths);
     const char *text = texts[0];
     if (flaw == DISCARDS_REPORTS && strstr(text, "discard"))
-        text = replaced(text, "void main() {", "void main() { discard;");
+        text = replaced(text, "if (fk_draw != -1) {", "if (fk_draw != -1) { discard;");
     if (flaw == REARRANGES_FLOATS && strstr(text, "fk_anchor"))
         text = replaced(text, "invariant ", "// ");
     PASS_ON(PFNGLSHADERSOURCEPROC, "glShaderSource")(shader, 1, &text, NULL);
