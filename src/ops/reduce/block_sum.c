@@ -73,9 +73,9 @@ BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost)
     for (int layers = 1; layers <= fk_op_most_layers(op); layers++) {
         double total = (double)fk_divide_up(rows, layers) *
                        (layers * (cost.per_row + cost.writes) + cost.overlap + cost.weights);
-        /* On a GPU each fragment's indices count too, so fewer fragments break a tie. */
-        bool is_better = total < best.fetches * (1 - least_saving) ||
-                         (op->tuning.registers && total == best.fetches);
+        /* On a GPU each fragment's indices count too, so the taller is better even in a tie. */
+        bool is_better = op->tuning.registers ? total <= best.fetches
+                                              : total < best.fetches * (1 - least_saving);
         if (is_better && fits_registers(op, rows, layers, cost))
             best = (BlockHeight){layers, total};
     }

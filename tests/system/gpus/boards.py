@@ -33,6 +33,7 @@ SAMPLES = {
     "gray-scott": "--in U=field.npy --in V=field.npy --set feed=0.037 --set kill=0.06",
     "mandelbrot": "--shape 12,18,3 --set centre=-0.6,0 --set width=3.4",
     "matmul": "--in A=field.npy --in B=field.npy",
+    "median": "--in A=field.npy",
 }
 
 
@@ -114,10 +115,10 @@ def survey(gpu: Gpu, node_tests: list[str]) -> tuple[list[str], list[str]]:
         board = Board(gpu, folder)
         samples = {kernel.stem: board.try_sample(kernel)
                    for kernel in sorted((ROOT / "samples/kernels").glob("*.glsl"))}
+        if board.try_sample(Path(__file__).resolve().with_name("median.glsl")) != "refused":
+            board.failures.append("its compiler's failure on median.glsl went unnoticed")
         counts = board.try_node_tests(node_tests)
         board.compiler.close()
-    if all(board.verdicts.values()):
-        board.failures.append("its compiler failed on no shader, so nothing was shown")
     refused = [f"`{name}`" for name, outcome in samples.items() if outcome == "refused"]
     column = [gpu.title, str(list(samples.values()).count("right")), ", ".join(refused) or "None",
               str(counts["right"]), str(counts["refused"])]

@@ -38,7 +38,7 @@ class Compiler:
 
     def read_until(self, start: str) -> str:
         assert self.process.stdout
-        lines = []
+        lines: list[str] = []
         for line in self.process.stdout:
             if line.startswith(start):
                 return "".join(lines)
