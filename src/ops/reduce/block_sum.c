@@ -67,17 +67,30 @@ static bool fits_registers(const Op *op, int rows, int layers, StepCost cost)
            fk_larger(held, QUAD * layers + FINISH_REGISTERS) <= op->tuning.registers;
 }
 
+static int64_t idle_rows(int rows, int layers)
+{
+    return fk_divide_up(rows, layers) * layers - rows;
+}
+
+/* On a GPU each fragment's indices count too, so in a tie fewer of them are worth an idle row. */
+static bool is_better(const Op *op, int rows, BlockHeight taller, BlockHeight best)
+{
+    if (!op->tuning.registers)
+        return taller.fetches < best.fetches * (1 - least_saving);
+    return taller.fetches < best.fetches ||
+           (taller.fetches == best.fetches &&
+            idle_rows(rows, taller.layers) <= idle_rows(rows, best.layers) + 1);
+}
+
 BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost)
 {
     BlockHeight best = {1, INFINITY};
     for (int layers = 1; layers <= fk_op_most_layers(op); layers++) {
         double total = (double)fk_divide_up(rows, layers) *
                        (layers * (cost.per_row + cost.writes) + cost.overlap + cost.weights);
-        /* On a GPU each fragment's indices count too, so the taller is better even in a tie. */
-        bool is_better = op->tuning.registers ? total <= best.fetches
-                                              : total < best.fetches * (1 - least_saving);
-        if (is_better && fits_registers(op, rows, layers, cost))
-            best = (BlockHeight){layers, total};
+        BlockHeight height = {layers, total};
+        if (is_better(op, rows, height, best) && fits_registers(op, rows, layers, cost))
+            best = height;
     }
     return best;
 }
