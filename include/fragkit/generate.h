@@ -106,6 +106,7 @@ typedef struct fk_source {
     size_t parameter_count;
     bool built_ins_only; /* It does not see the libraries that were added to the registry. */
     bool unchecked;      /* As the desc's `unchecked`, for the operations of this text alone. */
+    const struct fk_phase_ *phase_;
 } fk_source;
 
 /* A kernel that is linked into another's shader, so that its result needs no texture and no draw.
@@ -166,6 +167,9 @@ typedef struct fk_shader_output {
 typedef struct fk_shader_parameter {
     fk_parameter parameter; /* With rows and columns filled in. */
     const char *uniform;    /* Its name in the shader; NULL if it is never read. */
+    /* Its numbers unless others are set; NULL if it has none. A runtime of your own sets these
+     * too, since the shader's text does not hold them. */
+    const double *defaults;
 } fk_shader_parameter;
 
 /* All that a runtime needs. For each draw: attach that draw's outputs, set the viewport to their

@@ -132,13 +132,27 @@ typedef struct fk_tensors {
     (FK_STRUCT_(fk_tensors){FK_ARRAY_(fk_tensor *, __VA_ARGS__), \
                             FK_COUNT(fk_tensor *, __VA_ARGS__)})
 
+/* A place in a tensor: an index for each axis, or one row-major offset. */
+typedef struct fk_position {
+    const int *indices;
+    int count;
+} fk_position;
+
+#define FK_AT(...) \
+    (FK_STRUCT_(fk_position){FK_ARRAY_(int, __VA_ARGS__), (int)FK_COUNT(int, __VA_ARGS__)})
+
 typedef struct fk_run_desc {
     fk_tensors inputs;  /* In the order of the kernel's names. */
     fk_tensors outputs; /* Existing tensors to write into, one for each output. */
-    fk_spec output;     /* Instead of `outputs`: what is asked of the new ones. */
+    /* Instead of `outputs`: what is asked of the new ones. Its shape is the one that `process`
+     * ranges over, so that alone also goes with `at`, @reduce and @scatter. */
+    fk_spec output;
     /* None, or one for each input: what the kernel sees of it. A zeroed one is no view. */
     const fk_view *views;
     size_t view_count;
+    /* Writes only a part of `outputs`, which may then be inputs too. From indices on, the result
+     * fills a box; from an offset on, consecutive elements. A new position compiles nothing. */
+    fk_position at;
 } fk_run_desc;
 
 /* A kernel's types depend on its tensors, so faults in the source show at the first run. */

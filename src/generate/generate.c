@@ -22,7 +22,7 @@ static void list_parameter(Job *job, Parameters *list, const Type *type, const c
     if (fk_is_basic(element)) {
         fk_parameter parameter = {name, (fk_scalar)element->base, element->rows, element->columns,
                                   type->length};
-        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform}));
+        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform, NULL}));
     } else if (type->base == BASE_ARRAY) {
         for (int i = 0; i < type->length; i++)
             list_parameter(job, list, element, fk_format_string(job, "%s[%d]", name, i),

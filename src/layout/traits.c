@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/integers.h"
 #include "base/memory.h"
 
 enum { WIDEST_TEXEL_BITS = 128 };
@@ -100,20 +101,21 @@ fk_limits fk_lower_limits(fk_limits a, fk_limits b)
                        .no_float_textures = a.no_float_textures || b.no_float_textures,
                        .narrow_textures = a.narrow_textures || b.narrow_textures,
                        .rearranges_floats = a.rearranges_floats || b.rearranges_floats,
-                       .renderer = b.renderer ? b.renderer : a.renderer};
+                       .renderer = b.renderer ? b.renderer : a.renderer,
+                       .pictures = a.pictures || b.pictures,
+                       .no_blending = a.no_blending || b.no_blending};
 }
 
 fk_limits fk_limits_of_row(fk_limits limits)
 {
     const DeviceTraits *row = fk_device_traits(limits.renderer);
     return fk_lower_limits(
-        limits,
-        (fk_limits){.texture_size = row->texture_size,
-                    .inputs = row->inputs,
-                    .outputs = (row->pixel_bits + WIDEST_TEXEL_BITS - 1) / WIDEST_TEXEL_BITS,
-                    .int_bits = row->int_bits,
-                    .no_float_textures = row->no_float_textures,
-                    .renderer = row->name});
+        limits, (fk_limits){.texture_size = row->texture_size,
+                            .inputs = row->inputs,
+                            .outputs = (int)fk_divide_up(row->pixel_bits, WIDEST_TEXEL_BITS),
+                            .int_bits = row->int_bits,
+                            .no_float_textures = row->no_float_textures,
+                            .renderer = row->name});
 }
 
 fk_target fk_target_of_row(fk_target target, const fk_limits *limits)

@@ -26,7 +26,8 @@ static bool same_limits(fk_limits a, fk_limits b)
     return a.texture_size == b.texture_size && a.inputs == b.inputs && a.outputs == b.outputs &&
            a.loop_iterations == b.loop_iterations && a.int_bits == b.int_bits &&
            a.no_float_textures == b.no_float_textures &&
-           a.rearranges_floats == b.rearranges_floats && a.renderer == b.renderer;
+           a.rearranges_floats == b.rearranges_floats && a.renderer == b.renderer &&
+           a.no_blending == b.no_blending;
 }
 
 bool driver_lacks(fk_target target)
