@@ -38,7 +38,12 @@ void fk_note_index(bool is_outside, int a, int b, int c, int d, int e, int f, in
     }
 CHECK_READ(float)
 CHECK_READ(int)
+CHECK_READ(vec2)
+CHECK_READ(vec3)
 CHECK_READ(vec4)
+CHECK_READ(ivec2)
+CHECK_READ(ivec3)
+CHECK_READ(ivec4)
 
 ivec2 fk_check_texel(int site, ivec2 at, ivec2 offset, ivec2 size) {
     ivec2 inside = fk_safe_texel(at, offset, size);

@@ -1,25 +1,23 @@
 #include "codegen/accessors.h"
 
-typedef enum EdgeRule { EDGE_NONE, EDGE_CLAMP, EDGE_WRAP, EDGE_ZERO, EDGE_STORED } EdgeRule;
-
 static void write_read(Code *code, const RoutineOrder *order);
 static void write_quad(Code *code, const RoutineOrder *order);
 
 /* A call of the input's routine that `write` makes, which takes an int for each axis. */
 static Expr *call_own(Code *code, KernelInput *input, void (*write)(Code *, const RoutineOrder *),
-                      int option, const Indices *indices, const Call *call)
+                      int option, unsigned variant, const Indices *indices)
 {
     const Recipe *recipe = fk_accessor_recipes;
     while (recipe->write != write || recipe->option != option)
         recipe++;
-    return CALL(fk_routine_of(input->kernel, recipe, input, call), indices->axes);
+    return CALL(fk_routine_of(input->kernel, recipe, input, NULL, variant), indices->axes);
 }
 
-Expr *fk_read_element(Code *code, KernelInput *input, const Indices *indices)
+Expr *fk_read(Code *code, KernelInput *input, EdgeRule edge, bool is_vector, const Indices *indices)
 {
-    Function *accessor = fk_user_accessor(input);
+    Function *accessor = edge == EDGE_NONE && !is_vector ? fk_user_accessor(input) : NULL;
     return accessor ? CALL(accessor, indices->axes)
-                    : call_own(code, input, write_read, EDGE_NONE, indices, NULL);
+                    : call_own(code, input, write_read, edge, is_vector ? GIVES_VECTOR : 0, indices);
 }
 
 Indices fk_index_params(Code *code, fk_shape shape)
@@ -42,8 +40,17 @@ static const Type *stored_type(const KernelInput *input)
     return input->binding->spec.dtype == FK_INT32 ? TYPE_INT : TYPE_FLOAT;
 }
 
-/* NULL for a scalar. */
-static Expr *is_outside(Code *code, fk_shape shape, const Indices *indices)
+static int width_of(const RoutineOrder *order)
+{
+    return order->variant & GIVES_VECTOR ? order->shape.dims[order->shape.rank] : 1;
+}
+
+static const Type *read_type(const RoutineOrder *order, const Type *element)
+{
+    return fk_vector_type(element->base, width_of(order));
+}
+
+Expr *fk_is_outside(Code *code, fk_shape shape, const Indices *indices)
 {
     Expr *any = NULL;
     for (int axis = 0; axis < shape.rank; axis++) {
@@ -59,6 +66,11 @@ static Expr *clamped(Code *code, Expr *index, Expr *size)
     return BUILTIN(CLAMP, index, INT(0), OP(size, MINUS, INT(1)));
 }
 
+Expr *fk_within_edges(Code *code, EdgeRule edge, Expr *index, Expr *size)
+{
+    return edge == EDGE_CLAMP ? clamped(code, index, size) : ROUTINE("fk_wrap", index, size);
+}
+
 static bool clamps_reads(const Code *code)
 {
     return code->module->safe || code->module->check;
@@ -67,7 +79,7 @@ static bool clamps_reads(const Code *code)
 void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices)
 {
     if ((code->module->reports & FAULT_BIT(FAULT_TENSOR_INDEX)) && shape.rank) {
-        Expr *args[1 + FK_MAX_RANK] = {is_outside(code, shape, indices)};
+        Expr *args[1 + FK_MAX_RANK] = {fk_is_outside(code, shape, indices)};
         memcpy(args + 1, indices->axes, sizeof indices->axes);
         DO(fk_link_call(code->module, "fk_note_index", args, COUNT_OF(args), NULL));
     }
@@ -78,53 +90,90 @@ void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices)
     }
 }
 
+static Expr *read_as_ordered(Code *code, const RoutineOrder *order, EdgeRule edge,
+                             const Indices *indices)
+{
+    return fk_read(code, order->input, edge, order->variant & GIVES_VECTOR, indices);
+}
+
 static void write_edge(Code *code, const RoutineOrder *order, Indices indices)
 {
     const Function *accessor = fk_user_accessor(order->input);
-    Expr *zero = ZERO(accessor ? accessor->result : stored_type(order->input));
+    Expr *zero = ZERO(read_type(order, accessor ? accessor->result : stored_type(order->input)));
     if (!fk_shape_count(order->shape)) {
         RETURN(zero);
         return;
     }
     if (order->option == EDGE_ZERO && order->shape.rank)
-        fk_put_if(code, is_outside(code, order->shape, &indices), STMT_RETURN, zero);
-    for (int axis = 0; axis < order->shape.rank && order->option != EDGE_ZERO; axis++) {
-        Expr *index = indices.axes[axis], *size = fk_size(code, &order->shape.dims[axis]);
-        indices.axes[axis] = order->option == EDGE_CLAMP ? clamped(code, index, size)
-                                                         : ROUTINE("fk_wrap", index, size);
+        fk_put_if(code, fk_is_outside(code, order->shape, &indices), STMT_RETURN, zero);
+    for (int axis = 0; axis < order->shape.rank && order->option != EDGE_ZERO; axis++)
+        indices.axes[axis] = fk_within_edges(code, (EdgeRule)order->option, indices.axes[axis],
+                                             fk_size(code, &order->shape.dims[axis]));
+    RETURN(read_as_ordered(code, order, EDGE_NONE, &indices));
+}
+
+static Expr *vector_from_accessor(Code *code, const RoutineOrder *order, Indices indices)
+{
+    Expr *components[QUAD];
+    for (int i = 0; i < width_of(order); i++) {
+        indices.axes[order->shape.rank] = INT(i);
+        components[i] = fk_read_element(code, order->input, &indices);
     }
-    RETURN(fk_read_element(code, order->input, &indices));
+    return fk_vector_of(code, components, width_of(order));
 }
 
 /* A(i, j), A_clamp(i, j) and so on. The option is an EdgeRule. */
 static void write_read(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_index_params(code, order->shape);
+    bool is_vector = order->variant & GIVES_VECTOR;
     if (order->option != EDGE_NONE && order->option != EDGE_STORED) {
         write_edge(code, order, indices);
-        return;
+    } else if (is_vector && order->option == EDGE_NONE && fk_user_accessor(order->input)) {
+        RETURN(vector_from_accessor(code, order, indices));
+    } else {
+        fk_guard_indices(code, order->shape, &indices);
+        RETURN(!fk_shape_count(order->shape) ? ZERO(read_type(order, stored_type(order->input)))
+               : is_vector                   ? fk_fetch_vector(code, order->input, &indices)
+                                             : fk_fetch_element(code, order->input, &indices));
     }
-    fk_guard_indices(code, order->shape, &indices);
-    RETURN(fk_shape_count(order->shape) ? fk_fetch_element(code, order->input, &indices)
-                                        : ZERO(stored_type(order->input)));
+}
+
+static void write_read_by_offset(Code *code, const RoutineOrder *order)
+{
+    RETURN(fk_fetch_by_offset(code, order->input, fk_param(code, VAR_IN, TYPE_INT, "offset")));
+}
+
+Expr *fk_read_by_offset(Code *code, KernelInput *input, Expr *offset)
+{
+    static const Recipe recipe = {"", "_by_offset", ANY_FORM, write_read_by_offset, 0, CAN_FAULT, NULL};
+    const Module *module = code->module;
+    if (!input->grid.is_flat || !input->grid.texel_count || input->strides ||
+        fk_user_accessor(input) || fk_has_guards(module) || module->check)
+        return NULL;
+    return CALL(fk_routine_of(input->kernel, &recipe, input, NULL, 0), &offset);
 }
 
 /* A(idx), A_clamp(idx) and so on */
 static void write_read_array(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
-    RETURN(order->option == EDGE_NONE
-               ? fk_read_element(code, order->input, &indices)
-               : call_own(code, order->input, write_read, order->option, &indices, order->call));
+    RETURN(read_as_ordered(code, order, (EdgeRule)order->option, &indices));
 }
 
 void fk_require_broadcast(const RoutineOrder *order)
 {
-    fk_shape output = fk_output_spec(order->kernel, order->call->at)->shape;
-    if (!fk_broadcasts(order->shape, output))
-        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at,
-                "%s is %s, which does not broadcast to the output's %s", order->input->name->text,
-                fk_shape_text(order->shape).text, fk_shape_text(output).text);
+    Kernel *kernel = order->kernel;
+    fk_shape own = order->input->binding->spec.shape, domain = fk_domain(kernel, order->call->at);
+    if (fk_broadcasts(order->shape, domain))
+        return;
+    bool is_too_wide = own.rank == domain.rank + 1 && own.dims[domain.rank] > QUAD &&
+                       (kernel->outline.width > 1 || kernel->form.length);
+    fk_fail(kernel->job, FK_ERROR_SHAPE, order->call->at,
+            "%s is %s, which does not broadcast to the %s %s%s", order->input->name->text,
+            fk_shape_text(own).text, kernel->outline.width > 1 ? "leading axes" : "output's",
+            fk_shape_text(domain).text,
+            is_too_wide ? "; a last axis is read as a vector only if its size is 1 to 4" : "");
 }
 
 /* A() */
@@ -134,22 +183,34 @@ static void write_read_here(Code *code, const RoutineOrder *order)
     KernelInput *input = order->input;
     fk_require_broadcast(order);
     input->broadcast_at = order->call->at;
+    input->is_vector = order->variant & GIVES_VECTOR;
+    kernel->style.reads_vectors |= input->is_vector;
     if (!fk_user_accessor(input)) {
-        Expr *value =
-            fk_private_global(code, stored_type(input), NAMED("%s_value", input->name->text));
+        Expr *value = fk_private_global(code, read_type(order, stored_type(input)),
+                                        NAMED("%s_value", input->name->text));
         input->value = value->var;
         code->function->is_inline = true;
         RETURN(value);
         return;
     }
     /* A user's accessor may do anything, so it is called just when the kernel asks. */
-    fk_shape output = kernel->output.spec.shape;
+    fk_shape domain = fk_domain(kernel, order->call->at);
     if (!kernel->element)
         kernel->element =
-            fk_private_global(code, ARRAY_OF(TYPE_INT, fk_index_rank(output)), "element")->var;
+            fk_private_global(code, ARRAY_OF(TYPE_INT, fk_index_rank(domain)), "element")->var;
     Indices element = fk_items(code, VAR(kernel->element));
-    Indices own = fk_broadcast_indices(code, order->shape, output, &element);
-    RETURN(fk_read_element(code, input, &own));
+    Indices own = fk_broadcast_indices(code, order->shape, domain, &element);
+    RETURN(read_as_ordered(code, order, EDGE_NONE, &own));
+}
+
+static fk_shape shape_of_output(Kernel *kernel, Location at)
+{
+    if (kernel->form.primitive != PRIMITIVE_SCATTER)
+        return fk_process_shape(kernel, at);
+    Dims *dims = NEW(kernel->job, Dims);
+    *dims = fk_dims_from(fk_scatter_cells(kernel, at));
+    *dims = fk_with_width(*dims, kernel->outline.width);
+    return fk_dims_shape(dims);
 }
 
 /* dim_A and dim_out */
@@ -157,7 +218,7 @@ static void write_dim(Code *code, const RoutineOrder *order)
 {
     static const int one[] = {1};
     fk_shape *shape = NEW(code->module->job, fk_shape);
-    *shape = order->input ? order->shape : fk_output_spec(order->kernel, order->call->at)->shape;
+    *shape = order->input ? order->shape : shape_of_output(order->kernel, order->call->at);
     /* As RANK is 1 for a scalar, so is its size. */
     if (!order->input && !shape->rank)
         *shape = (fk_shape){one, 1};
@@ -195,15 +256,20 @@ static Expr *without_tail(Code *code, const int *size, Expr *quad, Expr *lanes[Q
     return fk_construct(code, TYPE_VEC4, lanes, QUAD);
 }
 
+static void require_axis(const RoutineOrder *order)
+{
+    if (order->option >= order->shape.rank)
+        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at, "%s has no axis %d",
+                order->input->name->text, order->option);
+}
+
 /* fk_quad1_A(i, j) and so on. The option is the axis. */
 static void write_quad(Code *code, const RoutineOrder *order)
 {
     KernelInput *input = order->input;
     const int *dims = order->shape.dims;
     int axis = order->option;
-    if (axis >= order->shape.rank)
-        fk_fail(order->kernel->job, FK_ERROR_SHAPE, order->call->at, "%s has no axis %d",
-                input->name->text, axis);
+    require_axis(order);
     Indices indices = fk_index_params(code, order->shape);
     if (!fk_shape_count(order->shape)) {
         RETURN(ZERO(TYPE_VEC4));
@@ -236,21 +302,22 @@ static void write_quad(Code *code, const RoutineOrder *order)
 static void write_quad_array(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
-    RETURN(call_own(code, order->input, write_quad, order->option, &indices, order->call));
+    require_axis(order);
+    RETURN(call_own(code, order->input, write_quad, order->option, 0, &indices));
 }
 
 /* clang-format off */
 #define EDGE_RECIPES(suffix, edge, flags) \
-    {"", suffix, INDEX_ARRAY, write_read_array, edge, flags, "_index"}, \
-    {"", suffix, ANY_FORM, write_read, edge, flags, NULL}
+    {"", suffix, INDEX_ARRAY, write_read_array, edge, (flags) | READS_VECTORS, "_index"}, \
+    {"", suffix, ANY_FORM, write_read, edge, (flags) | READS_VECTORS, NULL}
 #define QUAD_RECIPES(axis) \
     {"fk_quad" #axis "_", "", INDEX_ARRAY, write_quad_array, axis, 0, "_index"}, \
     {"fk_quad" #axis "_", "", ANY_FORM, write_quad, axis, 0, NULL}
 
 const Recipe fk_accessor_recipes[] = {
-    {"", "", INDEX_ARRAY, write_read_array, EDGE_NONE, CAN_FAULT, "_at_index"},
-    {"", "", NO_INDICES, write_read_here, 0, 0, "_here"},
-    {"", "", ANY_FORM, write_read, EDGE_NONE, CAN_FAULT, "_at"},
+    {"", "", INDEX_ARRAY, write_read_array, EDGE_NONE, CAN_FAULT | READS_VECTORS, "_at_index"},
+    {"", "", NO_INDICES, write_read_here, 0, READS_VECTORS, "_here"},
+    {"", "", ANY_FORM, write_read, EDGE_NONE, CAN_FAULT | READS_VECTORS, "_at"},
     {"dim_", "", ANY_FORM, write_dim, 0, READS_NOTHING, NULL},
     {"dim_out", NULL, ANY_FORM, write_dim, 0, READS_NOTHING, NULL},
     EDGE_RECIPES("_clamp", EDGE_CLAMP, 0),

@@ -7,9 +7,29 @@
 /* Each ends in a zeroed one. */
 extern const Recipe fk_accessor_recipes[];
 extern const Recipe fk_reference_recipes[]; /* (catalogue.c) */
+extern const Recipe fk_linear_recipes[];    /* (linear.c) */
 
-/* A call of the input's accessor: a user's, or else A(i, j). */
-Expr *fk_read_element(Code *code, KernelInput *input, const Indices *indices);
+/* Fails if A_linear cannot take these arguments. */
+unsigned fk_linear_variant(const KernelInput *input, const Call *call);
+
+/* What a read gives beyond the ends of an axis. The last reads past a user's accessor. */
+typedef enum EdgeRule { EDGE_NONE, EDGE_CLAMP, EDGE_WRAP, EDGE_ZERO, EDGE_STORED } EdgeRule;
+
+/* A call of A(i, j) or its kin, or of a user's accessor. With `is_vector` it takes an index fewer,
+ * and gives all of the last axis. */
+Expr *fk_read(Code *code, KernelInput *input, EdgeRule edge, bool is_vector,
+              const Indices *indices);
+
+static inline Expr *fk_read_element(Code *code, KernelInput *input, const Indices *indices)
+{
+    return fk_read(code, input, EDGE_NONE, false, indices);
+}
+
+/* Likewise by a row-major offset that is in range; NULL if that would save nothing. */
+Expr *fk_read_by_offset(Code *code, KernelInput *input, Expr *offset);
+
+/* The index, brought into 0 to size - 1 as EDGE_CLAMP or EDGE_WRAP has it. */
+Expr *fk_within_edges(Code *code, EdgeRule edge, Expr *index, Expr *size);
 
 /* Gives the function an int parameter for each axis. */
 Indices fk_index_params(Code *code, fk_shape shape);
@@ -20,7 +40,10 @@ Expr *fk_array_param(Code *code, Storage storage, int rank, const char *name);
 /* Adds what safe mode and a checker do about indices out of range. */
 void fk_guard_indices(Code *code, fk_shape shape, const Indices *indices);
 
-/* Fails unless the input broadcasts to the output. */
+/* Holds if any is out of range; NULL for a scalar. */
+Expr *fk_is_outside(Code *code, fk_shape shape, const Indices *indices);
+
+/* Fails unless the input broadcasts to the kernel's domain. */
 void fk_require_broadcast(const RoutineOrder *order);
 
 #endif

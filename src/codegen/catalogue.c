@@ -66,7 +66,7 @@ static void write_get(Code *code, const RoutineOrder *order)
 }
 
 /* The indices of the element in this fragment's first lane. */
-static Indices locate_output(Code *code, const Domain *output)
+static Indices locate_output(Code *code, const LeadOutput *output)
 {
     const Grid *grid = &output->grid;
     Indices texel = fk_texel_indices(code, grid, fk_locate_pixel(code, grid, GLOBAL("fk_centre")));
@@ -94,7 +94,7 @@ static void write_get_at_output(Code *code, const RoutineOrder *order)
 
 static void write_broadcast_indices(Code *code, const RoutineOrder *order)
 {
-    fk_shape own = order->shape, output = fk_output_spec(order->kernel, order->call->at)->shape;
+    fk_shape own = order->shape, output = fk_domain(order->kernel, order->call->at);
     int rank = fk_index_rank(own), output_rank = fk_index_rank(output);
     int copied = order->option ? 2 : 0;
     if (rank > output_rank || own.rank < copied)
@@ -158,7 +158,7 @@ static void write_increment_indices(Code *code, const RoutineOrder *order)
         SET(index, INT(1))->expr->op = TOKEN_PLUS;
         fk_put_if(code, OP(index, LESS, fk_size(code, &grid->texels[axis])), STMT_RETURN, NULL);
         SET(index, INT(0));
-        fk_end_if(code, branch);
+        fk_end(code, branch);
     }
 }
 

@@ -59,6 +59,12 @@ Expr *fk_construct(Code *code, const Type *type, Expr *const *args, int count)
     return fk_evaluate(module, fk_expr_new(module, EXPR_CONSTRUCT, type, code->at, args, count));
 }
 
+Expr *fk_vector_of(Code *code, Expr *const *components, int count)
+{
+    const Type *type = fk_vector_type(components[0]->type->base, count);
+    return count == 1 ? components[0] : fk_construct(code, type, components, count);
+}
+
 Expr *fk_call_builtin(Code *code, Builtin builtin, Expr *const *args, int count)
 {
     const Type *type = fk_builtin_takes_sampler(builtin) ? args[0]->type->element : args[0]->type;
@@ -108,7 +114,19 @@ Stmt *fk_begin_if(Code *code, Expr *condition)
     return branch;
 }
 
-void fk_end_if(Code *code, Stmt *branch)
+Stmt *fk_begin_loop(Code *code, const char *name, int trips, Expr **counter)
+{
+    *counter = INT(0);
+    if (trips == 1)
+        return NULL;
+    Stmt *loop = *code->end = fk_counted_loop(code->module, name, trips, code->at);
+    code->end = &loop->body;
+    code->function->features |= HAS_LOOP;
+    *counter = VAR(loop->init->var);
+    return loop;
+}
+
+void fk_end(Code *code, Stmt *branch)
 {
     if (branch)
         code->end = &branch->next;
@@ -118,5 +136,5 @@ void fk_put_if(Code *code, Expr *condition, StmtKind kind, Expr *expr)
 {
     Stmt *branch = fk_begin_if(code, condition);
     fk_put_stmt(code, kind, expr);
-    fk_end_if(code, branch);
+    fk_end(code, branch);
 }

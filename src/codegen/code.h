@@ -46,6 +46,9 @@ Expr *fk_construct(Code *code, const Type *type, Expr *const *args, int count);
 /* Of one that gives the type of its first argument, or samples that. */
 Expr *fk_call_builtin(Code *code, Builtin builtin, Expr *const *args, int count);
 
+/* One component gives itself. */
+Expr *fk_vector_of(Code *code, Expr *const *components, int count);
+
 /* So many components of a vector, from the first one on. */
 Expr *fk_components(Code *code, Expr *vector, int first, int count);
 Expr *fk_swizzle(Code *code, Expr *vector, const uint8_t *components, int count);
@@ -81,7 +84,10 @@ Stmt *fk_put_stmt(Code *code, StmtKind kind, Expr *expr);
 
 /* What comes between these runs under the condition; always, if that is NULL. */
 Stmt *fk_begin_if(Code *code, Expr *condition);
-void fk_end_if(Code *code, Stmt *branch);
+void fk_end(Code *code, Stmt *branch);
+
+/* `for (int name = 0; name < trips; name++)`, which ends likewise. Sets `*counter`. */
+Stmt *fk_begin_loop(Code *code, const char *name, int trips, Expr **counter);
 
 /* One statement under a condition. */
 void fk_put_if(Code *code, Expr *condition, StmtKind kind, Expr *expr);

@@ -1,5 +1,6 @@
 /* What A() gives. `main` fetches it, because it can see what the elements of a texel have in
- * common: an input that lies as the output does is read once for all of them. */
+ * common: an input that lies as the output does is read once for all of them. In a shader that is
+ * not plain, the entry reads for itself. */
 #include "codegen/parts.h"
 
 /* Where an input has its elements for the lanes of a texel. */
@@ -33,7 +34,7 @@ static bool varies_along(const KernelInput *input, fk_shape output, int axis)
     return fk_size_from_end(input->binding->spec.shape, output.rank - axis) > 1;
 }
 
-static bool varies_by_lane(const KernelInput *input, const Domain *output)
+static bool varies_by_lane(const KernelInput *input, const LeadOutput *output)
 {
     fk_shape shape = output->spec.shape;
     bool varies = output->grid.is_flat;
@@ -42,7 +43,7 @@ static bool varies_by_lane(const KernelInput *input, const Domain *output)
     return varies;
 }
 
-static FeedKind choose_kind(const KernelInput *input, const Domain *output)
+static FeedKind choose_kind(const KernelInput *input, const LeadOutput *output)
 {
     const fk_spec *spec = &input->binding->spec;
     const Grid *grid = &output->grid;
@@ -63,6 +64,8 @@ static FeedKind choose_kind(const KernelInput *input, const Domain *output)
 Feeds fk_plan_feeds(const Linker *linker)
 {
     Feeds feeds = {0};
+    if (!fk_are_plain(linker))
+        return feeds;
     for (size_t i = 0; i < linker->inputs.count; i++) {
         KernelInput *input = linker->inputs.items[i];
         if (input->stage || !fk_is_reached(input->value))

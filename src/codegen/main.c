@@ -12,7 +12,7 @@ typedef struct Main {
     Fragment fragment;
     Feeds feeds;
     bool needs_indices;
-    int values; /* of each output, that one call gives */
+    int lanes_a_call; /* All, if the entry gives a texel. In a grid of points, a lane is a point. */
 
     Calls *calls;
     Indices indices, element; /* the places of the entry's `idx`, and of the kernel's `element` */
@@ -34,12 +34,20 @@ static void set_indices(Code *code, const Main *main, const Indices *places, con
         fk_set_input(code, main->calls, places->axes[axis], values->axes[axis]);
 }
 
+static Expr *is_lanes_turn(Code *code, int lane)
+{
+    Expr *draw = GLOBAL("fk_draw");
+    return OP(OP(draw, EQUAL, INT(lane)), OR, OP(draw, EQUAL, INT(ALL_LANES_DRAW)));
+}
+
 /* `first` is the element in the layer's first lane. */
 static void put_call(Code *code, const Main *main, const Indices *first, int layer, int lane)
 {
     const Fragment *fragment = &main->fragment;
     int slot = layer * fragment->grid->lanes + lane;
     Expr *guard = fk_within_axes(code, fragment->grid, &fragment->texel, slot);
+    if (fk_is_phase(main->kernel, PHASE_PASTE) && fragment->grid->lanes > 1)
+        guard = CHAIN(guard, AND, is_lanes_turn(code, lane));
     Stmt *branch = fk_begin_if(code, guard);
 
     Indices element = lane ? element_in(code, main, slot) : *first;
@@ -51,14 +59,17 @@ static void put_call(Code *code, const Main *main, const Indices *first, int lay
         fk_set_input(code, main->calls, main->taken,
                      fk_components(code, ITEM(main->block, layer), lane, 1));
 
-    size_t count = main->linker->draws.outputs.count;
+    const Draws *draws = &main->linker->draws;
+    size_t count = draws->outputs.count;
     Expr **results = NEW_ARRAY(code->module->job, Expr *, count);
-    for (size_t i = 0; i < count; i++)
-        results[i] = fk_components(code, main->results[i + (size_t)layer], lane, main->values);
+    for (size_t i = 0; i < count; i++) {
+        int width = draws->is_by_points ? draws->outputs.items[i].width : main->lanes_a_call;
+        results[i] = fk_components(code, main->results[i + (size_t)layer], lane * width, width);
+    }
     fk_add_call(code, main->calls, guard, results);
     if (fk_guards_kernel(code->module))
-        DO(ROUTINE("fk_check_element", INT(layer * QUAD + lane)));
-    fk_end_if(code, branch);
+        DO(ROUTINE("fk_check_element", INT(layer * QUAD + fk_first_channel(draws, lane))));
+    fk_end(code, branch);
 }
 
 static void put_calls(Code *code, Main *main)
@@ -73,7 +84,7 @@ static void put_calls(Code *code, Main *main)
         calls->indices = indices;
         main->indices = fk_items(code, indices);
     }
-    if (fk_is_reached(main->kernel->element))
+    if (fk_is_reached(main->kernel->element) && fk_are_plain(main->linker))
         main->element = fk_items(code, VAR(main->kernel->element));
 
     size_t declared = code->declarations.count;
@@ -86,7 +97,7 @@ static void put_calls(Code *code, Main *main)
             DO(CALL(module->block, ((Expr *[]){indices, main->block})));
         }
         fk_feed_layer(code, calls, &main->feeds, &main->fragment, &first, layer);
-        for (int lane = 0; lane < grid->lanes; lane += main->values) {
+        for (int lane = 0; lane < grid->lanes; lane += main->lanes_a_call) {
             int slot = layer * grid->lanes + lane;
             if (fk_is_written(code, grid, slot))
                 put_call(code, main, &first, layer, lane);
@@ -122,7 +133,7 @@ static Expr *locate(Code *code, Main *main)
 {
     const Grid *grid = main->fragment.grid;
     bool needs_texel =
-        main->needs_indices || (main->values < grid->lanes && fk_may_be_ragged(code, grid));
+        main->needs_indices || (main->lanes_a_call < grid->lanes && fk_may_be_ragged(code, grid));
     /* A main is left to run on the spare texels too, as it would in any other runtime. */
     bool skips_spare = fk_may_have_spare(code, grid) &&
                        (main->kernel->entry.form != ENTRY_MAIN || code->module->reports);
@@ -158,28 +169,46 @@ static void declare_results(Code *code, Main *main)
     }
 }
 
+/* It is never drawn. It shows the passes one call, of which nothing is known. */
+static void make_outline_main(Linker *linker)
+{
+    Module *module = linker->module;
+    Function *entry = module->entry = fk_make_entry(linker, NULL);
+    Code body = fk_begin_function(module, "main"), *code = &body;
+    Expr **args = NEW_ARRAY(module->job, Expr *, entry->param_count);
+    for (int i = 0; i < entry->param_count; i++)
+        args[i] = fk_private_global(code, entry->params[i]->type, "argument");
+    DO(CALL(entry, args));
+    module->main = code->function;
+    module->lanes = 1;
+}
+
 void fk_make_main(Linker *linker)
 {
+    if (fk_is_outlined(linker)) {
+        make_outline_main(linker);
+        return;
+    }
     Module *module = linker->module;
     const Kernel *kernel = linker->last;
     Code body = fk_begin_function(module, "main"), *code = &body;
     Main main = {.linker = linker,
                  .kernel = kernel,
-                 .fragment = {&kernel->output.grid, kernel->output.spec.shape, GLOBAL("fk_centre"),
+                 .fragment = {&linker->draws.grid, linker->draws.shape, GLOBAL("fk_centre"),
                               fk_zero_indices(code)},
                  .feeds = fk_plan_feeds(linker),
-                 .values = kernel->entry.form == ENTRY_ELEMENT ? 1 : QUAD,
+                 .lanes_a_call = kernel->entry.form == ENTRY_ELEMENT ? 1 : QUAD,
                  .calls = NEW(module->job, Calls)};
     module->entry = fk_make_entry(linker, &main.taken);
     main.needs_indices = main.feeds.needs_indices || module->block ||
                          fk_takes_indices(module->entry) || fk_is_reached(kernel->element);
-    if (!main.feeds.counts_texels && !module->block && main.values == 1)
+    if (!main.feeds.counts_texels && !module->block && main.lanes_a_call == 1)
         main.fragment.grid = fk_grid_of_elements(code, main.fragment.grid);
 
     declare_results(code, &main);
     Stmt *branch = fk_begin_if(code, locate(code, &main));
     put_calls(code, &main);
-    fk_end_if(code, branch);
+    fk_end(code, branch);
     (module->reports ? fk_write_report : fk_write_results)(code, linker, main.results);
     module->main = code->function;
     module->calls = main.calls;

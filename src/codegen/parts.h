@@ -5,7 +5,7 @@
 #include "codegen/accessors.h"
 #include "codegen/calls.h"
 
-/* The entry (blocks.c, stages.c) -------------------------------------------------------------- */
+/* The entry (blocks.c, entry.c) --------------------------------------------------------------- */
 
 /* A function that gives one element of a block kernel. If the shader's fragments hold its blocks,
  * that is the module's `block`, and `*taken` is set to the variable that the function returns. */
@@ -51,6 +51,12 @@ static inline int fk_result_count(const Linker *linker)
 static inline const KernelOutput *fk_output_of_result(const Linker *linker, int result)
 {
     return &linker->draws.outputs.items[result / linker->last->output.grid.layers];
+}
+
+/* Of the first output, which a report goes by: where a lane's values start in its texel. */
+static inline int fk_first_channel(const Draws *draws, int lane)
+{
+    return draws->is_by_points ? lane * draws->outputs.items[0].width : lane;
 }
 
 void fk_write_results(Code *code, const Linker *linker, Expr *const *results);

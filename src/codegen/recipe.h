@@ -4,13 +4,18 @@
 
 #include "codegen/texels.h"
 
+/* A recipe's routine has a variant for each set of these. The lower bits are for the axes whose
+ * coordinates are floats. */
+enum { GIVES_VECTOR = 1 << FK_MAX_RANK, TAKES_VECTOR = GIVES_VECTOR << 1 };
+
 /* What a routine is being made for. */
 typedef struct RoutineOrder {
     Kernel *kernel;
     KernelInput *input; /* NULL for a routine of the output */
-    fk_shape shape;     /* the input's */
+    fk_shape shape;     /* the input's; without its last axis, if that is read whole */
     const Call *call;
     int option; /* the recipe's */
+    unsigned variant;
 } RoutineOrder;
 
 /* The arguments that pick between routines of one name. */
@@ -21,7 +26,9 @@ enum {
     TEXEL_LEVEL = 1 << 1,
     CAN_FAULT = 1 << 2, /* it reads at indices of the caller's choosing */
     READS_NOTHING = 1 << 3,
-    REFERENCE = 1 << 4 /* one of the reference's, as are all that are TEXEL_LEVEL */
+    REFERENCE = 1 << 4, /* one of the reference's, as are all that are TEXEL_LEVEL */
+    READS_VECTORS = 1 << 5, /* given an index too few */
+    INTERPOLATES = 1 << 6
 };
 
 /* Of the recipes with one name, the first that fits the arguments is taken. */
@@ -38,6 +45,7 @@ typedef struct Recipe {
 const char *fk_recipe_name(Job *job, const Recipe *recipe, const KernelInput *input);
 
 /* `call` is for messages. */
-Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call);
+Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call,
+ unsigned variant);
 
 #endif

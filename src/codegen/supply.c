@@ -2,7 +2,7 @@
 #include "codegen/accessors.h"
 #include "codegen/codegen.h"
 
-static const Recipe *const books[] = {fk_accessor_recipes, fk_reference_recipes};
+static const Recipe *const books[] = {fk_accessor_recipes, fk_reference_recipes, fk_linear_recipes};
 
 #define FOR_EACH_RECIPE(recipe)                           \
     for (size_t book = 0; book < COUNT_OF(books); book++) \
@@ -91,11 +91,33 @@ static _Noreturn void fail_arguments(const Kernel *kernel, const Call *call,
     bool is_about_rank = true;
     for (int i = 0; i < call->count; i++)
         is_about_rank &= fk_without_array(call->args[i]->type) == TYPE_INT;
-    fk_shape shape = input ? input->binding->spec.shape : kernel->output.spec.shape;
+    fk_shape shape = input ? input->binding->spec.shape : fk_dims_shape(&kernel->outline.domain);
     fk_fail(job, is_about_rank ? FK_ERROR_SHAPE : FK_ERROR_TYPE, call->at,
             "%s does not match %s; %s has rank %d and shape %s", fk_call_text(job, call),
             fk_function_text(job, function), input ? input->name->text : "the output", shape.rank,
             fk_shape_text(shape).text);
+}
+
+static int count_indices(const Call *call)
+{
+    bool is_packed = call->count == 1 && !fk_is_scalar(call->args[0]->type);
+    return is_packed ? call->args[0]->type->scalars : call->count;
+}
+
+/* In a scalar kernel, an index too few is likelier a slip, unless A() would be a vector too. */
+static unsigned variant_for(const Recipe *recipe, KernelInput *input, const Call *call)
+{
+    if (recipe->flags & INTERPOLATES)
+        return fk_linear_variant(input, call);
+    if (!(recipe->flags & READS_VECTORS))
+        return 0;
+    if (recipe->form == NO_INDICES)
+        return fk_is_vector_input(input, call->at) ? GIVES_VECTOR : 0;
+    fk_shape shape = input->binding->spec.shape;
+    if (!fk_has_components(shape) || count_indices(call) != shape.rank - 1)
+        return 0;
+    bool is_whole = fk_is_vector_input(input, call->at) || input->kernel->outline.width > 1;
+    return is_whole ? GIVES_VECTOR : 0;
 }
 
 static Function *find_routine(const Unit *caller, const Call *call)
@@ -107,14 +129,15 @@ static Function *find_routine(const Unit *caller, const Call *call)
     KernelInput *input = match.input;
     if (!recipe)
         return NULL;
+    unsigned variant = input ? variant_for(recipe, input, call) : 0;
     /* An input may be named like a built-in function, which keeps all calls but reads. */
-    if (input && call->name->builtin && call->count &&
+    if (input && call->name->builtin && call->count && !variant &&
         call->count != input->binding->spec.shape.rank && recipe->form != INDEX_ARRAY)
         return NULL;
     if (input && recipe->form != NO_INDICES && !(recipe->flags & READS_NOTHING))
         fk_note_indexed(input, recipe->flags & TEXEL_LEVEL, call->at);
     kernel->linker->findings->reads_shapes |= !is_ours && recipe->form != NO_INDICES;
-    Function *function = fk_routine_of(kernel, recipe, input, call);
+    Function *function = fk_routine_of(kernel, recipe, input, call, variant);
     if (fk_takes_arguments(function, call->args, call->count))
         return function;
     if (call->name->builtin)

@@ -57,6 +57,45 @@ Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices
     return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
 }
 
+/* In packed4, a texel holds two pairs. */
+static Expr *fetch_pair(Code *code, const KernelInput *input, const Indices *first)
+{
+    Expr *lane, *at = fk_element_coordinates(code, fk_grid_of_elements(code, &input->grid),
+                                             input->addressed, first, &lane);
+    Expr *texel = fk_local(code, "texel", fk_sample(code, input, at));
+    return SELECT(OP(lane, LESS, INT(2)), fk_components(code, texel, 0, 2),
+                  fk_components(code, texel, 2, 2));
+}
+
+Expr *fk_fetch_vector(Code *code, const KernelInput *input, const Indices *indices)
+{
+    const fk_spec *spec = &input->binding->spec;
+    int last = spec->shape.rank - 1, width = spec->shape.dims[last];
+    const Type *type = fk_vector_type(spec->dtype == FK_INT32 ? BASE_INT : BASE_FLOAT, width);
+    Indices element = *indices;
+    element.axes[last] = INT(0);
+    if (fk_input_quad_axis(input) == last)
+        return fk_convert(code->module, type,
+                          fk_components(code, fk_fetch_quad(code, input, &element), 0, width));
+    if (width == 2 && spec->layout == FK_LAYOUT_PACKED4 && !input->strides)
+        return fk_convert(code->module, type, fetch_pair(code, input, &element));
+    Expr *components[QUAD];
+    for (int i = 0; i < width; i++) {
+        element.axes[last] = INT(i);
+        components[i] = fk_fetch_element(code, input, &element);
+    }
+    return fk_vector_of(code, components, width);
+}
+
+Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset)
+{
+    Grid *flat = NEW(code->module->job, Grid);
+    *flat = fk_flat_grid(&input->grid);
+    Expr *lane, *at = fk_element_coordinates(code, flat, (fk_shape){flat->sizes, 1},
+                                             &(Indices){{offset}}, &lane);
+    return fk_decoded(code, &input->binding->spec, fk_sample(code, input, at), lane);
+}
+
 /* ES 1.00 has no access to a float's bits. */
 static bool has_bits(const Code *code)
 {

@@ -13,6 +13,12 @@ static inline Expr *fk_sample(Code *code, const KernelInput *input, Expr *coordi
 /* The element that the texture holds, whatever accessor a user has given the input. */
 Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indices);
 
+/* Likewise all of the last axis, for which there is no index. */
+Expr *fk_fetch_vector(Code *code, const KernelInput *input, const Indices *indices);
+
+/* The element at a row-major offset, of an input that is in packed4 and no strided view. */
+Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset);
+
 /* A texel of an input that has an fk_input_quad_axis. The index on that axis counts quads. Lanes
  * beyond the end of the axis may hold anything. */
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);

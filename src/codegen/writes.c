@@ -44,7 +44,7 @@ void fk_write_results(Code *code, const Linker *linker, Expr *const *results)
         Stmt *branch = fk_begin_if(
             code, linker->draws.count > 1 ? OP(GLOBAL("fk_draw"), EQUAL, INT(output->draw)) : NULL);
         SET(targets[number], fk_encoded(code, &output->spec, results[i]));
-        fk_end_if(code, branch);
+        fk_end(code, branch);
     }
     for (int i = 0; i < deferred; i++)
         SET(new_attachment(code, i, TYPE_VEC4), targets[i]);
@@ -62,13 +62,16 @@ static Expr *add_site(Code *code, const Kernel *kernel, FaultKind kind)
 /* Of a texel, only the channels that the texture has are stored. */
 static void check_halves(Code *code, const Linker *linker, Expr *const *results)
 {
-    const Grid *grid = &linker->last->output.grid;
+    const Draws *draws = &linker->draws;
     Expr *site = add_site(code, linker->last, FAULT_HALF);
     for (int i = 0; i < fk_result_count(linker); i++) {
-        bool is_half = fk_output_of_result(linker, i)->spec.storage == FK_STORAGE_F16;
-        for (int lane = 0; is_half && lane < grid->lanes; lane++)
-            DO(ROUTINE("fk_check_half", site, INT(i % grid->layers * QUAD + lane),
-                       fk_components(code, results[i], lane, 1)));
+        const KernelOutput *output = fk_output_of_result(linker, i);
+        int width = draws->is_by_points ? output->width : 1;
+        int channels = output->spec.storage == FK_STORAGE_F16 ? draws->grid.lanes * width : 0;
+        for (int channel = 0; channel < channels; channel++)
+            DO(ROUTINE("fk_check_half", site,
+                       INT(i % draws->grid.layers * QUAD + fk_first_channel(draws, channel / width)),
+                       fk_components(code, results[i], channel, 1)));
     }
 }
 

@@ -12,7 +12,7 @@
 #ifndef FK_DISPATCH_SPLIT_H
 #define FK_DISPATCH_SPLIT_H
 
-#include <fragkit/layout.h>
+#include "link/phase.h"
 
 enum { LONGEST_RUN = 256 };
 
@@ -32,11 +32,6 @@ typedef struct LongLoop {
     bool stays_whole;  /* unless it is too long, however idle that leaves the device */
     bool is_balanced;  /* A part has as many runs as a run has steps, which rounds least. */
 } LongLoop;
-
-/* Part p starts at step p * runs * run_length. The last has a step or more, and then idles. */
-typedef struct LoopSplit {
-    int parts, runs, run_length;
-} LoopSplit;
 
 LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning);
 

@@ -6,18 +6,12 @@
 
 enum { MOST_PATIENCE = 1 << 12, SHRINKAGE = 8 };
 
-static size_t scalars_of(const fk_parameter *type)
-{
-    return (size_t)type->rows * (size_t)type->columns *
-           (size_t)(type->array_length ? type->array_length : 1);
-}
-
 bool fk_bounds_create(const fk_allocator *allocator, Bounds *bounds, const fk_shader *shader,
                       fk_error *error)
 {
     size_t count = 0;
     for (size_t i = 0; i < shader->parameter_count; i++)
-        count += scalars_of(&shader->parameters[i].parameter);
+        count += fk_scalar_count(&shader->parameters[i].parameter);
     Range *ranges = fk_allocate_zeroed(allocator, 3 * count + 1, sizeof *ranges, error);
     if (ranges)
         *bounds = (Bounds){count, ranges, ranges + count, ranges + 2 * count, .patience = 1};
@@ -46,8 +40,9 @@ static void take_values(Bounds *bounds, const Dispatch *dispatch)
         const DispatchMember *member = &dispatch->members.items[m];
         for (size_t i = 0; i < member->declared.count; i++) {
             const fk_parameter *type = &member->declared.items[i].parameter;
-            const double *numbers = fk_parameters_get(member->values, type->name, scalars_of(type));
-            for (size_t k = 0; k < scalars_of(type); k++)
+            const double *numbers = fk_parameters_get(member->values, type->name, fk_scalar_count(type));
+            numbers = numbers ? numbers : member->declared.items[i].defaults;
+            for (size_t k = 0; k < fk_scalar_count(type); k++)
                 *value++ = range_of(type, numbers ? &numbers[k] : NULL);
         }
     }

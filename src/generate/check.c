@@ -99,9 +99,13 @@ static bool fail_with_fault(const Report *report, const Fault *fault)
         memcpy(&values[i], &bits, sizeof bits);
     }
 
+    /* A scatter lists its elements in one row, and may give each several values. */
+    const Outline *outline = &report->traits->outline;
     fk_shape shape = report->output->shape;
+    bool is_scatter = outline->primitive == PRIMITIVE_SCATTER;
+    long rest = fault->element / (is_scatter && shape.rank > 1 ? shape.dims[1] : 1);
+    shape = is_scatter ? fk_dims_shape(&outline->domain) : shape;
     int position[FK_MAX_RANK];
-    long rest = fault->element;
     for (int axis = shape.rank - 1; axis >= 0; rest /= shape.dims[axis--])
         position[axis] = (int)(rest % shape.dims[axis]);
     return fk_report_fault(text, values, (fk_shape){position, shape.rank}, report->error);

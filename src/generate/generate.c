@@ -4,6 +4,7 @@
 #include "generate/generation.h"
 #include "glsl/write/write.h"
 #include "link/linker.h"
+#include "passes/analysis/effort.h"
 #include "passes/prove/message.h"
 
 typedef struct OwnedShader {
@@ -14,25 +15,38 @@ typedef struct OwnedShader {
 
 typedef VECTOR(fk_shader_parameter) Parameters;
 
-/* `uniform` is NULL for a parameter that the shader does not read. */
+static const double *as_numbers(Job *job, const Scalar *values, const Type *type)
+{
+    double *numbers = values ? NEW_ARRAY(job, double, type->scalars) : NULL;
+    BaseType base = fk_without_array(type)->base;
+    for (int i = 0; values && i < type->scalars; i++)
+        numbers[i] = base == BASE_FLOAT  ? values[i].f
+                     : base == BASE_UINT ? (double)values[i].u
+                                         : (double)values[i].i;
+    return numbers;
+}
+
+/* `uniform` is NULL for a parameter that the shader does not read. So may `defaults` be. */
 static void list_parameter(Job *job, Parameters *list, const Type *type, const char *name,
-                           const char *uniform)
+                           const char *uniform, const Scalar *defaults)
 {
     const Type *element = fk_without_array(type);
     if (fk_is_basic(element)) {
         fk_parameter parameter = {name, (fk_scalar)element->base, element->rows, element->columns,
                                   type->length};
-        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform, NULL}));
+        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform, as_numbers(job, defaults, type)}));
     } else if (type->base == BASE_ARRAY) {
         for (int i = 0; i < type->length; i++)
             list_parameter(job, list, element, fk_format_string(job, "%s[%d]", name, i),
-                           uniform ? fk_format_string(job, "%s[%d]", uniform, i) : NULL);
+                           uniform ? fk_format_string(job, "%s[%d]", uniform, i) : NULL,
+                           defaults ? defaults + (ptrdiff_t)i * element->scalars : NULL);
     } else {
         for (int i = 0; i < type->record->field_count; i++) {
             const Field *field = &type->record->fields[i];
             list_parameter(
                 job, list, field->type, fk_format_string(job, "%s.%s", name, field->name->text),
-                uniform ? fk_format_string(job, "%s.%s", uniform, field->output_name->text) : NULL);
+                uniform ? fk_format_string(job, "%s.%s", uniform, field->output_name->text) : NULL,
+                defaults ? defaults + field->offset : NULL);
         }
     }
 }
@@ -74,7 +88,7 @@ static fk_shader reflect(Module *module, const char *fragment)
         for (size_t i = 0; i < kernel->parameters.count; i++) {
             const Var *var = kernel->parameters.items[i];
             list_parameter(job, &parameters, var->type, reflected_name(kernel, var->name),
-                           uniform_name(var));
+                           uniform_name(var), var->defaults);
         }
     }
     size_t size_count = module->size_uniform ? (size_t)module->size_uniform->type->scalars : 0;
@@ -112,24 +126,37 @@ static unsigned useful_restraints(const Module *module)
            (shares_draws ? RESTRAIN_OUTPUTS : 0);
 }
 
+static bool is_light(Module *module)
+{
+    enum { LIGHT_OPERATIONS = 8 };
+    Effort effort = fk_effort(module);
+    return effort.possible_loops == 0 && effort.operations - effort.reading <= LIGHT_OPERATIONS;
+}
+
 static ShaderTraits find_traits(Module *module)
 {
     const Linker *linker = module->linker;
-    bool *is_indexed = NEW_ARRAY(module->job, bool, linker->inputs.count);
+    InputUse *uses = NEW_ARRAY(module->job, InputUse, linker->inputs.count);
     for (size_t i = 0, tensors = 0; i < linker->inputs.count; i++) {
         const KernelInput *input = linker->inputs.items[i];
         if (!input->stage)
-            is_indexed[tensors++] = input->is_indexed;
+            uses[tensors++] = (InputUse){input->is_indexed, input->is_vector};
     }
     size_t site_count = module->reports ? module->sites.count : 0;
     FaultText *sites = NEW_ARRAY(module->job, FaultText, site_count);
     for (size_t i = 0; i < site_count; i++)
         sites[i] = fk_describe_site(module, &module->sites.items[i]);
-    return (ShaderTraits){.takes_indices = module->block || fk_takes_indices(module->entry),
+    bool is_outline = fk_is_outlined(linker);
+    return (ShaderTraits){.outline = linker->last->outline,
+                          .is_outline = is_outline,
+                          .is_light = is_outline && is_light(module),
+                          .is_plain = fk_are_plain(linker),
+                          .is_by_points = linker->draws.is_by_points,
+                          .takes_indices = module->block || fk_takes_indices(module->entry),
                           .has_blocks = module->block != NULL,
                           .reads_shapes = linker->findings->reads_shapes,
                           .loop_iterations = linker->findings->loop_iterations,
-                          .input_is_indexed = is_indexed,
+                          .input_uses = uses,
                           .has_bypass = module->has_bypass,
                           .restraints = module->restraints,
                           .useful_restraints = useful_restraints(module),
@@ -150,7 +177,7 @@ typedef struct ShaderCopier {
 static void *copy(ShaderCopier *copier, const void *original, size_t size)
 {
     char *place = copier->memory ? copier->memory + copier->size : NULL;
-    copier->size += (size + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+    copier->size += (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
     if (place && size)
         memcpy(place, original, size);
     return place;
@@ -209,11 +236,14 @@ static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
         fk_shader_parameter parameter = from->parameters[i];
         parameter.parameter.name = copy_string(copier, parameter.parameter.name);
         parameter.uniform = copy_string(copier, parameter.uniform);
+        if (parameter.defaults)
+            parameter.defaults = copy(copier, parameter.defaults,
+                                      sizeof(double) * fk_scalar_count(&parameter.parameter));
         if (to)
             parameters[i] = parameter;
     }
-    const bool *is_indexed =
-        copy(copier, original->traits.input_is_indexed, sizeof *is_indexed * from->input_count);
+    const InputUse *uses =
+        copy(copier, original->traits.input_uses, sizeof *uses * from->input_count);
     const FaultText *sites = copy_sites(copier, &original->traits);
     const char *draw_uniform = copy_string(copier, from->draw_uniform);
     const char *size_uniform = copy_string(copier, from->size_uniform);
@@ -221,7 +251,7 @@ static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
     const char *fragment = copy_string(copier, from->fragment);
     if (!to)
         return;
-    ((OwnedShader *)to)->traits.input_is_indexed = is_indexed;
+    ((OwnedShader *)to)->traits.input_uses = uses;
     ((OwnedShader *)to)->traits.sites = sites;
     to->inputs = inputs;
     to->outputs = outputs;
@@ -234,7 +264,8 @@ static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
 
 static void finish(Module *module, void *result)
 {
-    Text fragment = fk_write(module, NULL);
+    Text fragment =
+        fk_is_outlined(module->linker) ? (Text){.job = module->job} : fk_write(module, NULL);
     OwnedShader shader = {reflect(module, fk_text_string(&fragment)), find_traits(module),
                           module->job->arena.allocator};
     ShaderCopier copier = {0};
@@ -288,7 +319,7 @@ fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *re
                        .restraints = traits->restraints,
                        .watched = traits->doubts,
                        .labels = labels};
-    bool may_unpack = !desc->check && !real->texel_level && !traits->has_blocks;
+    bool may_unpack = !desc->check && !real->texel_level && !traits->has_blocks && !traits->is_by_points;
     purpose.is_unpacked = may_unpack && would_overrun_loops(desc, real);
     fk_error failure = {0};
     fk_shader *checker = generate(desc, purpose, &failure);

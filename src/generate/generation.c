@@ -28,7 +28,9 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     if (!fk_check_list(desc->stages, desc->stage_count, "`stages`", error) ||
         !fk_check_list(desc->outputs, desc->output_count, "`outputs`", error))
         return false;
-    if (desc->output_count && fk_spec_is_given(&desc->output))
+    fk_spec beyond_shape = desc->output;
+    beyond_shape.shape = (fk_shape){0};
+    if (desc->output_count && fk_spec_is_given(&beyond_shape))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "give `output` or `outputs`, and not both");
     if (!fk_target_row(desc->target))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no target", (int)desc->target);
@@ -169,7 +171,8 @@ static void attempt(void *argument)
                      .desc = findings->with_pictures ? findings->with_pictures : desc,
                      .registry = generation->registry,
                      .supplier = &fk_supplier,
-                     .findings = findings};
+                     .findings = findings,
+                     .may_outline = generation->purpose.is_tried};
     fk_link_kernels(&linker, generation->tokens);
     fk_make_main(&linker);
     fk_link_main(&linker);
@@ -179,6 +182,9 @@ static void attempt(void *argument)
     if (generation->purpose.bounds) {
         bound_parameters(&linker, generation->purpose.bounds);
         fk_run_passes(&pipeline, MILESTONE_PROVED);
+    } else if (fk_is_outlined(&linker)) {
+        fk_run_passes(&pipeline, MILESTONE_PROVED);
+        findings->loop_iterations = fk_loop_cost(module).bound;
     } else if (fk_run_passes(&pipeline, MILESTONE_LOWERED)) {
         if (module->restraints & RESTRAIN_LANES)
             fk_try_one_value_a_texel(&linker);
@@ -192,6 +198,26 @@ static void attempt(void *argument)
         generation->inspect(module, generation->user);
 }
 
+/* The error of the reading as a vector stands, unless the kernel turns out to work on texels. */
+static bool attempt_as_texel(Generation *generation)
+{
+    fk_error *error = generation->job.error, failure = {0};
+    AutoFindings *findings = &generation->findings;
+    if (findings->vec4_reading != VEC4_TRIED_AS_VECTOR || (error && error->status == FK_ERROR_MEMORY))
+        return false;
+    findings->vec4_reading = VEC4_TRIED_AS_TEXEL;
+    generation->job.error = &failure;
+    fk_job_run(&generation->job, attempt, generation);
+    generation->job.error = error;
+    if (error && failure.status == FK_ERROR_MEMORY)
+        *error = failure;
+    if (findings->vec4_reading != VEC4_IS_TEXEL || failure.status == FK_ERROR_MEMORY)
+        return false;
+    if (error)
+        *error = (fk_error){0};
+    return true;
+}
+
 /* Each new start has one more finding, or is a step of compaction, so there are few. */
 static bool attempt_until_settled(Generation *generation)
 {
@@ -199,7 +225,7 @@ static bool attempt_until_settled(Generation *generation)
         generation->findings.start_over = false;
         if (fk_job_run(&generation->job, attempt, generation))
             return true;
-    } while (generation->findings.start_over ||
+    } while (generation->findings.start_over || attempt_as_texel(generation) ||
              fk_give_up_compaction(&generation->compaction, generation->job.error));
     return false;
 }

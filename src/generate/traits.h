@@ -6,13 +6,26 @@
 
 #include "glsl/tree/fault.h"
 #include "glsl/tree/restraints.h"
+#include "link/phase.h"
+
+typedef struct InputUse {
+    bool is_indexed; /* It is read otherwise than as A(), so no stage could stand in for it. */
+    bool is_vector;  /* A() gives all of its last axis. */
+} InputUse;
 
 typedef struct ShaderTraits {
+    /* Of the last kernel. If that has phases and was given none, this is no shader: it has no text,
+     * its outputs have only shapes and dtypes, and its loops are those of one call of process. */
+    Outline outline;
+    bool is_outline;
+    bool is_light;     /* Of an outline: a call costs little more than a read. */
+    bool is_plain;     /* Its kernels compute an element, from elements at the same position. */
+    bool is_by_points; /* A call gives whole vectors to a texel. */
+
     bool takes_indices, has_blocks;
     bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */
     double loop_iterations; /* The most that one element takes, or infinity. */
-    /* For each input: it is read otherwise than as A(), so no stage could stand in for it. */
-    const bool *input_is_indexed;
+    const InputUse *input_uses;
     bool has_bypass;                        /* passes/fit/bypass.c */
     unsigned restraints, useful_restraints; /* that it has; that could make it smaller */
 
@@ -23,6 +36,13 @@ typedef struct ShaderTraits {
     const FaultText *sites;
     size_t site_count;
 } ShaderTraits;
+
+/* The numbers in a parameter of the reflection. */
+static inline size_t fk_scalar_count(const fk_parameter *type)
+{
+    return (size_t)type->rows * (size_t)type->columns *
+           (size_t)(type->array_length ? type->array_length : 1);
+}
 
 /* `shader` is one that fk_generate returned, not a copy. */
 const ShaderTraits *fk_shader_traits(const fk_shader *shader);

@@ -86,9 +86,23 @@ bool fk_spec_equal(const fk_spec *a, const fk_spec *b);
 /* Whether the input's shape broadcasts to the output's. */
 bool fk_broadcasts(fk_shape input, fk_shape output);
 
+/* That it has a rank, and sizes that are not negative. `what` is as above. */
+bool fk_shape_check(fk_shape shape, const char *what, fk_error *error);
+
+/* Whether the last axis could be the components of a vector, or the channels of a pixel. */
+static inline bool fk_has_components(fk_shape shape)
+{
+    return shape.rank && shape.dims[shape.rank - 1] >= 1 && shape.dims[shape.rank - 1] <= QUAD;
+}
+
+static inline bool fk_shape_is_given(fk_shape shape)
+{
+    return shape.dims || shape.rank;
+}
+
 static inline bool fk_spec_is_given(const fk_spec *spec)
 {
-    return spec->shape.dims || spec->shape.rank || spec->dtype || spec->layout || spec->storage ||
+    return fk_shape_is_given(spec->shape) || spec->dtype || spec->layout || spec->storage ||
            spec->width || spec->height || spec->format || spec->external;
 }
 
@@ -120,5 +134,32 @@ typedef struct ShapeText {
 } ShapeText;
 
 ShapeText fk_shape_text(fk_shape shape);
+
+/* A shape, by value. */
+typedef struct Dims {
+    int rank;
+    int sizes[FK_MAX_RANK];
+} Dims;
+
+/* Of a shape that has been checked. */
+Dims fk_dims_from(fk_shape shape);
+
+static inline fk_shape fk_dims_shape(const Dims *dims)
+{
+    return (fk_shape){dims->sizes, dims->rank};
+}
+
+static inline bool fk_dims_equal(const Dims *a, const Dims *b)
+{
+    return fk_shape_equal(fk_dims_shape(a), fk_dims_shape(b));
+}
+
+static inline size_t fk_dims_count(const Dims *dims)
+{
+    return fk_shape_count(fk_dims_shape(dims));
+}
+
+/* For a message; it lasts to the end of the statement. */
+#define DIMS_TEXT(dims) (fk_shape_text(fk_dims_shape(&(dims))).text)
 
 #endif

@@ -41,19 +41,29 @@ static bool is_picture(fk_shape shape)
     return shape.rank == 3 && shape.dims[2] <= 4;
 }
 
+bool fk_shape_check(fk_shape shape, const char *what, fk_error *error)
+{
+    if (!shape.dims)
+        return fk_error_set(error, FK_ERROR_SHAPE, "%s has no shape", what);
+    if (shape.rank < 0 || shape.rank > FK_MAX_RANK)
+        return fk_error_set(error, FK_ERROR_SHAPE, "%s has rank %d; ranks go from 0 to %d", what,
+                            shape.rank, FK_MAX_RANK);
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (shape.dims[axis] < 0)
+            return fk_error_set(error, FK_ERROR_SHAPE,
+                                "%s of shape %s: the size of axis %d is negative", what,
+                                fk_shape_text(shape).text, axis);
+    return true;
+}
+
 static bool check_shape(const OpenSpec *r)
 {
     fk_shape shape = r->spec.shape;
-    if (!shape.dims)
-        return fk_error_set(r->error, FK_ERROR_SHAPE, "%s has no shape", r->what);
-    if (shape.rank < 0 || shape.rank > FK_MAX_RANK)
-        return fk_error_set(r->error, FK_ERROR_SHAPE, "%s has rank %d; ranks go from 0 to %d",
-                            r->what, shape.rank, FK_MAX_RANK);
+    if (!fk_shape_check(shape, r->what, r->error))
+        return false;
     /* Sizes of 0 are left out of the product, since the strides of the others must fit too. */
     long long span = 1;
     for (int axis = 0; axis < shape.rank; axis++) {
-        if (shape.dims[axis] < 0)
-            return refuse(r, FK_ERROR_SHAPE, "the size of axis %d is negative", axis);
         span *= shape.dims[axis] ? shape.dims[axis] : 1;
         if (span > INT32_MAX)
             return refuse(r, FK_ERROR_LIMIT, "it is larger than the limit of %ld elements",
@@ -94,16 +104,27 @@ static fk_storage default_storage(const OpenSpec *r)
     return FK_STORAGE_F32;
 }
 
+/* A smaller picture gains nothing, and a thinner one leaves much of each block of fragments idle.
+ * One of a single channel is better off with four pixels a texel. */
+static bool is_faster_as_image(const OpenSpec *r)
+{
+    const int *dims = r->spec.shape.dims;
+    return r->limits.pictures && !r->spec.width && dims[2] > 1 && dims[0] >= LEAST_SAFE_SIDE &&
+           dims[1] >= LEAST_SAFE_SIDE;
+}
+
 static fk_layout default_layout(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     if (spec->storage == FK_STORAGE_F32_IN_RGBA8 || fk_format_info(spec->format)->channels == 1)
         return FK_LAYOUT_UNPACKED;
-    if (spec->storage != FK_STORAGE_UNORM8 || !is_picture(spec->shape))
+    if (!is_picture(spec->shape) || (spec->storage != FK_STORAGE_UNORM8 && !is_faster_as_image(r)))
         return FK_LAYOUT_PACKED4;
     int limit = r->limits.texture_size;
     bool too_long = spec->shape.dims[0] > limit || spec->shape.dims[1] > limit;
-    return too_long && !spec->width ? FK_LAYOUT_PACKED4 : FK_LAYOUT_IMAGE;
+    bool too_large = (long long)spec->shape.dims[0] * spec->shape.dims[1] * QUAD >=
+                     1LL << r->limits.int_bits;
+    return (too_long || too_large) && !spec->width ? FK_LAYOUT_PACKED4 : FK_LAYOUT_IMAGE;
 }
 
 static bool check_quads(const OpenSpec *r)

@@ -195,3 +195,11 @@ int fk_texel_shape(const fk_spec *spec, int dims[FK_MAX_RANK])
         dims[axis] = blocks_in(spec->shape.dims[axis], fk_block_size(spec, axis));
     return rank;
 }
+
+Dims fk_dims_from(fk_shape shape)
+{
+    Dims dims = {.rank = shape.rank};
+    for (int axis = 0; axis < shape.rank; axis++)
+        dims.sizes[axis] = shape.dims[axis];
+    return dims;
+}

@@ -88,7 +88,7 @@ static Size packed4_size(fk_shape shape, int texels, int limit)
 /* The width is a power of two, so that addresses take shifts, and where it can be the same for all
  * shapes, so that they can share programs. There are two rows before there are more columns, as
  * fragments come in pairs of rows. */
-static Size narrow_size(int texels, const fk_limits *limits)
+Size fk_narrow_size(int texels, const fk_limits *limits)
 {
     int limit = limits->texture_size, width = fk_device_traits(limits->renderer)->narrow_width;
     Size size = {1, texels};
@@ -106,7 +106,7 @@ static Size size_by_layout(const fk_spec *spec, const fk_limits *limits)
     bool is_narrow =
         limits->narrow_textures && spec->layout == FK_LAYOUT_PACKED4 && texels > BIN_TEXELS;
     if (is_narrow || fk_layout_is_quads(spec->layout))
-        return narrow_size(texels, limits);
+        return fk_narrow_size(texels, limits);
     switch (spec->layout) {
     case FK_LAYOUT_PACKED: return packed_size(spec->shape, texels, limit);
     case FK_LAYOUT_PACKED4: return packed4_size(spec->shape, texels, limit);

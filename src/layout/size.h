@@ -12,4 +12,7 @@ typedef struct Size {
  * layout allows it. */
 Size fk_default_size(const fk_spec *spec, const fk_limits *limits, bool avoids_thin);
 
+/* For one texel or more. Its width is a power of two if it can be, and it keeps a device busy. */
+Size fk_narrow_size(int texels, const fk_limits *limits);
+
 #endif

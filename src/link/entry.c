@@ -1,21 +1,16 @@
 /* A kernel's entry: which of its functions that is, and in what form. */
 #include "link/parts.h"
 
-static bool is_element(const Type *type)
-{
-    return type == TYPE_FLOAT || type == TYPE_INT;
-}
-
 static bool has_entry_form(const Function *function)
 {
-    int first_output = fk_takes_indices(function);
-    for (int i = first_output; i < function->param_count; i++) {
-        if (function->params[i]->storage != VAR_OUT || !is_element(function->params[i]->type))
+    int first = fk_takes_indices(function);
+    int end = function->param_count - (fk_place_param(function) != NULL);
+    for (int i = first; i < end; i++) {
+        if (function->params[i]->storage != VAR_OUT ||
+            !fk_is_result_type(function->params[i]->type))
             return false;
     }
-    if (function->param_count > first_output)
-        return function->result == TYPE_VOID;
-    return is_element(function->result) || function->result == TYPE_VEC4;
+    return end > first ? function->result == TYPE_VOID : fk_is_result_type(function->result);
 }
 
 /* The axis that a name such as fk_block1 ends in; -1 for any other name. */
@@ -37,7 +32,7 @@ static BlockShape shape_of_block(Kernel *kernel, const Function *function)
                 "%s is void, and takes 'int idx[RANK]' and an 'out' array of vec4",
                 function->name->text);
     BlockShape block = {block_axis(function->name), quads->type->length};
-    fk_shape shape = kernel->output.spec.shape;
+    fk_shape shape = fk_domain(kernel, function->at);
     int most_rows = shape.rank >= 2 && block.axis != shape.rank - 2 ? MAX_LAYERS : 1;
     if (block.axis >= shape.rank || block.rows > most_rows)
         fk_fail(kernel->job, FK_ERROR_SHAPE, function->at,
@@ -73,8 +68,11 @@ static Function *find_entry(Kernel *kernel)
         return entry ? entry : block;
     if (misfit)
         fk_fail(kernel->job, FK_ERROR_TYPE, misfit->at,
-                "process takes 'int idx[RANK]' or nothing, and returns float, int or vec4; or it "
-                "is void, and has an 'out float' or 'out int' parameter for each output");
+                "process takes 'int idx[RANK]' or nothing, and returns float, int or a vector of "
+                "either; or it is void, and has such an 'out' parameter for each output%s",
+                kernel->form.primitive == PRIMITIVE_SCATTER
+                    ? ". With @scatter, its last parameter is 'out int at[n]'"
+                    : "");
     /* The last function is the likeliest to be the entry, misspelled. */
     size_t count = kernel->scope.front.kernel_functions.count;
     const Token *first = kernel->scope.unit.tokens.tokens;
@@ -84,18 +82,35 @@ static Function *find_entry(Kernel *kernel)
             "'float process() { return 0.0; }'");
 }
 
+static bool matches_form(const Function *entry, const Form *form)
+{
+    size_t count = entry->result != TYPE_VOID;
+    bool matches = form->process && fk_takes_indices(entry) == (form->length != NULL) &&
+                   (!count || form->results.items[0] == entry->result);
+    for (int i = 0; matches && i < entry->param_count; i++)
+        if (fk_is_result_type(entry->params[i]->type))
+            matches = count < form->results.count &&
+                      form->results.items[count++] == entry->params[i]->type;
+    return matches && count == form->results.count;
+}
+
 void fk_choose_entry(Kernel *kernel)
 {
     Module *module = kernel->module;
     Function *entry = kernel->entry.function = find_entry(kernel);
+    bool is_process = strcmp(entry->name->text, "process") == 0;
+    if (is_process && !matches_form(entry, &kernel->form))
+        fk_fail(kernel->job, FK_ERROR_LINK, entry->at,
+                "another function named process comes first, and could be taken for the entry; "
+                "rename it");
+    fk_domain(kernel, entry->at);
     kernel->entry.form = strcmp(entry->name->text, "main") == 0 ? ENTRY_MAIN
-                         : fk_is_vector(entry->result)          ? ENTRY_TEXEL
+                         : fk_gives_texels(kernel)              ? ENTRY_TEXEL
                                                                 : ENTRY_ELEMENT;
     if (kernel->entry.form != ENTRY_ELEMENT)
         fk_note_pixels(kernel);
     if (kernel->entry.form == ENTRY_MAIN)
         entry->label = fk_name(module->names, "run_kernel");
-    fk_output_spec(kernel, entry->at);
     if (block_axis(entry->name) >= 0) {
         kernel->entry.block = shape_of_block(kernel, entry);
         entry->label = fk_name(module->names, "compute_block");
@@ -104,18 +119,31 @@ void fk_choose_entry(Kernel *kernel)
     entry->body = fk_join(kernel->scope.front.startup.first, entry->body);
 }
 
+static _Noreturn void fail_index_count(Kernel *kernel, const Var *indices)
+{
+    fk_shape shape = fk_process_shape(kernel, indices->at);
+    int count = indices->type->length;
+    fk_fail(kernel->job, FK_ERROR_SHAPE, indices->at, "'%s' has %d %s, but %s rank %d and shape %s%s",
+            indices->name->text, count, count == 1 ? "index" : "indices",
+            kernel->form.primitive ? "what process ranges over has" : "the output has", shape.rank,
+            fk_shape_text(shape).text,
+            kernel->outline.width == 1
+                ? ""
+                : fk_format_string(kernel->job,
+                                   "; the vector is the last axis, so %d indices need a shape of "
+                                   "rank %d",
+                                   count, count + 1));
+}
+
 void fk_bound_indices(Kernel *kernel)
 {
     static const int one[] = {1};
     if (!fk_takes_indices(kernel->entry.function))
         return;
     Var *indices = kernel->entry.function->params[0];
-    fk_shape shape = kernel->output.spec.shape;
+    fk_shape shape = fk_domain(kernel, indices->at);
     if (indices->type->length != fk_index_rank(shape))
-        fk_fail(kernel->job, FK_ERROR_SHAPE, indices->at,
-                "'%s' has %d %s, but the output has rank %d and shape %s", indices->name->text,
-                indices->type->length, indices->type->length == 1 ? "index" : "indices", shape.rank,
-                fk_shape_text(shape).text);
+        fail_index_count(kernel, indices);
     if (kernel->entry.form == ENTRY_TEXEL)
         fk_require_texel_shape(kernel->job, &kernel->output.spec, "vec4 process", indices->at);
     indices->extents = kernel->entry.form == ENTRY_TEXEL ? kernel->output.grid.texels

@@ -85,7 +85,7 @@ static void feed_from_stage(Kernel *kernel, KernelInput *input, fk_binding *bind
         fk_fail(kernel->job, FK_ERROR_ARGUMENT, NULL,
                 "input %s is a stage, which can have no spec or view", binding->name);
     binding->spec = input->stage->output.spec;
-    binding->spec.dtype = fk_result_type(&input->stage->entry) == TYPE_INT ? FK_INT32 : FK_FLOAT32;
+    binding->spec.dtype = input->stage->outline.dtype;
 }
 
 /* A size is known by its place (codegen/sizes.c), so the caller's pointers will not do. */
@@ -94,6 +94,11 @@ static void copy_dims(Job *job, fk_shape *shape)
     size_t size = sizeof(int) * (size_t)shape->rank;
     if (size)
         shape->dims = memcpy(fk_job_take(job, size), shape->dims, size);
+}
+
+static bool is_phases_own(const Kernel *kernel, const char *name)
+{
+    return kernel->phase && (strcmp(name, STORED_INPUT) == 0 || strcmp(name, CARRY_INPUT) == 0);
 }
 
 static void declare_inputs(Kernel *kernel)
@@ -107,7 +112,9 @@ static void declare_inputs(Kernel *kernel)
         *binding = kernel->given.inputs[i];
         input->kernel = kernel;
         PUSH(kernel->job, kernel->linker->inputs, input);
-        input->name = fk_interface_name(kernel, binding->name, "an input");
+        input->name = is_phases_own(kernel, binding->name)
+                          ? fk_name(kernel->module->names, binding->name)
+                          : fk_interface_name(kernel, binding->name, "an input");
         input->binding = binding;
         if (binding->stage)
             feed_from_stage(kernel, input, binding);
@@ -134,6 +141,11 @@ KernelInput *fk_find_input(const Kernel *kernel, const Name *name)
     if (!symbol || !symbol->var->input || symbol->var->name != name)
         return NULL;
     return fk_input_of(kernel, symbol->var);
+}
+
+KernelInput *fk_phase_input(const Kernel *kernel, const char *name)
+{
+    return kernel->phase ? fk_find_input(kernel, fk_name(kernel->module->names, name)) : NULL;
 }
 
 /* Parameters */

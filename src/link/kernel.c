@@ -15,10 +15,14 @@ static Location find_discard(const Stmt *first)
 
 static void check_discards(Kernel *kernel)
 {
+    bool is_scatter = kernel->form.primitive == PRIMITIVE_SCATTER;
     FOR_EACH (const Function, function, kernel->module->functions) {
         if (!(function->features & HAS_DISCARD))
             continue;
-        if (kernel->entry.form == ENTRY_ELEMENT)
+        if (kernel->form.primitive && !is_scatter)
+            fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, find_discard(function->body),
+                    "only @scatter can discard an element; return a value that changes nothing");
+        if (kernel->entry.form == ENTRY_ELEMENT && !is_scatter && !fk_is_phase(kernel, PHASE_PASTE))
             fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, find_discard(function->body),
                     "discard would drop the other elements of the texel too; return a value");
         kernel->linker->draws.discards = true;
@@ -87,16 +91,28 @@ static TokenList preprocess(Kernel *kernel)
                                                      &kernel->linker->findings->reads_shapes});
 }
 
+bool fk_are_plain(const Linker *linker)
+{
+    bool are_plain = true;
+    for (size_t i = 0; i < linker->kernels.count; i++) {
+        const Kernel *kernel = linker->kernels.items[i];
+        are_plain &= kernel->outline.width == 1 && !kernel->outline.primitive &&
+                     !kernel->style.reads_vectors;
+    }
+    return are_plain;
+}
+
 static void check_stages(const Linker *linker)
 {
     const Kernel *last = linker->last;
-    fk_shape shape = last->output.spec.shape;
     if (linker->kernels.count > 1 && last->entry.form != ENTRY_ELEMENT)
         fk_fail(last->job, FK_ERROR_UNSUPPORTED, last->entry.function->at,
                 "only a kernel that computes elements can have stages");
     for (size_t i = 0; i + 1 < linker->kernels.count; i++) {
         const Kernel *stage = linker->kernels.items[i];
-        if (!fk_broadcasts(stage->output.spec.shape, shape))
+        fk_shape shape = last->output.spec.shape;
+        /* Otherwise each A() has seen to its own stage. */
+        if (fk_are_plain(linker) && !fk_broadcasts(stage->output.spec.shape, shape))
             fk_fail(last->job, FK_ERROR_SHAPE, stage->entry.function->at,
                     "stage '%s' is %s, which does not broadcast to the output's %s",
                     stage->given.name, fk_shape_text(stage->output.spec.shape).text,
@@ -117,6 +133,9 @@ static Kernel *new_kernel(Linker *linker, fk_stage given)
     kernel->module = module;
     kernel->job = module->job;
     kernel->given = given;
+    kernel->phase = given.source.phase_;
+    if (kernel->phase)
+        kernel->outline = kernel->phase->outline;
 
     Scope *scope = &kernel->scope;
     scope->front.module = module;
@@ -128,8 +147,8 @@ static Kernel *new_kernel(Linker *linker, fk_stage given)
     return kernel;
 }
 
-/* A block is no one element, so it has no A(), and its globals start afresh for it alone. */
-static void finish_block(const Kernel *kernel, Var *globals)
+/* A block is no one element, so it has no A(). */
+static void check_block(const Kernel *kernel)
 {
     for (const KernelInput *input = kernel->inputs; input < kernel->inputs + kernel->input_count;
          input++) {
@@ -138,8 +157,6 @@ static void finish_block(const Kernel *kernel, Var *globals)
                     "%s() reads for one element, but this kernel computes a block of several",
                     input->name->text);
     }
-    FOR_EACH (Var, global, globals)
-        global->block = kernel->entry.function;
 }
 
 static void link_kernel(Kernel *kernel, TokenList *tokens)
@@ -154,19 +171,25 @@ static void link_kernel(Kernel *kernel, TokenList *tokens)
         !fk_check_preprocess(&source->preprocess, job->error))
         fk_escape(job);
     kernel->scope.front.stage = (int)linker->kernels.count;
-    kernel->has_auto_layout = fk_leading_output(kernel).layout == FK_LAYOUT_AUTO;
     fk_declare_interface(kernel);
     if (!tokens->tokens)
         *tokens = preprocess(kernel);
     kernel->scope.unit = (Unit){&kernel->scope.front, UNIT_KERNEL, INT_MAX, *tokens};
+    fk_read_form(kernel);
+    kernel->has_auto_layout |= fk_asked_of_outputs(kernel).layout == FK_LAYOUT_AUTO;
 
     fk_parse_kernel(&kernel->scope.unit);
     fk_choose_entry(kernel);
-    Var *const *own_globals =
-        linker->reach.mark ? linker->reach.last_global : &kernel->module->globals;
-    fk_link_from(linker, kernel->entry.function);
+    fk_settle_primitive(kernel);
+    Function *entry = kernel->entry.function;
+    if (kernel->phase || !kernel->form.primitive)
+        fk_output_spec(kernel, entry->at);
+    if (!fk_phase_input(kernel, STORED_INPUT))
+        FOR_EACH (Var, global, fk_link_from(linker, entry))
+            global->owner = entry;
     if (kernel->entry.block.rows)
-        finish_block(kernel, *own_globals);
+        check_block(kernel);
+    fk_settle_vec4_reading(kernel);
     fk_settle_pictures(kernel);
     fk_bound_indices(kernel);
     PUSH(job, linker->kernels, kernel);
@@ -177,10 +200,20 @@ static void link_stage(Linker *linker, fk_stage given, TokenList *tokens)
     Kernel *stage = new_kernel(linker, given);
     stage->name = fk_interface_name(linker->last, given.name, "a stage");
     link_kernel(stage, tokens);
-    if (fk_result_type(&stage->entry) == TYPE_VOID)
+    if (stage->entry.function->result == TYPE_VOID && !stage->entry.block.rows)
         fk_fail(stage->job, FK_ERROR_UNSUPPORTED, stage->entry.function->at,
                 "stage '%s' must return its one output", given.name);
     check_texel_writes(stage);
+    check_discards(stage);
+}
+
+/* Which total was being computed would only mislead. */
+static const char *title_of_positions(const Linker *linker)
+{
+    const Kernel *last = linker->last;
+    if (fk_is_phase(last, PHASE_TOTALS) || fk_is_phase(last, PHASE_SCAN))
+        return NULL;
+    return last->outline.primitive ? "element" : "output";
 }
 
 void fk_link_kernels(Linker *linker, TokenList *tokens)
@@ -199,11 +232,12 @@ void fk_link_kernels(Linker *linker, TokenList *tokens)
     check_discards(last);
     check_globals(last);
     check_texel_writes(last);
-    if (!module->unchecked)
+    if (!module->unchecked && last->output.is_known)
         fk_refuse_wrong_pictures(last);
     check_stages(linker);
 
-    module->shape = last->output.spec.shape;
+    module->shape = linker->draws.shape;
+    module->position_title = title_of_positions(linker);
     module->computes_elements = last->entry.form == ENTRY_ELEMENT;
     for (size_t i = 0; i < linker->draws.outputs.count; i++)
         module->writes_halves |= linker->draws.outputs.items[i].spec.storage == FK_STORAGE_F16;

@@ -142,11 +142,13 @@ static void start_lists(Linker *linker)
     linker->reach.last_global = &linker->module->globals;
 }
 
-void fk_link_from(Linker *linker, Function *start)
+Var *fk_link_from(Linker *linker, Function *start)
 {
     if (!linker->reach.mark)
         start_lists(linker);
+    Var *const *added = linker->reach.last_global;
     search(linker, start, true);
+    return *added;
 }
 
 void fk_link(Module *module)

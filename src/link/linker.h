@@ -9,6 +9,7 @@
 #include "layout/grid.h"
 #include "link/block.h"
 #include "link/link.h"
+#include "link/phase.h"
 #include "link/registry.h"
 
 typedef struct Kernel Kernel;
@@ -32,6 +33,7 @@ typedef struct KernelInput {
 
     bool is_indexed;       /* it is read otherwise than as A() */
     Location broadcast_at; /* the first call of A() */
+    bool is_vector;        /* which gives all of the last axis */
     Location sampled_at;   /* a place where user code names the sampler */
 
     /* Codegen's own */
@@ -50,15 +52,29 @@ typedef struct Scope {
     NameMap interface; /* symbols of inputs, parameters, and the variables that we supply */
 } Scope;
 
-/* What all of a kernel's outputs share: shape, layout and size. See fk_output_spec. */
-typedef struct Domain {
+/* The output that the others follow: the first vector, or else the first. See fk_output_spec. */
+typedef struct LeadOutput {
     bool is_known, is_pending;
+    bool is_own_shape; /* from its @shape */
     fk_spec spec;
     Grid grid;
-} Domain;
+    int width; /* of the vectors along its last axis that are computed at once; else 1 */
+} LeadOutput;
+
+typedef VECTOR(const Type *) Types;
+
+/* What the tokens tell before the kernel is parsed. Each token is NULL if there is none. */
+typedef struct Form {
+    const Token *shape; /* the "(" of its @shape */
+    Primitive primitive;
+    const Token *annotation;     /* the "@" of that */
+    const Token *process;        /* its name, in the entry's definition */
+    const Token *length, *place; /* the "[" of its `idx`, and of its `at` */
+    Types results;               /* of each output; without a process, float */
+} Form;
 
 typedef enum EntryForm {
-    ENTRY_ELEMENT, /* process for one element, or a block of them */
+    ENTRY_ELEMENT, /* process for one element, a vector of them, or a block */
     ENTRY_TEXEL,   /* vec4 process */
     ENTRY_MAIN
 } EntryForm;
@@ -73,6 +89,7 @@ typedef struct Entry {
 typedef struct Style {
     bool uses_pixels;     /* it samples, writes or locates texels by GLSL's own means */
     bool calls_reference; /* a routine of the reference's */
+    bool reads_vectors;   /* as A() */
     bool declares_fragment;
     Location fragment_at; /* the first place where user code names the colour output */
 } Style;
@@ -89,11 +106,15 @@ struct Kernel {
     KernelInput *inputs;
     size_t input_count;
     VECTOR(Var *) parameters;
-    Domain output;
+    Form form;
+    Outline outline;    /* from the first fk_domain on; until then, its width is 0 */
+    const Phase *phase; /* NULL for a kernel that simply maps */
+    LeadOutput output;
     bool has_auto_layout; /* of an input or the output */
     Var *fragment;        /* what a main writes, as outputColor */
 
     Entry entry;
+    Function *combiner; /* if it has its own */
     Style style;
 
     /* Codegen's own */
@@ -108,6 +129,20 @@ static inline Kernel *fk_kernel_of(const Unit *unit)
 
 /* The shader ---------------------------------------------------------------------------------- */
 
+/* A `vec4 process` is a vector kernel unless its body is tied to texels. */
+typedef enum Vec4Reading {
+    VEC4_UNDECIDED,
+    VEC4_TRIED_AS_VECTOR,
+    VEC4_TRIED_AS_TEXEL, /* since that failed; it goes only as far as to see if it is tied */
+    VEC4_IS_VECTOR,
+    VEC4_IS_TEXEL
+} Vec4Reading;
+
+static inline bool fk_is_only_tried(Vec4Reading reading)
+{
+    return reading == VEC4_TRIED_AS_VECTOR || reading == VEC4_TRIED_AS_TEXEL;
+}
+
 /* What `auto` depends on, and only the kernel can tell. A generation starts with none of them, and
  * starts over when it finds that one was needed. */
 typedef struct AutoFindings {
@@ -116,7 +151,7 @@ typedef struct AutoFindings {
     const fk_generate_desc *with_pictures;
     const fk_binding *asked_inputs; /* the caller's own, without those */
     bool chose_output;              /* the caller had left the outputs' layout open */
-    bool int_output;
+    Vec4Reading vec4_reading;
     bool long_loops; /* the loops of several elements may be too much for the driver */
     bool start_over;
 
@@ -129,12 +164,18 @@ typedef struct KernelOutput {
     const char *name;
     fk_spec spec; /* resolved */
     int draw, attachment;
+    int width; /* as the lead's */
 } KernelOutput;
 
 /* What the shader writes. */
 typedef struct Draws {
     VECTOR(KernelOutput) outputs;
     int count;
+    /* If a call gives whole vectors to a texel, the points that they are at and how those lie. Else
+     * the elements, which are each picked from a vector if the kernel gives one. */
+    bool is_by_points;
+    fk_shape shape;
+    Grid grid;
     Var *number; /* the uniform that tells which draw this is, if anything asks */
     bool discards;
 } Draws;
@@ -161,6 +202,7 @@ struct Linker {
     const fk_registry *registry;
     const Supplier *supplier;
     AutoFindings *findings;
+    bool may_outline; /* The caller runs phases, so a kernel that has any is only outlined. */
 
     VECTOR(Kernel *) kernels; /* the stages in order, and then `last` */
     Kernel *last;
@@ -169,7 +211,7 @@ struct Linker {
     Reach reach;
 };
 
-/* Parses the kernels and finds what each reaches. The caller has set the linker's first five
+/* Parses the kernels and finds what each reaches. The caller has set the linker's first six
  * fields. `tokens` has room for each kernel, starts zeroed, and keeps them for a new start. */
 void fk_link_kernels(Linker *linker, TokenList *tokens);
 
@@ -210,14 +252,50 @@ static inline bool fk_takes_indices(const Function *entry)
            first->type->element == TYPE_INT;
 }
 
-/* What the outputs share, worked out when it is first needed, which is at `at`. */
+/* A scatter's `out int at[]`; NULL if the entry has none. */
+static inline Var *fk_place_param(const Function *entry)
+{
+    Var *last = entry->param_count ? entry->params[entry->param_count - 1] : NULL;
+    return last && last->storage == VAR_OUT && last->type->element == TYPE_INT ? last : NULL;
+}
+
+static inline bool fk_is_phase(const Kernel *kernel, PhaseKind kind)
+{
+    return kernel->phase && kernel->phase->kind == kind;
+}
+
+/* Whether the last kernel has phases, and none is given. It then has no output, and no shader. */
+static inline bool fk_is_outlined(const Linker *linker)
+{
+    return !linker->last->phase && fk_has_phases(&linker->last->outline);
+}
+
+/* Whether each kernel computes one element, from elements at the same position. */
+bool fk_are_plain(const Linker *linker);
+
+/* These are worked out when they are first needed, which is at `at`. */
+
+/* What `process` ranges over; and that with the axis of its vector, if it gives one. */
+fk_shape fk_domain(Kernel *kernel, Location at);
+fk_shape fk_process_shape(Kernel *kernel, Location at);
+
+/* The sizes of a @scatter. */
+fk_shape fk_scatter_cells(Kernel *kernel, Location at);
+
+/* That of the lead output. */
 const fk_spec *fk_output_spec(Kernel *kernel, Location at);
+
+/* Whether A() gives all of the input's last axis. */
+bool fk_is_vector_input(KernelInput *input, Location at);
 
 /* What sampling the texture gives, and what a shader writes to it: vec4 or ivec4. */
 const Type *fk_texel_type(const fk_spec *spec);
 
 /* NULL if the name is no input's. */
 KernelInput *fk_find_input(const Kernel *kernel, const Name *name);
+
+/* STORED_INPUT or CARRY_INPUT; NULL if the kernel's phase has no such input. */
+KernelInput *fk_phase_input(const Kernel *kernel, const char *name);
 
 /* The axis of an input, as the kernel sees it, whose quads are its texels; -1 if there is none. */
 int fk_input_quad_axis(const KernelInput *input);

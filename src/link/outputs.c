@@ -1,82 +1,136 @@
-/* A kernel's outputs: the shape and the layout that they share, their names, types and specs, and
- * which draw writes each. */
+/* The lead output: its shape, and what layout `auto` means for it. */
+#include "layout/size.h"
+#include "layout/traits.h"
 #include "link/parts.h"
 
-/* What they share */
+/* Its shape ----------------------------------------------------------------------------------- */
 
-fk_spec fk_leading_output(const Kernel *kernel)
+/* Were its elements computed one by one, each would run such a stage for a whole vector. */
+static bool follows_vector_stage(const Kernel *kernel)
 {
-    const fk_generate_desc *desc = kernel->linker->desc;
-    if (kernel->name)
-        return (fk_spec){.shape = kernel->given.shape};
-    for (size_t i = 0; i < desc->output_count; i++) {
-        if (desc->outputs[i].layout != FK_LAYOUT_AUTO)
-            return desc->outputs[i];
+    const Linker *linker = kernel->linker;
+    fk_shape domain = fk_dims_shape(&kernel->outline.domain);
+    bool does = false;
+    for (size_t i = 0; !kernel->name && i < linker->kernels.count; i++) {
+        const LeadOutput *stage = &linker->kernels.items[i]->output;
+        does |= stage->width > 1 && fk_shape_equal(stage->spec.shape, domain);
     }
-    return desc->output_count ? desc->outputs[0] : desc->output;
+    return does && kernel->outline.width == 1 && !kernel->form.primitive &&
+           fk_written_count(kernel) == 1 && kernel->form.process && !fk_gives_texels(kernel);
 }
 
-static _Noreturn void fail_broadcast(Kernel *kernel, Location at)
+static int lead_width(const Kernel *kernel)
 {
-    Text shapes = {.job = kernel->job};
-    for (size_t i = 0; i < kernel->input_count; i++)
-        fk_putf(&shapes, "%s%s is %s", i ? ", " : "", kernel->bindings[i].name,
-                fk_shape_text(kernel->bindings[i].spec.shape).text);
-    fk_fail(kernel->job, FK_ERROR_SHAPE, at,
-            "the inputs do not broadcast to one shape (%s), and neither @shape nor the caller "
-            "gives the output's",
-            fk_text_string(&shapes));
+    for (size_t i = 0; !fk_gives_texels(kernel) && i < fk_written_count(kernel); i++)
+        if (fk_written_type(kernel, i)->rows > 1)
+            return fk_written_type(kernel, i)->rows;
+    return 1;
 }
 
-static int broadcast_inputs(Kernel *kernel, int dims[FK_MAX_RANK], Location at)
+static bool has_mixed_widths(const Kernel *kernel)
 {
-    int rank = 0;
-    for (size_t i = 0; i < kernel->input_count; i++) {
-        if (kernel->bindings[i].spec.shape.rank > rank)
-            rank = kernel->bindings[i].spec.shape.rank;
+    bool has = false;
+    for (size_t i = 1; i < fk_written_count(kernel); i++)
+        has |= fk_written_type(kernel, i)->rows != fk_written_type(kernel, 0)->rows;
+    return has;
+}
+
+static fk_shape lead_shape(Kernel *kernel, Location at)
+{
+    fk_shape shape = fk_process_shape(kernel, at);
+    kernel->output.width = lead_width(kernel);
+    if (follows_vector_stage(kernel)) {
+        kernel->output.width = fk_size_from_end(shape, 1);
+    } else if (kernel->phase) {
+        Dims *dims = NEW(kernel->job, Dims);
+        *dims = fk_with_width(fk_phase_points(kernel->phase), kernel->output.width);
+        shape = fk_dims_shape(dims);
     }
-    for (int back = 1; back <= rank; back++) {
-        int *size = &dims[rank - back];
-        *size = 1;
-        for (size_t i = 0; i < kernel->input_count; i++) {
-            int own = fk_size_from_end(kernel->bindings[i].spec.shape, back);
-            if (own != 1 && *size != 1 && own != *size)
-                fail_broadcast(kernel, at);
-            if (own != 1)
-                *size = own;
-        }
-    }
-    return rank;
+    return shape;
 }
 
-/* The token after the kernel's "@shape"; NULL if it has none. */
-static const Token *find_shape_annotation(Kernel *kernel)
+/* What `auto` means --------------------------------------------------------------------------- */
+
+int fk_points_a_texel(const fk_spec *spec, int width)
 {
-    const Token *found = NULL;
-    for (const Token *token = kernel->scope.unit.tokens.tokens; token->kind != TOKEN_END; token++) {
-        if (token->kind != TOKEN_AT || !fk_token_is_word(token + 1, "shape"))
-            continue;
-        if (found)
-            fk_fail(kernel->job, FK_ERROR_SYNTAX, token->at, "the kernel has a @shape already");
-        found = token + 2;
-    }
-    return found;
+    if (width == 1)
+        return spec->layout == FK_LAYOUT_UNPACKED;
+    Grid grid = fk_grid(spec);
+    if (!grid.is_flat && grid.quad_axis == spec->shape.rank - 1 && grid.layers == 1)
+        return 1;
+    return spec->layout == FK_LAYOUT_PACKED4 && width == 2 ? 2 : 0;
 }
 
-static fk_shape kernel_shape(Kernel *kernel, Location at)
+/* False, with the spec as it was, if it cannot lie so in the same storage. */
+static bool try_layout(const Kernel *kernel, fk_spec *spec, fk_layout layout, Size size)
 {
-    int *dims = NEW_ARRAY(kernel->job, int, FK_MAX_RANK);
-    const Token *annotation = find_shape_annotation(kernel);
-    if (!annotation)
-        return (fk_shape){dims, broadcast_inputs(kernel, dims, at)};
-    kernel->output.is_pending = true;
-    int rank = fk_parse_shape(&kernel->scope.unit, annotation, dims);
-    kernel->output.is_pending = false;
-    return (fk_shape){dims, rank};
+    fk_spec other = {spec->shape, spec->dtype, layout, spec->storage, .width = (int)size.width,
+                     .height = (int)size.height};
+    if (!fk_spec_resolve(&other, kernel->module->target->id, &kernel->module->limits, NULL))
+        return false;
+    *spec = other;
+    return true;
 }
 
-/* What the caller's spec asks of an output of this dtype. */
-static fk_spec output_request(const Kernel *kernel, const fk_spec *given, fk_dtype dtype)
+/* A runtime of the caller's own must know how they lie, so it gets no internal layout; and no other
+ * than `auto` always gave it, unless one draw needs that. */
+static void hold_whole_vectors(const Kernel *kernel, fk_spec *spec)
+{
+    bool is_on_device = kernel->module->limits.pictures;
+    bool needs_own_texel = has_mixed_widths(kernel) || fk_is_phase(kernel, PHASE_PLACE);
+    int points = fk_points_a_texel(spec, kernel->output.width);
+    if (needs_own_texel ? points == 1 : points || !is_on_device)
+        return;
+    const int *dims = spec->shape.dims;
+    bool is_picture = spec->shape.rank == 3 && !(is_on_device && fk_is_thin(dims[1], dims[0]));
+    if (!(is_picture && try_layout(kernel, spec, FK_LAYOUT_IMAGE, (Size){0})) && is_on_device)
+        try_layout(kernel, spec, fk_layout_quads(spec->shape.rank - 1, 1), (Size){0});
+}
+
+/* Totals along the rows share no fetch with their neighbours, and a discard takes a whole texel. */
+static bool wants_own_fragments(const Kernel *kernel)
+{
+    const Phase *phase = kernel->phase;
+    if (!fk_is_phase(kernel, PHASE_TOTALS))
+        return fk_is_phase(kernel, PHASE_PLACE);
+    int last = phase->operands.rank - 1;
+    while (last > 0 && phase->operands.sizes[last] == 1)
+        last--;
+    return last >= 0 && phase->axes >> last & 1;
+}
+
+/* An element-wise kernel is fastest where they lie alike, and any other on a picture as one. */
+static void follow_inputs(const Kernel *kernel, fk_spec *spec)
+{
+    fk_layout layout = FK_LAYOUT_AUTO;
+    for (size_t i = 0; i < kernel->input_count && layout != FK_LAYOUT_IMAGE; i++) {
+        const KernelInput *input = &kernel->inputs[i];
+        const fk_spec *own = &input->binding->spec;
+        bool leads = own->layout == FK_LAYOUT_IMAGE ||
+                     (own->layout == FK_LAYOUT_PACKED4 && !kernel->form.length);
+        if (leads && !input->strides && fk_shape_equal(own->shape, spec->shape))
+            layout = own->layout;
+    }
+    if (layout && layout != spec->layout)
+        try_layout(kernel, spec, layout, (Size){0});
+}
+
+static void choose_layout(const Kernel *kernel, fk_spec *spec)
+{
+    const fk_limits *limits = &kernel->module->limits;
+    int count = (int)fk_shape_count(spec->shape);
+    if (kernel->output.width > 1)
+        hold_whole_vectors(kernel, spec);
+    else if (wants_own_fragments(kernel) && count)
+        try_layout(kernel, spec, FK_LAYOUT_UNPACKED, fk_narrow_size(count, limits));
+    else if (limits->pictures && spec->shape.rank == 3 && fk_size_from_end(spec->shape, 1) > 1 &&
+             spec->storage != FK_STORAGE_UNORM8)
+        follow_inputs(kernel, spec);
+}
+
+/* Resolving it -------------------------------------------------------------------------------- */
+
+fk_spec fk_output_request(const Kernel *kernel, const fk_spec *given, fk_dtype dtype)
 {
     fk_spec spec = *given;
     /* One spec for all outputs asks for its storage where that can hold them. */
@@ -91,179 +145,54 @@ static fk_spec output_request(const Kernel *kernel, const fk_spec *given, fk_dty
     return spec;
 }
 
-static bool resolve_output(const Kernel *kernel, fk_spec *spec, const AutoFindings *findings,
+static bool resolve_output(const Kernel *kernel, fk_spec *spec, bool takes_one_value,
                            fk_error *error)
 {
     fk_shape shape = spec->shape;
-    fk_spec given = fk_leading_output(kernel);
-    *spec = output_request(kernel, &given, findings->int_output ? FK_INT32 : given.dtype);
+    fk_spec given = fk_asked_of_outputs(kernel);
+    bool is_int = fk_writes_integers(kernel) && !kernel->name;
+    *spec = fk_output_request(kernel, &given, is_int ? FK_INT32 : given.dtype);
     spec->shape = shape;
-    if (spec->layout == FK_LAYOUT_AUTO && findings->texel_level)
+    if (spec->layout == FK_LAYOUT_AUTO && kernel->linker->findings->texel_level)
         spec->layout = FK_LAYOUT_UNPACKED;
-    return (findings->long_loops ? fk_spec_resolve_one_value : fk_spec_resolve_named)(
-        spec, "the output", kernel->module->target->id, &kernel->module->limits, error);
+    bool is_free = !spec->layout && !spec->width && !spec->format && !takes_one_value;
+    if (!(takes_one_value ? fk_spec_resolve_one_value : fk_spec_resolve_named)(
+            spec, "the output", kernel->module->target->id, &kernel->module->limits, error))
+        return false;
+    if (is_free)
+        choose_layout(kernel, spec);
+    return true;
 }
 
 /* A fault of the shape is shown at the @shape that gave it. */
-static _Noreturn void fail_output(Kernel *kernel, bool is_own_shape, const fk_error *cause)
+static _Noreturn void fail_output(Kernel *kernel, const fk_error *cause)
 {
     bool is_of_shape = cause->status == FK_ERROR_LIMIT || cause->status == FK_ERROR_SHAPE;
-    const Token *annotation = is_own_shape && is_of_shape ? find_shape_annotation(kernel) : NULL;
-    fk_fail(kernel->job, cause->status, annotation ? annotation->at : NULL, "%s", cause->message);
+    fk_fail(kernel->job, cause->status,
+            kernel->output.is_own_shape && is_of_shape ? kernel->form.shape->at : NULL, "%s",
+            cause->message);
 }
 
 const fk_spec *fk_output_spec(Kernel *kernel, Location at)
 {
-    if (kernel->output.is_known)
-        return &kernel->output.spec;
-    if (kernel->output.is_pending)
-        fk_fail(kernel->job, FK_ERROR_SHAPE, at, "@shape cannot depend on the output's own shape");
-
-    fk_shape given = fk_leading_output(kernel).shape;
-    bool is_own_shape = !given.dims && !given.rank;
-    kernel->output.spec.shape = is_own_shape ? kernel_shape(kernel, at) : given;
+    LeadOutput *output = &kernel->output;
+    if (output->is_known)
+        return &output->spec;
+    output->spec.shape = lead_shape(kernel, at);
     fk_error cause = {0};
-    if (!resolve_output(kernel, &kernel->output.spec, kernel->linker->findings, &cause))
-        fail_output(kernel, is_own_shape, &cause);
-    kernel->output.grid = fk_grid(&kernel->output.spec);
-    kernel->output.is_known = true;
-    return &kernel->output.spec;
-}
-
-/* Whether these findings would give the outputs another layout, and one that they fit in. */
-static bool changes_output(const Linker *linker, AutoFindings findings)
-{
-    const Kernel *kernel = linker->last;
-    fk_spec spec = kernel->output.spec;
-    return resolve_output(kernel, &spec, &findings, NULL) &&
-           spec.layout != kernel->output.spec.layout;
+    if (!resolve_output(kernel, &output->spec, kernel->linker->findings->long_loops, &cause))
+        fail_output(kernel, &cause);
+    output->grid = fk_grid(&output->spec);
+    output->is_known = true;
+    return &output->spec;
 }
 
 void fk_try_one_value_a_texel(Linker *linker)
 {
-    AutoFindings findings = *linker->findings;
-    findings.long_loops = true;
-    if (changes_output(linker, findings)) {
-        *linker->findings = findings;
+    const Kernel *kernel = linker->last;
+    fk_spec spec = kernel->output.spec;
+    if (resolve_output(kernel, &spec, true, NULL) && spec.layout != kernel->output.spec.layout) {
+        linker->findings->long_loops = true;
         fk_start_over(linker);
     }
-}
-
-/* Each of them */
-
-static void list_outputs(const Kernel *kernel, Draws *draws)
-{
-    const Function *entry = kernel->entry.function;
-    for (int i = 0; i < entry->param_count && !kernel->entry.block.rows; i++) {
-        const Var *param = entry->params[i];
-        if (param->storage != VAR_OUT)
-            continue;
-        if (param->is_unnamed)
-            fk_fail(kernel->job, FK_ERROR_TYPE, param->at, "an output of process needs a name");
-        KernelOutput output = {param->name->text, {.dtype = param->type == TYPE_INT}, 0, 0};
-        PUSH(kernel->job, draws->outputs, output);
-    }
-    if (!draws->outputs.count)
-        PUSH(kernel->job, draws->outputs,
-             ((KernelOutput){"out", {.dtype = entry->result == TYPE_INT}, 0, 0}));
-}
-
-static void resolve(Linker *linker, KernelOutput *output, const fk_spec *given)
-{
-    Job *job = linker->module->job;
-    const fk_spec *shared = &linker->last->output.spec;
-    Location at = linker->last->entry.function->at;
-    fk_dtype dtype = output->spec.dtype;
-    if (given->dtype != dtype && (linker->desc->output_count || given->dtype == FK_INT32))
-        fk_fail(job, FK_ERROR_TYPE, at, "output '%s' is %s, but %s is asked for", output->name,
-                fk_dtype_name(dtype),
-                fk_dtype_name(given->dtype) ? fk_dtype_name(given->dtype) : "?");
-    if (given->external)
-        fk_fail(job, FK_ERROR_ARGUMENT, NULL, "an external texture cannot be an output");
-
-    fk_spec spec = output_request(linker->last, given, dtype);
-    if (!spec.shape.dims && !spec.shape.rank)
-        spec.shape = shared->shape;
-    if (spec.layout == FK_LAYOUT_AUTO)
-        spec.layout = shared->layout;
-    if (!spec.width && !spec.height) {
-        spec.width = shared->width;
-        spec.height = shared->height;
-    }
-    if (!fk_spec_resolve_named(&spec, "the output", linker->module->target->id,
-                               &linker->module->limits, job->error))
-        fk_escape(job);
-    if (!fk_shape_equal(spec.shape, shared->shape) || spec.layout != shared->layout ||
-        spec.width != shared->width || spec.height != shared->height)
-        fk_fail(job, FK_ERROR_SHAPE, NULL,
-                "the outputs must agree, but '%s' is %s %s in %dx%d and another is %s %s in %dx%d",
-                output->name, fk_shape_text(spec.shape).text, fk_layout_name(spec.layout),
-                spec.width, spec.height, fk_shape_text(shared->shape).text,
-                fk_layout_name(shared->layout), shared->width, shared->height);
-    output->spec = spec;
-}
-
-/* What outputs must have in common to be written to one attachment by different draws, or, in
- * ES 2.0, to be attached together. */
-static int kind_of(const Linker *linker, const KernelOutput *output)
-{
-    if (linker->module->target->declares_outputs)
-        return (int)fk_texel_type(&output->spec)->base;
-    return (int)output->spec.format;
-}
-
-/* One shader serves all the draws, and a uniform tells it which outputs to write. */
-static void assign_draws(Linker *linker)
-{
-    KernelOutput *outputs = linker->draws.outputs.items;
-    int count = (int)linker->draws.outputs.count;
-    int limit = linker->module->limits.outputs;
-    bool is_typed = linker->module->target->declares_outputs;
-    bool is_mixed = false;
-    for (int i = 1; i < count; i++)
-        is_mixed |= kind_of(linker, &outputs[i]) != kind_of(linker, &outputs[0]);
-
-    bool fits = count <= limit && (is_typed || !is_mixed);
-    /* A declared output has one type, so floats and integers get half the attachments each. */
-    bool is_halved = !fits && is_typed && is_mixed;
-    int room = is_halved && limit > 1 ? limit / 2 : limit;
-    for (int i = 0, used = 0, draw = 0; i < count; i++, used++) {
-        if (i && !fits &&
-            (used == room || kind_of(linker, &outputs[i]) != kind_of(linker, &outputs[i - 1]))) {
-            draw++;
-            used = 0;
-        }
-        outputs[i].draw = draw;
-        outputs[i].attachment = used;
-        if (is_halved && kind_of(linker, &outputs[i]) == BASE_INT)
-            outputs[i].attachment += room;
-    }
-    linker->draws.count = outputs[count - 1].draw + 1;
-}
-
-void fk_plan_draws(Linker *linker)
-{
-    const fk_generate_desc *desc = linker->desc;
-    list_outputs(linker->last, &linker->draws);
-    size_t count = linker->draws.outputs.count;
-    KernelOutput *outputs = linker->draws.outputs.items;
-    if (desc->output_count && desc->output_count != count)
-        fk_fail(linker->module->job, FK_ERROR_ARGUMENT, linker->last->entry.function->at,
-                "the kernel has %zu output%s, but is given %zu", count, count == 1 ? "" : "s",
-                desc->output_count);
-
-    for (size_t i = 0; i < count; i++) {
-        if (outputs[i].spec.dtype != FK_INT32 || linker->findings->int_output)
-            continue;
-        linker->findings->int_output = true;
-        if (changes_output(linker, *linker->findings))
-            fk_start_over(linker);
-    }
-    for (size_t i = 0; i < count; i++)
-        resolve(linker, &outputs[i], desc->output_count ? &desc->outputs[i] : &desc->output);
-    int layers = linker->last->output.grid.layers;
-    if (layers > 1 && (count > 1 || layers > linker->module->limits.outputs))
-        fk_fail(linker->module->job, FK_ERROR_UNSUPPORTED, NULL,
-                "this draw cannot write the %d layers of its output's layout", layers);
-    assign_draws(linker);
 }

@@ -2,6 +2,7 @@
 #ifndef FK_LINK_PARTS_H
 #define FK_LINK_PARTS_H
 
+#include "base/integers.h"
 #include "base/text.h"
 #include "link/linker.h"
 
@@ -35,16 +36,45 @@ static inline KernelInput *fk_input_of(const Kernel *kernel, const Var *sampler)
     return &kernel->inputs[sampler->input - kernel->bindings];
 }
 
-/* What the entry returns for an element or a texel. */
-static inline const Type *fk_result_type(const Entry *entry)
+/* form.c */
+
+void fk_read_form(Kernel *kernel);
+
+/* A float, an int, or a vector of either. `type` may be NULL. */
+static inline bool fk_is_result_type(const Type *type)
 {
-    return entry->block.rows ? TYPE_FLOAT : entry->function->result;
+    return type && type->base <= BASE_INT && type->columns == 1;
 }
 
-/* outputs.c */
+/* Once the domain is known. */
+static inline bool fk_gives_texels(const Kernel *kernel)
+{
+    return kernel->form.results.items[0] == TYPE_VEC4 && kernel->outline.width == 1;
+}
 
-/* The caller's spec that decides what the outputs share. */
-fk_spec fk_leading_output(const Kernel *kernel);
+/* The number and the types of the outputs that this generation writes. */
+size_t fk_written_count(const Kernel *kernel);
+const Type *fk_written_type(const Kernel *kernel, size_t number);
+
+bool fk_writes_integers(const Kernel *kernel);
+
+/* The caller's spec for the lead output. */
+fk_spec fk_asked_of_outputs(const Kernel *kernel);
+
+/* domain.c */
+
+int fk_rank_constant(Kernel *kernel, Location at);
+
+/* Acts on a reading that was only tried, once all that the kernel reaches is parsed. */
+void fk_settle_vec4_reading(Kernel *kernel);
+
+/* outputs.c and draws.c */
+
+/* What the caller's spec asks of an output of this dtype. */
+fk_spec fk_output_request(const Kernel *kernel, const fk_spec *given, fk_dtype dtype);
+
+/* How many whole vectors a texel holds; 0 if they lie otherwise. */
+int fk_points_a_texel(const fk_spec *spec, int width);
 
 /* Works out the outputs from the last entry's signature, and which draw writes each. */
 void fk_plan_draws(Linker *linker);
@@ -65,13 +95,21 @@ void fk_reject_name(Unit *unit, const Name *name, const Call *call, Location at)
 
 extern const Resolver fk_resolver;
 
+/* The kernel's, or a library's that a user has added; NULL if there is none. */
+Function *fk_find_users_function(Kernel *kernel, const Call *call);
+
 /* The definition that users' calls of this function go to; NULL if nothing defines it. */
 Function *fk_winner(Function *function);
 
 /* link.c */
 
-/* Adds what `start` reaches to the module's functions and globals. */
-void fk_link_from(Linker *linker, Function *start);
+/* Adds what `start` reaches to the module's functions and globals. Returns the first new global. */
+Var *fk_link_from(Linker *linker, Function *start);
+
+/* primitive.c */
+
+/* For a kernel that has its entry. Completes its outline, and links its combiner. */
+void fk_settle_primitive(Kernel *kernel);
 
 /* channels.c */
 

@@ -99,14 +99,6 @@ static bool can_be_picture(const Kernel *kernel, fk_shape shape)
            lies_as_picture(&kernel->output.spec);
 }
 
-static bool writes_integers(const Function *entry)
-{
-    bool writes = entry->result == TYPE_INT;
-    for (int i = 0; i < entry->param_count; i++)
-        writes |= entry->params[i]->type == TYPE_INT;
-    return writes;
-}
-
 /* False, with the spec as it was, if the tensor cannot lie so. `picture` may be a view's shape. */
 static bool lay_as_picture(const Kernel *kernel, fk_spec *spec, fk_shape picture, bool is_int,
                            const char *what, fk_error *error)
@@ -172,8 +164,11 @@ static void lay_outputs(Kernel *kernel, fk_generate_desc *desc)
     for (size_t i = 0; i < count_asked_outputs(kernel); i++) {
         fk_error cause = {0};
         outputs[i] = *asked_of_output(kernel, i);
-        if (!lay_as_picture(kernel, &outputs[i], shape, writes_integers(kernel->entry.function),
-                            "the output", &cause))
+        /* Outputs of other widths follow the lead's layout. */
+        if (outputs[i].shape.dims && !fk_shape_equal(outputs[i].shape, shape))
+            continue;
+        if (!lay_as_picture(kernel, &outputs[i], shape, fk_writes_integers(kernel), "the output",
+                            &cause))
             fail_picture(kernel, &cause, kernel->entry.function->at);
     }
     if (desc->output_count)

@@ -44,13 +44,25 @@ static Unit *load(Kernel *kernel, const Declaration *declaration, Location neede
     return &instance->unit;
 }
 
+/* What the `process` of a primitive ranges over lies in no texture, so it has only a shape. */
+static const fk_spec *output_for_providers(Kernel *kernel, Location at)
+{
+    if (kernel->output.is_pending)
+        return NULL;
+    if (!kernel->form.primitive)
+        return fk_output_spec(kernel, at);
+    fk_spec *spec = NEW(kernel->job, fk_spec);
+    spec->shape = fk_process_shape(kernel, at);
+    return spec;
+}
+
 static void ask_provider(Kernel *kernel, const Provider *provider, const Name *name, Location at)
 {
     Job *job = kernel->job;
     fk_request request = {.name = name->text,
                           .inputs = kernel->bindings,
                           .input_count = kernel->input_count,
-                          .output = kernel->output.is_pending ? NULL : fk_output_spec(kernel, at),
+                          .output = output_for_providers(kernel, at),
                           .target = kernel->module->target->id};
     Text text = {.job = job};
     bool succeeded = provider->provide(&request, &text, provider->user);
@@ -89,8 +101,7 @@ static void ask_providers(Kernel *kernel, const Name *name, Location at)
         fk_map_get(&kernel->scope.asked, name))
         return;
     /* The request needs the output's shape, and working that out may ask for names itself. */
-    if (!kernel->output.is_pending)
-        fk_output_spec(kernel, at);
+    output_for_providers(kernel, at);
     if (fk_map_get(&kernel->scope.asked, name))
         return;
     fk_map_set(kernel->job, &kernel->scope.asked, name, kernel);
@@ -213,6 +224,11 @@ static Function *find_user_function(Kernel *kernel, const Call *call, UnitKind h
     return best_declared(kernel, call, UNIT_LIBRARY, highest);
 }
 
+Function *fk_find_users_function(Kernel *kernel, const Call *call)
+{
+    return find_user_function(kernel, call, UNIT_KERNEL);
+}
+
 /* It gets a record like a library's, since the kernel may yet define its own version. */
 static Function *find_supplied_function(const Unit *caller, const Call *call)
 {
@@ -247,7 +263,7 @@ static Function *find_function(Unit *unit, const Call *call)
     if (unit->kind == UNIT_BUILT_IN)
         return call->name->builtin ? NULL : find_built_in_function(unit, call);
 
-    Function *function = find_user_function(kernel, call, UNIT_KERNEL);
+    Function *function = fk_find_users_function(kernel, call);
     if (function)
         return function;
     /* Expecting, and reading by quads, are for the operators' own kernels, and no part of the
@@ -279,7 +295,7 @@ Function *fk_winner(Function *function)
     for (int i = 0; i < function->param_count; i++)
         args[i] = fk_var_ref(kernel->module, function->params[i], function->at);
     Call call = {function->name, args, function->param_count, function->at};
-    Function *winner = find_user_function(kernel, &call, UNIT_KERNEL);
+    Function *winner = fk_find_users_function(kernel, &call);
     if (!winner || !winner->routine->defined)
         winner = routine->defined          ? function
                  : fk_is_hidden(call.name) ? NULL

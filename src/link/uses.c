@@ -7,22 +7,39 @@ void fk_start_over(Linker *linker)
     fk_escape(linker->module->job);
 }
 
+static void rule_out_vector(Kernel *kernel)
+{
+    Vec4Reading *reading = &kernel->linker->findings->vec4_reading;
+    bool was_tried = fk_is_only_tried(*reading);
+    *reading = VEC4_IS_TEXEL;
+    if (was_tried)
+        fk_start_over(kernel->linker);
+}
+
 void fk_note_texel_level(Kernel *kernel)
 {
     if (kernel->name)
         fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, NULL,
                 "stage '%s' works on texels, so it cannot be fused", kernel->given.name);
-    if (kernel->linker->findings->texel_level)
+    if (kernel->form.primitive)
+        fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, kernel->form.annotation->at,
+                "@%s ranges over elements, but this kernel works on texels; read its inputs as "
+                "A(...), and take its position from idx",
+                fk_primitive_name(kernel->form.primitive));
+    rule_out_vector(kernel);
+    AutoFindings *findings = kernel->linker->findings;
+    if (findings->texel_level)
         return;
-    kernel->linker->findings->texel_level = true;
+    findings->texel_level = true;
     if (kernel->has_auto_layout)
         fk_start_over(kernel->linker);
 }
 
 void fk_note_pixels(Kernel *kernel)
 {
-    if (kernel->name)
+    if (kernel->name || kernel->form.primitive)
         fk_note_texel_level(kernel);
+    rule_out_vector(kernel);
     kernel->style.uses_pixels = true;
 }
 

@@ -77,7 +77,7 @@ static Var *make_hidden_variable(Kernel *kernel, const Name *name, Location at)
         return new_global(kernel, "TexCoords", TYPE_VEC2, VAR_VARYING);
     if (is(name, "fk_rank"))
         return new_constant(kernel, fk_name(kernel->module->names, "RANK"), TYPE_INT,
-                            fk_index_rank(fk_output_spec(kernel, at)->shape));
+                            fk_rank_constant(kernel, at));
     return NULL;
 }
 
@@ -137,8 +137,9 @@ const Symbol *fk_find_supplied(Unit *unit, const Name *name, Location at)
 
 /* Declared variables, and their uses */
 
-static Var *bind_uniform(Kernel *kernel, Var *declared)
+static Var *bind_uniform(const Unit *unit, Var *declared)
 {
+    Kernel *kernel = fk_kernel_of(unit);
     const Symbol *known = fk_find_input_or_parameter(kernel, declared->name);
     if (!known) {
         if (!declared->type->has_sampler && !fk_is_hidden(declared->name))
@@ -152,6 +153,9 @@ static Var *bind_uniform(Kernel *kernel, Var *declared)
         fk_fail(kernel->job, FK_ERROR_TYPE, declared->at, "'%s' is already %s%s",
                 declared->name->text, known->var->input ? "an input" : "a parameter of type ",
                 known->var->input ? "" : fk_type_text(kernel->job, known->var->type));
+    /* The kernel's default wins over a library's, as its functions do. */
+    if (declared->defaults && (!known->var->defaults || unit->kind == UNIT_KERNEL))
+        known->var->defaults = declared->defaults;
     return known->var;
 }
 
@@ -159,7 +163,7 @@ Var *fk_bind_declared(Unit *unit, Var *declared)
 {
     Kernel *kernel = fk_kernel_of(unit);
     if (declared->storage == VAR_UNIFORM)
-        return bind_uniform(kernel, declared);
+        return bind_uniform(unit, declared);
     if (declared->storage == VAR_VARYING) {
         bool is_ours = is(declared->name, "TexCoords") && declared->type == TYPE_VEC2;
         return is_ours ? hidden_variable(kernel, "fk_centre", declared->at) : declared;

@@ -218,6 +218,19 @@ static bool accept_invariance(Parser *p)
     return true;
 }
 
+static void take_default(Parser *p, Keyword storage, Var *var, const Expr *value)
+{
+    if (storage != KEYWORD_UNIFORM || var->type->has_sampler)
+        fk_fail(p->job, FK_ERROR_TYPE, value->at,
+                "an input or an output cannot have an initialiser");
+    if (p->version)
+        fk_fail(p->job, FK_ERROR_TYPE, value->at,
+                "a uniform cannot have an initialiser in #version %d; leave that line out to give "
+                "it a default",
+                p->version);
+    var->defaults = fk_require_constant(p, value, "the default of a uniform");
+}
+
 static void parse_global_variables(Parser *p, const Qualifiers *qualifiers, const Type *type,
                                    const Token *name)
 {
@@ -226,8 +239,7 @@ static void parse_global_variables(Parser *p, const Qualifiers *qualifiers, cons
         Expr *initialiser;
         Var *var = parse_declarator(p, qualifiers, type, name, &initialiser);
         if (qualifiers->storage && initialiser)
-            fk_fail(p->job, FK_ERROR_TYPE, initialiser->at,
-                    "a uniform, an input or an output cannot have an initialiser");
+            take_default(p, qualifiers->storage, var, initialiser);
         if (qualifiers->storage)
             declare_interface(p, var, qualifiers->storage);
         else
@@ -285,7 +297,7 @@ void fk_parse_kernel(Unit *unit)
 {
     Parser p = fk_parser_at(unit, unit->tokens.tokens);
     while (p.token->kind != TOKEN_END) {
-        if (fk_accept_annotation(&p, "shape")) {
+        if (fk_accept_kernel_annotation(&p)) {
             if (p.token->kind != TOKEN_LEFT_PAREN)
                 fk_fail_missing(&p, TOKEN_LEFT_PAREN);
             p.token = fk_skip_brackets(p.token);
@@ -294,24 +306,4 @@ void fk_parse_kernel(Unit *unit)
             parse_top_level(&p);
         }
     }
-}
-
-int fk_parse_shape(Unit *unit, const Token *opening, int dims[FK_MAX_RANK])
-{
-    Parser p = fk_parser_at(unit, opening);
-    fk_expect(&p, TOKEN_LEFT_PAREN);
-    int rank = 0;
-    for (; !fk_accept(&p, TOKEN_RIGHT_PAREN); rank++) {
-        if (rank && !fk_accept(&p, TOKEN_COMMA))
-            fk_fail_expected(&p, "',' or ')'");
-        const Expr *size = fk_parse_assignment(&p);
-        if (size->type != TYPE_INT)
-            fk_fail_mismatch(&p, size, TYPE_INT, "a size");
-        if (rank == FK_MAX_RANK)
-            fk_fail(p.job, FK_ERROR_SHAPE, size->at, "the rank is above the limit of %d", rank);
-        dims[rank] = fk_require_constant(&p, size, "a size in @shape")->i;
-        if (dims[rank] < 0)
-            fk_fail(p.job, FK_ERROR_SHAPE, size->at, "this size comes to %d", dims[rank]);
-    }
-    return rank;
 }

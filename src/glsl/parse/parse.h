@@ -78,7 +78,7 @@ struct Unit {
     TokenList tokens;
 };
 
-/* Parses all of the kernel, passing over its @shape. */
+/* Parses all of the kernel, passing over its @shape, @reduce, @scan and @scatter. */
 void fk_parse_kernel(Unit *unit);
 
 /* Parses the one global declaration that starts at `first`, leaving any body for later. */
@@ -89,6 +89,16 @@ void fk_parse_body(Function *function);
 
 /* Parses the "(...)" of a @shape, and returns the rank. */
 int fk_parse_shape(Unit *unit, const Token *opening, int dims[FK_MAX_RANK]);
+
+/* Parses ", 1, 2)": the constants after an annotation's first argument. Returns their count. */
+int fk_parse_more_ints(Unit *unit, const Token *first, const char *what,
+                       Expr *numbers[FK_MAX_RANK]);
+
+/* Parses the "[...]" of an array. */
+int fk_parse_length(Unit *unit, const Token *opening);
+
+/* The token after the bracket that closes the one at `opening`, or the end. */
+const Token *fk_skip_brackets(const Token *opening);
 
 /* A unit's latest global of that name; NULL if there is none. */
 Symbol *fk_find_global(const Unit *unit, const Name *name);

@@ -62,14 +62,14 @@ static inline bool fk_accept_keyword(Parser *p, Keyword keyword)
 /* Takes the @ and the word, if they are next. */
 bool fk_accept_annotation(Parser *p, const char *word);
 
+/* Likewise for one of those that speak of the whole kernel, such as @shape. */
+bool fk_accept_kernel_annotation(Parser *p);
+
 /* Fails on an annotation that is unknown, or out of its place. */
 _Noreturn void fk_fail_annotation(Parser *p);
 
 /* Takes a name that is about to be declared. */
 const Token *fk_parse_new_name(Parser *p);
-
-/* The token after the bracket that closes the one at `opening`, or the end. */
-const Token *fk_skip_brackets(const Token *opening);
 
 void fk_require_es300(Parser *p, Location at, const char *feature);
 

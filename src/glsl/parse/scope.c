@@ -51,6 +51,12 @@ bool fk_accept_annotation(Parser *p, const char *word)
     return true;
 }
 
+bool fk_accept_kernel_annotation(Parser *p)
+{
+    return fk_accept_annotation(p, "shape") || fk_accept_annotation(p, "reduce") ||
+           fk_accept_annotation(p, "scan") || fk_accept_annotation(p, "scatter");
+}
+
 void fk_fail_annotation(Parser *p)
 {
     Location at = p->token->at;
@@ -58,10 +64,12 @@ void fk_fail_annotation(Parser *p)
         fk_fail(p->job, FK_ERROR_SYNTAX, at, "@inline belongs before a function");
     if (fk_accept_annotation(p, "unroll"))
         fk_fail(p->job, FK_ERROR_SYNTAX, at, "@unroll belongs before a 'for' loop");
-    if (fk_accept_annotation(p, "shape"))
-        fk_fail(p->job, FK_ERROR_SYNTAX, at, "@shape belongs in the kernel, outside any function");
+    if (fk_accept_kernel_annotation(p))
+        fk_fail(p->job, FK_ERROR_SYNTAX, at, "@%s belongs in the kernel, outside any function",
+                p->token[-1].name->text);
     fk_fail(p->job, FK_ERROR_SYNTAX, at,
-            "unknown annotation '@%s'; there are @shape, @inline, @unroll and @include",
+            "unknown annotation '@%s'; there are @shape, @inline, @unroll and @include, and "
+"@reduce, @scan and @scatter",
             p->token[1].kind == TOKEN_NAME ? p->token[1].name->text : "");
 }
 

@@ -36,6 +36,7 @@ typedef struct FaultText {
     const char *file;
     const char *before, *after;   /* the place; the line with a caret */
     const char *subject, *bounds; /* such as "A" and "[2, 3]" */
+    const char *position_title;   /* a literal, such as "output" */
 } FaultText;
 
 #endif

@@ -322,3 +322,18 @@ bool fk_writes_argument(const Expr *expr, int index)
     default: return false;
     }
 }
+
+Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at)
+{
+    Var *counter = fk_var_new(module, fk_name(module->names, name), TYPE_INT, VAR_LOCAL, at);
+    Expr *operand = fk_var_ref(module, counter, at);
+
+    Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);
+    loop->init = fk_declare(module, counter, fk_int(module, 0, at));
+    loop->expr =
+        fk_binary(module, TOKEN_LESS, fk_var_ref(module, counter, at), fk_int(module, count, at));
+    loop->step = fk_expr_new(module, EXPR_POSTFIX, TYPE_INT, at, &operand, 1);
+    loop->step->op = TOKEN_INCREMENT;
+    loop->trips = (Trips){.is_set = true, .least = count, .most = count, .known = count};
+    return loop;
+}

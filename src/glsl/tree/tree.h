@@ -52,7 +52,8 @@ struct Var {
     /* Of a VAR_GLOBAL without a value: what it starts as. NULL once the entry sets it itself. */
     Expr *initialiser;
     const fk_binding *input; /* of an input's sampler */
-    const Function *block;   /* of a global of a block kernel: the function that computes a block */
+    const Function *owner;   /* of a kernel's global: its process, or what computes its block */
+    const Scalar *defaults;  /* of a parameter that has any */
     const int *extents;      /* of idx and the like: what each of its elements stays below */
     const Range *bounds;     /* of each scalar of a parameter, if the host has given them */
     int attachment;          /* of a VAR_OUTPUT */
@@ -189,6 +190,7 @@ struct Function {
      * indices in range and gives % no negative operand, so it needs no zeroing and no guards. */
     bool is_trusted;
     Role role;
+    bool is_repeated; /* A kernel's process that the entry may call several times. */
     /* A user wrote it, or part of it, and has not asked for `unchecked`. */
     bool is_checked;
     /* For dim_A and dim_out: a call with a constant axis folds to one of these sizes. */
@@ -262,8 +264,9 @@ typedef struct Module {
     Function *block; /* what `main` calls once before the entry, if anything (link/block.h) */
     int lanes;       /* how many times `main` calls the entry */
     const struct Calls *calls; /* and with what; NULL once `main` is rewritten (codegen/calls.h) */
-    fk_shape shape;            /* of the outputs */
+    fk_shape shape;            /* that the indices of the entry range over */
     const struct Grid *grid;   /* their texels, as `main` counts them */
+    const char *position_title; /* what a message calls those indices; NULL leaves them out */
     bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 
     /* Set by fk_link: what `main` reaches. */
@@ -353,6 +356,9 @@ Stmt *fk_stmt_new(Module *module, StmtKind kind, Location at);
 Stmt *fk_expr_stmt(Module *module, Expr *expr);
 Stmt *fk_declare(Module *module, Var *var, Expr *initialiser);
 Stmt *fk_if(Module *module, Expr *condition, Stmt *body, Stmt *otherwise);
+
+/* `for (int name = 0; name < count; name++)`, with no body yet. Its counter is `init->var`. */
+Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
 
 /* A list being built. Zeroed, it is empty. */
 typedef struct StmtList {

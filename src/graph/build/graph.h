@@ -103,9 +103,6 @@ static inline fk_dtype fk_type_dtype(fk_type type)
     return type == FK_TYPE_FLOAT32 ? FK_FLOAT32 : FK_INT32;
 }
 
-bool fk_dims_equal(const Dims *a, const Dims *b);
-size_t fk_dims_count(const Dims *dims);
-
 /* Fails unless a tensor can have the shape. */
 Dims fk_checked_dims(fk_graph *graph, fk_shape shape);
 

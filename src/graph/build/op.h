@@ -15,12 +15,6 @@
 
 typedef struct Op Op;
 
-/* A shape, by value. */
-typedef struct Dims {
-    int rank;
-    int sizes[FK_MAX_RANK];
-} Dims;
-
 enum { LATEST_OPSET = 17, ANY_COUNT = 1 << 30 };
 
 typedef struct OpRow {
@@ -67,13 +61,7 @@ fk_value *fk_op_input(const Op *op, int index);
 
 Dims fk_dims_of(const fk_value *value);
 
-static inline fk_shape fk_dims_shape(const Dims *dims)
-{
-    return (fk_shape){dims->sizes, dims->rank};
-}
-
-/* For a message; each lasts to the end of the statement. */
-#define DIMS_TEXT(dims) (fk_shape_text(fk_dims_shape(&(dims))).text)
+/* For a message, as DIMS_TEXT. */
 #define SHAPE_TEXT(value) (fk_shape_text(fk_value_shape(value)).text)
 
 /* The product of the sizes of axes `from` to `to`. Fails if it is beyond an int. */

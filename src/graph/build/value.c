@@ -9,16 +9,6 @@ const char *fk_type_name(fk_type type)
     return (size_t)type < COUNT_OF(names) ? names[type] : NULL;
 }
 
-bool fk_dims_equal(const Dims *a, const Dims *b)
-{
-    return fk_shape_equal(fk_dims_shape(a), fk_dims_shape(b));
-}
-
-size_t fk_dims_count(const Dims *dims)
-{
-    return fk_shape_count(fk_dims_shape(dims));
-}
-
 Dims fk_checked_dims(fk_graph *graph, fk_shape shape)
 {
     if (!shape.dims)

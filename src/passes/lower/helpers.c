@@ -88,7 +88,7 @@ static Expr *choose_by_pages(Code *code, Helpers *helpers, const Expr *items, Ex
             SET(ITEM(page, i), element(code, items, first + i));
         if (first)
             SET(start, INT(first));
-        fk_end_if(code, turn);
+        fk_end(code, turn);
     }
     return fk_helper_call(helpers, HELPER_GET, (Expr *[]){page, OP(index, MINUS, start)}, code->at);
 }

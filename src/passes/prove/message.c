@@ -39,7 +39,7 @@ static void describe_subject(Module *module, const FaultSite *site, FaultText *t
 FaultText fk_describe_site(Module *module, const FaultSite *site)
 {
     Job *job = module->job;
-    FaultText text = {.kind = site->kind, .value_count = fk_fault_value_count(site)};
+    FaultText text = {.kind = site->kind, .value_count = fk_fault_value_count(site), .position_title = module->position_title};
     describe_subject(module, site, &text);
 
     /* A line of an operator's kernel would mean nothing to the user. */
@@ -111,7 +111,9 @@ bool fk_report_fault(const FaultText *text, const int32_t *values, fk_shape posi
     snprintf(error->file, sizeof error->file, "%s", text->file ? text->file : "");
     fk_error_append(error, "%s", text->before ? text->before : "");
     put_fault(text, values, error);
-    fk_error_append(error, ", computing output %s%s", fk_shape_text(position).text,
-                    text->after ? text->after : "");
+    if (text->position_title)
+        fk_error_append(error, ", computing %s %s", text->position_title,
+                        fk_shape_text(position).text);
+    fk_error_append(error, "%s", text->after ? text->after : "");
     return false;
 }

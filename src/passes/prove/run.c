@@ -499,6 +499,16 @@ static void run_stmts(Prover *prover, Stmt *first)
     prover->depth--;
 }
 
+/* Our own code keeps them in range, by arithmetic that ranges cannot follow. */
+static void hold_to_extents(const Var *param, Known *indices)
+{
+    for (int i = 0; param->extents && i < param->type->length; i++) {
+        double last = fmax(param->extents[i] - 1, 0);
+        Range *range = &indices[i].range;
+        *range = (Range){fmin(fmax(range->low, 0), last), fmax(fmin(range->high, last), 0)};
+    }
+}
+
 void fk_run_function(Prover *prover, const Function *function, Known *args, Known *result)
 {
     const Function *caller = prover->function;
@@ -507,6 +517,7 @@ void fk_run_function(Prover *prover, const Function *function, Known *args, Know
     int count = prover->now->count;
     for (int i = 0; i < function->param_count; i++) {
         Var *param = function->params[i];
+        hold_to_extents(param, &args[i * MAX_WIDTH]);
         fk_state_declare(prover, param, param->storage == VAR_OUT ? NULL : &args[i * MAX_WIDTH]);
     }
     for (int i = 0; i < fk_width(function->result); i++)

@@ -8,15 +8,19 @@ static Expr *start_of(Module *module, const Var *global)
     return global->initialiser ? global->initialiser : fk_zero(module, global->type, global->at);
 }
 
-/* For the entry, or for the block that `main` calls once before it. */
-static bool start_globals(Module *module, Function *root, int calls)
+/* The entry, the block that `main` calls once before it, or a process that the entry repeats. */
+static const Function *root_of(const Module *module, const Var *global)
+{
+    const Function *owner = global->owner;
+    return owner && (owner == module->block || owner->is_repeated) ? owner : module->entry;
+}
+
+static bool start_globals(Module *module, Function *root, bool runs_once)
 {
     StmtList resets = {0};
     FOR_EACH (Var, global, module->globals) {
-        if (global->storage != VAR_GLOBAL || global->value || global->is_private)
-            continue;
-        bool is_the_blocks = module->block && global->block == module->block;
-        if ((is_the_blocks ? module->block : module->entry) != root)
+        if (global->storage != VAR_GLOBAL || global->value || global->is_private ||
+            root_of(module, global) != root)
             continue;
         bool is_cheap_to_spell = global->initialiser || !global->type->has_array;
         if (global->writes == 0 && is_cheap_to_spell) {
@@ -25,7 +29,7 @@ static bool start_globals(Module *module, Function *root, int calls)
             global->is_size = fk_is_size(start);
             global->read_only = true;
             global->initialiser = NULL;
-        } else if (calls == 1 && !global->type->has_array) {
+        } else if (runs_once && !global->type->has_array) {
             global->initialiser = start_of(module, global);
         } else if (global->initialiser) {
             fk_append(&resets, fk_set(module, global, global->initialiser));
@@ -43,6 +47,8 @@ static bool start_globals(Module *module, Function *root, int calls)
 bool fk_pass_globals(Module *module, Function *main)
 {
     (void)main;
-    bool has_changed = module->block && start_globals(module, module->block, 1);
-    return start_globals(module, module->entry, module->lanes) || has_changed;
+    bool has_changed = module->block && start_globals(module, module->block, true);
+    FOR_EACH (Function, function, module->functions)
+        has_changed |= function->is_repeated && start_globals(module, function, false);
+    return start_globals(module, module->entry, module->lanes == 1) || has_changed;
 }

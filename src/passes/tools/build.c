@@ -38,19 +38,3 @@ Stmt *fk_block(Module *module, Stmt *body, Location at)
     block->body = body;
     return block;
 }
-
-Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at)
-{
-    StmtList init = {0};
-    Var *counter = fk_temporary(module, &init, name, TYPE_INT, fk_int(module, 0, at), at);
-    Expr *operand = fk_var_ref(module, counter, at);
-
-    Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);
-    loop->init = init.first;
-    loop->expr =
-        fk_binary(module, TOKEN_LESS, fk_var_ref(module, counter, at), fk_int(module, count, at));
-    loop->step = fk_expr_new(module, EXPR_POSTFIX, TYPE_INT, at, &operand, 1);
-    loop->step->op = TOKEN_INCREMENT;
-    loop->trips = (Trips){.is_set = true, .least = count, .most = count, .known = count};
-    return loop;
-}

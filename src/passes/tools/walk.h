@@ -172,9 +172,6 @@ void fk_append_expr(Module *module, StmtList *out, Expr *expr);
 
 Stmt *fk_block(Module *module, Stmt *body, Location at);
 
-/* `for (int name = 0; name < count; name++)`, with no body yet. Its counter is `init->var`. */
-Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at);
-
 /* Jumps (jumps.c) ----------------------------------------------------------------------------- */
 
 /* The place of the first statement that a jump of this kind leaves, or else the list's end. */

@@ -4,7 +4,8 @@
 
 bool fk_is_accessor(const Function *function)
 {
-    if (!function->reads_input || !function->is_trusted || !fk_is_scalar(function->result))
+    if (!function->reads_input || !function->is_trusted ||
+        (function->is_the_references && !fk_is_scalar(function->result)))
         return false;
     for (int i = 0; i < function->param_count; i++) {
         if (function->params[i]->type != TYPE_INT)
