@@ -225,14 +225,19 @@ static Function *find_supplied_function(const Unit *caller, const Call *call)
     return function;
 }
 
+/* Of the built-in routines that a kernel sees, imod and random have nothing to do with tensors. */
+static bool is_references(const Name *name)
+{
+    return !fk_is_hidden(name) && strcmp(name->text, "imod") != 0 &&
+           strcmp(name->text, "random") != 0;
+}
+
 static Function *find_built_in_function(Unit *caller, const Call *call)
 {
     Kernel *kernel = fk_kernel_of(caller);
     if (!fk_map_get(&kernel->linker->registry->declarations, call->name))
         return find_supplied_function(caller, call);
-    /* imod alone has nothing to do with tensors. */
-    kernel->style.calls_reference |= caller->kind != UNIT_BUILT_IN && !fk_is_hidden(call->name) &&
-                                     strcmp(call->name->text, "imod") != 0;
+    kernel->style.calls_reference |= caller->kind != UNIT_BUILT_IN && is_references(call->name);
     /* Hidden routines depend on no tensor, and some share globals, so stages share them. */
     if (fk_is_hidden(call->name))
         kernel = kernel->linker->last;
