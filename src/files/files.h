@@ -60,10 +60,14 @@ bool host_tensor_load_wide(HostTensor *tensor, const char *path, fk_error *error
 /* Whether text that may name a file or spell a tensor does the latter. */
 bool is_tensor_literal(const char *text);
 
-/* Reads a literal such as "3", "[[1,2],[3,4.5]]" or "[1,2]:int32". */
+/* Whether it is a literal such as "zeros:2,3". */
+bool is_zeros_literal(const char *text);
+
+/* Reads a literal such as "3", "[[1,2],[3,4.5]]", "[1,2]:int32" or "zeros:2,3". */
 bool host_tensor_parse(HostTensor *tensor, const char *text, fk_error *error);
 
-/* Reads a literal whose numbers are all spelled as integers, exactly. It may come out wide. */
+/* Reads a literal whose numbers are all spelled as integers and which names no dtype, exactly. It
+ * may come out wide. */
 bool host_tensor_parse_integers(HostTensor *tensor, const char *text, fk_error *error);
 
 /* To standard output: a line with the name, dtype and shape, then the elements, abridged. */
@@ -100,6 +104,27 @@ typedef struct TensorFile {
  * levels, and must be within its depth. Floats run from 0 to 1, and are clamped to that. */
 bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error);
 bool host_tensor_save(const HostTensor *tensor, const char *path, fk_error *error);
+
+/* Saving in two steps, for files that are made one after another but must appear together. While
+ * files wait, a signal that would end the process is held back. Zeroed, it is empty, as it is again
+ * after any failure. Only one may be in use at a time. */
+typedef struct Saver {
+    struct WaitingFile *first, *last;
+    size_t count;
+    bool replaces; /* one of them is to replace a file */
+    bool defers_signals;
+} Saver;
+
+/* Writes the files under temporary names; but devices and pipes, which cannot wait, in place. */
+bool saver_add(Saver *saver, const TensorFile *files, size_t count, fk_error *error);
+
+/* Each empties the saver, and delivers a signal that was held back. The first gives the waiting
+ * files their names, and the second removes them. */
+bool saver_commit(Saver *saver, fk_error *error);
+void saver_drop(Saver *saver);
+
+/* Drops the files if a signal is held back. Call it often while they wait. */
+bool saver_check_signals(Saver *saver, fk_error *error);
 
 /* How many elements are, once rounded, darker or brighter than a picture can show. */
 size_t host_tensor_count_clamped(const HostTensor *tensor);

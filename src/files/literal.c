@@ -1,4 +1,5 @@
-/* Tensors spelled out as nested lists: 3, [], [[1,2],[3,4.5]], [nan,-inf], [1,2]:int32. */
+/* Tensors spelled out as nested lists: 3, [], [[1,2],[3,4.5]], [nan,-inf], [1,2]:int32; and
+ * zeros:2,3. */
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -19,6 +20,14 @@ typedef struct LiteralReader {
     fk_error *error;
 } LiteralReader;
 
+static const char ZEROS[] = "zeros:";
+
+bool is_zeros_literal(const char *text)
+{
+    text += strspn(text, " \t\r\n");
+    return strncmp(text, ZEROS, strlen(ZEROS)) == 0 && file_format_for(text) == FILE_UNKNOWN;
+}
+
 bool is_tensor_literal(const char *text)
 {
     text += strspn(text, " \t\r\n");
@@ -26,7 +35,8 @@ bool is_tensor_literal(const char *text)
     (void)strtod(text, &end);
     bool is_number = end != text && (*end == '\0' || *end == ':' || *end == ',');
     /* "[1] copy.npy" and "12:30.png" are files. */
-    return (*text == '[' || is_number) && file_format_for(text) == FILE_UNKNOWN;
+    return is_zeros_literal(text) ||
+           ((*text == '[' || is_number) && file_format_for(text) == FILE_UNKNOWN);
 }
 
 static bool fail(const LiteralReader *parser, const char *reason)
@@ -119,9 +129,27 @@ static bool parse_value(LiteralReader *parser, int depth)
     return settle(parser, &parser->dims[depth], length, "the rows differ in length");
 }
 
+/* As in a SPEC, no sizes mean a scalar. */
+static bool parse_sizes(LiteralReader *parser)
+{
+    parser->rank = 0;
+    for (bool more = *parser->at && *parser->at != ':'; more; more = accept(parser, ",")) {
+        if (parser->rank == FK_MAX_RANK)
+            return fail(parser, "the rank passes 8");
+        char *end;
+        long long size = strtoll(parser->at, &end, 10);
+        if (end == parser->at || size < 0 || size > INT32_MAX)
+            return fail(parser, "expected a size from 0 to 2147483647");
+        parser->dims[parser->rank++] = (int)size;
+        parser->at = end;
+    }
+    return true;
+}
+
 static bool parse_end(LiteralReader *parser)
 {
-    if (accept(parser, ":") && !accept(parser, "int32") && !accept(parser, "float32"))
+    if (!parser->wide && accept(parser, ":") && !accept(parser, "int32") &&
+        !accept(parser, "float32"))
         return fail(parser, "expected int32 or float32");
     if (accept(parser, ","))
         return fail(parser, "several numbers need brackets around them");
@@ -136,7 +164,8 @@ static bool parse(LiteralReader *parser, HostTensor *tensor)
     parser->rank = UNKNOWN;
     for (int axis = 0; axis < FK_MAX_RANK; axis++)
         parser->dims[axis] = UNKNOWN;
-    return parse_value(parser, 0) && parse_end(parser) &&
+    return (accept(parser, ZEROS) ? parse_sizes(parser) : parse_value(parser, 0)) &&
+           parse_end(parser) &&
            host_tensor_create(tensor, (fk_shape){parser->dims, parser->rank}, parser->dtype,
                               parser->error);
 }

@@ -24,9 +24,16 @@ typedef struct Destination {
     FileStatus status;              /* unless it is new */
     char target[MAX_PATH_BYTES];    /* the path, with symbolic links followed */
     FileStatus folder;              /* of the target */
-    char temporary[MAX_PATH_BYTES]; /* empty unless such a file exists */
+    char temporary[MAX_PATH_BYTES]; /* empty unless such a file exists, and no saver has it */
     Bytes contents;
 } Destination;
+
+/* A temporary file. There may be very many, so it takes only the room that its paths need. */
+typedef struct WaitingFile {
+    struct WaitingFile *next;
+    const char *target; /* after `temporary` */
+    char temporary[];
+} WaitingFile;
 
 /* Where a path leads -------------------------------------------------------------------------- */
 
@@ -236,27 +243,38 @@ static bool write_in_place(Destination *destination)
     return file >= 0 && write_and_close(file, &destination->contents);
 }
 
-static bool rename_temporary(Destination *destination)
+static bool hand_over(Saver *saver, Destination *destination)
 {
-    if (destination->temporary[0] && !fk_replace_file(destination->temporary, destination->target))
+    if (!destination->temporary[0])
+        return true;
+    size_t size = strlen(destination->temporary) + 1, target_size = strlen(destination->target) + 1;
+    WaitingFile *file = calloc(1, sizeof *file + size + target_size);
+    if (!file)
         return false;
+    memcpy(file->temporary, destination->temporary, size);
+    file->target = memcpy(file->temporary + size, destination->target, target_size);
     destination->temporary[0] = '\0';
+    *(saver->last ? &saver->last->next : &saver->first) = file;
+    saver->last = file;
+    saver->replaces |= destination->kind == EXISTING_FILE;
     return true;
 }
 
-static bool write_destinations(Destination *destinations, size_t count, fk_error *error)
+static bool write_destinations(Saver *saver, Destination *destinations, size_t count,
+                               fk_error *error)
 {
-    static bool (*const stages[])(Destination *) = {write_temporary, write_in_place,
-                                                    rename_temporary};
-    fk_defer_signals();
+    if (!saver->defers_signals)
+        fk_defer_signals();
+    saver->defers_signals = true;
     bool ok = true;
-    for (size_t stage = 0; stage < sizeof stages / sizeof *stages; stage++)
-        for (size_t i = 0; ok && i < count; i++)
-            ok = stages[stage](&destinations[i]) || cannot_write(destinations[i].path, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = (write_temporary(&destinations[i]) && hand_over(saver, &destinations[i])) ||
+             cannot_write(destinations[i].path, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = write_in_place(&destinations[i]) || cannot_write(destinations[i].path, error);
     for (size_t i = 0; i < count; i++)
         if (destinations[i].temporary[0])
             fk_remove_file(destinations[i].temporary);
-    fk_resume_signals();
     return ok;
 }
 
@@ -273,22 +291,69 @@ static bool encode(Destination *destination, const TensorFile *file, fk_error *e
                : npy_encode(file->tensor, &destination->contents, file->path, error);
 }
 
-bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error)
+bool saver_add(Saver *saver, const TensorFile *files, size_t count, fk_error *error)
 {
     Destination *destinations = calloc(count ? count : 1, sizeof *destinations);
-    if (!destinations)
+    if (!destinations) {
+        saver_drop(saver);
         return fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
+    }
     bool ok = !fk_has_failed(error);
     for (size_t i = 0; ok && i < count; i++) {
-        destinations[i].index = i;
+        destinations[i].index = saver->count++;
         ok = encode(&destinations[i], &files[i], error);
     }
-    ok = ok && write_destinations(destinations, count, error);
+    ok = ok && write_destinations(saver, destinations, count, error);
     for (size_t i = 0; i < count; i++)
         if (files[i].tensor)
             free(destinations[i].contents.data);
     free(destinations);
+    if (!ok)
+        saver_drop(saver);
     return ok;
+}
+
+static void forget_first(Saver *saver)
+{
+    WaitingFile *file = saver->first;
+    saver->first = file->next;
+    free(file);
+}
+
+bool saver_commit(Saver *saver, fk_error *error)
+{
+    if (!saver_check_signals(saver, error))
+        return false;
+    while (saver->first && fk_replace_file(saver->first->temporary, saver->first->target))
+        forget_first(saver);
+    bool ok = !saver->first || cannot_write(saver->first->target, error);
+    saver_drop(saver);
+    return ok;
+}
+
+void saver_drop(Saver *saver)
+{
+    while (saver->first) {
+        fk_remove_file(saver->first->temporary);
+        forget_first(saver);
+    }
+    if (saver->defers_signals)
+        fk_resume_signals();
+    *saver = (Saver){0};
+}
+
+bool saver_check_signals(Saver *saver, fk_error *error)
+{
+    if (!saver->defers_signals || !fk_has_deferred_signal())
+        return true;
+    saver_drop(saver);
+    return fk_error_set(error, FK_ERROR_FILE, "interrupted while saving");
+}
+
+bool host_tensors_save(const TensorFile *files, size_t count, fk_error *error)
+{
+    Saver saver = {0};
+    return saver_add(&saver, files, count, error) && saver_commit(&saver, error);
 }
 
 bool host_tensor_save(const HostTensor *tensor, const char *path, fk_error *error)

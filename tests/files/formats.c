@@ -299,6 +299,22 @@ TEST(reads_literals)
                    (Data){INTS(16777217, INT32_MIN), .shape = FK_SHAPE(2)});
 }
 
+TEST(reads_zeros)
+{
+    assert_literal("zeros:2,2", (Data){FLOATS(0, 0, 0, 0), .shape = FK_SHAPE(2, 2)});
+    assert_literal("zeros:1, 2:float32", (Data){FLOATS(0, 0), .shape = FK_SHAPE(1, 2)});
+    assert_literal("zeros:3:int32", (Data){INTS(0, 0, 0), .shape = FK_SHAPE(3)});
+    assert_literal("zeros:", (Data){FLOATS(0), .shape = FK_SCALAR});
+    assert_literal("zeros::int32", (Data){INTS(0), .shape = FK_SCALAR});
+    assert_literal("zeros:99999,99999,0", (Data){.shape = FK_SHAPE(99999, 99999, 0)});
+    assert_false(is_tensor_literal("zeros:3.npy") || is_tensor_literal("zeros"));
+
+    fk_error error = {0};
+    HostTensor tensor;
+    assert_false(host_tensor_parse(&tensor, "zeros:65536,65536,65536,65536", &error));
+    ASSERT_ERROR(&error, FK_ERROR_LIMIT, 0, "2147483647 elements");
+}
+
 TEST(tells_literals_from_file_names)
 {
     static const char *const names[] = {"3.npy",    "[1].png", "12:30.JPG", "[1].jpeg",
@@ -323,6 +339,12 @@ TEST(names_what_is_wrong_with_a_literal)
         {"[1.5]:int32", "no int32"},
         {"2147483648:int32", "no int32"},
         {"nan:int32", "no int32"},
+        {"zeros:2,", "expected a size"},
+        {"zeros:-1", "expected a size"},
+        {"zeros:2147483648", "expected a size"},
+        {"zeros:2x3", "expected the end"},
+        {"zeros:2:f16", "expected int32"},
+        {"zeros:1,1,1,1,1,1,1,1,1", "rank"},
         {"1e39", "too large"},
         {"[[[[[[[[[1]]]]]]]]]", "rank"},
     };
@@ -343,4 +365,5 @@ SUITE(IN_SCRATCH(reads_floats_of_each_size_and_byte_order),
       IN_SCRATCH(writes_npy_with_an_aligned_header), IN_SCRATCH(reads_each_kind_of_png),
       IN_SCRATCH(names_what_is_wrong_with_a_png_file), IN_SCRATCH(writes_png_clamped_and_rounded),
       IN_SCRATCH(refuses_shapes_that_are_no_picture), IN_SCRATCH(reads_literals),
-      IN_SCRATCH(tells_literals_from_file_names), IN_SCRATCH(names_what_is_wrong_with_a_literal))
+      IN_SCRATCH(reads_zeros), IN_SCRATCH(tells_literals_from_file_names),
+      IN_SCRATCH(names_what_is_wrong_with_a_literal))
