@@ -61,7 +61,7 @@ static bool load_files(const Operation *operation, fk_error *error)
 /* The first of a literal's integers that no float32 is equal to, or 0. */
 static int64_t find_rounded(const Input *literal)
 {
-    for (size_t i = 0; i < literal->integers.count; i++) {
+    for (size_t i = 0; !literal->is_zeros && i < literal->integers.count; i++) {
         float rounded = literal->tensor.floats[i];
         int64_t integer = host_tensor_integer(&literal->integers, i);
         if (rounded >= 0x1p63F || (int64_t)rounded != integer)
@@ -219,8 +219,8 @@ static bool prepare(const Operation *operation, fk_error *error)
     for (size_t i = 0; i < operation->output_count; i++)
         fk_graph_output(operation->graph, operation->outputs[i], error);
     for (size_t i = 0; i < options->outputs.count; i++)
-        check_destination(options->outputs.items[i].path, fk_value_shape(operation->outputs[i]),
-                          error);
+        check_destination(options->outputs.items[i].file.text,
+                          fk_value_shape(operation->outputs[i]), error);
     if (!fk_graph_prepare(operation->graph, error))
         return false;
     const char *plan = options->plan ? fk_graph_plan(operation->graph, NULL, error) : NULL;
@@ -272,7 +272,7 @@ static bool deliver(const Operation *operation, fk_error *error)
     HostTensor **results = allocate(operation->output_count, sizeof *results);
     for (size_t i = 0; i < operation->output_count; i++)
         results[i] = &operation->results[i];
-    bool saved = save_results(results, options, error);
+    bool saved = save_results(&(ResultFiles){.options = options}, results, error);
     free(results);
     return saved;
 }

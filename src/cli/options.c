@@ -27,6 +27,7 @@ typedef enum OptionId {
     SET,
     OUT,
     STEPS,
+    EVERY,
     FEED,
     REFLECT,
     DUMP_AFTER,
@@ -69,6 +70,7 @@ static const Option OPTIONS[] = {
     {SET, "--set", required_argument, RUN},
     {OUT, "--out", required_argument, RUN | OP},
     {STEPS, "--steps", required_argument, RUN},
+    {EVERY, "--every", required_argument, RUN},
     {FEED, "--feed", required_argument, RUN},
     {REFLECT, "--reflect", no_argument, GEN},
     {DUMP_AFTER, "--dump-after", required_argument, GEN},
@@ -126,6 +128,24 @@ const Input *find_input(const Options *options, const char *name)
     return NULL;
 }
 
+int count_frames(const Options *options)
+{
+    return options->every ? options->steps / options->every : 0;
+}
+
+bool check_files_differ(const Options *options, int frame, fk_error *error)
+{
+    const Output *outputs = options->outputs.items, *end = outputs + options->outputs.count;
+    for (const Output *output = outputs; output < end; output++) {
+        FilePath path = file_name_path(&output->file, frame);
+        for (const Output *other = outputs; other < end; other++)
+            if (other != output && file_name_covers(&other->file, count_frames(options), path.text))
+                return WRONG(error, "--out %s and --out %s both write %s", output->path,
+                             other->path, path.text);
+    }
+    return true;
+}
+
 /* One option ---------------------------------------------------------------------------------- */
 
 /* Ends `argument` after a leading name and its '=', and returns the rest; NULL if it has none.
@@ -152,7 +172,8 @@ static bool take_tensor(Input *input, const char *text, fk_error *error)
 static bool add_operator_input(Options *options, const char *argument, fk_error *error)
 {
     Input *input = NEXT(options->inputs);
-    if (is_tensor_literal(argument) && !strchr(argument, ':'))
+    input->is_zeros = is_zeros_literal(argument);
+    if (is_tensor_literal(argument))
         host_tensor_parse_integers(&input->integers, argument, NULL);
     return !*argument || take_tensor(input, argument, error);
 }
@@ -202,14 +223,17 @@ static bool add_setting(Options *options, char *argument, fk_error *error)
 static bool add_output(Options *options, char *argument, fk_error *error)
 {
     const char *path = options->command == OP ? NULL : split_name(argument, "");
-    Output output = path ? (Output){argument, path} : (Output){NULL, argument};
-    const char *objection = objection_to_saving(file_format_for(output.path));
+    Output *output = NEXT(options->outputs);
+    *output = (Output){.name = path ? argument : NULL, .path = path ? path : argument};
+    if (!parse_file_name(&output->file, output->path, options->command == RUN, error))
+        return false;
+    FilePath first = file_name_path(&output->file, 0);
+    const char *objection = objection_to_saving(file_format_for(first.text));
     if (objection)
         return WRONG(error, "%s", objection);
-    for (size_t i = 0; i < options->outputs.count; i++)
-        if (is_same_destination(options->outputs.items[i].path, output.path))
+    for (const Output *earlier = options->outputs.items; earlier < output; earlier++)
+        if (is_same_destination(file_name_path(&earlier->file, 0).text, first.text))
             return WRONG(error, "an earlier --out writes the same file");
-    *NEXT(options->outputs) = output;
     return true;
 }
 
@@ -281,6 +305,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case OPSET: return parse_count(argument, &options->opset, error);
     case SHAPE: return parse_spec(argument, &options->shape, error);
     case STEPS: return parse_count(argument, &options->steps, error);
+    case EVERY: return parse_count(argument, &options->every, error);
     case ADAPTER: return parse_count(argument, &options->adapter, error);
     case RENDERER: return take_renderer(options, argument, error);
     case ONLY: return take_group(options, argument, error);
@@ -424,6 +449,23 @@ static bool is_stdin(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
+static bool complete_frames(Options *options, fk_error *error)
+{
+    bool has_frames = false;
+    for (size_t i = 0; i < options->outputs.count; i++)
+        has_frames |= options->outputs.items[i].file.is_numbered;
+    if (!has_frames)
+        return !options->every ||
+               WRONG(error, "--every needs an --out with a frame number, such as frame%%04d.png");
+    if (options->every > options->steps)
+        return WRONG(error, "--every %d would save no frame, since --steps is %d", options->every,
+                     options->steps);
+    if (!options->every)
+        options->every = 1;
+    return check_files_differ(options, 0, error) &&
+           check_files_differ(options, count_frames(options) - 1, error);
+}
+
 static bool check_together(Options *options, fk_error *error)
 {
     if (takes_operand(options->command) && !options->operand)
@@ -438,6 +480,8 @@ static bool check_together(Options *options, fk_error *error)
             return WRONG(error, "--feed '%s=%s': no --in is named %s", feed->output, feed->input,
                          feed->input);
     }
+    if (!complete_frames(options, error))
+        return false;
     int readers = is_stdin(options->operand);
     for (size_t i = 0; i < options->inputs.count; i++)
         readers += is_stdin(options->inputs.items[i].path);
@@ -507,6 +551,8 @@ void options_free(Options *options)
     }
     for (size_t i = 0; i < options->settings.count; i++)
         free(options->settings.items[i].numbers);
+    for (size_t i = 0; i < options->outputs.count; i++)
+        free(options->outputs.items[i].file.text);
     free(options->inputs.items);
     free(options->attributes.items);
     free(options->settings.items);

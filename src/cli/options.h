@@ -6,6 +6,7 @@
 
 #include "allocate.h"
 #include "embed/embed.h"
+#include "file_names.h"
 #include "files.h"
 
 /* Bits, so that an option can name the commands that take it. */
@@ -31,6 +32,7 @@ typedef struct Input {
     const char *path;    /* NULL for a literal, and for an input that op leaves out */
     HostTensor tensor;   /* the literal, or the file once it is loaded */
     HostTensor integers; /* for op: the literal once more, if it is spelled with integers alone */
+    bool is_zeros;       /* for op: such a literal, which may be too large to look through */
 } Input;
 
 typedef struct Attribute {
@@ -46,7 +48,8 @@ typedef struct Setting {
 
 typedef struct Output {
     const char *name; /* NULL if none was given */
-    const char *path;
+    const char *path; /* as it was given */
+    FileName file;
 } Output;
 
 typedef struct Feed {
@@ -77,6 +80,7 @@ typedef struct Options {
     EmbedOptions embed;
     Spec shape;
     int steps, adapter, opset;
+    int every;            /* the steps to a frame; 0 if no --out is numbered */
     const char *renderer; /* the device to plan for */
     const char *group;    /* selftest's --only */
     int seconds;
@@ -99,6 +103,12 @@ fk_device *create_device(const Options *options, fk_error *error);
 
 /* NULL if there is none. */
 const Input *find_input(const Options *options, const char *name);
+
+/* How many files each numbered --out stands for. */
+int count_frames(const Options *options);
+
+/* Fails if an --out would, at this frame, write a file that another writes at any. */
+bool check_files_differ(const Options *options, int frame, fk_error *error);
 
 /* Such as "run"; NULL for no command. */
 const char *command_name(Command command);

@@ -144,7 +144,9 @@ static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const
 
 static bool check_image_is_used(const fk_shader *shader, const Options *options, fk_error *error)
 {
-    bool used = is_picture(shader->outputs[0].spec.shape);
+    bool used = false;
+    for (size_t i = 0; i < shader->output_count; i++)
+        used = used || is_picture(shader->outputs[i].spec.shape);
     for (size_t i = 0; i < shader->input_count; i++)
         used = used || is_picture(shader->inputs[i].spec.shape);
     return used || options->layout != FK_LAYOUT_IMAGE ||

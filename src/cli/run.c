@@ -13,6 +13,7 @@
 #include "program.h"
 #include "progress.h"
 #include "results.h"
+#include "step_clock.h"
 
 /* An input or an output. */
 typedef struct Slot {
@@ -20,8 +21,9 @@ typedef struct Slot {
     fk_spec spec;
     fk_tensor *tensor;         /* owned; steps may pass it on to another slot's place */
     const struct Slot *fed_by; /* of an input: the output that replaces it between steps */
-    bool wanted;               /* of an output: it is printed or saved */
-    HostTensor result;         /* of a wanted output */
+    bool wanted;               /* of an output: it is printed or saved after the last step */
+    bool has_frames;           /* of an output: it is saved under a numbered name */
+    HostTensor result;         /* of an output, once it is read */
 } Slot;
 
 typedef struct KernelCommand {
@@ -36,6 +38,8 @@ typedef struct KernelCommand {
     Slot *inputs, *outputs; /* within `slots` */
     fk_tensor **places;     /* the tensor in each slot's place at the next step */
     HostTensor **saved;     /* for each --out, the result of its output */
+    StepClock clock;
+    ResultFiles files;
 } KernelCommand;
 
 /* Planning ------------------------------------------------------------------------------------ */
@@ -75,6 +79,7 @@ static bool plan_tensors(KernelCommand *run)
         run->outputs[i] = (Slot){.name = shader->outputs[i].name,
                                  .spec = shader->outputs[i].spec,
                                  .wanted = options->outputs.count == 0};
+    run->clock = step_clock_for(shader, options);
     return true;
 }
 
@@ -123,7 +128,7 @@ static bool plan_feeds(const KernelCommand *run)
     for (size_t i = 0; i < options->feeds.count; i++)
         if (!plan_feed(run, &options->feeds.items[i]))
             return false;
-    if (options->steps > 1 && options->feeds.count == 0)
+    if (options->steps > 1 && options->feeds.count == 0 && !run->clock.is_read)
         fputs("fragkit: warning: without --feed OUT=IN, every step computes the same\n", stderr);
     return true;
 }
@@ -145,15 +150,25 @@ static Slot *output_for_file(const KernelCommand *run, size_t index)
     return list_outputs(run);
 }
 
+/* Of frames, which may be billions, the first and the last stand for all. */
+static bool check_file(const KernelCommand *run, const FileName *name, fk_shape shape)
+{
+    int last = count_frames(run->options) - 1;
+    return check_destination(file_name_path(name, 0).text, shape, run->error) &&
+           (!name->is_numbered ||
+            check_destination(file_name_path(name, last).text, shape, run->error));
+}
+
 static bool plan_files(KernelCommand *run)
 {
     run->saved = allocate(run->options->outputs.count, sizeof *run->saved);
     for (size_t i = 0; i < run->options->outputs.count; i++) {
-        const char *path = run->options->outputs.items[i].path;
+        const FileName *name = &run->options->outputs.items[i].file;
         Slot *output = output_for_file(run, i);
-        if (!output || !check_destination(path, output->spec.shape, run->error))
+        if (!output || !check_file(run, name, output->spec.shape))
             return false;
-        output->wanted = true;
+        output->wanted |= !name->is_numbered;
+        output->has_frames |= name->is_numbered;
         run->saved[i] = &output->result;
     }
     return true;
@@ -241,15 +256,50 @@ static void clear_outputs(const KernelCommand *run)
     }
 }
 
-static bool run_steps(const KernelCommand *run)
+/* Reads the outputs of a frame, or else those that are wanted at the end. */
+static bool read_results(const KernelCommand *run, bool for_frame)
+{
+    for (size_t i = 0; i < run->output_count; i++) {
+        Slot *output = &run->outputs[i];
+        HostTensor *result = &output->result;
+        if (!(for_frame ? output->has_frames : output->wanted))
+            continue;
+        if (result->data ||
+            host_tensor_create(result, output->spec.shape, output->spec.dtype, run->error))
+            fk_tensor_read(run->places[run->input_count + i], result->data,
+                           host_tensor_bytes(result), run->error);
+    }
+    return !fk_has_failed(run->error);
+}
+
+static bool run_kernel(const KernelCommand *run)
 {
     fk_run_desc desc = {
         .inputs = {run->input_count ? run->places : NULL, run->input_count},
         .outputs = {run->places + run->input_count, run->output_count},
     };
+    return fk_kernel_run_into(run->kernel, &desc, run->error);
+}
+
+/* `step` counts from 0. */
+static bool run_step(KernelCommand *run, int step)
+{
+    if (!saver_check_signals(&run->files.saver, run->error) ||
+        !step_clock_set(&run->clock, run->kernel, step, run->error) || !run_kernel(run))
+        return false;
+    int every = run->options->every;
+    if (!every || (step + 1) % every != 0)
+        return true;
+    /* Finishing brings out any fault so far, so no frame is saved that comes after one. */
+    return fk_device_finish(run->device, run->error) && read_results(run, true) &&
+           save_frame(&run->files, run->saved, step / every, run->error);
+}
+
+static bool run_steps(KernelCommand *run)
+{
     int steps = run->options->steps, done = 0;
     Progress progress = progress_start(steps);
-    while (done < steps && fk_kernel_run_into(run->kernel, &desc, run->error)) {
+    while (done < steps && run_step(run, done)) {
         if (++done < steps)
             feed_back(run);
         if (done < steps && run->shader->discards && !run->options->unchecked)
@@ -272,19 +322,6 @@ static bool run_steps(const KernelCommand *run)
 
 /* Results ------------------------------------------------------------------------------------- */
 
-static bool read_results(const KernelCommand *run)
-{
-    for (size_t i = 0; i < run->output_count; i++) {
-        Slot *output = &run->outputs[i];
-        HostTensor *result = &output->result;
-        if (output->wanted &&
-            host_tensor_create(result, output->spec.shape, output->spec.dtype, run->error))
-            fk_tensor_read(run->places[run->input_count + i], result->data,
-                           host_tensor_bytes(result), run->error);
-    }
-    return !fk_has_failed(run->error);
-}
-
 static void print_stats(const fk_device *device)
 {
     fk_device_stats stats = fk_device_get_stats(device);
@@ -294,12 +331,12 @@ static void print_stats(const fk_device *device)
             stats.bytes_read);
 }
 
-static bool deliver(const KernelCommand *run)
+static bool deliver(KernelCommand *run)
 {
     if (run->options->stats)
         print_stats(run->device);
     if (run->options->outputs.count)
-        return save_results(run->saved, run->options, run->error);
+        return save_results(&run->files, run->saved, run->error);
     for (size_t i = 0; i < run->output_count; i++) {
         if (i)
             putchar('\n');
@@ -310,6 +347,7 @@ static bool deliver(const KernelCommand *run)
 
 static void release(KernelCommand *run)
 {
+    saver_drop(&run->files.saver);
     for (size_t i = 0; i < run->input_count + run->output_count; i++) {
         fk_tensor_destroy(run->slots[i].tensor);
         host_tensor_free(&run->slots[i].result);
@@ -325,10 +363,10 @@ static void release(KernelCommand *run)
 
 bool command_run(Options *options, fk_error *error)
 {
-    KernelCommand run = {.options = options, .error = error};
+    KernelCommand run = {.options = options, .error = error, .files.options = options};
     bool ok = program_load(&run.program, options, error) && load_inputs(&run) &&
               plan_tensors(&run) && plan_feeds(&run) && plan_files(&run) && create_kernel(&run) &&
-              create_tensors(&run) && run_steps(&run) && read_results(&run) && deliver(&run);
+              create_tensors(&run) && run_steps(&run) && read_results(&run, false) && deliver(&run);
     release(&run);
     return ok;
 }

@@ -31,6 +31,17 @@ static void check_results(const Example *cases, size_t count)
                       cases[i].arguments);
 }
 
+TEST(zeros_serve_as_floats_and_as_integers)
+{
+    test_device(FK_TARGET_ES300);
+    ASSERT_PRINTS("out: float32 [2]\n[1, 1]\n", "fragkit op Exp --in zeros:2");
+    ASSERT_PRINTS("out: float32 [2]\n[7, 7]\n", "fragkit op Gather --in '[7,8]' --in zeros:2");
+    ASSERT_PRINTS("out: int32 [2]\n[3, 3]\n", "fragkit op Add --in 3:int32 --in zeros:2");
+    ASSERT_PRINTS("out: int32 [1]\n[0]\n", "fragkit op Constant --attr value=zeros:1:int32");
+    ASSERT_PRINTS("out: float32 [0, 3]\n[]\n", "fragkit op Exp --in zeros:0,3");
+    ASSERT_FAILS("float32", "fragkit op Add --in 3:int32 --in zeros:2:float32");
+}
+
 TEST(a_literal_is_float_unless_the_operator_wants_integers)
 {
     save_int64("i.npy", 7, -7);
@@ -154,7 +165,8 @@ TEST(the_help_lists_every_operator)
         ASSERT_CONTAINS(words, test_format(" %s ", info.type));
 }
 
-SUITE(IN_SCRATCH(a_literal_is_float_unless_the_operator_wants_integers),
+SUITE(IN_SCRATCH(zeros_serve_as_floats_and_as_integers),
+      IN_SCRATCH(a_literal_is_float_unless_the_operator_wants_integers),
       IN_SCRATCH(only_an_int32_wraps), IN_SCRATCH(an_integer_is_not_rounded_on_a_guess),
       IN_SCRATCH(only_an_input_that_decides_a_shape_may_pass_int32),
       IN_SCRATCH(attributes_of_every_kind), IN_SCRATCH(there_are_as_many_outputs_as_files),
