@@ -49,7 +49,11 @@ bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error 
     queried = (queried || draw->written_at) && fk_draw_query_begin(&gpu->queries);
     if (!queried && draw->written_at && !*draw->written_at)
         *draw->written_at = ++gpu->queries.clock;
+    if (draw->kept_channels)
+        fk_state_keep_channels(&gpu->state, draw->kept_channels);
     cover(gpu, draw->targets[draw->target_count - 1]);
+    if (draw->kept_channels)
+        fk_state_keep_channels(&gpu->state, 0);
     bool counts = !draw->is_trial;
     gpu->stats.draws += counts;
     bool accepted = fk_driver_check(&gpu->driver, "running a kernel", error);

@@ -172,6 +172,27 @@ void fk_state_scissor(GlState *state, const Box *box)
                                          .ints = {box->x, box->y, box->width, box->height}});
 }
 
+/* Sets a neutral setting anew, for each index that it has. */
+static void override(GlState *state, GlActivity activity, GLenum name, const GLint ints[4])
+{
+    fk_state_neutralise(state, activity);
+    const NeutralSettings *list = &state->neutral[activity];
+    for (int i = 0; i < list->count; i++) {
+        GlSetting setting = list->items[i];
+        memcpy(setting.ints, ints, sizeof setting.ints);
+        if (setting.name == name)
+            fk_state_set(state, &setting);
+    }
+}
+
+void fk_state_keep_channels(GlState *state, unsigned channels)
+{
+    GLint written[4];
+    for (int i = 0; i < 4; i++)
+        written[i] = !(channels >> i & 1);
+    override(state, FOR_DRAWING, GL_COLOR_WRITEMASK, written);
+}
+
 /* Textures ----------------------------------------------------------------------------------- */
 
 static const struct {

@@ -86,6 +86,9 @@ typedef struct Box {
  * neutralises the state for drawing. */
 void fk_state_scissor(GlState *state, const Box *box);
 
+/* Masks off the channels whose bits are set, of RGBA from the lowest, until it is given 0. */
+void fk_state_keep_channels(GlState *state, unsigned channels);
+
 /* Also makes the unit active, and takes any sampler object off it. `target` is GL_TEXTURE_2D,
  * GL_TEXTURE_2D_ARRAY or GL_TEXTURE_EXTERNAL_OES. */
 void fk_state_bind_texture(GlState *state, int unit, GLuint texture, GLenum target);
