@@ -132,6 +132,7 @@ void fk_gpu_close(Gpu *gpu)
         fk_pool_empty(&gpu->pool);
         fk_framebuffers_destroy(&gpu->framebuffers);
         fk_draw_queries_destroy(&gpu->queries);
+        gpu->driver.gl.DeleteBuffers(1, &gpu->points.numbers);
         fk_state_release(&gpu->state);
     }
     fk_programs_destroy(&gpu->programs);

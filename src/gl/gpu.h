@@ -13,8 +13,14 @@
 typedef struct Probes {
     bool has_tried[FK_FORMAT_RGBA8 + 1];
     bool reads_as_stored[FK_FORMAT_RGBA8 + 1]; /* and not only in the format that GL promises */
-    bool keeps_nan;
+    bool keeps_nan, has_tried_blending;
 } Probes;
+
+/* What points.c makes when it first needs it. */
+typedef struct PointObjects {
+    GlProgram *program, *filler;
+    GLuint numbers; /* a buffer that counts through a chunk */
+} PointObjects;
 
 /* Its parts point to those above them, so it stays in place. */
 typedef struct Gpu {
@@ -27,6 +33,7 @@ typedef struct Gpu {
     TexturePool pool;
     Programs programs;
     DrawQueries queries;
+    PointObjects points;
 
     char vendor[128], renderer[256], version[256];
     DeviceProfile

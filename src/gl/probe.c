@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "gl/draw.h"
+#include "gl/points.h"
 #include "gl/texels.h"
 #include "gl/transfer.h"
 #include "layout/format.h"
@@ -27,20 +28,10 @@ enum { IS_DRAWN = 1, KEEPS_NAN = 2, REARRANGES = 4 };
 
 enum { COLOUR_DIGITS = 3 };
 
-static const char *const fragment_preambles[] = {
-    [FK_TARGET_ES100] = "precision highp float;\n"
-                        "#define in varying\n"
-                        "#define texture texture2D\n"
-                        "#define isnan(x) (x != x)\n"
-                        "#define result gl_FragColor\n",
-    [FK_TARGET_ES300] = "precision highp float;\nprecision highp int;\n",
-    [FK_TARGET_GL330] = "",
-};
-
 /* `control` is (a number, 1, 0, 0), in a uniform so that the compiler can fold nothing. The
  * findings are the three bytes of a count, and some bits. */
 static const char declarations[] =
-    "#if __VERSION__ >= 300\nout vec4 result;\n#endif\n"
+    "#if __VERSION__ < 300\n#define isnan(x) (x != x)\n#endif\n"
     "invariant result;\n"
     "in vec2 TexCoords;\n"
     "uniform highp sampler2D source;\n"
@@ -90,13 +81,8 @@ typedef union Texel {
 static GlProgram *compile(Gpu *gpu, const char *body, fk_error *error)
 {
     char fragment[MAX_SHADER_BYTES];
-    snprintf(fragment, sizeof fragment, "%s%s%svoid main() {\n%s}\n", fk_version_line(&gpu->driver),
-             fragment_preambles[gpu->driver.target], declarations, body);
-    GlProgram *program = fk_program_acquire(&gpu->programs, fragment, error);
-    if (program && fk_program_wait(&gpu->programs, program, error))
-        return program;
-    fk_program_release(program);
-    return NULL;
+    snprintf(fragment, sizeof fragment, "%svoid main() {\n%s}\n", declarations, body);
+    return fk_program_build(&gpu->programs, NULL, fragment, error);
 }
 
 static GlProgram *acquire_program(Gpu *gpu, fk_error *error)
@@ -265,6 +251,94 @@ bool fk_probe_and_settle_format(Gpu *gpu, fk_spec *spec, bool stated, fk_error *
            fk_profile_settle_format(&gpu->profile, spec, stated, error);
 }
 
+/* Blending ----------------------------------------------------------------------------------- */
+
+enum { PROBED_POINTS = 9, PROBED_CELLS = 4 };
+
+static float blend_on_host(Blend blend, float total, float value)
+{
+    if (blend == BLEND_ADD || isnan(total) || isnan(value))
+        return total + value;
+    return blend == BLEND_MIN ? fminf(total, value) : fmaxf(total, value);
+}
+
+/* Fills a square texture. Each channel has the values times its own factor. */
+static bool upload_square(Gpu *gpu, Texture *texture, const float values[PROBED_POINTS],
+                          const float factors[4], fk_error *error)
+{
+    float texels[PROBED_POINTS][4];
+    for (int i = 0; i < PROBED_POINTS; i++)
+        for (int channel = 0; channel < 4; channel++)
+            texels[i][channel] = values[i] * factors[channel];
+    fk_spec spec = {.width = 3, .height = 3, .format = FK_FORMAT_RGBA32F};
+    return fk_texture_create(&gpu->pool, texture, &spec, error) &&
+           fk_texture_upload(gpu, texture, (Rows){0, spec.height}, texels, error);
+}
+
+/* The first cell's values need a float's range and precision, and the last cell has none. */
+static bool blends_exactly(Gpu *gpu, fk_format format, Blend blend, fk_error *error)
+{
+    static const float places[PROBED_POINTS] = {1, 0, 1, 2, 2, 3, 3, 3, 1};
+    static const float factors[4] = {1, -1, 2, -0.5f};
+    const float values[PROBED_POINTS] = {
+        4097.25f, 5, -1048575.5f, INFINITY, 1, 2, gpu->probes.keeps_nan ? NAN : 3, 4, 70001};
+    Texture textures[3] = {0};
+    PointDraw points = {&textures[0], &textures[1], &textures[2], PROBED_POINTS, PROBED_CELLS, 1,
+                        blend};
+    float found[PROBED_CELLS * 4] = {0};
+    fk_format read = fk_read_format(gpu, format);
+    bool is_exact =
+        upload_square(gpu, points.places, places, factors, error) &&
+        upload_square(gpu, points.values, values, factors, error) &&
+        fk_texture_create(&gpu->pool, points.totals,
+                          &(fk_spec){.width = 2, .height = 2, .format = format}, error) &&
+        fk_draw_points(gpu, &points, error) &&
+        fk_texture_read(gpu, points.totals, (Rows){0, 2}, read, found, error);
+    for (int i = 0; i < 3; i++)
+        fk_texture_delete(&gpu->pool, &textures[i]);
+
+    for (int cell = 0; cell < PROBED_CELLS; cell++) {
+        for (int channel = 0; channel < fk_format_info(format)->channels; channel++) {
+            float total = fk_blend_identity(blend);
+            for (int i = 0; i < PROBED_POINTS; i++)
+                if (places[i] == (float)cell + 1)
+                    total = blend_on_host(blend, total, values[i] * factors[channel]);
+            float result = found[cell * fk_format_info(read)->channels + channel];
+            is_exact &= isnan(total) ? isnan(result) != 0 : result == total;
+        }
+    }
+    return is_exact;
+}
+
+static bool blends_each_format(Gpu *gpu, Blend blend, fk_error *error)
+{
+    return blends_exactly(gpu, FK_FORMAT_RGBA32F, blend, error) &&
+           (!gpu->profile.has_format[FK_FORMAT_R32F] ||
+            blends_exactly(gpu, FK_FORMAT_R32F, blend, error));
+}
+
+bool fk_probe_blending(Gpu *gpu, fk_error *error)
+{
+    fk_limits *limits = &gpu->profile.limits;
+    limits->no_blending |= limits->no_float_textures;
+    if (limits->no_blending || gpu->probes.has_tried_blending)
+        return true;
+    if (!fk_probe_format(gpu, FK_FORMAT_R32F, error))
+        return false;
+    fk_device_stats stats = gpu->stats;
+    fk_error failure = {0};
+    bool adds = blends_each_format(gpu, BLEND_ADD, &failure);
+    bool has_extremes = adds && blends_each_format(gpu, BLEND_MIN, &failure) &&
+                        blends_each_format(gpu, BLEND_MAX, &failure);
+    fk_gpu_restore_stats(gpu, stats);
+    if (!survives(&failure, error) ||
+        !fk_driver_check_fully(&gpu->driver, "trying to blend", error))
+        return false;
+    limits->no_blending = !adds;
+    gpu->profile.blends_extremes = has_extremes;
+    return gpu->probes.has_tried_blending = true;
+}
+
 /* The device --------------------------------------------------------------------------------- */
 
 static bool find(Rig *rig, int number, Findings *findings, fk_error *error)
@@ -354,7 +428,8 @@ bool fk_probe_device(Gpu *gpu, fk_error *error)
 {
     if (!gpu->profile.limits.no_float_textures && !fk_probe_format(gpu, FK_FORMAT_RGBA32F, error))
         return false;
-    fk_limits found = {.no_float_textures = !gpu->profile.has_format[FK_FORMAT_RGBA32F]};
+    bool has_floats = gpu->profile.has_format[FK_FORMAT_RGBA32F];
+    fk_limits found = {.no_float_textures = !has_floats, .pictures = has_floats};
     bool probed = probe_arithmetic(gpu, &found, error) && probe_loops(gpu, &found, error) &&
                   probe_attachments(gpu, &found, error) && probe_queries(gpu, error);
     fk_gpu_lower_limits(gpu, found);

@@ -7,11 +7,18 @@
 
 #include "layout/traits.h"
 
+/* How points that fall on one texel are combined. */
+typedef enum Blend { BLEND_ADD, BLEND_MIN, BLEND_MAX } Blend;
+
+/* Points are drawn this many at a time. */
+enum { POINTS_A_CHUNK = 65536 };
+
 typedef struct DeviceProfile {
     fk_target target;
     fk_limits limits;
     const DeviceTraits *traits;           /* by the name in `limits` */
     bool has_format[FK_FORMAT_RGBA8 + 1]; /* The device is known to draw to it and read it. */
+    bool blends_extremes;                 /* BLEND_MIN and BLEND_MAX are known to work too. */
 } DeviceProfile;
 
 /* As fk_spec_resolve. */

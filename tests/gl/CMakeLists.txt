@@ -5,10 +5,10 @@ if(NOT HOST_GL_FOUND)
   return()
 endif()
 
-foreach(suite boards driver dropped pool)
+foreach(suite boards driver dropped points pool)
   fragkit_test(gl-${suite} ${suite}.c LIBRARIES fragkit-test-host)
 endforeach()
-fragkit_test(gl-host-state host_state.c LIBRARIES fragkit-test-host)
+fragkit_test(gl-host-state host_state.c blend_and_mask.c LIBRARIES fragkit-test-host)
 fragkit_test(gl-host-textures host_textures.c LIBRARIES fragkit-test-host sample-camera-pipeline)
 
 fragkit_test_variant(gl-boards-es2 gl-boards no_run a_skipped skips_long 16_bits thin unrolling open_loop

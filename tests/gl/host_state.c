@@ -1,6 +1,7 @@
 /* Whatever state the host has set, results are right, and afterwards the state is as it was. */
 #include <string.h>
 
+#include "gl/blend_and_mask.h"
 #include "support/host.h"
 
 /* Things that a host may have done ----------------------------------------------------------- */
@@ -29,7 +30,8 @@ static bool blending(const Host *host)
 {
     (void)host;
     gl.Enable(GL_BLEND);
-    gl.BlendFunc(GL_DST_COLOR, GL_ONE);
+    gl.BlendFuncSeparate(GL_DST_COLOR, GL_ONE, GL_ZERO, GL_SRC_ALPHA);
+    gl.BlendEquationSeparate(GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT);
     return true;
 }
 
@@ -40,6 +42,10 @@ static bool indexed_state(const Host *host)
         return false;
     gl.Enablei(GL_BLEND, 1);
     gl.BlendFunc(GL_ZERO, GL_ZERO);
+    if (gl.BlendFunci || gl.BlendFunciARB) {
+        (gl.BlendFunci ? gl.BlendFunci : gl.BlendFunciARB)(1, GL_SRC_COLOR, GL_ONE);
+        (gl.BlendEquationi ? gl.BlendEquationi : gl.BlendEquationiARB)(1, GL_MAX);
+    }
     gl.ColorMaski(1, false, false, true, true);
     if (gl.ARB_viewport_array) {
         gl.ViewportIndexedf(1, 1, 2, 3, 4);
@@ -194,6 +200,8 @@ static bool desktop_state(const Host *host)
     gl.PolygonMode(GL_FRONT_AND_BACK, GL_POINT);
     gl.Enable(GL_COLOR_LOGIC_OP);
     gl.LogicOp(GL_SET);
+    gl.PointSize(5);
+    gl.Enable(GL_DEPTH_CLAMP);
     gl.Enable(GL_FRAMEBUFFER_SRGB);
     gl.Enable(GL_POLYGON_SMOOTH);
     gl.Enable(GL_SAMPLE_MASK);
@@ -218,6 +226,8 @@ static bool fixed_function_state(const Host *host)
     if (host->kind != HOST_COMPATIBILITY)
         return false;
     gl.Enable(GL_ALPHA_TEST);
+    gl.Enable(GL_POINT_SMOOTH);
+    gl.Enable(GL_POINT_SPRITE);
     gl.AlphaFunc(GL_NEVER, 0);
     gl.Enable(GL_POLYGON_STIPPLE);
     gl.PolygonStipple(test_memory(1024));
@@ -247,6 +257,12 @@ static const char *record_state(void)
         GL_ALPHA_TEST,
         GL_ARRAY_BUFFER_BINDING,
         GL_BLEND,
+        GL_BLEND_DST_ALPHA,
+        GL_BLEND_DST_RGB,
+        GL_BLEND_EQUATION_ALPHA,
+        GL_BLEND_EQUATION_RGB,
+        GL_BLEND_SRC_ALPHA,
+        GL_BLEND_SRC_RGB,
         GL_CLAMP_FRAGMENT_COLOR,
         GL_CLAMP_READ_COLOR,
         GL_CLIP_DEPTH_MODE,
@@ -273,10 +289,13 @@ static const char *record_state(void)
         GL_PACK_SWAP_BYTES,
         GL_PIXEL_PACK_BUFFER_BINDING,
         GL_PIXEL_UNPACK_BUFFER_BINDING,
+        GL_POINT_SMOOTH,
+        GL_POINT_SPRITE,
         GL_POLYGON_MODE,
         GL_POLYGON_SMOOTH,
         GL_POLYGON_STIPPLE,
         GL_PROGRAM_PIPELINE_BINDING,
+        GL_PROGRAM_POINT_SIZE,
         GL_QUERY_BUFFER_BINDING,
         GL_RASTERIZER_DISCARD,
         GL_READ_FRAMEBUFFER_BINDING,
@@ -331,6 +350,10 @@ static const char *record_state(void)
         gl.GetIntegeri_v(GL_VIEWPORT, i, viewport);
         text = test_format("%s\nindex %u: %d %d %d %d %d", text, i, gl.IsEnabledi(GL_BLEND, i),
                            gl.IsEnabledi(GL_SCISSOR_TEST, i), mask[0], mask[2], viewport[2]);
+        GLint factor = 0, equation = 0;
+        gl.GetIntegeri_v(GL_BLEND_SRC_RGB, i, &factor);
+        gl.GetIntegeri_v(GL_BLEND_EQUATION_RGB, i, &equation);
+        text = test_format("%s %X %X", text, factor, equation);
     }
     gl.ActiveTexture((GLenum)active);
     gl.GetError();
@@ -368,6 +391,7 @@ static void work(fk_device *device, fk_storage storage)
 
 static void work_in_each_storage(fk_device *device)
 {
+    blend_and_mask(device);
     work(device, FK_STORAGE_AUTO);
     work(device, FK_STORAGE_F32_IN_RGBA8);
 }
@@ -401,6 +425,20 @@ TEST(the_hosts_state_neither_matters_nor_changes)
     mock.hidden_extensions[0] = "GL_OES_vertex_array_object";
     if (!host.version_3)
         check_preserving(&host);
+    close_host(&host);
+
+    /* Only thus does a context without them have floats to blend points into. */
+    host = open_host(HOST_ES);
+    mock.poses_as_es2 = true;
+    mock.hidden_extensions[0] = "GL_OES_vertex_array_object";
+    fk_device *device = open_device(&host, splitting);
+    blending(&host);
+    scissor_and_masks(&host);
+    bind_new_buffer(GL_ARRAY_BUFFER);
+    gl.VertexAttribPointer(0, 3, GL_SHORT, true, 12, (const void *)8);
+    const char *before = record_state();
+    work_in_each_storage(device);
+    assert_string_equal(record_state(), before);
     close_host(&host);
 }
 

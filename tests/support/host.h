@@ -5,8 +5,11 @@
 
 #include <glad/gl.h>
 
+/* A test of src/gl has glad's declarations of EGL, which clash with these. */
+#ifndef GLAD_EGL_H_
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#endif
 
 #include "support/handles.h"
 
@@ -59,6 +62,7 @@ typedef enum Fault {
 typedef struct Mock {
     const char *hidden_extensions[4]; /* of an ES 2.0 context */
     const char *renderer;
+    bool poses_as_es2; /* that can draw to floats, as WebGL 1 can and Mesa's own cannot */
     bool no_highp, float_integers;
     bool ignores_empty_uploads;
     bool no_red_reads, no_float_reads;
@@ -69,6 +73,9 @@ typedef struct Mock {
     const char *skipped_text;    /* One with this compiles, but its draws do nothing. */
     const char *also_in_skipped; /* If this is set, it needs both. */
     int pixel_bits;              /* A framebuffer with more is incomplete. */
+    bool no_vertex_textures;     /* Such a vertex shader does not compile. */
+    bool no_float_blending, no_extremes; /* Asking for either is an error. */
+    bool ignores_blending;
     bool computes_in_halves;
     bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
     GLenum texture_error, draw_error, read_error;

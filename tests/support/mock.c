@@ -87,17 +87,28 @@ static GLenum mock_GetError(void)
     return mock.lost ? GL_NO_ERROR : code;
 }
 
+static void hide(char *list, const char *extension)
+{
+    for (char *at; (at = strstr(list, extension));)
+        *at = '_';
+}
+
 static const GLubyte *mock_GetString(GLenum name)
 {
     if (name == GL_RENDERER && mock.renderer)
         return (const GLubyte *)mock.renderer;
+    if (name == GL_VERSION && mock.poses_as_es2 && gl.GetString(name))
+        return (const GLubyte *)"OpenGL ES 2.0";
     const GLubyte *real = gl.GetString(name);
     if (name != GL_EXTENSIONS || !real)
         return real;
     char *list = test_format("%s", real);
     for (size_t i = 0; i < COUNT_OF(mock.hidden_extensions) && mock.hidden_extensions[i]; i++)
-        for (char *at; (at = strstr(list, mock.hidden_extensions[i]));)
-            *at = '_';
+        hide(list, mock.hidden_extensions[i]);
+    if (mock.poses_as_es2) {
+        hide(list, "GL_OES_draw_buffers_indexed");
+        hide(list, "GL_OES_viewport_array");
+    }
     return (const GLubyte *)list;
 }
 
@@ -164,6 +175,8 @@ static void mock_TexImage2D(GLenum target, GLint level, GLint internal, GLsizei 
                             const void *texels)
 {
     mock.creations++;
+    if (mock.poses_as_es2 && type == GL_FLOAT)
+        internal = GL_RGBA32F;
     if (works(mock.texture_error))
         gl.TexImage2D(target, level, internal, width, height, border, channels, type, texels);
 }
@@ -182,6 +195,8 @@ static void mock_ShaderSource(GLuint shader, GLsizei count, const GLchar *const 
 {
     mock.compiles++;
     const char *found = mock.rejected_text ? strstr(texts[0], mock.rejected_text) : NULL;
+    if (mock.no_vertex_textures && strstr(texts[0], "gl_Position"))
+        found = strstr(texts[0], "sampler2D");
     if (!found) {
         gl.ShaderSource(shader, count,
                         mock.computes_in_halves ? (const GLchar *[]){in_halves(texts[0])} : texts,
@@ -268,10 +283,22 @@ static bool draws_with(const char *piece)
     return has_it;
 }
 
+static bool refuses_blending(void)
+{
+    if (!(mock.no_float_blending || mock.no_extremes) || !gl.IsEnabled(GL_BLEND))
+        return false;
+    GLint equation = 0;
+    gl.GetIntegerv(GL_BLEND_EQUATION_RGB, &equation);
+    return mock.no_float_blending || equation != GL_FUNC_ADD;
+}
+
 static void mock_DrawArrays(GLenum mode, GLint first, GLsizei count)
 {
     mock.draws++;
-    if (!works(mock.draw_error) || mock.drops_draws || mock.draws == mock.dropped_draw)
+    if (mock.ignores_blending)
+        gl.Disable(GL_BLEND);
+    if (!works(refuses_blending() ? GL_INVALID_OPERATION : mock.draw_error) || mock.drops_draws ||
+        mock.draws == mock.dropped_draw)
         return;
     if (mock.skipped_text && draws_with(mock.skipped_text) &&
         (!mock.also_in_skipped || draws_with(mock.also_in_skipped)))

@@ -103,6 +103,12 @@ static void alias_extension_functions(GladGLContext *gl)
 {
 #define ALIAS(name, suffix) (gl->name = gl->name ? gl->name : gl->name##suffix)
     ALIAS(BindVertexArray, OES);
+    ALIAS(BlendEquationSeparatei, ARB);
+    ALIAS(BlendEquationSeparatei, OES);
+    ALIAS(BlendEquationi, ARB);
+    ALIAS(BlendEquationi, OES);
+    ALIAS(BlendFuncSeparatei, ARB);
+    ALIAS(BlendFuncSeparatei, OES);
     ALIAS(ClipControl, EXT);
     ALIAS(ColorMaski, OES);
     ALIAS(DeleteVertexArrays, OES);

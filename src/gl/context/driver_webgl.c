@@ -59,6 +59,7 @@ static void enable_version_1_extensions(GladGLContext *gl)
 {
     gl->OES_texture_float = enable("OES_texture_float");
     gl->OES_texture_half_float = enable("OES_texture_half_float");
+    enable("EXT_blend_minmax");
     gl->EXT_draw_buffers = enable("WEBGL_draw_buffers");
     gl->ANGLE_instanced_arrays = enable("ANGLE_instanced_arrays");
     gl->OES_vertex_array_object = enable("OES_vertex_array_object");
@@ -84,4 +85,5 @@ void fk_webgl_enable_extensions(GladGLContext *gl)
     /* Whether a format can then be drawn to is found by a probe. */
     enable(gl->ES_VERSION_3_0 ? "EXT_color_buffer_float" : "WEBGL_color_buffer_float");
     enable("EXT_color_buffer_half_float");
+    enable("EXT_float_blend");
 }

@@ -18,6 +18,16 @@ GlSetting fk_setting_read(const Driver *driver, const GlSetting *setting)
     case SET_CLEAR_COLOR:
     case SET_PIXEL_TRANSFER:
     case SET_VIEWPORT: gl->GetFloatv(now.name, now.floats); break;
+    case SET_BLEND_FACTORS:
+        now.ints[0] = fk_driver_integer(driver, GL_BLEND_SRC_RGB);
+        now.ints[1] = fk_driver_integer(driver, GL_BLEND_DST_RGB);
+        now.ints[2] = fk_driver_integer(driver, GL_BLEND_SRC_ALPHA);
+        now.ints[3] = fk_driver_integer(driver, GL_BLEND_DST_ALPHA);
+        break;
+    case SET_BLEND_EQUATIONS:
+        now.ints[0] = fk_driver_integer(driver, GL_BLEND_EQUATION_RGB);
+        now.ints[1] = fk_driver_integer(driver, GL_BLEND_EQUATION_ALPHA);
+        break;
     case SET_FRAMEBUFFERS:
         now.ints[0] = now.ints[1] = fk_driver_integer(driver, now.name);
         if (fk_driver_has(driver, HAS_READ_FRAMEBUFFER))
@@ -83,6 +93,27 @@ static void set_scissor(const Driver *driver, const GLint box[4])
         driver->gl.Scissor(box[0], box[1], box[2], box[3]);
 }
 
+/* Likewise for draw buffers. An advanced equation can only be set for colour and alpha at once. */
+static void set_blend_equations(const GladGLContext *gl, GLenum colour, GLenum alpha)
+{
+    if (gl->BlendEquationi && colour == alpha)
+        gl->BlendEquationi(0, colour);
+    else if (gl->BlendEquationi)
+        gl->BlendEquationSeparatei(0, colour, alpha);
+    else if (colour == alpha)
+        gl->BlendEquation(colour);
+    else
+        gl->BlendEquationSeparate(colour, alpha);
+}
+
+static void set_blend_factors(const GladGLContext *gl, const GLint factors[4])
+{
+    if (gl->BlendFuncSeparatei)
+        gl->BlendFuncSeparatei(0, factors[0], factors[1], factors[2], factors[3]);
+    else
+        gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
+}
+
 /* Unlike other state, it is an error to set it to what it already is. */
 static void set_feedback_running(const Driver *driver, bool running)
 {
@@ -101,6 +132,8 @@ void fk_setting_apply(const Driver *driver, const GlSetting *setting)
     GLuint value = (GLuint)ints[0], index = setting->index;
     switch (setting->kind) {
     case SET_ACTIVE_TEXTURE: gl->ActiveTexture(value); break;
+    case SET_BLEND_EQUATIONS: set_blend_equations(gl, value, (GLenum)ints[1]); break;
+    case SET_BLEND_FACTORS: set_blend_factors(gl, ints); break;
     case SET_BUFFER: gl->BindBuffer(target_of(name), value); break;
     case SET_CLAMP: gl->ClampColor(name, value); break;
     case SET_CLEAR_COLOR: gl->ClearColor(floats[0], floats[1], floats[2], floats[3]); break;

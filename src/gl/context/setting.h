@@ -7,6 +7,8 @@
 /* Named for the GL call that applies it. */
 typedef enum SettingKind {
     SET_ACTIVE_TEXTURE,
+    SET_BLEND_EQUATIONS, /* of colour and of alpha, for the first draw buffer */
+    SET_BLEND_FACTORS,   /* likewise, each of the source and of the destination */
     SET_BUFFER,
     SET_CLAMP,
     SET_CLEAR_COLOR,

@@ -47,6 +47,10 @@ static const Neutral neutral_table[] = {
      HAS_FIXED_FUNCTION,
      {SET_CLAMP, GL_CLAMP_FRAGMENT_COLOR, .ints = {GL_FIXED_ONLY}}},
 
+    {FOR_POINTS, HAS_DESKTOP, {SET_ENABLE, GL_PROGRAM_POINT_SIZE, .ints = {true}}},
+    {FOR_POINTS, HAS_FIXED_FUNCTION, OFF(GL_POINT_SMOOTH)},
+    {FOR_POINTS, HAS_FIXED_FUNCTION, OFF(GL_POINT_SPRITE)},
+
     {FOR_UPLOADING, 0, STORE(GL_UNPACK_ALIGNMENT, 1)},
     {FOR_UPLOADING, HAS_UNPACK_SUBIMAGE, STORE(GL_UNPACK_ROW_LENGTH, 0)},
     {FOR_UPLOADING, HAS_UNPACK_SUBIMAGE, STORE(GL_UNPACK_SKIP_ROWS, 0)},
@@ -193,6 +197,17 @@ void fk_state_keep_channels(GlState *state, unsigned channels)
     override(state, FOR_DRAWING, GL_COLOR_WRITEMASK, written);
 }
 
+void fk_state_blend(GlState *state, GLenum equation)
+{
+    override(state, FOR_DRAWING, GL_BLEND, (const GLint[4]){equation != GL_NONE});
+    if (equation == GL_NONE)
+        return;
+    fk_state_set(state, &(GlSetting){SET_BLEND_EQUATIONS, GL_BLEND_EQUATION_RGB,
+                                     .ints = {(GLint)equation, (GLint)equation}});
+    fk_state_set(state, &(GlSetting){SET_BLEND_FACTORS, GL_BLEND_SRC_RGB,
+                                     .ints = {GL_ONE, GL_ONE, GL_ONE, GL_ONE}});
+}
+
 /* Textures ----------------------------------------------------------------------------------- */
 
 static const struct {
@@ -327,6 +342,12 @@ static void create_vertices(GlState *state)
         gl->GenVertexArrays(1, &state->vertex_array);
 }
 
+static void feed(GlState *state, GLuint buffer, GLint size, GLint type)
+{
+    set_attribute(state, &(VertexAttribute){
+                             .enabled = true, .buffer = (GLint)buffer, .size = size, .type = type});
+}
+
 void fk_state_bind_vertices(GlState *state)
 {
     if (state->vertices_bound)
@@ -341,10 +362,16 @@ void fk_state_bind_vertices(GlState *state)
     else if (state->mode == STATE_PRESERVE)
         state->attribute = read_attribute(state->driver);
     if (first || !state->vertex_array)
-        set_attribute(state, &(VertexAttribute){.enabled = true,
-                                                .buffer = (GLint)state->vertex_buffer,
-                                                .size = 4,
-                                                .type = GL_FLOAT});
+        feed(state, state->vertex_buffer, 4, GL_FLOAT);
+}
+
+void fk_state_bind_numbers(GlState *state, GLuint buffer)
+{
+    fk_state_bind_vertices(state);
+    if (buffer)
+        feed(state, buffer, 1, GL_UNSIGNED_SHORT);
+    else
+        feed(state, state->vertex_buffer, 4, GL_FLOAT);
 }
 
 static void unbind_vertices(GlState *state)

@@ -17,6 +17,7 @@ typedef enum StateMode {
 /* What neutral state is wanted for. */
 typedef enum GlActivity {
     FOR_DRAWING,
+    FOR_POINTS, /* besides that for drawing */
     FOR_UPLOADING,
     FOR_READING,
     FOR_QUERYING,
@@ -89,6 +90,9 @@ void fk_state_scissor(GlState *state, const Box *box);
 /* Masks off the channels whose bits are set, of RGBA from the lowest, until it is given 0. */
 void fk_state_keep_channels(GlState *state, unsigned channels);
 
+/* Combines what is drawn with what is there, both unweighted, until it is given GL_NONE. */
+void fk_state_blend(GlState *state, GLenum equation);
+
 /* Also makes the unit active, and takes any sampler object off it. `target` is GL_TEXTURE_2D,
  * GL_TEXTURE_2D_ARRAY or GL_TEXTURE_EXTERNAL_OES. */
 void fk_state_bind_texture(GlState *state, int unit, GLuint texture, GLenum target);
@@ -103,5 +107,8 @@ void fk_state_borrow_texture(GlState *state, GLuint texture, GLenum target, Loan
 enum { FIRST_OF_STRIP = 0, FIRST_OF_TRIANGLE = 4, CORNERS_A_WIDENING = 7 };
 typedef enum Widening { WIDEN_NONE, WIDEN_ACROSS, WIDEN_DOWN, WIDENINGS } Widening;
 void fk_state_bind_vertices(GlState *state);
+
+/* Feeds it from a buffer of unsigned shorts instead, until it is given 0. */
+void fk_state_bind_numbers(GlState *state, GLuint buffer);
 
 #endif

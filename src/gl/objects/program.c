@@ -1,11 +1,12 @@
 #include "gl/objects/program.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { MAX_UNUSED_PROGRAMS = 128 };
+enum { MAX_UNUSED_PROGRAMS = 128, MAX_OWN_TEXT_BYTES = 4096 };
 
 /* Compiling ---------------------------------------------------------------------------------- */
 
@@ -19,6 +20,33 @@ static void delete_objects(Programs *programs, GlProgram *program)
     program->pipeline = program->pending = program->name = 0;
 }
 
+static void add_first_lines(const Driver *driver, GLenum stage, const char *body,
+                            char text[MAX_OWN_TEXT_BYTES])
+{
+    const char *dialect = stage == GL_VERTEX_SHADER ? "" : "out vec4 result;\n";
+    if (driver->target == FK_TARGET_ES100)
+        dialect = stage == GL_VERTEX_SHADER ? "#define in attribute\n#define out varying\n"
+                                              "#define flat\n#define texture texture2D\n"
+                                            : "#define in varying\n#define result gl_FragColor\n"
+                                              "#define flat\n#define texture texture2D\n";
+    snprintf(text, MAX_OWN_TEXT_BYTES, "%sprecision highp float;\nprecision highp int;\n%s%s",
+             fk_version_line(driver), dialect, body);
+}
+
+static bool is_separable(const Programs *programs, const GlProgram *program)
+{
+    return !program->vertex && fk_driver_has(programs->state->driver, HAS_SEPARATE_PROGRAMS);
+}
+
+static void attach_own_vertex_shader(const Driver *driver, const GlProgram *program)
+{
+    char text[MAX_OWN_TEXT_BYTES];
+    add_first_lines(driver, GL_VERTEX_SHADER, program->vertex, text);
+    GLuint shader = fk_start_shader(driver, GL_VERTEX_SHADER, text);
+    driver->gl.AttachShader(program->name, shader);
+    driver->gl.DeleteShader(shader);
+}
+
 static bool start(Programs *programs, GlProgram *program, fk_error *error)
 {
     const GladGLContext *gl = &programs->state->driver->gl;
@@ -26,10 +54,13 @@ static bool start(Programs *programs, GlProgram *program, fk_error *error)
         fk_start_shader(programs->state->driver, GL_FRAGMENT_SHADER, program->fragment);
     program->name = gl->CreateProgram();
     gl->AttachShader(program->name, program->pending);
-    if (fk_driver_has(programs->state->driver, HAS_SEPARATE_PROGRAMS)) {
+    if (is_separable(programs, program)) {
         gl->ProgramParameteri(program->name, GL_PROGRAM_SEPARABLE, GL_TRUE);
     } else {
-        gl->AttachShader(program->name, programs->vertex.shader);
+        if (program->vertex)
+            attach_own_vertex_shader(programs->state->driver, program);
+        else
+            gl->AttachShader(program->name, programs->vertex.shader);
         gl->BindAttribLocation(program->name, 0, VERTEX_ATTRIBUTE);
     }
     gl->LinkProgram(program->name);
@@ -63,7 +94,7 @@ static bool finish(Programs *programs, GlProgram *program, fk_error *error)
         return reject(programs, program, error);
     driver->gl.DeleteShader(program->pending);
     program->pending = 0;
-    if (fk_driver_has(driver, HAS_SEPARATE_PROGRAMS))
+    if (is_separable(programs, program))
         program->pipeline = fk_vertex_shader_join(&programs->vertex, driver, program->name);
     return fk_driver_check(driver, "linking a program", error);
 }
@@ -134,7 +165,8 @@ static void trim(Programs *programs)
     }
 }
 
-GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error)
+static GlProgram *acquire(Programs *programs, const char *vertex, const char *fragment,
+                          fk_error *error)
 {
     size_t size = strlen(fragment);
     GlProgram *program = take_cached(programs, fragment, size);
@@ -143,12 +175,30 @@ GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error
     if (!program)
         return NULL;
     trim(programs);
+    program->vertex = vertex;
     program->next = programs->first;
     programs->first = program;
     if (!program->name && !start(programs, program, error))
         return NULL;
     program->users++;
     return program;
+}
+
+GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error)
+{
+    return acquire(programs, NULL, fragment, error);
+}
+
+GlProgram *fk_program_build(Programs *programs, const char *vertex, const char *fragment,
+                            fk_error *error)
+{
+    char text[MAX_OWN_TEXT_BYTES];
+    add_first_lines(programs->state->driver, GL_FRAGMENT_SHADER, fragment, text);
+    GlProgram *program = acquire(programs, vertex, text, error);
+    if (program && fk_program_wait(programs, program, error))
+        return program;
+    fk_program_release(program);
+    return NULL;
 }
 
 void fk_program_release(GlProgram *program)

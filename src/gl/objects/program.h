@@ -11,9 +11,10 @@
 
 typedef struct GlProgram {
     struct GlProgram *next;
-    GLuint name;     /* 0 after a failure */
-    GLuint pending;  /* its fragment shader, until that is known to work */
-    GLuint pipeline; /* with HAS_SEPARATE_PROGRAMS */
+    GLuint name;        /* 0 after a failure */
+    GLuint pending;     /* its fragment shader, until that is known to work */
+    GLuint pipeline;    /* with HAS_SEPARATE_PROGRAMS */
+    const char *vertex; /* its own, as fk_program_build takes it; or NULL */
     int users;
     bool is_proven; /* It has been seen to draw. */
     /* Whose uniform values it holds, or NULL; and which version of them. */
@@ -34,6 +35,12 @@ typedef struct Programs {
 
 /* Starts compiling, unless that has been done. */
 GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error);
+
+/* One of src/gl's own, acquired and waited for. The texts have no first lines, and serve every
+ * target: they say `in`, `out`, `flat` and `texture`, and the fragment shader writes `result`.
+ * `vertex` is NULL for the shared one; any other lasts, and has a fragment shader to itself. */
+GlProgram *fk_program_build(Programs *programs, const char *vertex, const char *fragment,
+                            fk_error *error);
 
 bool fk_program_is_cached(const Programs *programs, const char *fragment);
 
