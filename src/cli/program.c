@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "generate/checker.h"
 #include "generate/dump.h"
 
 enum { PIXEL_CHANNELS = 4 };
@@ -86,6 +87,8 @@ static fk_spec with_options(fk_spec spec, const Options *options)
 
 static fk_shader *generate(const fk_generate_desc *desc, const Options *options, fk_error *error)
 {
+    if (options->command == RUN)
+        return fk_generate_real(desc, 0, error);
     return options->dumps ? fk_generate_after(desc, options->pass, error)
                           : fk_generate(desc, error);
 }
@@ -117,6 +120,13 @@ static fk_shader *survey(fk_generate_desc desc, const Options *options, fk_error
     return NULL;
 }
 
+fk_shape program_own_shape(const fk_shader *shader, const Options *options)
+{
+    Primitive primitive = fk_shader_traits(shader)->outline.primitive;
+    bool is_apart = primitive == PRIMITIVE_REDUCE || primitive == PRIMITIVE_SCATTER;
+    return is_apart ? options->shape.fields.shape : (fk_shape){0};
+}
+
 /* Generates again, with the options applied to just the outputs that they suit. */
 static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const Options *options,
                          fk_error *error)
@@ -135,6 +145,7 @@ static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const
             outputs[i].height = found->height;
         }
     }
+    desc.output.shape = program_own_shape(surveyed, options);
     desc.outputs = outputs;
     desc.output_count = surveyed->output_count;
     fk_shader *shader = generate(&desc, options, error);

@@ -277,6 +277,7 @@ static bool run_kernel(const KernelCommand *run)
     fk_run_desc desc = {
         .inputs = {run->input_count ? run->places : NULL, run->input_count},
         .outputs = {run->places + run->input_count, run->output_count},
+        .output.shape = program_own_shape(run->shader, run->options),
     };
     return fk_kernel_run_into(run->kernel, &desc, run->error);
 }

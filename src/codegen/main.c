@@ -169,7 +169,7 @@ static void declare_results(Code *code, Main *main)
     }
 }
 
-/* It is never drawn. It shows the passes one call, of which nothing is known. */
+/* It is never drawn. It shows the passes one step, of which nothing is known. */
 static void make_outline_main(Linker *linker)
 {
     Module *module = linker->module;
@@ -179,6 +179,11 @@ static void make_outline_main(Linker *linker)
     for (int i = 0; i < entry->param_count; i++)
         args[i] = fk_private_global(code, entry->params[i]->type, "argument");
     DO(CALL(entry, args));
+    Function *combiner = linker->last->combiner;
+    if (combiner) {
+        Expr *operand = fk_private_global(code, combiner->result, "operand");
+        DO(CALL(combiner, ((Expr *[]){operand, operand})));
+    }
     module->main = code->function;
     module->lanes = 1;
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "generate/traits.h"
 
 /* One allocation, with the numbers, the words and the name in that order after it. */
 typedef struct ParameterValue {
@@ -123,11 +124,6 @@ static TypeText type_text(const fk_parameter *type)
     return result;
 }
 
-static int array_count(const fk_parameter *type)
-{
-    return type->array_length ? type->array_length : 1;
-}
-
 static bool can_hold(fk_scalar scalar, double number, int int_bits)
 {
     double bound = (double)(1LL << int_bits);
@@ -147,7 +143,7 @@ static bool check_value(const ParameterValue *value, const fk_parameter *type, i
         return fk_error_set(error, FK_ERROR_PARAMETER,
                             "parameter '%s' has type %s, but is set with %s", value->name,
                             type_text(type).text, value->kind == VALUE_INTS ? "ints" : "floats");
-    size_t count = (size_t)type->rows * (size_t)type->columns * (size_t)array_count(type);
+    size_t count = fk_scalar_count(type);
     if (value->count != count)
         return fk_error_set(error, FK_ERROR_PARAMETER,
                             "parameter '%s' has type %s and takes %zu value%s, but is given %zu",
@@ -203,7 +199,7 @@ bool fk_parameters_check(Parameters *parameters, DeclaredParameters declared, in
     for (size_t i = 0; i < declared.count; i++) {
         const fk_parameter *type = &declared.items[i].parameter;
         const ParameterValue *value = find_value(parameters, type->name);
-        if (!value && declared.items[i].uniform)
+        if (!value && declared.items[i].uniform && !declared.items[i].defaults)
             return fk_error_set(error, FK_ERROR_PARAMETER, "parameter '%s' (%s) is not set",
                                 type->name, type_text(type).text);
         if (value && !check_value(value, type, int_bits, error))
@@ -214,7 +210,7 @@ bool fk_parameters_check(Parameters *parameters, DeclaredParameters declared, in
 
 /* Converting --------------------------------------------------------------------------------- */
 
-static UniformWord to_word(fk_scalar scalar, double number)
+UniformWord fk_uniform_word(fk_scalar scalar, double number)
 {
     switch (scalar) {
     case FK_FLOAT: return (UniformWord){.as_float = (float)number};
@@ -227,6 +223,6 @@ const UniformWord *fk_parameters_convert(Parameters *parameters, const fk_parame
 {
     ParameterValue *value = find_value(parameters, type->name);
     for (size_t i = 0; value && i < value->count; i++)
-        value->words[i] = to_word(type->scalar, value->numbers[i]);
+        value->words[i] = fk_uniform_word(type->scalar, value->numbers[i]);
     return value ? value->words : NULL;
 }

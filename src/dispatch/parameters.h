@@ -39,6 +39,9 @@ const double *fk_parameters_get(const Parameters *parameters, const char *name, 
 bool fk_parameters_check(Parameters *parameters, DeclaredParameters declared, int int_bits,
                          fk_error *error);
 
+/* Of a number that the type can hold. */
+UniformWord fk_uniform_word(fk_scalar scalar, double number);
+
 /* A checked value in its declared type, until the next such call; NULL if it is not set. */
 const UniformWord *fk_parameters_convert(Parameters *parameters, const fk_parameter *type);
 

@@ -29,7 +29,10 @@ Dispatch *fk_plan_add_dispatch(Plan *plan)
 
 void fk_plan_drop_dispatch(Plan *plan)
 {
-    fk_shader_destroy(plan->dispatches.items[--plan->dispatches.count]->shader);
+    Dispatch *dispatch = plan->dispatches.items[--plan->dispatches.count];
+    fk_shader_destroy(dispatch->shader);
+    if (dispatch->paste)
+        fk_parameters_free(&dispatch->paste->start);
 }
 
 Buffer *fk_plan_add_buffer(Plan *plan, Buffer buffer)
@@ -57,7 +60,8 @@ void fk_plan_give_buffers(Plan *plan, Dispatch *dispatch)
 
 bool fk_dispatch_is_empty(const Dispatch *dispatch)
 {
-    return fk_shape_count(dispatch->shader->outputs[0].spec.shape) == 0;
+    return fk_shape_count(dispatch->shader->outputs[0].spec.shape) == 0 ||
+           (dispatch->paste && fk_dims_count(&dispatch->paste->shape) == 0);
 }
 
 uint64_t fk_dispatch_version(const Dispatch *dispatch)

@@ -8,6 +8,8 @@
 #include "base/job.h"
 #include "dispatch/generator.h"
 #include "dispatch/parameters.h"
+#include "dispatch/phases.h"
+#include "layout/part.h"
 
 /* A tensor that dispatches read or write. */
 typedef struct Buffer {
@@ -32,7 +34,15 @@ typedef struct DispatchMember {
     bool is_users;     /* Its lines mean something to the user. */
     Parameters *values;
     DeclaredParameters declared; /* The maker gives a stage's count, and settling the rest. */
+    const UniformWord **defaults; /* for each of those, or NULL */
 } DispatchMember;
+
+/* Of a dispatch that writes only a part of its output: see paste.h. */
+typedef struct Paste {
+    Dims shape;
+    Parameters start;
+    PartTexels texels;
+} Paste;
 
 /* One shader, drawn over all of its outputs. */
 typedef struct Dispatch {
@@ -45,6 +55,8 @@ typedef struct Dispatch {
     Buffers inputs, outputs; /* one for each of the shader's */
     bool runs_once;          /* It is part of the setup, which comes before the first run. */
     bool clears_outputs;     /* What it discards is zero, and not what the texture held. */
+    const Blending *blending; /* If it is set, there is one more output, for the totals. */
+    Paste *paste;             /* may be NULL */
 } Dispatch;
 
 typedef struct Plan {

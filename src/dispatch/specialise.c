@@ -51,7 +51,21 @@ bool fk_dispatch_draft(Plan *plan, Dispatch *dispatch, fk_error *error)
     fk_shader_destroy(dispatch->shader);
     dispatch->shader = shader;
     take_specs(plan, dispatch);
+    fk_keep_reading(&plan->job, &desc->source, fk_shader_traits(shader));
     return true;
+}
+
+static void convert_defaults(Job *job, DispatchMember *member)
+{
+    member->defaults = NEW_ARRAY(job, const UniformWord *, member->declared.count);
+    for (size_t i = 0; i < member->declared.count; i++) {
+        const fk_shader_parameter *declared = &member->declared.items[i];
+        size_t count = declared->defaults ? fk_scalar_count(&declared->parameter) : 0;
+        UniformWord *words = count ? NEW_ARRAY(job, UniformWord, count) : NULL;
+        for (size_t k = 0; k < count; k++)
+            words[k] = fk_uniform_word(declared->parameter.scalar, declared->defaults[k]);
+        member->defaults[i] = words;
+    }
 }
 
 /* The shader lists the parameters stage by stage, and those of a stage as "stage.name". */
@@ -68,6 +82,8 @@ static void deal_parameters(Plan *plan, Dispatch *dispatch)
         declared->items = own;
     }
     dispatch->members.items[dispatch->desc.stage_count].declared = rest;
+    for (size_t i = 0; i < dispatch->members.count; i++)
+        convert_defaults(&plan->job, &dispatch->members.items[i]);
 }
 
 bool fk_dispatch_settle(Plan *plan, Dispatch *dispatch, fk_error *error)

@@ -13,6 +13,14 @@ enum {
     SCAN_PART = 32 /* Each element loops over its own part. */
 };
 
+Tuning fk_tuning_of(const DeviceTraits *traits)
+{
+    return (Tuning){.few_elements = 4096,
+                    .busy_fragments = traits->busy_fragments,
+                    .registers = traits->registers,
+                    .fetches_in_order = fk_has_quirk(traits, QUIRK_FETCHES_IN_ORDER)};
+}
+
 int fk_longest_loop(const fk_limits *limits)
 {
     if (!limits->loop_iterations)
@@ -44,13 +52,21 @@ static int64_t useful_parts(const LongLoop *loop, const fk_limits *limits, const
     return fk_smaller((int64_t)(room / loop->fragments), loop->steps / loop->shortest_part);
 }
 
+int fk_count_parts(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)
+{
+    if (!loop->steps || loop->fragments == 0)
+        return 1;
+    int64_t parts = needed_parts(loop, limits);
+    if (parts > 1 || !loop->stays_whole)
+        parts = fk_larger(parts, useful_parts(loop, limits, tuning));
+    return (int)parts;
+}
+
 LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)
 {
     if (!loop->steps || loop->fragments == 0)
         return (LoopSplit){.parts = 1};
-    int64_t parts = needed_parts(loop, limits);
-    if (parts > 1 || !loop->stays_whole)
-        parts = fk_larger(parts, useful_parts(loop, limits, tuning));
+    int64_t parts = fk_count_parts(loop, limits, tuning);
     int64_t length = fk_divide_up(loop->steps, parts);
     int64_t run =
         loop->is_balanced ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN) : LONGEST_RUN;

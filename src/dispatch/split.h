@@ -12,6 +12,7 @@
 #ifndef FK_DISPATCH_SPLIT_H
 #define FK_DISPATCH_SPLIT_H
 
+#include "layout/traits.h"
 #include "link/phase.h"
 
 enum { LONGEST_RUN = 256 };
@@ -24,6 +25,8 @@ typedef struct Tuning {
     bool fetches_in_order;
 } Tuning;
 
+Tuning fk_tuning_of(const DeviceTraits *traits);
+
 typedef struct LongLoop {
     int steps;
     double fragments;  /* that one part takes; a fraction, if several share a texel */
@@ -32,6 +35,9 @@ typedef struct LongLoop {
     bool stays_whole;  /* unless it is too long, however idle that leaves the device */
     bool is_balanced;  /* A part has as many runs as a run has steps, which rounds least. */
 } LongLoop;
+
+/* At least 1. */
+int fk_count_parts(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning);
 
 LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning);
 

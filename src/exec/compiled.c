@@ -96,11 +96,12 @@ static void load_parameters(const GladGLContext *gl, const Dispatch *dispatch,
         const DispatchMember *member = &dispatch->members.items[m];
         for (size_t i = 0; i < member->declared.count; i++, location++) {
             const fk_parameter *type = &member->declared.items[i].parameter;
+            if (*location < 0)
+                continue;
+            const UniformWord *words = fk_parameters_convert(member->values, type);
             /* A checker may read one that the real shader has no need of, and that is not set. */
-            const UniformWord *words =
-                *location < 0 ? NULL : fk_parameters_convert(member->values, type);
-            if (words)
-                load_uniform(gl, *location, type, words);
+            if (words || member->defaults[i])
+                load_uniform(gl, *location, type, words ? words : member->defaults[i]);
         }
     }
 }
@@ -140,7 +141,11 @@ bool fk_compiled_draw(Gpu *gpu, const CompiledShader *compiled, const Dispatch *
     }
     if (compiled->draw_location >= 0)
         gl->Uniform1i(compiled->draw_location, number);
-    bool is_drawn = fk_draw_within_budget(gpu, &draw, compiled->shader, error);
+    /* A paste only copies, which no watchdog minds. */
+    const PartTexels *part = dispatch->paste ? &dispatch->paste->texels : NULL;
+    bool is_drawn =
+        part ? fk_draw(gpu, &draw, &(Box){part->x, part->y, part->width, part->height}, false, error)
+             : fk_draw_within_budget(gpu, &draw, compiled->shader, error);
     program->holder = is_drawn ? compiled : NULL;
     program->version = version;
     return is_drawn;

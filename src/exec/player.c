@@ -4,6 +4,7 @@
 
 #include "exec/tiles.h"
 #include "exec/trial.h"
+#include "gl/points.h"
 #include "gl/texels.h"
 #include "platform/clock.h"
 
@@ -16,6 +17,14 @@ const fk_shader *fk_player_shader(const Player *player, size_t dispatch)
 {
     const fk_shader *shared = player->shares[dispatch].shader;
     return shared ? shared : dispatch_at(player, dispatch)->shader;
+}
+
+const Runner *fk_player_refused(const Player *player)
+{
+    for (size_t i = 0; player->runners && i < player->plan->dispatches.count; i++)
+        if (player->runners[i].refusal)
+            return &player->runners[i];
+    return NULL;
 }
 
 /* Loading ------------------------------------------------------------------------------------ */
@@ -206,7 +215,7 @@ static Draw attach(const Player *player, const Dispatch *dispatch, int number,
                    Texture *targets[MAX_ATTACHMENTS])
 {
     int count = 0;
-    for (size_t i = 0; i < dispatch->outputs.count; i++) {
+    for (size_t i = 0; i < dispatch->shader->output_count; i++) {
         const fk_shader_output *output = &dispatch->shader->outputs[i];
         if (output->draw != number)
             continue;
@@ -216,6 +225,36 @@ static Draw attach(const Player *player, const Dispatch *dispatch, int number,
     return (Draw){.inputs = player->inputs, .targets = targets, .target_count = count};
 }
 
+static Texture *output_texture(const Player *player, const Dispatch *dispatch, size_t output)
+{
+    return player->textures[dispatch->outputs.items[output]->number];
+}
+
+static bool paste(Player *player, size_t index, fk_error *error)
+{
+    const Dispatch *dispatch = dispatch_at(player, index);
+    bool is_whole = dispatch->paste->texels.are_whole;
+    int draws = is_whole ? 1 : fk_channel_count(&dispatch->outputs.items[0]->spec);
+    for (int lane = 0; lane < draws; lane++) {
+        Texture *targets[MAX_ATTACHMENTS] = {0};
+        Draw draw = attach(player, dispatch, 0, targets);
+        draw.kept_channels = is_whole ? 0 : ((1U << QUAD) - 1) & ~(1U << lane);
+        if (!fk_compiled_draw(player->executor->gpu, &player->runners[index].compiled, dispatch,
+                              is_whole ? ALL_LANES_DRAW : lane, draw, error))
+            return false;
+    }
+    return true;
+}
+
+static bool blend(const Player *player, const Dispatch *dispatch, fk_error *error)
+{
+    const Blending *blending = dispatch->blending;
+    PointDraw points = {output_texture(player, dispatch, 0), output_texture(player, dispatch, 1),
+                        output_texture(player, dispatch, 2), blending->count, blending->cells,
+                        blending->copies, blending->blend};
+    return fk_draw_points(player->executor->gpu, &points, error);
+}
+
 /* The checker comes first, so that with `check` a fault leaves the outputs as they were. */
 static bool play(Player *player, size_t index, fk_error *error)
 {
@@ -223,10 +262,12 @@ static bool play(Player *player, size_t index, fk_error *error)
     const Dispatch *dispatch = dispatch_at(player, index);
     Runner *runner = &player->runners[index];
     find_inputs(player, dispatch);
+    if (dispatch->paste)
+        return paste(player, index, error);
     if (!fk_watch_run(runner->watch, player->inputs, error))
         return false;
-    for (size_t i = 0; dispatch->clears_outputs && i < dispatch->outputs.count; i++)
-        if (!fk_texture_clear(gpu, player->textures[dispatch->outputs.items[i]->number], error))
+    for (size_t i = 0; dispatch->clears_outputs && i < dispatch->shader->output_count; i++)
+        if (!fk_texture_clear(gpu, output_texture(player, dispatch, i), error))
             return false;
     for (int number = 0; number < dispatch->shader->draw_count; number++) {
         Texture *targets[MAX_ATTACHMENTS] = {0};
@@ -234,7 +275,7 @@ static bool play(Player *player, size_t index, fk_error *error)
                               attach(player, dispatch, number, targets), error))
             return false;
     }
-    return true;
+    return !dispatch->blending || blend(player, dispatch, error);
 }
 
 /* Neither the setup's dispatches nor empty ones have a program by the time of a run. */

@@ -46,6 +46,9 @@ void fk_player_unload(Player *player);
  * program for long enough, or that may no longer, gets its own. */
 bool fk_player_renew(Player *player, Tenure tenure, fk_error *error);
 
+/* The first that the driver will not have; NULL if there is none. */
+const Runner *fk_player_refused(const Player *player);
+
 /* The one that is drawn for a dispatch. */
 const fk_shader *fk_player_shader(const Player *player, size_t dispatch);
 

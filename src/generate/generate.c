@@ -109,7 +109,7 @@ static fk_shader reflect(Module *module, const char *fragment)
                        .draw_count = linker->draws.count,
                        .draw_uniform = uniform_name(linker->draws.number),
                        .texel_level = linker->findings->texel_level,
-                       .discards = fk_may_discard(linker),
+                       .discards = fk_may_discard(linker) && !fk_is_outlined(linker),
                        .size_uniform = uniform_name(module->size_uniform),
                        .sizes = sizes,
                        .size_count = size_count,
@@ -126,15 +126,9 @@ static unsigned useful_restraints(const Module *module)
            (shares_draws ? RESTRAIN_OUTPUTS : 0);
 }
 
-static bool is_light(Module *module)
-{
-    enum { LIGHT_OPERATIONS = 8 };
-    Effort effort = fk_effort(module);
-    return effort.possible_loops == 0 && effort.operations - effort.reading <= LIGHT_OPERATIONS;
-}
-
 static ShaderTraits find_traits(Module *module)
 {
+    enum { LIGHT_OPERATIONS = 8 };
     const Linker *linker = module->linker;
     InputUse *uses = NEW_ARRAY(module->job, InputUse, linker->inputs.count);
     for (size_t i = 0, tensors = 0; i < linker->inputs.count; i++) {
@@ -147,9 +141,12 @@ static ShaderTraits find_traits(Module *module)
     for (size_t i = 0; i < site_count; i++)
         sites[i] = fk_describe_site(module, &module->sites.items[i]);
     bool is_outline = fk_is_outlined(linker);
+    Effort step = is_outline ? fk_effort(module) : (Effort){0};
+    const Function *combiner = is_outline ? linker->last->combiner : NULL;
     return (ShaderTraits){.outline = linker->last->outline,
                           .is_outline = is_outline,
-                          .is_light = is_outline && is_light(module),
+                          .is_light = !step.possible_loops && step.operations - step.reading <= LIGHT_OPERATIONS,
+    .combiner_loops = combiner && (!combiner->effort || combiner->effort->nesting),
                           .is_plain = fk_are_plain(linker),
                           .is_by_points = linker->draws.is_by_points,
                           .takes_indices = module->block || fk_takes_indices(module->entry),

@@ -28,9 +28,7 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     if (!fk_check_list(desc->stages, desc->stage_count, "`stages`", error) ||
         !fk_check_list(desc->outputs, desc->output_count, "`outputs`", error))
         return false;
-    fk_spec beyond_shape = desc->output;
-    beyond_shape.shape = (fk_shape){0};
-    if (desc->output_count && fk_spec_is_given(&beyond_shape))
+    if (desc->output_count && fk_spec_has_more_than_shape(&desc->output))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "give `output` or `outputs`, and not both");
     if (!fk_target_row(desc->target))
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no target", (int)desc->target);

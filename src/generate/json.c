@@ -1,9 +1,12 @@
 /* A shader and its reflection as JSON, for runtimes other than ours. docs/command-line.md describes
  * the format. A change that could break a reader raises FORMAT_VERSION; a new member does not. */
+#include <math.h>
 #include <stdio.h>
 
 #include <fragkit/generate.h>
 
+#include "generate/traits.h"
+#include "glsl/tree/number.h"
 #include "glsl/tree/type.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -203,6 +206,32 @@ static void add_output(Json *json, const fk_shader_output *output, fk_target tar
     end(json, '}');
 }
 
+/* JSON has no infinity, but its readers make one of a number that is too large. */
+static void put_number(Json *json, fk_scalar scalar, double number)
+{
+    char digits[64];
+    Text text = {.bytes = digits, .capacity = sizeof digits};
+    if (scalar != FK_FLOAT)
+        fk_put_int(&text, (long long)number);
+    else if (isfinite(number))
+        fk_put_float(&text, (float)number);
+    else
+        fk_put(&text, isnan(number) ? "null" : number > 0 ? "1e999" : "-1e999");
+    put(json, fk_text_string(&text));
+}
+
+static void add_defaults(Json *json, const fk_shader_parameter *uniform)
+{
+    add_literal(json, "default", uniform->defaults ? "[" : "null");
+    if (!uniform->defaults)
+        return;
+    for (size_t i = 0; i < fk_scalar_count(&uniform->parameter); i++) {
+        put(json, i ? ", " : "");
+        put_number(json, uniform->parameter.scalar, uniform->defaults[i]);
+    }
+    put_char(json, ']');
+}
+
 static void add_uniform(Json *json, const fk_shader_parameter *uniform)
 {
     const fk_parameter *parameter = &uniform->parameter;
@@ -213,6 +242,7 @@ static void add_uniform(Json *json, const fk_shader_parameter *uniform)
     add_string(json, "uniform", uniform->uniform);
     add_string(json, "type", fk_numeric_types[parameter->scalar][column][row].spelling);
     add_int(json, "array_length", parameter->array_length);
+    add_defaults(json, uniform);
     end(json, '}');
 }
 

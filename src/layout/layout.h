@@ -100,10 +100,15 @@ static inline bool fk_shape_is_given(fk_shape shape)
     return shape.dims || shape.rank;
 }
 
+static inline bool fk_spec_has_more_than_shape(const fk_spec *spec)
+{
+    return spec->dtype || spec->layout || spec->storage ||
+           spec->width || spec->height || spec->format || spec->external;
+}
+
 static inline bool fk_spec_is_given(const fk_spec *spec)
 {
-    return fk_shape_is_given(spec->shape) || spec->dtype || spec->layout || spec->storage ||
-           spec->width || spec->height || spec->format || spec->external;
+    return fk_shape_is_given(spec->shape) || fk_spec_has_more_than_shape(spec);
 }
 
 static inline bool fk_view_is_given(const fk_view *view)

@@ -133,8 +133,9 @@ static bool returns_texel(const Kernel *kernel, fk_shape given, int count)
         fk_token_is_word(form->process - 1, "void") || form->primitive)
         return false;
     if (!form->length) {
-        /* For a texel of several elements, A() would have no meaning. */
-        fk_layout layout = fk_asked_of_outputs(kernel).layout;
+        /* For a texel of several elements A() has no meaning, and RGBA8 takes no whole texel. */
+        fk_spec asked = fk_asked_of_outputs(kernel);
+        fk_layout layout = asked.storage == FK_STORAGE_F32_IN_RGBA8 ? FK_LAYOUT_AUTO : asked.layout;
         return layout == FK_LAYOUT_UNPACKED || (layout && !reads_without_indices(kernel)) ||
                !try_as_vector(kernel);
     }
@@ -172,7 +173,7 @@ static fk_shape callers_shape(const Kernel *kernel)
     bool is_reshaped = primitive == PRIMITIVE_REDUCE || primitive == PRIMITIVE_SCATTER;
     if (desc->output_count && fk_shape_is_given(desc->output.shape) && !is_reshaped)
         fk_fail(kernel->job, FK_ERROR_ARGUMENT, NULL,
-                "give `output` or `outputs`, and not both: `outputs` have their own specs");
+                "`output` is for new tensors; give `output` or `outputs`, and not both");
     return is_reshaped ? desc->output.shape : fk_asked_of_outputs(kernel).shape;
 }
 

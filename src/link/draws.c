@@ -214,10 +214,13 @@ void fk_plan_draws(Linker *linker)
         KernelOutput *output = &draws->outputs.items[i];
         const fk_spec *given = desc->output_count ? &desc->outputs[i] : &desc->output;
         check_request(linker, output, given);
-        if (output->width == kernel->output.width)
-            resolve_like_lead(linker, output, request_for(linker, output, given));
-        else if (kernel->output.is_known)
-            is_split |= !resolve_beside_lead(linker, output, request_for(linker, output, given));
+        fk_spec request = request_for(linker, output, given);
+        if (!kernel->output.is_known)
+            output->spec = request;
+        else if (output->width == kernel->output.width)
+            resolve_like_lead(linker, output, request);
+        else
+            is_split |= !resolve_beside_lead(linker, output, request);
     }
     if (is_split && (kernel->phase || !linker->may_outline))
         fail_split(kernel);

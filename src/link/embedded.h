@@ -2,7 +2,7 @@
 #ifndef FK_LINK_EMBEDDED_H
 #define FK_LINK_EMBEDDED_H
 
-#include <stddef.h>
+#include <fragkit/generate.h>
 
 typedef struct EmbeddedLibrary {
     const char *name;
@@ -12,5 +12,8 @@ typedef struct EmbeddedLibrary {
 
 /* Ends with a row of zeros. */
 extern const EmbeddedLibrary fk_embedded_libraries[];
+
+/* A file of such a table, as a kernel of our own. Its text is NULL if there is none. */
+fk_source fk_embedded_source(const EmbeddedLibrary *table, const char *name);
 
 #endif

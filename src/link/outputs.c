@@ -90,13 +90,9 @@ static void hold_whole_vectors(const Kernel *kernel, fk_spec *spec)
 /* Totals along the rows share no fetch with their neighbours, and a discard takes a whole texel. */
 static bool wants_own_fragments(const Kernel *kernel)
 {
-    const Phase *phase = kernel->phase;
-    if (!fk_is_phase(kernel, PHASE_TOTALS))
-        return fk_is_phase(kernel, PHASE_PLACE);
-    int last = phase->operands.rank - 1;
-    while (last > 0 && phase->operands.sizes[last] == 1)
-        last--;
-    return last >= 0 && phase->axes >> last & 1;
+    return fk_is_phase(kernel, PHASE_TOTALS)
+               ? fk_reduces_rows(&kernel->phase->operands, kernel->phase->axes)
+               : fk_is_phase(kernel, PHASE_PLACE);
 }
 
 /* An element-wise kernel is fastest where they lie alike, and any other on a picture as one. */

@@ -29,6 +29,14 @@ int fk_innermost_axis(unsigned axes)
     return axis;
 }
 
+bool fk_reduces_rows(const Dims *operands, unsigned axes)
+{
+    int last = operands->rank - 1;
+    while (last > 0 && operands->sizes[last] == 1)
+        last--;
+    return last >= 0 && axes >> last & 1;
+}
+
 int fk_run_length(const Dims *operands, unsigned axes)
 {
     enum { LONGEST = 16 };

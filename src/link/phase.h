@@ -96,6 +96,9 @@ size_t fk_step_count(const Dims *operands, unsigned axes);
  * can. Reads of neighbouring elements then share their fetches. */
 int fk_run_length(const Dims *operands, unsigned axes);
 
+/* Whether neighbouring operands go into one total, and not into neighbouring totals. */
+bool fk_reduces_rows(const Dims *operands, unsigned axes);
+
 /* -1 if there are none. */
 int fk_innermost_axis(unsigned axes);
 

@@ -8,7 +8,7 @@
 
 typedef struct KernelRun {
     Player *player;
-    const Dispatch *last; /* which writes the outputs */
+    const RunPlan *planned;
     fk_tensors inputs, outputs;
 } KernelRun;
 
@@ -59,7 +59,7 @@ static bool check_output(const fk_kernel *kernel, const fk_run_desc *desc, size_
     if (output->spec.external)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "output %zu is an external texture, which can only be an input", index);
-    for (size_t i = 0; i < desc->inputs.count; i++)
+    for (size_t i = 0; i < desc->inputs.count && !desc->at.count; i++)
         if (share_texture(output, desc->inputs.items[i]))
             return fk_error_set(error, FK_ERROR_ARGUMENT,
                                 "output %zu is also input %s; a draw cannot read the texture that "
@@ -77,6 +77,7 @@ static bool check_lists(const fk_run_desc *desc, fk_error *error)
     fk_shape shape = desc->output.shape;
     return fk_check_list(desc->inputs.items, desc->inputs.count, "`inputs`", error) &&
            fk_check_list(desc->outputs.items, desc->outputs.count, "`outputs`", error) &&
+           fk_check_list(desc->at.indices, (size_t)desc->at.count, "`at`", error) &&
            fk_check_list(desc->views, desc->view_count, "`views`", error) &&
            (!shape.rank || fk_check_list(shape.dims, (size_t)shape.rank, "`output.shape`", error));
 }
@@ -86,12 +87,27 @@ static bool check_desc(const fk_kernel *kernel, const fk_run_desc *desc, fk_erro
     if (!fk_check_handle(kernel, "kernel", error) || !check_lists(desc, error) ||
         !check_inputs(kernel, desc->inputs, error) || !check_views(kernel, desc, error))
         return false;
-    if (desc->outputs.count && fk_spec_is_given(&desc->output))
+    if (desc->outputs.count && fk_spec_has_more_than_shape(&desc->output))
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "`output` is for new tensors; `outputs` have their own specs");
+    if (desc->at.count && !desc->outputs.count)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "`at` is a place in `outputs`, for fk_kernel_run_into");
     for (size_t i = 0; i < desc->outputs.count; i++)
         if (!check_output(kernel, desc, i, error))
             return false;
+    return true;
+}
+
+/* A mask holds for all the layers of a draw alike, so a part cannot be written into them. */
+static bool leave_layers(const fk_run_desc *desc, fk_error *error)
+{
+    for (size_t i = 0; desc->at.count && i < desc->outputs.count; i++) {
+        fk_tensor *output = desc->outputs.items[i];
+        if (fk_layout_layers(output->spec.layout) > 1 && !fk_tensor_texture(output))
+            return fk_error_set(error, FK_ERROR_DEVICE,
+                                "output %zu could not be copied out of its internal layout", i);
+    }
     return true;
 }
 
@@ -111,11 +127,9 @@ static bool must_change(const fk_tensor *tensor, const fk_spec *spec)
     return tensor->flexible && !fk_spec_equal(&tensor->spec, spec);
 }
 
-/* A kernel that needs one of these is likely to come again, and most others do not mind. */
 static bool changes_for_good(const fk_tensor *tensor)
 {
-    fk_layout layout = tensor->spare->spec.layout;
-    return !tensor->is_settled && (layout == FK_LAYOUT_UNPACKED || layout == FK_LAYOUT_IMAGE);
+    return !tensor->is_settled && fk_is_lasting_layout(tensor->spare->spec.layout);
 }
 
 static bool provide_spare(fk_tensor *tensor, const fk_spec *spec, bool with_contents,
@@ -170,10 +184,10 @@ static bool blame_output(const fk_shader_output *output, fk_error *error)
 /* An output that lies otherwise is not touched until its spare is written. */
 static bool write_outputs(const KernelRun *run, fk_error *error)
 {
-    const fk_shader *shader = run->last->shader;
+    const fk_shader *shader = &run->planned->reflection;
     for (size_t i = 0; i < run->outputs.count; i++) {
         fk_tensor *output = run->outputs.items[i];
-        const fk_spec *spec = &shader->outputs[i].spec;
+        const fk_spec *spec = needed_spec(run, run->inputs.count + i);
         if (must_change(output, spec) && !provide_spare(output, spec, shader->discards, error))
             return blame_output(&shader->outputs[i], error);
         give_texture(run, run->inputs.count + i, output);
@@ -195,20 +209,29 @@ static bool specialise(KernelRun *run, fk_kernel *kernel, const fk_run_desc *des
 {
     Specialisation *found = fk_specialisation_get(&kernel->specialisations, desc, tenure, error);
     if (found)
-        *run = (KernelRun){&found->player,
-                           found->plan.dispatches.items[found->plan.dispatches.count - 1],
-                           desc->inputs, desc->outputs};
+        *run = (KernelRun){&found->player, &found->planned, desc->inputs, desc->outputs};
     return found != NULL;
+}
+
+/* A scatter into no cells still has to find its positions outside. */
+static bool is_idle(const KernelRun *run)
+{
+    const Plan *plan = &run->planned->plan;
+    for (size_t i = 0; i < plan->dispatches.count; i++)
+        if (!fk_dispatch_is_empty(plan->dispatches.items[i]))
+            return false;
+    return true;
 }
 
 /* All that comes before the outputs. */
 static bool begin(KernelRun *run, fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     return specialise(run, kernel, desc, TENURE_PASSING, error) &&
+           fk_aim_pastes(run->planned, desc, error) &&
            fk_player_check_parameters(run->player, error) &&
            check_host_textures(kernel, desc->inputs, error) &&
            check_host_textures(kernel, desc->outputs, error) &&
-           (fk_dispatch_is_empty(run->last) ||
+           (is_idle(run) ||
             provide_inputs(run, kernel->definition.inputs, error));
 }
 
@@ -216,7 +239,7 @@ static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error
 {
     KernelRun run;
     return begin(&run, kernel, desc, error) &&
-           (fk_dispatch_is_empty(run.last) || write_outputs(&run, error));
+           (is_idle(&run) || write_outputs(&run, error));
 }
 
 static bool check_output_count(const fk_shader *shader, size_t count, fk_error *error)
@@ -234,11 +257,11 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
                          size_t count, fk_error *error)
 {
     KernelRun run;
-    if (!begin(&run, kernel, desc, error) || !check_output_count(run.last->shader, count, error))
+    if (!begin(&run, kernel, desc, error) || !check_output_count(&run.planned->reflection, count, error))
         return false;
-    const fk_shader *shader = run.last->shader;
-    bool is_empty = fk_dispatch_is_empty(run.last);
+    const fk_shader *shader = &run.planned->reflection;
     for (size_t i = 0; i < count; i++) {
+        bool is_empty = fk_shape_count(shader->outputs[i].spec.shape) == 0;
         outputs[i] = fk_tensor_allocate(kernel->device, &shader->outputs[i].spec, error);
         if (!outputs[i] || ((shader->discards || is_empty) &&
                             !fk_texture_clear(&kernel->device->gpu, &outputs[i]->texture, error)))
@@ -246,7 +269,7 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
         outputs[i]->flexible = fk_spec_is_flexible(&desc->output);
     }
     run.outputs = (fk_tensors){outputs, count};
-    return is_empty || write_outputs(&run, error);
+    return is_idle(&run) || write_outputs(&run, error);
 }
 
 /* The public calls --------------------------------------------------------------------------- */
@@ -260,13 +283,15 @@ static const fk_run_desc *or_default(const fk_run_desc *desc)
 const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     desc = or_default(desc);
-    if (!check_desc(kernel, desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
+    if (!check_desc(kernel, desc, error) || !leave_layers(desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
         return NULL;
     KernelRun run;
     bool prepared = specialise(&run, kernel, desc, TENURE_PREPARED, error) &&
                     check_host_textures(kernel, desc->inputs, error);
     fk_gpu_leave(&kernel->device->gpu);
-    return prepared ? fk_player_shader(run.player, run.player->plan->dispatches.count - 1) : NULL;
+    if (!prepared)
+        return NULL;
+    return run.planned->is_one_shader ? fk_player_shader(run.player, 0) : &run.planned->reflection;
 }
 
 bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
@@ -277,7 +302,7 @@ bool fk_kernel_run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *er
     if (desc->outputs.count == 0)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "fk_kernel_run_into needs `outputs`; fk_kernel_run makes a new tensor");
-    if (!fk_gpu_enter(&kernel->device->gpu, error))
+    if (!leave_layers(desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
         return false;
     bool ran = run_into(kernel, desc, error);
     fk_gpu_leave(&kernel->device->gpu);

@@ -1,10 +1,5 @@
-/* Flexible tensors are offered to the draft as `auto`. Where the kernel has no reason to mind, they
- * then keep the layout that they have; where it has, the run converts them. A tensor changes for
- * good only once, so layouts settle and do not swing. */
 #include "runtime/specialisation.h"
 
-#include "dispatch/specialise.h"
-#include "gl/probe.h"
 #include "layout/layout.h"
 #include "runtime/tensor.h"
 
@@ -17,110 +12,9 @@ typedef struct Presented {
 } Presented;
 
 typedef struct Specialiser {
-    Gpu *gpu;
-    KernelDefinition *kernel;
-    const fk_run_desc *run;
+    RunRequest request;
     Specialisation *result;
-    unsigned restraints;
-    Job *job;
-    Dispatch *dispatch;
 } Specialiser;
-
-/* Choosing layouts --------------------------------------------------------------------------- */
-
-static const fk_spec automatic;
-
-/* A flexible tensor takes the layout and size of `model`. */
-static fk_spec offer(const fk_tensor *tensor, const fk_spec *model)
-{
-    const fk_spec *own = &tensor->spec;
-    if (!tensor->flexible)
-        return *own;
-    return (fk_spec){.shape = own->shape,
-                     .dtype = own->dtype,
-                     .storage = own->storage,
-                     .layout = model->layout,
-                     .width = model->width,
-                     .height = model->height};
-}
-
-/* The outputs of a draw have one layout: that of any which is not flexible, or else one value a
- * texel if any has come to that. NULL if it is open. */
-static const fk_tensor *output_model(fk_tensors outputs)
-{
-    const fk_tensor *model = NULL;
-    for (size_t i = 0; i < outputs.count; i++) {
-        if (!outputs.items[i]->flexible)
-            return outputs.items[i];
-        if (outputs.items[i]->spec.layout == FK_LAYOUT_UNPACKED)
-            model = outputs.items[i];
-    }
-    return model;
-}
-
-static void draft_like(const Specialiser *specialiser, const fk_spec *model)
-{
-    const fk_run_desc *run = specialiser->run;
-    Dispatch *dispatch = specialiser->dispatch;
-    Job *job = specialiser->job;
-    for (size_t i = 0; i < run->inputs.count; i++)
-        dispatch->bindings[i] = (fk_binding){.name = specialiser->kernel->inputs.items[i],
-                                             .spec = offer(run->inputs.items[i], &automatic),
-                                             .view = specialiser->result->inputs[i].view};
-    fk_spec *outputs = NEW_ARRAY(job, fk_spec, run->outputs.count);
-    for (size_t i = 0; i < run->outputs.count; i++)
-        outputs[i] = offer(run->outputs.items[i], model);
-    dispatch->desc.input_count = run->inputs.count;
-    dispatch->desc.output = run->output;
-    dispatch->desc.outputs = run->outputs.count ? outputs : NULL;
-    dispatch->desc.output_count = run->outputs.count;
-    fk_insist(job, fk_dispatch_draft(&specialiser->result->plan, dispatch, job->error));
-}
-
-static void draft(const Specialiser *specialiser)
-{
-    const fk_tensor *model = output_model(specialiser->run->outputs);
-    draft_like(specialiser, model ? &model->spec : &automatic);
-    /* What a texel-level kernel computes must not depend on how a flexible tensor happens to lie.
-     */
-    if (model && model->flexible && specialiser->dispatch->shader->texel_level)
-        draft_like(specialiser, &automatic);
-}
-
-static void settle_format(const Specialiser *specialiser, fk_spec *spec, bool stated)
-{
-    Job *job = specialiser->job;
-    fk_insist(job, fk_probe_and_settle_format(specialiser->gpu, spec, stated, job->error));
-}
-
-/* An input that lies as an output did is likely to be the next step's output. If it changes along
- * with that output, the next step finds this specialisation. */
-static const fk_spec *spec_to_follow(const Specialiser *specialiser, const fk_tensor *input)
-{
-    fk_tensors outputs = specialiser->run->outputs;
-    const fk_spec *needed = specialiser->dispatch->output_specs;
-    for (size_t i = 0; i < outputs.count; i++)
-        if (needed[i].layout == FK_LAYOUT_UNPACKED && !input->is_settled &&
-            fk_spec_equal(&input->spec, &outputs.items[i]->spec))
-            return &needed[i];
-    return &input->spec;
-}
-
-static void choose_specs(const Specialiser *specialiser)
-{
-    const fk_run_desc *run = specialiser->run;
-    Dispatch *dispatch = specialiser->dispatch;
-    for (size_t i = 0; i < dispatch->desc.output_count; i++)
-        if (!run->outputs.count || run->outputs.items[i]->flexible)
-            settle_format(specialiser, &dispatch->output_specs[i], run->output.format);
-    for (size_t i = 0; i < run->inputs.count; i++) {
-        const fk_tensor *input = run->inputs.items[i];
-        if (input->flexible && dispatch->shader->texel_level)
-            settle_format(specialiser, &dispatch->bindings[i].spec, false);
-        else if (input->flexible)
-            dispatch->bindings[i].spec = *spec_to_follow(specialiser, input);
-    }
-}
 
 /* Planning ----------------------------------------------------------------------------------- */
 
@@ -145,30 +39,24 @@ static Presented present(Job *job, fk_spec spec, bool flexible, fk_view view)
 
 static void plan_run(void *argument)
 {
-    Specialiser *specialiser = argument;
-    const fk_run_desc *run = specialiser->run;
+    const Specialiser *specialiser = argument;
+    const fk_run_desc *run = specialiser->request.run;
     Specialisation *result = specialiser->result;
-    Job *job = specialiser->job;
+    Job *job = &result->planned.plan.job;
     result->inputs = NEW_ARRAY(job, Presented, run->inputs.count);
-    for (size_t i = 0; i < run->inputs.count; i++)
+    fk_view *views = NEW_ARRAY(job, fk_view, run->inputs.count);
+    for (size_t i = 0; i < run->inputs.count; i++) {
         result->inputs[i] = present(job, run->inputs.items[i]->spec, run->inputs.items[i]->flexible,
                                     view_of(run, i));
-
-    Dispatch *dispatch = specialiser->dispatch = fk_plan_add_dispatch(&result->plan);
-    dispatch->desc = specialiser->kernel->desc;
-    dispatch->restraints = specialiser->restraints;
-    dispatch->bindings = NEW_ARRAY(job, fk_binding, run->inputs.count);
-    DispatchMember member = {.is_users = true, .values = &specialiser->kernel->parameters};
-    PUSH(job, dispatch->members, member);
-    draft(specialiser);
-    choose_specs(specialiser);
-    fk_insist(job, fk_dispatch_settle(&result->plan, dispatch, job->error));
-    fk_plan_give_buffers(&result->plan, dispatch);
+        views[i] = result->inputs[i].view;
+    }
+    fk_plan_run(&result->planned, &specialiser->request, views);
 
     /* Only now is `run->output` known to be sound. */
-    result->output_count = dispatch->outputs.count;
+    result->shape = present(job, run->output, false, (fk_view){0}).spec.shape;
+    result->at_count = run->at.count;
     result->makes_outputs = run->outputs.count == 0;
-    result->outputs = NEW_ARRAY(job, Presented, result->output_count);
+    result->outputs = NEW_ARRAY(job, Presented, result->planned.reflection.output_count);
     for (size_t i = 0; i < run->outputs.count; i++)
         result->outputs[i] = present(job, run->outputs.items[i]->spec,
                                      run->outputs.items[i]->flexible, (fk_view){0});
@@ -182,7 +70,7 @@ static void plan_run(void *argument)
 static void destroy(Specialisations *cache, Specialisation *specialisation)
 {
     fk_player_unload(&specialisation->player);
-    fk_plan_free(&specialisation->plan);
+    fk_plan_free(&specialisation->planned.plan);
     fk_release(&cache->device->gpu.allocator, specialisation);
 }
 
@@ -191,19 +79,20 @@ static Specialisation *create_with(Specialisations *cache, const fk_run_desc *ru
                                    unsigned *restraints, fk_error *error)
 {
     fk_device *device = cache->device;
-    Specialiser specialiser = {&device->gpu, cache->kernel, run, .restraints = *restraints};
+    Specialiser specialiser = {{device, cache->kernel, run, *restraints}, NULL};
     *restraints = 0;
     Specialisation *result = fk_allocate_zeroed(&device->gpu.allocator, 1, sizeof *result, error);
     if (!result)
         return NULL;
     specialiser.result = result;
-    specialiser.job = &result->plan.job;
-    if (fk_plan_make(&result->plan, &device->generator, plan_run, &specialiser, error) &&
-        fk_player_load(&result->player, &device->executor, &result->plan, tenure, error))
+    Plan *plan = &result->planned.plan;
+    if (fk_plan_make(plan, &device->generator, plan_run, &specialiser, error) &&
+        fk_player_load(&result->player, &device->executor, plan, tenure, error))
         return result;
-    const Runner *runner = result->player.runners;
-    if (runner && runner->refusal)
-        *restraints = fk_next_restraints(specialiser.dispatch->shader, runner->refusal);
+    const Runner *refused = fk_player_refused(&result->player);
+    if (refused)
+        *restraints = fk_next_restraints(
+            plan->dispatches.items[refused - result->player.runners]->shader, refused->refusal);
     destroy(cache, result);
     return NULL;
 }
@@ -253,16 +142,22 @@ static bool agrees_with_earlier(fk_tensors inputs, size_t input, Buffer *const *
 
 static bool matches(const Specialisation *specialisation, const fk_run_desc *run)
 {
-    Buffer *const *needed = specialisation->plan.buffers.items;
+    Buffer *const *needed = specialisation->planned.plan.buffers.items;
     const Presented *inputs = specialisation->inputs, *outputs = specialisation->outputs;
     for (size_t i = 0; i < run->inputs.count; i++, needed++)
         if (!suits(run->inputs.items[i], &inputs[i], *needed) ||
             !same_view(view_of(run, i), inputs[i].view) ||
-            !agrees_with_earlier(run->inputs, i, specialisation->plan.buffers.items))
+            !agrees_with_earlier(run->inputs, i, specialisation->planned.plan.buffers.items))
             return false;
+    if (run->at.count != specialisation->at_count)
+        return false;
     if (run->outputs.count == 0)
         return specialisation->makes_outputs && fk_spec_equal(&run->output, &outputs->spec);
-    if (run->outputs.count != specialisation->output_count)
+    /* The shape of a new output stands in for the one that was asked, unless it is another. */
+    bool is_as_made = specialisation->makes_outputs && specialisation->planned.is_one_shader &&
+                      !fk_shape_is_given(run->output.shape);
+    if (run->outputs.count != specialisation->planned.reflection.output_count ||
+        !(is_as_made || fk_shape_equal(run->output.shape, specialisation->shape)))
         return false;
     for (size_t i = 0; i < run->outputs.count; i++, needed++) {
         const Presented as_made = {.spec = (*needed)->spec, .flexible = outputs->flexible};
@@ -297,7 +192,7 @@ Specialisation *fk_specialisation_get(Specialisations *cache, const fk_run_desc 
     Specialisation *result = take_cached(cache, run);
     if (result && !fk_player_renew(&result->player, tenure, error)) {
         /* The driver may refuse the shader that was to replace a shared one. */
-        bool is_refused = result->player.runners->refusal;
+        bool is_refused = fk_player_refused(&result->player);
         destroy(cache, result);
         result = NULL;
         if (!is_refused)

@@ -2,17 +2,15 @@
 #ifndef FK_RUNTIME_SPECIALISATION_H
 #define FK_RUNTIME_SPECIALISATION_H
 
-#include "dispatch/definition.h"
-#include "runtime/device.h"
+#include "runtime/planning.h"
 
-/* The plan's first buffers are the run's inputs, and the next its outputs. Their specs are what the
- * dispatches need; a flexible tensor may lie otherwise. */
 typedef struct Specialisation {
     struct Specialisation *next;
-    Plan plan;
+    RunPlan planned;
     Player player;
     struct Presented *inputs, *outputs; /* the tensors of the run that it was made for */
-    size_t output_count;
+    fk_shape shape;                     /* that went with its outputs */
+    int at_count;
     bool makes_outputs; /* Then the first output stands for all, with what was asked of them. */
 } Specialisation;
 

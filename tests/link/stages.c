@@ -43,8 +43,8 @@ TEST(stages_keep_their_names_apart)
         assert_int_equal(shader->input_count, 2);
         assert_string_equal(shader->inputs[0].name, "turn.A");
         assert_string_equal(shader->inputs[1].name, "scale.B");
-        const bool *is_indexed = fk_shader_traits(shader)->input_is_indexed;
-        assert_true(is_indexed[0] && !is_indexed[1]);
+        const InputUse *uses = fk_shader_traits(shader)->input_uses;
+        assert_true(uses[0].is_indexed && !uses[1].is_indexed);
         assert_string_equal(shader->parameters[1].parameter.name, "scale.k");
         assert_string_not_equal(shader->parameters[0].uniform, shader->parameters[1].uniform);
         assert_int_equal(shader->outputs[0].spec.shape.dims[0], 8);

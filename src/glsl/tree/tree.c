@@ -325,7 +325,7 @@ bool fk_writes_argument(const Expr *expr, int index)
 
 Stmt *fk_counted_loop(Module *module, const char *name, int count, Location at)
 {
-    Var *counter = fk_var_new(module, fk_name(module->names, name), TYPE_INT, VAR_LOCAL, at);
+    Var *counter = fk_own_var(module, name, TYPE_INT, VAR_LOCAL, at);
     Expr *operand = fk_var_ref(module, counter, at);
 
     Stmt *loop = fk_stmt_new(module, STMT_LOOP, at);

@@ -20,38 +20,23 @@ typedef struct OpParameter {
 
 /* Sources ------------------------------------------------------------------------------------ */
 
-/* The table has each name in angle brackets. Its last row, of zeros, stands for none. */
-static const EmbeddedLibrary *find_file(const char *name)
-{
-    size_t length = strlen(name);
-    const EmbeddedLibrary *file = fk_embedded_ops;
-    while (file->name &&
-           (strlen(file->name) != length + 2 || memcmp(file->name + 1, name, length) != 0))
-        file++;
-    return file;
-}
-
 static bool include_file(const char *path, const char *from, fk_text *text, void *given)
 {
     (void)from;
-    const EmbeddedLibrary *file = find_file(path);
+    fk_source file = fk_embedded_source(fk_embedded_ops, path);
     bool is_given = given && strcmp(path, "given.glsl") == 0;
     if (is_given)
         fk_text_append(text, given, strlen(given));
-    else if (file->text)
-        fk_text_append(text, file->text, file->size);
-    return is_given || file->text;
+    else if (file.text)
+        fk_text_append(text, file.text, file.size);
+    return is_given || file.text;
 }
 
 static fk_source source_of(const char *name, fk_names defines)
 {
-    const EmbeddedLibrary *file = find_file(name);
-    return (fk_source){.text = file->text,
-                       .size = file->size,
-                       .name = file->name,
-                       .preprocess = {.defines = defines, .include = include_file},
-                       .built_ins_only = true,
-                       .unchecked = true};
+    fk_source source = fk_embedded_source(fk_embedded_ops, name);
+    source.preprocess = (fk_preprocess){.defines = defines, .include = include_file};
+    return source;
 }
 
 /* Setting up a kernel ------------------------------------------------------------------------ */

@@ -23,11 +23,7 @@ bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *eva
     graph->evaluate = evaluate;
     if (desc)
         graph->desc = *desc;
-    const DeviceTraits *traits = generator->profile->traits;
-    graph->tuning = (Tuning){.few_elements = 4096,
-                             .busy_fragments = traits->busy_fragments,
-                             .registers = traits->registers,
-                             .fetches_in_order = fk_has_quirk(traits, QUIRK_FETCHES_IN_ORDER)};
+    graph->tuning = fk_tuning_of(generator->profile->traits);
     graph->job.arena.allocator = generator->allocator;
     return check_desc(&graph->desc, error) && fk_generator_built_ins(generator, error);
 }

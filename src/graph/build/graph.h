@@ -7,6 +7,7 @@
 #define FK_GRAPH_BUILD_GRAPH_H
 
 #include "dispatch/definition.h"
+#include "dispatch/phases.h"
 #include "graph/build/hints.h"
 #include "graph/build/strides.h"
 
@@ -37,14 +38,17 @@ struct Node {
     const char *const *input_names;
     fk_value **inputs, **outputs;
     size_t input_count, output_count;
-    Dims dims;
+    Dims dims; /* of its first output */
     bool is_constant;
     Hints hints;
+    const Blending *blending; /* If it is set, the last output holds the totals. */
 
     /* What generating it alone has shown. */
-    bool *input_is_indexed;
+    InputUse *input_uses;
     fk_spec *input_specs; /* resolved, but without their shapes */
+    Dims domain;          /* at whose points it reads its inputs as A() */
     bool is_texel_level;
+    bool is_plain;       /* as in ShaderTraits */
     bool is_elementwise; /* It takes no indices, and reads every input as A(). */
     size_t parameter_count;
     double loop_iterations;
@@ -54,9 +58,13 @@ struct Node {
  * this when such a constant decides a shape. It takes a device, which building does not have. */
 typedef bool ConstantEvaluator(const fk_value *constant, void *elements, fk_error *error);
 
+/* Has the profile tell whether the device blends. That takes a device too. */
+typedef bool BlendingProbe(fk_graph *graph, fk_error *error);
+
 struct fk_graph {
     Generator *generator;
     ConstantEvaluator *evaluate; /* NULL without a device */
+    BlendingProbe *probe_blending; /* likewise */
     fk_graph_desc desc;
     Tuning tuning;
     Job job; /* holds the values and the nodes */
@@ -144,8 +152,13 @@ fk_value *fk_copy_of(fk_value *view);
 /* A node with nothing in it but the device's settings. */
 Node *fk_node_new(fk_graph *graph, const char *label);
 
-/* Gives it its outputs, once it has its inputs and dims. */
-void fk_node_connect(fk_graph *graph, Node *node, const fk_type *types, size_t count);
+/* Gives it its outputs, once it has its inputs. */
+void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types, size_t count);
+
+static inline bool fk_is_phase_of(const Node *node, PhaseKind kind)
+{
+    return node->desc.source.phase_ && node->desc.source.phase_->kind == kind;
+}
 
 /* A node that computes `output`, which is like `input`. It is not added to the graph. */
 Node *fk_node_copy(Job *job, fk_value *input, fk_value *output);
@@ -153,7 +166,8 @@ Node *fk_node_copy(Job *job, fk_value *input, fk_value *output);
 /* kernel.c */
 
 /* `node` has its label, desc and inputs, in memory that lasts. Checks it by generating it alone,
- * and fills `outputs`. Without `shape`, the kernel decides; without `types` too. */
+ * and fills `outputs`. Without `shape`, which `process` ranges over, the kernel decides; without
+ * `types` too. If the kernel has phases, each gets a node like it, and it stays out of the graph. */
 void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
                  fk_value **outputs, size_t count);
 

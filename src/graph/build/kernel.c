@@ -46,13 +46,21 @@ static bool check_outputs(const fk_shader *shader, const fk_type *types, size_t 
     return true;
 }
 
+/* What is kept of a shader. Nothing may leave the job while that is held. */
+typedef struct Sighting {
+    Dims *dims; /* of each output */
+    fk_type *types;
+    ShaderTraits traits; /* but for what it points to */
+    PhaseRequest request;
+} Sighting;
+
 static void note_traits(Node *node, const fk_shader *shader)
 {
     const ShaderTraits *traits = fk_shader_traits(shader);
-    fk_shape shape = shader->outputs[0].spec.shape;
-    node->dims.rank = shape.rank;
-    memcpy(node->dims.sizes, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
+    node->dims = fk_dims_from(shader->outputs[0].spec.shape);
+    node->domain = traits->outline.domain;
     node->is_texel_level = shader->texel_level;
+    node->is_plain = traits->is_plain;
     node->is_elementwise = !traits->takes_indices && !shader->texel_level;
     node->parameter_count = shader->parameter_count;
     node->loop_iterations = traits->loop_iterations;
@@ -60,45 +68,111 @@ static void note_traits(Node *node, const fk_shader *shader)
     for (size_t i = 0; i < node->input_count; i++) {
         node->input_specs[i] = shader->inputs[i].spec;
         node->input_specs[i].shape = (fk_shape){0};
-        node->input_is_indexed[i] = traits->input_is_indexed[i];
-        node->is_elementwise &= !traits->input_is_indexed[i];
+        node->input_uses[i] = traits->input_uses[i];
+        node->is_elementwise &= !traits->input_uses[i].is_indexed;
         node->is_constant &= node->inputs[i]->is_constant;
     }
 }
 
-void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
-                 fk_value **outputs, size_t count)
+/* It has room for one more output. */
+static Sighting look_at(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
+                        size_t count)
 {
-    node->input_is_indexed = NEW_ARRAY(&graph->job, bool, node->input_count);
+    node->input_uses = NEW_ARRAY(&graph->job, InputUse, node->input_count);
     node->input_specs = NEW_ARRAY(&graph->job, fk_spec, node->input_count);
-    fk_type *output_types = NEW_ARRAY(&graph->job, fk_type, count);
+    Sighting seen = {NEW_ARRAY(&graph->job, Dims, count + 1),
+                     .types = NEW_ARRAY(&graph->job, fk_type, count + 1)};
 
-    /* Nothing may leave the job while the shader is held. */
     fk_shader *shader = generate_alone(graph, node, shape);
     bool suits = check_outputs(shader, types, count, graph->job.error);
     for (size_t i = 0; suits && i < count; i++) {
         bool is_int = shader->outputs[i].spec.dtype == FK_INT32;
-        output_types[i] = types ? types[i] : is_int ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
+        seen.types[i] = types ? types[i] : is_int ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
+        seen.dims[i] = fk_dims_from(shader->outputs[i].spec.shape);
     }
     note_traits(node, shader);
-    bool ignores_shapes = node->is_elementwise && !fk_shader_traits(shader)->reads_shapes;
+    seen.traits = *fk_shader_traits(shader);
+    seen.request = fk_phase_request(node->desc.source, shader);
     fk_shader_destroy(shader);
     fk_graph_insist(graph, suits);
+    fk_keep_reading(&graph->job, &node->desc.source, &seen.traits);
+    return seen;
+}
 
+/* Phases ------------------------------------------------------------------------------------- */
+
+static Node *node_for_phase(fk_graph *graph, const Node *whole, const PlannedPhase *phase,
+                            fk_value **const *earlier)
+{
+    Node *node = fk_node_new(graph, whole->label);
+    size_t own = phase->is_kernels ? whole->input_count : 0;
+    if (phase->is_kernels) {
+        node->desc = whole->desc;
+        node->is_users = whole->is_users;
+        node->parameters = whole->parameters;
+    }
+    node->desc.source = phase->source;
+    node->desc.unchecked = whole->desc.unchecked;
+    node->hints.is_partial = whole->hints.is_partial || phase->result == NO_RESULT;
+    node->blending = phase->blending;
+
+    node->input_count = own + phase->input_count;
+    const char **names = NEW_ARRAY(&graph->job, const char *, node->input_count);
+    node->input_names = names;
+    node->inputs = NEW_ARRAY(&graph->job, fk_value *, node->input_count);
+    for (size_t i = 0; i < node->input_count; i++) {
+        const PhaseInput *input = i < own ? NULL : &phase->inputs[i - own];
+        names[i] = input ? input->name : whole->input_names[i];
+        node->inputs[i] = input ? earlier[input->phase][input->output] : whole->inputs[i];
+    }
+    return node;
+}
+
+static void add_phases(fk_graph *graph, const Node *whole, const Sighting *seen, fk_value **outputs)
+{
+    if (seen->request.outline.primitive == PRIMITIVE_SCATTER && graph->probe_blending)
+        fk_graph_insist(graph, graph->probe_blending(graph, graph->job.error));
+    Phases phases =
+        fk_plan_phases(&graph->job, &seen->request, graph->generator->profile, &graph->tuning);
+    fk_value ***values = NEW_ARRAY(&graph->job, fk_value **, phases.count);
+    for (size_t i = 0; i < phases.count; i++) {
+        const PlannedPhase *phase = &phases.items[i];
+        bool is_result = phase->result != NO_RESULT;
+        values[i] = is_result ? outputs + phase->result
+                              : NEW_ARRAY(&graph->job, fk_value *, phase->output_count + 1);
+        fk_node_add(graph, node_for_phase(graph, whole, phase, values), (fk_shape){0},
+                    is_result ? &seen->types[phase->result] : NULL, values[i], phase->output_count);
+    }
+}
+
+/* Any node ----------------------------------------------------------------------------------- */
+
+void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
+                 fk_value **outputs, size_t count)
+{
+    Sighting seen = look_at(graph, node, shape, types, count);
+    if (seen.traits.is_outline) {
+        add_phases(graph, node, &seen, outputs);
+        return;
+    }
     Dims dims = node->dims;
     if (fk_dims_count(&dims) == 0) {
         for (size_t i = 0; i < count; i++)
-            outputs[i] = fk_constant_new(graph, dims, output_types[i], NULL);
+            outputs[i] = fk_constant_new(graph, seen.dims[i], seen.types[i], NULL);
         return;
     }
-    if (ignores_shapes && !graph->desc.no_fusion)
+    if (node->blending)
+        seen.dims[count++] = fk_dims_from(node->blending->totals.shape);
+    if (node->is_elementwise && !seen.traits.reads_shapes && !graph->desc.no_fusion)
         fk_sink_reshape(graph, node);
-    fk_node_connect(graph, node, output_types, count);
+    bool is_sunk = !fk_dims_equal(&dims, &node->dims);
+    for (size_t i = 0; is_sunk && i < count; i++)
+        seen.dims[i] = node->domain = node->dims;
+    fk_node_connect(graph, node, seen.dims, seen.types, count);
     fk_follow_inputs(node);
     for (size_t i = 0; i < count; i++)
-        outputs[i] = fk_dims_equal(&dims, &node->dims)
-                         ? node->outputs[i]
-                         : fk_view_new(node->outputs[i], fk_view_row_major(dims));
+        outputs[i] =
+            is_sunk ? fk_view_new(node->outputs[i], fk_view_row_major(dims)) : node->outputs[i];
 }
 
 /* Users' kernels ----------------------------------------------------------------------------- */

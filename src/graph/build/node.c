@@ -30,13 +30,13 @@ static void drop_idle_views(Node *node)
     }
 }
 
-void fk_node_connect(fk_graph *graph, Node *node, const fk_type *types, size_t count)
+void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types, size_t count)
 {
     drop_idle_views(node);
     node->outputs = NEW_ARRAY(&graph->job, fk_value *, count);
     node->output_count = count;
     for (size_t i = 0; i < count; i++) {
-        node->outputs[i] = fk_value_new(graph, node->dims, types[i]);
+        node->outputs[i] = fk_value_new(graph, dims[i], types[i]);
         node->outputs[i]->node = node;
         node->outputs[i]->is_constant = node->is_constant;
     }
@@ -53,11 +53,11 @@ Node *fk_node_copy(Job *job, fk_value *input, fk_value *output)
     *node->inputs = input;
     *node->outputs = output;
     node->input_count = node->output_count = 1;
-    node->input_is_indexed = NEW(job, bool);
-    node->dims = input->view.dims;
+    node->input_uses = NEW(job, InputUse);
+    node->dims = node->domain = input->view.dims;
     node->is_constant = output->is_constant;
     node->hints.is_partial = input->base->node && input->base->node->hints.is_partial;
-    node->is_elementwise = true;
+    node->is_elementwise = node->is_plain = true;
     drop_idle_views(node);
     return node;
 }

@@ -88,15 +88,15 @@ int fk_suggest_quad_axis(const fk_value *value, unsigned axes)
 
 bool fk_takes_any_layout(const Node *node)
 {
-    return !node->hints.blocks && !node->is_texel_level && node->output_count == 1;
+    return !node->hints.blocks && !node->is_texel_level && node->is_plain && node->output_count == 1;
 }
 
 bool fk_runs_alongside(const Node *node, size_t input)
 {
     const Dims *own = &node->inputs[input]->view.dims;
-    if (node->hints.input_quad_axes && node->hints.input_quad_axes[input] >= 0)
+    if (!node->is_plain || (node->hints.input_quad_axes && node->hints.input_quad_axes[input] >= 0))
         return false;
-    return node->input_is_indexed[input] ? own->rank == node->dims.rank
+    return node->input_uses[input].is_indexed ? own->rank == node->dims.rank
                                          : fk_dims_count(own) == fk_dims_count(&node->dims);
 }
 

@@ -3,8 +3,10 @@
  * Tasks are visited from the last to the first, so that all the readers of a task have their
  * groups by its turn. It joins them if they are all in one, and none needs more of it than the
  * element at its own position. */
+#include <math.h>
+
 #include "graph/plan/planning.h"
-#include "layout/layout.h"
+#include "layout/grid.h"
 
 /* Beyond this, a draw saves little, and drivers take long to compile. */
 enum { MAX_GROUP_SIZE = 32 };
@@ -19,7 +21,10 @@ static bool works_alone(const Node *node)
 
 static bool can_be_stage(const Task *task)
 {
-    return !task->is_kept && task->node->output_count == 1 && !works_alone(task->node);
+    const Node *node = task->node;
+    return !task->is_kept && node->output_count == 1 && !works_alone(node) &&
+           !fk_is_phase_of(node, PHASE_PLACE) &&
+           !(node->desc.source.phase_ && node->desc.source.phase_->only_output);
 }
 
 static const fk_registry *needed_registry(const Node *node)
@@ -55,19 +60,21 @@ static bool has_own_draw(const Planning *planning, const Task *task)
     return !is_cheap(node);
 }
 
-/* An element that is broadcast is computed again for each of its uses, so that must save a draw. */
-static bool is_worth_joining(const Task *task, const Node *leader)
+/* An element that is broadcast is computed again for each of its uses, so that must save a draw.
+ * In a total's loop, loops of its own would multiply. */
+static bool is_worth_joining(const Task *task)
 {
     const Node *node = task->node;
-    if (!fk_broadcasts(fk_dims_shape(&node->dims), fk_dims_shape(&leader->dims)))
+    if (task->readers.are_in_loop && node->loop_iterations > 0)
         return false;
-    return fk_dims_count(&node->dims) == fk_dims_count(&leader->dims) || !task->has_own_draw;
+    return task->readers.demand <= (double)fk_dims_count(&node->dims) || !task->has_own_draw;
 }
 
 static struct Group with_member(struct Group group, Task *task, int replaced_textures)
 {
     const Node *node = task->node;
     group.first = task;
+    group.is_plain = node->is_plain && (group.is_plain || !group.size);
     group.size++;
     group.textures += (int)node->input_count - replaced_textures;
     group.looping += node->loop_iterations > 0;
@@ -93,7 +100,7 @@ static bool suits_block(const struct Group *group, const Node *leader)
 {
     const Node *block = group->block ? group->block->node : NULL;
     return !block ||
-           (fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
+           (group->is_plain && fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
             leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
 }
@@ -103,7 +110,7 @@ static bool join_readers(const Planning *planning, Task *task)
     Task *leader = task->readers.leader;
     if (planning->graph->desc.no_fusion || !leader || task->readers.need_texture ||
         !can_be_stage(task) || works_alone(leader->node) || !has_settings_of(task, leader) ||
-        !is_worth_joining(task, leader->node))
+        !is_worth_joining(task))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, planning->profile))
@@ -119,19 +126,37 @@ static bool join_readers(const Planning *planning, Task *task)
     return true;
 }
 
+/* A scan would compute the stage again and again. A plain kernel's stages are computed whether or
+ * not it reads them, so they must broadcast. */
+static bool takes_stage(const Node *node, size_t input)
+{
+    const InputUse *use = &node->input_uses[input];
+    const char *name = node->input_names[input];
+    return !use->is_indexed && !fk_is_phase_of(node, PHASE_SCAN) && strcmp(name, STORED_INPUT) != 0 &&
+           (use->is_vector ||
+            fk_broadcasts(fk_value_shape(node->inputs[input]), fk_dims_shape(&node->domain)));
+}
+
 static void note_reads(const Planning *planning, const Task *task)
 {
     const Node *node = task->node;
+    bool is_stage = task->leader != task;
+    double repeats = is_stage ? task->readers.demand / (double)fk_dims_count(&node->dims) : 1;
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
         Task *producer = fk_producer(planning, input);
         if (!producer)
             continue;
         struct Readers *readers = &producer->readers;
-        readers->need_texture |= input != input->base || node->input_is_indexed[i] ||
+        readers->need_texture |= input != input->base || !takes_stage(node, i) ||
                                  (readers->leader && readers->leader != task->leader);
         readers->leader = task->leader;
         readers->count++;
+        int width = node->input_uses[i].is_vector ? fk_size_from_end(fk_value_shape(input), 1) : 1;
+        readers->demand =
+            fmax(readers->demand, repeats * (double)fk_dims_count(&node->domain) * width);
+        readers->are_in_loop |=
+            fk_is_phase_of(node, PHASE_TOTALS) || (is_stage && task->readers.are_in_loop);
     }
 }
 

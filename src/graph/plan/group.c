@@ -1,5 +1,6 @@
 /* From a group of tasks to a dispatch: one shader, in which all but the leader are stages. */
 #include "dispatch/specialise.h"
+#include "graph/build/quads.h"
 #include "graph/plan/planning.h"
 #include "layout/layout.h"
 
@@ -55,12 +56,19 @@ static fk_source source_of(const Planning *planning, const Task *task)
                               : task->node->desc.source;
 }
 
+/* Only the generator knows how outputs of several widths can share a draw. */
+static bool has_its_own_layouts(const Node *node)
+{
+    return fk_is_phase_of(node, PHASE_PLACE) || (!node->is_plain && node->output_count > 1);
+}
+
 static SpecNeeds needs_of(const Task *leader)
 {
     return (SpecNeeds){.full_precision = leader->is_partial,
                        .blocks =
                            leader->group.block ? blocks_of(leader->group.block) : FK_LAYOUT_AUTO,
-                       .plain = leader->node->is_texel_level || leader->needed};
+                       .plain = leader->node->is_texel_level || leader->needed ||
+                                has_its_own_layouts(leader->node)};
 }
 
 static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
@@ -102,10 +110,25 @@ static void follow_transposition(const Planning *planning, const Node *node, fk_
             fk_lay_rows_along(planning, spec, axis);
 }
 
-/* The draft was left to choose. Where it has taken one value a texel, it had a reason. */
-static void choose_outputs(const Planning *planning, const Task *leader, fk_spec *specs)
+/* Vectors and totals lie as the generator has them, unless the caller has asked otherwise. */
+static bool keeps_draft(const Planning *planning, const Task *leader, const fk_shader *draft)
 {
     const Node *node = leader->node;
+    bool is_asked = planning->graph->desc.layout || fk_has_io_layout(node->outputs[0]);
+    return has_its_own_layouts(node) ||
+           (!is_asked && (fk_shader_traits(draft)->is_by_points || fk_is_phase_of(node, PHASE_TOTALS)));
+}
+
+/* The draft was left to choose. Where it has taken one value a texel, it had a reason. */
+static void choose_outputs(const Planning *planning, const Task *leader, const Dispatch *dispatch)
+{
+    const Node *node = leader->node;
+    fk_spec *specs = dispatch->output_specs;
+    if (keeps_draft(planning, leader, dispatch->shader)) {
+        for (size_t i = 0; i < dispatch->shader->output_count; i++)
+            specs[i] = fk_adopt_spec(planning, node->outputs[i], specs[i]);
+        return;
+    }
     SpecNeeds needs = needs_of(leader);
     needs.one_value = specs[0].layout == FK_LAYOUT_UNPACKED;
     if (leader->needed)
@@ -130,7 +153,7 @@ static bool specialise(Planning *planning, Dispatch *dispatch, const Task *leade
     Plan *plan = &planning->result->plan;
     if (!fk_dispatch_draft(plan, dispatch, error))
         return false;
-    choose_outputs(planning, leader, dispatch->output_specs);
+    choose_outputs(planning, leader, dispatch);
     return fk_dispatch_settle(plan, dispatch, error);
 }
 
@@ -164,9 +187,12 @@ bool fk_group_build(Planning *planning, Task *leader)
     }
     dispatch->runs_once = leader->runs_once;
     dispatch->clears_outputs = dispatch->shader->discards;
+    dispatch->blending = node->blending;
     for (size_t i = 0; i < node->output_count; i++)
         PUSH(job, dispatch->outputs,
-             fk_buffer_new(planning, node->outputs[i], dispatch->output_specs[i]));
+             fk_buffer_new(planning, node->outputs[i],
+                           i < dispatch->shader->output_count ? dispatch->output_specs[i]
+                                                              : node->blending->totals));
     PUSH(job, planning->result->fallbacks, find_fallbacks(planning, leader, cut));
     for (Task *task = leader->group.first; task; task = task->next)
         task->is_built = true;

@@ -25,6 +25,7 @@ typedef struct Task {
         struct Task *first;
         int size, textures, looping;
         double loop_iterations;
+        bool is_plain;               /* as all of its nodes are */
         const struct Task *block;    /* its block kernel, if it has one */
         const fk_registry *registry; /* NULL if any will do */
     } group;                         /* of a leader */
@@ -32,6 +33,8 @@ typedef struct Task {
         struct Task *leader;
         int count;
         bool need_texture;
+        double demand; /* the most elements that one of them asks for, in all of a draw */
+        bool are_in_loop;
     } readers;
     bool has_own_draw; /* Joining a larger group would save none. */
     const char *stage; /* its name in its group's shader */

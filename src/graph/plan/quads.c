@@ -63,7 +63,7 @@ static void wish_for_inputs(Planning *planning, const Node *node)
     for (size_t i = 0; own >= 0 && i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
         int axis = own + input->view.dims.rank - node->dims.rank;
-        bool is_per_channel = input->is_constant && !node->input_is_indexed[i];
+        bool is_per_channel = input->is_constant && !node->input_uses[i].is_indexed;
         if ((fk_runs_alongside(node, i) || is_per_channel) &&
             fk_is_worth_packing(&input->view.dims, axis))
             wish(planning, input, axis);
@@ -86,7 +86,7 @@ static void follow(Planning *planning, const Node *node)
     for (size_t i = 0; i < node->input_count; i++) {
         const fk_value *base = node->inputs[i]->base;
         int axis = axis_of(planning, base);
-        if (axis < 0 && fk_is_large(node->outputs[0]) && !node->input_is_indexed[i])
+        if (axis < 0 && fk_is_large(node->outputs[0]) && !node->input_uses[i].is_indexed)
             axis = default_axis(base);
         choose(planning, node->outputs[0], fk_axis_to_follow(node, i, axis));
     }

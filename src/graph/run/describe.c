@@ -71,6 +71,7 @@ static void put_dispatch(Description *description, size_t index, int number)
     fk_put(text, fk_shader_traits(shader)->has_blocks ? ", tuned" : "");
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
+    fk_put(text, dispatch->blending ? ", then drawn as points" : "");
     fk_put(text, shader->may_fault ? ", with a checker" : "");
     if (description->desc.timed)
         put_time(text, player->runners[index].seconds);

@@ -1,6 +1,16 @@
 /* The calls that tie a graph to a device, and to the kernels of one. */
+#include "gl/probe.h"
 #include "graph/run/prepared.h"
 #include "runtime/kernel.h"
+
+static bool probe_blending(fk_graph *graph, fk_error *error)
+{
+    Gpu *gpu = &fk_on_device(graph)->device->gpu;
+    bool is_probed = fk_gpu_enter(gpu, error) && fk_probe_blending(gpu, error) &&
+                     fk_probe_formats(gpu, false, error);
+    fk_gpu_leave(gpu);
+    return is_probed;
+}
 
 fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error *error)
 {
@@ -10,6 +20,7 @@ fk_graph *fk_graph_create(fk_device *device, const fk_graph_desc *desc, fk_error
     if (!created)
         return NULL;
     created->device = device;
+    created->graph.probe_blending = probe_blending;
     if (fk_graph_open(&created->graph, &device->generator, fk_evaluate_on_device, desc, error))
         return &created->graph;
     fk_graph_destroy(&created->graph);
