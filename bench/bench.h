@@ -78,6 +78,6 @@ bool run_workload(const Workload *workload, fk_device *device, fk_error *error);
 
 /* These print their figures, and add them to the report. */
 typedef bool Part(const Settings *settings, Report *report, fk_error *error);
-Part count_programs, time_checks, time_network, time_overhead, time_generation;
+Part count_programs, time_checks, time_network, time_overhead, time_generation, time_transfers;
 
 #endif

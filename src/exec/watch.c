@@ -187,6 +187,16 @@ bool fk_confirm_runs(Watches *watches, fk_error *error)
            (!fk_has_failed(&watches->fault) || hand_over(&watches->fault, error));
 }
 
+bool fk_confirm_runs_before(Watches *watches, DrawMark mark, fk_error *error)
+{
+    if (!fk_confirm_draws_before(watches->gpu, mark, error))
+        return false;
+    /* A query's answer is timed when it is collected, so then the clock rules nothing out. */
+    const Watch *written = earliest_written(watches);
+    bool is_due = written && (watches->gpu->queries.names[0] || written->written_at <= mark.clock);
+    return !(is_due || fk_has_failed(&watches->fault)) || fk_confirm_runs(watches, error);
+}
+
 void fk_watches_destroy(Watches *watches)
 {
     for (Watch *watch; (watch = watches->first);) {

@@ -43,6 +43,9 @@ bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error);
 /* As fk_confirm_draws, and also fails with the first fault since the last such failure. */
 bool fk_confirm_runs(Watches *watches, fk_error *error);
 
+/* Likewise, but it waits for draws after the mark only if one before it may have left a report. */
+bool fk_confirm_runs_before(Watches *watches, DrawMark mark, fk_error *error);
+
 /* All watches have been released. */
 void fk_watches_destroy(Watches *watches);
 

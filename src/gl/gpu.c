@@ -29,7 +29,7 @@ bool fk_gpu_enter(Gpu *gpu, fk_error *error)
     return true;
 }
 
-static bool check_thoroughly(Gpu *gpu, const char *doing, fk_error *error)
+bool fk_gpu_check(Gpu *gpu, const char *doing, fk_error *error)
 {
     gpu->driver.lost |= fk_vertex_shader_is_gone(&gpu->programs.vertex, &gpu->driver);
     return fk_driver_check_fully(&gpu->driver, doing, error);
@@ -39,7 +39,7 @@ void fk_gpu_leave(Gpu *gpu)
 {
     if (!gpu->state.is_open)
         return;
-    if (fk_has_failed(gpu->error) && !check_thoroughly(gpu, "failing", NULL) && gpu->driver.lost) {
+    if (fk_has_failed(gpu->error) && !fk_gpu_check(gpu, "failing", NULL) && gpu->driver.lost) {
         gpu->error->status = FK_OK;
         fk_driver_check_alive(&gpu->driver, gpu->error);
     }
@@ -50,8 +50,13 @@ void fk_gpu_leave(Gpu *gpu)
 
 bool fk_confirm_draws(Gpu *gpu, fk_error *error)
 {
-    fk_draw_queries_collect(&gpu->queries);
-    if (!check_thoroughly(gpu, "waiting for results", error))
+    return fk_confirm_draws_before(gpu, fk_mark_draws(&gpu->queries), error);
+}
+
+bool fk_confirm_draws_before(Gpu *gpu, DrawMark mark, fk_error *error)
+{
+    fk_draw_queries_collect_before(&gpu->queries, mark);
+    if (!fk_gpu_check(gpu, "waiting for results", error))
         return false;
     if (!gpu->queries.any_dropped)
         return true;

@@ -55,6 +55,9 @@ void fk_gpu_close(Gpu *gpu);
 bool fk_gpu_enter(Gpu *gpu, fk_error *error);
 void fk_gpu_leave(Gpu *gpu);
 
+/* As fk_driver_check_fully, and also notices a loss that GL does not tell of. */
+bool fk_gpu_check(Gpu *gpu, const char *doing, fk_error *error);
+
 /* Lowers the profile's limits, where zero stands for none. */
 void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits);
 
@@ -64,5 +67,8 @@ void fk_gpu_restore_stats(Gpu *gpu, fk_device_stats before);
 /* Waits for the draws so far. Fails if the context is lost, or if one was dropped since the last
  * such failure. */
 bool fk_confirm_draws(Gpu *gpu, fk_error *error);
+
+/* Likewise, without waiting for any after the mark. */
+bool fk_confirm_draws_before(Gpu *gpu, DrawMark mark, fk_error *error);
 
 #endif

@@ -281,3 +281,8 @@ bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error 
                          "texture %u no longer has the format %s, as when its tensor was created",
                          texture->name, texture->host_format->name));
 }
+
+bool fk_host_texture_is_unlike_ours(const Texture *texture)
+{
+    return texture->hosts && texture->host_format->channels != GL_RGBA;
+}

@@ -12,4 +12,7 @@ bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spe
  * the second takes GL calls that fail, which `unchecked` leaves out. True for one of our own. */
 bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error);
 
+/* Whether an 8-bit texture is the host's, and has other channels than RGBA. */
+bool fk_host_texture_is_unlike_ours(const Texture *texture);
+
 #endif

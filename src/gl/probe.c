@@ -331,8 +331,7 @@ bool fk_probe_blending(Gpu *gpu, fk_error *error)
     bool has_extremes = adds && blends_each_format(gpu, BLEND_MIN, &failure) &&
                         blends_each_format(gpu, BLEND_MAX, &failure);
     fk_gpu_restore_stats(gpu, stats);
-    if (!survives(&failure, error) ||
-        !fk_driver_check_fully(&gpu->driver, "trying to blend", error))
+    if (!survives(&failure, error) || !fk_gpu_check(gpu, "trying to blend", error))
         return false;
     limits->no_blending = !adds;
     gpu->profile.blends_extremes = has_extremes;

@@ -45,6 +45,8 @@ bool fk_texture_upload(Gpu *gpu, Texture *texture, Rows rows, const void *texels
 {
     const GladGLContext *gl = &gpu->driver.gl;
     PixelFormat format = fk_pixel_format(&gpu->driver, texture->format);
+    if (texture->channels && !fk_texture_set_channels(gpu, texture, 0, false, error))
+        return false;
     fk_texture_bind(&gpu->state, texture, 0);
     fk_state_neutralise(&gpu->state, FOR_UPLOADING);
     for (int done = 0; done < rows.count;) {
@@ -73,13 +75,17 @@ static PixelFormat gl_read_format(const Driver *driver, fk_format format)
     return result;
 }
 
-bool fk_offers_read_as_stored(const Driver *driver, fk_format format)
+static bool offers_read(const Driver *driver, PixelFormat stored)
 {
-    PixelFormat stored = gl_read_format(driver, format);
     return fk_driver_has(driver, HAS_DESKTOP) ||
            (fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_FORMAT) ==
                 (GLint)stored.channels &&
             fk_driver_integer(driver, GL_IMPLEMENTATION_COLOR_READ_TYPE) == (GLint)stored.type);
+}
+
+bool fk_offers_read_as_stored(const Driver *driver, fk_format format)
+{
+    return offers_read(driver, gl_read_format(driver, format));
 }
 
 static bool read_layer(Gpu *gpu, Texture *texture, int layer, Box box, fk_format format,
@@ -103,8 +109,10 @@ bool fk_texture_read(Gpu *gpu, Texture *texture, Rows rows, fk_format format, vo
     for (int done = 0; done < rows.count;) {
         Slice slice = slice_of(texture, rows, done, format);
         Box box = {0, slice.rows.first, texture->width, slice.rows.count};
-        if (!read_layer(gpu, texture, slice.layer, box, format, (char *)texels + slice.offset,
-                        error))
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset in a buffer as a pointer.
+         */
+        void *to = (void *)((uintptr_t)texels + slice.offset);
+        if (!read_layer(gpu, texture, slice.layer, box, format, to, error))
             return false;
         done += slice.rows.count;
     }
@@ -115,4 +123,76 @@ bool fk_texture_read_box(Gpu *gpu, Texture *texture, Box box, fk_format format, 
                          fk_error *error)
 {
     return read_layer(gpu, texture, 0, box, format, texels, error);
+}
+
+/* Bytes -------------------------------------------------------------------------------------- */
+
+static bool copy_texels(Gpu *gpu, Texture *from, Texture *to, fk_error *error)
+{
+    if (!fk_framebuffer_bind(&gpu->framebuffers, &from, 1, error))
+        return false;
+    fk_texture_bind(&gpu->state, to, 0);
+    fk_state_neutralise(&gpu->state, FOR_UPLOADING);
+    gpu->driver.gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, to->width, to->height);
+    return fk_driver_check(&gpu->driver, "copying a texture", error);
+}
+
+bool fk_texture_set_channels(Gpu *gpu, Texture *texture, int channels, bool keeps_texels,
+                             fk_error *error)
+{
+    Texture other = *texture;
+    other.name = 0;
+    other.channels = channels;
+    bool is_ready = fk_texture_provide(&gpu->pool, &other, error) &&
+                    (!keeps_texels || copy_texels(gpu, texture, &other, error));
+    fk_texture_destroy(&gpu->pool, is_ready ? texture : &other);
+    if (is_ready)
+        *texture = other;
+    return is_ready;
+}
+
+static void set_pitch(Gpu *gpu, GLenum name, int pitch)
+{
+    fk_state_set(&gpu->state, &(GlSetting){SET_PIXEL_STORE, name, .ints = {pitch}});
+}
+
+bool fk_texture_upload_bytes(Gpu *gpu, Texture *texture, Rows rows, int pitch, const void *texels,
+                             fk_error *error)
+{
+    int channels = texture->channels ? texture->channels : 4;
+    PixelFormat format = fk_byte_format(&gpu->driver, channels);
+    fk_texture_bind(&gpu->state, texture, 0);
+    fk_state_neutralise(&gpu->state, FOR_UPLOADING);
+    if (pitch)
+        set_pitch(gpu, GL_UNPACK_ROW_LENGTH, pitch);
+    gpu->driver.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, texture->width, rows.count,
+                                 format.channels, format.type, texels);
+    if (pitch)
+        set_pitch(gpu, GL_UNPACK_ROW_LENGTH, 0);
+    gpu->stats.bytes_uploaded += (size_t)texture->width * (size_t)rows.count * (size_t)channels;
+    return fk_driver_check(&gpu->driver, "uploading a tensor", error);
+}
+
+int fk_texture_bind_for_bytes(Gpu *gpu, Texture *texture, fk_error *error)
+{
+    if (!fk_framebuffer_bind(&gpu->framebuffers, &texture, 1, error))
+        return 0;
+    int channels = texture->channels;
+    return channels && offers_read(&gpu->driver, fk_byte_format(&gpu->driver, channels)) ? channels
+                                                                                         : 4;
+}
+
+bool fk_texture_read_bytes(Gpu *gpu, const Texture *texture, Rows rows, int channels, int pitch,
+                           void *texels, fk_error *error)
+{
+    PixelFormat format = fk_byte_format(&gpu->driver, channels);
+    fk_state_neutralise(&gpu->state, FOR_READING);
+    if (pitch)
+        set_pitch(gpu, GL_PACK_ROW_LENGTH, pitch);
+    gpu->driver.gl.ReadPixels(0, rows.first, texture->width, rows.count, format.channels,
+                              format.type, texels);
+    if (pitch)
+        set_pitch(gpu, GL_PACK_ROW_LENGTH, 0);
+    gpu->stats.bytes_read += (size_t)texture->width * (size_t)rows.count * (size_t)channels;
+    return fk_driver_check(&gpu->driver, "reading a tensor", error);
 }

@@ -18,18 +18,12 @@ fk_format fk_promised_read_format(fk_format format)
     return format == FK_FORMAT_RGBA16F ? FK_FORMAT_RGBA32F : format;
 }
 
-static bool is_little_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one == 1;
-}
-
 static bool is_verbatim(const fk_spec *spec)
 {
     if (spec->layout > FK_LAYOUT_IMAGE)
         return false;
     if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
-        return is_little_endian();
+        return fk_is_little_endian();
     const FormatInfo *format = fk_format_info(spec->format);
     if (spec->storage != FK_STORAGE_F32 || format->integer != (spec->dtype == FK_INT32))
         return false;
@@ -113,8 +107,7 @@ fk_format fk_read_format(const Gpu *gpu, fk_format format)
     return gpu->probes.reads_as_stored[format] ? format : fk_promised_read_format(format);
 }
 
-/* The spec of the texels that a read gives. */
-static fk_spec as_read(const Gpu *gpu, fk_spec spec)
+fk_spec fk_spec_as_read(const Gpu *gpu, fk_spec spec)
 {
     fk_format stored = spec.format;
     spec.format = fk_read_format(gpu, stored);
@@ -123,10 +116,18 @@ static fk_spec as_read(const Gpu *gpu, fk_spec spec)
     return spec;
 }
 
+bool fk_extract_elements(const fk_spec *read, const void *texels, void *elements, fk_error *error)
+{
+    if (!is_verbatim(read))
+        return fk_unpack(read, texels, elements, error);
+    memcpy(elements, texels, fk_shape_count(read->shape) * ELEMENT_BYTES);
+    return true;
+}
+
 bool fk_read_unconfirmed(Gpu *gpu, Texture *texture, const fk_spec *spec, void *elements,
                          fk_error *error)
 {
-    fk_spec read = as_read(gpu, *spec);
+    fk_spec read = fk_spec_as_read(gpu, *spec);
     RowSplit split = split_rows(&read);
     if (split.direct.count &&
         !fk_texture_read(gpu, texture, split.direct, read.format, elements, error))

@@ -4,11 +4,21 @@
 
 #include "gl/gpu.h"
 
+static inline bool fk_is_little_endian(void)
+{
+    const uint16_t one = 1;
+    return *(const uint8_t *)&one == 1;
+}
+
 /* The format in which GL promises to read a texture back, if it can read it at all. */
 fk_format fk_promised_read_format(fk_format format);
 
 /* The format in which this device reads it. */
 fk_format fk_read_format(const Gpu *gpu, fk_format format);
+
+/* The spec of the texels that a read gives; and the elements in all the texels of such a spec. */
+fk_spec fk_spec_as_read(const Gpu *gpu, fk_spec spec);
+bool fk_extract_elements(const fk_spec *read, const void *texels, void *elements, fk_error *error);
 
 /* `spec` is resolved, and agrees with the texture. A read also confirms the draws before it. */
 bool fk_upload_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, const void *elements,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "gl/blit.h"
 #include "gl/host_texture.h"
 #include "gl/probe.h"
 #include "gl/texels.h"
@@ -190,28 +191,52 @@ static bool leave_internal_layout(fk_tensor *tensor)
     return is_copied;
 }
 
+/* The host is promised the format of the spec. */
+static bool regain_channels(fk_tensor *tensor)
+{
+    Gpu *gpu = &tensor->device->gpu;
+    Texture whole = {0};
+    bool is_copied = fk_gpu_enter(gpu, NULL) &&
+                     fk_texture_create(&gpu->pool, &whole, &tensor->spec, NULL) &&
+                     fk_blit_bytes(gpu, &tensor->texture, &whole, NULL);
+    fk_texture_destroy(&gpu->pool, is_copied ? &tensor->texture : &whole);
+    if (is_copied)
+        tensor->texture = whole;
+    fk_gpu_leave(gpu);
+    return is_copied;
+}
+
 unsigned fk_tensor_texture(fk_tensor *tensor)
 {
-    if (!tensor || (fk_layout_is_quads(tensor->spec.layout) && !leave_internal_layout(tensor)))
+    if (!tensor || (fk_layout_is_quads(tensor->spec.layout) && !leave_internal_layout(tensor)) ||
+        (tensor->texture.channels && !regain_channels(tensor)))
         return 0;
     tensor->is_settled = tensor->texture.exposed = true;
     return tensor->texture.name;
 }
 
-static bool check_transfer(const fk_tensor *tensor, const void *data, size_t size, fk_error *error)
+bool fk_check_movable(const fk_tensor *tensor, fk_error *error)
 {
-    if (!fk_check_handle(tensor, "tensor", error))
-        return false;
-    const fk_spec *spec = &tensor->spec;
-    size_t needed = fk_shape_count(spec->shape) * sizeof(float);
+    return fk_check_handle(tensor, "tensor", error) &&
+           (!tensor->spec.external ||
+            fk_error_set(error, FK_ERROR_UNSUPPORTED,
+                         "an external texture can only be the input of a kernel"));
+}
+
+bool fk_check_element_buffer(fk_shape shape, const void *data, size_t size, fk_error *error)
+{
+    size_t needed = fk_shape_count(shape) * sizeof(float);
     if (size != needed)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a tensor of shape %s has %zu bytes, but the buffer has %zu",
-                            fk_shape_text(spec->shape).text, needed, size);
-    if (spec->external)
-        return fk_error_set(error, FK_ERROR_UNSUPPORTED,
-                            "an external texture can only be the input of a kernel");
+                            fk_shape_text(shape).text, needed, size);
     return size == 0 || fk_check_handle(data, "buffer", error);
+}
+
+static bool check_transfer(const fk_tensor *tensor, const void *data, size_t size, fk_error *error)
+{
+    return fk_check_movable(tensor, error) &&
+           fk_check_element_buffer(tensor->spec.shape, data, size, error);
 }
 
 bool fk_tensor_write(fk_tensor *tensor, const void *data, size_t size, fk_error *error)

@@ -9,13 +9,18 @@ struct fk_tensor {
     fk_spec spec; /* resolved */
     int dims[FK_MAX_RANK];
     Texture texture;
-    bool flexible;    /* The caller left its layout to us. */
-    bool is_settled;  /* It stays as it lies: it has changed once, or the host knows its texture. */
+    bool flexible;   /* The caller left its layout to us. */
+    bool is_settled; /* It stays as it lies: it has changed once, or the host knows its texture. */
+    bool has_given_pixels;
     fk_tensor *spare; /* The same shape in the layout that a kernel last needed, or NULL. */
 };
 
 /* Whether a spec leaves the layout to us. */
 bool fk_spec_is_flexible(const fk_spec *spec);
+
+/* Checks that a tensor is not NULL and can be written and read; and that a buffer fits a shape. */
+bool fk_check_movable(const fk_tensor *tensor, fk_error *error);
+bool fk_check_element_buffer(fk_shape shape, const void *data, size_t size, fk_error *error);
 
 /* These are called with the GPU entered. A new tensor's contents are undefined. */
 fk_tensor *fk_tensor_allocate(fk_device *device, const fk_spec *resolved, fk_error *error);

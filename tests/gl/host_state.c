@@ -1,6 +1,8 @@
 /* Whatever state the host has set, results are right, and afterwards the state is as it was. */
 #include <string.h>
 
+#include <fragkit/transfer.h>
+
 #include "gl/blend_and_mask.h"
 #include "support/host.h"
 
@@ -302,6 +304,7 @@ static const char *record_state(void)
         GL_RED_SCALE,
         GL_SAMPLE_ALPHA_TO_COVERAGE,
         GL_SAMPLE_COVERAGE,
+        GL_SAMPLE_MASK,
         GL_SCISSOR_BOX,
         GL_SCISSOR_TEST,
         GL_STENCIL_TEST,
@@ -389,8 +392,55 @@ static void work(fk_device *device, fk_storage storage)
     destroy_handles();
 }
 
+/* With depth and stencil, whose tests could then reject a draw. The bindings stay as they are. */
+static GLuint framebuffer_over(fk_tensor *picture)
+{
+    GLint draw = 0, read = 0;
+    GLuint framebuffer, buffer;
+    gl.GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &draw);
+    bool reads_apart = gl.ES_VERSION_3_0 || gl.VERSION_3_3 || gl.NV_framebuffer_blit;
+    gl.GetIntegerv(reads_apart ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING, &read);
+    gl.GenRenderbuffers(1, &buffer);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, buffer);
+    gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 2, 2);
+    gl.GenFramebuffers(1, &framebuffer);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                            fk_tensor_texture(picture), 0);
+    gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, buffer);
+    gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, buffer);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, (GLuint)draw);
+    if (reads_apart)
+        gl.BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)read);
+    return framebuffer;
+}
+
+/* The second read makes the texture shed its padding. */
+static void move_pixels(fk_device *device)
+{
+    const uint8_t grey[] = {10, 20, 0, 30, 40};
+    const uint8_t upright[] = {30, 30, 30, 255, 40, 40, 40, 255, 10, 10, 10, 255, 20, 20, 20, 255};
+    uint8_t found[sizeof upright] = {0};
+    fk_error error = {0};
+    fk_tensor *picture = TENSOR(device, .shape = FK_SHAPE(2, 2, 1), .storage = FK_STORAGE_UNORM8,
+                                .data = VALUES(10 / 255.0f, 20 / 255.0f, 30 / 255.0f, 40 / 255.0f));
+    fk_tensor *screen = TENSOR(device, .shape = FK_SHAPE(2, 2, 4), .storage = FK_STORAGE_UNORM8);
+    for (int i = 0; i < 2; i++) {
+        assert_true(fk_tensor_read_pixels(picture, found, sizeof grey, 3, &error));
+        assert_memory_equal(found, grey, sizeof grey);
+    }
+    fk_tensor_write_pixels(picture, grey, sizeof grey, 3, &error);
+    fk_show_desc all = {framebuffer_over(screen), .width = 2, .height = 2};
+    fk_tensor_show(picture, &all, &error);
+    fk_readback_finish(fk_readback_begin_pixels(screen, 0, &error), found, sizeof found, &error);
+    ASSERT_OK(&error);
+    assert_memory_equal(found, upright, sizeof upright);
+    gl.DeleteFramebuffers(1, &all.framebuffer);
+}
+
 static void work_in_each_storage(fk_device *device)
 {
+    move_pixels(device);
     blend_and_mask(device);
     work(device, FK_STORAGE_AUTO);
     work(device, FK_STORAGE_F32_IN_RGBA8);

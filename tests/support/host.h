@@ -76,6 +76,7 @@ typedef struct Mock {
     bool no_vertex_textures;     /* Such a vertex shader does not compile. */
     bool no_float_blending, no_extremes; /* Asking for either is an error. */
     bool ignores_blending;
+    bool is_busy; /* No fence is reached. */
     bool computes_in_halves;
     bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
     GLenum texture_error, draw_error, read_error;
@@ -87,6 +88,8 @@ typedef struct Mock {
 
     size_t creations; /* of GL objects, and of the storage of textures */
     size_t calls, compiles, draws, skipped_draws, reads;
+    size_t waits;   /* calls that wait for earlier draws */
+    size_t answers; /* of queries, among them */
     long live_objects;
 } Mock;
 

@@ -45,6 +45,10 @@ FALLIBLE(CompileShader, (GLuint shader), (shader))
 FALLIBLE(FramebufferTexture2D,
          (GLenum target, GLenum attachment, GLenum kind, GLuint texture, GLint level),
          (target, attachment, kind, texture, level))
+FALLIBLE(CopyTexSubImage2D,
+         (GLenum target, GLint level, GLint to_x, GLint to_y, GLint x, GLint y, GLsizei width,
+          GLsizei height),
+         (target, level, to_x, to_y, x, y, width, height))
 FALLIBLE(LinkProgram, (GLuint program), (program))
 
 static void mock_TexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
@@ -71,6 +75,8 @@ FORGETFUL(Texture)
 
 static void mock_GetQueryObjectuiv(GLuint query, GLenum name, GLuint *value)
 {
+    mock.waits++;
+    mock.answers++;
     if (!mock.lost && !mock.denies_draws)
         gl.GetQueryObjectuiv(query, name, value);
 }
@@ -313,12 +319,58 @@ static void mock_ReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLe
                             GLenum type, void *pixels)
 {
     mock.reads++;
+    GLint buffer = 0;
+    if (gl.ES_VERSION_3_0 || gl.VERSION_3_3)
+        gl.GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &buffer);
+    mock.waits += !buffer;
     bool refused = mock.no_red_reads && (channels == GL_RED || channels == GL_RED_INTEGER);
     /* The worse kind of refusal gives no error, and no pixels. */
     if (works(refused ? GL_INVALID_OPERATION : mock.read_error) &&
         !(mock.no_float_reads && type != GL_UNSIGNED_BYTE))
         gl.ReadPixels(x, y, width, height, channels, type, pixels);
 }
+
+/* Waiting ------------------------------------------------------------------------------------ */
+
+static void mock_Finish(void)
+{
+    mock.waits++;
+    gl.Finish();
+}
+
+static void *mock_MapBufferRange(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access)
+{
+    mock.waits++;
+    return works(GL_NO_ERROR) ? gl.MapBufferRange(target, offset, size, access) : NULL;
+}
+
+static GLsync mock_FenceSync(GLenum condition, GLbitfield flags)
+{
+    GLsync fence = works(GL_NO_ERROR) ? gl.FenceSync(condition, flags) : NULL;
+    mock.live_objects += fence != NULL;
+    return fence;
+}
+
+static void mock_DeleteSync(GLsync fence)
+{
+    mock.live_objects -= fence != NULL;
+    gl.DeleteSync(fence);
+}
+
+static GLenum mock_ClientWaitSync(GLsync fence, GLbitfield flags, GLuint64 timeout)
+{
+    mock.waits += timeout != 0;
+    return mock.is_busy ? GL_TIMEOUT_EXPIRED : gl.ClientWaitSync(fence, flags, timeout);
+}
+
+static void mock_GetSynciv(GLsync fence, GLenum name, GLsizei count, GLsizei *length, GLint *value)
+{
+    gl.GetSynciv(fence, name, count, length, value);
+    if (mock.is_busy && name == GL_SYNC_STATUS)
+        *value = GL_UNSIGNALED;
+}
+
+/* Loading ------------------------------------------------------------------------------------ */
 
 #define MOCKED(name)                            \
     {                                           \
@@ -366,6 +418,13 @@ fk_gl_function load_mock(const char *name)
         MOCKED(CheckFramebufferStatus),
         MOCKED(DrawArrays),
         MOCKED(ReadPixels),
+        MOCKED(CopyTexSubImage2D),
+        MOCKED(Finish),
+        MOCKED(MapBufferRange),
+        MOCKED(FenceSync),
+        MOCKED(DeleteSync),
+        MOCKED(ClientWaitSync),
+        MOCKED(GetSynciv),
     };
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (strcmp(name, functions[i].name) == 0)

@@ -35,7 +35,7 @@ static unsigned desktop_features(const Driver *driver)
     const GladGLContext *gl = &driver->gl;
     GLint profile = fk_driver_integer(driver, GL_CONTEXT_PROFILE_MASK);
     return HAS_DESKTOP | HAS_CLIP_DISTANCES | HAS_INDEXED_BLENDING | HAS_LEVEL_QUERIES |
-           HAS_POLYGON_MODE |
+           HAS_POLYGON_MODE | HAS_SAMPLE_MASK |
            when(profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT, HAS_FIXED_FUNCTION) |
            when(gl->ARB_clip_control, HAS_CLIP_CONTROL) |
            when(gl->ARB_query_buffer_object, HAS_QUERY_BUFFERS) |
@@ -53,7 +53,7 @@ static unsigned es_features(const Driver *driver)
     return when(gl->ES_VERSION_3_1 && fk_has_quirk(driver->traits, QUIRK_LIKES_SEPARATE_PROGRAMS),
                 HAS_SEPARATE_PROGRAMS) |
            when(external, HAS_EXTERNAL_TEXTURES) | when(gl->ES_VERSION_3_0, HAS_FEEDBACK_PAUSE) |
-           when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES) |
+           when(gl->ES_VERSION_3_1, HAS_LEVEL_QUERIES | HAS_SAMPLE_MASK) |
            when(gl->ES_VERSION_3_2 || gl->OES_draw_buffers_indexed, HAS_INDEXED_BLENDING) |
            when(gl->ANGLE_framebuffer_blit || gl->NV_framebuffer_blit, HAS_READ_FRAMEBUFFER) |
            when(gl->ANGLE_instanced_arrays || gl->EXT_instanced_arrays, HAS_INSTANCING) |
@@ -62,6 +62,7 @@ static unsigned es_features(const Driver *driver)
            when(gl->EXT_clip_control, HAS_CLIP_CONTROL) |
            when(gl->EXT_unpack_subimage, HAS_UNPACK_SUBIMAGE) |
            when(fk_lists_extension(extensions, "GL_NV_pack_subimage"), HAS_PACK_SUBIMAGE) |
+           when(fk_lists_extension(extensions, "GL_EXT_texture_rg"), HAS_RED_AND_GREEN) |
            when(gl->NV_pixel_buffer_object, HAS_PIXEL_BUFFERS) |
            when(gl->NV_polygon_mode, HAS_POLYGON_MODE) |
            when(gl->OES_texture_float, HAS_FLOAT_TEXTURES) |
@@ -75,8 +76,8 @@ static unsigned find_features(const Driver *driver)
     const GladGLContext *gl = &driver->gl;
     const unsigned version_3 = HAS_VERSION_3 | HAS_FLOAT_TEXTURES | HAS_HALF_TEXTURES |
                                HAS_INSTANCING | HAS_OCCLUSION_QUERIES | HAS_PACK_SUBIMAGE |
-                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_SWIZZLE |
-                               HAS_UNPACK_SUBIMAGE | HAS_VERTEX_ARRAYS;
+                               HAS_PIXEL_BUFFERS | HAS_READ_FRAMEBUFFER | HAS_RED_AND_GREEN |
+                               HAS_SWIZZLE | HAS_UNPACK_SUBIMAGE | HAS_VERTEX_ARRAYS;
     return (gl->VERSION_3_3 ? desktop_features(driver) : es_features(driver)) |
            when(gl->VERSION_3_3 || gl->ES_VERSION_3_0, version_3) |
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);

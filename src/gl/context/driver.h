@@ -41,6 +41,8 @@ typedef enum DriverFeature {
     HAS_SEPARATE_PROGRAMS = 1 << 24, /* and compiles faster with them */
     HAS_SWIZZLE = 1 << 25,
     HAS_WEBGL = 1 << 26,
+    HAS_RED_AND_GREEN = 1 << 27, /* textures of one or two bytes a texel, that can be drawn to */
+    HAS_SAMPLE_MASK = 1 << 28,
 } DriverFeature;
 
 typedef struct Driver {

@@ -16,7 +16,15 @@ static bool enable(const char *extension)
 
 /* clang-format off */
 EM_JS(int, fk_webgl_version, (void), { return GL.currentContext.version; })
+EM_JS(void, fk_webgl_read_buffer, (GLenum target, GLintptr offset, GLsizeiptr size, void *data), {
+    GLctx.getBufferSubData(target, offset, HEAPU8, data >>> 0, size);
+})
 /* clang-format on */
+
+static void get_buffer_sub_data(GLenum target, GLintptr offset, GLsizeiptr size, void *data)
+{
+    fk_webgl_read_buffer(target, offset, size, data);
+}
 
 /* Emscripten's own string is that of the first context, though a page may have both versions. */
 static const char *version(void)
@@ -80,6 +88,7 @@ void fk_webgl_enable_extensions(GladGLContext *gl)
 {
     if (!gl->ES_VERSION_3_0)
         enable_version_1_extensions(gl);
+    gl->GetBufferSubData = get_buffer_sub_data;
     gl->EXT_texture_filter_anisotropic = enable("EXT_texture_filter_anisotropic");
 
     /* Whether a format can then be drawn to is found by a probe. */

@@ -23,8 +23,8 @@ typedef struct Neutral {
     }
 
 /* Transform feedback is first, so that it resumes only once the host's program is back. Depth,
- * stencil and multisample state need no row: GL skips those steps for a framebuffer that has no
- * such buffer, and ours have none. */
+ * stencil and multisample state matter only for showing: GL skips those steps for a framebuffer
+ * that has no such buffer, and ours have none. */
 static const Neutral neutral_table[] = {
     {FOR_DRAWING, HAS_FEEDBACK_PAUSE, {SET_FEEDBACK_RUNNING, GL_NONE, .ints = {false}}},
     {FOR_DRAWING, 0, OFF(GL_SCISSOR_TEST)},
@@ -50,6 +50,13 @@ static const Neutral neutral_table[] = {
     {FOR_POINTS, HAS_DESKTOP, {SET_ENABLE, GL_PROGRAM_POINT_SIZE, .ints = {true}}},
     {FOR_POINTS, HAS_FIXED_FUNCTION, OFF(GL_POINT_SMOOTH)},
     {FOR_POINTS, HAS_FIXED_FUNCTION, OFF(GL_POINT_SPRITE)},
+
+    {FOR_SHOWING, 0, OFF(GL_DEPTH_TEST)},
+    {FOR_SHOWING, 0, OFF(GL_STENCIL_TEST)},
+    {FOR_SHOWING, 0, OFF(GL_SAMPLE_COVERAGE)},
+    {FOR_SHOWING, HAS_SAMPLE_MASK, OFF(GL_SAMPLE_MASK)},
+    {FOR_SHOWING, HAS_DESKTOP, OFF(GL_SAMPLE_ALPHA_TO_ONE)},
+    {FOR_SHOWING, HAS_DESKTOP, OFF(GL_FRAMEBUFFER_SRGB)},
 
     {FOR_UPLOADING, 0, STORE(GL_UNPACK_ALIGNMENT, 1)},
     {FOR_UPLOADING, HAS_UNPACK_SUBIMAGE, STORE(GL_UNPACK_ROW_LENGTH, 0)},

@@ -17,7 +17,8 @@ typedef enum StateMode {
 /* What neutral state is wanted for. */
 typedef enum GlActivity {
     FOR_DRAWING,
-    FOR_POINTS, /* besides that for drawing */
+    FOR_POINTS,  /* besides that for drawing */
+    FOR_SHOWING, /* likewise, in a framebuffer of the host's */
     FOR_UPLOADING,
     FOR_READING,
     FOR_QUERYING,

@@ -59,10 +59,16 @@ bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec,
                          .height = spec->height,
                          .layers = fk_layout_layers(spec->layout),
                          .format = spec->format};
+    return fk_texture_provide(pool, texture, error);
+}
+
+bool fk_texture_provide(TexturePool *pool, Texture *texture, fk_error *error)
+{
     for (int i = pool->count; i-- > 0;) {
         const Texture *pooled = &pool->items[i];
         if (pooled->width == texture->width && pooled->height == texture->height &&
-            pooled->layers == texture->layers && pooled->format == texture->format) {
+            pooled->layers == texture->layers && pooled->format == texture->format &&
+            pooled->channels == texture->channels) {
             *texture = take_at(pool, i);
             return true;
         }

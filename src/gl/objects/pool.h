@@ -18,6 +18,9 @@ typedef struct TexturePool {
 /* Of a resolved spec's size and format, and with undefined contents. */
 bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error);
 
+/* Likewise, for a texture that has all but its name. */
+bool fk_texture_provide(TexturePool *pool, Texture *texture, fk_error *error);
+
 /* Both leave a texture of the host's alive, and accept one whose creation failed. The first keeps
  * ours for reuse if there is room. While the state is not open, the same name may be someone else's
  * texture, so ours is left to go with its context. */

@@ -41,6 +41,7 @@ static void collect_oldest(DrawQueries *queries)
         *written_at = ++queries->clock;
     queries->first = (queries->first + 1) % MAX_DRAW_QUERIES;
     queries->count--;
+    queries->collected++;
 }
 
 /* GL refuses our query while the host has an occlusion query of its own active, of any kind. */
@@ -75,5 +76,16 @@ void fk_draw_query_end(DrawQueries *queries, bool wanted, uint64_t *written_at)
 void fk_draw_queries_collect(DrawQueries *queries)
 {
     while (queries->count)
+        collect_oldest(queries);
+}
+
+DrawMark fk_mark_draws(const DrawQueries *queries)
+{
+    return (DrawMark){queries->collected + (uint64_t)queries->count, queries->clock};
+}
+
+void fk_draw_queries_collect_before(DrawQueries *queries, DrawMark mark)
+{
+    while (queries->collected < mark.queries)
         collect_oldest(queries);
 }

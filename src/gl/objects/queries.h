@@ -15,6 +15,7 @@ typedef struct DrawQueries {
     GLuint names[MAX_DRAW_QUERIES];         /* a ring; zeros on a device that has none */
     uint64_t *written_at[MAX_DRAW_QUERIES]; /* for each, as fk_draw_query_end is given it */
     int first, count;                       /* of those not yet collected */
+    uint64_t collected;
     bool any_dropped;
     uint64_t clock; /* the last time that was given to a `written_at` */
 } DrawQueries;
@@ -32,7 +33,15 @@ bool fk_draws_are_conditional(DrawQueries *queries);
 bool fk_draw_query_begin(DrawQueries *queries);
 void fk_draw_query_end(DrawQueries *queries, bool wanted, uint64_t *written_at);
 
-/* Waits for all the answers. */
+/* A moment between draws: how many queries came before it, and the clock. */
+typedef struct DrawMark {
+    uint64_t queries, clock;
+} DrawMark;
+
+DrawMark fk_mark_draws(const DrawQueries *queries);
+
+/* Waits for all the answers, or for those from before a mark. */
 void fk_draw_queries_collect(DrawQueries *queries);
+void fk_draw_queries_collect_before(DrawQueries *queries, DrawMark mark);
 
 #endif

@@ -19,6 +19,15 @@ PixelFormat fk_pixel_format(const Driver *driver, fk_format format)
     return result;
 }
 
+PixelFormat fk_byte_format(const Driver *driver, int channels)
+{
+    if (channels == 4)
+        return fk_pixel_format(driver, FK_FORMAT_RGBA8);
+    GLenum sized = channels == 1 ? GL_R8 : GL_RG8, plain = channels == 1 ? GL_RED : GL_RG;
+    return (PixelFormat){fk_driver_has(driver, HAS_VERSION_3) ? sized : plain, plain,
+                         GL_UNSIGNED_BYTE};
+}
+
 GLenum fk_texture_target(const Texture *texture)
 {
     if (texture->external)
@@ -33,6 +42,8 @@ size_t fk_texels_size(int width, int height, fk_format format)
 
 size_t fk_texture_size(const Texture *texture)
 {
+    if (texture->channels)
+        return (size_t)texture->width * (size_t)texture->height * (size_t)texture->channels;
     return fk_texels_size(texture->width, texture->height, texture->format) *
            (size_t)texture->layers;
 }
@@ -48,7 +59,8 @@ void fk_texture_bind(GlState *state, Texture *texture, int unit)
 static void allocate_storage(GlState *state, const Texture *texture)
 {
     const GladGLContext *gl = &state->driver->gl;
-    PixelFormat format = fk_pixel_format(state->driver, texture->format);
+    PixelFormat format = texture->channels ? fk_byte_format(state->driver, texture->channels)
+                                           : fk_pixel_format(state->driver, texture->format);
     fk_state_neutralise(state, FOR_UPLOADING);
     if (texture->layers > 1)
         gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format.internal, texture->width,

@@ -9,6 +9,7 @@ typedef struct Texture {
     int width, height;
     int layers; /* With more than one it is an array texture, and a draw writes them all. */
     fk_format format;
+    int channels; /* 1 or 2, if an RGBA8 texture of ours has shed the others; else 0 */
     bool hosts, external;
     const struct HostFormat *host_format; /* what one of the host's was found to have */
     bool exposed; /* The host knows its name, and may have changed its parameters. */
@@ -27,6 +28,9 @@ typedef struct PixelFormat {
 } PixelFormat;
 
 PixelFormat fk_pixel_format(const Driver *driver, fk_format format);
+
+/* That of texels with 1, 2 or 4 channels of a byte each. */
+PixelFormat fk_byte_format(const Driver *driver, int channels);
 
 /* Gives a texture that has its size and format a name, and undefined contents. */
 bool fk_texture_allocate(GlState *state, Texture *texture, fk_error *error);
