@@ -1,5 +1,5 @@
-/* Live reaction-diffusion in a GLFW window. The simulation stays on the GPU, and the window shows
- * a texture that fragkit hands out.
+/* Live reaction-diffusion in a GLFW window. The simulation stays on the GPU, and fragkit draws
+ * its picture into the window.
  *
  *     sample-reaction-window                       runs until the window is closed
  *     sample-reaction-window FRAMES screenshot.png saves what the window then shows */
@@ -9,7 +9,7 @@
 #define GLFW_INCLUDE_ES3
 #include <GLFW/glfw3.h>
 
-#include <fragkit/runtime.h>
+#include <fragkit/transfer.h>
 
 #include "files.h"
 
@@ -68,18 +68,12 @@ static void stop(Simulation *s)
     fk_kernel_destroy(s->seed);
 }
 
-/* A picture's row 0 is its top, and the window's is its bottom, so both of these flip. */
-static void show(int width, int height)
-{
-    glBlitFramebuffer(0, 0, GRID, GRID, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_LINEAR);
-}
-
+/* A picture's row 0 is its top, and the window's is its bottom. */
 static void save_screenshot(int width, int height, const char *path, fk_error *error)
 {
     HostTensor screenshot = {0};
     uint8_t *row = calloc((size_t)width, 4);
     if (row && host_tensor_create(&screenshot, FK_SHAPE(height, width, 3), FK_FLOAT32, error)) {
-        glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
         for (int y = 0; y < height; y++) {
             glReadPixels(0, height - 1 - y, width, 1, GL_RGBA, GL_UNSIGNED_BYTE, row);
             for (int x = 0; x < width; x++)
@@ -99,17 +93,11 @@ static void animate(GLFWwindow *window, long frames, const char *screenshot, fk_
     Simulation simulation;
     start(&simulation, device, error);
 
-    /* Bound once: fragkit leaves the host's state as it finds it. */
-    GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                           fk_tensor_texture(simulation.picture), 0);
-
     for (long frame = 1; !glfwWindowShouldClose(window) && advance(&simulation, error); frame++) {
         int width, height;
         glfwGetFramebufferSize(window, &width, &height);
-        show(width, height);
+        fk_tensor_show(simulation.picture, &(fk_show_desc){.width = width, .height = height},
+                       error);
         if (screenshot && frame >= frames) {
             save_screenshot(width, height, screenshot, error);
             break;

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from record import ROOT, Item, Record, found, output_of, run
 
-RUNTIME_HEADERS = ("runtime.h", "graph.h")
+RUNTIME_HEADERS = ("runtime.h", "graph.h", "transfer.h")
 
 
 def declared_name(declaration: str) -> str:

@@ -1,4 +1,4 @@
-add_executable(web-checks expect.c contexts.c generator.c graph.c kernels.c)
+add_executable(web-checks expect.c contexts.c generator.c graph.c kernels.c transfers.c)
 set_target_properties(web-checks PROPERTIES OUTPUT_NAME checks
                                             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(web-checks PRIVATE fragkit::fragkit)

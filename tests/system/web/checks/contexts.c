@@ -46,8 +46,7 @@ EM_JS(int, set_state_of_extensions, (void), {
 EM_JS(void, announce_draw, (void), { console.log('drawing'); })
 /* clang-format on */
 
-/* Makes it current, with no extension enabled. */
-static Handle create_hosts_context(int webgl)
+Handle create_hosts_context(int webgl)
 {
     EmscriptenWebGLContextAttributes attributes;
     emscripten_webgl_init_context_attributes(&attributes);

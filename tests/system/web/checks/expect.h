@@ -4,6 +4,7 @@
 #define WEB_EXPECT_H
 
 #include <emscripten/emscripten.h>
+#include <emscripten/html5_webgl.h>
 
 #include <fragkit/graph.h>
 
@@ -23,6 +24,9 @@ void expect_near(const float *found, const float *wanted, size_t count, double t
                  const char *file, int line);
 
 fk_target target_of(int webgl);
+
+/* Makes it current, with no extension enabled. */
+EMSCRIPTEN_WEBGL_CONTEXT_HANDLE create_hosts_context(int webgl);
 
 /* With a context of its own. */
 fk_device *create_device(int webgl, fk_error *error);
