@@ -8,36 +8,50 @@
 #include "gl/draw.h"
 #include "gl/texels.h"
 
-/* `chunk` is the column and row of its first point, and the first texel of its copy. `sizes` has
- * that of the points' textures, and that of the totals. With `control` (0, 1, -0, 1) only the NaNs
- * are drawn. The bounds that tell them are uniforms, so that no compiler can fold the test. */
-static const char point_vertex[] =
-    "in float " VERTEX_ATTRIBUTE ";\n"
-    "flat out vec4 value;\n"
-    "uniform highp sampler2D places, values;\n"
-    "uniform vec3 chunk;\n"
-    "uniform vec4 sizes, control;\n"
-    "void main() {\n"
-    "  float x = chunk.x + " VERTEX_ATTRIBUTE " + 0.5, rows = floor(x / sizes.x);\n"
-    "  vec2 from = vec2(x - rows * sizes.x, chunk.y + rows + 0.5) / sizes.xy;\n"
-    "  float place = texture(places, from).r;\n"
-    "  vec4 v = texture(values, from);\n"
-    "  if (control.w > 0.0) {\n"
-    "    vec4 sides = vec4(greaterThan(v, control.xxxx)) + vec4(lessThan(v, control.yyyy));\n"
-    "    bvec4 is_number = bvec4(sides);\n"
-    "    v = vec4(is_number.x ? control.z : v.x, is_number.y ? control.z : v.y,\n"
-    "             is_number.z ? control.z : v.z, is_number.w ? control.z : v.w);\n"
-    "    if (all(is_number)) place = 0.0;\n"
-    "  }\n"
-    "  float texel = place - 1.0 + chunk.z, row = floor(texel / sizes.z);\n"
-    "  vec2 to = (vec2(texel - row * sizes.z, row) + 0.5) / sizes.zw;\n"
-    "  gl_Position = vec4(place > 0.0 ? 2.0 * to - 1.0 : vec2(-4.0), 0.0, 1.0);\n"
-    "  gl_PointSize = 1.0;\n"
-    "  value = v;\n"
-    "}\n";
+/* With `control` (0, 1, -0, 1) all but the NaNs become -0, which changes no sum. The bounds that
+ * tell them are uniforms, so that no compiler can fold the test. */
+#define VALUE_AT                                                                           \
+    "uniform highp sampler2D values;\n"                                                    \
+    "uniform vec4 control;\n"                                                              \
+    "vec4 value_at(vec2 from) {\n"                                                         \
+    "  vec4 v = texture(values, from);\n"                                                  \
+    "  if (control.w == 0.0) return v;\n"                                                  \
+    "  bvec4 is_number =\n"                                                                \
+    "      bvec4(vec4(greaterThan(v, control.xxxx)) + vec4(lessThan(v, control.yyyy)));\n" \
+    "  return vec4(is_number.x ? control.z : v.x, is_number.y ? control.z : v.y,\n"        \
+    "              is_number.z ? control.z : v.z, is_number.w ? control.z : v.w);\n"       \
+    "}\n"
 
-static const char point_fragment[] = "flat in vec4 value;\n"
-                                     "void main() { result = value; }\n";
+/* `chunk` is the column and row of its first point, and the first texel of its copy. `sizes` has
+ * that of the points' textures, and that of the totals. ES 1.00 has no flat varyings, and
+ * interpolating an infinity may give NaN, so there the fragment is told where its value lies. */
+static const char point_vertex[] =
+    VALUE_AT "in float " VERTEX_ATTRIBUTE ";\n"
+             "flat out vec4 cargo;\n"
+             "uniform highp sampler2D places;\n"
+             "uniform vec3 chunk;\n"
+             "uniform vec4 sizes;\n"
+             "void main() {\n"
+             "  float x = chunk.x + " VERTEX_ATTRIBUTE " + 0.5, rows = floor(x / sizes.x);\n"
+             "  vec2 from = vec2(x - rows * sizes.x, chunk.y + rows + 0.5) / sizes.xy;\n"
+             "  float place = texture(places, from).r;\n"
+             "  cargo = value_at(from);\n"
+             "  if (control.w > 0.0 && cargo == vec4(0.0)) place = 0.0;\n"
+             "#if __VERSION__ < 300\n"
+             "  cargo = from.xyxy;\n"
+             "#endif\n"
+             "  float texel = place - 1.0 + chunk.z, row = floor(texel / sizes.z);\n"
+             "  vec2 to = (vec2(texel - row * sizes.z, row) + 0.5) / sizes.zw;\n"
+             "  gl_Position = vec4(place > 0.0 ? 2.0 * to - 1.0 : vec2(-4.0), 0.0, 1.0);\n"
+             "  gl_PointSize = 1.0;\n"
+             "}\n";
+
+static const char point_fragment[] =
+    "flat in vec4 cargo;\n"
+    "#if __VERSION__ < 300\n" VALUE_AT "void main() { result = value_at(cargo.xy); }\n"
+    "#else\n"
+    "void main() { result = cargo; }\n"
+    "#endif\n";
 
 static const char filler_fragment[] = "uniform float identity;\n"
                                       "void main() { result = vec4(identity); }\n";
