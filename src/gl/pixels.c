@@ -125,6 +125,7 @@ static size_t offset_in_texels(const Band *band, size_t byte)
 
 static Piece piece_at(const Band *band, size_t byte)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): empty rows have no byte. */
     size_t row = byte / band->rows.size, column = byte % band->rows.size;
     return (Piece){row * band->rows.stride + column, offset_in_texels(band, byte),
                    least(band->rows.size - column, band->end - byte)};
@@ -188,9 +189,12 @@ static bool find_route(Gpu *gpu, const Texture *texture, PixelRows rows, int cha
     size_t left = (size_t)(texture->height - route->direct);
     route->band_rows =
         (int)(gpu->driver.traits->is_software ? least(left, CACHED_BYTES / row_bytes + 1) : left);
-    if (left)
-        route->texels = fk_allocate(&gpu->allocator, (size_t)route->band_rows * row_bytes);
-    return !left || route->texels || fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
+    if (!left)
+        return true;
+    route->texels = fk_allocate(&gpu->allocator, (size_t)route->band_rows * row_bytes);
+    if (!route->texels)
+        fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
+    return route->texels != NULL;
 }
 
 static Rows rows_from(const Route *route, const Texture *texture, int first)
@@ -213,7 +217,8 @@ bool fk_upload_pixels(Gpu *gpu, Texture *texture, PixelRows rows, const uint8_t 
     bool is_done = find_route(gpu, texture, rows, channels, HAS_UNPACK_SUBIMAGE, &route, error) &&
                    (!route.direct || fk_texture_upload_bytes(gpu, texture, (Rows){0, route.direct},
                                                              route.pitch, pixels, error));
-    for (int first = route.direct; is_done && first < texture->height; first += route.band_rows) {
+    for (int first = route.direct; is_done && route.texels && first < texture->height;
+         first += route.band_rows) {
         Rows part = rows_from(&route, texture, first);
         Band band = band_in(texture, part, rows, channels);
         fill_band(&band, pixels, route.texels, (size_t)part.count * route.row_bytes);
@@ -231,7 +236,8 @@ bool fk_read_pixels(Gpu *gpu, Texture *texture, PixelRows rows, uint8_t *pixels,
                    find_route(gpu, texture, rows, channels, HAS_PACK_SUBIMAGE, &route, error) &&
                    (!route.direct || fk_texture_read_bytes(gpu, texture, (Rows){0, route.direct},
                                                            channels, route.pitch, pixels, error));
-    for (int first = route.direct; is_done && first < texture->height; first += route.band_rows) {
+    for (int first = route.direct; is_done && route.texels && first < texture->height;
+         first += route.band_rows) {
         Rows part = rows_from(&route, texture, first);
         Band band = band_in(texture, part, rows, channels);
         is_done = fk_texture_read_bytes(gpu, texture, part, channels, 0, route.texels, error);

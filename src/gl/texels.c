@@ -109,8 +109,8 @@ bool fk_texture_read(Gpu *gpu, Texture *texture, Rows rows, fk_format format, vo
     for (int done = 0; done < rows.count;) {
         Slice slice = slice_of(texture, rows, done, format);
         Box box = {0, slice.rows.first, texture->width, slice.rows.count};
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset in a buffer as a pointer.
-         */
+        /* GL takes an offset in a buffer as a pointer. */
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         void *to = (void *)((uintptr_t)texels + slice.offset);
         if (!read_layer(gpu, texture, slice.layer, box, format, to, error))
             return false;

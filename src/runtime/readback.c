@@ -1,5 +1,6 @@
 /* Reads that do not block. Beginning one copies the texels and notes how they lie, so nothing
- * refers to the tensor afterwards. It runs no probe and no layout copy, as those read back. */
+ * refers to the tensor afterwards. It runs no probe, and beyond ES 2.0 no layout copy, as those
+ * read back. */
 #include <string.h>
 
 #include <fragkit/transfer.h>
@@ -24,7 +25,8 @@ struct fk_readback {
 static bool download(fk_readback *readback, fk_tensor *tensor, fk_error *error)
 {
     Gpu *gpu = &tensor->device->gpu;
-    if (!readback->gives_pixels || !fk_holds_numbers_in_order(&tensor->spec))
+    bool waits_anyway = !fk_driver_has(&gpu->driver, HAS_VERSION_3);
+    if (!readback->gives_pixels || !(waits_anyway || fk_holds_numbers_in_order(&tensor->spec)))
         return fk_download_begin(gpu, &readback->download, &tensor->texture, readback->spec.format,
                                  error);
     Texture scratch = {0},

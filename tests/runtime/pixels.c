@@ -161,9 +161,10 @@ static bool move_pixels(const Picture *picture, fk_error *error)
 {
     size_t stride = picture->row + 1, size = size_of(picture, stride);
     uint8_t *found = pixels_of(picture, stride, -1);
-    bool is_moved = fk_tensor_read_pixels(picture->tensor, found, size, stride, error) &&
-                    fk_tensor_read_pixels(picture->tensor, found, size, stride, error) &&
-                    fk_tensor_write_pixels(picture->tensor, pixels_of(picture, stride, 3), size,
+    for (int i = 0; i < 2; i++)
+        if (!fk_tensor_read_pixels(picture->tensor, found, size, stride, error))
+            return false;
+    bool is_moved = fk_tensor_write_pixels(picture->tensor, pixels_of(picture, stride, 3), size,
                                            stride, error) &&
                     fk_readback_finish(fk_readback_begin_pixels(picture->tensor, stride, error),
                                        found, size, error);
