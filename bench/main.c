@@ -19,6 +19,7 @@ static const char usage[] =
     "                    checks      by default against unchecked; takes --model\n"
     "                    network     a whole model; needs --model\n"
     "                    overhead    the host's cost of a small run\n"
+    "                    transfers   8-bit pixels against the plain GL calls\n"
     "                    generation  needs a capture of the reference's kernels\n"
     "  --list          print the workloads' ids, useful work and shapes\n"
     "  --json FILE     also write the figures as JSON\n"
@@ -63,6 +64,9 @@ static const struct {
 #endif
 #ifdef WITH_OVERHEAD
     {"overhead", time_overhead},
+#endif
+#ifdef WITH_TRANSFERS
+    {"transfers", time_transfers},
 #endif
 #ifdef WITH_GENERATION
     {"generation", time_generation},
