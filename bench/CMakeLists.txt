@@ -29,7 +29,7 @@ bench_part(generation fragkit-capture)
 
 if(GLES_FOUND)
   # Replays the peers' draws without a browser.
-  add_executable(replay-peer peers/replay.c)
+  add_executable(replay-peer peers/replay.c peers/seeded.c context.c)
   target_link_libraries(replay-peer PRIVATE PkgConfig::GLES m)
   add_test(NAME bench-overhead COMMAND fragkit-bench --budget 1 --only overhead)
 endif()

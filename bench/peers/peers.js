@@ -22,13 +22,15 @@ export async function openPeers({build, out, budget, chromium = process.env.CHRO
   if (!fs.existsSync(replayProgram)) throw new Error(`${replayProgram} is missing: build the project first`);
   const {version, renderer, received, openPage, close} = await openBrowser(chromium, path.join(build, 'mobilenet'));
 
-  // Replays the trace just received. Its shaders stay in the directory; its texels are deleted.
+  // Replays the trace just received. Its texels are then deleted, and what stays serves `replay-peer --seeded`.
   function replay(directory) {
     fs.rmSync(directory, {recursive: true, force: true});
     fs.mkdirSync(directory, {recursive: true});
     for (const [name, data] of received) fs.writeFileSync(path.join(directory, name), data);
     try {
-      return JSON.parse(execFileSync(replayProgram, [String(budget)], {cwd: directory, env: ENV}));
+      const {renderer: native, ...times} = JSON.parse(execFileSync(replayProgram, [String(budget)], {cwd: directory, env: ENV}));
+      if (!native.includes('llvmpipe')) throw new Error(`the replay's renderer is not llvmpipe: ${native}`);
+      return times;
     } finally {
       for (const name of received.keys()) if (name.endsWith('.rgba')) fs.rmSync(path.join(directory, name));
     }
