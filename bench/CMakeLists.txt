@@ -4,8 +4,23 @@ target_include_directories(fragkit-workloads PUBLIC . "${PROJECT_SOURCE_DIR}/src
 target_compile_definitions(fragkit-workloads PUBLIC _POSIX_C_SOURCE=200809L)
 target_link_libraries(fragkit-workloads PUBLIC fragkit::fragkit m)
 
-add_executable(fragkit-bench main.c checks.c programs.c report.c)
+add_executable(fragkit-bench main.c checks.c programs.c report.c contests/subjects.c
+                             contests/reference.c)
 target_link_libraries(fragkit-bench PRIVATE fragkit-workloads)
+
+# The contests' GLSL is built in, so that the program can be carried to another machine.
+function(bench_embed table folder)
+  set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedLibraries.cmake")
+  file(GLOB files CONFIGURE_DEPENDS "${folder}/*.glsl")
+  add_custom_command(OUTPUT ${table}.c
+                     COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${folder}" -DOUTPUT=${table}.c
+                             -DTABLE=${table} -P "${script}"
+                     DEPENDS ${files} "${script}" VERBATIM)
+  target_sources(fragkit-bench PRIVATE ${table}.c)
+endfunction()
+
+bench_embed(bench_shaders "${CMAKE_CURRENT_SOURCE_DIR}/shaders")
+bench_embed(fluid_kernels "${PROJECT_SOURCE_DIR}/samples/fluid")
 
 # Adds NAME.c, if the library that it needs is there.
 function(bench_part name library)
@@ -28,6 +43,10 @@ bench_part(overhead PkgConfig::GLES)
 bench_part(generation fragkit-capture)
 
 if(GLES_FOUND)
+  target_sources(fragkit-bench PRIVATE context.c contests/contest.c contests/by_fragkit.c
+                                       contests/by_hand.c)
+  target_compile_definitions(fragkit-bench PRIVATE WITH_CONTESTS)
+
   # Replays the peers' draws without a browser.
   add_executable(replay-peer peers/replay.c peers/seeded.c context.c)
   target_link_libraries(replay-peer PRIVATE PkgConfig::GLES m)

@@ -12,6 +12,7 @@ typedef struct Settings {
     int budget_ms;               /* for sampling one figure */
     int warmup, runs;            /* of each captured case */
     bool host;                   /* Also time runs from host to host. */
+    bool quick;                  /* Contests are small and have one turn, to check their results. */
     bool show_plan;
     fk_plan_desc plan;
 } Settings;
@@ -47,6 +48,12 @@ double median(double *values, size_t count);
 double median_ms(bool (*run)(void *subject, fk_error *error), void *subject, double budget_ms,
                  fk_error *error);
 
+/* On a GPU the wait would outweigh a short run. So this doubles `*batch`, the number of runs that
+ * `run` makes before it waits, until they take 2 ms. A software driver keeps its batch of one,
+ * since llvmpipe drops queued work that the next run overwrites. */
+void grow_batch(fk_device *device, bool (*run)(void *subject, fk_error *error), void *subject,
+                int *batch, fk_error *error);
+
 typedef struct BothWays {
     double default_ms, unchecked_ms;
     size_t more_draws; /* that a run makes by default */
@@ -55,6 +62,9 @@ typedef struct BothWays {
 /* As median_ms, for two subjects that take turns, once each has run untimed. */
 BothWays alternate(fk_device *device, bool (*run)(void *subject, fk_error *error), void *by_default,
                    void *unchecked, double budget_ms, fk_error *error);
+
+/* Uniform in [-1, 1): the numbers of peers/page/reference.js. */
+float next_random(uint32_t *state);
 
 /* A device that has drawn once, so that the driver's own start is in no cold figure. */
 fk_device *start_device(fk_error *error);

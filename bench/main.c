@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
+#include "contests/subject.h"
 
 static const char usage[] =
     "usage: fragkit-bench [CAPTURE_DIR] [OPTION]...\n"
@@ -20,6 +21,11 @@ static const char usage[] =
     "                    network     a whole model; needs --model\n"
     "                    overhead    the host's cost of a small run\n"
     "                    generation  needs a capture of the reference's kernels\n"
+    "                    pictures, fluid, deposit\n"
+    "                                kernels against hand-written shaders\n"
+    "                    primitives  @reduce, @scan and @scatter\n"
+    "                                or one subject of those four, by its id\n"
+    "  --quick         run those four at small sizes, only to check their results\n"
     "  --list          print the workloads' ids, useful work and shapes\n"
     "  --json FILE     also write the figures as JSON\n"
     "  --budget MS     the time spent sampling one figure [600]\n"
@@ -71,6 +77,14 @@ static const struct {
 
 enum { PART_COUNT = sizeof parts / sizeof *parts };
 
+#ifndef WITH_CONTESTS
+bool hold_contest(const Subject *subject, const Settings *settings, Report *report, fk_error *error)
+{
+    (void)subject, (void)settings, (void)report;
+    return fk_error_set(error, FK_ERROR_UNSUPPORTED, "this build lacks EGL and GLES");
+}
+#endif
+
 /* Choosing ----------------------------------------------------------------------------------- */
 
 /* A word is the start of a list, up to a comma or the end. */
@@ -109,6 +123,11 @@ static bool wants_part(const Options *options, const char *name)
     return word != NULL;
 }
 
+static bool wants_subject(const Options *options, const Subject *subject)
+{
+    return wants_part(options, subject->part) || wants_part(options, subject->id);
+}
+
 static bool is_known(const char *word)
 {
     for (size_t i = 0; i < workload_count; i++)
@@ -116,6 +135,9 @@ static bool is_known(const char *word)
             return true;
     for (size_t i = 0; i < PART_COUNT; i++)
         if (word_is(word, parts[i].name))
+            return true;
+    for (size_t i = 0; i < subject_count; i++)
+        if (word_is(word, subjects[i].part) || word_is(word, subjects[i].id))
             return true;
     fprintf(stderr, "fragkit-bench: this build has nothing called '%.*s'\n",
             (int)strcspn(word, ","), word);
@@ -141,6 +163,7 @@ static bool parse_option(int letter, Options *options)
     case 'j': options->json = optarg; return true;
     case 'b': return parse_number(optarg, 1, &settings->budget_ms);
     case 'H': settings->host = true; return true;
+    case 'q': settings->quick = true; return true;
     case 'c': options->copy = true; return true;
     case 'm': settings->model = optarg; return true;
     case 'p': settings->show_plan = true; return true;
@@ -155,19 +178,13 @@ static bool parse_option(int letter, Options *options)
 static bool parse_options(int argc, char **argv, Options *options)
 {
     static const struct option known[] = {
-        {"only", required_argument, NULL, 'o'},
-        {"list", no_argument, NULL, 'l'},
-        {"json", required_argument, NULL, 'j'},
-        {"budget", required_argument, NULL, 'b'},
-        {"host", no_argument, NULL, 'H'},
-        {"copy", no_argument, NULL, 'c'},
-        {"model", required_argument, NULL, 'm'},
-        {"plan", no_argument, NULL, 'p'},
-        {"shaders", no_argument, NULL, 's'},
-        {"warmup", required_argument, NULL, 'w'},
-        {"runs", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"only", required_argument, NULL, 'o'},   {"list", no_argument, NULL, 'l'},
+        {"json", required_argument, NULL, 'j'},   {"budget", required_argument, NULL, 'b'},
+        {"host", no_argument, NULL, 'H'},         {"quick", no_argument, NULL, 'q'},
+        {"copy", no_argument, NULL, 'c'},         {"model", required_argument, NULL, 'm'},
+        {"plan", no_argument, NULL, 'p'},         {"shaders", no_argument, NULL, 's'},
+        {"warmup", required_argument, NULL, 'w'}, {"runs", required_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},         {0},
     };
     *options =
         (Options){.only = "peers",
@@ -259,6 +276,10 @@ static bool run(const Options *options)
         if (wants_part(options, parts[i].name) &&
             !parts[i].run(&options->settings, &report, &error))
             ok = complain(parts[i].name, &error);
+    for (const Subject *subject = subjects; subject < subjects + subject_count; subject++)
+        if (wants_subject(options, subject) &&
+            !hold_contest(subject, &options->settings, &report, &error))
+            ok = complain(subject->id, &error);
     return report_close(&report, &error) ? ok : complain("--json", &error);
 }
 
@@ -271,6 +292,7 @@ int main(int argc, char **argv)
     }
     /* A cold figure includes the driver's compiler, as the peers' figures do. */
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+    setenv("__GL_SHADER_DISK_CACHE", "0", 1);
     if (options.help)
         fputs(usage, stdout);
     else if (options.list)

@@ -11,17 +11,11 @@ typedef struct Trial {
     double *expected;
     fk_device *device;
     bool unchecked;
+    int batch;       /* runs between two waits */
     fk_graph *graph; /* with tensors of its own; or else */
     fk_kernel *kernel;
     fk_tensor *inputs[MAX_OPERANDS], *output; /* A constant has no tensor. */
 } Trial;
-
-/* Uniform in [-1, 1): the numbers of peers/page/reference.js. */
-static float next_random(uint32_t *state)
-{
-    *state = *state * 1664525u + 1013904223u;
-    return (float)(*state / 0x1p31 - 1);
-}
 
 /* End the trial after a failure too. */
 static bool begin_trial(Trial *trial, const Workload *workload, fk_device *device, fk_error *error)
@@ -29,7 +23,8 @@ static bool begin_trial(Trial *trial, const Workload *workload, fk_device *devic
     *trial = (Trial){.workload = workload,
                      .input_count = input_count(workload),
                      .result_count = count_of(result_dims(workload)),
-                     .device = device};
+                     .device = device,
+                     .batch = 1};
     trial->result = malloc(trial->result_count * sizeof *trial->result);
     trial->expected = calloc(trial->result_count, sizeof *trial->expected);
     if (!trial->result || !trial->expected)
@@ -122,7 +117,9 @@ static bool download(const Trial *trial, fk_error *error)
 static bool run_on_device(void *subject, fk_error *error)
 {
     const Trial *trial = subject;
-    return draw(trial, error) && fk_device_finish(trial->device, error);
+    for (int i = 0; i < trial->batch; i++)
+        draw(trial, error);
+    return fk_device_finish(trial->device, error);
 }
 
 static bool run_from_host(void *trial, fk_error *error)
@@ -162,7 +159,8 @@ static bool time_steady(Trial *trial, const Settings *settings, Figures *figures
     figures->passes = fk_device_get_stats(trial->device).draws - draws;
     if (!figures->passes)
         return fk_error_set(error, FK_ERROR_CHECK, "a run draws nothing");
-    figures->steady_ms = median_ms(run_on_device, trial, settings->budget_ms, error);
+    grow_batch(trial->device, run_on_device, trial, &trial->batch, error);
+    figures->steady_ms = median_ms(run_on_device, trial, settings->budget_ms, error) / trial->batch;
     if (settings->host && check(trial, error))
         figures->host_ms = median_ms(run_from_host, trial, settings->budget_ms / 2.0, error);
     return check(trial, error);

@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 #include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GLES3/gl3.h>
 
 #include "bench.h"
+#include "context.h"
 
 enum { SIDE = 8, ELEMENTS = SIDE * SIDE, INPUTS = 2 };
 enum { BATCH_RUNS = 100, MIN_BATCHES = 5, MAX_BATCHES = 2048 };
@@ -164,7 +164,7 @@ static bool check(const Guest *guest, fk_error *error)
     return true;
 }
 
-static bool hold_contest(const Contest *contest, double budget_ms, Report *report, fk_error *error)
+static bool time_all_ways(const Contest *contest, double budget_ms, Report *report, fk_error *error)
 {
     static const char *const labels[WAY_COUNT] = {"hand-written GL", "state saving off",
                                                   "state saving on"};
@@ -197,7 +197,7 @@ static bool time_in_current_context(double budget_ms, Report *report, fk_error *
     for (Way way = BY_HAND; way < WAY_COUNT; way++)
         open_guest(&contest.guests[way], way != SAVING_OFF, error);
     bool ok = make_pipeline(&contest.pipeline, &contest.guests[BY_HAND], error) &&
-              hold_contest(&contest, budget_ms, report, error);
+              time_all_ways(&contest, budget_ms, report, error);
     for (Way way = BY_HAND; way < WAY_COUNT; way++)
         close_guest(&contest.guests[way]);
     return ok;
@@ -205,23 +205,14 @@ static bool time_in_current_context(double budget_ms, Report *report, fk_error *
 
 bool time_overhead(const Settings *settings, Report *report, fk_error *error)
 {
-    static const EGLint es3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
 #ifdef M_TRIM_THRESHOLD
     /* llvmpipe allocates for each draw. If glibc handed that memory back after each batch, page
      * faults would outweigh all that is being compared. */
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
-    EGLDisplay display =
-        eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-    EGLContext context = EGL_NO_CONTEXT;
-    if (eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_ES_API))
-        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es3);
-    if (!context)
-        return fk_error_set(error, FK_ERROR_DEVICE, "EGL offers no surfaceless ES 3 context");
-    bool ok = eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)
-                  ? time_in_current_context(settings->budget_ms, report, error)
-                  : fk_error_set(error, FK_ERROR_DEVICE, "the context cannot be made current");
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display, context);
+    if (!open_gl_context())
+        return fk_error_set(error, FK_ERROR_DEVICE, "EGL offers no headless ES 3 context");
+    bool ok = time_in_current_context(settings->budget_ms, report, error);
+    close_gl_context();
     return ok;
 }

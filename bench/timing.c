@@ -4,7 +4,7 @@
 
 #include "bench.h"
 
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 4096 };
+enum { MIN_SAMPLES = 3, MAX_SAMPLES = 4096, BATCH_MS = 2 };
 
 double now_ms(void)
 {
@@ -40,6 +40,16 @@ double median_ms(bool (*run)(void *subject, fk_error *error), void *subject, dou
     return median(samples, count);
 }
 
+void grow_batch(fk_device *device, bool (*run)(void *subject, fk_error *error), void *subject,
+                int *batch, fk_error *error)
+{
+    fk_device_info info;
+    if (!fk_device_get_info(device, &info, error) || info.software)
+        return;
+    while (median_ms(run, subject, 0, error) < BATCH_MS && !fk_has_failed(error))
+        *batch *= 2;
+}
+
 BothWays alternate(fk_device *device, bool (*run)(void *subject, fk_error *error), void *by_default,
                    void *unchecked, double budget_ms, fk_error *error)
 {
@@ -61,6 +71,12 @@ BothWays alternate(fk_device *device, bool (*run)(void *subject, fk_error *error
         }
     }
     return (BothWays){median(samples[0], count), median(samples[1], count), draws[0] - draws[1]};
+}
+
+float next_random(uint32_t *state)
+{
+    *state = *state * 1664525u + 1013904223u;
+    return (float)(*state / 0x1p31 - 1);
 }
 
 fk_device *start_device(fk_error *error)

@@ -8,3 +8,9 @@ add_test(NAME bench-workloads
                  "${CMAKE_CURRENT_SOURCE_DIR}/workloads.cmake")
 add_test(NAME bench-odd-sizes COMMAND fragkit-bench --budget 1 --only odd,kernels,checks)
 set_tests_properties(bench-odd-sizes PROPERTIES LABELS extended)
+
+if(TARGET replay-peer)
+  foreach(part pictures fluid deposit primitives)
+    add_test(NAME bench-${part} COMMAND fragkit-bench --quick --only ${part})
+  endforeach()
+endif()

@@ -1,0 +1,1 @@
+void main() { result = vec4(1.0); }

@@ -1,0 +1,1 @@
+@scan(add, 0) float process() { return A(); }

@@ -1,0 +1,1 @@
+@reduce(add) float process() { return A(); }

@@ -1,0 +1,1 @@
+@reduce(add, 1) float process() { return A(); }

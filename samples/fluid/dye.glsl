@@ -1,0 +1,1 @@
+vec3 process(int idx[2]) { return Dye_linear_wrap(float(idx[0]) - V()[0], float(idx[1]) - V()[1]); }
