@@ -16,7 +16,7 @@ const FLAGS = [
 const SETTLE_MS = 400; // Chromium goes on freeing a closed page, which must not slow the next timing.
 const here = path.dirname(fileURLToPath(import.meta.url));
 
-// Serves the scripts and the files of the folder `model`, and collects the trace files that a page sends in `received`.
+// Serves the scripts, the hand-written shaders and the files of the folder `model`, and collects the trace files that a page sends in `received`.
 async function serve(model, received) {
   const server = http.createServer(async (request, response) => {
     const {pathname} = new URL(request.url, 'http://localhost'), name = path.basename(pathname);
@@ -30,6 +30,7 @@ async function serve(model, received) {
       response.end();
     } else if (pathname === '/') send('text/html', '<!doctype html><title>peer-bench</title>');
     else if (/^\/(page|node_modules)\/.*\.js$/.test(pathname)) sendFile('text/javascript', path.join(here, pathname));
+    else if (/^\/shaders\/\w+\.hand\.glsl$/.test(pathname)) sendFile('text/plain', path.join(here, '..', pathname));
     else if (/^\/model\/\w+\.\w+$/.test(pathname)) sendFile('application/octet-stream', path.join(model, name));
     else response.writeHead(404).end();
   });

@@ -3,14 +3,19 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {ENV, openBrowser} from './browser.js';
+import * as gpuio from './page/gpuio.js';
 import * as ort from './page/ort.js';
 import * as tfjs from './page/tfjs.js';
 
 export const WORKLOADS = JSON.parse(fs.readFileSync(new URL('workloads.json', import.meta.url)));
 
 // These are the reference's alone.
-export const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
-export const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
+const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
+const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
+
+const FLUID = {id: 'fluid', side: 512, reference: 'fluid', configs: {gpuio: gpuio.configs()}};
+
+export const EVERYTHING = [...WORKLOADS, NETWORK, UNPACKED_MATMUL, FLUID];
 
 const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload), ort: ort.configs(workload)};
 
