@@ -29,18 +29,10 @@ static const Stage running = {"running_sum", {"A"}, .compute = sum_running};
 
 /* Entries ------------------------------------------------------------------------------------ */
 
-#define HAND                                             \
-    {                                                    \
-        "hand", BY_HAND_WRITTEN_GL, .is_yardstick = true \
-    }
-#define FILTERED                                                               \
-    {                                                                          \
-        "filtered", BY_HAND_WRITTEN_GL, .is_yardstick = true, .filtered = true \
-    }
-#define KERNELS(form)              \
-    {                              \
-        form, .method = BY_KERNELS \
-    }
+/* clang-format off */
+#define HAND {"hand", BY_HAND_WRITTEN_GL, .is_yardstick = true}
+#define FILTERED {"filtered", BY_HAND_WRITTEN_GL, .is_yardstick = true, .filtered = true}
+#define KERNELS(form) {form, .method = BY_KERNELS}
 
 static const Entry both_forms[MAX_ENTRIES] = {HAND, KERNELS("vector"), KERNELS("scalar")};
 static const Entry with_filter[MAX_ENTRIES] = {HAND, FILTERED, KERNELS("vector"),
@@ -53,7 +45,6 @@ static const Entry two_sizes[MAX_ENTRIES] = {{"base", BY_KERNELS, .is_yardstick 
 
 /* Subjects ----------------------------------------------------------------------------------- */
 
-/* clang-format off */
 #define GIVEN(how, ...) {{{__VA_ARGS__}}, how}
 #define COMPUTED(...) {{{__VA_ARGS__}}, NULL}
 #define PICTURE 1080, 1920, 3
