@@ -53,8 +53,8 @@ export class Contestants {
 
   // The figures by peer. Given those of the first round, it times only the configurations that won there.
   async peers(id, first) {
-    const { WORKLOADS, NETWORK, UNPACKED_MATMUL } = await this.#openPeers();
-    const workload = [...WORKLOADS, NETWORK, UNPACKED_MATMUL].find((w) => w.id === id);
+    const { EVERYTHING } = await this.#openPeers();
+    const workload = EVERYTHING.find((w) => w.id === id);
     const winners = first && Object.fromEntries(Object.entries(first).map(([peer, { config }]) => [peer, [config]]));
     const figures = await this.#peers.benchmark(workload, winners);
     if (Object.values(figures).some(({ error }) => error)) throw new Error(`a peer fails on ${id}: ${JSON.stringify(figures)}`);

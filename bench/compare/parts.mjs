@@ -56,6 +56,20 @@ export const PARTS = {
 
   checks: { measure: (sides) => sides.fragkit('checks', '--model', path.join(sides.build, 'mobilenet')) },
 
+  pictures: { measure: (sides) => sides.fragkit('pictures') },
+
+  fluid: {
+    async measure(sides, first) {
+      return { peers: await sides.peers('fluid', first?.peers), ...sides.fragkit('fluid') };
+    },
+  },
+
+  deposit: { measure: (sides) => sides.fragkit('deposit') },
+
+  primitives: { measure: (sides) => sides.fragkit('primitives') },
+
+  transfers: { measure: (sides) => sides.fragkit('transfers') },
+
   overhead: { measure: (sides) => sides.fragkit('overhead').overhead },
 
   programs: { once: true, measure: (sides) => sides.fragkit('programs').programs },

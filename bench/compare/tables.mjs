@@ -94,8 +94,43 @@ const programsTable = ([counts]) => table(['Add on 50 shapes', 'In graphs', 'As 
   ['Assorted, of ranks 1 to 4', counts.graph_assorted, counts.kernel_assorted],
 ]);
 
+// The fastest hand-written form of a round.
+const byHand = ({ hand_ms, filtered_ms = Infinity }) => Math.min(hand_ms, filtered_ms);
+
+// For each subject of a part that has that field: the field's time over the yardstick's.
+function timesAsLong(rounds = [], field, yardstick) {
+  return Object.keys(rounds[0] ?? {}).filter((id) => field in rounds[0][id]).map((id) => {
+    const { theirs: time, ours: base, ...ratios } = compare(rounds, (round) => [round[id][field], yardstick(round[id])]);
+    return { id, time, base, ...ratios };
+  });
+}
+
+const costCells = (row) => [number(row.time), number(row.ratio), range(row)];
+const costTable = (yardstick, measured, rows) => rows.length && table(['What', `${yardstick}, ms`, `${measured}, ms`, 'Times as long', 'Range'],
+  rows.map((row) => [code(row.id), number(row.base), ...costCells(row)]));
+
+function shadersTable({ pictures, fluid }) {
+  const [vectors, scalars] = ['vector_ms', 'scalar_ms'].map((field) => [pictures, fluid].flatMap((rounds) => timesAsLong(rounds, field, byHand)));
+  return table(['What', 'By hand, ms', 'Vectors, ms', 'Times as long', 'Range', 'Scalars, ms', 'Times as long', 'Range'],
+    vectors.map((row, i) => [code(row.id), number(row.base), ...costCells(row), ...costCells(scalars[i])]));
+}
+
+function transfersTable(rounds) {
+  const rows = (way) => timesAsLong(rounds, `${way}_ms`, (times) => times[`plain_${way}_ms`]).map((row) => ({ ...row, id: `${row.id} ${way}` }));
+  return costTable('GL calls', 'fragkit', [...rows('write'), ...rows('read')]);
+}
+
+function gpuioText(rounds) {
+  const row = (title, field) => {
+    const times = compare(rounds, (round) => [round.peers.gpuio[field], round.fluid.vector_ms]);
+    return [title, number(times.theirs), number(times.ours), number(times.ratio), range(times)];
+  };
+  const rows = [row('In Chromium', 'steady_ms'), row('Its draws replayed', 'native_steady_ms')];
+  return `${table(['Against gpu-io', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], rows)}\n\ngpu-io is fastest with ${rounds[0].peers.gpuio.config} sampling.`;
+}
+
 // The comparisons that are no single workload.
-function contests({ workloads, network, kernels, generation, overhead }) {
+function contests({ workloads, network, kernels, fluid, generation, overhead }) {
   const mean = (kind) => ({ what: `${Object.keys(workloads[0]).length} workloads, ${kind}`, against: 'The better peer', ...compareWorkloads(workloads, kind).mean });
   const contest = (rounds, what, against, unit, times) => rounds && { what, against, unit, ...compare(rounds, times) };
   const whole = (kind, title) => contest(network, `The network, ${title}`, 'ORT', 'ms', ({ peers, ours }) => [lowest(peers.ort, kind), ours[`${kind}_ms`]]);
@@ -106,6 +141,7 @@ function contests({ workloads, network, kernels, generation, overhead }) {
     whole('steady', 'steady'),
     whole('cold', 'first result'),
     contest(kernels, 'A naive MatMul kernel', 'ORT, unpacked', 'ms', (round) => [lowest(round.peers.ort, 'steady'), round.indexed_matmul.steady_ms]),
+    contest(fluid, 'A step of the fluid', 'gpu-io', 'ms', (round) => [lowest(round.peers.gpuio, 'steady'), round.fluid.vector_ms]),
     contest(generation, 'Generating a shader', 'ORT', 'µs', ({ theirs, ours }) => [theirs, ours]),
     small('off'),
     small('on'),
@@ -147,7 +183,7 @@ function checksTable(rounds) {
 }
 
 export function sections(saved, machine) {
-  const { workloads, network, kernels, sizes, programs, checks } = saved, summary = contests(saved);
+  const { workloads, network, kernels, sizes, programs, checks, pictures, fluid, deposit, primitives, transfers } = saved, summary = contests(saved);
   return Object.fromEntries(Object.entries({
     machine: machineText(saved, machine),
     steady: workloads && steadyTable(workloads),
@@ -155,6 +191,12 @@ export function sections(saved, machine) {
     floors: workloads && kernels && floorsTable(workloads, kernels),
     sizes: sizes && sizesTable(sizes),
     network: network && networkText(network),
+    shaders: (pictures || fluid) && shadersTable(saved),
+    gpuio: fluid && gpuioText(fluid),
+    deposit: costTable('By hand', 'fragkit', timesAsLong(deposit, 'kernel_ms', byHand)),
+    reduce: costTable('`ReduceSum`', '`@reduce`', timesAsLong(primitives, 'kernel_ms', ({ graph_ms }) => graph_ms)),
+    growth: costTable('Base', 'Tenfold', timesAsLong(primitives, 'tenfold_ms', ({ base_ms }) => base_ms)),
+    transfers: transfersTable(transfers),
     checks: checks && checksTable(checks),
     programs: programs && programsTable(programs),
     losses: lossesText(saved),
