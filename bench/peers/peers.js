@@ -3,14 +3,19 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import {ENV, openBrowser} from './browser.js';
+import * as gpuio from './page/gpuio.js';
 import * as ort from './page/ort.js';
 import * as tfjs from './page/tfjs.js';
 
 export const WORKLOADS = JSON.parse(fs.readFileSync(new URL('workloads.json', import.meta.url)));
 
 // These are the reference's alone.
-export const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
-export const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
+const NETWORK = {id: 'network', page: 'network', configs: {ort: ['packed', 'unpacked']}};
+const UNPACKED_MATMUL = {...WORKLOADS.find(w => w.id === 'matmul_512'), id: 'unpacked_matmul', configs: {ort: ['unpacked']}};
+
+const FLUID = {id: 'fluid', side: 512, reference: 'fluid', configs: {gpuio: gpuio.configs()}};
+
+export const EVERYTHING = [...WORKLOADS, NETWORK, UNPACKED_MATMUL, FLUID];
 
 const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload), ort: ort.configs(workload)};
 
@@ -22,13 +27,15 @@ export async function openPeers({build, out, budget, chromium = process.env.CHRO
   if (!fs.existsSync(replayProgram)) throw new Error(`${replayProgram} is missing: build the project first`);
   const {version, renderer, received, openPage, close} = await openBrowser(chromium, path.join(build, 'mobilenet'));
 
-  // Replays the trace just received. Its shaders stay in the directory; its texels are deleted.
+  // Replays the trace just received. Its texels are then deleted, and what stays serves `replay-peer --seeded`.
   function replay(directory) {
     fs.rmSync(directory, {recursive: true, force: true});
     fs.mkdirSync(directory, {recursive: true});
     for (const [name, data] of received) fs.writeFileSync(path.join(directory, name), data);
     try {
-      return JSON.parse(execFileSync(replayProgram, [String(budget)], {cwd: directory, env: ENV}));
+      const {renderer: native, ...times} = JSON.parse(execFileSync(replayProgram, [String(budget)], {cwd: directory, env: ENV}));
+      if (!native.includes('llvmpipe')) throw new Error(`the replay's renderer is not llvmpipe: ${native}`);
+      return times;
     } finally {
       for (const name of received.keys()) if (name.endsWith('.rgba')) fs.rmSync(path.join(directory, name));
     }
