@@ -16,8 +16,9 @@ static Expr *call_own(Code *code, KernelInput *input, void (*write)(Code *, cons
 Expr *fk_read(Code *code, KernelInput *input, EdgeRule edge, bool is_vector, const Indices *indices)
 {
     Function *accessor = edge == EDGE_NONE && !is_vector ? fk_user_accessor(input) : NULL;
-    return accessor ? CALL(accessor, indices->axes)
-                    : call_own(code, input, write_read, edge, is_vector ? GIVES_VECTOR : 0, indices);
+    return accessor
+               ? CALL(accessor, indices->axes)
+               : call_own(code, input, write_read, edge, is_vector ? GIVES_VECTOR : 0, indices);
 }
 
 Indices fk_index_params(Code *code, fk_shape shape)
@@ -146,7 +147,8 @@ static void write_read_by_offset(Code *code, const RoutineOrder *order)
 
 Expr *fk_read_by_offset(Code *code, KernelInput *input, Expr *offset)
 {
-    static const Recipe recipe = {"", "_by_offset", ANY_FORM, write_read_by_offset, 0, CAN_FAULT, NULL};
+    static const Recipe recipe = {"", "_by_offset", ANY_FORM, write_read_by_offset,
+                                  0,  CAN_FAULT,    NULL};
     const Module *module = code->module;
     if (!input->grid.is_flat || !input->grid.texel_count || input->strides ||
         fk_user_accessor(input) || fk_has_guards(module) || module->check)

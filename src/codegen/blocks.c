@@ -5,7 +5,8 @@
 static bool fills_fragments(const Kernel *kernel)
 {
     const LeadOutput *output = &kernel->linker->last->output;
-    return fk_are_plain(kernel->linker) && !output->grid.is_flat && output->grid.quad_axis == kernel->entry.block.axis &&
+    return fk_are_plain(kernel->linker) && !output->grid.is_flat &&
+           output->grid.quad_axis == kernel->entry.block.axis &&
            output->grid.layers == kernel->entry.block.rows &&
            fk_shape_equal(kernel->output.spec.shape, output->spec.shape);
 }

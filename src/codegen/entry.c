@@ -20,11 +20,11 @@ static void compute_stages(Fusion *fusion, const Point *point)
     for (size_t i = 0; i + 1 < fusion->linker->kernels.count; i++) {
         const Kernel *stage = fusion->linker->kernels.items[i];
         fk_shape shape = stage->output.spec.shape;
-        fk_result_at(fusion, stage,
-                     &(Point){shape,
-                              fk_broadcast_indices(fusion->code, shape, point->shape,
-                                                   &point->indices),
-                              NULL});
+        fk_result_at(
+            fusion, stage,
+            &(Point){shape,
+                     fk_broadcast_indices(fusion->code, shape, point->shape, &point->indices),
+                     NULL});
     }
 }
 
@@ -44,7 +44,8 @@ static void give_several(Fusion *fusion, const Kernel *kernel, Point point)
 {
     Code *code = fusion->code;
     const Draws *draws = &fusion->linker->draws;
-    bool picks = !fk_is_outlined(fusion->linker) && !draws->is_by_points && kernel->output.width > 1;
+    bool picks =
+        !fk_is_outlined(fusion->linker) && !draws->is_by_points && kernel->output.width > 1;
     point.shape.rank -= picks;
     Expr **results = NEW_ARRAY(code->module->job, Expr *, kernel->form.results.count + 1);
     find_results(fusion, kernel, &point, results);
@@ -52,8 +53,8 @@ static void give_several(Fusion *fusion, const Kernel *kernel, Point point)
     if (kernel->phase && kernel->phase->only_output)
         results += kernel->phase->only_output - 1;
     for (size_t i = 0; i < draws->outputs.count; i++) {
-        Expr *result =
-            picks ? fk_component(code, results[i], point.indices.axes[point.shape.rank]) : results[i];
+        Expr *result = picks ? fk_component(code, results[i], point.indices.axes[point.shape.rank])
+                             : results[i];
         if (draws->outputs.count == 1)
             RETURN(result);
         else

@@ -15,19 +15,20 @@ unsigned fk_linear_variant(const KernelInput *input, const Call *call)
 {
     Job *job = input->kernel->job;
     fk_shape shape = input->binding->spec.shape;
-    const Type *packed = call->count == 1 && fk_is_vector(call->args[0]->type) ? call->args[0]->type : NULL;
+    const Type *packed =
+        call->count == 1 && fk_is_vector(call->args[0]->type) ? call->args[0]->type : NULL;
     int count = packed ? packed->rows : call->count, blended = 0;
     bool is_vector = count == shape.rank - 1 && fk_has_components(shape);
     if (!count || (count != shape.rank && !is_vector))
-        fk_fail(job, FK_ERROR_SHAPE, call->at, "%s is %s, so %s takes %s; but it is given %d",
-                input->name->text, fk_shape_text(shape).text, call->name->text,
-                !shape.rank ? "nothing to interpolate along"
-                : fk_has_components(shape) && shape.rank > 1
-                    ? fk_format_string(job, "%d coordinates, or %d for a vector", shape.rank,
-                                       shape.rank - 1)
-                    : fk_format_string(job, "%d coordinate%s", shape.rank,
-                                       shape.rank == 1 ? "" : "s"),
-                count);
+        fk_fail(
+            job, FK_ERROR_SHAPE, call->at, "%s is %s, so %s takes %s; but it is given %d",
+            input->name->text, fk_shape_text(shape).text, call->name->text,
+            !shape.rank ? "nothing to interpolate along"
+            : fk_has_components(shape) && shape.rank > 1
+                ? fk_format_string(job, "%d coordinates, or %d for a vector", shape.rank,
+                                   shape.rank - 1)
+                : fk_format_string(job, "%d coordinate%s", shape.rank, shape.rank == 1 ? "" : "s"),
+            count);
 
     unsigned variant = (is_vector ? GIVES_VECTOR : 0) | (packed ? TAKES_VECTOR : 0);
     for (int axis = 0; axis < count; axis++) {
@@ -58,14 +59,16 @@ static Neighbours find_neighbours(Code *code, EdgeRule edge, Expr *coordinate, E
 {
     if (coordinate->type == TYPE_INT)
         return (Neighbours){
-            .low = edge == EDGE_ZERO ? coordinate
-                                     : fk_local(code, "at", fk_within_edges(code, edge, coordinate, size))};
+            .low = edge == EDGE_ZERO
+                       ? coordinate
+                       : fk_local(code, "at", fk_within_edges(code, edge, coordinate, size))};
     Expr *whole = fk_local(code, "whole", BUILTIN(FLOOR, coordinate));
     Neighbours pair = {.weight = fk_local(code, "weight", OP(coordinate, MINUS, whole))};
     if (edge == EDGE_CLAMP) {
         Expr *last = MAKE(TYPE_FLOAT, OP(size, MINUS, INT(1)));
         pair.low = fk_local(code, "low", to_index(code, whole, FLOAT(0), last));
-        pair.high = fk_local(code, "high", to_index(code, OP(whole, PLUS, FLOAT(1)), FLOAT(0), last));
+        pair.high =
+            fk_local(code, "high", to_index(code, OP(whole, PLUS, FLOAT(1)), FLOAT(0), last));
         return pair;
     }
     float far = (float)(1 << (code->module->limits.int_bits - 1));
@@ -73,8 +76,8 @@ static Neighbours find_neighbours(Code *code, EdgeRule edge, Expr *coordinate, E
     pair.low =
         fk_local(code, "low", edge == EDGE_WRAP ? fk_within_edges(code, edge, index, size) : index);
     Expr *next = OP(pair.low, PLUS, INT(1));
-    pair.high =
-        fk_local(code, "high", edge == EDGE_WRAP ? SELECT(OP(next, LESS, size), next, INT(0)) : next);
+    pair.high = fk_local(code, "high",
+                         edge == EDGE_WRAP ? SELECT(OP(next, LESS, size), next, INT(0)) : next);
     return pair;
 }
 
@@ -83,8 +86,9 @@ static Expr *blend(Code *code, const RoutineOrder *order, const Neighbours *pair
                    int axis)
 {
     if (axis == order->shape.rank) {
-        Expr *value = fk_read(code, order->input, order->option == EDGE_ZERO ? EDGE_ZERO : EDGE_NONE,
-                              order->variant & GIVES_VECTOR, indices);
+        Expr *value =
+            fk_read(code, order->input, order->option == EDGE_ZERO ? EDGE_ZERO : EDGE_NONE,
+                    order->variant & GIVES_VECTOR, indices);
         return fk_convert(code->module, fk_vector_type(BASE_FLOAT, value->type->rows), value);
     }
     indices->axes[axis] = pairs[axis].low;

@@ -82,12 +82,13 @@ static void locate_step(Code *code, const Phase *phase, Expr *run, Expr *step, P
         if (phase->axes >> axis & 1)
             outer->sizes[outer->rank++] = phase->operands.sizes[axis];
     int row = phase->operands.sizes[innermost];
-    Expr *number = OP(fk_scaled(code, run, length, 0), PLUS, step), *rows = INT(0), *within = number;
+    Expr *number = OP(fk_scaled(code, run, length, 0), PLUS, step), *rows = INT(0),
+         *within = number;
     if (fk_dims_count(outer) > 1) {
-        rows = row % length == 0   ? fk_quotient(code, run, row / length)
-               : length % row == 0 ? OP(fk_scaled(code, run, length / row, 0), PLUS,
-                                        fk_quotient(code, step, row))
-                                   : fk_quotient(code, number, row);
+        rows = row % length == 0 ? fk_quotient(code, run, row / length)
+               : length % row == 0
+                   ? OP(fk_scaled(code, run, length / row, 0), PLUS, fk_quotient(code, step, row))
+                   : fk_quotient(code, number, row);
         rows = fk_local(code, "rows", rows);
         within = OP(number, MINUS, fk_scaled(code, rows, row, 0));
     }
@@ -220,5 +221,6 @@ void fk_place_at(Fusion *fusion, const Kernel *kernel, const Point *point, Expr 
     Expr *place = fk_local_array(code, TYPE_INT, kernel->outline.cells.rank, "at");
     Expr *value = fk_local(code, "value", fk_call_process(fusion, kernel, &element, &place));
     results[0] = fk_local(code, "cell", find_cell(code, kernel, place));
-    results[1] = kernel->phase && kernel->phase->writes_bytes ? ROUTINE("fk_bytes_of", value) : value;
+    results[1] =
+        kernel->phase && kernel->phase->writes_bytes ? ROUTINE("fk_bytes_of", value) : value;
 }

@@ -47,7 +47,8 @@ static Function *make(Kernel *kernel, const Recipe *recipe, KernelInput *input, 
     return function;
 }
 
-Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call, unsigned variant)
+Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call,
+                        unsigned variant)
 {
     MadeRoutine **list = input ? &input->routines : &kernel->routines;
     FOR_EACH (const MadeRoutine, made, *list) {

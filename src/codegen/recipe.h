@@ -26,7 +26,7 @@ enum {
     TEXEL_LEVEL = 1 << 1,
     CAN_FAULT = 1 << 2, /* it reads at indices of the caller's choosing */
     READS_NOTHING = 1 << 3,
-    REFERENCE = 1 << 4, /* one of the reference's, as are all that are TEXEL_LEVEL */
+    REFERENCE = 1 << 4,     /* one of the reference's, as are all that are TEXEL_LEVEL */
     READS_VECTORS = 1 << 5, /* given an index too few */
     INTERPOLATES = 1 << 6
 };
@@ -46,6 +46,6 @@ const char *fk_recipe_name(Job *job, const Recipe *recipe, const KernelInput *in
 
 /* `call` is for messages. */
 Function *fk_routine_of(Kernel *kernel, const Recipe *recipe, KernelInput *input, const Call *call,
- unsigned variant);
+                        unsigned variant);
 
 #endif

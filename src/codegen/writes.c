@@ -69,9 +69,10 @@ static void check_halves(Code *code, const Linker *linker, Expr *const *results)
         int width = draws->is_by_points ? output->width : 1;
         int channels = output->spec.storage == FK_STORAGE_F16 ? draws->grid.lanes * width : 0;
         for (int channel = 0; channel < channels; channel++)
-            DO(ROUTINE("fk_check_half", site,
-                       INT(i % draws->grid.layers * QUAD + fk_first_channel(draws, channel / width)),
-                       fk_components(code, results[i], channel, 1)));
+            DO(ROUTINE(
+                "fk_check_half", site,
+                INT(i % draws->grid.layers * QUAD + fk_first_channel(draws, channel / width)),
+                fk_components(code, results[i], channel, 1)));
     }
 }
 

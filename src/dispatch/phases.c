@@ -36,7 +36,11 @@ typedef struct Operands {
 PhaseRequest fk_phase_request(fk_source source, const fk_shader *outline)
 {
     const ShaderTraits *traits = fk_shader_traits(outline);
-    return (PhaseRequest){source, traits->outline, traits->is_light, traits->combiner_loops, traits->loop_iterations,
+    return (PhaseRequest){source,
+                          traits->outline,
+                          traits->is_light,
+                          traits->combiner_loops,
+                          traits->loop_iterations,
                           outline->output_count};
 }
 
@@ -100,7 +104,7 @@ static Operands stored(const PhasePlanner *planner, PhaseInput tensor, Dims poin
     bool is_own = request->outline.combination == COMBINE_OWN;
     tensor.name = is_own ? STORED_INPUT : "X";
     return (Operands){points, is_own ? NULL : "stored.glsl", .inputs = {tensor}, .input_count = 1,
-    .loop_iterations = request->combiner_loops ? request->loop_iterations : 0};
+                      .loop_iterations = request->combiner_loops ? request->loop_iterations : 0};
 }
 
 static Operands add_and_store(PhasePlanner *planner, const Operands *operands, Phase phase)
@@ -121,8 +125,8 @@ static LoopSplit split_totals(const PhasePlanner *planner, const Operands *opera
     int steps = (int)fk_step_count(&operands->points, axes);
     int longest = (int)fk_larger(longest_part(planner, operands), 2);
     int run = (int)fk_smaller(fk_run_length(&operands->points, axes), longest);
-    Dims totals = fk_phase_points(&(Phase){.kind = PHASE_TOTALS, .operands = operands->points,
-                                           .axes = axes});
+    Dims totals =
+        fk_phase_points(&(Phase){.kind = PHASE_TOTALS, .operands = operands->points, .axes = axes});
     LongLoop loop = {.steps = steps,
                      .fragments = (double)fk_dims_count(&totals),
                      .shortest_part = (int)fmax(SHORTEST_PART / (1 + operands->loop_iterations), 2),
@@ -138,8 +142,8 @@ static LoopSplit split_totals(const PhasePlanner *planner, const Operands *opera
 static void reduce(PhasePlanner *planner, Operands operands, unsigned axes)
 {
     for (;;) {
-        Phase phase = {.kind = PHASE_TOTALS, .axes = axes,
-                       .split = split_totals(planner, &operands, axes)};
+        Phase phase = {
+            .kind = PHASE_TOTALS, .axes = axes, .split = split_totals(planner, &operands, axes)};
         phase.keeps_parts = phase.split.parts > 1;
         if (!phase.keeps_parts) {
             add(planner, &operands, phase, 0);
@@ -258,8 +262,9 @@ static void gather(PhasePlanner *planner, const Operands *own)
     const Outline *outline = &planner->request->outline;
     const DeviceProfile *profile = planner->profile;
     /* Where a texel holds only one value, a vector cannot lie beside its cell. */
-    bool is_apart = outline->width > 1 && (profile->limits.no_float_textures ||
-                                           (outline->dtype == FK_INT32 && profile->target == FK_TARGET_ES100));
+    bool is_apart =
+        outline->width > 1 && (profile->limits.no_float_textures ||
+                               (outline->dtype == FK_INT32 && profile->target == FK_TARGET_ES100));
     Phase place = {.kind = PHASE_PLACE, .only_output = is_apart};
     PhaseInput cell = add(planner, own, place, NO_RESULT), value = cell;
     if (is_apart) {

@@ -33,7 +33,7 @@ typedef struct DispatchMember {
     const char *label; /* such as "Conv 'first'"; NULL for a kernel that runs alone */
     bool is_users;     /* Its lines mean something to the user. */
     Parameters *values;
-    DeclaredParameters declared; /* The maker gives a stage's count, and settling the rest. */
+    DeclaredParameters declared;  /* The maker gives a stage's count, and settling the rest. */
     const UniformWord **defaults; /* for each of those, or NULL */
 } DispatchMember;
 
@@ -52,9 +52,9 @@ typedef struct Dispatch {
     VECTOR(DispatchMember) members; /* the stages, and then the kernel */
     unsigned restraints;            /* glsl/tree/restraints.h */
     fk_shader *shader;
-    Buffers inputs, outputs; /* one for each of the shader's */
-    bool runs_once;          /* It is part of the setup, which comes before the first run. */
-    bool clears_outputs;     /* What it discards is zero, and not what the texture held. */
+    Buffers inputs, outputs;  /* one for each of the shader's */
+    bool runs_once;           /* It is part of the setup, which comes before the first run. */
+    bool clears_outputs;      /* What it discards is zero, and not what the texture held. */
     const Blending *blending; /* If it is set, there is one more output, for the totals. */
     Paste *paste;             /* may be NULL */
 } Dispatch;

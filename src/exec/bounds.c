@@ -40,7 +40,8 @@ static void take_values(Bounds *bounds, const Dispatch *dispatch)
         const DispatchMember *member = &dispatch->members.items[m];
         for (size_t i = 0; i < member->declared.count; i++) {
             const fk_parameter *type = &member->declared.items[i].parameter;
-            const double *numbers = fk_parameters_get(member->values, type->name, fk_scalar_count(type));
+            const double *numbers =
+                fk_parameters_get(member->values, type->name, fk_scalar_count(type));
             numbers = numbers ? numbers : member->declared.items[i].defaults;
             for (size_t k = 0; k < fk_scalar_count(type); k++)
                 *value++ = range_of(type, numbers ? &numbers[k] : NULL);

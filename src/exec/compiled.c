@@ -143,9 +143,9 @@ bool fk_compiled_draw(Gpu *gpu, const CompiledShader *compiled, const Dispatch *
         gl->Uniform1i(compiled->draw_location, number);
     /* A paste only copies, which no watchdog minds. */
     const PartTexels *part = dispatch->paste ? &dispatch->paste->texels : NULL;
-    bool is_drawn =
-        part ? fk_draw(gpu, &draw, &(Box){part->x, part->y, part->width, part->height}, false, error)
-             : fk_draw_within_budget(gpu, &draw, compiled->shader, error);
+    bool is_drawn = part ? fk_draw(gpu, &draw, &(Box){part->x, part->y, part->width, part->height},
+                                   false, error)
+                         : fk_draw_within_budget(gpu, &draw, compiled->shader, error);
     program->holder = is_drawn ? compiled : NULL;
     program->version = version;
     return is_drawn;

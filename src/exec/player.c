@@ -249,9 +249,13 @@ static bool paste(Player *player, size_t index, fk_error *error)
 static bool blend(const Player *player, const Dispatch *dispatch, fk_error *error)
 {
     const Blending *blending = dispatch->blending;
-    PointDraw points = {output_texture(player, dispatch, 0), output_texture(player, dispatch, 1),
-                        output_texture(player, dispatch, 2), blending->count, blending->cells,
-                        blending->copies, blending->blend};
+    PointDraw points = {output_texture(player, dispatch, 0),
+                        output_texture(player, dispatch, 1),
+                        output_texture(player, dispatch, 2),
+                        blending->count,
+                        blending->cells,
+                        blending->copies,
+                        blending->blend};
     return fk_draw_points(player->executor->gpu, &points, error);
 }
 

@@ -34,7 +34,8 @@ static void list_parameter(Job *job, Parameters *list, const Type *type, const c
     if (fk_is_basic(element)) {
         fk_parameter parameter = {name, (fk_scalar)element->base, element->rows, element->columns,
                                   type->length};
-        PUSH(job, *list, ((fk_shader_parameter){parameter, uniform, as_numbers(job, defaults, type)}));
+        PUSH(job, *list,
+             ((fk_shader_parameter){parameter, uniform, as_numbers(job, defaults, type)}));
     } else if (type->base == BASE_ARRAY) {
         for (int i = 0; i < type->length; i++)
             list_parameter(job, list, element, fk_format_string(job, "%s[%d]", name, i),
@@ -143,26 +144,27 @@ static ShaderTraits find_traits(Module *module)
     bool is_outline = fk_is_outlined(linker);
     Effort step = is_outline ? fk_effort(module) : (Effort){0};
     const Function *combiner = is_outline ? linker->last->combiner : NULL;
-    return (ShaderTraits){.outline = linker->last->outline,
-                          .is_outline = is_outline,
-                          .is_light = !step.possible_loops && step.operations - step.reading <= LIGHT_OPERATIONS,
-    .combiner_loops = combiner && (!combiner->effort || combiner->effort->nesting),
-                          .is_plain = fk_are_plain(linker),
-                          .is_by_points = linker->draws.is_by_points,
-                          .takes_indices = module->block || fk_takes_indices(module->entry),
-                          .has_blocks = module->block != NULL,
-                          .reads_shapes = linker->findings->reads_shapes,
-                          .loop_iterations = linker->findings->loop_iterations,
-                          .input_uses = uses,
-                          .has_bypass = module->has_bypass,
-                          .restraints = module->restraints,
-                          .useful_restraints = useful_restraints(module),
-                          .doubts = module->doubts,
-                          .has_costly_lanes = module->has_costly_lanes,
-                          .report_words = module->report_words,
-                          .words_per_draw = fk_words_per_draw(module),
-                          .sites = sites,
-                          .site_count = site_count};
+    return (ShaderTraits){
+        .outline = linker->last->outline,
+        .is_outline = is_outline,
+        .is_light = !step.possible_loops && step.operations - step.reading <= LIGHT_OPERATIONS,
+        .combiner_loops = combiner && (!combiner->effort || combiner->effort->nesting),
+        .is_plain = fk_are_plain(linker),
+        .is_by_points = linker->draws.is_by_points,
+        .takes_indices = module->block || fk_takes_indices(module->entry),
+        .has_blocks = module->block != NULL,
+        .reads_shapes = linker->findings->reads_shapes,
+        .loop_iterations = linker->findings->loop_iterations,
+        .input_uses = uses,
+        .has_bypass = module->has_bypass,
+        .restraints = module->restraints,
+        .useful_restraints = useful_restraints(module),
+        .doubts = module->doubts,
+        .has_costly_lanes = module->has_costly_lanes,
+        .report_words = module->report_words,
+        .words_per_draw = fk_words_per_draw(module),
+        .sites = sites,
+        .site_count = site_count};
 }
 
 /* Copying is done twice: with no memory, which only measures, and then for good. */
@@ -316,7 +318,8 @@ fk_shader *fk_generate_checker(const fk_generate_desc *desc, const fk_shader *re
                        .restraints = traits->restraints,
                        .watched = traits->doubts,
                        .labels = labels};
-    bool may_unpack = !desc->check && !real->texel_level && !traits->has_blocks && !traits->is_by_points;
+    bool may_unpack =
+        !desc->check && !real->texel_level && !traits->has_blocks && !traits->is_by_points;
     purpose.is_unpacked = may_unpack && would_overrun_loops(desc, real);
     fk_error failure = {0};
     fk_shader *checker = generate(desc, purpose, &failure);

@@ -201,7 +201,8 @@ static bool attempt_as_texel(Generation *generation)
 {
     fk_error *error = generation->job.error, failure = {0};
     AutoFindings *findings = &generation->findings;
-    if (findings->vec4_reading != VEC4_TRIED_AS_VECTOR || (error && error->status == FK_ERROR_MEMORY))
+    if (findings->vec4_reading != VEC4_TRIED_AS_VECTOR ||
+        (error && error->status == FK_ERROR_MEMORY))
         return false;
     findings->vec4_reading = VEC4_TRIED_AS_TEXEL;
     generation->job.error = &failure;

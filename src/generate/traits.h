@@ -15,14 +15,14 @@ typedef struct InputUse {
 
 typedef struct ShaderTraits {
     /* Of the last kernel. If that has phases and was given none, this is no shader: it has no text,
-     * its outputs have only shapes and dtypes, and its loops are those of one step: a call of process,
- * and one of the combiner. */
+     * its outputs have only shapes and dtypes, and its loops are those of one step: a call of
+     * process, and one of the combiner. */
     Outline outline;
     bool is_outline;
-    bool is_light;     /* Of an outline: a step costs little more than a read. */
+    bool is_light;       /* Of an outline: a step costs little more than a read. */
     bool combiner_loops; /* Likewise */
-    bool is_plain;     /* Its kernels compute an element, from elements at the same position. */
-    bool is_by_points; /* A call gives whole vectors to a texel. */
+    bool is_plain;       /* Its kernels compute an element, from elements at the same position. */
+    bool is_by_points;   /* A call gives whole vectors to a texel. */
 
     bool takes_indices, has_blocks;
     bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */

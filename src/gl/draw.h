@@ -15,7 +15,7 @@ typedef struct Draw {
      * already: at once, or by fk_draw_queries_collect. */
     uint64_t *written_at;
     unsigned kept_channels; /* A bit for each of RGBA, from the lowest, that stays as it was. */
-    bool is_trial; /* Whatever a query says of it is ignored. */
+    bool is_trial;          /* Whatever a query says of it is ignored. */
 } Draw;
 
 /* Runs the program over the texels in `box`, or over all if that is NULL. If it is `queried`,

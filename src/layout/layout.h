@@ -102,8 +102,8 @@ static inline bool fk_shape_is_given(fk_shape shape)
 
 static inline bool fk_spec_has_more_than_shape(const fk_spec *spec)
 {
-    return spec->dtype || spec->layout || spec->storage ||
-           spec->width || spec->height || spec->format || spec->external;
+    return spec->dtype || spec->layout || spec->storage || spec->width || spec->height ||
+           spec->format || spec->external;
 }
 
 static inline bool fk_spec_is_given(const fk_spec *spec)

@@ -122,8 +122,8 @@ static fk_layout default_layout(const OpenSpec *r)
         return FK_LAYOUT_PACKED4;
     int limit = r->limits.texture_size;
     bool too_long = spec->shape.dims[0] > limit || spec->shape.dims[1] > limit;
-    bool too_large = (long long)spec->shape.dims[0] * spec->shape.dims[1] * QUAD >=
-                     1LL << r->limits.int_bits;
+    bool too_large =
+        (long long)spec->shape.dims[0] * spec->shape.dims[1] * QUAD >= 1LL << r->limits.int_bits;
     return (too_long || too_large) && !spec->width ? FK_LAYOUT_PACKED4 : FK_LAYOUT_IMAGE;
 }
 

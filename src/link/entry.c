@@ -123,8 +123,9 @@ static _Noreturn void fail_index_count(Kernel *kernel, const Var *indices)
 {
     fk_shape shape = fk_process_shape(kernel, indices->at);
     int count = indices->type->length;
-    fk_fail(kernel->job, FK_ERROR_SHAPE, indices->at, "'%s' has %d %s, but %s rank %d and shape %s%s",
-            indices->name->text, count, count == 1 ? "index" : "indices",
+    fk_fail(kernel->job, FK_ERROR_SHAPE, indices->at,
+            "'%s' has %d %s, but %s rank %d and shape %s%s", indices->name->text, count,
+            count == 1 ? "index" : "indices",
             kernel->form.primitive ? "what process ranges over has" : "the output has", shape.rank,
             fk_shape_text(shape).text,
             kernel->outline.width == 1

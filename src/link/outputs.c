@@ -64,7 +64,11 @@ int fk_points_a_texel(const fk_spec *spec, int width)
 /* False, with the spec as it was, if it cannot lie so in the same storage. */
 static bool try_layout(const Kernel *kernel, fk_spec *spec, fk_layout layout, Size size)
 {
-    fk_spec other = {spec->shape, spec->dtype, layout, spec->storage, .width = (int)size.width,
+    fk_spec other = {spec->shape,
+                     spec->dtype,
+                     layout,
+                     spec->storage,
+                     .width = (int)size.width,
                      .height = (int)size.height};
     if (!fk_spec_resolve(&other, kernel->module->target->id, &kernel->module->limits, NULL))
         return false;

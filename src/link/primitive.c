@@ -104,9 +104,9 @@ static unsigned axis_bit(const Kernel *kernel, const Expr *number)
         return 1U << (axis < 0 ? axis + domain.rank : axis);
     fk_fail(kernel->job, FK_ERROR_SHAPE, number->at,
             "there is no axis %d: process ranges over %s, %s", axis, fk_shape_text(domain).text,
-            domain.rank ? fk_format_string(kernel->job, "whose axes go from 0 to %d",
-                                           domain.rank - 1)
-                        : "which has none");
+            domain.rank
+                ? fk_format_string(kernel->job, "whose axes go from 0 to %d", domain.rank - 1)
+                : "which has none");
 }
 
 static void read_axes(Kernel *kernel, Expr *const *numbers, int count)
@@ -173,7 +173,8 @@ fk_shape fk_scatter_cells(Kernel *kernel, Location at)
     if (kernel->outline.cells.rank)
         return fk_dims_shape(&kernel->outline.cells);
     if (kernel->output.is_pending)
-        fk_fail(kernel->job, FK_ERROR_SHAPE, at, "the sizes of @scatter cannot depend on themselves");
+        fk_fail(kernel->job, FK_ERROR_SHAPE, at,
+                "the sizes of @scatter cannot depend on themselves");
     kernel->output.is_pending = true;
     read_numbers(kernel);
     kernel->output.is_pending = false;

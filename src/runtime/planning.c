@@ -139,11 +139,13 @@ static Dispatch *add_dispatch(const RunPlanner *planner, fk_source source, bool 
     dispatch->desc.input_count = is_kernels ? planner->run->inputs.count : 0;
     dispatch->bindings = NEW_ARRAY(job, fk_binding, dispatch->desc.input_count + MAX_PHASE_INPUTS);
     for (size_t i = 0; i < dispatch->desc.input_count; i++)
-        dispatch->bindings[i] = (fk_binding){.name = kernel->inputs.items[i],
-                                             .spec = offer(planner->run->inputs.items[i], &automatic),
-                                             .view = planner->views[i]};
+        dispatch->bindings[i] =
+            (fk_binding){.name = kernel->inputs.items[i],
+                         .spec = offer(planner->run->inputs.items[i], &automatic),
+                         .view = planner->views[i]};
     DispatchMember member = {is_kernels ? NULL : kernel->desc.source.name, is_kernels,
-                             is_kernels ? &kernel->parameters : NEW(job, Parameters), .declared = {0}};
+                             is_kernels ? &kernel->parameters : NEW(job, Parameters),
+                             .declared = {0}};
     PUSH(job, dispatch->members, member);
     return dispatch;
 }
@@ -170,8 +172,8 @@ static Buffer *add_buffer(const RunPlanner *planner, fk_spec spec, bool is_given
     Dims *dims = NEW(planner->job, Dims);
     *dims = fk_dims_from(spec.shape);
     spec.shape = fk_dims_shape(dims);
-    return fk_plan_add_buffer(planner->plan, (Buffer){.spec = spec, .title = "a partial result",
-                                                      .is_given = is_given});
+    return fk_plan_add_buffer(
+        planner->plan, (Buffer){.spec = spec, .title = "a partial result", .is_given = is_given});
 }
 
 /* Takes from the draft, which then goes, all that the phases need. */
@@ -199,7 +201,8 @@ static void bind_inputs(const RunPlanner *planner, Dispatch *dispatch, const Pla
     }
     for (const PhaseInput *input = phase->inputs; input < phase->inputs + phase->input_count;
          input++) {
-        Buffer *buffer = planner->plan->dispatches.items[input->phase]->outputs.items[input->output];
+        Buffer *buffer =
+            planner->plan->dispatches.items[input->phase]->outputs.items[input->output];
         PUSH(planner->job, dispatch->inputs, buffer);
         dispatch->bindings[dispatch->desc.input_count++] =
             (fk_binding){.name = input->name, .spec = buffer->spec};
@@ -238,8 +241,9 @@ static void add_phase(const RunPlanner *planner, const PlannedPhase *phase)
 
     dispatch->clears_outputs = dispatch->shader->discards;
     for (size_t i = 0; i < phase->output_count; i++) {
-        Buffer *buffer = is_given ? planner->plan->buffers.items[run->inputs.count + phase->result + i]
-                                  : add_buffer(planner, dispatch->output_specs[i], false);
+        Buffer *buffer = is_given
+                             ? planner->plan->buffers.items[run->inputs.count + phase->result + i]
+                             : add_buffer(planner, dispatch->output_specs[i], false);
         buffer->spec = dispatch->output_specs[i];
         PUSH(planner->job, dispatch->outputs, buffer);
         if (phase->result != NO_RESULT)
@@ -276,9 +280,9 @@ static void add_pastes(const RunPlanner *planner)
         Buffer *whole = planner->plan->buffers.items[run->inputs.count + i];
         Buffer *part = planner->result_buffers[i];
         TensorPart place;
-        fk_insist(planner->job, fk_place_part(run->outputs.items[i]->spec.shape, part->spec.shape,
-                                              run->at.indices, run->at.count, &place,
-                                              planner->job->error));
+        fk_insist(planner->job,
+                  fk_place_part(run->outputs.items[i]->spec.shape, part->spec.shape,
+                                run->at.indices, run->at.count, &place, planner->job->error));
         whole->spec = run->outputs.items[i]->spec;
         planner->result->pastes[i] = fk_plan_paste(planner->plan, part, whole, &place);
     }

@@ -231,15 +231,13 @@ static bool begin(KernelRun *run, fk_kernel *kernel, const fk_run_desc *desc, fk
            fk_player_check_parameters(run->player, error) &&
            check_host_textures(kernel, desc->inputs, error) &&
            check_host_textures(kernel, desc->outputs, error) &&
-           (is_idle(run) ||
-            provide_inputs(run, kernel->definition.inputs, error));
+           (is_idle(run) || provide_inputs(run, kernel->definition.inputs, error));
 }
 
 static bool run_into(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     KernelRun run;
-    return begin(&run, kernel, desc, error) &&
-           (is_idle(&run) || write_outputs(&run, error));
+    return begin(&run, kernel, desc, error) && (is_idle(&run) || write_outputs(&run, error));
 }
 
 static bool check_output_count(const fk_shader *shader, size_t count, fk_error *error)
@@ -257,7 +255,8 @@ static bool run_into_new(fk_kernel *kernel, const fk_run_desc *desc, fk_tensor *
                          size_t count, fk_error *error)
 {
     KernelRun run;
-    if (!begin(&run, kernel, desc, error) || !check_output_count(&run.planned->reflection, count, error))
+    if (!begin(&run, kernel, desc, error) ||
+        !check_output_count(&run.planned->reflection, count, error))
         return false;
     const fk_shader *shader = &run.planned->reflection;
     for (size_t i = 0; i < count; i++) {
@@ -283,7 +282,8 @@ static const fk_run_desc *or_default(const fk_run_desc *desc)
 const fk_shader *fk_kernel_prepare(fk_kernel *kernel, const fk_run_desc *desc, fk_error *error)
 {
     desc = or_default(desc);
-    if (!check_desc(kernel, desc, error) || !leave_layers(desc, error) || !fk_gpu_enter(&kernel->device->gpu, error))
+    if (!check_desc(kernel, desc, error) || !leave_layers(desc, error) ||
+        !fk_gpu_enter(&kernel->device->gpu, error))
         return NULL;
     KernelRun run;
     bool prepared = specialise(&run, kernel, desc, TENURE_PREPARED, error) &&

@@ -69,7 +69,7 @@ void fk_fail_annotation(Parser *p)
                 p->token[-1].name->text);
     fk_fail(p->job, FK_ERROR_SYNTAX, at,
             "unknown annotation '@%s'; there are @shape, @inline, @unroll and @include, and "
-"@reduce, @scan and @scatter",
+            "@reduce, @scan and @scatter",
             p->token[1].kind == TOKEN_NAME ? p->token[1].name->text : "");
 }
 

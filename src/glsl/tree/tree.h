@@ -263,9 +263,9 @@ typedef struct Module {
     Function *entry; /* the kernel's `process` or `main` */
     Function *block; /* what `main` calls once before the entry, if anything (link/block.h) */
     int lanes;       /* how many times `main` calls the entry */
-    const struct Calls *calls; /* and with what; NULL once `main` is rewritten (codegen/calls.h) */
-    fk_shape shape;            /* that the indices of the entry range over */
-    const struct Grid *grid;   /* their texels, as `main` counts them */
+    const struct Calls *calls;  /* and with what; NULL once `main` is rewritten (codegen/calls.h) */
+    fk_shape shape;             /* that the indices of the entry range over */
+    const struct Grid *grid;    /* their texels, as `main` counts them */
     const char *position_title; /* what a message calls those indices; NULL leaves them out */
     bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
 

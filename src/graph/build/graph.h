@@ -63,7 +63,7 @@ typedef bool BlendingProbe(fk_graph *graph, fk_error *error);
 
 struct fk_graph {
     Generator *generator;
-    ConstantEvaluator *evaluate; /* NULL without a device */
+    ConstantEvaluator *evaluate;   /* NULL without a device */
     BlendingProbe *probe_blending; /* likewise */
     fk_graph_desc desc;
     Tuning tuning;
@@ -153,7 +153,8 @@ fk_value *fk_copy_of(fk_value *view);
 Node *fk_node_new(fk_graph *graph, const char *label);
 
 /* Gives it its outputs, once it has its inputs. */
-void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types, size_t count);
+void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types,
+                     size_t count);
 
 static inline bool fk_is_phase_of(const Node *node, PhaseKind kind)
 {
@@ -167,7 +168,8 @@ Node *fk_node_copy(Job *job, fk_value *input, fk_value *output);
 
 /* `node` has its label, desc and inputs, in memory that lasts. Checks it by generating it alone,
  * and fills `outputs`. Without `shape`, which `process` ranges over, the kernel decides; without
- * `types` too. If the kernel has phases, each gets a node like it, and it stays out of the graph. */
+ * `types` too. If the kernel has phases, each gets a node like it, and it stays out of the graph.
+ */
 void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
                  fk_value **outputs, size_t count);
 

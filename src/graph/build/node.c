@@ -30,7 +30,8 @@ static void drop_idle_views(Node *node)
     }
 }
 
-void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types, size_t count)
+void fk_node_connect(fk_graph *graph, Node *node, const Dims *dims, const fk_type *types,
+                     size_t count)
 {
     drop_idle_views(node);
     node->outputs = NEW_ARRAY(&graph->job, fk_value *, count);

@@ -88,7 +88,8 @@ int fk_suggest_quad_axis(const fk_value *value, unsigned axes)
 
 bool fk_takes_any_layout(const Node *node)
 {
-    return !node->hints.blocks && !node->is_texel_level && node->is_plain && node->output_count == 1;
+    return !node->hints.blocks && !node->is_texel_level && node->is_plain &&
+           node->output_count == 1;
 }
 
 bool fk_runs_alongside(const Node *node, size_t input)
@@ -97,7 +98,7 @@ bool fk_runs_alongside(const Node *node, size_t input)
     if (!node->is_plain || (node->hints.input_quad_axes && node->hints.input_quad_axes[input] >= 0))
         return false;
     return node->input_uses[input].is_indexed ? own->rank == node->dims.rank
-                                         : fk_dims_count(own) == fk_dims_count(&node->dims);
+                                              : fk_dims_count(own) == fk_dims_count(&node->dims);
 }
 
 int fk_axis_to_follow(const Node *node, size_t input, int base_axis)

@@ -100,8 +100,8 @@ static bool suits_block(const struct Group *group, const Node *leader)
 {
     const Node *block = group->block ? group->block->node : NULL;
     return !block ||
-           (group->is_plain && fk_dims_equal(&block->dims, &leader->dims) && leader->output_count == 1 &&
-            leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
+           (group->is_plain && fk_dims_equal(&block->dims, &leader->dims) &&
+            leader->output_count == 1 && leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
 }
 
@@ -132,7 +132,8 @@ static bool takes_stage(const Node *node, size_t input)
 {
     const InputUse *use = &node->input_uses[input];
     const char *name = node->input_names[input];
-    return !use->is_indexed && !fk_is_phase_of(node, PHASE_SCAN) && strcmp(name, STORED_INPUT) != 0 &&
+    return !use->is_indexed && !fk_is_phase_of(node, PHASE_SCAN) &&
+           strcmp(name, STORED_INPUT) != 0 &&
            (use->is_vector ||
             fk_broadcasts(fk_value_shape(node->inputs[input]), fk_dims_shape(&node->domain)));
 }

@@ -115,8 +115,8 @@ static bool keeps_draft(const Planning *planning, const Task *leader, const fk_s
 {
     const Node *node = leader->node;
     bool is_asked = planning->graph->desc.layout || fk_has_io_layout(node->outputs[0]);
-    return has_its_own_layouts(node) ||
-           (!is_asked && (fk_shader_traits(draft)->is_by_points || fk_is_phase_of(node, PHASE_TOTALS)));
+    return has_its_own_layouts(node) || (!is_asked && (fk_shader_traits(draft)->is_by_points ||
+                                                       fk_is_phase_of(node, PHASE_TOTALS)));
 }
 
 /* The draft was left to choose. Where it has taken one value a texel, it had a reason. */

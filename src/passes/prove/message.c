@@ -39,7 +39,9 @@ static void describe_subject(Module *module, const FaultSite *site, FaultText *t
 FaultText fk_describe_site(Module *module, const FaultSite *site)
 {
     Job *job = module->job;
-    FaultText text = {.kind = site->kind, .value_count = fk_fault_value_count(site), .position_title = module->position_title};
+    FaultText text = {.kind = site->kind,
+                      .value_count = fk_fault_value_count(site),
+                      .position_title = module->position_title};
     describe_subject(module, site, &text);
 
     /* A line of an operator's kernel would mean nothing to the user. */

@@ -29,7 +29,8 @@ typedef struct Weight {
 void fk_weigh_functions(Module *module);
 Weight fk_weigh(const Module *module, const Stmt *first);
 
-/* One of our routines that give an element or a vector for some ints, by declarations and a return alone. */
+/* One of our routines that give an element or a vector for some ints, by declarations and a return
+ * alone. */
 bool fk_is_accessor(const Function *function);
 
 static inline bool fk_is_read(const Expr *expr)
