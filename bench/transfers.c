@@ -7,12 +7,12 @@
 #include <string.h>
 
 #include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <GLES3/gl3.h>
 
 #include <fragkit/transfer.h>
 
 #include "bench.h"
+#include "context.h"
 
 enum { WIDTH = 1920, HEIGHT = 1080, PIXELS = WIDTH * HEIGHT, MIN_TURNS = 5, MAX_TURNS = 512 };
 
@@ -156,18 +156,9 @@ static bool time_in_current_context(double budget_ms, Report *report, fk_error *
 
 bool time_transfers(const Settings *settings, Report *report, fk_error *error)
 {
-    static const EGLint es2_or_later[] = {EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE};
-    EGLDisplay display =
-        eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
-    EGLContext context = EGL_NO_CONTEXT;
-    if (eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_ES_API))
-        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es2_or_later);
-    if (!context)
-        return fk_error_set(error, FK_ERROR_DEVICE, "EGL offers no surfaceless ES context");
-    bool ok = eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)
-                  ? time_in_current_context(settings->budget_ms, report, error)
-                  : fk_error_set(error, FK_ERROR_DEVICE, "the context cannot be made current");
-    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    eglDestroyContext(display, context);
+    if (!open_gl_context())
+        return fk_error_set(error, FK_ERROR_DEVICE, "EGL offers no headless ES 3 context");
+    bool ok = time_in_current_context(settings->budget_ms, report, error);
+    close_gl_context();
     return ok;
 }

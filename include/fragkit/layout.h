@@ -95,8 +95,10 @@ typedef struct fk_limits {
      * tuned and worked around, and lowers the limits above to the row's. A device gives its row.
      * ["generic"] */
     const char *renderer;
-    bool pictures;    /* Layout `auto` is `image` for [H, W, C], where that is faster. */
-    bool no_blending; /* Points cannot be blended into floats, so @scatter gathers. */
+    bool pictures; /* Layout `auto` is `image` for [H, W, C], where that is faster. */
+    /* Points cannot be blended into floats, so @scatter gathers. A device finds that out when it
+     * first scatters. */
+    bool no_blending;
 } fk_limits;
 
 /* Checks a spec and fills in all that it leaves open. `limits` may be NULL. */

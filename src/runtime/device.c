@@ -68,8 +68,7 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
     if (!fk_check_handle(device, "device", error) || !fk_check_handle(info, "info", error) ||
         !fk_gpu_enter(&device->gpu, error))
         return false;
-    bool tried = fk_probe_format(&device->gpu, FK_FORMAT_RGBA16F, error) &&
-                 fk_probe_blending(&device->gpu, error);
+    bool tried = fk_probe_format(&device->gpu, FK_FORMAT_RGBA16F, error);
     fk_gpu_leave(&device->gpu);
     *info = (fk_device_info){
         .vendor = device->gpu.vendor,

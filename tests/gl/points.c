@@ -1,5 +1,6 @@
 /* Blended points against a loop on the host, and the probe on drivers that cannot draw them. */
 #include "gl/points.h"
+#include "gl/probe.h"
 
 #include "runtime/tensor.h"
 #include "support/host.h"
@@ -118,18 +119,26 @@ TEST(the_last_of_2_to_the_24_cells_is_reached)
     destroy_handles();
 }
 
+static bool probe(fk_device *device, fk_error *error)
+{
+    assert_true(fk_gpu_enter(&device->gpu, NULL));
+    bool tried = fk_probe_blending(&device->gpu, error);
+    fk_gpu_leave(&device->gpu);
+    return tried;
+}
+
 static void assert_blending(Host *host, fk_limits limits, bool adds, bool has_extremes)
 {
     fk_device *device = open_device(host, (fk_device_desc){.limits = limits});
     fk_device_info info;
-    assert_true(fk_device_get_info(device, &info, NULL));
+    assert_true(probe(device, NULL) && fk_device_get_info(device, &info, NULL));
     assert_int_equal(info.limits.no_blending, !adds);
     assert_int_equal(info.limits.pictures, !limits.no_float_textures);
     assert_int_equal(device->gpu.profile.blends_extremes, has_extremes);
     assert_memory_equal((fk_device_stats[]){fk_device_get_stats(device)}, &(fk_device_stats){0},
                         sizeof(fk_device_stats));
     size_t calls = mock.calls;
-    assert_true(fk_device_get_info(device, &info, NULL));
+    assert_true(probe(device, NULL));
     assert_int_equal(mock.calls, calls);
     ASSERT_WORKS(device);
 }
@@ -165,16 +174,16 @@ TEST(a_want_of_memory_or_a_loss_is_not_taken_for_a_want_of_blending)
     Ledger ledger = {0};
     fk_allocator allocator = allocator_of(&ledger);
     fk_device *device = open_device(&host, (fk_device_desc){.allocator = &allocator});
-    fk_device_info info;
     int failures = 0;
     for (fk_error error = {0};; error = (fk_error){0}, failures++) {
         ledger.failing_request = failures < 2 ? ledger.requests + 1 + (size_t)failures : 0;
         mock.failing_call = failures < 2 ? 0 : mock.calls + (size_t)failures;
-        if (fk_device_get_info(device, &info, &error))
+        if (probe(device, &error))
             break;
         assert_int_equal(error.status, failures < 2 ? FK_ERROR_MEMORY : FK_ERROR_DEVICE_MEMORY);
     }
-    assert_true(failures > 10 && !info.limits.no_blending && device->gpu.profile.blends_extremes);
+    assert_true(failures > 10 && !device->gpu.profile.limits.no_blending &&
+                device->gpu.profile.blends_extremes);
     mock.failing_call = 0;
 
     device = open_device(&host, (fk_device_desc){0});
@@ -182,7 +191,7 @@ TEST(a_want_of_memory_or_a_loss_is_not_taken_for_a_want_of_blending)
     fk_error error = {0};
     mock.fault = LOSS_UNFLAGGED;
     mock.failing_call = mock.calls + 20;
-    assert_false(fk_device_get_info(device, &info, &error));
+    assert_false(probe(device, &error));
     assert_int_equal(error.status, FK_ERROR_CONTEXT_LOST);
     close_host(&host);
 }

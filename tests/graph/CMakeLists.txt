@@ -4,8 +4,8 @@ endforeach()
 fragkit_test_variant(graph-views-uniform-sizes graph-views ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      LABELS extended)
 
-fragkit_test_of_folders(graph-planning planning.c graph/build graph/plan ops fk_embedded_ops dispatch
-                        LIBRARIES fragkit-generator PkgConfig::CMOCKA)
+fragkit_test_of_folders(graph-planning planning.c graph/build graph/plan ops fk_embedded_ops
+                        fk_embedded_phases dispatch LIBRARIES fragkit-generator PkgConfig::CMOCKA)
 
 if(HOST_GL_FOUND)
   fragkit_test(graph-embedding embedding.c LIBRARIES fragkit-test-host)

@@ -70,6 +70,14 @@ CHECK(a_tensor_is_shown_in_the_canvas)
 CHECK(points_are_blended)
 {
     fk_device *device = create_device(webgl, NULL);
+    fk_kernel *count = fk_kernel_create(
+        device,
+        &(fk_kernel_desc){.source = "@scatter(add, 2) float process(int i[1], out int at[1]) {"
+                                    "    at[0] = i[0] / 3; return 1.0; }"},
+        NULL);
+    fk_tensor *counts = fk_kernel_run(count, &(fk_run_desc){.output.shape = FK_SHAPE(5)}, NULL);
+    float found[2] = {0};
+    EXPECT(fk_tensor_read(counts, found, sizeof found, NULL) && found[0] == 3 && found[1] == 2);
     fk_device_info info = {0};
     EXPECT(fk_device_get_info(device, &info, NULL) && !info.limits.no_blending);
     fk_device_destroy(device);
