@@ -76,7 +76,7 @@ static Indices locate_output(Code *code, const LeadOutput *output)
 static void write_get_at_output(Code *code, const RoutineOrder *order)
 {
     fk_require_broadcast(order);
-    fk_shape own = order->shape, output = order->kernel->output.spec.shape;
+    fk_shape own = order->shape, output = fk_output_spec(order->kernel, order->call->at)->shape;
     Indices element = locate_output(code, &order->kernel->output);
     Indices indices = fk_broadcast_indices(code, own, output, &element);
     if (!reads_whole_texels(order)) {

@@ -95,6 +95,7 @@ Function *fk_make_entry(const Linker *linker, Expr **taken)
     size_t count = linker->kernels.count;
     Fusion fusion = {.linker = linker,
                      .entries = NEW_ARRAY(linker->module->job, Function *, count),
+                     .compute = fk_phase_at,
                      .is_fed = fk_are_plain(linker)};
     for (size_t i = 0; i < count; i++) {
         const Kernel *kernel = linker->kernels.items[i];

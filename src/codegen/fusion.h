@@ -11,14 +11,18 @@ typedef struct Point {
     Expr *offset; /* in row-major order, where that is at hand; else NULL */
 } Point;
 
-typedef struct Fusion {
+typedef struct Fusion Fusion;
+typedef Expr *KernelAt(Fusion *fusion, const Kernel *kernel, const Point *point);
+
+struct Fusion {
     Code *code;
     const Linker *linker;
     Function **entries; /* of each kernel */
+    KernelAt *compute;  /* fk_phase_at, whose loops in turn ask for the stages before it */
     bool is_fed;        /* `main` sets what A() gives for a tensor */
     /* The values of stages that are in scope. What leaves a scope restores the count. */
     VECTOR(struct StageValue) values;
-} Fusion;
+};
 
 /* stages.c */
 
@@ -40,10 +44,10 @@ Expr *fk_vector_at(Fusion *fusion, const Kernel *kernel, const Point *point);
 
 Expr *fk_component(Code *code, Expr *vector, Expr *index);
 
-/* primitives.c: the phases, at a point of their output */
+/* primitives.c */
 
-Expr *fk_total_at(Fusion *fusion, const Kernel *kernel, const Point *point);
-Expr *fk_scan_at(Fusion *fusion, const Kernel *kernel, const Point *point);
+/* A total or a running total at a point of the phase's output; or just what `process` gives. */
+Expr *fk_phase_at(Fusion *fusion, const Kernel *kernel, const Point *point);
 
 /* Gives a scatter's cell and its value, at a point of its domain. */
 void fk_place_at(Fusion *fusion, const Kernel *kernel, const Point *point, Expr *results[2]);

@@ -118,7 +118,7 @@ static Expr *total_of_run(Fusion *fusion, const Kernel *kernel, Expr *run, Point
     return total;
 }
 
-Expr *fk_total_at(Fusion *fusion, const Kernel *kernel, const Point *point)
+static Expr *total_at(Fusion *fusion, const Kernel *kernel, const Point *point)
 {
     Code *code = fusion->code;
     const Phase *phase = kernel->phase;
@@ -142,7 +142,7 @@ Expr *fk_total_at(Fusion *fusion, const Kernel *kernel, const Point *point)
 
 /* Scans --------------------------------------------------------------------------------------- */
 
-Expr *fk_scan_at(Fusion *fusion, const Kernel *kernel, const Point *point)
+static Expr *scan_at(Fusion *fusion, const Kernel *kernel, const Point *point)
 {
     Code *code = fusion->code;
     const Phase *phase = kernel->phase;
@@ -169,6 +169,13 @@ Expr *fk_scan_at(Fusion *fusion, const Kernel *kernel, const Point *point)
     SET(total, combined(code, kernel, before, total));
     fk_end(code, branch);
     return total;
+}
+
+Expr *fk_phase_at(Fusion *fusion, const Kernel *kernel, const Point *point)
+{
+    return fk_is_phase(kernel, PHASE_TOTALS) ? total_at(fusion, kernel, point)
+           : fk_is_phase(kernel, PHASE_SCAN) ? scan_at(fusion, kernel, point)
+                                             : fk_call_process(fusion, kernel, point, NULL);
 }
 
 /* Scatters ------------------------------------------------------------------------------------ */

@@ -95,9 +95,7 @@ Expr *fk_result_at(Fusion *fusion, const Kernel *kernel, const Point *point)
     Expr *value = known_value(fusion, kernel, point);
     if (value)
         return value;
-    value = fk_is_phase(kernel, PHASE_TOTALS) ? fk_total_at(fusion, kernel, point)
-            : fk_is_phase(kernel, PHASE_SCAN) ? fk_scan_at(fusion, kernel, point)
-                                              : fk_call_process(fusion, kernel, point, NULL);
+    value = fusion->compute(fusion, kernel, point);
     value = fk_local(code, NAMED("value%d", kernel->scope.front.stage), value);
     PUSH(code->module->job, fusion->values, ((StageValue){kernel, point->indices, value}));
     return value;

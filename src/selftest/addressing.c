@@ -8,11 +8,11 @@ enum { THIN_SIDE = 3672 };
 /* Sums of a few such values are exact, and neighbours are hardly ever equal. */
 enum { MOST_VALUE = 1 << 20 };
 
-typedef enum Outline { THIN_ROW, THIN_COLUMN, WIDEST, TALLEST } Outline;
+typedef enum Footprint { THIN_ROW, THIN_COLUMN, WIDEST, TALLEST } Footprint;
 
 typedef struct Placing {
     fk_layout layout;
-    Outline outline;
+    Footprint outline;
 } Placing;
 
 static HostArray random_values(Exam *exam, fk_shape shape)

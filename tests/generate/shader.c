@@ -123,7 +123,7 @@ TEST(auto_packs_unless_the_kernel_minds)
 {
     static const char *const texel_level[] = {
         "void main() { }",
-        "vec4 process() { return vec4(0); }",
+        "vec4 process(int i[RANK]) { return vec4(0); }",
         "float process() { return TexCoords.x; }",
         "float process() { return gl_FragCoord.x; }",
         "float process() { return dFdx(A()); }",

@@ -63,8 +63,9 @@ TEST(tuned_kernels_share_a_copy_of_their_input)
 TEST(a_copy_for_a_tuned_kernel_loses_nothing)
 {
     Bench *t = OPEN_BENCH(.graph.storage = FK_STORAGE_F16, .eager = true);
-    fk_value *x = KERNEL(t, "vec4 process(int i[1]) { return vec4(1.0 + A(i) / 65536.0); }",
-                         put(t, counting(DIMS(8))));
+    fk_value *x =
+        KERNEL(t, "@shape(8) vec4 process(int i[1]) { return vec4(1.0 + A(i) / 65536.0); }",
+               put(t, counting(DIMS(8))));
     fk_value *place = result(t, OP(t, "ArgMax", x));
     run_bench(t);
     assert_non_null(strstr(plan_of(t), "tuned"));

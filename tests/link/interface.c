@@ -70,7 +70,7 @@ TEST(what_an_entry_cannot_do_is_refused)
         Failure error;
     } cases[] = {
         {"float helper() { return 1.0; }", {FK_ERROR_LINK, 1, "neither process nor main"}},
-        {"\nvec2 process() { return vec2(0); }", {FK_ERROR_TYPE, 2, "process takes"}},
+        {"\nbvec2 process() { return bvec2(0); }", {FK_ERROR_TYPE, 2, "process takes"}},
         {"float process() { return 0.0; }\nfloat process(int i[1]) { return 0.0; }",
          {FK_ERROR_LINK, 2, "process already"}},
         {"void process(out float x,\n out float) {}", {FK_ERROR_TYPE, 2, "needs a name"}},
@@ -197,7 +197,7 @@ TEST(bytes_for_floats_refuse_only_what_touches_texels)
     static const char *const refused[] = {
         "float process() {\n return texture(A, TexCoords).r; }",
         "void main() {\n outputColor = vec4(getA(0)); }",
-        "\nvec4 process(int idx[1]) { return vec4(0); }",
+        "@shape(1)\nvec4 process(int idx[1]) { return vec4(0); }",
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++)
         EXPECT_REFUSAL(.source = refused[i], .inputs = {{FLOATS(1)}},

@@ -45,7 +45,7 @@ TEST(a_written_texel_is_a_pixel)
            .shape = FK_SHAPE(2, 2, 3), .outputs = {{FLOATS(0, 0, 7, 0, 1, 7, 1, 0, 7, 1, 1, 7)}});
     EXPECT(.source = "vec4 process(int i[3]) { return vec4(A(i[0], i[1], 1), B(), 0, 1); }",
            .inputs = {counting(FK_SHAPE(1, 2, 2)), counting(FK_SHAPE(1, 2, 1))},
-           .outputs = {{FLOATS(2, 1, 4, 2)}});
+           .shape = FK_SHAPE(1, 2, 2), .outputs = {{FLOATS(2, 1, 4, 2)}});
     EXPECT(.source = MAIN("if (gl_FragCoord.x < 1.0) discard; outputColor = vec4(1, 2, 3, 1);"),
            .shape = FK_SHAPE(1, 2, 3), .outputs = {{FLOATS(0, 0, 0, 1, 2, 3)}});
 }
@@ -192,7 +192,7 @@ TEST(losing_a_computed_channel_is_an_error)
         int channels, computed;
         const char *source;
     } cases[] = {
-        {1, 2, "vec4 process(int idx[2]) { return vec4(1, 0.5, 0, 1); }"},
+        {1, 2, "@shape(2, 2) vec4 process(int idx[2]) { return vec4(1, 0.5, 0, 1); }"},
         {1, 2, MAIN("outputColor = vec4(TexCoords, 0, 1);")},
         {1, 2, MAIN("outputColor = C.r * vec4(0, 1, 0, 1);")},
         {1, 3, MAIN("outputColor = C; outputColor.b = k;")},
@@ -211,7 +211,8 @@ TEST(losing_a_computed_channel_is_an_error)
         {3, 4, MAIN("outputColor = C; outputColor.a *= TexCoords.x;")},
         {3, 4,
          "struct Hit { vec4 colour; }; void fade(inout Hit h) { h.colour.a = TexCoords.y; }\n"
-         "vec4 process(int idx[3]) { Hit hit = Hit(C); fade(hit); return hit.colour; }"},
+         "@shape(2, 2, 3) vec4 process(int idx[3]) { Hit hit = Hit(C); fade(hit); return "
+         "hit.colour; }"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Case test = writing(cases[i].source, cases[i].channels);

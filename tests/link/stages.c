@@ -95,10 +95,11 @@ TEST(a_spec_that_would_be_ignored_is_refused)
     assert_error(&error, (Failure){FK_ERROR_ARGUMENT, 0, "no spec or view"}, HERE);
 
     error = (fk_error){0};
-    fk_generate(
-        &(fk_generate_desc){
-            .source.text = copy, .output = pair, .outputs = &pair, .output_count = 1},
-        &error);
+    fk_generate(&(fk_generate_desc){.source.text = "float process() { return 1.0; }",
+                                    .output = pair,
+                                    .outputs = &pair,
+                                    .output_count = 1},
+                &error);
     assert_error(&error, (Failure){FK_ERROR_ARGUMENT, 0, "not both"}, HERE);
 }
 

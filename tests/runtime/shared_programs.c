@@ -71,7 +71,7 @@ TEST(so_does_a_graph_for_each)
     fk_device *device = open_device(FK_TARGET_AUTO, false);
     add_by_graph(device, assorted);
     add_by_graph(device, vector);
-    assert_in_range(close_device(device), 1, 3);
+    assert_in_range(close_device(device), 1, 3 + 1); /* Pictures have a layout of their own. */
 }
 
 static fk_kernel *reverser(fk_device *device)

@@ -47,12 +47,12 @@ static bool check_outputs(const fk_shader *shader, const fk_type *types, size_t 
 }
 
 /* What is kept of a shader. Nothing may leave the job while that is held. */
-typedef struct Sighting {
+typedef struct SeenKernel {
     Dims *dims; /* of each output */
     fk_type *types;
     ShaderTraits traits; /* but for what it points to */
     PhaseRequest request;
-} Sighting;
+} SeenKernel;
 
 static void note_traits(Node *node, const fk_shader *shader)
 {
@@ -75,13 +75,13 @@ static void note_traits(Node *node, const fk_shader *shader)
 }
 
 /* It has room for one more output. */
-static Sighting look_at(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
-                        size_t count)
+static SeenKernel look_at(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
+                          size_t count)
 {
     node->input_uses = NEW_ARRAY(&graph->job, InputUse, node->input_count);
     node->input_specs = NEW_ARRAY(&graph->job, fk_spec, node->input_count);
-    Sighting seen = {NEW_ARRAY(&graph->job, Dims, count + 1),
-                     .types = NEW_ARRAY(&graph->job, fk_type, count + 1)};
+    SeenKernel seen = {NEW_ARRAY(&graph->job, Dims, count + 1),
+                       .types = NEW_ARRAY(&graph->job, fk_type, count + 1)};
 
     fk_shader *shader = generate_alone(graph, node, shape);
     bool suits = check_outputs(shader, types, count, graph->job.error);
@@ -128,7 +128,8 @@ static Node *node_for_phase(fk_graph *graph, const Node *whole, const PlannedPha
     return node;
 }
 
-static void add_phases(fk_graph *graph, const Node *whole, const Sighting *seen, fk_value **outputs)
+static void add_phases(fk_graph *graph, const Node *whole, const SeenKernel *seen,
+                       fk_value **outputs)
 {
     if (seen->request.outline.primitive == PRIMITIVE_SCATTER && graph->probe_blending)
         fk_graph_insist(graph, graph->probe_blending(graph, graph->job.error));
@@ -150,7 +151,7 @@ static void add_phases(fk_graph *graph, const Node *whole, const Sighting *seen,
 void fk_node_add(fk_graph *graph, Node *node, fk_shape shape, const fk_type *types,
                  fk_value **outputs, size_t count)
 {
-    Sighting seen = look_at(graph, node, shape, types, count);
+    SeenKernel seen = look_at(graph, node, shape, types, count);
     if (seen.traits.is_outline) {
         add_phases(graph, node, &seen, outputs);
         return;
