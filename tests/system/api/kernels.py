@@ -36,7 +36,9 @@ def main() -> None:
                 if section == "built-ins":
                     kernel = f"void main() {{ {LOCALS} {kernel} }}"
                 result = run([fragkit, "gen", "-", "-I", folder, *TENSORS], given=kernel)
-                if result.returncode:
+                # A scatter is linked and checked before `gen` says that it cannot print one.
+                is_scatter = item.name == "@scatter" and "takes several shaders" in result.stderr
+                if result.returncode and not is_scatter:
                     record.broken(item, result.stderr)
     record.finish()
 
