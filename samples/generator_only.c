@@ -13,11 +13,10 @@
 enum { SIDE = 256 };
 
 static const char source[] = "uniform float spacing;\n"
-                             "float process(int idx[3]) {\n"
+                             "vec3 process(int idx[2]) {\n"
                              "  vec2 centre = 0.5 * vec2(dim_out(1) - 1, dim_out(0) - 1);\n"
                              "  float ring = distance(vec2(idx[1], idx[0]), centre) / spacing;\n"
-                             "  return mix(Palette_wrap(int(ring), idx[2]),\n"
-                             "             Palette_wrap(int(ring) + 1, idx[2]), fract(ring));\n"
+                             "  return Palette_linear_wrap(ring);\n"
                              "}\n";
 
 static const float palette[4][3] = {

@@ -33,8 +33,6 @@ static void start(Simulation *s, fk_device *device, fk_error *error)
     s->seed = load(device, "@include \"gray-scott-seed.glsl\"", (fk_names){0}, error);
     s->step = load(device, "@include \"gray-scott.glsl\"", FK_NAMES("U", "V"), error);
     s->colour = load(device, "@include \"gray-scott-colour.glsl\"", FK_NAMES("V"), error);
-    fk_kernel_set_float(s->step, "feed", 0.037f, error);
-    fk_kernel_set_float(s->step, "kill", 0.06f, error);
 
     const fk_tensor_desc field = {.shape = FK_SHAPE(GRID, GRID)};
     const fk_tensor_desc picture = {.shape = FK_SHAPE(GRID, GRID, 3), .storage = FK_STORAGE_UNORM8};

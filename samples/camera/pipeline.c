@@ -1,16 +1,10 @@
 #include "camera/pipeline.h"
 
 static const char *const sources[STAGE_COUNT] = {
-    [RESIZE] = "float luma(int y, int x) {\n"
-               "  vec3 colour = vec3(A_clamp(y, x, 0), A_clamp(y, x, 1), A_clamp(y, x, 2));\n"
-               "  return dot(colour, vec3(0.299, 0.587, 0.114));\n"
-               "}\n"
-               "float process(int idx[2]) {\n"
-               "  vec2 scale = vec2(dim_A(1), dim_A(0)) / vec2(dim_out(1), dim_out(0));\n"
-               "  vec2 at = (vec2(idx[1], idx[0]) + 0.5) * scale - 0.5, part = fract(at);\n"
-               "  int x = int(floor(at.x)), y = int(floor(at.y));\n"
-               "  return mix(mix(luma(y, x), luma(y, x + 1), part.x),\n"
-               "             mix(luma(y + 1, x), luma(y + 1, x + 1), part.x), part.y);\n"
+    [RESIZE] = "float process(int idx[2]) {\n"
+               "  vec2 scale = vec2(dim_A(0), dim_A(1)) / vec2(dim_out(0), dim_out(1));\n"
+               "  vec4 colour = A_linear((vec2(idx[0], idx[1]) + 0.5) * scale - 0.5);\n"
+               "  return dot(colour.rgb, vec3(0.299, 0.587, 0.114));\n"
                "}\n",
     [NORMALISE] = "uniform float mean, deviation;\n"
                   "float process() { return (A() - mean) / deviation; }\n",
@@ -23,9 +17,7 @@ static const char *const sources[STAGE_COUNT] = {
              "  return sum / 256.0;\n"
              "}\n",
     [THRESHOLD] = "uniform float level;\n"
-                  "float process(int idx[3]) {\n"
-                  "  return idx[2] == 3 || A(idx[0], idx[1]) > level ? 1.0 : 0.0;\n"
-                  "}\n",
+                  "vec4 process(int idx[2]) { return vec4(vec3(A() > level), 1.0); }\n",
 };
 
 static fk_tensor *wrap(fk_device *device, Picture picture, fk_error *error)

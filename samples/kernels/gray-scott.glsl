@@ -1,7 +1,7 @@
 // One step of Gray-Scott reaction-diffusion, on a grid whose edges wrap around.
-// U and V are [H, W]. With feed = 0.037 and kill = 0.06, a seed grows into a maze.
-uniform float feed;
-uniform float kill;
+// U and V are [H, W]. With these rates, a seed grows into a maze.
+uniform float feed = 0.037;
+uniform float kill = 0.06;
 
 const float DIFFUSION_U = 0.2;
 const float DIFFUSION_V = 0.1;

@@ -1,6 +1,6 @@
 // The Mandelbrot set as an RGB picture. It has no inputs; --shape H,W,3 changes the size.
-uniform vec2 centre;
-uniform float width;
+uniform vec2 centre = vec2(-0.6, 0.0);
+uniform float width = 3.4;
 
 const int MAX_STEPS = 300;
 
@@ -17,11 +17,11 @@ float escape_time(vec2 c)
 }
 
 @shape(480, 720, 3)
-float process(int idx[3])
+vec3 process(int idx[2])
 {
     vec2 size = vec2(dim_out(1), dim_out(0));
     vec2 offset = (vec2(idx[1], idx[0]) + 0.5 - 0.5 * size) / size.x;
     float time = escape_time(centre + width * vec2(offset.x, -offset.y));
-    float phase = 0.75 * sqrt(time) + 0.6 * float(idx[2]);
-    return time > 0.0 ? 0.5 - 0.5 * cos(phase - 1.0) : 0.0;
+    vec3 phase = 0.75 * sqrt(time) + vec3(0.0, 0.6, 1.2);
+    return time > 0.0 ? 0.5 - 0.5 * cos(phase - 1.0) : vec3(0.0);
 }

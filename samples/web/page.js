@@ -2,10 +2,10 @@
 /* global loadPlayground */
 
 const EXAMPLES = [
-  {title: 'Mandelbrot set', file: 'mandelbrot.glsl', values: {centre: '-0.6, 0', width: '3.4'}},
-  {title: 'Rosette', file: 'rosette.glsl', values: {petals: '7'}},
-  {title: 'Gaussian blur', file: 'blur.glsl', values: {}},
-  {title: 'Edges', file: 'edges.glsl', values: {gain: '1.5'}},
+  {title: 'Mandelbrot set', file: 'mandelbrot.glsl'},
+  {title: 'Rosette', file: 'rosette.glsl'},
+  {title: 'Gaussian blur', file: 'blur.glsl'},
+  {title: 'Edges', file: 'edges.glsl'},
 ];
 const INPUT = EXAMPLES[1];
 const TYPING_PAUSE_MS = 250;
@@ -59,7 +59,7 @@ class Playground {
     if (this.webgl === webgl) return;
     this.webgl = 0;
     this.version = this.call('open', 'text', webgl);
-    this.run(this.compile(INPUT.file, this.read(INPUT.file)), INPUT.values);
+    this.run(this.compile(INPUT.file, this.read(INPUT.file)), {});
     this.wasm._playground_keep();
     this.webgl = webgl;
   }
@@ -83,7 +83,8 @@ class Playground {
     const [height, width, channels = 1] = shape;
     if (shape.length > 3 || !(height * width * channels) || channels > 4)
       throw new KernelError(`the result is [${shape}]; a picture is [H,W] or [H,W,C], C up to 4`);
-    for (const {name} of shader.uniforms) this.set(name, values[name]);
+    for (const {name} of shader.uniforms)
+      if (Object.hasOwn(values, name)) this.set(name, values[name]);
     const first = this.call('run', 'address') / Float32Array.BYTES_PER_ELEMENT;
     return toImage(this.wasm.HEAPF32.subarray(first), height, width, channels);
   }
@@ -116,9 +117,11 @@ function countNumbers(type, arrayLength) {
   return first * second * (arrayLength || 1);
 }
 
-function createField({name, type, array_length: arrayLength}) {
-  values[name] ??= Array(countNumbers(type, arrayLength)).fill(1).join(', ');
-  const input = create('input', {name, value: values[name], title: type, spellcheck: false});
+function createField({name, type, array_length: arrayLength, default: numbers}) {
+  // A default stays out of `values`, so that editing it in the source takes effect.
+  if (!numbers) values[name] ??= Array(countNumbers(type, arrayLength)).fill(1).join(', ');
+  const value = values[name] ?? numbers.join(', ');
+  const input = create('input', {name, value, title: type, spellcheck: false});
   input.addEventListener('input', () => {
     values[name] = input.value;
     schedule(TYPING_PAUSE_MS);
@@ -180,7 +183,7 @@ function schedule(delay) {
 
 function loadExample() {
   example = EXAMPLES[element('examples').selectedIndex];
-  values = Object.assign(Object.create(null), example.values);
+  values = Object.create(null);
   element('source').value = playground.read(example.file);
   element('parameters').replaceChildren();
   schedule(0);

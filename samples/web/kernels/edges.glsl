@@ -1,15 +1,15 @@
-// The edges of the picture A [H, W, C], by Sobel's operator. The result has A's shape.
-uniform float gain;
+// The edges of the picture A [H, W, 3], by Sobel's operator. The result has A's shape.
+uniform float gain = 1.5;
 
-float process(int idx[3])
+vec3 process(int idx[2])
 {
-    vec2 slope = vec2(0.0);
+    int y = idx[0], x = idx[1];
+    vec3 across = vec3(0.0), down = vec3(0.0);
     @unroll
     for (int i = -1; i <= 1; i++) {
-        int y = idx[0], x = idx[1], c = idx[2];
         float weight = i == 0 ? 2.0 : 1.0;
-        slope.x += weight * (A_clamp(y + i, x + 1, c) - A_clamp(y + i, x - 1, c));
-        slope.y += weight * (A_clamp(y + 1, x + i, c) - A_clamp(y - 1, x + i, c));
+        across += weight * (A_clamp(y + i, x + 1) - A_clamp(y + i, x - 1));
+        down += weight * (A_clamp(y + 1, x + i) - A_clamp(y - 1, x + i));
     }
-    return gain * length(slope);
+    return gain * sqrt(across * across + down * down);
 }

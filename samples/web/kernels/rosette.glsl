@@ -1,15 +1,15 @@
 // Rings of petals. This is also the picture that every kernel here can read as A.
-uniform int petals;
+uniform int petals = 7;
 
 const float RINGS = 9.0;
 
 @shape(320, 480, 3)
-float process(int idx[3])
+vec3 process(int idx[2])
 {
     vec2 size = vec2(dim_out(1), dim_out(0));
     vec2 p = (vec2(idx[1], idx[0]) + 0.5 - 0.5 * size) / size.y;
     float wave = cos(float(petals) * atan(p.y, p.x));
     float radius = RINGS * length(p) * (1.0 + 0.14 * wave);
-    float hue = 0.55 * floor(radius) + 0.9 * float(idx[2]);
+    vec3 hue = 0.55 * floor(radius) + vec3(0.0, 0.9, 1.8);
     return (0.55 + 0.45 * cos(hue)) * (1.0 - 0.45 * fract(radius));
 }
