@@ -7,6 +7,8 @@ endfunction()
 fragkit_sample(first-kernel first_kernel.c LINK fragkit::fragkit)
 fragkit_sample(graph graph.c LINK fragkit::fragkit)
 fragkit_sample(custom-routines custom_routines.c LINK fragkit::fragkit)
+fragkit_sample(fluid fluid/main.c LINK fragkit::fragkit fragkit-files)
+target_compile_definitions(sample-fluid PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/fluid")
 
 add_library(sample-camera-pipeline STATIC camera/pipeline.c)
 target_include_directories(sample-camera-pipeline PUBLIC .)

@@ -6,6 +6,7 @@ set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 
 fragkit_python_test(docs-references references.py)
 fragkit_python_test(docs-commands commands.py $<TARGET_FILE_DIR:fragkit-command>)
+fragkit_python_test(docs-samples commands.py $<TARGET_FILE_DIR:fragkit-command> --samples)
 
 # The other tests take the examples from files.
 set(examples "${CMAKE_CURRENT_BINARY_DIR}/examples")

@@ -1,7 +1,8 @@
-"""Usage: commands.py BIN_FOLDER
+"""Usage: commands.py BIN_FOLDER [--samples]
 
 Follows each page of the manual as a reader would, in a folder that starts with a copy of the
-samples. An example must be of one of these kinds:
+samples. With --samples, it follows their own pages instead. An example must be of one of these
+kinds:
 
     console         Each command is run, and must print what follows it.
     sh              It is run, and must succeed. If it installs, benchmarks or needs a model, only
@@ -26,10 +27,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from manual import ROOT, Example, Mistake, Page, read_manual
+from manual import ROOT, Example, Mistake, Page, read_manual, read_sample_pages
 
 BIN = Path(sys.argv[1]).resolve()
-RUNNABLE = {"fragkit", "cd", "cat", "echo", "glslangValidator", "spirv-val", "spirv-cross"}
+RUNNABLE = {"fragkit", "sample-fluid", "cd", "cat", "echo", "glslangValidator", "spirv-val",
+            "spirv-cross"}
 SCAFFOLDS = "".join(
     path.read_text() for pattern in ("*.c", "*.sh") for path in Path(__file__).parent.glob(pattern))
 
@@ -114,7 +116,8 @@ class Reader:
     def __init__(self, page: Page, folder: Path):
         self.page, self.folder = page, folder
         self.last_output = ""
-        shutil.copytree(ROOT / "samples", folder / "samples")
+        shutil.copytree(ROOT / "samples", folder / "samples",
+                        ignore=shutil.ignore_patterns("*.png"))
 
     def follow(self, example: Example) -> None:
         kind = f"{example.language} {example.tag}".strip()
@@ -166,9 +169,9 @@ class Reader:
             raise Mistake(f"it ends with status {result.returncode}, after:\n{result.stdout}")
 
     def compare_picture(self, link: str) -> None:
-        made = self.folder / Path(link).name
-        if not made.exists():
-            raise Mistake(f"no command makes {made.name}")
+        made = next(self.folder.rglob(Path(link).name), None)
+        if not made:
+            raise Mistake(f"no command makes {Path(link).name}")
         shown, fresh = read_picture(self.page.path.parent / link), read_picture(made)
         # On the edge of a fractal, a driver's rounding changes some pixels altogether.
         if shown.shape != fresh.shape or (abs(shown - fresh) > 1.5 / 255).mean() > 0.02:
@@ -201,7 +204,7 @@ def main() -> int:
         print("skipped: needs a GL driver")
         return 77
     problems: list[Exception] = []
-    for page in read_manual():
+    for page in read_sample_pages() if "--samples" in sys.argv else read_manual():
         with tempfile.TemporaryDirectory() as folder:
             problems += follow_page(page, Path(folder))
     if any(isinstance(problem, Mistake) for problem in problems):

@@ -62,6 +62,10 @@ def read_manual() -> list[Page]:
     return [read_page(path) for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]]
 
 
+def read_sample_pages() -> list[Page]:
+    return [read_page(path) for path in sorted(ROOT.glob("samples/*/README.md"))]
+
+
 def extract(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     for page in read_manual():

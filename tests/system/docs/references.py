@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from manual import ROOT, Page, read_manual, read_page
+from manual import ROOT, Page, read_manual, read_page, read_sample_pages
 
 FOLDERS = (".ci", "bench", "cmake", "glsl-lib", "include", "samples", "scripts", "src", "tests")
 NAME = re.compile(r"(?<![\w-])(?:(?:fk|FK|FRAGKIT)_\w+|--[a-z][a-z-]*)")
@@ -56,7 +56,8 @@ def main() -> int:
     readme, *pages = read_manual()
     paths = project_paths()
     names = project_names(paths)
-    found = [mistake for page in [readme, *pages] for mistake in mistakes(page, paths, names)]
+    found = [mistake for page in [readme, *pages, *read_sample_pages()]
+             for mistake in mistakes(page, paths, names)]
     found += [f"README.md: its table lacks {page.path.name}" for page in pages
               if f"](docs/{page.path.name}) |" not in readme.prose]
     for mistake in found:

@@ -11,6 +11,8 @@ target_compile_definitions(
                                PICTURE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 fragkit_test_variant(sample-pictures-es2 sample-pictures ENVIRONMENT ${es2})
 
+fragkit_python_test(sample-results results.py $<TARGET_FILE_DIR:fragkit-command>)
+
 if(HOST_GL_FOUND)
   add_test(NAME sample-generator-only-symbols
            COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
