@@ -59,9 +59,11 @@ endfunction()
 set(public_headers "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 fragkit_glsl_table(fk_embedded_libraries glsl-lib)
+fragkit_glsl_table(fk_embedded_shadertoy glsl-lib/shadertoy)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.c glsl/*.c layout/*.c link/*.c codegen/*.c
      passes/*.c generate/*.c)
-add_library(fragkit-generator STATIC ${sources} platform/path.c fk_embedded_libraries.c)
+add_library(fragkit-generator STATIC ${sources} platform/path.c fk_embedded_libraries.c
+                                    fk_embedded_shadertoy.c)
 fragkit_use_platform(fragkit-generator file path)
 if(WIN32)
   fragkit_use_platform(fragkit-generator wide)

@@ -177,7 +177,7 @@ static fk_shape callers_shape(const Kernel *kernel)
     return is_reshaped ? desc->output.shape : fk_asked_of_outputs(kernel).shape;
 }
 
-static fk_shape stated_shape(Kernel *kernel)
+fk_shape fk_stated_shape(Kernel *kernel)
 {
     fk_shape given = callers_shape(kernel);
     if (fk_shape_is_given(given)) {
@@ -215,7 +215,7 @@ static void find_domain(Kernel *kernel, Location at)
     if (kernel->output.is_pending)
         fk_fail(kernel->job, FK_ERROR_SHAPE, at, "@shape cannot depend on the output's own shape");
     kernel->output.is_pending = true;
-    fk_shape stated = stated_shape(kernel);
+    fk_shape stated = fk_stated_shape(kernel);
     int count = count_indices(kernel);
     kernel->output.is_pending = false;
     outline->width = returns_texel(kernel, stated, count) ? 1 : first_vector_width(&kernel->form);

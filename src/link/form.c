@@ -89,7 +89,8 @@ void fk_read_form(Kernel *kernel)
     Job *job = kernel->job;
     Form *form = &kernel->form;
     const Name *process = fk_name(kernel->module->names, "process"),
-               *main = fk_name(kernel->module->names, "main");
+               *main = fk_name(kernel->module->names, "main"),
+               *main_image = fk_name(kernel->module->names, "mainImage");
     bool has_main = false;
     const Token *first = kernel->scope.unit.tokens.tokens;
     for (const Token *token = first; token->kind != TOKEN_END; token++) {
@@ -100,7 +101,11 @@ void fk_read_form(Kernel *kernel)
         has_main |= token->name == main && is_definition(token);
         if (token->name == process && !form->process && is_definition(token))
             read_signature(job, form, token);
+        if (token->name == main_image && !form->main_image && is_definition(token))
+            form->main_image = token;
     }
+    if (has_main)
+        form->main_image = NULL;
     if (has_main || !form->process) {
         form->process = form->length = form->place = NULL;
         form->results = (Types){0};

@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "link/parts.h"
+#include "link/shadertoy/shadertoy.h"
 
 static Location find_discard(const Stmt *first)
 {
@@ -78,7 +79,7 @@ static TokenList preprocess(Kernel *kernel)
     Names *names = kernel->module->names;
     const fk_source *given = &kernel->given.source;
     /* So that a kernel can choose its indices with #if RANK_A == 2. */
-    KnownValue *ranks = NEW_ARRAY(job, KnownValue, kernel->input_count);
+    KnownValue *ranks = NEW_ARRAY(job, KnownValue, kernel->input_count + 1);
     for (size_t i = 0; i < kernel->input_count; i++) {
         const fk_binding *input = &kernel->bindings[i];
         ranks[i] = (KnownValue){fk_name(names, fk_format_string(job, "RANK_%s", input->name)),
@@ -86,8 +87,9 @@ static TokenList preprocess(Kernel *kernel)
     }
     const Source *source = fk_source_add(job, given->name ? given->name : "kernel", given->text,
                                          given->size ? given->size : strlen(given->text), NULL);
+    size_t count = fk_add_shadertoy_values(names, source, ranks, kernel->input_count);
     return fk_preprocess_source(job, names, source,
-                                &(PreprocessOptions){&given->preprocess, ranks, kernel->input_count,
+                                &(PreprocessOptions){&given->preprocess, ranks, count,
                                                      &kernel->linker->findings->reads_shapes});
 }
 
@@ -176,6 +178,11 @@ static void link_kernel(Kernel *kernel, TokenList *tokens)
         *tokens = preprocess(kernel);
     kernel->scope.unit = (Unit){&kernel->scope.front, UNIT_KERNEL, INT_MAX, *tokens};
     fk_read_form(kernel);
+    kernel->style.is_shadertoy = fk_is_shadertoy(kernel);
+    if (kernel->style.is_shadertoy) {
+        fk_wrap_shadertoy(kernel, kernel->phase ? (fk_shape){0} : fk_stated_shape(kernel));
+        fk_read_form(kernel);
+    }
     kernel->has_auto_layout |= fk_asked_of_outputs(kernel).layout == FK_LAYOUT_AUTO;
 
     fk_parse_kernel(&kernel->scope.unit);
@@ -191,6 +198,8 @@ static void link_kernel(Kernel *kernel, TokenList *tokens)
         check_block(kernel);
     fk_settle_vec4_reading(kernel);
     fk_settle_pictures(kernel);
+    if (kernel->style.is_shadertoy)
+        fk_finish_shadertoy(kernel);
     fk_bound_indices(kernel);
     PUSH(job, linker->kernels, kernel);
 }

@@ -70,6 +70,7 @@ typedef struct Form {
     const Token *annotation;     /* the "@" of that */
     const Token *process;        /* its name, in the entry's definition */
     const Token *length, *place; /* the "[" of its `idx`, and of its `at` */
+    const Token *main_image;     /* the name of the entry of a Shadertoy shader */
     Types results;               /* of each output; without a process, float */
 } Form;
 
@@ -90,6 +91,7 @@ typedef struct Style {
     bool uses_pixels;     /* it samples, writes or locates texels by GLSL's own means */
     bool calls_reference; /* a routine of the reference's */
     bool reads_vectors;   /* as A() */
+    bool is_shadertoy;
     bool declares_fragment;
     Location fragment_at; /* the first place where user code names the colour output */
 } Style;

@@ -81,7 +81,8 @@ static bool try_layout(const Kernel *kernel, fk_spec *spec, fk_layout layout, Si
 static void hold_whole_vectors(const Kernel *kernel, fk_spec *spec)
 {
     bool is_on_device = kernel->module->limits.pictures;
-    bool needs_own_texel = has_mixed_widths(kernel) || fk_is_phase(kernel, PHASE_PLACE);
+    bool needs_own_texel =
+        has_mixed_widths(kernel) || fk_is_phase(kernel, PHASE_PLACE) || kernel->style.is_shadertoy;
     int points = fk_points_a_texel(spec, kernel->output.width);
     if (needs_own_texel ? points == 1 : points || !is_on_device)
         return;
@@ -154,7 +155,7 @@ static bool resolve_output(const Kernel *kernel, fk_spec *spec, bool takes_one_v
     *spec = fk_output_request(kernel, &given, is_int ? FK_INT32 : given.dtype);
     spec->shape = shape;
     if (spec->layout == FK_LAYOUT_AUTO && kernel->linker->findings->texel_level)
-        spec->layout = FK_LAYOUT_UNPACKED;
+        spec->layout = kernel->style.is_shadertoy ? FK_LAYOUT_IMAGE : FK_LAYOUT_UNPACKED;
     bool is_free = !spec->layout && !spec->width && !spec->format && !takes_one_value;
     if (!(takes_one_value ? fk_spec_resolve_one_value : fk_spec_resolve_named)(
             spec, "the output", kernel->module->target->id, &kernel->module->limits, error))

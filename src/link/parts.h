@@ -63,6 +63,9 @@ fk_spec fk_asked_of_outputs(const Kernel *kernel);
 
 /* domain.c */
 
+/* The caller's, or else that of the @shape; not given if there is neither. */
+fk_shape fk_stated_shape(Kernel *kernel);
+
 int fk_rank_constant(Kernel *kernel, Location at);
 
 /* Acts on a reading that was only tried, once all that the kernel reaches is parsed. */

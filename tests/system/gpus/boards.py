@@ -33,6 +33,7 @@ SAMPLES = {
     "gray-scott": "--in U=field.npy --in V=field.npy --set feed=0.037 --set kill=0.06",
     "mandelbrot": "--shape 12,18,3 --set centre=-0.6,0 --set width=3.4",
     "matmul": "--in A=field.npy --in B=field.npy",
+    "ripples": "--shape 12,18",
     "median": "--in A=field.npy",
 }
 
