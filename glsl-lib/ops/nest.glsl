@@ -1,68 +1,35 @@
-// Combines many steps into each element of a result, in their order. The including kernel supplies
-// `begin` and `operand`, and src/ops/reduce/parts.c the numbers.
-//
-// The steps lie in a nest of LOOP_RANK loops, which is walked as an odometer turns, so that a walk
-// can start anywhere. With PARTS above 1, the output is [PARTS, elements of the result]. With WIDTH
-// above 1 it always is, and has a third axis for the components of an Operand.
+// Combines many steps into each element of a result. The steps lie in a nest of LOOP_RANK loops. The
+// including kernel supplies `begin` and `operand`, and src/ops/reduce/nest.c the numbers.
 @include "combine.glsl"
 
-// Called once, with the position in the result.
+// Called first, with the position in the result.
 void begin(int idx[RESULT_RANK]);
 Operand operand(int counter[LOOP_RANK]);
 
-void advance(inout int counter[LOOP_RANK]) {
-    int carry = 1;
-    @unroll for (int axis = LOOP_RANK - 1; axis > OUTERMOST; axis--) {
-        if (TRIPS(axis) > 1) {
-            counter[axis] += carry;
-            carry = int(counter[axis] == TRIPS(axis));
-            counter[axis] -= carry * TRIPS(axis);
-        }
-    }
-    counter[OUTERMOST] += carry;
-}
-
-Operand total_from(int counter[LOOP_RANK], int left) {
-    Operand total = identity;
-    for (int run = 0; run < RUNS; run++) {
-        Operand subtotal = identity;
-        for (int k = 0; k < RUN_LENGTH; k++) {
-            if (PARTS * RUNS * RUN_LENGTH == STEP_COUNT || left > 0)
-                subtotal = COMBINE(subtotal, operand(counter));
-            advance(counter);
-            left--;
-        }
-        total = COMBINE(total, subtotal);
-    }
-    return total;
-}
-
-#if PARTS == 1 && WIDTH == 1
-T process(int idx[RANK]) {
-    int counter[LOOP_RANK];
-    begin(idx);
-    return total_from(counter, STEP_COUNT);
-}
-#else
 int take_digit(inout int number, int base) {
     int digit = number % base;
     number /= base;
     return digit;
 }
 
-T process(int idx[RANK]) {
-    int position[RESULT_RANK], element = idx[1];
-    @unroll for (int axis = RESULT_RANK - 1; axis >= 0; axis--)
-        position[axis] = take_digit(element, RESULT_DIM(axis));
-    begin(position);
-
-    int counter[LOOP_RANK], first = idx[0] * RUNS * RUN_LENGTH, left = STEP_COUNT - first;
-    @unroll for (int axis = LOOP_RANK - 1; axis >= 0; axis--)
-        counter[axis] = take_digit(first, max(TRIPS(axis), 1));
-#if WIDTH > 1
-    return total_from(counter, left)[idx[2]];
+// It ranges over the steps, and then over the result's axes or the list of its elements.
+@reduce(COMBINATION, 0)
+Operand process(int idx[RANK]) {
+#if STEP_COUNT == 0
+    return identity;
 #else
-    return total_from(counter, left);
+    int position[RESULT_RANK], counter[LOOP_RANK], number = idx[0];
+    @unroll for (int axis = RESULT_RANK - 1; axis >= 0; axis--) {
+#if IS_LIST
+        position[axis] = take_digit(idx[1], RESULT_DIM(axis));
+#else
+        position[axis] = RESULT_DIM(axis) == 1 ? 0 : idx[min(axis + 1, RANK - 1)];
+#endif
+    }
+    @unroll for (int axis = LOOP_RANK - 1; axis > OUTERMOST; axis--)
+        if (TRIPS(axis) > 1) counter[axis] = take_digit(number, TRIPS(axis));
+    counter[OUTERMOST] = number;
+    begin(position);
+    return operand(counter);
 #endif
 }
-#endif

@@ -1,4 +1,4 @@
-// Makes an integer of each wide total in Totals, which is [1, elements, 4]. FINISH names how.
+// Makes an integer of each wide total in Totals, which is [elements, 4]. FINISH names how.
 @include "integers.glsl"
 @include "wide.glsl"
 
@@ -27,8 +27,4 @@ int root(Wide w) {
 
 int plain_logarithm(Wide w) { return truncated(logarithm(estimate(w))); }
 
-int process(int idx[1]) {
-    Wide w;
-    @unroll for (int digit = 0; digit < 4; digit++) w[digit] = Totals(0, idx[0], digit);
-    return FINISH(w);
-}
+int process(int idx[1]) { return FINISH(Totals()); }

@@ -10,7 +10,6 @@ extern const EmbeddedLibrary fk_embedded_phases[];
 
 enum {
     SHORTEST_PART = 256, /* in steps, that repays its merging */
-    MOST_RUNS = 256,     /* in a part; more would round badly */
     SCAN_PART = 16,      /* Each element loops over its own part. */
     MOST_COPIES = 64,
     MOST_GATHERED_CELLS = 8 /* Looking at each element for so few beats drawing it. */
@@ -130,7 +129,7 @@ static LoopSplit split_totals(const PhasePlanner *planner, const Operands *opera
     LongLoop loop = {.steps = steps,
                      .fragments = (double)fk_dims_count(&totals),
                      .shortest_part = (int)fmax(SHORTEST_PART / (1 + operands->loop_iterations), 2),
-                     .longest_part = (int)fk_smaller(longest / run, MOST_RUNS) * run};
+                     .longest_part = (int)fk_smaller(longest, MOST_STEPS_A_PART) / run * run};
     if (!fk_reduces_rows(&operands->points, axes))
         loop.fragments /= QUAD;
     int64_t all_runs = fk_larger(fk_divide_up(steps, run), 1);
@@ -179,13 +178,6 @@ static PhaseInput scan(PhasePlanner *planner, Operands operands, int result)
 
 /* Scatters ----------------------------------------------------------------------------------- */
 
-static Dims with_first_axis(Dims dims, int size)
-{
-    memmove(dims.sizes + 1, dims.sizes, sizeof *dims.sizes * (size_t)dims.rank++);
-    dims.sizes[0] = size;
-    return dims;
-}
-
 /* Each chunk of points has a copy of the cells, as far as there is room: long sums round badly, and
  * points that fall on one texel wait for each other. The bytes of ints need that to stay exact. */
 static int count_copies(const Outline *outline)
@@ -219,7 +211,7 @@ static const Blending *choose_blending(const PhasePlanner *planner)
         return NULL;
     int width = is_int ? QUAD : outline->width;
     Dims *dims = NEW(planner->job, Dims);
-    *dims = fk_with_width(with_first_axis(outline->cells, blending->copies), width);
+    *dims = fk_with_width(fk_with_first_axis(outline->cells, blending->copies), width);
     fk_spec *totals = &blending->totals;
     totals->shape = fk_dims_shape(dims);
     totals->layout = width == 1 ? FK_LAYOUT_UNPACKED : fk_layout_quads(dims->rank - 1, 1);
@@ -240,7 +232,7 @@ static void blend(PhasePlanner *planner, const Operands *own, const Blending *bl
         add(planner, own, (Phase){.kind = PHASE_PLACE, .writes_bytes = is_int}, NO_RESULT);
     totals.output = latest(planner)->output_count = 2;
     latest(planner)->blending = blending;
-    Operands copies = stored(planner, totals, with_first_axis(outline->cells, blending->copies));
+    Operands copies = stored(planner, totals, fk_with_first_axis(outline->cells, blending->copies));
     copies.file = is_int ? "bytes.glsl" : copies.file;
     reduce(planner, copies, 1U << 0);
 }
@@ -275,7 +267,7 @@ static void gather(PhasePlanner *planner, const Operands *own)
     }
     cell.name = "Cell";
     value.name = "Value";
-    Dims pairs = with_first_axis(outline->cells, (int)fk_dims_count(&outline->domain));
+    Dims pairs = fk_with_first_axis(outline->cells, (int)fk_dims_count(&outline->domain));
     reduce(planner, (Operands){pairs, "gather.glsl", define_nothing(planner), {cell, value}, 2, 0},
            1U << 0);
 }

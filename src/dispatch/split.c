@@ -9,8 +9,7 @@
 enum {
     LONGEST_LOOP = 8192,
     BUDGET_SHARES = QUAD + 1, /* the elements of a texel, and the cost of entering loops */
-    SHORTEST_RUN = 16,
-    SCAN_PART = 32 /* Each element loops over its own part. */
+    SHORTEST_RUN = 16
 };
 
 Tuning fk_tuning_of(const DeviceTraits *traits)
@@ -26,11 +25,6 @@ int fk_longest_loop(const fk_limits *limits)
     if (!limits->loop_iterations)
         return LONGEST_LOOP;
     return (int)fk_clamped(limits->loop_iterations / BUDGET_SHARES, 2, LONGEST_LOOP);
-}
-
-int fk_scan_part(const fk_limits *limits)
-{
-    return (int)fk_smaller(fk_longest_loop(limits), SCAN_PART);
 }
 
 static int64_t needed_parts(const LongLoop *loop, const fk_limits *limits)
@@ -56,10 +50,7 @@ int fk_count_parts(const LongLoop *loop, const fk_limits *limits, const Tuning *
 {
     if (!loop->steps || loop->fragments == 0)
         return 1;
-    int64_t parts = needed_parts(loop, limits);
-    if (parts > 1 || !loop->stays_whole)
-        parts = fk_larger(parts, useful_parts(loop, limits, tuning));
-    return (int)parts;
+    return (int)fk_larger(needed_parts(loop, limits), useful_parts(loop, limits, tuning));
 }
 
 LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tuning *tuning)

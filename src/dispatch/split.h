@@ -32,7 +32,6 @@ typedef struct LongLoop {
     double fragments;  /* that one part takes; a fraction, if several share a texel */
     int shortest_part; /* in steps, that repays its merging; only the loop budget makes shorter */
     int longest_part;  /* [fk_longest_loop] */
-    bool stays_whole;  /* unless it is too long, however idle that leaves the device */
     bool is_balanced;  /* A part has as many runs as a run has steps, which rounds least. */
 } LongLoop;
 
@@ -43,9 +42,5 @@ LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tun
 
 /* The most steps that one element may take on the device; at least 2. */
 int fk_longest_loop(const fk_limits *limits);
-
-/* A scan runs through parts of so many elements. Each part starts from the total of those before
- * it, which a scan of the parts' totals gives. */
-int fk_scan_part(const fk_limits *limits);
 
 #endif

@@ -55,6 +55,14 @@ static inline Dims fk_with_width(Dims points, int width)
     return points;
 }
 
+static inline Dims fk_with_first_axis(Dims dims, int size)
+{
+    Dims all = {dims.rank + 1, {size}};
+    for (int axis = 0; axis < dims.rank; axis++)
+        all.sizes[axis + 1] = dims.sizes[axis];
+    return all;
+}
+
 typedef enum PhaseKind {
     PHASE_MAP,    /* gives what `process` does, as any kernel */
     PHASE_TOTALS, /* combines that along the axes, in parts */
@@ -69,6 +77,8 @@ enum { ALL_LANES_DRAW = QUAD };
 /* A phase's own inputs, which follow the kernel's. */
 #define STORED_INPUT "fk_stored" /* If it is there, its values stand in for those of `process`. */
 #define CARRY_INPUT "fk_carry"   /* For a scan: the result at the end of each part. */
+
+enum { MOST_STEPS_A_PART = 4096 }; /* More would round badly. */
 
 /* Part p starts at step p * runs * run_length. The last has a step or more, and then idles. */
 typedef struct LoopSplit {

@@ -203,10 +203,10 @@ static void check_place(Kernel *kernel, const Function *entry)
 /* For a caller who will draw one shader. */
 static const Phase *only_phase(Kernel *kernel)
 {
-    enum { LONGEST_REDUCTION = 4096, LONGEST_SCAN = 64 };
+    enum { LONGEST_SCAN = 64 };
     const Outline *outline = &kernel->outline;
     bool is_scan = outline->primitive == PRIMITIVE_SCAN;
-    int longest = is_scan ? LONGEST_SCAN : LONGEST_REDUCTION;
+    int longest = is_scan ? LONGEST_SCAN : MOST_STEPS_A_PART;
     size_t steps = fk_step_count(&outline->domain, outline->axes);
     if (outline->primitive == PRIMITIVE_SCATTER || steps > (size_t)longest)
         fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, kernel->form.annotation->at,
@@ -249,12 +249,12 @@ void fk_settle_primitive(Kernel *kernel)
     else
         read_numbers(kernel);
     const Outline *outline = &kernel->outline;
-    int bits = kernel->module->limits.int_bits;
     /* The last part of a total may idle beyond the end. */
-    if (fk_step_count(&outline->domain, outline->axes ? outline->axes : ~0U) >> (bits - 1))
+    size_t most = ((size_t)1 << kernel->module->limits.int_bits) - MOST_STEPS_A_PART;
+    if (fk_step_count(&outline->domain, outline->axes ? outline->axes : ~0U) > most)
         fk_fail(kernel->job, FK_ERROR_LIMIT, kernel->form.annotation->at,
-                "process ranges over %s, but %s combines fewer than 2^%d elements",
-                DIMS_TEXT(outline->domain), title_of(kernel), bits - 1);
+                "process ranges over %s, but %s combines at most %zu elements",
+                DIMS_TEXT(outline->domain), title_of(kernel), most);
     if (kernel->name || !kernel->linker->may_outline)
         kernel->phase = only_phase(kernel);
 }

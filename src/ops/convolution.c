@@ -4,7 +4,7 @@
 #include "base/integers.h"
 #include "ops/convolution_blocks.h"
 #include "ops/families.h"
-#include "ops/reduce/parts.h"
+#include "ops/reduce/nest.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/window.h"
 

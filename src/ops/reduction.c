@@ -1,5 +1,4 @@
 /* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
-#include "base/integers.h"
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
@@ -121,38 +120,42 @@ static void plan_softmax(Op *op)
 
 typedef struct RunningSum {
     int axis;
-    bool is_exclusive, is_reverse, is_partial;
+    bool is_exclusive, is_reverse;
 } RunningSum;
 
-static fk_value *part_totals(Op *op, fk_value *x, int axis, int part)
+static fk_value *flipped(Op *op, fk_value *x, int axis)
 {
-    Window window = fk_unit_window(fk_dims_of(x));
-    window.size.sizes[axis] = window.strides[axis] = part;
-    window.places.sizes[axis] = (int)fk_divide_up(window.input.sizes[axis], part);
-    return fk_op_reduce(op, x, &window, (Reduction){.is_partial = true, .may_wrap = true});
+    Dims dims = fk_dims_of(x);
+    int strides[FK_MAX_RANK];
+    for (int i = 0; i < dims.rank; i++)
+        strides[i] = fk_op_product(op, &dims, i + 1, dims.rank) * (i == axis ? -1 : 1);
+    return fk_op_view(op, x, dims, -strides[axis] * (dims.sizes[axis] - 1), strides);
 }
 
-/* An element sums only within its part, and a scan of the parts' totals supplies the rest. */
+static OpKernel cumsum_kernel(Op *op, fk_value *x, RunningSum scan)
+{
+    OpKernel kernel = {.op = op, .file = "cumsum.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_define(&kernel, "AXIS=%d", scan.axis);
+    fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
+    return kernel;
+}
+
 static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
-    int length = dims.sizes[scan.axis];
-    int part = fk_scan_part(&op->limits);
-    OpKernel kernel = {.op = op, .file = "cumsum.glsl", .hints.is_partial = scan.is_partial};
-    fk_op_bind(&kernel, "X", x);
-    if (length > part) {
-        RunningSum carry = {scan.axis, .is_exclusive = true, scan.is_reverse, .is_partial = true};
-        fk_op_bind(&kernel, "Carry", running_sums(op, part_totals(op, x, scan.axis, part), carry));
-    } else if (length) {
-        part = length;
+    fk_type type = fk_value_type(x);
+    bool flips = scan.is_reverse && fk_dims_count(&dims);
+    x = flips ? flipped(op, x, scan.axis) : x;
+    OpKernel kernel = cumsum_kernel(op, x, scan);
+    fk_value *sums = fk_op_emit(&kernel, dims, type);
+    if (fk_op_must_fit(op, type)) {
+        OpKernel check = cumsum_kernel(op, x, scan);
+        fk_op_bind(&check, "Sums", sums);
+        fk_op_expect_fit(&check);
+        sums = fk_op_emit(&check, dims, type);
     }
-    if (!scan.is_partial && fk_op_must_fit(op, fk_value_type(x)))
-        fk_op_expect_fit(&kernel);
-    fk_op_define(&kernel, "AXIS=%d", scan.axis);
-    fk_op_define(&kernel, "PART=%d", part);
-    fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
-    fk_op_define(&kernel, "REVERSE=%d", scan.is_reverse);
-    return fk_op_emit(&kernel, dims, fk_value_type(x));
+    return flips ? flipped(op, sums, scan.axis) : sums;
 }
 
 /* Of an integer constant, on the host. */

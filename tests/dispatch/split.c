@@ -54,14 +54,6 @@ TEST(little_work_is_not_split)
     assert_int_equal(parts_of((LongLoop){1000000, 0, .shortest_part = 16}, roomy, wide), 1);
 }
 
-TEST(a_loop_may_stay_whole_while_it_fits)
-{
-    LongLoop loop = {.steps = 8192, .fragments = 1, .shortest_part = 256, .stays_whole = true};
-    assert_int_equal(parts_of(loop, roomy, wide), 1);
-    loop.steps *= 2;
-    assert_int_equal(parts_of(loop, roomy, wide), 64);
-}
-
 TEST(a_balanced_part_is_square)
 {
     LoopSplit split =
@@ -72,5 +64,4 @@ TEST(a_balanced_part_is_square)
 
 SUITE(cmocka_unit_test(parts_cover_the_steps_within_any_budget),
       cmocka_unit_test(a_small_result_is_split_to_keep_the_device_busy),
-      cmocka_unit_test(a_loop_may_stay_whole_while_it_fits),
       cmocka_unit_test(little_work_is_not_split), cmocka_unit_test(a_balanced_part_is_square))

@@ -147,7 +147,8 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
                                                  p->count, graph->job.error));
     }
     fk_value *output;
-    fk_node_add(graph, node, fk_dims_shape(&shape), &type, &output, 1);
+    Dims domain = kernel->steps ? fk_with_first_axis(shape, kernel->steps) : shape;
+    fk_node_add(graph, node, fk_dims_shape(&domain), &type, &output, 1);
     return output;
 }
 

@@ -161,6 +161,7 @@ typedef struct OpKernel {
     Twin *twin;           /* may be NULL */
     const void *settings; /* for the twin */
     const char *given;    /* GLSL that lasts, which the file can @include as "given.glsl" */
+    int steps;            /* of a @reduce, which ranges over them and then over its result */
     Hints hints;          /* fk_op_bind_quads sets those of the inputs */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "ops/reduce/parts.h"
 #include "ops/reduce/quads.h"
 
 enum {
@@ -17,15 +16,6 @@ enum {
 
 /* A taller block takes longer to compile, so it must save this share of the time. */
 static const double least_saving = 0.05;
-
-/* With an axis for the parts in front. */
-static Dims stacked(Dims shape, int parts)
-{
-    Dims all = {shape.rank + 1, {parts}};
-    for (int axis = 0; axis < shape.rank; axis++)
-        all.sizes[axis + 1] = shape.sizes[axis];
-    return all;
-}
 
 /* Quads that are half padding on both sides save few fetches, and take two to four times the
  * memory. Only a longer sum repays that. */
@@ -49,7 +39,7 @@ bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addend
         wastes_quads(shape.sizes[quad_axis], depth, addends))
         return false;
     int most_parts = (int)fk_divide_up(addends, longest_part(op));
-    return fk_op_fits_quads(op, stacked(shape, most_parts), quad_axis + 1);
+    return fk_op_fits_quads(op, fk_with_first_axis(shape, most_parts), quad_axis + 1);
 }
 
 /* A fragment holds its sums, the weights, and what is fetched: all the rows of a step with most
@@ -101,9 +91,9 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
     kernel->hints.blocks = fk_layout_quads(sum.quad_axis, sum.layers);
     fk_spec spec = {.shape = fk_dims_shape(&sum.shape), .layout = kernel->hints.blocks};
     return fk_op_emit_reducer(
-        (Reducer){*kernel, sum.shape, FK_TYPE_FLOAT32, &fk_combine_sum,
+        (Reducer){*kernel, sum.shape, &fk_combine_sum,
                   .loop = {sum.steps, fk_tiling(&spec).texels, SHORTEST_PART,
                            .longest_part = longest_part(kernel->op)},
-                  .parts = {stacked(sum.shape, 1),
+                  .parts = {fk_with_first_axis(sum.shape, 1),
                             .blocks = fk_layout_quads(sum.quad_axis + 1, sum.layers)}});
 }

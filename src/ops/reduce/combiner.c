@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-const Combiner fk_combine_sum = {"add", "T add(T a, T b) { return a + b; }", 1, {0}};
-const Combiner fk_combine_product = {"multiply", "T multiply(T a, T b) { return a * b; }", 1, {1}};
-const Combiner fk_combine_max = {"maximum", "@include \"math.glsl\"", 1, {-INFINITY}};
-const Combiner fk_combine_min = {"minimum", "@include \"math.glsl\"", 1, {INFINITY}};
+const Combiner fk_combine_sum = {"plus", "T plus(T a, T b) { return a + b; }", 1, {0}, "add"};
+const Combiner fk_combine_product = {"times", "T times(T a, T b) { return a * b; }", 1, {1}, "mul"};
+const Combiner fk_combine_max = {"maximum", "@include \"math.glsl\"", 1, {-INFINITY}, "max"};
+const Combiner fk_combine_min = {"minimum", "@include \"math.glsl\"", 1, {INFINITY}, "min"};
 
 static void set_identity(OpKernel *kernel, const Combiner *combiner, fk_type type)
 {
@@ -27,7 +27,7 @@ void fk_op_define_combiner(OpKernel *kernel, const Combiner *combiner, fk_type t
 {
     kernel->given = combiner->source;
     fk_op_define(kernel, "COMBINE=%s", combiner->function);
-    fk_op_define(kernel, "WIDTH=%d", combiner->width);
+    fk_op_define(kernel, "COMBINATION=%s", combiner->combination);
     if (combiner->width == 1)
         fk_op_define(kernel, "Operand=T");
     else

@@ -8,9 +8,10 @@
  * the kernel's T, or a vector of those. */
 typedef struct Combiner {
     const char *function;
-    const char *source; /* GLSL that defines it, and may @include the files of glsl-lib/ops */
-    int width;          /* of an Operand, from 1 to 4 */
-    double identity[4]; /* For integers, it is clamped to the device's. */
+    const char *source;      /* GLSL that defines it, and may @include the files of glsl-lib/ops */
+    int width;               /* of an Operand, from 1 to 4 */
+    double identity[4];      /* For integers, it is clamped to the device's. */
+    const char *combination; /* as @reduce knows it */
 } Combiner;
 
 /* Of one number. These commute, and keep a NaN. */

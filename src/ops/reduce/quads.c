@@ -56,7 +56,6 @@ Reducer fk_quads_reducer(Op *op, fk_value *x, unsigned axes, int quad_axis,
                          const Combiner *combiner)
 {
     Reducer reducer = {.kernel = {.op = op, .file = "reduce_quads.glsl"},
-                       .type = FK_TYPE_FLOAT32,
                        .combiner = combiner,
                        .loop = {.shortest_part = SHORTEST_PART, .longest_part = LONGEST_PART}};
     OpKernel *kernel = &reducer.kernel;

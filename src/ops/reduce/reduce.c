@@ -46,12 +46,6 @@ static void define_mapping(OpKernel *kernel, Mapping mapping)
     fk_op_define(kernel, "MAP=%s", functions[mapping]);
 }
 
-/* A mean is often subtracted from its elements, which lays its rounding error bare. */
-static bool is_balanced(const Reduction *reduction)
-{
-    return reduction->finish == FINISH_MEAN;
-}
-
 /* By quads ----------------------------------------------------------------------------------- */
 
 static bool leaves_alone(const Window *window, int axis)
@@ -97,7 +91,8 @@ static fk_value *reduce_axes_by_quads(Op *op, fk_value *x, const Window *window,
         return NULL;
     Reducer reducer = fk_quads_reducer(op, x, axes, quad_axis, reduction->combiner);
     reducer.kernel.hints.is_partial = reduction->is_partial;
-    reducer.loop.is_balanced = is_balanced(reduction);
+    /* A mean is often subtracted from its elements, which lays its rounding error bare. */
+    reducer.loop.is_balanced = reduction->finish == FINISH_MEAN;
     define_mapping(&reducer.kernel, reduction->mapping);
     fk_value *centre =
         reduction->centre ? fk_op_reshape(op, reduction->centre, reducer.shape) : NULL;
@@ -133,8 +128,7 @@ static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduct
     if (type == FK_TYPE_FLOAT32 || reduction->mapping == MAP_SHIFTED_EXP ||
         reduction->combiner == &fk_combine_max || reduction->combiner == &fk_combine_min)
         return false;
-    return reduction->finish != FINISH_NONE ||
-           fk_op_must_fit(op, reduction->may_wrap ? FK_TYPE_INT32 : type);
+    return reduction->finish != FINISH_NONE || fk_op_must_fit(op, type);
 }
 
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
@@ -159,7 +153,6 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
         unfinished.is_partial = true;
     }
     kernel.hints.is_partial = unfinished.is_partial;
-    nest.is_balanced = is_balanced(&reduction);
     fk_value *total = total_by_quads(op, x, window, &unfinished);
     if (!total)
         total = fk_op_emit_nest(&kernel, nest);

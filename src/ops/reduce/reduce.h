@@ -31,7 +31,6 @@ typedef struct Reduction {
     Finish finish;
     fk_value *centre; /* of the result's shape */
     bool is_partial;  /* as in Hints */
-    bool may_wrap;    /* The caller notices if an int64 that matters is wrong. */
 } Reduction;
 
 /* The result has the type of `x`. */

@@ -1,5 +1,5 @@
-/* A kernel that combines many steps into each element, set up but for the number of its parts.
- * dispatch/split.h explains the words. */
+/* The tuned kind of reduction: a block kernel on floats, which has its own loops. It is cut into
+ * parts as a @reduce is; dispatch/split.h explains the words. */
 #ifndef FK_OPS_REDUCE_REDUCER_H
 #define FK_OPS_REDUCE_REDUCER_H
 
@@ -8,7 +8,6 @@
 typedef struct Reducer {
     OpKernel kernel; /* Its hints are for the result. */
     Dims shape;
-    fk_type type;
     const Combiner *combiner;
     LongLoop loop;
 
@@ -16,8 +15,12 @@ typedef struct Reducer {
     struct {
         Dims shape; /* but for its size on `axis` */
         int axis;
-        fk_layout blocks; /* Parts in blocks are merged by quads, so the combiner must commute. */
+        fk_layout blocks; /* They are merged by quads, so the combiner must commute. */
     } parts;
 } Reducer;
+
+/* As one kernel, or else in parts that others merge. It defines STEP_COUNT, PARTS, RUNS and
+ * RUN_LENGTH. */
+fk_value *fk_op_emit_reducer(Reducer reducer);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "ops/tools/integers.h"
 
-static const Combiner wide_sum = {"add", "@include \"wide.glsl\"", 4, {0}};
-static const Combiner wide_product = {"multiply", "@include \"wide.glsl\"", 4, {1}};
+static const Combiner wide_sum = {"add", "@include \"wide.glsl\"", 4, {0}, "add"};
+static const Combiner wide_product = {"multiply", "@include \"wide.glsl\"", 4, {1}, "multiply"};
 
 fk_value *fk_op_emit_wide_nest(OpKernel *kernel, Nest nest, const char *finish)
 {
@@ -24,6 +24,6 @@ fk_value *fk_op_emit_wide_nest(OpKernel *kernel, Nest nest, const char *finish)
     fk_op_define(&last, "FINISH=%s", finish);
     fk_op_define(&last, "COUNT=%d", fk_op_product(op, &nest.loops, 0, nest.loops.rank));
     fk_op_expect_fit(&last);
-    Dims list = {1, {fk_dims_of(totals).sizes[1]}};
+    Dims list = {1, {fk_dims_of(totals).sizes[0]}};
     return fk_op_reshape(op, fk_op_emit(&last, list, nest.type), nest.shape);
 }

@@ -2,7 +2,7 @@
 #ifndef FK_OPS_REDUCE_WIDE_H
 #define FK_OPS_REDUCE_WIDE_H
 
-#include "ops/reduce/parts.h"
+#include "ops/reduce/nest.h"
 
 /* As fk_op_emit_nest, for a sum or a product. The kernel gets IS_WIDE, and the function `finish` of
  * wide_finish.glsl makes an integer of each total. */
