@@ -1,8 +1,8 @@
 // What @reduce, @scan and @scatter compute with.
 
-// The built-in min and max may drop a NaN.
-float fk_least(float a, float b) { return a != a ? a : a < b ? a : b; }
-float fk_greatest(float a, float b) { return a != a ? a : a > b ? a : b; }
+// The built-in min and max may drop a NaN, and a driver may turn `a < b ? a : b` into one of them.
+float fk_least(float a, float b) { return a != a || a < b ? a : b; }
+float fk_greatest(float a, float b) { return a != a || a > b ? a : b; }
 int fk_least(int a, int b) { return a < b ? a : b; }
 int fk_greatest(int a, int b) { return a > b ? a : b; }
 
