@@ -142,9 +142,14 @@ static void read_cells(Kernel *kernel, Expr *const *numbers, int count)
         fk_fail(kernel->job, FK_ERROR_SYNTAX, at, "@scatter needs the output's sizes, as in %s",
                 example_of(kernel));
     const Token *place = kernel->form.place;
-    if (outline->width > 1 && place && count == fk_parse_length(&kernel->scope.unit, place) + 1 &&
-        fk_value_of(numbers[count - 1])->i == outline->width)
-        count--;
+    if (outline->width > 1 && place && count == fk_parse_length(&kernel->scope.unit, place) + 1) {
+        const Expr *last = numbers[--count];
+        if (fk_value_of(last)->i != outline->width)
+            fk_fail(kernel->job, FK_ERROR_SHAPE, last->at,
+                    "process gives a vector of %d, so this last size must be %d, or have an index "
+                    "of its own",
+                    outline->width, outline->width);
+    }
     outline->cells.rank = count;
     for (int i = 0; i < count; i++) {
         outline->cells.sizes[i] = fk_value_of(numbers[i])->i;
