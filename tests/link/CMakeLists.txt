@@ -1,4 +1,4 @@
-foreach(suite interface routines stages)
+foreach(suite forms interface routines stages)
   fragkit_test(link-${suite} ${suite}.c)
 endforeach()
 fragkit_test(link-pictures pictures.c LIBRARIES fragkit-test-handles)

@@ -5,6 +5,14 @@ foreach(suite results programs)
   fragkit_test(runtime-shared-${suite} shared_${suite}.c fresh_devices.c
                LIBRARIES fragkit-test-handles fragkit-test-graphs)
 endforeach()
+foreach(suite vectors linear primitives scatter parts)
+  fragkit_test(runtime-${suite} ${suite}.c LIBRARIES fragkit-test-handles fragkit-test-graphs
+               LABELS extended)
+  fragkit_test_variant(runtime-${suite}-es2 runtime-${suite} ENVIRONMENT ${es2} LABELS extended)
+  fragkit_test_variant(runtime-${suite}-brief runtime-${suite} ENVIRONMENT FRAGKIT_TEST_SCALE=0.2)
+  fragkit_test_variant(runtime-${suite}-brief-es2 runtime-${suite}
+                       ENVIRONMENT ${bare_es2} FRAGKIT_TEST_SCALE=0.1 FRAGKIT_TEST_SHARE=3)
+endforeach()
 
 if(NOT HOST_GL_FOUND)
   fragkit_skipped_test(runtime-host "libegl-dev and libgles-dev")

@@ -19,7 +19,7 @@ endif()
 add_library(fragkit-test-handles STATIC handles.c)
 target_link_libraries(fragkit-test-handles PUBLIC fragkit-test-support)
 
-add_library(fragkit-test-graphs STATIC operators.c tuning.c bench.c)
+add_library(fragkit-test-graphs STATIC operators.c forms.c tuning.c bench.c)
 target_link_libraries(fragkit-test-graphs PUBLIC fragkit-test-support PRIVATE fragkit-glad)
 
 add_library(fragkit-test-shell STATIC shell.c)
