@@ -170,6 +170,10 @@ void fk_fail(Job *job, fk_status status, Location at, const char *format, ...)
     va_start(arguments, format);
     fk_error_vappend(error, format, arguments);
     va_end(arguments);
+    Position remarked = fk_locate(job, job->remark_at);
+    if (status == FK_ERROR_TYPE && remarked.source && remarked.source == position.source &&
+        remarked.line == position.line)
+        fk_error_append(error, "; %s", job->remark);
     if (position.source)
         fk_show_position(job, position);
     fk_escape(job);

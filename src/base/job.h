@@ -29,6 +29,9 @@ typedef struct Job {
     fk_error *error;       /* may be NULL */
     const Source *sources; /* the latest first; may go on into those of a longer-lived job */
     jmp_buf *escape;
+    /* What an error of types also says, if it is on the line of `remark_at`. */
+    const char *remark;
+    Location remark_at;
 } Job;
 
 /* False if the work failed. The arena is left for the caller to free. */

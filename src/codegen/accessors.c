@@ -178,6 +178,22 @@ void fk_require_broadcast(const RoutineOrder *order)
             is_too_wide ? "; a last axis is read as a vector only if its size is 1 to 4" : "");
 }
 
+/* The type of A() is nowhere in the text, so an error beside it says where that comes from. */
+static void explain_type(const RoutineOrder *order)
+{
+    Job *job = order->kernel->job;
+    const KernelInput *input = order->input;
+    fk_shape shape = input->binding->spec.shape;
+    bool is_picture = shape.rank == 3 && fk_has_components(shape) && shape.dims[2] > 1;
+    if (!input->is_vector && (!is_picture || order->kernel->form.length))
+        return;
+    job->remark_at = order->call->at;
+    job->remark = fk_format_string(
+        job, "%s is %s, so %s() is %s%s", input->name->text, fk_shape_text(shape).text,
+        input->name->text, read_type(order, stored_type(input))->spelling,
+        input->is_vector ? "" : ", unless process takes 'int idx[2]' or returns a vector");
+}
+
 /* A() */
 static void write_read_here(Code *code, const RoutineOrder *order)
 {
@@ -187,6 +203,7 @@ static void write_read_here(Code *code, const RoutineOrder *order)
     input->broadcast_at = order->call->at;
     input->is_vector = order->variant & GIVES_VECTOR;
     kernel->style.reads_vectors |= input->is_vector;
+    explain_type(order);
     if (!fk_user_accessor(input)) {
         Expr *value = fk_private_global(code, read_type(order, stored_type(input)),
                                         NAMED("%s_value", input->name->text));

@@ -88,14 +88,19 @@ static _Noreturn void fail_arguments(const Kernel *kernel, const Call *call,
                                      const Function *function, const KernelInput *input)
 {
     Job *job = kernel->job;
-    bool is_about_rank = true;
-    for (int i = 0; i < call->count; i++)
+    bool is_about_rank = true, has_floats = false;
+    for (int i = 0; i < call->count; i++) {
         is_about_rank &= fk_without_array(call->args[i]->type) == TYPE_INT;
+        has_floats |= call->args[i]->type->base == BASE_FLOAT;
+    }
     fk_shape shape = input ? input->binding->spec.shape : fk_dims_shape(&kernel->outline.domain);
     fk_fail(job, is_about_rank ? FK_ERROR_SHAPE : FK_ERROR_TYPE, call->at,
-            "%s does not match %s; %s has rank %d and shape %s", fk_call_text(job, call),
+            "%s does not match %s; %s has rank %d and shape %s%s", fk_call_text(job, call),
             fk_function_text(job, function), input ? input->name->text : "the output", shape.rank,
-            fk_shape_text(shape).text);
+            fk_shape_text(shape).text,
+            has_floats && input && call->name == input->name
+                ? fk_format_string(job, "; %s_linear takes floats", input->name->text)
+                : "");
 }
 
 static int count_indices(const Call *call)

@@ -188,6 +188,14 @@ fk_shape fk_scatter_cells(Kernel *kernel, Location at)
 
 /* The whole ----------------------------------------------------------------------------------- */
 
+static bool is_named_in_process(const Kernel *kernel, const Name *name)
+{
+    const Token *body = fk_skip_brackets(kernel->form.process + 1), *end = fk_skip_brackets(body);
+    while (body < end && (body->kind != TOKEN_NAME || body->name != name))
+        body++;
+    return body < end;
+}
+
 static void check_place(Kernel *kernel, const Function *entry)
 {
     int rank = fk_scatter_cells(kernel, entry->at).rank;
@@ -197,6 +205,9 @@ static void check_place(Kernel *kernel, const Function *entry)
                 "with @scatter, process says where its result goes, in a last parameter 'out int "
                 "at[%d]'",
                 rank);
+    if (!is_named_in_process(kernel, place->name))
+        fk_fail(kernel->job, FK_ERROR_TYPE, place->at,
+                "process never sets '%s', which says where its result goes", place->name->text);
     if (place->type->length != rank)
         fk_fail(kernel->job, FK_ERROR_SHAPE, place->at,
                 "'%s' has %d %s, but @scatter gives the sizes %s, so it needs %d",

@@ -60,6 +60,24 @@ TEST(the_view_is_the_diagonal)
     fk_kernel_destroy(copy);
 }
 
+TEST(the_part_is_the_first_row)
+{
+    fk_error error = {0};
+    fk_device *device = test_device(FK_TARGET_ES300);
+    const float elements[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+    fk_tensor *grid = fk_tensor_create(
+        device, &(fk_tensor_desc){.shape = FK_SHAPE(4, 3), .data = elements}, &error);
+    fk_kernel *copy = fk_kernel_create(
+        device,
+        &(fk_kernel_desc){.source = "float process() { return A(); }", .inputs = FK_NAMES("A")},
+        &error);
+#include "c-api/part.inc"
+    ASSERT_OK(&error);
+    ASSERT_HOLDS(grid, 10, 11, 12, 4, 5, 6, 7, 8, 9, 10, 11, 12);
+    fk_tensor_destroy(grid);
+    fk_kernel_destroy(copy);
+}
+
 static GLuint create_picture(int width, int height, const uint8_t *pixels)
 {
     GLuint texture;
@@ -150,7 +168,7 @@ TEST(another_runtime_finds_a_fault)
 
 SUITE(cmocka_unit_test(the_first_kernel_scales),
       cmocka_unit_test(a_simulation_alternates_its_tensors),
-      cmocka_unit_test(the_view_is_the_diagonal),
+      cmocka_unit_test(the_view_is_the_diagonal), cmocka_unit_test(the_part_is_the_first_row),
       cmocka_unit_test(a_stage_is_linked_into_the_shader),
       cmocka_unit_test(a_texture_of_the_host_is_a_tensor),
       cmocka_unit_test(another_runtime_finds_a_fault))
