@@ -21,7 +21,10 @@ TEST(a_wrong_width_says_which_was_expected)
     static const Mistake mistakes[] = {
         {"@shape(5, 7, 2)\nvec3 process(int idx[2]) { return A(); }", FK_ERROR_SHAPE,
          "last size of its shape must be 3"},
-        {"vec2 process(int idx[2]) {\n return A(); }", FK_ERROR_TYPE, "vec2"},
+        {"vec2 process(int idx[2]) {\n return A(); }", FK_ERROR_TYPE,
+         "must be vec2, not vec3; A is [5, 7, 3], so A() is vec3"},
+        {"@shape(5, 7, 3) float process() {\n return dot(A(), vec3(1)); }", FK_ERROR_TYPE,
+         "so A() is float, unless process takes 'int idx[2]'"},
         {"float process(int idx[2]) {\n return A_wrap(idx[0], idx[1]); }", FK_ERROR_TYPE, "vec3"},
         {"void process(out vec2 X) {\n X = A(); }", FK_ERROR_TYPE, "vec2"},
         {"@shape(5, 7, 3)\nvec3 process(int idx[3]) { return vec3(0); }", FK_ERROR_SHAPE,
@@ -46,6 +49,7 @@ TEST(wrong_coordinates_say_which_were_expected)
          "3 coordinates, or 2 for a vector"},
         {"float process(int idx[2]) {\n return B_linear_zero(vec3(0.5)); }", FK_ERROR_SHAPE,
          "takes 2 coordinates"},
+        {"float process() {\n return B(0.5, 1.5); }", FK_ERROR_TYPE, "B_linear takes floats"},
         {"float process(int idx[2]) {\n return B_linear_wrap(0.5, true); }", FK_ERROR_TYPE,
          "a float, or an int"},
     };
@@ -105,6 +109,8 @@ TEST(a_scatter_needs_sizes_and_a_place_that_agree)
         {"@scatter(add, 4, 4)\n" PLACING, FK_ERROR_SHAPE, "so it needs 2"},
         {"@scatter(add, 4)\nfloat process(out int at) { at = 0; return 1.0; }", FK_ERROR_TYPE,
          "'out int at[n]'"},
+        {"@scatter(add, 4)\nfloat process(out int at[1]) { return A(); }", FK_ERROR_TYPE,
+         "never sets 'at'"},
         {"\n" PLACING, FK_ERROR_TYPE, "only a kernel with @scatter"},
         {"\n@scatter(add)" PLACING, FK_ERROR_SYNTAX, "needs the output's sizes"},
         {"\n@scatter(add, -1)" PLACING, FK_ERROR_SHAPE, "comes to -1"},
