@@ -138,6 +138,50 @@ TEST(a_fault_is_still_reported_after_memory_ran_out_while_it_was_read)
     assert_int_equal(ledger.live_blocks, 0);
 }
 
-SUITE(cmocka_unit_test(a_generation_fails_cleanly_and_then_gives_the_same_shader),
+/* A run of several shaders allocates too often to fail at every place, so the steps lengthen. */
+static void run_at_last(fk_kernel *form, const fk_run_desc *run, Ledger *ledger)
+{
+    for (size_t allowed = 0;; allowed += 1 + allowed / 16) {
+        fk_error error = {0};
+        fail_after(ledger, allowed);
+        fk_kernel_run_into(form, run, &error);
+        if (!ran_out(ledger, &error))
+            break;
+    }
+    ledger->failing_request = 0;
+}
+
+TEST(a_run_of_several_passes_fails_cleanly_and_can_be_repeated)
+{
+    static const char *const sources[] = {
+        "uniform float k = 0.5;\n"
+        "@shape(40, 2) @reduce(add, 0) vec2 process() { return vec2(A_linear(k), 1); }",
+        "int f(int a, int b) { return a + b; }\n"
+        "@shape(17) @scan(f, 0) int process() { return 1; }",
+        "@scatter(add, 9) float process(out int at[1]) { at[0] = int(A()); return 2.0; }"};
+    Host host = open_host(HOST_ES);
+    Ledger ledger = {0};
+    fk_allocator allocator = allocator_of(&ledger);
+    fk_device *device = open_device(&host, (fk_device_desc){.allocator = &allocator});
+    fk_tensors x = FK_TENSORS(TENSOR(device, FK_SHAPE(2), .data = VALUES(1, 8)));
+    fk_tensor *outputs[] = {TENSOR(device, .shape = FK_SHAPE(3)),
+                            TENSOR(device, FK_SHAPE(17), .dtype = FK_INT32),
+                            TENSOR(device, .shape = FK_SHAPE(9))};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        run_at_last(KERNEL(device, sources[i], .inputs = FK_NAMES("A")),
+                    &(fk_run_desc){x, {&outputs[i], 1}, .at = i ? (fk_position){0} : FK_AT(1)},
+                    &ledger);
+    ASSERT_HOLDS(outputs[0], 0, 180, 40);
+    assert_int_equal(((const int32_t *)READ(outputs[1]))[16], 17);
+    ASSERT_HOLDS(outputs[2], 0, 2, 0, 0, 0, 0, 0, 0, 2);
+    destroy_handles();
+    assert_int_equal(fk_device_get_stats(device).texture_bytes, 0);
+    close_host(&host);
+    assert_int_equal(ledger.live_blocks, 0);
+    assert_int_equal(mock.live_objects, 0);
+}
+
+SUITE(cmocka_unit_test(a_run_of_several_passes_fails_cleanly_and_can_be_repeated),
+      cmocka_unit_test(a_generation_fails_cleanly_and_then_gives_the_same_shader),
       cmocka_unit_test(each_call_on_a_graph_fails_cleanly_and_can_be_repeated),
       cmocka_unit_test(a_fault_is_still_reported_after_memory_ran_out_while_it_was_read))

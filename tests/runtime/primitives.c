@@ -112,6 +112,7 @@ TEST(reductions_agree_with_the_cpu)
         {DIMS(9, 3, 10), ", -2", MUL, 2, .type = FK_TYPE_INT32},
         {DIMS(9, 11), "", MAX, .width = 4},
         {DIMS(1, 1), ", 1", .combiner = TURN},
+        {DIMS(2, 1, 2, 3, 1, 2, 2, 3), ", 0, 3, 4, 6", .combiner = TURN},
         {SCALAR_DIMS, "", .combiner = MUL},
         {DIMS(3, 0), ", 1", .combiner = MUL},
         {DIMS(0, 3), ", 0", MIN, .width = 2},
@@ -226,6 +227,29 @@ TEST(random_shapes_and_axes_agree_with_the_cpu)
     }
 }
 
+/* Its loop has a length from the data. Its global must start afresh for each operand. */
+TEST(a_process_and_a_combiner_may_have_loops)
+{
+    static const char process[] =
+        "int done = 0;\n"
+        "float process() {\n"
+        "  for (int i = 0; i < 99; i++) { if (i == A()) break; done++; }\n"
+        "  return float(done); }\n"
+        "float plus(float a, float b) {\n"
+        "  for (int i = 0; i < 4; i++) a += b / 4.0; return a; }\n";
+    FOR_EACH_CASE (number, 2) {
+        Host *a = random_host(FK_TYPE_INT32, DIMS(37), 0, 9),
+             *sums = new_host(FK_TYPE_FLOAT32, a->dims);
+        double sum = 0;
+        for (size_t i = 0; i < a->count; i++)
+            sums->values[i] = sum += a->values[i];
+        EXPECT_FORM(.source = test_format("@%s(%s, 0) %s", number % 2 ? "scan" : "reduce",
+                                          one_in(2) ? "add" : "plus", process),
+                    .inputs = {a},
+                    .outputs = {number % 2 ? sums : HOST(sums->type, SCALAR_DIMS, sum)});
+    }
+}
+
 TEST(min_and_max_keep_nan)
 {
     FOR_EACH_CASE (number, 1) {
@@ -261,7 +285,8 @@ TEST(a_read_out_of_range_is_an_error)
     }
 }
 
-SUITE(cmocka_unit_test(reductions_agree_with_the_cpu),
+SUITE(cmocka_unit_test(a_process_and_a_combiner_may_have_loops),
+      cmocka_unit_test(reductions_agree_with_the_cpu),
       cmocka_unit_test(a_long_reduction_takes_several_passes),
       cmocka_unit_test(producers_are_fused_into_the_first_pass_of_a_reduction),
       cmocka_unit_test(a_combiner_may_mix_components_and_use_a_uniform),

@@ -97,6 +97,22 @@ TEST(gathered_scatters_agree_with_the_cpu)
         expect_rows(rows, COUNT_OF(rows), number, false);
 }
 
+/* The bytes of so many ints would no longer add up exactly in one float. */
+TEST(many_large_ints_fall_on_one_cell)
+{
+    enum { COUNT = 140001, VALUE = 0x3FFF };
+    FOR_EACH_CASE (number, 1) {
+        Host *expected = new_host(FK_TYPE_INT32, DIMS(9));
+        AT(expected, 2) = COUNT / 2 * (double)VALUE + VALUE;
+        AT(expected, 3) = COUNT / 2 * -(double)VALUE;
+        EXPECT_FORM(.source =
+                        test_format("@scatter(add, 9) int process(int idx[1], out int at[1]) {\n"
+                                    " at[0] = 2 + idx[0] %% 2; return at[0] == 2 ? %d : -%d; }",
+                                    VALUE, VALUE),
+                    .shape = &DIMS(COUNT), .outputs = {expected});
+    }
+}
+
 TEST(producers_are_fused_into_the_first_pass)
 {
     const Row rows[] = {{DIMS(5, 7), DIMS(3, 5), ADD, .discards = true},
@@ -162,7 +178,8 @@ TEST(a_read_out_of_range_is_an_error)
                     .error = {FK_ERROR_CHECK, 2, "A("});
 }
 
-SUITE(cmocka_unit_test(blended_scatters_agree_with_the_cpu),
+SUITE(cmocka_unit_test(many_large_ints_fall_on_one_cell),
+      cmocka_unit_test(blended_scatters_agree_with_the_cpu),
       cmocka_unit_test(gathered_scatters_agree_with_the_cpu),
       cmocka_unit_test(producers_are_fused_into_the_first_pass),
       cmocka_unit_test(a_histogram_counts_every_element), cmocka_unit_test(a_cell_keeps_nan),

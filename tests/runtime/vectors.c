@@ -163,6 +163,21 @@ TEST(producers_are_fused_into_a_vector_kernel)
     }
 }
 
+TEST(a_picture_in_eight_bits_is_read_and_written_as_vectors)
+{
+    float pixels[5 * 7 * 3], inverse[COUNT_OF(pixels)];
+    for (size_t i = 0; i < COUNT_OF(pixels); i++) {
+        pixels[i] = (float)(2 * i) / 255;
+        inverse[i - i % 3 + 2 - i % 3] = (float)(255 - 2 * i) / 255;
+    }
+    for (fk_layout layout = FK_LAYOUT_AUTO; layout <= FK_LAYOUT_IMAGE; layout++)
+        if (takes_case())
+            EXPECT(.source = "vec3 process() { return 1.0 - A().bgr; }",
+                   .inputs = {{pixels, .shape = FK_SHAPE(5, 7, 3)}}, .layout = layout,
+                   .storage = FK_STORAGE_UNORM8,
+                   .outputs = {{inverse, .shape = FK_SHAPE(5, 7, 3)}});
+}
+
 /* Reads -------------------------------------------------------------------------------------- */
 
 TEST(a_vector_is_read_at_indices_within_and_beyond_the_edges)
@@ -273,7 +288,8 @@ TEST(a_uniform_has_its_default_until_it_is_set)
     }
 }
 
-SUITE(cmocka_unit_test(every_signature_agrees_with_the_cpu),
+SUITE(cmocka_unit_test(a_picture_in_eight_bits_is_read_and_written_as_vectors),
+      cmocka_unit_test(every_signature_agrees_with_the_cpu),
       cmocka_unit_test(producers_are_fused_into_a_vector_kernel),
       cmocka_unit_test(a_vector_is_read_at_indices_within_and_beyond_the_edges),
       cmocka_unit_test(a_vector_kernel_still_reads_single_elements),
