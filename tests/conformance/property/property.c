@@ -113,6 +113,69 @@ static void for_each_indexed_case(uint64_t count, void (*check)(const Case *test
     }
 }
 
+/* The forms ---------------------------------------------------------------------------------- */
+
+typedef enum Form { PAIRS, MIXED, COLUMN_SUMS, ROW_SUMS, RUNNING_SUMS, SCATTERED, FORM_COUNT } Form;
+
+/* Each calls a random kernel's process, as `element`. Where that is repeated in a loop, its
+ * globals must start afresh each time. */
+static const char *const entries[] = {
+    [PAIRS] = "vec2 process(int idx[2]) { return vec2(element(idx), idx[1]); }",
+    [MIXED] = "void process(int idx[2], out float X, out vec2 Y) {\n"
+              "  X = element(idx); Y = vec2(X, idx[1]); }",
+    [COLUMN_SUMS] = "@reduce(add, 0) float process(int idx[2]) { return element(idx); }",
+    [ROW_SUMS] = "@reduce(add, 1) float process(int idx[2]) { return element(idx); }",
+    [RUNNING_SUMS] = "@scan(add, 1) float process(int idx[2]) { return element(idx); }",
+    [SCATTERED] = "@scatter(add, dim_A(1)) float process(int idx[2], out int at[1]) {\n"
+                  "  at[0] = idx[1]; return element(idx); }"};
+
+/* What the form makes of the elements. False if a sum could be inexact. */
+static bool apply_form(Form form, Case *test)
+{
+    Data elements = test->outputs[0];
+    size_t count = elements.count, columns = (size_t)test->shape.dims[1];
+    size_t counts[] = {2 * count, 2 * count, columns, count / columns, count, columns};
+    float *results = test_memory(counts[form] * sizeof *results), magnitude = 0;
+    for (size_t i = 0; i < count; i++) {
+        float element = elements.floats[i];
+        magnitude += fabsf(element);
+        if (form == PAIRS || form == MIXED) {
+            results[2 * i] = element;
+            results[2 * i + 1] = (float)(i % columns);
+        } else if (form == RUNNING_SUMS) {
+            results[i] = element + (i % columns ? results[i - 1] : 0);
+        } else {
+            results[form == ROW_SUMS ? i / columns : i % columns] += element;
+        }
+    }
+    test->outputs[form == MIXED] = (Data){.floats = results, .count = counts[form]};
+    test->source =
+        test_format("#define process element\n%s#undef process\n%s", test->source, entries[form]);
+    if (form == PAIRS || form == MIXED) {
+        const int dims[] = {test->shape.dims[0], test->shape.dims[1], 2};
+        test->shape = (fk_shape){memcpy(test_memory(sizeof dims), dims, sizeof dims), 3};
+    }
+    return magnitude < 0x1p24f;
+}
+
+static void run_forms(uint64_t count)
+{
+    uint64_t first = seed_setting("FRAGKIT_SEED", 1);
+    for (uint64_t seed = first, done = 0; done < count; seed++) {
+        Case test;
+        Form form = (Form)((first + done) % FORM_COUNT);
+        if (!make_indexed_case(seed, &test) || !apply_form(form, &test))
+            continue;
+        done++;
+        test.passes = levels[seed % COUNT_OF(levels)];
+        test.layout = seed % 2 ? FK_LAYOUT_AUTO : test.layout;
+        test.targets = seed / 8 % 2 ? ON_ES100 : ON_ES300;
+        expect_run(&test, HERE);
+    }
+}
+
+/* The tests ---------------------------------------------------------------------------------- */
+
 static void run(const Case *test)
 {
     expect_run(test, HERE);
@@ -163,7 +226,13 @@ TEST(vectorised_kernels_keep_to_appendix_a)
     for_each_indexed_case(seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS) / 2, validate);
 }
 
-SUITE(cmocka_unit_test(vectorised_kernels_agree_with_an_interpreter),
+TEST(kernels_of_every_form_agree_with_an_interpreter)
+{
+    run_forms(2 * seed_setting("FRAGKIT_SEEDS", DEFAULT_SEEDS));
+}
+
+SUITE(cmocka_unit_test(kernels_of_every_form_agree_with_an_interpreter),
+      cmocka_unit_test(vectorised_kernels_agree_with_an_interpreter),
       cmocka_unit_test(vectorised_kernels_are_accepted),
       cmocka_unit_test(vectorised_kernels_keep_to_appendix_a),
       cmocka_unit_test(random_kernels_agree_with_an_interpreter),
