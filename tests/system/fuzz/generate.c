@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "generate/checker.h"
+#include "generate/traits.h"
 #include "promise.h"
 #include "slice.h"
 
@@ -32,13 +34,19 @@ static void choose_options(Choices *choices, fk_generate_desc *desc, fk_binding 
                                        {.texture_size = 8},
                                        {.outputs = 1, .inputs = 1},
                                        {.loop_iterations = 100},
-                                       {.no_float_textures = true, .int_bits = 24}};
-    static const int dims[] = {1, 2, 1, 2, 1, 2, 3, 3}, no_elements[] = {0, 3};
-    static const fk_shape shapes[][2] = {
-        {{dims + 6, 2}, {dims + 6, 2}},   {{dims + 7, 1}, {dims, 0}},
-        {{dims, 0}, {dims, 0}},           {{dims + 5, 3}, {dims + 7, 1}},
-        {{dims + 4, 4}, {dims + 6, 2}},   {{dims, 8}, {dims + 5, 3}},
-        {{no_elements, 2}, {dims + 7, 1}}};
+                                       {.no_float_textures = true, .int_bits = 24},
+                                       {.pictures = true}};
+    static const int dims[] = {1, 2, 1, 2, 1, 2, 3, 3}, no_elements[] = {0, 3},
+                     picture[] = {9, 8, 3}, pairs[] = {9, 8, 2};
+    static const fk_shape shapes[][2] = {{{dims + 6, 2}, {dims + 6, 2}},
+                                         {{dims + 7, 1}, {dims, 0}},
+                                         {{dims, 0}, {dims, 0}},
+                                         {{dims + 5, 3}, {dims + 7, 1}},
+                                         {{dims + 4, 4}, {dims + 6, 2}},
+                                         {{dims, 8}, {dims + 5, 3}},
+                                         {{no_elements, 2}, {dims + 7, 1}},
+                                         {{picture, 3}, {pairs, 3}},
+                                         {{picture, 3}, {picture, 2}}};
 
     desc->target = (fk_target)choose(choices, FK_TARGET_GL330 + 1);
     desc->passes = (fk_passes)choose(choices, FK_PASSES_INLINE_ALL + 1);
@@ -88,6 +96,22 @@ static void check_minified(const fk_shader *plain, fk_generate_desc desc)
     fk_shader_destroy(minified);
 }
 
+/* No one shader serves a kernel that takes several draws. If it is such, aims at its first. */
+static bool choose_phase(fk_generate_desc *desc, Phase *phase)
+{
+    fk_shader *shader = fk_generate_real(desc, 0, NULL);
+    bool has_phases = shader && fk_shader_traits(shader)->is_outline;
+    if (has_phases) {
+        *phase = (Phase){.outline = fk_shader_traits(shader)->outline};
+        phase->kind = phase->outline.primitive == PRIMITIVE_SCATTER ? PHASE_PLACE : PHASE_MAP;
+        phase->only_output = phase->outline.width > 1;
+        desc->source.phase_ = phase;
+        desc->output = (fk_spec){0};
+    }
+    fk_shader_destroy(shader);
+    return has_phases;
+}
+
 /* Loading the built-in routines takes longer than most generations, so it is done once. */
 static const fk_registry *built_in_registry(void)
 {
@@ -121,6 +145,11 @@ void generate_from_bytes(const uint8_t *data, size_t size, fk_error *error)
                              .input_count = 2};
     choose_options(&(Choices){kernel, FIRST_OPTION}, &desc, inputs);
     fk_shader *shader = fk_generate(&desc, error);
+    Phase phase;
+    if (error->status == FK_ERROR_UNSUPPORTED && choose_phase(&desc, &phase)) {
+        *error = (fk_error){0};
+        shader = fk_generate(&desc, error);
+    }
     if (shader)
         check_minified(shader, desc);
     fk_registry_destroy(own_registry);

@@ -118,12 +118,13 @@ static void mutate_structure(Input *input)
         break;
     case 8: /* another option */
         if (input->size >= FIRST_OPTION + OPTION_COUNT)
-            input->text[FIRST_OPTION + below(input, OPTION_COUNT)] = (char)('0' + below(input, 7));
+            input->text[FIRST_OPTION + below(input, OPTION_COUNT)] = (char)('0' + below(input, 9));
         break;
     default:
         REPLACE(input, before_line, "@inline ", "@unroll ", "const ", "break;", "continue;",
                 "return;", "return 1.0;", "discard;", "if (false) ", "if (A() > 0.0) ", "else ",
-                "while (true) ", "for (int i = 0; i < 3; i++) ", "case 3:");
+                "while (true) ", "for (int i = 0; i < 3; i++) ", "case 3:", "@reduce(add) ",
+                "@reduce(min, -1) ", "@scan(max, 0) ");
     }
 }
 
