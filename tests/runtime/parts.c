@@ -111,6 +111,8 @@ TEST(a_pad_of_ints_changes_only_its_part)
 TEST(any_form_writes_into_a_part_even_of_its_own_input)
 {
     FOR_EACH_TARGET (target) {
+        if (!takes_case())
+            continue;
         fk_device *device = test_device(target);
         fk_tensor *x = TENSOR(device, FK_SHAPE(3, 3), .data = VALUES(1, 2, 3, 4, 5, 6, 7, 8, 9));
         fk_names a = FK_NAMES("A");
@@ -134,6 +136,8 @@ TEST(any_form_writes_into_a_part_even_of_its_own_input)
 TEST(each_of_several_outputs_gets_its_part)
 {
     FOR_EACH_TARGET (target) {
+        if (!takes_case())
+            continue;
         fk_device *device = test_device(target);
         fk_tensor *x = TENSOR(device, .shape = FK_SHAPE(7)),
                   *y = TENSOR(device, FK_SHAPE(2, 3), .layout = FK_LAYOUT_UNPACKED);
@@ -149,6 +153,8 @@ TEST(each_of_several_outputs_gets_its_part)
 TEST(a_part_may_be_empty_or_one_element_and_must_lie_within)
 {
     FOR_EACH_TARGET (target) {
+        if (!takes_case())
+            continue;
         fk_device *device = test_device(target);
         fk_tensor *y = TENSOR(device, FK_SHAPE(2, 3), .data = VALUES(1, 2, 3, 4, 5, 6));
         fk_kernel *fill = KERNEL(device, "float process() { return 9.0; }");
@@ -179,6 +185,8 @@ TEST(a_part_may_be_empty_or_one_element_and_must_lie_within)
 TEST(a_read_out_of_range_is_an_error)
 {
     FOR_EACH_TARGET (target) {
+        if (!takes_case())
+            continue;
         fk_device *device = test_device(target);
         fk_error error = {0};
         RUN(KERNEL(device, "float process() { return A(int(A())); }", .inputs = FK_NAMES("A")),
