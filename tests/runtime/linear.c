@@ -97,6 +97,22 @@ TEST(a_coordinate_that_is_not_finite_gives_nan)
                     .outputs = {FLOAT_LIST(NAN, NAN, NAN, 1.5)});
 }
 
+TEST(an_infinity_reaches_only_where_it_has_weight)
+{
+    FOR_EACH_CASE (number, 3)
+        EXPECT_FORM(.source = test_format("@shape(5) float process() { return %s(B()); }", names[number % 3]),
+                    .inputs = {FLOAT_LIST(1, INFINITY, 3), FLOAT_LIST(0, 0.5, 1, 1.5, 2)},
+                    .outputs = {FLOAT_LIST(1, INFINITY, INFINITY, INFINITY, 3)});
+}
+
+TEST(a_coordinate_too_far_to_wrap_gives_nan)
+{
+    FOR_EACH_CASE (number, 1)
+        EXPECT_FORM(.source = "float process() { return A_linear_wrap(B()); }",
+                    .inputs = {FLOAT_LIST(1, 2, 3), FLOAT_LIST(3e9, -3e9, 3000001)},
+                    .outputs = {FLOAT_LIST(NAN, NAN, 2)});
+}
+
 TEST(a_field_is_advected)
 {
     FOR_EACH_CASE (number, 1) {
@@ -121,4 +137,6 @@ TEST(a_field_is_advected)
 SUITE(cmocka_unit_test(samples_agree_with_the_cpu),
       cmocka_unit_test(a_coordinate_may_be_beyond_any_int),
       cmocka_unit_test(a_coordinate_that_is_not_finite_gives_nan),
+      cmocka_unit_test(an_infinity_reaches_only_where_it_has_weight),
+      cmocka_unit_test(a_coordinate_too_far_to_wrap_gives_nan),
       cmocka_unit_test(a_field_is_advected))
