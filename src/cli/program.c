@@ -139,7 +139,7 @@ static fk_shader *refine(fk_generate_desc desc, const fk_shader *surveyed, const
         spec.dtype = found->dtype;
         outputs[i] = with_options(spec, options);
         /* Outputs share a layout, so an open one cannot be left to each output's storage. */
-        if (!outputs[i].layout) {
+        if (!outputs[i].layout && (found->layout != FK_LAYOUT_IMAGE || is_picture(spec.shape))) {
             outputs[i].layout = found->layout;
             outputs[i].width = found->width;
             outputs[i].height = found->height;

@@ -37,8 +37,8 @@ static double add_hand(StepClock *clock, const fk_shader *shader, const Options 
     /* Several numbers are left as they were set, for the run to refuse. */
     if (!declared || (setting && setting->count != 1))
         return hand.start;
-    if (setting)
-        hand.start = setting->numbers[0];
+    if (setting || declared->defaults)
+        hand.start = setting ? setting->numbers[0] : declared->defaults[0];
     clock->hands[clock->count++] = hand;
     clock->is_read |= declared->uniform && hand.stride != 0;
     return hand.start;

@@ -2,11 +2,15 @@
  * one for float textures, its weights may have only 8 bits, and it knows no layout but a picture's.
  *
  * The option of a recipe is an EdgeRule. */
+#include <math.h>
+
 #include "codegen/accessors.h"
 
 enum { MOST_BLENDED_AXES = 3 };
 
-/* The two elements on either side of a coordinate, and the weight of the second. */
+/* The two elements on either side of a coordinate, and the weight of the second. At a whole
+ * coordinate they are the same one, with half the weight each: no weight is zero, which would turn
+ * an infinity into NaN. */
 typedef struct Neighbours {
     Expr *low, *high, *weight; /* An int has only `low`. */
 } Neighbours;
@@ -63,12 +67,14 @@ static Neighbours find_neighbours(Code *code, EdgeRule edge, Expr *coordinate, E
                        ? coordinate
                        : fk_local(code, "at", fk_within_edges(code, edge, coordinate, size))};
     Expr *whole = fk_local(code, "whole", BUILTIN(FLOOR, coordinate));
-    Neighbours pair = {.weight = fk_local(code, "weight", OP(coordinate, MINUS, whole))};
+    Expr *fraction = fk_local(code, "fraction", OP(coordinate, MINUS, whole));
+    Expr *is_whole = OP(fraction, EQUAL, FLOAT(0));
+    Neighbours pair = {.weight = fk_local(code, "weight", SELECT(is_whole, FLOAT(0.5F), fraction))};
     if (edge == EDGE_CLAMP) {
         Expr *last = MAKE(TYPE_FLOAT, OP(size, MINUS, INT(1)));
         pair.low = fk_local(code, "low", to_index(code, whole, FLOAT(0), last));
         pair.high =
-            fk_local(code, "high", to_index(code, OP(whole, PLUS, FLOAT(1)), FLOAT(0), last));
+            fk_local(code, "high", to_index(code, BUILTIN(CEIL, coordinate), FLOAT(0), last));
         return pair;
     }
     float far = (float)(1 << (code->module->limits.int_bits - 1));
@@ -76,8 +82,12 @@ static Neighbours find_neighbours(Code *code, EdgeRule edge, Expr *coordinate, E
     pair.low =
         fk_local(code, "low", edge == EDGE_WRAP ? fk_within_edges(code, edge, index, size) : index);
     Expr *next = OP(pair.low, PLUS, INT(1));
-    pair.high = fk_local(code, "high",
-                         edge == EDGE_WRAP ? SELECT(OP(next, LESS, size), next, INT(0)) : next);
+    if (edge == EDGE_WRAP) {
+        next = SELECT(OP(next, LESS, size), next, INT(0));
+        SET(pair.weight,
+            SELECT(OP(BUILTIN(ABS, whole), GREATER, FLOAT(far)), FLOAT(NAN), pair.weight));
+    }
+    pair.high = fk_local(code, "high", SELECT(is_whole, pair.low, next));
     return pair;
 }
 
@@ -98,7 +108,8 @@ static Expr *blend(Code *code, const RoutineOrder *order, const Neighbours *pair
     low = fk_local(code, "first", low);
     indices->axes[axis] = pairs[axis].high;
     Expr *high = blend(code, order, pairs, indices, axis + 1);
-    return OP(low, PLUS, OP(pairs[axis].weight, STAR, OP(high, MINUS, low)));
+    Expr *weight = pairs[axis].weight;
+    return OP(OP(OP(FLOAT(1), MINUS, weight), STAR, low), PLUS, OP(weight, STAR, high));
 }
 
 static void write_linear(Code *code, const RoutineOrder *order)

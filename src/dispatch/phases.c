@@ -9,10 +9,11 @@
 extern const EmbeddedLibrary fk_embedded_phases[];
 
 enum {
-    SHORTEST_PART = 256, /* in steps, that repays its merging */
-    SCAN_PART = 16,      /* Each element loops over its own part. */
-    MOST_COPIES = 64,
-    MOST_GATHERED_CELLS = 8 /* Looking at each element for so few beats drawing it. */
+    SHORTEST_PART = 256,     /* in steps, that repays its merging */
+    SCAN_PART = 16,          /* Each element loops over its own part. */
+    TEXELS_A_POINT = 16,     /* Clearing and adding up so many takes less time than drawing one. */
+    MOST_GATHERED_BITS = 36, /* of the pairs of an element and a cell: minutes, and gigabytes */
+    MOST_GATHERED_CELLS = 8  /* Looking at each element for so few beats drawing it. */
 };
 
 typedef struct PhasePlanner {
@@ -187,7 +188,9 @@ static int count_copies(const Outline *outline)
     int64_t chunks = fk_divide_up(count, POINTS_A_CHUNK);
     if (outline->dtype == FK_INT32)
         return (int)chunks;
-    return (int)fk_clamped(fk_smaller(count / cells / QUAD, chunks), 1, MOST_COPIES);
+    bool adds = outline->combination == COMBINE_ADD;
+    int64_t texels = fk_smaller(adds ? count * TEXELS_A_POINT : count / QUAD, MAX_CELLS);
+    return (int)fk_clamped(texels / cells, 1, chunks);
 }
 
 /* NULL if the device has to gather. */
@@ -253,6 +256,14 @@ static void gather(PhasePlanner *planner, const Operands *own)
 {
     const Outline *outline = &planner->request->outline;
     const DeviceProfile *profile = planner->profile;
+    size_t count = fk_dims_count(&outline->domain), cells = fk_dims_count(&outline->cells);
+    if (((uint64_t)count * cells) >> MOST_GATHERED_BITS)
+        fk_fail(planner->job, FK_ERROR_LIMIT, NULL,
+                "this @scatter cannot be blended, and to gather %zu elements into %zu cells takes "
+                "more than the limit of 2^%d steps%s",
+                count, cells, MOST_GATHERED_BITS,
+                outline->dtype == FK_INT32 && !profile->limits.no_blending ? "; scatter floats"
+                                                                           : "");
     /* Where a texel holds only one value, a vector cannot lie beside its cell. */
     bool is_apart =
         outline->width > 1 && (profile->limits.no_float_textures ||
@@ -267,7 +278,7 @@ static void gather(PhasePlanner *planner, const Operands *own)
     }
     cell.name = "Cell";
     value.name = "Value";
-    Dims pairs = fk_with_first_axis(outline->cells, (int)fk_dims_count(&outline->domain));
+    Dims pairs = fk_with_first_axis(outline->cells, (int)count);
     reduce(planner, (Operands){pairs, "gather.glsl", define_nothing(planner), {cell, value}, 2, 0},
            1U << 0);
 }

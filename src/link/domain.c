@@ -56,16 +56,16 @@ static int highest_rank(const Kernel *kernel)
     return rank;
 }
 
-static _Noreturn void fail_broadcast(Kernel *kernel, Location at)
+static _Noreturn void fail_broadcast(Kernel *kernel, int rank, Location at)
 {
     Text shapes = {.job = kernel->job};
     for (size_t i = 0; i < kernel->input_count; i++)
         fk_putf(&shapes, "%s%s is %s", i ? ", " : "", kernel->bindings[i].name,
                 fk_shape_text(kernel->bindings[i].spec.shape).text);
     fk_fail(kernel->job, FK_ERROR_SHAPE, at,
-            "the inputs do not broadcast to one shape (%s), and neither @shape nor the caller "
+            "the inputs%s do not broadcast to one shape (%s), and neither @shape nor the caller "
             "gives the output's",
-            fk_text_string(&shapes));
+            rank < highest_rank(kernel) ? "' leading axes" : "", fk_text_string(&shapes));
 }
 
 /* Of no more than `rank` leading axes of each. */
@@ -80,7 +80,7 @@ static Dims broadcast_inputs(Kernel *kernel, int rank, Location at)
             shape.rank = (int)fk_smaller(shape.rank, dims.rank);
             int own = fk_size_from_end(shape, back);
             if (own != 1 && *size != 1 && own != *size)
-                fail_broadcast(kernel, at);
+                fail_broadcast(kernel, dims.rank, at);
             if (own != 1)
                 *size = own;
         }

@@ -216,11 +216,13 @@ static void link_stage(Linker *linker, fk_stage given, TokenList *tokens)
     check_discards(stage);
 }
 
-/* Which total was being computed would only mislead. */
+/* Which partial total was being computed would only mislead. */
 static const char *title_of_positions(const Linker *linker)
 {
     const Kernel *last = linker->last;
-    if (fk_is_phase(last, PHASE_TOTALS) || fk_is_phase(last, PHASE_SCAN))
+    if (fk_is_phase(last, PHASE_TOTALS))
+        return last->phase->keeps_parts ? NULL : "output";
+    if (fk_is_phase(last, PHASE_SCAN))
         return NULL;
     return last->outline.primitive ? "element" : "output";
 }

@@ -18,6 +18,23 @@ static const char COPY[] = "float process() { return A(); }";
 static const char HALVE_AND_COUNT[] =
     "void process(out float H, out int N) { H = A() / 2.0; N = B() + 1; }";
 
+TEST(layout_image_passes_over_a_reductions_result)
+{
+    use_kernel("@reduce(add, 0, 1) vec3 process(int idx[2]) { return A(); }");
+    ASSERT_PRINTS("out: float32 [3]\n[5, 7, 9]\n",
+                  RUN "--in 'A=[[[1,2,3],[4,5,6]]]' --layout image");
+}
+
+TEST(a_scatter_into_many_cells_keeps_small_terms_or_is_refused)
+{
+    /* One sum would stop at 2^24. The chunks after the first have sums of their own. */
+    use_kernel("@scatter(add, 300000) float process(int idx[1], out int at[1]) {\n"
+               "    at[0] = 0; return idx[0] == 0 ? 16777216.0 : float(idx[0] >= 65536); }");
+    ASSERT_CONTAINS(SHELL(0, RUN "--shape 196608").out, "[16908288,");
+    use_kernel("@scatter(max, 1 << 20) int process(out int at[1]) { at[0] = 0; return 1; }");
+    ASSERT_FAILS("limit of 2^36 steps; scatter floats", RUN "--shape 2048,2048");
+}
+
 TEST(prints_the_shortest_numbers_that_read_back)
 {
     use_kernel(COPY);
@@ -236,6 +253,8 @@ TEST(describes_the_device)
 SUITE(IN_SCRATCH(prints_the_shortest_numbers_that_read_back), IN_SCRATCH(abridges_large_tensors),
       IN_SCRATCH(reads_a_kernel_or_a_tensor_from_standard_input),
       IN_SCRATCH(sets_parameters_of_every_kind),
+      IN_SCRATCH(layout_image_passes_over_a_reductions_result),
+      IN_SCRATCH(a_scatter_into_many_cells_keeps_small_terms_or_is_refused),
       IN_SCRATCH(passes_defines_and_include_paths_to_kernel_and_libraries),
       IN_SCRATCH(reads_kernels_as_other_systems_save_them),
       IN_SCRATCH(prints_or_saves_several_outputs),

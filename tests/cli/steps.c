@@ -38,6 +38,9 @@ TEST(step_counts_from_zero_or_from_where_it_is_set)
     ASSERT_FAILS("is given 2", "%s --set STEP=1,2", run);
     ASSERT_FAILS("cannot hold 2147483648", "%s --set STEP=2147483647 --steps 2", run);
     assert_string_equal(SHELL(0, RUN "--in A=9:int32 --steps 2").err, "");
+    use_kernel("uniform int STEP = 3; int process() { return 10 * A() + STEP; }");
+    ASSERT_PRINTS("out: int32 []\n934\n", "%s --steps 2", run);
+    ASSERT_PRINTS("out: int32 []\n91\n", "%s --set STEP=1", run);
 }
 
 TEST(a_step_of_another_type_is_the_kernels_own)
