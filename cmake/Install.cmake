@@ -35,7 +35,7 @@ if(FRAGKIT_RUNTIME)
   set(runtime_needs fragkit-generator ${math_library} ${CMAKE_DL_LIBS})
   fragkit_install_library(fragkit "${PROJECT_DESCRIPTION}" "${runtime_needs}")
 else()
-  list(FILTER headers EXCLUDE REGEX "/(runtime|graph)\\.h$")
+  list(FILTER headers EXCLUDE REGEX "/(runtime|graph|transfer)\\.h$")
 endif()
 install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/fragkit")
 

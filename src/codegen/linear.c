@@ -118,7 +118,7 @@ static void write_linear(Code *code, const RoutineOrder *order)
     Expr *packed = order->variant & TAKES_VECTOR
                        ? fk_param(code, VAR_IN, fk_vector_type(BASE_FLOAT, rank), "at")
                        : NULL;
-    Neighbours pairs[FK_MAX_RANK];
+    Neighbours pairs[FK_MAX_RANK] = {0};
     Indices indices = fk_zero_indices(code);
     for (int axis = 0; axis < rank; axis++) {
         const Type *type = order->variant >> axis & 1 ? TYPE_FLOAT : TYPE_INT;

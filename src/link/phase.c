@@ -62,9 +62,9 @@ static Dims without_axes(const Dims *dims, unsigned axes)
 
 static Dims points_of_totals(const Phase *phase)
 {
-    if (!phase->keeps_parts)
-        return without_axes(&phase->operands, phase->axes);
     int innermost = fk_innermost_axis(phase->axes);
+    if (innermost < 0 || !phase->keeps_parts)
+        return without_axes(&phase->operands, phase->axes);
     Dims with_parts = phase->operands;
     with_parts.sizes[innermost] = phase->split.parts;
     return without_axes(&with_parts, phase->axes & ~(1U << innermost));

@@ -130,7 +130,7 @@ static bool probe(fk_device *device, fk_error *error)
 static void assert_blending(Host *host, fk_limits limits, bool adds, bool has_extremes)
 {
     fk_device *device = open_device(host, (fk_device_desc){.limits = limits});
-    fk_device_info info;
+    fk_device_info info = {0};
     assert_true(probe(device, NULL) && fk_device_get_info(device, &info, NULL));
     assert_int_equal(info.limits.no_blending, !adds);
     assert_int_equal(info.limits.pictures, !limits.no_float_textures);

@@ -161,7 +161,7 @@ TEST(the_reflection_lists_defaults)
             const fk_shader_parameter *found = &shader->parameters[i];
             assert_string_equal(found->parameter.name, expected[i].name);
             assert_int_equal(!found->defaults, !expected[i].count);
-            for (size_t j = 0; j < expected[i].count; j++)
+            for (size_t j = 0; found->defaults && j < expected[i].count; j++)
                 assert_true(found->defaults[j] == expected[i].numbers[j]);
         }
         char json[8192];

@@ -100,7 +100,8 @@ TEST(a_coordinate_that_is_not_finite_gives_nan)
 TEST(an_infinity_reaches_only_where_it_has_weight)
 {
     FOR_EACH_CASE (number, 3)
-        EXPECT_FORM(.source = test_format("@shape(5) float process() { return %s(B()); }", names[number % 3]),
+        EXPECT_FORM(.source = test_format("@shape(5) float process() { return %s(B()); }",
+                                          names[number % 3]),
                     .inputs = {FLOAT_LIST(1, INFINITY, 3), FLOAT_LIST(0, 0.5, 1, 1.5, 2)},
                     .outputs = {FLOAT_LIST(1, INFINITY, INFINITY, INFINITY, 3)});
 }
@@ -123,8 +124,8 @@ TEST(a_field_is_advected)
             int at[FK_MAX_RANK];
             index_at(dye->dims, i, at);
             const double *v = &AT(velocity, at[0], at[1], 0);
-            expected->values[i] =
-                interpolated(dye, WRAPPED, (double[]){at[0] - v[0] / 4, at[1] - v[1] / 4, at[2]});
+            expected->values[i] = interpolated(
+                dye, WRAPPED, (double[FK_MAX_RANK]){at[0] - v[0] / 4, at[1] - v[1] / 4, at[2]});
         }
         EXPECT_FORM(.source = "uniform float dt = 0.25;\n"
                               "vec3 process(int idx[2]) {\n"

@@ -100,11 +100,11 @@ TEST(gathered_scatters_agree_with_the_cpu)
 /* The bytes of so many ints would no longer add up exactly in one float. */
 TEST(many_large_ints_fall_on_one_cell)
 {
-    enum { COUNT = 140001, VALUE = 0x3FFF };
+    enum { COUNT = 140001, HALF = COUNT / 2, VALUE = 0x3FFF };
     FOR_EACH_CASE (number, 1) {
         Host *expected = new_host(FK_TYPE_INT32, DIMS(9));
-        AT(expected, 2) = COUNT / 2 * (double)VALUE + VALUE;
-        AT(expected, 3) = COUNT / 2 * -(double)VALUE;
+        AT(expected, 2) = HALF * (double)VALUE + VALUE;
+        AT(expected, 3) = HALF * -(double)VALUE;
         EXPECT_FORM(.source =
                         test_format("@scatter(add, 9) int process(int idx[1], out int at[1]) {\n"
                                     " at[0] = 2 + idx[0] %% 2; return at[0] == 2 ? %d : -%d; }",

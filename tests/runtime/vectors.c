@@ -129,7 +129,8 @@ static FormCase signature_case(size_t number, Dims plane)
         test.outputs[i] = output ? plane_of(output, plane) : NULL;
     }
     const Host *a = test.inputs[0], *b = test.inputs[1] ? test.inputs[1] : a;
-    for (size_t point = 0, count = dims_count(plane); point < count; point++) {
+    assert_non_null(a);
+    for (size_t point = 0, count = dims_count(plane); a && point < count; point++) {
         double components[4 * MAX_FORM_ITEMS], *next = components;
         signatures[number].compute(
             (Point){a->values + point * (a->count / count), b->values + point * (b->count / count),

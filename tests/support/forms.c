@@ -275,8 +275,8 @@ static void run_graph(Attempt *attempt, fk_kernel *kernel, Config config, bool h
     fk_error *error = &attempt->error;
     fk_graph_destroy(attempt->graph);
     fk_graph *graph = attempt->graph = create_graph(attempt->device, config);
-    fk_value *given[MAX_FORM_ITEMS], *inputs[MAX_FORM_ITEMS], *outputs[MAX_FORM_ITEMS] = {0};
-    Host *hosts[MAX_FORM_ITEMS];
+    fk_value *given[MAX_FORM_ITEMS] = {0}, *inputs[MAX_FORM_ITEMS], *outputs[MAX_FORM_ITEMS] = {0};
+    Host *hosts[MAX_FORM_ITEMS] = {0};
     for (size_t i = 0; i < attempt->input_count; i++) {
         const Host *input = test->inputs[i];
         bool is_viewed = input->count && !test->is_fused && sometimes(attempt, 6, "a view");

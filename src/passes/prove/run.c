@@ -505,6 +505,7 @@ static void hold_to_extents(const Var *param, Known *indices)
     for (int i = 0; param->extents && i < param->type->length; i++) {
         double last = fmax(param->extents[i] - 1, 0);
         Range *range = &indices[i].range;
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a call has all its arguments */
         *range = (Range){fmin(fmax(range->low, 0), last), fmax(fmin(range->high, last), 0)};
     }
 }
