@@ -133,8 +133,10 @@ static bool run_kernel(Proof *proof)
         run_root(proof, entry);
     } else {
         prover->loop_causes = ALL_CAUSES;
+        Known result[MAX_WIDTH];
+        fk_fill(result, TYPE_VEC4, fk_unknown(FROM_DATA));
         if (prover->kinds & FAULT_BIT(FAULT_HALF))
-            judge_result(prover, entry, (Known[]){fk_unknown(FROM_DATA)});
+            judge_result(prover, entry, result);
     }
     return !fk_has_given_up(prover);
 }
