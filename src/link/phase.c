@@ -12,12 +12,18 @@ const char *fk_combination_name(Combination combination)
     return names[combination];
 }
 
+static Dims without_axes(const Dims *dims, unsigned axes)
+{
+    Dims kept = {0};
+    for (int axis = 0; axis < dims->rank; axis++)
+        if (!(axes >> axis & 1))
+            kept.sizes[kept.rank++] = dims->sizes[axis];
+    return kept;
+}
+
 size_t fk_step_count(const Dims *operands, unsigned axes)
 {
-    Dims along = {0};
-    for (int axis = 0; axis < operands->rank; axis++)
-        if (axes >> axis & 1)
-            along.sizes[along.rank++] = operands->sizes[axis];
+    Dims along = without_axes(operands, ~axes);
     return fk_dims_count(&along);
 }
 
@@ -49,15 +55,6 @@ int fk_run_length(const Dims *operands, unsigned axes)
     while ((size_t)row != steps && row % QUAD == 0 && row % run)
         run /= 2;
     return run;
-}
-
-static Dims without_axes(const Dims *dims, unsigned axes)
-{
-    Dims kept = {0};
-    for (int axis = 0; axis < dims->rank; axis++)
-        if (!(axes >> axis & 1))
-            kept.sizes[kept.rank++] = dims->sizes[axis];
-    return kept;
 }
 
 static Dims points_of_totals(const Phase *phase)
