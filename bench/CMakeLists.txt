@@ -4,9 +4,9 @@ target_include_directories(fragkit-workloads PUBLIC . "${PROJECT_SOURCE_DIR}/src
 target_compile_definitions(fragkit-workloads PUBLIC _POSIX_C_SOURCE=200809L)
 target_link_libraries(fragkit-workloads PUBLIC fragkit::fragkit m)
 
-add_executable(fragkit-bench main.c checks.c programs.c report.c contests/subjects.c
+add_executable(fragkit-bench main.c checks.c network.c programs.c report.c contests/subjects.c
                              contests/reference.c)
-target_link_libraries(fragkit-bench PRIVATE fragkit-workloads)
+target_link_libraries(fragkit-bench PRIVATE fragkit-workloads fragkit::onnx fragkit-files)
 
 # The contests' GLSL is built in, so that the program can be carried to another machine.
 function(bench_embed table folder)
@@ -38,7 +38,7 @@ find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(GLES QUIET IMPORTED_TARGET egl glesv2)
 endif()
-bench_part(network onnx-session)
+
 bench_part(overhead PkgConfig::GLES)
 bench_part(transfers PkgConfig::GLES)
 bench_part(generation fragkit-capture)

@@ -147,12 +147,10 @@ bool time_checks(const Settings *settings, Report *report, fk_error *error)
             return false;
         add_figures(report, workload->id, figures);
     }
-#ifdef WITH_NETWORK
     if (settings->model && !time_network_both_ways(settings, &figures, error))
         return false;
     if (settings->model)
         add_figures(report, "network", figures);
-#endif
     for (size_t i = 0; i < sizeof subjects / sizeof *subjects; i++) {
         if (!time_subject(&subjects[i], settings, &figures, error))
             return false;

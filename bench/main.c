@@ -64,10 +64,8 @@ static const struct {
     const char *name;
     Part *run;
 } parts[] = {
-    {"device", show_device},         {"programs", count_programs}, {"checks", time_checks},
-#ifdef WITH_NETWORK
-    {"network", time_network},
-#endif
+    {"device", show_device},         {"programs", count_programs},
+    {"checks", time_checks},         {"network", time_network},
 #ifdef WITH_OVERHEAD
     {"overhead", time_overhead},
 #endif

@@ -1,23 +1,20 @@
-/* Times the model that network.py makes, from host to host, as samples/onnx-run runs it. */
+/* Times the model that network.py makes, from host to host. */
 #include <limits.h>
 #include <math.h>
 #include <string.h>
 
-#include "bench.h"
-#include "session.h"
+#include <fragkit/onnx.h>
 
-enum { LARGEST_KEPT = 3 };
+#include "bench.h"
+#include "files.h"
 
 typedef struct Path {
     char text[PATH_MAX];
 } Path;
 
 typedef struct Network {
-    Path model_path, image_path;
-    HostTensor expected;
-    fk_device *device;
-    Model model;
-    Session session;
+    HostTensor image, expected;
+    fk_model *model;
 } Network;
 
 static Path path_in(const char *folder, const char *name)
@@ -27,78 +24,89 @@ static Path path_in(const char *folder, const char *name)
     return path;
 }
 
-/* With the tolerance of tests/conformance/onnx/mobilenet.py. */
-static bool check(const Network *network, fk_error *error)
+static bool read_files(Network *network, const Settings *settings, fk_error *error)
 {
-    const HostTensor *got = &network->session.outputs[0].host, *wanted = &network->expected;
-    if (got->count != wanted->count)
-        return fk_error_set(error, FK_ERROR_CHECK, "there are %zu logits, not %zu", got->count,
-                            wanted->count);
-    for (size_t i = 0; i < got->count; i++)
-        if (!(fabsf(got->floats[i] - wanted->floats[i]) <= 2e-5 + 1e-4 * fabsf(wanted->floats[i])))
-            return fk_error_set(error, FK_ERROR_CHECK, "logit %zu is %.9g, not %.9g", i,
-                                got->floats[i], wanted->floats[i]);
+    if (!settings->model)
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "--model must name the network's folder");
+    return host_tensor_load(&network->image, path_in(settings->model, "image.npy").text, error) &&
+           host_tensor_load(&network->expected, path_in(settings->model, "expected.npy").text,
+                            error);
+}
+
+static bool load(Network *network, fk_device *device, const Settings *settings, bool unchecked,
+                 fk_error *error)
+{
+    Path path = path_in(settings->model, "batch1.onnx");
+    network->model = fk_model_load(
+        device, &(fk_model_desc){.path = path.text, .graph.unchecked = unchecked}, error);
+    return network->model != NULL;
+}
+
+static void release(Network *network)
+{
+    fk_model_destroy(network->model);
+    host_tensor_free(&network->image);
+    host_tensor_free(&network->expected);
+}
+
+/* With the tolerance of tests/conformance/onnx/mobilenet.py. */
+static bool check(const fk_array *logits, const HostTensor *wanted, fk_error *error)
+{
+    const float *got = logits->data;
+    if (logits->size != host_tensor_bytes(wanted))
+        return fk_error_set(error, FK_ERROR_CHECK, "there are %zu logits, not %zu",
+                            fk_shape_count(logits->shape), wanted->count);
+    for (size_t i = 0; i < wanted->count; i++)
+        if (!(fabsf(got[i] - wanted->floats[i]) <= 2e-5 + 1e-4 * fabsf(wanted->floats[i])))
+            return fk_error_set(error, FK_ERROR_CHECK, "logit %zu is %.9g, not %.9g", i, got[i],
+                                wanted->floats[i]);
     return true;
 }
 
 static bool run(void *subject, fk_error *error)
 {
     Network *network = subject;
-    return session_run(&network->session, error) && check(network, error);
+    fk_array image = {.shape = host_tensor_shape(&network->image),
+                      .data = network->image.data,
+                      .size = host_tensor_bytes(&network->image)};
+    fk_array logits;
+    return fk_model_set(network->model, NULL, &image, error) &&
+           fk_model_run(network->model, error) &&
+           fk_model_get(network->model, NULL, &logits, error) &&
+           check(&logits, &network->expected, error);
 }
 
-static double megabytes_of(const Session *session, const char *name)
+/* In megabytes, as network.py has worked it out. */
+static double memory_bound(const Settings *settings, fk_error *error)
 {
-    const Symbol *symbol = model_find(session->model, name);
-    const fk_value *value = session->bindings[symbol - session->model->symbols].value;
-    return value ? (double)(fk_shape_count(fk_value_shape(value)) * sizeof(float)) / 1e6 : 0;
+    HostTensor bound = {0};
+    host_tensor_load(&bound, path_in(settings->model, "bound.npy").text, error);
+    double megabytes = bound.count ? bound.floats[0] : 0;
+    host_tensor_free(&bound);
+    return megabytes;
 }
 
-/* Twice the weights, plus the three largest activations. A layer has one activation: that of its
- * Conv, whose size the nodes after it only repeat. */
-static double memory_bound(const Session *session)
+/* The first result's time includes reading the model's file. */
+static bool time_model(Network *network, fk_device *device, const Settings *settings,
+                       Report *report, fk_error *error)
 {
-    const Onnx__GraphProto *graph = session->model->graph;
-    double bound = 0, largest[LARGEST_KEPT] = {0};
-    for (size_t i = 0; i < graph->n_initializer; i++)
-        bound += 2 * megabytes_of(session, graph->initializer[i]->name);
-    for (size_t i = 0; i < graph->n_node; i++) {
-        if (strcmp(graph->node[i]->op_type, "Conv") != 0)
-            continue;
-        double size = megabytes_of(session, graph->node[i]->output[0]);
-        for (int rank = 0; rank < LARGEST_KEPT; rank++) {
-            double smaller = fmin(size, largest[rank]);
-            largest[rank] = fmax(size, largest[rank]);
-            size = smaller;
-        }
-    }
-    for (int rank = 0; rank < LARGEST_KEPT; rank++)
-        bound += largest[rank];
-    return bound;
-}
-
-/* The first result's time runs from `start`, which is before the model's file was read. */
-static bool time_session(Network *network, double start, const Settings *settings, Report *report,
-                         fk_error *error)
-{
-    Session *session = &network->session;
-    fk_device_stats before = fk_device_get_stats(network->device);
-    if (!session_load_input(session, NULL, 0, network->image_path.text, error) ||
-        !session_prepare(session, network->device, NULL, error) || !run(network, error))
+    double start = now_ms();
+    fk_device_stats before = fk_device_get_stats(device);
+    if (!load(network, device, settings, false, error) || !run(network, error))
         return false;
     double cold_ms = now_ms() - start;
-    size_t draws = fk_device_get_stats(network->device).draws;
+    size_t draws = fk_device_get_stats(device).draws;
     run(network, error);
-    size_t passes = fk_device_get_stats(network->device).draws - draws;
+    size_t passes = fk_device_get_stats(device).draws - draws;
     double steady_ms = median_ms(run, network, settings->budget_ms, error);
-    fk_device_stats after = fk_device_get_stats(network->device);
+    fk_device_stats after = fk_device_get_stats(device);
     const char *plan =
-        settings->show_plan ? fk_graph_plan(session->graph, &settings->plan, error) : "";
+        settings->show_plan ? fk_model_plan(network->model, &settings->plan, error) : "";
+    double peak = (double)after.peak_texture_bytes / 1e6, bound = memory_bound(settings, error);
     if (fk_has_failed(error))
         return false;
 
     size_t programs = after.compiles - before.compiles;
-    double peak = (double)after.peak_texture_bytes / 1e6, bound = memory_bound(session);
     printf("%snetwork: %.2f ms steady, %.0f ms to the first result, %zu passes, %zu programs, "
            "at most %.1f MB of textures (bound %.1f MB)\n",
            plan, steady_ms, cold_ms, passes, programs, peak, bound);
@@ -108,31 +116,14 @@ static bool time_session(Network *network, double start, const Settings *setting
     return true;
 }
 
-static bool time_model(Network *network, const Settings *settings, Report *report, fk_error *error)
-{
-    double start = now_ms();
-    bool ok = model_load(&network->model, network->model_path.text, error);
-    if (ok) {
-        network->session = session_create(&network->model);
-        ok = time_session(network, start, settings, report, error);
-        session_destroy(&network->session);
-    }
-    model_free(&network->model);
-    return ok;
-}
-
 bool time_network(const Settings *settings, Report *report, fk_error *error)
 {
-    if (!settings->model)
-        return fk_error_set(error, FK_ERROR_ARGUMENT, "--model must name the network's folder");
-    Network network = {.model_path = path_in(settings->model, "batch1.onnx"),
-                       .image_path = path_in(settings->model, "image.npy"),
-                       .device = start_device(error)};
-    Path expected = path_in(settings->model, "expected.npy");
-    bool ok = host_tensor_load(&network.expected, expected.text, error) &&
-              time_model(&network, settings, report, error);
-    host_tensor_free(&network.expected);
-    fk_device_destroy(network.device);
+    Network network = {0};
+    fk_device *device = start_device(error);
+    bool ok = read_files(&network, settings, error) &&
+              time_model(&network, device, settings, report, error);
+    release(&network);
+    fk_device_destroy(device);
     return ok;
 }
 
@@ -140,26 +131,14 @@ bool time_network_both_ways(const Settings *settings, BothWays *figures, fk_erro
 {
     fk_device *device = start_device(error);
     Network networks[2] = {0};
-    int opened = 0;
-    for (Network *network = networks; opened < 2; network++, opened++) {
-        if (!host_tensor_load(&network->expected, path_in(settings->model, "expected.npy").text,
-                              error) ||
-            !model_load(&network->model, path_in(settings->model, "batch1.onnx").text, error))
-            break;
-        network->session = session_create(&network->model);
-        if (session_load_input(&network->session, NULL, 0,
-                               path_in(settings->model, "image.npy").text, error))
-            session_prepare(&network->session, device, &(fk_graph_desc){.unchecked = opened},
-                            error);
-    }
+    for (int i = 0; i < 2; i++)
+        if (read_files(&networks[i], settings, error) &&
+            load(&networks[i], device, settings, i, error))
+            run(&networks[i], error);
     if (!fk_has_failed(error))
         *figures = alternate(device, run, &networks[0], &networks[1], settings->budget_ms, error);
-    for (int i = 0; i < 2; i++) {
-        if (i < opened)
-            session_destroy(&networks[i].session);
-        model_free(&networks[i].model);
-        host_tensor_free(&networks[i].expected);
-    }
+    for (int i = 0; i < 2; i++)
+        release(&networks[i]);
     fk_device_destroy(device);
     return !fk_has_failed(error);
 }

@@ -34,8 +34,10 @@ file(GLOB headers CONFIGURE_DEPENDS include/fragkit/*.h)
 if(FRAGKIT_RUNTIME)
   set(runtime_needs fragkit-generator ${math_library} ${CMAKE_DL_LIBS})
   fragkit_install_library(fragkit "${PROJECT_DESCRIPTION}" "${runtime_needs}")
+  fragkit_install_library(fragkit-onnx "Runs ONNX models in fragment shaders"
+                          "fragkit;${runtime_needs}")
 else()
-  list(FILTER headers EXCLUDE REGEX "/(runtime|graph|transfer)\\.h$")
+  list(FILTER headers EXCLUDE REGEX "/(runtime|graph|transfer|onnx)\\.h$")
 endif()
 install(FILES ${headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/fragkit")
 

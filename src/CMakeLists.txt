@@ -79,6 +79,7 @@ endif()
 
 if(FRAGKIT_RUNTIME)
   add_subdirectory(runtime)
+  add_subdirectory(onnx)
 endif()
 if(FRAGKIT_COMMAND)
   # Inside another project, it is built only if something uses it.

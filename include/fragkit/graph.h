@@ -22,9 +22,21 @@ typedef struct fk_values {
 #define FK_VALUES(...) \
     (FK_STRUCT_(fk_values){FK_ARRAY_(fk_value *, __VA_ARGS__), FK_COUNT(fk_value *, __VA_ARGS__)})
 
-/* The type of a value's elements. In tensors, all but the first are int32, a bool as 0 or 1. An
- * int32 wraps; an int64 that a run cannot hold in 32 bits is FK_ERROR_CHECK. */
-typedef enum fk_type { FK_TYPE_FLOAT32, FK_TYPE_INT32, FK_TYPE_INT64, FK_TYPE_BOOL } fk_type;
+/* The type of a value's elements. In tensors and kernels, every float is a float32 and the rest are
+ * int32, a bool as 0 or 1. Integers wrap, but an int64 that a run cannot hold in 32 bits is
+ * FK_ERROR_CHECK, as is a float64 beyond the range of a float32. */
+typedef enum fk_type {
+    FK_TYPE_FLOAT32,
+    FK_TYPE_INT32,
+    FK_TYPE_INT64,
+    FK_TYPE_BOOL,
+    FK_TYPE_FLOAT16,
+    FK_TYPE_FLOAT64,
+    FK_TYPE_INT8,
+    FK_TYPE_UINT8,
+    FK_TYPE_INT16,
+    FK_TYPE_UINT16
+} fk_type;
 
 typedef struct fk_graph_desc {
     /* For the graph's own tensors, wherever they can take them. Constants, integers and partial
@@ -47,8 +59,8 @@ FK_API void fk_graph_destroy(fk_graph *graph);
 typedef struct fk_value_desc {
     fk_shape shape;
     fk_type type;
-    /* For a constant: row-major float, int32_t, int64_t or bool, as `type` says. An int64 that
-     * does not fit in 32 bits is an error once a kernel needs it. */
+    /* For a constant: row-major elements of the C type that `type` names, a float16 as its 16 bits.
+     * An int64 that does not fit in 32 bits is an error once a kernel needs it. */
     const void *data;
     const char *name; /* For messages and the plan. */
 } fk_value_desc;
@@ -63,7 +75,7 @@ typedef struct fk_attribute {
     const int64_t *ints; /* They also serve where floats are wanted. */
     const float *floats;
     size_t count;
-    const char *text;
+    const char *text; /* A list of strings has commas between them. */
     fk_value *tensor; /* A constant. */
 } fk_attribute;
 
@@ -74,7 +86,7 @@ typedef struct fk_attribute {
 
 typedef struct fk_op_desc {
     const char *type; /* Its name in ONNX, such as "Conv". */
-    int opset;        /* [17] */
+    int opset;        /* [17, or the operator's first if that is later] */
     /* In ONNX's order; NULL leaves out an optional one. One that decides a shape must be a
      * constant, or be computed from constants and shapes alone. */
     fk_values inputs;
@@ -157,8 +169,11 @@ FK_API bool fk_op_get_info(size_t index, fk_op_info *info);
 /* The operator of this name; false if there is none. */
 FK_API bool fk_op_find_info(const char *type, fk_op_info *info);
 
-/* "float32", "int32", "int64" or "bool"; NULL outside the enum. */
+/* Such as "float32" or "uint8"; NULL outside the enum. */
 FK_API const char *fk_type_name(fk_type type);
+
+/* The bytes of an element on the host; 0 outside the enum. */
+FK_API size_t fk_type_size(fk_type type);
 
 #ifdef __cplusplus
 }

@@ -2,11 +2,15 @@
 #ifndef FK_CLI_COMMANDS_H
 #define FK_CLI_COMMANDS_H
 
-#include "options.h"
+#include "options/options.h"
 
-/* These two load the input files into `options`. */
+/* These load the input files into `options`. */
 bool command_run(Options *options, fk_error *error);
 bool command_op(Options *options, fk_error *error);
+bool command_model(Options *options, fk_error *error);
+
+/* `model --test`. */
+bool run_model_tests(fk_device *device, const Options *options, fk_error *error);
 
 bool command_gen(const Options *options, fk_error *error);
 bool command_embed(const Options *options, fk_error *error);

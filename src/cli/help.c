@@ -12,6 +12,7 @@ static const char OVERVIEW[] =
     "  fragkit run KERNEL [OPTION]...   Run a kernel on tensors\n"
     "  fragkit gen KERNEL [OPTION]...   Print a kernel's shader; needs no GL\n"
     "  fragkit op TYPE [OPTION]...      Run an ONNX operator on tensors\n"
+    "  fragkit model FILE [OPTION]...   Run an ONNX model, or describe it\n"
     "  fragkit embed DIR -o FILE.c      Expand a folder of shaders and embed them in C\n"
     "  fragkit info [OPTION]...         Describe the device and its limits\n"
     "  fragkit selftest [OPTION]...     Check the device against known answers\n"
@@ -134,6 +135,31 @@ static const char OP_EXAMPLES[] =
     "  $ fragkit op Pad --in '[1,2,3]' --in '[2,2]' --attr mode=wrap\n"
     "  $ fragkit op Softmax --in '[[1,2],[3,4]]' --attr axis=0 --opset 13 --plan\n";
 
+static const char MODEL_USAGE[] =
+    "Usage: fragkit model MODEL.onnx [FILE]... [OPTION]...\n"
+    "       fragkit model --test DIR... [OPTION]...\n"
+    "\n"
+    "Runs an ONNX model, and prints its outputs or saves them. A FILE holds a tensor:\n"
+    ".npy, or .pb for a TensorProto.\n"
+    "\n"
+    "  --in [NAME=]FILE     An input, or a literal such as 16000 or zeros:2,1,128.\n"
+    "                       Those without names take the model's order\n"
+    "  --out [NAME=]FILE    Save an output; likewise. A .pb file keeps its type, and a\n"
+    "                       .npy file has float32 or int32\n"
+    "  --info               List the inputs, the outputs and all that is unsupported;\n"
+    "                       needs no GL\n"
+    "  --plan               Print the passes\n"
+    "  --shaders            Print the passes with their shaders\n"
+    "  --time               Print the passes with their times, and those of the whole\n"
+    "  --no-fusion          Give every kernel a draw of its own\n"
+    "  --loop-steps N       The most iterations of its loops in a run; 20000 by default\n"
+    "  --test               Run folders in the layout of ONNX's tests, or folders of them.\n"
+    "                       A refused model is skipped; only a wrong answer fails\n"
+    "  --filter TEXT        Run only the tests whose names hold TEXT\n"
+    "  --tolerance X        Let a float be off by X times its output's largest magnitude,\n"
+    "                       instead of by ONNX's tolerance\n"
+    "  --adapter N          Use the EGL device N, counted from 1\n";
+
 static const char EMBED_USAGE[] =
     "Usage: fragkit embed DIR -o FILE.c [OPTION]...\n"
     "\n"
@@ -208,6 +234,7 @@ void print_help(Command command)
         print_operators();
         printf("\nExamples:\n%s", OP_EXAMPLES);
         break;
+    case MODEL: printf("%s%s", MODEL_USAGE, TENSOR_OPTIONS); break;
     case EMBED: printf("%s%s%s", EMBED_USAGE, heading, EMBED_EXAMPLES); break;
     case INFO: printf("%s\nExamples:\n%s", INFO_USAGE, INFO_EXAMPLES); break;
     case SELFTEST: printf("%s\nExamples:\n%s", SELFTEST_USAGE, SELFTEST_EXAMPLES); break;

@@ -22,6 +22,8 @@ static bool dispatch(Options *options, fk_error *error)
         return command_gen(options, error);
     else if (options->command == OP)
         return command_op(options, error);
+    else if (options->command == MODEL)
+        return command_model(options, error);
     else if (options->command == EMBED)
         return command_embed(options, error);
     else if (options->command == SELFTEST)

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "commands.h"
+#include "graph/build/types.h"
 #include "results.h"
 
 /* Which literals of whole numbers are integers: none, all, or from 0 on, the input at that index.
@@ -243,8 +244,8 @@ static bool run(const Operation *operation, fk_error *error)
     for (size_t i = 0; i < operation->output_count; i++) {
         fk_value *output = operation->outputs[i];
         HostTensor *result = &operation->results[i];
-        fk_dtype dtype = fk_value_type(output) == FK_TYPE_FLOAT32 ? FK_FLOAT32 : FK_INT32;
-        if (host_tensor_create(result, fk_value_shape(output), dtype, error))
+        if (host_tensor_create(result, fk_value_shape(output), fk_type_dtype(fk_value_type(output)),
+                               error))
             fk_tensor_read(fk_graph_tensor(graph, output, error), result->data,
                            host_tensor_bytes(result), error);
         result->is_mask = fk_value_type(output) == FK_TYPE_BOOL;

@@ -2,7 +2,7 @@
 #ifndef FK_CLI_PROGRAM_H
 #define FK_CLI_PROGRAM_H
 
-#include "options.h"
+#include "options/options.h"
 
 typedef struct Program {
     Bytes text;

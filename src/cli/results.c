@@ -3,18 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int deepest_picture(const Options *options)
-{
-    int depth = 0;
-    for (size_t i = 0; i < options->inputs.count; i++)
-        if (options->inputs.items[i].tensor.depth > depth)
-            depth = options->inputs.items[i].tensor.depth;
-    for (size_t i = 0; i < options->attributes.count; i++)
-        if (options->attributes.items[i].tensor.tensor.depth > depth)
-            depth = options->attributes.items[i].tensor.tensor.depth;
-    return depth;
-}
-
 /* Pixel shaders count on being clamped, so it is no error. */
 static bool report_clamping(const TensorFile *file)
 {

@@ -5,7 +5,7 @@
 #ifndef FK_CLI_RESULTS_H
 #define FK_CLI_RESULTS_H
 
-#include "options.h"
+#include "options/options.h"
 
 /* Zeroed but for its options, it has saved nothing. */
 typedef struct ResultFiles {

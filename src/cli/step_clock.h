@@ -4,7 +4,7 @@
 
 #include <fragkit/runtime.h>
 
-#include "options.h"
+#include "options/options.h"
 
 enum { MAX_HANDS = 4 };
 

@@ -2,13 +2,8 @@
 #ifndef FK_GL_TRANSFER_H
 #define FK_GL_TRANSFER_H
 
+#include "base/integers.h"
 #include "gl/gpu.h"
-
-static inline bool fk_is_little_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one == 1;
-}
 
 /* The format in which GL promises to read a texture back, if it can read it at all. */
 fk_format fk_promised_read_format(fk_format format);

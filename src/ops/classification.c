@@ -28,13 +28,13 @@ static fk_value *one_hot(Op *op, fk_value *indices, int axis, int depth, fk_valu
 {
     Dims dims = fk_dims_of(indices);
     dims.sizes[axis] = depth;
-    Twin *twin = fk_value_type(indices) == FK_TYPE_FLOAT32 ? NULL : one_hot_twin;
+    Twin *twin = fk_type_of(indices) == FK_TYPE_FLOAT32 ? NULL : one_hot_twin;
     OpKernel kernel = {op, "one_hot.glsl", twin, .settings = &axis};
     fk_op_bind(&kernel, "Indices", indices);
     fk_op_bind(&kernel, "Values", values);
     fk_op_define(&kernel, "AXIS=%d", axis);
     fk_op_define(&kernel, "COUNTS_FROM_END=%d", op->opset >= 11);
-    return fk_op_emit(&kernel, dims, fk_value_type(values));
+    return fk_op_emit(&kernel, dims, fk_type_of(values));
 }
 
 static int depth_of(Op *op)
@@ -42,7 +42,7 @@ static int depth_of(Op *op)
     fk_value *input = fk_op_require(op, 1, NUMBER_TYPES);
     if (fk_shape_count(fk_value_shape(input)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "depth must be one number");
-    if (fk_value_type(input) != FK_TYPE_FLOAT32)
+    if (fk_type_of(input) != FK_TYPE_FLOAT32)
         return fk_op_size(op, fk_op_input_ints(op, 1).items[0]);
     float depth = fk_op_input_floats(op, 1).items[0];
     if (!(fabsf(depth) < 0x1p31F))
@@ -185,7 +185,7 @@ static void plan_cross_entropy(Op *op)
 const OpRow fk_classification_ops[] = {
     {"Hardmax", 1, 1, 1, .plan = plan_hardmax},
     {"NegativeLogLikelihoodLoss", 12, 2, 3, .plan = plan_log_likelihood},
-    {"OneHot", 9, 3, 3, plan_one_hot, .constant_inputs = INPUT(1)},
+    {"OneHot", 9, 3, 3, plan_one_hot, .constant_inputs = INPUT(1), .typed_like = 2},
     {"SoftmaxCrossEntropyLoss", 12, 2, 3, .plan = plan_cross_entropy},
     {0},
 };

@@ -55,7 +55,7 @@ static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type t
     OpKernel kernel = start_kernel(op, "unary.glsl", function);
     fk_op_bind(&kernel, "X", x);
     if (fk_op_must_fit(op, type) &&
-        (fk_value_type(x) == FK_TYPE_FLOAT32 || is_one_of(function, FK_NAMES("Abs", "Neg"))))
+        (fk_type_of(x) == FK_TYPE_FLOAT32 || is_one_of(function, FK_NAMES("Abs", "Neg"))))
         fk_op_expect_fit(&kernel);
     for (size_t i = 0; i < COUNT_OF(parameters); i++) {
         if (strcmp(parameters[i].type, op->row->type) != 0)
@@ -70,8 +70,7 @@ static void plan_unary(Op *op, unsigned types, bool gives_truth)
 {
     fk_value *x = fk_op_require(op, 0, types);
     fk_op_accept_legacy_hint(op);
-    op->outputs[0] =
-        emit_unary(op, function_of(op), x, gives_truth ? FK_TYPE_BOOL : fk_value_type(x));
+    op->outputs[0] = emit_unary(op, function_of(op), x, gives_truth ? FK_TYPE_BOOL : fk_type_of(x));
 }
 
 static void plan_of_float(Op *op)
@@ -108,54 +107,59 @@ static void plan_identity(Op *op)
     op->outputs[0] = fk_op_reshape(op, x, fk_dims_of(x));
 }
 
-static fk_value *cast(Op *op, fk_value *x, fk_type type)
+/* Of a type that is computed as the input is, and holds all of its values. */
+static bool is_widening(const fk_value *x, fk_type type)
 {
-    if (fk_value_type(x) == type)
-        return fk_op_reshape(op, x, fk_dims_of(x));
-    const char *function = type == FK_TYPE_FLOAT32 ? "ToFloat"
-                           : type == FK_TYPE_BOOL  ? "ToBool"
-                                                   : "ToInteger";
-    return emit_unary(op, function, x, type);
+    const TypeInfo *from = fk_type_info(fk_value_type(x)), *to = fk_type_info(type);
+    return from == to || (from->computed_as == to->computed_as && type != FK_TYPE_FLOAT16 &&
+                          from->least >= to->least && from->most <= to->most);
 }
 
-static fk_type cast_target(Op *op)
+static fk_value *cast_to_narrow(Op *op, fk_value *x, fk_type type)
 {
-    static const char *const onnx_types[] = {
-        "undefined", "float",  "uint8",     "int8",       "uint16",  "int16",
-        "int32",     "int64",  "string",    "bool",       "float16", "double",
-        "uint32",    "uint64", "complex64", "complex128", "bfloat16"};
-    if (!fk_op_has(op, "to"))
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'to'");
-    int64_t to = fk_op_int(op, "to", 0);
-    switch (to) {
-    case 1: return FK_TYPE_FLOAT32;
-    case 6: return FK_TYPE_INT32;
-    case 7: return FK_TYPE_INT64;
-    case 9: return FK_TYPE_BOOL;
-    default:
-        fk_op_fail(
-            op, FK_ERROR_UNSUPPORTED,
-            "type %s is not supported; 'to' can be 1 (float), 6 (int32), 7 (int64) or 9 (bool)",
-            onnx_types[(uint64_t)to < COUNT_OF(onnx_types) ? to : 0]);
+    const TypeInfo *info = fk_type_info(type);
+    OpKernel kernel = {op, "narrow.glsl", fk_twin_narrow, .settings = &type};
+    fk_op_bind(&kernel, "X", x);
+    if (type != FK_TYPE_FLOAT16) {
+        fk_op_define(&kernel, "LEAST=(%d)", (int)info->least);
+        fk_op_define(&kernel, "MOST=%d", (int)info->most);
     }
+    return fk_op_emit(&kernel, fk_dims_of(x), type);
+}
+
+static fk_value *cast(Op *op, fk_value *x, fk_type type)
+{
+    if (op->opset >= 19)
+        fk_op_int(op, "saturate", 1); /* Both are for 8-bit floats alone. */
+    if (op->opset >= 24)
+        fk_op_choice(op, "round_mode", FK_NAMES("up", "down", "nearest"));
+    if (is_widening(x, type))
+        return fk_op_declare(op, x, type);
+    if (type != FK_TYPE_BOOL && fk_type_size(type) < sizeof(int32_t))
+        return cast_to_narrow(op, x, type);
+    const char *function = fk_type_dtype(type) == FK_FLOAT32 ? "ToFloat"
+                           : type == FK_TYPE_BOOL            ? "ToBool"
+                                                             : "ToInteger";
+    return emit_unary(op, function, x, type);
 }
 
 static void plan_cast(Op *op)
 {
-    op->outputs[0] = cast(op, fk_op_require(op, 0, ALL_TYPES), cast_target(op));
+    if (!fk_op_has(op, "to"))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute 'to'");
+    op->outputs[0] = cast(op, op->inputs[0], fk_op_type(op, "to", FK_TYPE_FLOAT32));
 }
 
 static void plan_cast_like(Op *op)
 {
-    op->outputs[0] =
-        cast(op, fk_op_require(op, 0, ALL_TYPES), fk_value_type(fk_op_require(op, 1, ALL_TYPES)));
+    op->outputs[0] = cast(op, op->inputs[0], fk_value_type(op->inputs[1]));
 }
 
 /* Two inputs */
 
 static fk_type common_type(Op *op, const fk_value *a, const fk_value *b)
 {
-    fk_type left = fk_value_type(a), right = fk_value_type(b);
+    fk_type left = fk_type_of(a), right = fk_type_of(b);
     if ((left == FK_TYPE_FLOAT32) != (right == FK_TYPE_FLOAT32))
         fk_op_fail(op, FK_ERROR_TYPE, "its inputs must have one type, not %s and %s",
                    fk_type_name(left), fk_type_name(right));
@@ -261,7 +265,7 @@ static void plan_logic(Op *op)
 static void plan_mod(Op *op)
 {
     bool truncates = fk_op_int(op, "fmod", 0);
-    if (!truncates && fk_value_type(fk_op_require(op, 0, NUMBER_TYPES)) == FK_TYPE_FLOAT32)
+    if (!truncates && fk_type_of(fk_op_require(op, 0, NUMBER_TYPES)) == FK_TYPE_FLOAT32)
         fk_op_fail(op, FK_ERROR_TYPE, "floats need the attribute fmod=1");
     plan_binary(op, truncates ? "Fmod" : "Mod", NUMBER_TYPES, false);
 }
@@ -270,7 +274,7 @@ static void plan_pow(Op *op)
 {
     fk_value *base = fk_op_require(op, 0, NUMBER_TYPES);
     op->outputs[0] =
-        emit_binary(op, "Pow", base, second_input(op, base, NUMBER_TYPES), fk_value_type(base));
+        emit_binary(op, "Pow", base, second_input(op, base, NUMBER_TYPES), fk_type_of(base));
 }
 
 static void plan_prelu(Op *op)
@@ -327,9 +331,8 @@ static bool has_only_constants(const Op *op)
 /* Exporters write "no bound" as an end of int64, which no tensor can hold. The host can. */
 static bool bounds_no_integer(Op *op, int index, const fk_value *bound)
 {
-    if (fk_value_type(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 ||
-        fk_value_type(bound) != FK_TYPE_INT64 || !fk_value_is_constant(bound) ||
-        has_only_constants(op))
+    if (fk_type_of(fk_op_input(op, 0)) == FK_TYPE_FLOAT32 || fk_type_of(bound) != FK_TYPE_INT64 ||
+        !fk_value_is_constant(bound) || has_only_constants(op))
         return false;
     int64_t value = fk_op_input_ints(op, index).items[0];
     return index == 1 ? value < INT32_MIN : value > INT32_MAX;
@@ -344,7 +347,7 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
                    attribute, index);
     if (!fk_op_input(op, index))
         return NULL;
-    bool clips_floats = fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT32;
+    bool clips_floats = fk_type_of(op->inputs[0]) == FK_TYPE_FLOAT32;
     fk_value *bound = fk_op_require(op, index, clips_floats ? NUMBER_TYPES : INTEGER_TYPES);
     if (fk_shape_count(fk_value_shape(bound)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute, SHAPE_TEXT(bound));
@@ -358,12 +361,12 @@ static void plan_clip(Op *op)
     if (op->opset < 11 && op->input_count > 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 11, min and max are attributes");
     fk_value *low = clip_bound(op, 1, "min", -FLT_MAX), *high = clip_bound(op, 2, "max", FLT_MAX);
-    bool has_low = low != NULL, is_integer = fk_value_type(x) != FK_TYPE_FLOAT32;
+    bool has_low = low != NULL, is_integer = fk_type_of(x) != FK_TYPE_FLOAT32;
     OpKernel kernel = {op, "clip.glsl", is_integer ? fk_twin_clip : NULL, .settings = &has_low};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "LOW", low);
     fk_op_bind(&kernel, "HIGH", high);
-    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_value_type(x));
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_type_of(x));
 }
 
 static void plan_where(Op *op)
@@ -429,7 +432,7 @@ static void plan_image_scaler(Op *op)
 #define BINARY(name, opset, planner) ROW(name, opset, 2, 2, planner)
 #define VARIADIC(name, planner) ROW(name, 1, 1, ANY_COUNT, planner)
 
-static const char cast_note[] = "Between our four types. To int32, a float saturates and NaN is 0.";
+static const char cast_note[] = "To an integer of up to 32 bits, a float saturates and NaN is 0.";
 
 const OpRow fk_elementwise_ops[] = {
     {UNARY("Abs", 1, plan_of_number)},
@@ -441,8 +444,8 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Asinh", 9, plan_of_float)},
     {UNARY("Atan", 7, plan_of_float)},
     {UNARY("Atanh", 9, plan_of_float)},
-    {UNARY("Cast", 6, plan_cast), .note = cast_note},
-    {BINARY("CastLike", 15, plan_cast_like), .note = cast_note},
+    {UNARY("Cast", 6, plan_cast), .note = cast_note, .typed_like = OWN_TYPES},
+    {BINARY("CastLike", 15, plan_cast_like), .note = cast_note, .typed_like = OWN_TYPES},
     {UNARY("Ceil", 1, plan_of_float)},
     {UNARY("Celu", 12, plan_of_float)},
     {ROW("Clip", 1, 1, 3, plan_clip)},
@@ -495,7 +498,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Tan", 7, plan_of_angle)},
     {UNARY("Tanh", 1, plan_of_float)},
     {UNARY("ThresholdedRelu", 1, plan_of_float)},
-    {ROW("Where", 9, 3, 3, plan_where)},
+    {ROW("Where", 9, 3, 3, plan_where), .typed_like = 1},
     {BINARY("Xor", 1, plan_logic)},
     {0},
 };

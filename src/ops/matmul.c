@@ -19,7 +19,7 @@ typedef struct Factor {
 /* A float and an integer do not mix. */
 static unsigned types_like(const fk_value *value)
 {
-    return fk_value_type(value) == FK_TYPE_FLOAT32 ? FLOAT_TYPES : INTEGER_TYPES;
+    return fk_type_of(value) == FK_TYPE_FLOAT32 ? FLOAT_TYPES : INTEGER_TYPES;
 }
 
 static Factor factor_of(fk_value *value, bool sums_over_rows)
@@ -130,9 +130,8 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
         fk_op_fail(op, FK_ERROR_SHAPE, "cannot multiply %s by %s: the inner sizes are %d and %d",
                    SHAPE_TEXT(a.value), SHAPE_TEXT(b.value), length, b.dims.sizes[b.inner]);
     Dims batch = fk_op_broadcast(op, batch_of(&a), batch_of(&b));
-    Nest nest = {batch, fk_value_type(a.value), .loops = {1, {length}},
-                 .combiner = &fk_combine_sum};
-    if (fk_value_type(b.value) == FK_TYPE_INT64)
+    Nest nest = {batch, fk_type_of(a.value), .loops = {1, {length}}, .combiner = &fk_combine_sum};
+    if (fk_type_of(b.value) == FK_TYPE_INT64)
         nest.type = FK_TYPE_INT64;
     place_factor(&a, batch.rank, &nest.shape);
     place_factor(&b, batch.rank, &nest.shape);

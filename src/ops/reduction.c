@@ -58,7 +58,7 @@ static void plan_reduction(Op *op, Reduction reduction)
 {
     fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
     Window window = reduction_window(op, fk_dims_of(x));
-    check_empty_reduction(op, fk_value_type(x), &window, reduction);
+    check_empty_reduction(op, fk_type_of(x), &window, reduction);
     if (reduction.mapping == MAP_SHIFTED_EXP)
         reduction.centre = largest(op, x, &window);
     op->outputs[0] = fk_op_reduce(op, x, &window, reduction);
@@ -144,7 +144,7 @@ static OpKernel cumsum_kernel(Op *op, fk_value *x, RunningSum scan)
 static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
-    fk_type type = fk_value_type(x);
+    fk_type type = fk_type_of(x);
     bool flips = scan.is_reverse && fk_dims_count(&dims);
     x = flips ? flipped(op, x, scan.axis) : x;
     OpKernel kernel = cumsum_kernel(op, x, scan);
@@ -162,7 +162,7 @@ static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
 static fk_value *exact_running_sums(Op *op, fk_value *x, RunningSum scan)
 {
     Dims dims = fk_dims_of(x);
-    fk_type type = fk_value_type(x);
+    fk_type type = fk_type_of(x);
     fk_op_check_size(op, dims);
     Ints addends = fk_op_input_ints(op, 0);
     int64_t *sums = NEW_ARRAY(op->job, int64_t, addends.count);
@@ -190,7 +190,7 @@ static void plan_cumsum(Op *op)
     RunningSum scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
                        .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
                        .is_reverse = fk_op_int(op, "reverse", 0) != 0};
-    bool is_exact = fk_value_is_constant(x) && fk_value_type(x) != FK_TYPE_FLOAT32;
+    bool is_exact = fk_value_is_constant(x) && fk_type_of(x) != FK_TYPE_FLOAT32;
     op->outputs[0] = (is_exact ? exact_running_sums : running_sums)(op, x, scan);
 }
 

@@ -227,7 +227,7 @@ static fk_value *extrapolate(const Resize *resize, fk_value *y, int index)
     while (dims.rank < resize->rank - index)
         fk_dims_append(op, &dims, 1);
     fk_value *mask = fk_op_constant(op, dims, FK_TYPE_BOOL, inside);
-    fk_value *outside = extrapolation_value(resize, fk_value_type(y));
+    fk_value *outside = extrapolation_value(resize, fk_type_of(y));
     return fk_op_apply(op, &(fk_op_desc){"Where", .inputs = FK_VALUES(mask, y, outside)});
 }
 
@@ -251,7 +251,7 @@ static fk_value *resized(const Resize *resize)
     fk_value *y = fk_op_require(op, 0, resize->filter == NEAREST ? ALL_TYPES : FLOAT_TYPES);
     Dims dims = resized_dims(resize);
     if (fk_dims_are_empty(dims))
-        return fk_op_constant(op, dims, fk_value_type(y), NULL);
+        return fk_op_constant(op, dims, fk_type_of(y), NULL);
 
     /* Axes that shrink go first, so that no partial result is larger than both the input and the
      * result. */

@@ -129,12 +129,12 @@ static fk_value *integer_range(Op *op)
     Progression range = {fk_op_input_ints(op, 0).items[0], fk_op_input_ints(op, 2).items[0]};
     int count = count_steps(op, range.start, fk_op_input_ints(op, 1).items[0], range.delta);
     return fk_op_compute(&(OpKernel){.op = op, .twin = range_twin, .settings = &range},
-                         (Dims){1, {count}}, fk_value_type(op->inputs[0]));
+                         (Dims){1, {count}}, fk_type_of(op->inputs[0]));
 }
 
 static void plan_range(Op *op)
 {
-    bool floats = fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT32;
+    bool floats = fk_type_of(op->inputs[0]) == FK_TYPE_FLOAT32;
     for (int i = 0; i < 3; i++) {
         fk_value *input = fk_op_require(op, i, floats ? FLOAT_TYPES : INTEGER_TYPES);
         if (fk_shape_count(fk_value_shape(input)) != 1)

@@ -10,7 +10,7 @@ enum { CONCAT_WIDTH = 8 }; /* the inputs that concat.glsl has */
 static fk_value *integer_input(Op *op, int index, unsigned types)
 {
     fk_value *input = op->inputs[index];
-    if (fk_value_type(input) != FK_TYPE_FLOAT32 || !fk_value_is_constant(input))
+    if (fk_type_of(input) != FK_TYPE_FLOAT32 || !fk_value_is_constant(input))
         return fk_op_require(op, index, types);
     return fk_op_constant(op, fk_dims_of(input), FK_TYPE_INT64, fk_op_input_ints(op, index).items);
 }
@@ -28,7 +28,7 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
 
 static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_type type)
 {
-    if (count == 1 && fk_value_type(parts[0]) == type)
+    if (count == 1 && fk_type_of(parts[0]) == type)
         return parts[0];
     OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis};
     fk_op_define(&kernel, "AXIS=%d", axis);
@@ -44,10 +44,10 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
 /* Of the inputs' types, only int32 and int64 mix. */
 static fk_type joined_type(Op *op)
 {
-    fk_type type = fk_value_type(op->inputs[0]);
+    fk_type type = fk_type_of(op->inputs[0]);
     unsigned types = TYPE_BIT(type) & INTEGER_TYPES ? INTEGER_TYPES : TYPE_BIT(type);
     for (int i = 1; i < op->input_count; i++)
-        if (fk_value_type(fk_op_require(op, i, types)) == FK_TYPE_INT64)
+        if (fk_type_of(fk_op_require(op, i, types)) == FK_TYPE_INT64)
             type = FK_TYPE_INT64;
     return type;
 }
@@ -127,7 +127,7 @@ static fk_value *emit_gather(Op *op, const char *file, Twin *twin, fk_value *ind
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "INDICES", indices);
     fk_op_define(&kernel, "AXIS=%d", axis);
-    return fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+    return fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
 }
 
 static void append_axes(Op *op, Dims *dims, Dims source, int from, int to)
@@ -195,7 +195,7 @@ static void plan_gather_nd(Op *op)
 /* A scalar of the input's type. */
 static fk_value *pad_value(Op *op)
 {
-    fk_type type = fk_value_type(op->inputs[0]);
+    fk_type type = fk_type_of(op->inputs[0]);
     fk_value *given = fk_op_input(op, 2);
     if (op->opset < 11) {
         if (given)
@@ -208,13 +208,7 @@ static fk_value *pad_value(Op *op)
     given = type == FK_TYPE_FLOAT32 ? fk_op_require(op, 2, FLOAT_TYPES)
                                     : integer_input(op, 2, INTEGER_TYPES | TYPE_BIT(type));
     given = as_scalar(op, given, "constant_value");
-    if (fk_value_type(given) == type)
-        return given;
-    static const int64_t onnx_types[] = {
-        [FK_TYPE_INT32] = 6, [FK_TYPE_INT64] = 7, [FK_TYPE_BOOL] = 9};
-    fk_attribute to = {"to", .ints = &onnx_types[type], .count = 1};
-    return fk_op_apply(op, &(fk_op_desc){"Cast", .inputs = FK_VALUES(given), .attributes = &to,
-                                         .attribute_count = 1});
+    return fk_op_cast(op, given, type);
 }
 
 typedef struct PadAmounts {
@@ -307,7 +301,7 @@ static void plan_tile(Op *op)
     OpKernel kernel = {.op = op, .file = "tile.glsl", .twin = fk_twin_tile};
     fk_op_bind(&kernel, "X", x);
     op->outputs[0] = only_broadcasts ? fk_selection_view(op, x, &tiled)
-                                     : fk_op_emit(&kernel, tiled.dims, fk_value_type(x));
+                                     : fk_op_emit(&kernel, tiled.dims, fk_type_of(x));
 }
 
 /* A constant one may be any int64, since all that are far enough out act alike. */
@@ -334,7 +328,7 @@ static void plan_trilu(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "K", diagonal(op));
     fk_op_define(&kernel, "UPPER=%d", upper);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
 }
 
 /* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
@@ -344,11 +338,8 @@ static void plan_eye_like(Op *op)
     if (dims.rank != 2)
         fk_op_fail(op, FK_ERROR_SHAPE, "the input is %s, but must have rank 2", DIMS_TEXT(dims));
     fk_value *one = fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){true});
-    fk_attribute to = {"to", FK_INTS(fk_op_int(op, "dtype", 0))};
-    fk_op_desc cast = {"Cast", .inputs = FK_VALUES(one), .attributes = &to, .attribute_count = 1};
-    fk_op_desc cast_like = {"CastLike", .inputs = FK_VALUES(one, op->inputs[0])};
-    fk_value *eye =
-        fk_op_fill(op, fk_op_apply(op, fk_op_has(op, "dtype") ? &cast : &cast_like), dims);
+    fk_type type = fk_op_type(op, "dtype", fk_value_type(op->inputs[0]));
+    fk_value *eye = fk_op_fill(op, fk_op_cast(op, one, type), dims);
     fk_value *k = fk_op_constant(op, (Dims){0}, FK_TYPE_INT64, &(int64_t){fk_op_int(op, "k", 0)});
     for (int upper = 0; upper <= 1; upper++) {
         fk_attribute side = {"upper", FK_INTS(upper)};
@@ -381,12 +372,12 @@ static void plan_reverse_sequence(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "Lengths", lengths);
     fk_op_define(&kernel, "TIME=%d", (int)time);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
 }
 
 const OpRow fk_copy_ops[] = {
     {"Concat", 1, 1, ANY_COUNT, .plan = plan_concat},
-    {"EyeLike", 9, 1, 1, .plan = plan_eye_like},
+    {"EyeLike", 9, 1, 1, .plan = plan_eye_like, .typed_like = OWN_TYPES},
     {"Gather", 1, 2, 2, .plan = plan_gather},
     {"GatherElements", 11, 2, 2, .plan = plan_gather_elements},
     {"GatherND", 11, 2, 2, .plan = plan_gather_nd},

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "platform/output.h"
+
 /* Equal for two paths just if they lead to one file. `number` is 0 where files have none. */
 typedef struct FileId {
     uint64_t device, number;
@@ -17,6 +19,7 @@ typedef enum PathKind { KIND_REGULAR_FILE, KIND_FOLDER, KIND_STREAM } PathKind;
 typedef struct FileStatus {
     PathKind kind;
     FileId id;
+    uint64_t size;
 } FileStatus;
 
 static inline bool fk_is_same_file(const FileStatus *a, const FileStatus *b)
@@ -27,6 +30,9 @@ static inline bool fk_is_same_file(const FileStatus *a, const FileStatus *b)
 /* It follows links. */
 bool fk_file_status(const char *path, FileStatus *status);
 bool fk_standard_output_status(FileStatus *status);
+
+/* The absolute path of what exists, with no link in it. */
+bool fk_real_path(const char *path, char real[MAX_PATH_BYTES]);
 
 /* For its bytes as they are. */
 FILE *fk_open_to_read(const char *path);

@@ -115,6 +115,16 @@ fk_value *fk_op_tensor(Op *op, const char *name)
     return attribute ? attribute->tensor : NULL;
 }
 
+fk_type fk_op_type(Op *op, const char *name, fk_type fallback)
+{
+    int64_t number = fk_op_int(op, name, fk_type_info(fallback)->onnx_number);
+    fk_type type = fallback;
+    if (!fk_type_of_onnx(number, &type))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED, "type %s is not supported, in attribute '%s'",
+                   fk_onnx_type_name(number), name);
+    return type;
+}
+
 int fk_op_choice(Op *op, const char *name, fk_names choices)
 {
     const fk_attribute *attribute = ask(op, name);

@@ -1,17 +1,16 @@
 /* The elements of constants on the host: taking them in, and finding them out. */
 #include "graph/build/graph.h"
 
-static size_t element_size(fk_type type)
+static size_t element_size(const fk_value *value)
 {
-    return type == FK_TYPE_FLOAT32 ? sizeof(float) : sizeof(int64_t);
+    return fk_type_size(fk_host_type(value));
 }
 
 /* Never NULL, even for no elements. */
 static void *allocate_elements(const fk_value *value, fk_error *error)
 {
     return fk_allocate_zeroed(&value->graph->generator->allocator,
-                              fk_dims_count(&value->view.dims) + 1, element_size(value->type),
-                              error);
+                              fk_dims_count(&value->view.dims) + 1, element_size(value), error);
 }
 
 fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type)
@@ -29,13 +28,8 @@ fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *
     if (count && !data)
         fk_graph_fail(graph, FK_ERROR_ARGUMENT, "a constant needs its data");
     fk_value *value = fk_constant_blank(graph, dims, type);
-    int64_t *ints = value->data;
-    if (type == FK_TYPE_INT32 || type == FK_TYPE_BOOL)
-        for (size_t i = 0; i < count; i++)
-            ints[i] = type == FK_TYPE_INT32 ? ((const int32_t *)data)[i]
-                                            : ((const unsigned char *)data)[i] != 0;
-    else if (count)
-        memcpy(value->data, data, count * element_size(type));
+    fk_graph_insist(graph, fk_convert_elements(type, data, fk_host_type(value), value->data, count,
+                                               graph->job.error));
     return value;
 }
 
@@ -52,12 +46,32 @@ static size_t offset_in_base(const View *view, size_t element)
 
 static void gather(fk_value *view)
 {
-    const char *from = fk_constant_elements(view->base);
+    fk_value *base = view->base;
+    bool is_lent = base->stored && !base->data;
+    const char *from = fk_constant_elements(base);
     char *to = view->data = allocate_elements(view, view->graph->job.error);
     fk_graph_insist(view->graph, to);
-    size_t size = element_size(view->type), count = fk_dims_count(&view->view.dims);
+    size_t size = element_size(view), count = fk_dims_count(&view->view.dims);
     for (size_t i = 0; i < count; i++)
         memcpy(to + i * size, from + offset_in_base(&view->view, i) * size, size);
+    /* Or else a model's weights would be held three times over. */
+    if (is_lent) {
+        fk_release(&view->graph->generator->allocator, base->data);
+        base->data = NULL;
+    }
+}
+
+static void decode(fk_value *value)
+{
+    fk_graph *graph = value->graph;
+    void *elements = allocate_elements(value, graph->job.error);
+    if (!elements ||
+        !fk_convert_elements(value->declared, value->stored, fk_host_type(value), elements,
+                             fk_dims_count(&value->view.dims), graph->job.error)) {
+        fk_release(&graph->generator->allocator, elements);
+        fk_escape(&graph->job);
+    }
+    value->data = elements;
 }
 
 /* In place, so from the end. */
@@ -88,9 +102,19 @@ static void compute(fk_value *value)
 
 const void *fk_constant_elements(fk_value *value)
 {
-    if (!value->data && value->base != value)
-        gather(value);
-    else if (!value->data)
-        compute(value);
+    if (!value->data)
+        (value->base != value ? gather : value->stored ? decode : compute)(value);
     return value->data;
+}
+
+static void find_elements(void *value)
+{
+    fk_constant_elements(value);
+}
+
+bool fk_constant_read(fk_value *value, fk_type type, void *elements, fk_error *error)
+{
+    return fk_graph_work(value->graph, NULL, find_elements, value, error) &&
+           fk_convert_elements(fk_host_type(value), value->data, type, elements,
+                               fk_dims_count(&value->view.dims), error);
 }

@@ -43,7 +43,7 @@ static fk_source source_of(const char *name, fk_names defines)
 
 static const char *glsl_type(fk_type type)
 {
-    return type == FK_TYPE_FLOAT32 ? "float" : "int";
+    return fk_type_dtype(type) == FK_FLOAT32 ? "float" : "int";
 }
 
 void fk_op_bind(OpKernel *kernel, const char *name, fk_value *value)
@@ -169,6 +169,13 @@ fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int 
     return fk_view_of(value, shape, offset, strides);
 }
 
+fk_value *fk_op_declare(Op *op, fk_value *value, fk_type type)
+{
+    fk_value *view = fk_op_reshape(op, value, value->view.dims);
+    view->declared = type;
+    return view;
+}
+
 fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data)
 {
     fk_graph *graph = op->context->graph;
@@ -220,7 +227,8 @@ void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int a
     bool can_lie_so =
         fk_op_most_layers(kernel->op) && fk_op_fits_quads(kernel->op, value->view.dims, axis);
     /* The host can rearrange a constant in less time than a program takes to compile. */
-    if (can_lie_so && value != value->base && value->base->data && fk_axis_in_base(value, axis) < 0)
+    if (can_lie_so && value != value->base && fk_is_on_host(value) &&
+        fk_axis_in_base(value, axis) < 0)
         value = fk_copy_of(value);
     fk_op_bind(kernel, name, value);
     kernel->quad_axes.items[kernel->quad_axes.count - 1] = can_lie_so ? axis : -1;

@@ -10,6 +10,7 @@
 #include "dispatch/phases.h"
 #include "graph/build/hints.h"
 #include "graph/build/strides.h"
+#include "graph/build/types.h"
 
 typedef struct Node Node;
 
@@ -18,11 +19,13 @@ struct fk_value {
     fk_graph *graph;
     size_t number;    /* in the order of making */
     const char *name; /* may be NULL */
-    fk_type type;
-    View view;      /* its shape, and where its elements lie in `base` */
-    fk_value *base; /* itself, unless it is a view */
-    Node *node;     /* that computes it */
-    void *data;     /* its elements, if the host has them: floats, or else int64_t */
+    fk_type declared;
+    fk_type type;       /* that it is computed as */
+    View view;          /* its shape, and where its elements lie in `base` */
+    fk_value *base;     /* itself, unless it is a view */
+    Node *node;         /* that computes it */
+    void *data;         /* its elements, if the host has them: floats, or else int64_t */
+    const void *stored; /* its elements as they are declared, where a model keeps them */
     bool is_constant, is_input, is_result;
     int quad_axis;  /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
     fk_value *copy; /* of a view, once one was needed */
@@ -70,6 +73,7 @@ struct fk_graph {
     Job job; /* holds the values and the nodes */
     VECTOR(fk_value *) values;
     VECTOR(Node *) nodes;
+    size_t host_work; /* the elements that twins have computed */
     bool is_sealed;
 };
 
@@ -104,12 +108,12 @@ bool fk_graph_check_value(const fk_graph *graph, const fk_value *value, fk_error
 void *fk_graph_keep(fk_graph *graph, const void *items, size_t count, size_t size);
 const char *fk_graph_keep_string(fk_graph *graph, const char *string);
 
-/* value.c */
+/* boundary.c */
 
-static inline fk_dtype fk_type_dtype(fk_type type)
-{
-    return type == FK_TYPE_FLOAT32 ? FK_FLOAT32 : FK_INT32;
-}
+/* As fk_graph_constant, but the data is not copied, and must last until the graph is sealed. */
+fk_value *fk_graph_stored(fk_graph *graph, const fk_value_desc *desc, fk_error *error);
+
+/* value.c */
 
 /* Fails unless a tensor can have the shape. */
 Dims fk_checked_dims(fk_graph *graph, fk_shape shape);
@@ -133,8 +137,23 @@ fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type);
 /* `data` is as for fk_graph_constant. */
 fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *data);
 
+/* Whether its elements can be had with no kernel. */
+static inline bool fk_is_on_host(const fk_value *value)
+{
+    return value->base->data || value->base->stored;
+}
+
+/* That of a value's `data`. */
+static inline fk_type fk_host_type(const fk_value *value)
+{
+    return value->type == FK_TYPE_FLOAT32 ? FK_TYPE_FLOAT32 : FK_TYPE_INT64;
+}
+
 /* Gives a constant its `data`, by running its kernels if there is no other way. */
 const void *fk_constant_elements(fk_value *value);
+
+/* The same as a call of its own: it gives them as `type`. */
+bool fk_constant_read(fk_value *value, fk_type type, void *elements, fk_error *error);
 
 /* view.c */
 

@@ -4,6 +4,12 @@
 /* Exporters scale sizes in floats, and a list such as Pad's has two numbers for each axis. */
 enum { LONGEST_FLOAT_LIST = 2 * FK_MAX_RANK };
 
+/* A twin keeps 8 bytes for an integer, which quantised weights are too many for. */
+enum { MOST_NARROW_INTEGERS = 1024 };
+
+/* In all of a graph, so that a small file cannot ask for minutes and gigabytes. */
+enum { MAX_HOST_ELEMENTS = 1 << 26 };
+
 static bool is_short(const Dims *dims)
 {
     return fk_dims_count(dims) <= LONGEST_FLOAT_LIST;
@@ -17,8 +23,11 @@ bool fk_op_suits_host(const OpKernel *kernel, Dims shape, fk_type type)
         const fk_value *input = kernel->inputs.items[i];
         if (!input->is_constant)
             return false;
+        if (input->type == FK_TYPE_INT32 && input->declared != FK_TYPE_INT32 &&
+            fk_dims_count(&input->view.dims) > MOST_NARROW_INTEGERS)
+            return false;
         if (input->type == FK_TYPE_FLOAT32 && type != FK_TYPE_INT64 &&
-            !(input->base->data && is_short(&input->view.dims) && is_short(&shape)))
+            !(fk_is_on_host(input) && is_short(&input->view.dims) && is_short(&shape)))
             return false;
     }
     return true;
@@ -54,10 +63,11 @@ HostNumber fk_operand(const HostElement *element, int input)
 
 int64_t fk_wrapped(fk_type type, int64_t number)
 {
-    if (type != FK_TYPE_INT32)
+    const TypeInfo *info = fk_type_info(type);
+    if (info->computed_as != FK_TYPE_INT32)
         return number;
-    uint32_t bits = (uint32_t)number;
-    return bits > INT32_MAX ? bits - (INT64_C(1) << 32) : bits;
+    uint64_t mask = (uint64_t)(info->most - info->least);
+    return (int64_t)(((uint64_t)number - (uint64_t)info->least) & mask) + info->least;
 }
 
 fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
@@ -66,6 +76,11 @@ fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
     fk_graph *graph = op->context->graph;
     shape = fk_checked_dims(graph, fk_dims_shape(&shape));
     fk_op_check_size(op, shape);
+    if (fk_dims_count(&shape) > MAX_HOST_ELEMENTS - graph->host_work)
+        fk_op_fail(op, FK_ERROR_LIMIT,
+                   "with %s, the graph's computed constants pass the limit of %d elements",
+                   DIMS_TEXT(shape), MAX_HOST_ELEMENTS);
+    graph->host_work += fk_dims_count(&shape);
     for (size_t i = 0; i < kernel->inputs.count; i++)
         fk_constant_elements(kernel->inputs.items[i]->base);
 
@@ -74,11 +89,11 @@ fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
                            .inputs = kernel->inputs.items,
                            .input_count = (int)kernel->inputs.count,
                            .settings = kernel->settings,
-                           .type = type,
+                           .type = result->type,
                            .dims = shape};
     for (size_t i = 0, count = fk_dims_count(&shape); i < count; i++) {
         HostNumber number = kernel->twin(&element);
-        if (type == FK_TYPE_FLOAT32)
+        if (result->type == FK_TYPE_FLOAT32)
             ((float *)result->data)[i] = number.real;
         else
             ((int64_t *)result->data)[i] = fk_wrapped(type, number.integer);

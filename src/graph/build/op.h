@@ -11,11 +11,15 @@
 #include "base/text.h"
 #include "dispatch/split.h"
 #include "graph/build/hints.h"
+#include "graph/build/types.h"
 #include "layout/layout.h"
 
 typedef struct Op Op;
 
-enum { LATEST_OPSET = 17, ANY_COUNT = 1 << 30 };
+enum { DEFAULT_OPSET = 17, LATEST_OPSET = 26, ANY_COUNT = 1 << 30 };
+
+/* For the `typed_like` of a row whose planner declares its outputs' types itself. */
+enum { OWN_TYPES = -1 };
 
 typedef struct OpRow {
     const char *type;
@@ -25,6 +29,9 @@ typedef struct OpRow {
     const char *function; /* for a planner that serves several rows */
     unsigned constant_inputs;
     const char *note;
+    /* A planner sees the four types that are computed with. An output of the same one as this input
+     * is then declared as that is, and wrapped if that is a narrow integer. */
+    int typed_like;
 } OpRow;
 
 /* The row of a type. Fails if there is none. */
@@ -60,6 +67,9 @@ void fk_op_fault(Op *op, const char *format, ...) PRINTF_LIKE(2, 3);
 fk_value *fk_op_input(const Op *op, int index);
 
 Dims fk_dims_of(const fk_value *value);
+
+/* The type that it is computed as; fk_value_type gives the one that it is declared as. */
+fk_type fk_type_of(const fk_value *value);
 
 /* For a message, as DIMS_TEXT. */
 #define SHAPE_TEXT(value) (fk_shape_text(fk_value_shape(value)).text)
@@ -116,6 +126,9 @@ Ints fk_op_ints(Op *op, const char *name);
 Floats fk_op_floats(Op *op, const char *name);
 fk_value *fk_op_tensor(Op *op, const char *name); /* NULL if it is left out */
 
+/* A type, by ONNX's number for it. Fails on one that we lack. */
+fk_type fk_op_type(Op *op, const char *name, fk_type fallback);
+
 /* The position of the text among the choices; 0 if it is left out. */
 int fk_op_choice(Op *op, const char *name, fk_names choices);
 
@@ -148,7 +161,7 @@ HostNumber fk_operand(const HostElement *element, int input);
 /* Steps in row-major order; false after the last index. */
 bool fk_next_index(const Dims *dims, int *index);
 
-/* The low 32 bits for an int32, and else the number. */
+/* The low bits, for an integer type of fewer than 64. */
 int64_t fk_wrapped(fk_type type, int64_t number);
 
 /* Results */
@@ -185,7 +198,8 @@ void fk_op_set_floats(OpKernel *kernel, const char *name, const float *items, in
 void fk_op_set_ints(OpKernel *kernel, const char *name, const int32_t *items, int count);
 
 /* Adds the kernel to the graph, or what its twin gives. It defines T as float or int by `type`, and
- * for a block kernel, whose shape must fit, LAYERS and the BLOCK_AXIS of its quads. */
+ * for a block kernel, whose shape must fit, LAYERS and the BLOCK_AXIS of its quads. If the type is
+ * a narrow integer, the kernel must stay within its range. */
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type);
 
 /* The two halves of what fk_op_emit does with a twin, for work that takes several kernels. */
@@ -201,11 +215,27 @@ static inline fk_value *fk_op_reshape(Op *op, fk_value *value, Dims shape)
     return fk_op_view(op, value, shape, 0, NULL);
 }
 
+/* The same elements as another type that holds them, and that is computed as the value is. */
+fk_value *fk_op_declare(Op *op, fk_value *value, fk_type type);
+
 /* `data` is as for fk_graph_constant. For what comes from attributes and shapes. */
 fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data);
 
-/* The first output of another operator. */
+/* The first output of another operator, or its first `count`. */
 fk_value *fk_op_apply(Op *op, const fk_op_desc *desc);
+fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count);
+
+/* APPLY(op, "Add", a, b), and APPLY_WITH(op, "Softmax", ATTRIBUTES({"axis", FK_INTS(1)}), x). They
+ * take the operator as it is in the default opset. */
+#define APPLY(op, type, ...) fk_op_apply(op, &(fk_op_desc){type, .inputs = FK_VALUES(__VA_ARGS__)})
+#define APPLY_WITH(op, type, attributes, ...) \
+    fk_op_apply(op, &(fk_op_desc){type, .inputs = FK_VALUES(__VA_ARGS__), attributes})
+#define ATTRIBUTES(...)                          \
+    .attributes = (fk_attribute[]){__VA_ARGS__}, \
+    .attribute_count = FK_COUNT(fk_attribute, __VA_ARGS__)
+
+/* As the operator Cast. */
+fk_value *fk_op_cast(Op *op, fk_value *value, fk_type type);
 
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
  * link/block.h. They work on floats. A planner learns here whether that pays, and asks for it

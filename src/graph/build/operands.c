@@ -91,7 +91,7 @@ fk_value *fk_op_require(Op *op, int index, unsigned types)
         if (types & TYPE_BIT(type))
             fk_putf(&list, "%s%s", list.size ? " or " : "", fk_type_name(type));
     fk_op_fail(op, FK_ERROR_TYPE, "input %d is %s, but must be %s", index,
-               fk_type_name(input->type), fk_text_string(&list));
+               fk_type_name(input->declared), fk_text_string(&list));
 }
 
 /* NULL if it is left out. */

@@ -35,6 +35,21 @@ static void take_inputs(Op *op, fk_values inputs)
     }
 }
 
+static void declare_outputs(Op *op)
+{
+    const fk_value *model =
+        op->row->typed_like == OWN_TYPES ? NULL : fk_op_input(op, op->row->typed_like);
+    if (!model || model->declared == model->type)
+        return;
+    for (int i = 0; i < op->output_count; i++) {
+        fk_value *output = op->outputs[i];
+        /* A float16 keeps its precision between operators, as it does in ONNX Runtime. */
+        if (output->declared == model->type)
+            op->outputs[i] = (model->type == FK_TYPE_FLOAT32 ? fk_op_declare : fk_op_cast)(
+                op, output, model->declared);
+    }
+}
+
 /* The context has its graph, its finder and its label. */
 static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count)
 {
@@ -43,7 +58,7 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
     context.attribute_count = desc->attribute_count;
     context.asked = NEW_ARRAY(scratch, bool, desc->attribute_count);
     Op op = {.job = scratch,
-             .opset = desc->opset ? desc->opset : LATEST_OPSET,
+             .opset = desc->opset,
              .outputs = NEW_ARRAY(scratch, fk_value *, count),
              .output_count = (int)count,
              .limits = graph->generator->profile->limits,
@@ -51,6 +66,8 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
              .unchecked = graph->desc.unchecked,
              .context = &context};
     op.row = context.find(&op, desc->type);
+    if (!op.opset)
+        op.opset = op.row->first_opset > DEFAULT_OPSET ? op.row->first_opset : DEFAULT_OPSET;
     if (op.opset < op.row->first_opset || op.opset > LATEST_OPSET)
         fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "opset %d is not supported, only %d to %d", op.opset,
                    op.row->first_opset, LATEST_OPSET);
@@ -61,12 +78,24 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
     for (size_t i = 0; i < count; i++)
         if (!op.outputs[i])
             fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "output %zu is not supported", i);
+    declare_outputs(&op);
     return op.outputs;
+}
+
+fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count)
+{
+    return plan(*op->context, op->job, desc, (size_t)count);
 }
 
 fk_value *fk_op_apply(Op *op, const fk_op_desc *desc)
 {
-    return plan(*op->context, op->job, desc, 1)[0];
+    return fk_op_apply_many(op, desc, 1)[0];
+}
+
+fk_value *fk_op_cast(Op *op, fk_value *value, fk_type type)
+{
+    return APPLY_WITH(op, "Cast", ATTRIBUTES({"to", FK_INTS(fk_type_info(type)->onnx_number)}),
+                      value);
 }
 
 typedef struct OpAddition {

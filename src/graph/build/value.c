@@ -3,12 +3,6 @@
 
 #include "layout/layout.h"
 
-const char *fk_type_name(fk_type type)
-{
-    static const char *const names[] = {"float32", "int32", "int64", "bool"};
-    return (size_t)type < COUNT_OF(names) ? names[type] : NULL;
-}
-
 Dims fk_checked_dims(fk_graph *graph, fk_shape shape)
 {
     if (!shape.dims)
@@ -36,7 +30,8 @@ static fk_value *make(Job *job, fk_graph *graph, size_t number, Dims dims, fk_ty
     fk_value *value = NEW(job, fk_value);
     *value = (fk_value){.graph = graph,
                         .number = number,
-                        .type = type,
+                        .declared = type,
+                        .type = fk_computed_type(type),
                         .view = fk_view_row_major(dims),
                         .base = value,
                         .quad_axis = -1};
@@ -52,7 +47,7 @@ fk_value *fk_value_new(fk_graph *graph, Dims dims, fk_type type)
 
 fk_value *fk_value_like(Job *job, const fk_value *model, size_t number)
 {
-    return make(job, model->graph, number, model->view.dims, model->type);
+    return make(job, model->graph, number, model->view.dims, model->declared);
 }
 
 bool fk_is_reshape(const fk_value *value)
@@ -67,13 +62,18 @@ const char *fk_value_text(Job *job, const fk_value *value)
 {
     if (value->name)
         return fk_format_string(job, "'%s'", value->name);
-    return fk_format_string(job, "%s %s", fk_type_name(value->type),
+    return fk_format_string(job, "%s %s", fk_type_name(value->declared),
                             fk_shape_text(fk_value_shape(value)).text);
 }
 
 Dims fk_dims_of(const fk_value *value)
 {
     return value->view.dims;
+}
+
+fk_type fk_type_of(const fk_value *value)
+{
+    return value->type;
 }
 
 bool fk_value_is_constant(const fk_value *value)
@@ -88,5 +88,5 @@ fk_shape fk_value_shape(const fk_value *value)
 
 fk_type fk_value_type(const fk_value *value)
 {
-    return value ? value->type : FK_TYPE_FLOAT32;
+    return value ? value->declared : FK_TYPE_FLOAT32;
 }

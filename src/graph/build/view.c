@@ -5,7 +5,7 @@
 
 fk_value *fk_view_new(fk_value *base, View view)
 {
-    fk_value *value = fk_value_new(base->graph, view.dims, base->type);
+    fk_value *value = fk_value_new(base->graph, view.dims, base->declared);
     value->view = view;
     value->base = base;
     value->is_constant = base->is_constant;
@@ -17,9 +17,9 @@ fk_value *fk_copy_of(fk_value *view)
     if (view->copy)
         return view->copy;
     fk_graph *graph = view->graph;
-    fk_value *copy = fk_value_new(graph, view->view.dims, view->type);
+    fk_value *copy = fk_value_new(graph, view->view.dims, view->declared);
     copy->is_constant = view->is_constant;
-    if (view->base->data &&
+    if (fk_is_on_host(view) &&
         fk_dims_count(&view->view.dims) <= fk_dims_count(&view->base->view.dims)) {
         fk_constant_elements(view);
         copy->data = view->data;
@@ -37,15 +37,17 @@ fk_value *fk_view_of(fk_value *value, Dims dims, int offset, const int *strides)
     fk_graph_insist(graph, fk_view_check(&(fk_view){fk_dims_shape(&dims), offset, strides},
                                          fk_value_shape(value), "the value", graph->job.error));
     if (fk_dims_count(&dims) == 0)
-        return fk_constant_new(graph, dims, value->type, NULL);
+        return fk_constant_new(graph, dims, value->declared, NULL);
 
     View view = fk_view_row_major(dims), composed;
     view.offset = offset;
     for (int axis = 0; strides && axis < dims.rank; axis++)
         view.strides[axis] = dims.sizes[axis] == 1 ? 0 : strides[axis];
-    if (fk_view_compose(&value->view, &view, &composed))
-        return fk_view_new(value->base, composed);
-    return fk_view_new(fk_copy_of(value), view);
+    fk_value *result = fk_view_compose(&value->view, &view, &composed)
+                           ? fk_view_new(value->base, composed)
+                           : fk_view_new(fk_copy_of(value), view);
+    result->declared = value->declared;
+    return result;
 }
 
 typedef struct Viewing {

@@ -264,6 +264,13 @@ static void plan_constant(Planning *planning, const fk_value *constant)
     add_plain_port(planning, constant, constant);
 }
 
+/* That of a constant whose elements come from the host; NULL if it has none. */
+static Buffer *uploaded_buffer(const Planning *planning, const fk_value *value)
+{
+    return value->is_constant && !fk_computing_node(value) ? fk_placement(planning, value)->buffer
+                                                           : NULL;
+}
+
 static void plan_all(void *argument)
 {
     Planning *planning = argument;
@@ -275,11 +282,16 @@ static void plan_all(void *argument)
     else
         plan_results(planning);
 
+    for (size_t i = 0; planning->request.gives_constants && i < graph->values.count; i++) {
+        Buffer *buffer = uploaded_buffer(planning, graph->values.items[i]);
+        if (buffer)
+            buffer->is_given = true;
+    }
     fk_plan_textures(&planning->result->plan);
     for (size_t i = 0; i < graph->values.count; i++) {
         const fk_value *value = graph->values.items[i];
-        const Buffer *buffer = fk_placement(planning, value)->buffer;
-        if (!buffer || !buffer->is_uploaded)
+        const Buffer *buffer = uploaded_buffer(planning, value);
+        if (!buffer || !(buffer->is_given ? buffer->last_user != NULL : buffer->is_uploaded))
             continue;
         const char *label =
             fk_format_string(planning->job, "constant %s", fk_value_text(planning->job, value));

@@ -19,6 +19,7 @@ typedef struct Retreat {
 typedef struct PlanRequest {
     const fk_value *constant; /* to compute in the setup, instead of the graph's results */
     const Retreat *retreats;  /* by the number of a node's first output; may be NULL */
+    bool gives_constants;     /* The buffers of the uploads are given. */
 } PlanRequest;
 
 /* Where a dispatch can retreat: the first outputs of some of its nodes. Each may be NULL. */

@@ -97,13 +97,17 @@ static void put_memory(Text *text, const Prepared *prepared)
     size_t ports = 0, constants = 0, others = 0;
     for (size_t i = 0; i < prepared->port_count; i++) {
         const Port *port = &prepared->ports[i];
-        ports += fk_texture_size(&port->own->texture) * (port->stand_in.name ? 2 : 1);
+        ports += fk_spec_texture_bytes(&port->planned->spec) * (port->stand_in.name ? 2 : 1);
     }
     for (size_t i = 0; i < prepared->planned.plan.buffers.count; i++) {
         const Buffer *buffer = prepared->planned.plan.buffers.items[i];
         size_t bytes = fk_spec_texture_bytes(&buffer->spec);
         constants += buffer->is_kept && buffer->home ? bytes : 0;
         others += buffer->home == buffer && !buffer->is_spent ? bytes : 0;
+    }
+    for (size_t i = 0; prepared->shelved && i < prepared->planned.uploads.count; i++) {
+        constants += fk_texture_size(&prepared->shelved[i]->texture);
+        others += fk_texture_size(&prepared->shelved[i]->texture);
     }
 
     fk_put(text, "textures: ");

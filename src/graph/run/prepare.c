@@ -15,6 +15,9 @@ void fk_prepared_free(fk_device *device, Prepared *prepared)
     }
     fk_release(&device->gpu.allocator, prepared->ports);
     fk_player_unload(&prepared->player);
+    for (size_t i = 0; prepared->shelved && i < prepared->planned.uploads.count; i++)
+        fk_shelf_return(prepared->shelved[i]);
+    fk_release(&device->gpu.allocator, prepared->shelved);
     fk_plan_free(&prepared->planned.plan);
     *prepared = (Prepared){0};
 }
@@ -59,10 +62,11 @@ static bool load(DeviceGraph *graph, Prepared *prepared, const fk_value *constan
     while (goes_on) {
         fk_error failure = {0};
         fk_prepared_free(device, prepared);
-        is_loaded = fk_plan_graph(&prepared->planned, &graph->graph,
-                                  (PlanRequest){constant, retreats}, &failure) &&
-                    fk_player_load(&prepared->player, &device->executor, &prepared->planned.plan,
-                                   TENURE_GRAPH, &failure);
+        is_loaded =
+            fk_plan_graph(&prepared->planned, &graph->graph,
+                          (PlanRequest){constant, retreats, graph->shelf != NULL}, &failure) &&
+            fk_player_load(&prepared->player, &device->executor, &prepared->planned.plan,
+                           TENURE_GRAPH, &failure);
         goes_on = !is_loaded && retreat_all(prepared, retreats);
         if (!is_loaded && !goes_on && error)
             *error = failure;
@@ -73,42 +77,33 @@ static bool load(DeviceGraph *graph, Prepared *prepared, const fk_value *constan
 
 /* Constants ---------------------------------------------------------------------------------- */
 
-static bool narrow(const fk_value *value, int32_t *elements, fk_error *error)
+static bool provide_constant(DeviceGraph *graph, Prepared *prepared, size_t index, fk_error *error)
 {
-    const int64_t *wide = value->data;
-    size_t count = fk_dims_count(&value->view.dims);
-    for (size_t i = 0; i < count; i++) {
-        if (wide[i] < INT32_MIN || wide[i] > INT32_MAX)
-            return fk_error_set(error, FK_ERROR_UNSUPPORTED,
-                                "the int64 value %lld does not fit in the 32 bits of a tensor",
-                                (long long)wide[i]);
-        elements[i] = (int32_t)wide[i];
+    const PlannedUpload *upload = &prepared->planned.uploads.items[index];
+    const fk_spec *spec = &upload->buffer->spec;
+    Texture **texture = &prepared->player.textures[upload->buffer->number];
+    if (!graph->shelf)
+        return fk_upload_constant(&graph->device->gpu, upload->constant, *texture, spec, error);
+    Shelved *shelved = fk_shelf_borrow(graph->shelf, upload->constant, spec, error);
+    prepared->shelved[index] = shelved;
+    *texture = shelved ? &shelved->texture : NULL;
+    return shelved != NULL;
+}
+
+static bool upload_constants(DeviceGraph *graph, Prepared *prepared, fk_error *error)
+{
+    size_t count = prepared->planned.uploads.count;
+    if (graph->shelf) {
+        prepared->shelved =
+            fk_allocate_zeroed(&graph->device->gpu.allocator, count, sizeof(Shelved *), error);
+        if (!prepared->shelved)
+            return false;
     }
-    return true;
-}
-
-static bool upload_elements(Gpu *gpu, const fk_value *constant, Texture *texture,
-                            const fk_spec *spec, fk_error *error)
-{
-    if (constant->type == FK_TYPE_FLOAT32)
-        return fk_upload_elements(gpu, texture, spec, constant->data, error);
-    int32_t *elements =
-        fk_allocate_zeroed(&gpu->allocator, fk_shape_count(spec->shape), sizeof *elements, error);
-    bool uploaded = elements && narrow(constant, elements, error) &&
-                    fk_upload_elements(gpu, texture, spec, elements, error);
-    fk_release(&gpu->allocator, elements);
-    return uploaded;
-}
-
-static bool upload_constants(Gpu *gpu, const Prepared *prepared, fk_error *error)
-{
-    for (size_t i = 0; i < prepared->planned.uploads.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const PlannedUpload *upload = &prepared->planned.uploads.items[i];
-        const Buffer *buffer = upload->buffer;
-        if (upload_elements(gpu, upload->constant, prepared->player.textures[buffer->number],
-                            &buffer->spec, error))
+        if (provide_constant(graph, prepared, i, error))
             continue;
-        fk_blame_tensor(error, &buffer->spec, "a tensor");
+        fk_blame_tensor(error, &upload->buffer->spec, "a tensor");
         fk_error_label(error, upload->label);
         return false;
     }
@@ -121,7 +116,7 @@ static bool set_up(DeviceGraph *graph, Prepared *prepared, const fk_value *const
 {
     Gpu *gpu = &graph->device->gpu;
     return fk_probe_formats(gpu, graph->graph.desc.storage == FK_STORAGE_F16, error) &&
-           load(graph, prepared, constant, error) && upload_constants(gpu, prepared, error) &&
+           load(graph, prepared, constant, error) && upload_constants(graph, prepared, error) &&
            fk_player_set_up(&prepared->player, error);
 }
 
@@ -146,14 +141,28 @@ bool fk_evaluate_on_device(const fk_value *constant, void *elements, fk_error *e
 
 /* Ports -------------------------------------------------------------------------------------- */
 
+fk_tensor *fk_tensor_for_port(DeviceGraph *graph, const PlannedPort *port, fk_error *error)
+{
+    fk_tensor *tensor = fk_tensor_allocate(graph->device, &port->spec, error);
+    if (!tensor) {
+        fk_blame_tensor(error, &port->spec, "%s", port->title);
+        return NULL;
+    }
+    tensor->flexible = graph->graph.desc.layout == FK_LAYOUT_AUTO;
+    tensor->is_settled = true;
+    return tensor;
+}
+
 static bool open_port(DeviceGraph *graph, Port *port, const PlannedPort *planned, fk_error *error)
 {
     *port = (Port){planned, .connected = planned->spec.layout};
-    port->own = fk_tensor_allocate(graph->device, &planned->spec, error);
-    if (!port->own || !fk_texture_clear(&graph->device->gpu, &port->own->texture, error))
+    if (graph->shelf)
+        return true;
+    port->own = fk_tensor_for_port(graph, planned, error);
+    if (!port->own)
+        return false;
+    if (!fk_texture_clear(&graph->device->gpu, &port->own->texture, error))
         return fk_blame_tensor(error, &planned->spec, "%s", planned->title);
-    port->own->flexible = graph->graph.desc.layout == FK_LAYOUT_AUTO;
-    port->own->is_settled = true;
     graph->prepared.player.textures[planned->buffer->number] = &port->own->texture;
     return true;
 }

@@ -3,6 +3,7 @@
 #define FK_GRAPH_RUN_PREPARED_H
 
 #include "graph/plan/plan.h"
+#include "graph/run/shelf.h"
 #include "runtime/tensor.h"
 
 /* An input or a result. */
@@ -22,12 +23,16 @@ typedef struct Prepared {
     Port *ports; /* for each of the planned ones */
     size_t port_count;
     bool ports_are_checked;
+    Shelved **shelved; /* for each upload, if the graph has a shelf */
 } Prepared;
 
 /* What fk_graph_create makes. */
 typedef struct DeviceGraph {
     fk_graph graph;
     fk_device *device;
+    /* A model's graphs share their constants through it. They have no tensors of their own either:
+     * every port is bound before a run. */
+    Shelf *shelf;
     Prepared prepared; /* once the graph is sealed */
     Job text;          /* holds the latest description of the plan */
 } DeviceGraph;
@@ -50,7 +55,13 @@ ConstantEvaluator fk_evaluate_on_device;
 /* Leaves it zeroed. The GPU is entered, if it can be. */
 void fk_prepared_free(fk_device *device, Prepared *prepared);
 
+/* A new tensor that lies as the port does, with undefined contents. The GPU is entered. */
+fk_tensor *fk_tensor_for_port(DeviceGraph *graph, const PlannedPort *port, fk_error *error);
+
 /* run.c */
+
+/* The same for an input or a result, as a call of its own. */
+fk_tensor *fk_graph_new_tensor(fk_graph *graph, fk_value *value, fk_error *error);
 
 /* A prepared graph, as fk_player_run. */
 bool fk_prepared_run(DeviceGraph *graph, bool timed, fk_error *error);

@@ -33,10 +33,23 @@ fk_tensor *fk_graph_tensor(fk_graph *graph, fk_value *value, fk_error *error)
     return port ? fk_port_tensor(port) : NULL;
 }
 
+fk_tensor *fk_graph_new_tensor(fk_graph *graph, fk_value *value, fk_error *error)
+{
+    const Port *port = find_port(graph, value, error);
+    if (!port)
+        return NULL;
+    Gpu *gpu = &fk_on_device(graph)->device->gpu;
+    fk_tensor *tensor = fk_gpu_enter(gpu, error)
+                            ? fk_tensor_for_port(fk_on_device(graph), port->planned, error)
+                            : NULL;
+    fk_gpu_leave(gpu);
+    return tensor;
+}
+
 static bool check_tensor(const Port *port, const fk_tensor *tensor, fk_error *error)
 {
-    const fk_spec *own = &port->own->spec, *given = &tensor->spec;
-    if (tensor->device != port->own->device)
+    const fk_spec *own = &port->planned->spec, *given = &tensor->spec;
+    if (tensor->device != fk_on_device(port->planned->value->graph)->device)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "the tensor belongs to another device");
     if (!fk_shape_equal(given->shape, own->shape))
         return fk_error_set(error, FK_ERROR_SHAPE, "the tensor has shape %s, but the value has %s",

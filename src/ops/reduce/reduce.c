@@ -133,7 +133,7 @@ static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduct
 
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
 {
-    fk_type type = fk_value_type(x);
+    fk_type type = fk_type_of(x);
     reduction.combiner = reduction.combiner ? reduction.combiner : &fk_combine_sum;
     Nest nest = {fk_window_result(window), type, window->size, .combiner = reduction.combiner};
     OpKernel kernel = {op, "reduce.glsl", type == FK_TYPE_FLOAT32 ? NULL : fk_twin_reduce,
@@ -162,8 +162,7 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
 
 fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const WindowSearch *search)
 {
-    OpKernel kernel = {op, "search.glsl",
-                       fk_value_type(x) == FK_TYPE_FLOAT32 ? NULL : fk_twin_search,
+    OpKernel kernel = {op, "search.glsl", fk_type_of(x) == FK_TYPE_FLOAT32 ? NULL : fk_twin_search,
                        .settings = &(ReduceSettings){window, .search = search}};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Wanted", search->wanted);

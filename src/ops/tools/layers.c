@@ -58,7 +58,7 @@ static HostNumber weighted_sum_twin(const HostElement *element)
 
 fk_value *fk_op_weighted_sum(Op *op, float alpha, fk_value *a, float beta, fk_value *b)
 {
-    fk_type type = fk_value_type(a);
+    fk_type type = fk_type_of(a);
     OpKernel kernel = {op, "weighted_sum.glsl", type == FK_TYPE_FLOAT32 ? NULL : weighted_sum_twin,
                        .settings = (float[]){alpha, beta}};
     if (fk_op_must_fit(op, type))

@@ -55,7 +55,7 @@ void fk_select_range(Selection *selection, int axis, int start, int count, int s
 fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection)
 {
     if (fk_dims_are_empty(selection->dims))
-        return fk_op_constant(op, selection->dims, fk_value_type(value), NULL);
+        return fk_op_constant(op, selection->dims, fk_type_of(value), NULL);
     return fk_op_view(op, value, selection->dims, selection->offset, selection->strides);
 }
 
@@ -68,5 +68,5 @@ fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigne
     } else {
         fk_op_bind(kernel, "X", x);
     }
-    return fk_op_emit(kernel, shape, fk_value_type(x));
+    return fk_op_emit(kernel, shape, fk_type_of(x));
 }

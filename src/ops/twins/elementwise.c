@@ -2,6 +2,7 @@
  * on sizes are here. */
 #include <math.h>
 
+#include "base/half.h"
 #include "base/integers.h"
 #include "ops/twins/twins.h"
 
@@ -100,7 +101,7 @@ static int64_t whole_power(Op *op, fk_type type, int64_t base, int64_t exponent)
 
 static bool is_float(const HostElement *e, int input)
 {
-    return fk_value_type(e->inputs[input]) == FK_TYPE_FLOAT32;
+    return fk_type_of(e->inputs[input]) == FK_TYPE_FLOAT32;
 }
 
 /* A float result is rounded from a double, which holds these few operations closely enough. */
@@ -215,4 +216,13 @@ HostNumber fk_twin_clip(const HostElement *e)
 HostNumber fk_twin_where(const HostElement *e)
 {
     return fk_operand(e, A ? 1 : 2);
+}
+
+HostNumber fk_twin_narrow(const HostElement *e)
+{
+    const TypeInfo *to = fk_type_info(*(const fk_type *)e->settings);
+    if (to->computed_as == FK_TYPE_FLOAT32)
+        return (HostNumber){.real = fk_half_to_float(fk_half_from_float((float)X))};
+    return (HostNumber){
+        is_float(e, 0) ? fk_clamped(fk_truncated(e->op, e->type, X), to->least, to->most) : A};
 }

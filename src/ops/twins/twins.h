@@ -26,6 +26,9 @@ Twin fk_twin_clip;
 
 Twin fk_twin_where;
 
+/* The settings are the fk_type to cast to. */
+Twin fk_twin_narrow;
+
 /* copies.c. The settings are an int, the kernel's AXIS, TIME or UPPER, if it has one. */
 
 Twin fk_twin_concat, fk_twin_gather, fk_twin_gather_elements, fk_twin_gather_nd,

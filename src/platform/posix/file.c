@@ -1,5 +1,7 @@
 #include "platform/file.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +11,7 @@ static bool describe(const struct stat *found, FileStatus *status)
                    : S_ISDIR(found->st_mode) ? KIND_FOLDER
                                              : KIND_STREAM;
     status->id = (FileId){(uint64_t)found->st_dev, found->st_ino};
+    status->size = (uint64_t)found->st_size;
     return true;
 }
 
@@ -22,6 +25,12 @@ bool fk_standard_output_status(FileStatus *status)
 {
     struct stat found;
     return fstat(STDOUT_FILENO, &found) == 0 && describe(&found, status);
+}
+
+bool fk_real_path(const char *path, char real[MAX_PATH_BYTES])
+{
+    _Static_assert(MAX_PATH_BYTES >= PATH_MAX, "realpath may write PATH_MAX bytes");
+    return realpath(path, real) != NULL;
 }
 
 FILE *fk_open_to_read(const char *path)

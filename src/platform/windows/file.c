@@ -1,5 +1,6 @@
 #include "platform/file.h"
 
+#include <errno.h>
 #include <wchar.h>
 
 #include "platform/windows/wide.h"
@@ -17,6 +18,7 @@ static bool describe(HANDLE file, FileStatus *status)
         found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? KIND_FOLDER : KIND_REGULAR_FILE;
     status->id = (FileId){found.dwVolumeSerialNumber,
                           (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
+    status->size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow;
     return true;
 }
 
@@ -47,6 +49,20 @@ bool fk_file_status(const char *path, FileStatus *status)
 bool fk_standard_output_status(FileStatus *status)
 {
     return describe(GetStdHandle(STD_OUTPUT_HANDLE), status);
+}
+
+bool fk_real_path(const char *path, char real[MAX_PATH_BYTES])
+{
+    WidePath wide;
+    if (!fk_widen_path(path, wide))
+        return false;
+    HANDLE file = fk_open_to_ask(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return fk_fail_with_last_error();
+    DWORD size = GetFinalPathNameByHandleW(file, wide, MAX_PATH_BYTES, FILE_NAME_NORMALIZED);
+    CloseHandle(file);
+    errno = size ? ENAMETOOLONG : EIO;
+    return size && size < MAX_PATH_BYTES && fk_narrow_path(wide, real);
 }
 
 FILE *fk_open_to_read(const char *path)

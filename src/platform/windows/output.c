@@ -26,15 +26,7 @@ bool fk_read_link(const char *path, char link[MAX_PATH_BYTES])
     WidePath wide;
     if (!fk_widen_path(path, wide))
         return false;
-    if (!is_link(wide))
-        return true;
-    HANDLE file = fk_open_to_ask(wide);
-    if (file == INVALID_HANDLE_VALUE)
-        return fk_fail_with_last_error();
-    DWORD size = GetFinalPathNameByHandleW(file, wide, MAX_PATH_BYTES, FILE_NAME_NORMALIZED);
-    CloseHandle(file);
-    errno = size ? ENAMETOOLONG : EIO;
-    return size && size < MAX_PATH_BYTES && fk_narrow_path(wide, link);
+    return !is_link(wide) || fk_real_path(path, link);
 }
 
 /* Windows tells no more than this without an attempt. */

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -10,7 +11,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 BUILD = Path(os.environ.get("FRAGKIT_BUILD_DIR", ROOT / "build")).resolve()
 DATA = Path(os.environ.get("FRAGKIT_ONNX_DATA", "/usr/share/libonnx-testdata/data"))
-ONNX_RUN = BUILD / "bin" / "onnx-run"
+FRAGKIT = BUILD / "bin" / "fragkit"
 PINNED = HERE / "passing.txt"
 SUITES = ("node", "pytorch-converted", "pytorch-operator")
 
@@ -26,6 +27,7 @@ class Context(NamedTuple):
 
 CONTEXTS = {
     "es300": Context("ES 3.00", "es300"),
+    "es100": Context("ES 1.00", "es100"),
     "gl330": Context("GL 3.30", "gl330"),
     "es2": Context(
         "ES 2.0",
@@ -49,12 +51,10 @@ def require_data() -> None:
         skip(f"ONNX's tests are not in {DATA} (Debian: libonnx-testdata)")
 
 
-def require_onnx_run(context: Context = CONTEXTS["es300"]) -> None:
+def require_context(context: Context = CONTEXTS["es300"]) -> None:
     """Also sets the environment that makes the driver give that kind of device."""
-    if not ONNX_RUN.exists():
-        skip("onnx-run is not built")
     os.environ.update(context.environment)
-    command = [str(BUILD / "bin" / "fragkit"), "info", "--target", context.target]
+    command = [str(FRAGKIT), "info", "--target", context.target]
     info = subprocess.run(command, capture_output=True, text=True)
     if info.returncode not in (0, 1):
         sys.exit(f"fragkit info ended with status {info.returncode}\n{info.stderr}")
@@ -67,9 +67,19 @@ def require_onnx_run(context: Context = CONTEXTS["es300"]) -> None:
         skip(f"there is no {context.title} device. {info.stderr.strip()}")
 
 
-def onnx_run(*arguments: object) -> subprocess.CompletedProcess[str]:
-    command = [str(word) for word in (ONNX_RUN, *arguments)]
+def fragkit_model(*arguments: object) -> subprocess.CompletedProcess[str]:
+    command = [str(word) for word in (FRAGKIT, "model", *arguments)]
     return subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+
+def run_tests(context: Context, folders: Iterable[Path], *options: object) -> dict[str, str]:
+    """The verdict on each test, by its name."""
+    run = fragkit_model("--target", context.target, *options, "--test", *folders)
+    lines, finished, summary = run.stdout.partition("\n\n")
+    if not finished or run.returncode not in (0, 1):
+        sys.exit(f"{lines[-500:]}\n{run.stderr}fragkit stopped with status {run.returncode}")
+    print(summary, end="")
+    return {name: verdict for name, _, verdict in (at.partition(": ") for at in lines.split("\n"))}
 
 
 def read_pinned() -> dict[str, set[str]]:

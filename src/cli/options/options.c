@@ -12,6 +12,7 @@
 #include "embed_options.h"
 #include "generate/dump.h"
 #include "layout/traits.h"
+#include "model_options.h"
 #include "selftest/selftest.h"
 #include "values.h"
 
@@ -52,6 +53,14 @@ typedef enum OptionId {
     ONLY,
     SECONDS,
     STATS,
+    MODEL_INFO,
+    TEST,
+    FILTER,
+    TOLERANCE,
+    LOOP_STEPS,
+    NO_FUSION,
+    SHADERS,
+    TIME,
     VERSION,
 } OptionId;
 
@@ -65,10 +74,10 @@ typedef struct Option {
 static const char SHORT_OPTIONS[] = "-:D:I:o:h";
 
 static const Option OPTIONS[] = {
-    {IN, "--in", required_argument, RUN | GEN | OP},
+    {IN, "--in", required_argument, RUN | GEN | OP | MODEL},
     {SHAPE, "--shape", required_argument, RUN | GEN},
     {SET, "--set", required_argument, RUN},
-    {OUT, "--out", required_argument, RUN | OP},
+    {OUT, "--out", required_argument, RUN | OP | MODEL},
     {STEPS, "--steps", required_argument, RUN},
     {EVERY, "--every", required_argument, RUN},
     {FEED, "--feed", required_argument, RUN},
@@ -83,21 +92,29 @@ static const Option OPTIONS[] = {
     {DEPFILE, "--depfile", required_argument, EMBED},
     {ATTR, "--attr", required_argument, OP},
     {OPSET, "--opset", required_argument, OP},
-    {PLAN, "--plan", no_argument, OP},
+    {PLAN, "--plan", no_argument, OP | MODEL},
     {DEFINE, "-D", required_argument, RUN | GEN},
     {INCLUDE, "-I", required_argument, RUN | GEN},
     {LIB, "--lib", required_argument, RUN | GEN},
     {SAFE, "--safe", no_argument, RUN | GEN},
     {CHECK, "--check", no_argument, RUN | GEN},
-    {UNCHECKED, "--unchecked", no_argument, RUN | GEN | OP},
-    {TARGET, "--target", required_argument, RUN | GEN | OP | INFO | SELFTEST},
-    {LAYOUT, "--layout", required_argument, RUN | GEN | OP},
-    {STORAGE, "--storage", required_argument, RUN | GEN | OP},
-    {ADAPTER, "--adapter", required_argument, RUN | OP | INFO | SELFTEST},
-    {RENDERER, "--renderer", required_argument, RUN | GEN | OP | INFO | SELFTEST},
+    {UNCHECKED, "--unchecked", no_argument, RUN | GEN | OP | MODEL},
+    {TARGET, "--target", required_argument, RUN | GEN | OP | INFO | SELFTEST | MODEL},
+    {LAYOUT, "--layout", required_argument, RUN | GEN | OP | MODEL},
+    {STORAGE, "--storage", required_argument, RUN | GEN | OP | MODEL},
+    {ADAPTER, "--adapter", required_argument, RUN | OP | INFO | SELFTEST | MODEL},
+    {RENDERER, "--renderer", required_argument, RUN | GEN | OP | INFO | SELFTEST | MODEL},
     {ONLY, "--only", required_argument, SELFTEST},
     {SECONDS, "--seconds", required_argument, SELFTEST},
     {STATS, "--stats", no_argument, RUN},
+    {MODEL_INFO, "--info", no_argument, MODEL},
+    {TEST, "--test", no_argument, MODEL},
+    {FILTER, "--filter", required_argument, MODEL},
+    {TOLERANCE, "--tolerance", required_argument, MODEL},
+    {LOOP_STEPS, "--loop-steps", required_argument, MODEL},
+    {NO_FUSION, "--no-fusion", no_argument, MODEL},
+    {SHADERS, "--shaders", no_argument, MODEL},
+    {TIME, "--time", no_argument, MODEL},
     {HELP, "--help", no_argument, 0},
     {VERSION, "--version", no_argument, 0},
 };
@@ -107,8 +124,8 @@ static const Option OPTIONS[] = {
 const char *command_name(Command command)
 {
     static const char *const names[] = {
-        [RUN] = "run",     [GEN] = "gen",   [OP] = "op",
-        [EMBED] = "embed", [INFO] = "info", [SELFTEST] = "selftest"};
+        [RUN] = "run",   [GEN] = "gen",           [OP] = "op",      [EMBED] = "embed",
+        [INFO] = "info", [SELFTEST] = "selftest", [MODEL] = "model"};
     return names[command];
 }
 
@@ -126,6 +143,18 @@ const Input *find_input(const Options *options, const char *name)
         if (strcmp(options->inputs.items[i].name, name) == 0)
             return &options->inputs.items[i];
     return NULL;
+}
+
+int deepest_picture(const Options *options)
+{
+    int depth = 0;
+    for (size_t i = 0; i < options->inputs.count; i++)
+        if (options->inputs.items[i].tensor.depth > depth)
+            depth = options->inputs.items[i].tensor.depth;
+    for (size_t i = 0; i < options->attributes.count; i++)
+        if (options->attributes.items[i].tensor.tensor.depth > depth)
+            depth = options->attributes.items[i].tensor.tensor.depth;
+    return depth;
 }
 
 int count_frames(const Options *options)
@@ -193,6 +222,8 @@ static bool add_attribute(Options *options, char *argument, fk_error *error)
 
 static bool add_input(Options *options, char *argument, fk_error *error)
 {
+    if (options->command == MODEL)
+        return take_model_input(options, argument, error);
     if (options->command == OP)
         return add_operator_input(options, argument, error);
     const char *value = split_name(argument, "");
@@ -222,6 +253,8 @@ static bool add_setting(Options *options, char *argument, fk_error *error)
 
 static bool add_output(Options *options, char *argument, fk_error *error)
 {
+    if (options->command == MODEL)
+        return take_model_output(options, argument, error);
     const char *path = options->command == OP ? NULL : split_name(argument, "");
     Output *output = NEXT(options->outputs);
     *output = (Output){.name = path ? argument : NULL, .path = path ? path : argument};
@@ -319,6 +352,14 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case GUARD: return take_guard(&options->embed, argument, error);
     case DUMP: return take_path(&options->embed.dump, argument, error);
     case DEPFILE: return take_path(&options->embed.depfile, argument, error);
+    case TOLERANCE: return take_tolerance(&options->model, argument, error);
+    case LOOP_STEPS: return parse_count(argument, &options->model.loop_steps, error);
+    case FILTER: options->model.filter = argument; break;
+    case MODEL_INFO: options->model.info = true; break;
+    case TEST: options->model.test = true; break;
+    case NO_FUSION: options->model.no_fusion = true; break;
+    case SHADERS: options->plan = options->model.plan.shaders = true; break;
+    case TIME: options->plan = options->model.plan.timed = true; break;
     case DEFINE: *NEXT(options->defines) = argument; break;
     case INCLUDE: *NEXT(options->include_paths) = argument; break;
     case LIB: *NEXT(options->libraries) = argument; break;
@@ -410,7 +451,7 @@ static bool scan(Arguments *arguments, int argc, char **argv, fk_error *error)
 
 static Command find_command(const char *name)
 {
-    for (Command command = RUN; command <= SELFTEST; command *= 2)
+    for (Command command = RUN; command <= MODEL; command *= 2)
         if (strcmp(name, command_name(command)) == 0)
             return command;
     return NO_COMMAND;
@@ -423,20 +464,27 @@ static bool takes_operand(Command command)
 
 static const char *operand_name(const Options *options)
 {
-    return options->command == OP ? "operator" : options->command == EMBED ? "folder" : "kernel";
+    if (options->command == EMBED || options->model.test)
+        return "folder";
+    return options->command == OP ? "operator" : options->command == MODEL ? "model" : "kernel";
 }
 
-static bool apply_operand(Options *options, const char *operand, fk_error *error)
+static bool apply_operand(Options *options, char *operand, fk_error *error)
 {
     if (options->command == NO_COMMAND) {
         options->command = find_command(operand);
         options->help |= strcmp(operand, "help") == 0;
         return options->command != NO_COMMAND || strcmp(operand, "help") == 0 ||
-               WRONG(error, "unknown command '%s'; expected run, gen, op, embed, info or selftest",
+               WRONG(error,
+                     "unknown command '%s'; expected run, gen, op, model, embed, info or selftest",
                      operand);
     }
     if (!takes_operand(options->command))
         return WRONG(error, "unexpected argument '%s'", operand);
+    if (options->operand && options->command == MODEL) {
+        *NEXT(options->model.operands) = operand;
+        return true;
+    }
     if (options->operand)
         return WRONG(error, "unexpected argument '%s'; the %s is already '%s'", operand,
                      operand_name(options), options->operand);
@@ -474,6 +522,8 @@ static bool check_together(Options *options, fk_error *error)
         return WRONG(error, "--reflect describes one shader, and --dump-after all prints many");
     if (options->command == EMBED)
         return complete_embed_options(&options->embed, error);
+    if (options->command == MODEL && !complete_model_options(options, error))
+        return false;
     for (size_t i = 0; i < options->feeds.count; i++) {
         const Feed *feed = &options->feeds.items[i];
         if (!find_input(options, feed->input))
@@ -505,7 +555,8 @@ static bool interpret(Options *options, const Arguments *arguments, fk_error *er
     if (options->help || options->version)
         return true;
     if (options->command == NO_COMMAND)
-        return WRONG(error, "no command is given; expected run, gen, op, embed, info or selftest");
+        return WRONG(error,
+                     "no command is given; expected run, gen, op, model, embed, info or selftest");
     for (const Argument *at = arguments->items; at < end; at++)
         if (at->option && !apply_option(options, at->option, at->value, error))
             return false;
@@ -525,6 +576,7 @@ bool options_parse(Options *options, int argc, char **argv, fk_error *error)
         .include_paths.items = allocate(room, sizeof(char *)),
         .libraries.items = allocate(room, sizeof(char *)),
         .embed.guards.items = allocate(room, sizeof(EmbedGuard)),
+        .model = {.operands.items = allocate(room, sizeof(char *)), .tolerance = -1},
         .steps = 1,
     };
     for (int i = 0; i < argc; i++)
@@ -563,4 +615,5 @@ void options_free(Options *options)
     free(options->libraries.items);
     free(options->embed.guards.items);
     free(options->embed.prefix);
+    free(options->model.operands.items);
 }

@@ -17,7 +17,8 @@ typedef enum Command {
     OP = 4,
     EMBED = 8,
     INFO = 16,
-    SELFTEST = 32
+    SELFTEST = 32,
+    MODEL = 64
 } Command;
 
 /* A SPEC, with room for its sizes. It points into itself, so it is never copied. */
@@ -31,7 +32,8 @@ typedef struct Input {
     Spec spec;           /* for gen */
     const char *path;    /* NULL for a literal, and for an input that op leaves out */
     HostTensor tensor;   /* the literal, or the file once it is loaded */
-    HostTensor integers; /* for op: the literal once more, if it is spelled with integers alone */
+    HostTensor integers; /* for op and model: the literal once more, if it is spelled with integers
+                            alone */
     bool is_zeros;       /* for op: such a literal, which may be too large to look through */
 } Input;
 
@@ -68,9 +70,18 @@ typedef struct EmbedOptions {
     LIST(EmbedGuard) guards;
 } EmbedOptions;
 
+typedef struct ModelOptions {
+    LIST(char *) operands; /* after the first: inputs, or else folders of tests */
+    const char *filter;
+    double tolerance; /* negative for ONNX's own */
+    int loop_steps;
+    fk_plan_desc plan;
+    bool info, test, no_fusion;
+} ModelOptions;
+
 typedef struct Options {
     Command command;
-    const char *operand; /* the kernel, op's operator or embed's folder */
+    const char *operand; /* the kernel, op's operator, the model or embed's folder */
     LIST(Input) inputs;
     LIST(Attribute) attributes;
     LIST(Setting) settings;
@@ -78,6 +89,7 @@ typedef struct Options {
     LIST(Feed) feeds;
     LIST(const char *) defines, include_paths, libraries;
     EmbedOptions embed;
+    ModelOptions model;
     Spec shape;
     int steps, adapter, opset;
     int every;            /* the steps to a frame; 0 if no --out is numbered */
@@ -103,6 +115,9 @@ fk_device *create_device(const Options *options, fk_error *error);
 
 /* NULL if there is none. */
 const Input *find_input(const Options *options, const char *name);
+
+/* The bits of the deepest picture that has been loaded; 0 if there is none. */
+int deepest_picture(const Options *options);
 
 /* How many files each numbered --out stands for. */
 int count_frames(const Options *options);

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(fragkit-onnx STATIC ${sources})
+target_include_directories(fragkit-onnx PRIVATE ..)
+target_link_libraries(fragkit-onnx PUBLIC fragkit PRIVATE $<BUILD_INTERFACE:fragkit-glad>)
+fragkit_publish(onnx fragkit-onnx fragkit fragkit-glad fragkit-generator)

@@ -1,0 +1,32 @@
+"""Cast, between all the types."""
+import numpy as np
+from graphs import Graph, maker, onnx_type
+
+INTEGERS = (np.int8, np.uint8, np.int16, np.uint16, np.int32, np.int64)
+FLOATS = (np.float16, np.float32, np.float64)
+
+
+@maker(9)
+def cast_integers(g: Graph) -> None:
+    """They wrap."""
+    x = g.random.integers(-2**23, 2**23, size=g.shape(g.integer(0, 3))).astype(g.choose(*INTEGERS))
+    g.output(g.op("Cast", g.given(x), to=onnx_type(g.choose(*INTEGERS, *FLOATS, bool))))
+
+
+@maker(9)
+def cast_floats(g: Graph) -> None:
+    """ONNX leaves open what becomes of a float that an integer cannot hold."""
+    x = g.random.uniform(0, 127, size=g.shape(g.integer(0, 3))).astype(g.choose(*FLOATS))
+    g.output(g.op("Cast", g.given(x), to=onnx_type(g.choose(*INTEGERS, *FLOATS, bool))))
+
+
+@maker(9)
+def cast_rounds_to_half(g: Graph) -> None:
+    """Exactly, and at ties too."""
+    shape = g.shape(2, 20)
+    x = g.random.integers(-4096, 4096, size=shape) * 2.0 ** g.random.integers(-28, 4, size=shape)
+    exact = g.given(x.astype(np.float32))
+    rounded = g.op("Cast", g.op("Cast", exact, to=onnx_type(np.float16)), to=onnx_type(np.float64))
+    wanted = g.constant(x.astype(np.float16), np.float64)
+    g.output(g.op("Less", rounded, wanted), g.op("Greater", rounded, wanted))
+    g.by_reference = True  # ONNX Runtime may drop a pair of casts.
