@@ -11,11 +11,11 @@ build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev l
 # shellcheck disable=SC2034
 test_packages=("${build_packages[@]}" pkgconf:pkg-config libcmocka-dev libcjson-dev libegl-dev
     libgles-dev libglfw3-dev glslang-tools spirv-tools spirv-cross
-    libprotobuf-c-dev protobuf-c-compiler libonnx-dev python3-numpy python3-pil groff-base:groff)
+    python3-numpy python3-pil groff-base:groff)
 node_packages=(nodejs:node npm:npm)
 # shellcheck disable=SC2034
 extended_packages=("${node_packages[@]}" chromium:chromium xvfb xauth libonnx-testdata
-    python3-onnx g++:c++ git:git emscripten:emcmake clang:clang lld:ld.lld)
+    python3-onnx python-matplotlib-data g++:c++ git:git emscripten:emcmake clang:clang lld:ld.lld)
 # shellcheck disable=SC2034
 lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck python3-flake8
     python3-mypy)

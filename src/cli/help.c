@@ -156,6 +156,8 @@ static const char MODEL_USAGE[] =
     "  --test               Run folders in the layout of ONNX's tests, or folders of them.\n"
     "                       A refused model is skipped; only a wrong answer fails\n"
     "  --filter TEXT        Run only the tests whose names hold TEXT\n"
+    "  --feed OUT=IN        In each data set after the first, take the input IN from the\n"
+    "                       output OUT of the one before\n"
     "  --tolerance X        Let a float be off by X times its output's largest magnitude,\n"
     "                       instead of by ONNX's tolerance\n"
     "  --adapter N          Use the EGL device N, counted from 1\n";

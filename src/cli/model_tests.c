@@ -76,13 +76,21 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static FolderListing list_folder(const char *folder, const char *prefix, fk_error *error)
+/* Of paths that differ only in a final number. */
+static int compare_numbered_paths(const void *a, const void *b)
+{
+    size_t x = strlen(*(char *const *)a), y = strlen(*(char *const *)b);
+    return x == y ? compare_paths(a, b) : (x > y) - (x < y);
+}
+
+static FolderListing list_folder(const char *folder, const char *prefix,
+                                 int (*compare)(const void *, const void *), fk_error *error)
 {
     FolderListing listing = {folder, .prefix = prefix};
     if (!fk_list_folder(folder, add_entry, &listing))
         fk_error_set(error, FK_ERROR_FILE, "cannot read %s: %s", folder, strerror(errno));
     if (listing.count)
-        qsort(listing.paths, listing.count, sizeof *listing.paths, compare_paths);
+        qsort(listing.paths, listing.count, sizeof *listing.paths, compare);
     return listing;
 }
 
@@ -191,7 +199,7 @@ static void judge_outputs(ModelTest *test, const char *folder)
 
 /* Running ------------------------------------------------------------------------------------ */
 
-static void run_data_set(ModelTest *test, const char *folder)
+static void run_data_set(ModelTest *test, const char *folder, bool is_first)
 {
     fk_error *error = &test->refusal;
     for (size_t i = 0;; i++) {
@@ -200,6 +208,11 @@ static void run_data_set(ModelTest *test, const char *folder)
             !set_model_input(test->model, &(Input){.path = path.text}, i, error))
             break;
     }
+    for (size_t i = 0; !is_first && i < test->options->feeds.count; i++) {
+        const Feed *feed = &test->options->feeds.items[i];
+        fk_model_set_tensor(test->model, feed->input,
+                            fk_model_get_tensor(test->model, feed->output, error), error);
+    }
     if (print_model_plan(test->model, test->options, error) && fk_model_run(test->model, error))
         judge_outputs(test, folder);
 }
@@ -207,11 +220,12 @@ static void run_data_set(ModelTest *test, const char *folder)
 /* One model meets them all, whatever their shapes. */
 static void run_data_sets(ModelTest *test, const char *folder)
 {
-    FolderListing sets = list_folder(folder, "test_data_set_", &test->refusal);
+    FolderListing sets =
+        list_folder(folder, "test_data_set_", compare_numbered_paths, &test->refusal);
     if (!sets.count)
         fk_error_set(&test->refusal, FK_ERROR_FILE, "there is no test_data_set folder");
     for (size_t i = 0; i < sets.count && !fk_has_failed(&test->refusal); i++)
-        run_data_set(test, sets.paths[i]);
+        run_data_set(test, sets.paths[i], i == 0);
     listing_free(sets);
 }
 
@@ -271,7 +285,7 @@ static bool run_folder(TestRun *run, const char *folder, fk_error *error)
 {
     if (run_test(run, folder))
         return true;
-    FolderListing tests = list_folder(folder, "", error);
+    FolderListing tests = list_folder(folder, "", compare_paths, error);
     bool found = false;
     for (size_t i = 0; i < tests.count; i++)
         found |= run_test(run, tests.paths[i]);

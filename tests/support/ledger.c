@@ -17,6 +17,8 @@ static void *allocate(size_t size, void *user)
     header->size = size;
     ledger->live_blocks++;
     ledger->live_bytes += size;
+    if (ledger->peak_bytes < ledger->live_bytes)
+        ledger->peak_bytes = ledger->live_bytes;
     return header + 1;
 }
 

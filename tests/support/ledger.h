@@ -7,7 +7,7 @@
 typedef struct Ledger {
     size_t requests;
     size_t failing_request; /* counted from 1 */
-    size_t live_blocks, live_bytes;
+    size_t live_blocks, live_bytes, peak_bytes;
 } Ledger;
 
 fk_allocator allocator_of(Ledger *ledger);

@@ -12,8 +12,7 @@ bool is_proto_path(const char *path)
     return dot && strcmp(dot, ".pb") == 0;
 }
 
-/* Returns the file, and leaves NULL or the name in `name`. */
-static char *split_at_equals(char *argument, const char **name)
+char *split_at_equals(char *argument, const char **name)
 {
     char *equals = strchr(argument, '=');
     *name = equals ? argument : NULL;
@@ -73,8 +72,8 @@ bool complete_model_options(Options *options, fk_error *error)
         return WRONG(error, "--info runs nothing, so it takes no --test, --plan, --in or --out");
     if (model->test && has_files)
         return WRONG(error, "--test takes no --in or --out");
-    if (!model->test && (model->filter || model->tolerance >= 0))
-        return WRONG(error, "%s needs --test", model->filter ? "--filter" : "--tolerance");
+    if (!model->test && (model->filter || model->tolerance >= 0 || options->feeds.count))
+        return WRONG(error, "--filter, --tolerance and --feed each needs --test");
     for (size_t i = 0; options->plan && i < options->outputs.count; i++)
         if (strcmp(options->outputs.items[i].path, "-") == 0)
             return WRONG(error, "a tensor and the plan cannot share standard output");

@@ -7,7 +7,10 @@
 /* Whether it names a .pb file. */
 bool is_proto_path(const char *path);
 
-/* Both take [NAME=]FILE, where a name may hold anything but '='. An input may be a literal. */
+/* A name in a model may hold anything but '='. Returns the rest; with no name, all of it. */
+char *split_at_equals(char *argument, const char **name);
+
+/* Both take [NAME=]FILE. An input may be a literal. */
 bool take_model_input(Options *options, char *argument, fk_error *error);
 bool take_model_output(Options *options, char *argument, fk_error *error);
 

@@ -80,7 +80,7 @@ static const Option OPTIONS[] = {
     {OUT, "--out", required_argument, RUN | OP | MODEL},
     {STEPS, "--steps", required_argument, RUN},
     {EVERY, "--every", required_argument, RUN},
-    {FEED, "--feed", required_argument, RUN},
+    {FEED, "--feed", required_argument, RUN | MODEL},
     {REFLECT, "--reflect", no_argument, GEN},
     {DUMP_AFTER, "--dump-after", required_argument, GEN},
     {MINIFY, "--minify", no_argument, GEN | EMBED},
@@ -272,8 +272,10 @@ static bool add_output(Options *options, char *argument, fk_error *error)
 
 static bool add_feed(Options *options, char *argument, fk_error *error)
 {
-    const char *input = split_name(argument, "");
-    if (!input || !*input)
+    const char *output = argument;
+    const char *input =
+        options->command == MODEL ? split_at_equals(argument, &output) : split_name(argument, "");
+    if (!output || !input || !*input)
         return WRONG(error, "expected OUT=IN, such as out=A");
     for (size_t i = 0; i < options->feeds.count; i++)
         if (strcmp(options->feeds.items[i].input, input) == 0)
@@ -524,7 +526,7 @@ static bool check_together(Options *options, fk_error *error)
         return complete_embed_options(&options->embed, error);
     if (options->command == MODEL && !complete_model_options(options, error))
         return false;
-    for (size_t i = 0; i < options->feeds.count; i++) {
+    for (size_t i = 0; options->command == RUN && i < options->feeds.count; i++) {
         const Feed *feed = &options->feeds.items[i];
         if (!find_input(options, feed->input))
             return WRONG(error, "--feed '%s=%s': no --in is named %s", feed->output, feed->input,

@@ -1,64 +1,16 @@
-"""onnx-run as a user meets it: files in and out, refusals, broken files, and its judging."""
+"""`fragkit model` as a user meets it: files in and out, refusals, and its judging."""
 import os
-import random
-import tempfile
+import subprocess
 import unittest
 from pathlib import Path
 from typing import Any
 
-from common import onnx_run, require_onnx_run, skip
+from common import FRAGKIT, require_context
+from harness import (Command, TensorProto, declare, floats, helper, np, numpy_helper, save_model,
+                     save_proto)
+from PIL import Image
 
-try:
-    import numpy as np
-    import onnx
-    from onnx import TensorProto, helper, numpy_helper
-    from onnx.helper import make_node as node
-    from PIL import Image
-except ImportError:
-    skip("Python lacks the modules onnx, numpy and PIL (Debian: python3-onnx python3-pil)")
-
-
-def declare(name: str, shape: Any = None, data_type: int = TensorProto.FLOAT) -> Any:
-    return helper.make_tensor_value_info(name, data_type, shape)
-
-
-def save_model(nodes: list[Any], inputs: list[Any], outputs: str = "y", constants: Any = (),
-               path: str = "m.onnx", opset: int = 17) -> None:
-    results = [helper.make_empty_tensor_value_info(name) for name in outputs.split()]
-    graph = helper.make_graph(nodes, "test", inputs, results, constants)
-    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)]), path)
-
-
-def save_proto(path: str, array: Any) -> None:
-    onnx.save_tensor(numpy_helper.from_array(array), path)
-
-
-def floats(*values: Any) -> Any:
-    return np.array(values, np.float32)
-
-
-class Command(unittest.TestCase):
-    """Each test has a folder of its own, with x.npy."""
-
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.addCleanup(os.chdir, os.getcwd())
-        os.chdir(folder.name)
-        np.save("x.npy", floats([1, 2, 3], [4, 5, 6]))
-
-    def run_command(self, line: str, status: int = 0) -> str:
-        run = onnx_run(*line.split())
-        self.assertEqual(run.returncode, status, run.stdout + run.stderr)
-        return run.stdout + run.stderr
-
-    def assert_fails(self, line: str, cause: str, status: int = 1) -> None:
-        self.assertRegex(self.run_command(line, status), f"^onnx-run: error: .*{cause}")
-
-    def assert_file(self, path: str, dtype: Any, values: Any) -> None:
-        is_proto = path.endswith(".pb")
-        array = numpy_helper.to_array(onnx.load_tensor(path)) if is_proto else np.load(path)
-        self.assertEqual((array.dtype, array.tolist()), (dtype, values))
+node = helper.make_node
 
 
 class Running(Command):
@@ -96,8 +48,8 @@ class Running(Command):
         self.assert_fails("m.onnx x.npy --in a=x.npy", "input 'a' is given twice")
         self.assert_fails("m.onnx --in y=x.npy", "no input named 'y'")
         self.assert_fails("m.onnx b.pb b.pb", "input 'a' must have rank 2, but has 1")
-        self.assert_fails("m.onnx x.npy z.pb", "z.pb holds bool, but the model wants float32")
-        self.assert_fails("m.onnx z.npy b.pb", "z.npy holds int32, but the model wants float32")
+        self.assert_fails("m.onnx x.npy z.pb", "'b:0' must be float32, but is given bool")
+        self.assert_fails("m.onnx z.npy b.pb", "'a' must be float32, but is given int32")
         self.assert_fails("m.onnx x.npy b.pb --out a=a.npy", "no output named 'a'")
         self.assert_fails("m.onnx x.npy b.pb --out new.pb --out no/z.pb", "cannot write no/z.pb")
         self.assertFalse(Path("new.pb").exists())
@@ -126,7 +78,30 @@ class Running(Command):
         self.assert_file("y.npy", np.float32, [[-4, -5, -6]])
 
         save_model([node("Neg", ["x"], ["y"])], [declare("x", [1], TensorProto.INT64)])
-        self.assert_fails("m.onnx ends.npy", "9223372036854775807, which does not fit in int32")
+        self.assert_fails("m.onnx ends.npy", "9223372036854775807 does not fit in the 32 bits")
+
+    def test_every_type_keeps_its_values_in_a_proto(self) -> None:
+        for dtype in "float16", "float64", "int8", "uint8", "int16", "uint16":
+            limits = np.finfo(np.float16) if "float" in dtype else np.iinfo(dtype)
+            x = np.array([limits.min, 1, limits.max], dtype)
+            raw = numpy_helper.from_array(x, "raw")
+            listed = helper.make_tensor("listed", raw.data_type, x.shape, x)
+            save_model([node("Concat", ["x", "raw", "listed"], ["y"], axis=0)],
+                       [declare("x", [3], raw.data_type)], constants=[raw, listed])
+            save_proto("x.pb", x)
+            self.run_command("m.onnx x.pb --out y.pb")
+            self.assert_file("y.pb", dtype, x.tolist() * 3)
+
+    def test_a_literal_is_read_as_its_input_needs_and_a_model_may_be_piped(self) -> None:
+        save_model([node("Neg", ["x"], ["y"])], [declare("x", [], TensorProto.INT64)])
+        run = subprocess.run([FRAGKIT, "model", "-", "--in", "x=16777217"], check=True,
+                             input=Path("m.onnx").read_bytes(), capture_output=True)
+        self.assertIn(b"-16777217", run.stdout)
+
+    def test_nodes_may_come_in_any_order(self) -> None:
+        save_model([node("Sub", ["n", "x"], ["y"]), node("Neg", ["x"], ["n"])], [declare("x")])
+        self.run_command("m.onnx x.npy --out y.npy")
+        self.assert_file("y.npy", np.float32, [[-2, -4, -6], [-8, -10, -12]])
 
     def test_options_reach_the_graph(self) -> None:
         save_model([node("Neg", ["x"], ["n"]), node("Relu", ["n"], ["y"])], [declare("x")])
@@ -141,67 +116,52 @@ class Running(Command):
         self.assertIn("--no-fusion", self.run_command("--help"))
         for line, cause in [("", "no model"), ("--test", "no folder"), ("m --what", "--what"),
                             ("m --in", "--in needs a value"), ("m --target es7", "'es7'"),
-                            ("m --out y.txt", "y.txt"), ("m --out y.pb --out ./y.pb", "two"),
+                            ("m --out y.txt", "y.txt"), ("m --out y.pb --out ./y.pb", "same file"),
                             ("m --filter a", "needs --test"), ("--test d --in x", "no --in")]:
             self.assert_fails(line, cause, status=2)
 
 
 class Refusing(Command):
-    def test_what_is_unsupported_is_named(self) -> None:
-        empty = helper.make_graph([], "branch", [], [])
-        sequence = helper.make_tensor_sequence_value_info("x", TensorProto.FLOAT, None)
-        for one, x, cause in [
-            (node("Frobnicate", ["x"], ["y"]), declare("x"), "operator 'Frobnicate'"),
-            (node("Relu", ["x"], ["y"], domain="my.own"), declare("x"), "domain 'my.own'"),
-            (node("If", ["x"], ["y"], then_branch=empty), declare("x"), "subgraphs"),
-            (node("Relu", ["x"], ["y"]), declare("x", None, TensorProto.DOUBLE), "type DOUBLE"),
-            (node("Identity", ["x"], ["y"]), sequence, "sequence"),
-            (node("Relu", ["x"], ["y"], names=["a"]), declare("x"), "attribute 'names'"),
-            (node("Relu", ["x"], ["y"]), declare("x", [2, 4]), "size 4 along axis 1, but has 3"),
-            (node("Relu", ["z"], ["y"]), declare("x"), "uses 'z', but does not define it"),
-            (node("Relu", ["y"], ["y"]), declare("x"), "uses 'y' before"),
-            (node("Relu", ["x"], ["x"]), declare("x"), "defines 'x' twice"),
-        ]:
-            save_model([one], [x])
-            self.assert_fails("m.onnx x.npy", cause)
+    def test_all_that_is_unsupported_is_listed_at_once(self) -> None:
+        branch = helper.make_graph([node("Unique", ["x"], ["u"])], "b", [], [declare("u")])
+        text = helper.make_tensor("text", TensorProto.STRING, [1], [b"a"])
+        unused = helper.make_tensor("unused", TensorProto.UINT64, [1], [1])
+        save_model([node("Frobnicate", ["x", "text"], ["a"]), node("Frobnicate", ["a"], ["b"]),
+                    node("Relu", ["b"], ["c"], domain="my.own"), node("Gelu", ["c"], ["d"]),
+                    node("Cast", ["d"], ["e"], "narrow", to=TensorProto.BFLOAT16),
+                    node("If", ["e"], ["y"], then_branch=branch, else_branch=branch)],
+                   [declare("x", ["batch", 3, None], TensorProto.UINT32), declare("w\x1b", []),
+                    helper.make_tensor_sequence_value_info("s", TensorProto.FLOAT, None)],
+                   constants=[text, unused])
+        causes = ["type uint32, in 'x'", "type sequence, in 's'", "type string, in 'text'",
+                  "operator Frobnicate", "operator my.own.Relu", "operator Gelu before opset 20",
+                  "type bfloat16, in 'narrow'", "operator Unique"]
+        self.assert_fails("m.onnx", "not supported: " + "; ".join(causes) + "$")
+        # With no driver to be found, any use of GL would fail.
+        info = subprocess.run([FRAGKIT, "model", "m.onnx", "--info"], capture_output=True, text=True,
+                              check=True, env=os.environ | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none"})
+        self.assertEqual(info.stdout.splitlines(), [
+            "inputs:", "  x: uint32 [batch, 3, ?]", "  w?: float32 []", "  s: sequence, any shape",
+            "outputs:", "  y: any type, any shape", "unsupported:",
+            *(f"  {cause}" for cause in causes)])
 
-    def test_a_broken_initialiser_is_named(self) -> None:
-        for fields, cause in [
-            (dict(dims=[3], raw_data=bytes(8)), "'w' holds 2 elements, but its shape has 3"),
-            (dict(dims=[2**31 - 1] * 3, float_data=[1]), "'w' holds 1 elements"),
-            (dict(dims=[-1]), "size of -1"),
-            (dict(dims=[1] * 9, float_data=[1]), "rank 9"),
-            (dict(data_location=TensorProto.EXTERNAL), "external data"),
-        ]:
-            weights = TensorProto(name="w", data_type=TensorProto.FLOAT, **fields)
-            save_model([node("Relu", ["w"], ["y"])], [], constants=[weights])
-            self.assert_fails("m.onnx", cause)
+    def test_a_later_opset_is_refused_by_number(self) -> None:
+        save_model([node("Relu", ["x"], ["y"])], [declare("x")], opset=26)
+        self.assertIn("unsupported: nothing", self.run_command("m.onnx --info"))
+        self.run_command("m.onnx x.npy")
+        save_model([node("Relu", ["x"], ["y"])], [declare("x")], opset=27)
+        self.assert_fails("m.onnx x.npy", "opset 27, as the latest is 26")
 
-    def test_a_damaged_file_never_crashes(self) -> None:
-        self.assert_fails("absent.onnx", "cannot read absent.onnx")
-        self.assert_fails("x.npy", "x.npy is not an ONNX model")
-        save_model([node("Elu", ["w"], ["e"], alpha=0.5), node("Shape", ["e"], ["y"])], [],
-                   constants=[numpy_helper.from_array(floats(1, 2), "w")])
-        whole = Path("m.onnx").read_bytes()
-        Path("m.onnx").write_bytes(whole[: len(whole) // 2])
-        self.assert_fails("m.onnx", "truncated or corrupt")
-
-        chance = random.Random(1)
-        for index in range(1000):
-            damaged = bytearray(whole)
-            damaged[chance.randrange(len(whole))] = chance.randrange(256)
-            Path(f"all/{index}/test_data_set_0").mkdir(parents=True)
-            Path(f"all/{index}/model.onnx").write_bytes(damaged)
-        self.assertIn("0 passed, 0 failed, 1000 skipped", self.run_command("--test all"))
-
-    def test_endless_nesting_is_refused(self) -> None:
-        """Graphs in attributes of nodes of graphs, each length spelled in four bytes."""
-        keys = [0x3A] + [0x0A, 0x2A, 0x32] * 50000
-        with open("m.onnx", "wb") as file:
-            for depth, key in enumerate(keys, 1):
-                size = 5 * (len(keys) - depth)
-                file.write(bytes([key, *(size >> at & 127 | 128 for at in (0, 7, 14)), size >> 21]))
-        self.assert_fails("m.onnx", "not an ONNX model")
+    def test_what_does_not_fit_the_model_is_named(self) -> None:
+        save_model([node("Relu", ["x"], ["y"], names=["a"])], [declare("x")])
+        self.assert_fails("m.onnx x.npy", "attribute 'names'")
+        save_model([node("Neg", ["x"], ["y"])], [declare("x", [2, 4])])
+        self.assert_fails("m.onnx x.npy", "size 4 along axis 1, but has 3")
+        save_model([node("Abs", ["x"], ["y"])], [declare("x", None, TensorProto.UINT8)])
+        self.assert_fails("m.onnx --in [255,256]", "x: the int32 value 256 does not fit in uint8")
+        save_model([node("Abs", ["x"], ["y"])], [declare("x", None, TensorProto.DOUBLE)])
+        save_proto("x.pb", np.float64([1e300]))
+        self.assert_fails("m.onnx x.pb", r"1e\+300 is beyond the range of float32")
 
 
 class Judging(Command):
@@ -235,16 +195,29 @@ class Judging(Command):
         self.save_test("wrong-later", one, one, floats(2))
 
         report = self.run_command("--test all", status=1)
-        verdicts = {"right": "pass", "refused": "refused: operator", "wrong": "WRONG: "}
+        verdicts = {"right": "pass", "refused": "refused: the model", "wrong": "WRONG: "}
         for name in os.listdir("all"):
             self.assertIn(f"all/{name}: {verdicts[name.partition('-')[0]]}", report)
-        self.assertTrue(report.endswith("\n3 passed, 10 failed, 1 skipped\n"))
+        self.assertIn("\n3 passed, 10 failed, 1 skipped\n", report)
         self.assertIn("3 passed, 0 failed", self.run_command("--test all --filter right"))
         self.assertIn("1 skipped", self.run_command("--test all/refused"))
         self.assert_fails("--test all --filter none", "no test has 'none'")
         self.assert_fails("--test .", "there is no model.onnx")
 
+    def test_a_tolerance_is_a_part_of_the_largest_magnitude(self) -> None:
+        self.save_test("near", floats(-200, 1), floats(-200, 2))
+        self.assertIn("near: pass; the largest error is 0.005\n",
+                      self.run_command("--test all --tolerance 0.0051"))
+        self.assertIn("the largest error is 0.005\n",
+                      self.run_command("--test all --tolerance 0.0049", status=1))
+
+    def test_an_output_is_fed_back_in_the_order_of_the_numbers(self) -> None:
+        self.save_test("swing", floats(1), *(floats((-1) ** n) for n in range(1, 13)),
+                       operator="Neg")
+        self.run_command("--test all --feed y=x")
+        self.run_command("--test all", status=1)
+
 
 if __name__ == "__main__":
-    require_onnx_run()
+    require_context()
     unittest.main()

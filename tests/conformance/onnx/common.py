@@ -10,10 +10,7 @@ from typing import NamedTuple, NoReturn
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 BUILD = Path(os.environ.get("FRAGKIT_BUILD_DIR", ROOT / "build")).resolve()
-DATA = Path(os.environ.get("FRAGKIT_ONNX_DATA", "/usr/share/libonnx-testdata/data"))
 FRAGKIT = BUILD / "bin" / "fragkit"
-PINNED = HERE / "passing.txt"
-SUITES = ("node", "pytorch-converted", "pytorch-operator")
 
 
 class Context(NamedTuple):
@@ -39,16 +36,12 @@ CONTEXTS = {
         ("OpenGL ES 2.0", "f32-in-rgba8"),
     ),
 }
+PINNED_CONTEXTS = ("es300", "gl330", "es2")
 
 
 def skip(reason: str) -> NoReturn:
     print(f"skipped: {reason}")
     sys.exit(77)
-
-
-def require_data() -> None:
-    if not all((DATA / suite).is_dir() for suite in SUITES):
-        skip(f"ONNX's tests are not in {DATA} (Debian: libonnx-testdata)")
 
 
 def require_context(context: Context = CONTEXTS["es300"]) -> None:
@@ -78,18 +71,51 @@ def run_tests(context: Context, folders: Iterable[Path], *options: object) -> di
     lines, finished, summary = run.stdout.partition("\n\n")
     if not finished or run.returncode not in (0, 1):
         sys.exit(f"{lines[-500:]}\n{run.stderr}fragkit stopped with status {run.returncode}")
-    print(summary, end="")
+    if lines.count("\n"):
+        print(summary, end="")
     return {name: verdict for name, _, verdict in (at.partition(": ") for at in lines.split("\n"))}
 
 
-def read_pinned() -> dict[str, set[str]]:
-    """The names of the tests that pass, for each context."""
-    rows = [line.split() for line in PINNED.read_text().splitlines() if not line.startswith("#")]
-    return {context: {row[0] for row in rows if context in row[1:]} for context in CONTEXTS}
+def find_model(name: str) -> Path:
+    for folder in ROOT / "build-onnx" / "models", Path(os.environ.get("FRAGKIT_MODELS_DIR", ROOT)):
+        if (folder / f"{name}.onnx").exists():
+            return folder / f"{name}.onnx"
+    skip(f"{name}.onnx is neither fetched by scripts/onnx-data nor in FRAGKIT_MODELS_DIR")
 
 
-def write_pinned(pinned: dict[str, set[str]]) -> None:
-    lines = ["# ONNX's tests that pass, and in which contexts. `conformance.py --pin` writes this."]
-    for name in sorted(set().union(*pinned.values())):
-        lines.append(" ".join([name, *(key for key in CONTEXTS if name in pinned[key])]))
-    PINNED.write_text("\n".join(lines) + "\n")
+class Release(NamedTuple):
+    """The backend tests of one release of ONNX."""
+
+    version: str
+    data: Path
+    suites: tuple[str, ...]
+
+    def tests(self) -> list[str]:
+        return sorted(f"{suite}/{model.parent.name}" for suite in self.suites
+                      for model in (self.data / suite).glob("*/model.onnx"))
+
+    def read_pinned(self) -> dict[str, set[str]]:
+        """The names of the tests that pass, for each context."""
+        lines = (HERE / f"passing-{self.version}.txt").read_text().splitlines()
+        rows = [line.split() for line in lines if not line.startswith("#")]
+        return {key: {row[0] for row in rows if key in row[1:]} for key in PINNED_CONTEXTS}
+
+    def write_pinned(self, pinned: dict[str, set[str]]) -> None:
+        lines = ["# The tests that pass, and where. `conformance.py --pin` writes this."]
+        for name in sorted(set().union(*pinned.values())):
+            lines.append(" ".join([name, *(key for key in pinned if name in pinned[key])]))
+        (HERE / f"passing-{self.version}.txt").write_text("\n".join(lines) + "\n")
+
+
+def old_release() -> Release:
+    data = Path(os.environ.get("FRAGKIT_ONNX_DATA", "/usr/share/libonnx-testdata/data"))
+    if not (data / "node").is_dir():
+        skip(f"ONNX's tests are not in {data} (Debian: libonnx-testdata)")
+    return Release("1.12", data, ("node", "pytorch-converted", "pytorch-operator"))
+
+
+def latest_release() -> Release:
+    """It comes with the module onnx of the Python that with_oracle.sh runs."""
+    import onnx
+
+    return Release("1.21", Path(onnx.__file__).parent / "backend" / "test" / "data", ("node",))

@@ -15,14 +15,15 @@ Feeds = dict[str, Array]
 IR_VERSION = 10
 
 
-def run_onnx_runtime(model: onnx.ModelProto | Path, feeds: Feeds) -> list[Array]:
+def open_onnx_runtime(model: onnx.ModelProto | Path) -> Callable[[Feeds], list[Array]]:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = 1
     # Its rewrites change what a quantised model means.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     source = str(model) if isinstance(model, Path) else model.SerializeToString()
-    return list(onnxruntime.InferenceSession(source, options).run(None, feeds))
+    session = onnxruntime.InferenceSession(source, options)
+    return lambda feeds: list(session.run(None, feeds))
 
 
 def write_data_set(folder: Path, number: int, inputs: Sequence[Array],
@@ -51,6 +52,7 @@ class Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.feeds: Feeds = {}
         self.weights: list[onnx.TensorProto] = []
+        self.functions: list[onnx.FunctionProto] = []
         self.outputs: list[str] = []
         self.names = 0
 
@@ -135,13 +137,15 @@ class Graph:
                   for name, array in self.feeds.items()]
         outputs = [helper.make_empty_tensor_value_info(name) for name in self.outputs]
         graph = helper.make_graph(self.nodes, "random", inputs, outputs, self.weights)
-        opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+        versions = {"": self.opset, "com.microsoft": 1, "local": 1}
+        opsets = [helper.make_opsetid(*version) for version in versions.items()]
+        return helper.make_model(graph, opset_imports=opsets, functions=self.functions,
+                                 ir_version=IR_VERSION)
 
     def evaluate(self) -> list[Array]:
         if self.by_reference:
             return list(map(np.asarray, ReferenceEvaluator(self.model()).run(None, self.feeds)))
-        return run_onnx_runtime(self.model(), self.feeds)
+        return open_onnx_runtime(self.model())(self.feeds)
 
 
 Maker = Callable[[Graph], None]

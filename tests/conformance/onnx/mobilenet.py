@@ -1,12 +1,12 @@
 """Builds a network of MobileNetV2's shape with seeded random weights, computes its result in NumPy
-float64, and checks that onnx-run agrees and draws each Conv + BatchNormalization + Clip at once.
+float64, and checks that fragkit agrees and draws each Conv + BatchNormalization + Clip at once.
 
 It leaves model.onnx, image.npy and expected.npy in the folder `mobilenet` of the build."""
 import re
 import sys
 from typing import Any, NamedTuple
 
-from common import BUILD, onnx_run, require_onnx_run, skip
+from common import BUILD, fragkit_model, require_context, skip
 
 try:
     import numpy as np
@@ -142,12 +142,12 @@ def check_plan(network: Network, plan: str) -> None:
 
 
 def main() -> None:
-    require_onnx_run()
+    require_context()
     network = build()
-    run = onnx_run(FOLDER / "model.onnx", FOLDER / "image.npy", "--out", FOLDER / "logits.npy",
-                   "--plan", *sys.argv[1:])
+    run = fragkit_model(FOLDER / "model.onnx", FOLDER / "image.npy", "--out", FOLDER / "logits.npy",
+                        "--plan", *sys.argv[1:])
     if run.returncode:
-        sys.exit(f"{run.stderr}onnx-run ended with status {run.returncode}")
+        sys.exit(f"{run.stderr}fragkit ended with status {run.returncode}")
     logits, expected = np.load(FOLDER / "logits.npy"), np.load(FOLDER / "expected.npy")
     np.testing.assert_allclose(logits, expected, RELATIVE, ABSOLUTE, equal_nan=False)
     print(f"the logits, of deviation {expected.std():.2f}, "

@@ -5,16 +5,11 @@ import subprocess
 import sys
 from collections.abc import Iterable
 
-from common import BUILD, CONTEXTS, DATA, ROOT, SUITES, read_pinned, require_data, skip
-
-try:
-    import onnx
-except ImportError:
-    skip("Python has no module onnx (Debian: python3-onnx)")
+import onnx
+from common import BUILD, CONTEXTS, PINNED_CONTEXTS, ROOT, Release, latest_release, old_release
 
 PAGE = ROOT / "docs" / "operators.md"
 START, END = "<!-- tests/conformance/onnx/table.py writes from here -->\n", "<!-- to here -->\n"
-COUNT_HEADINGS = ["Tests", *(context.title for context in CONTEXTS.values())]
 
 
 def markdown(headings: list[str], rows: Iterable[list[str]]) -> str:
@@ -22,16 +17,17 @@ def markdown(headings: list[str], rows: Iterable[list[str]]) -> str:
     return "".join("| " + " | ".join(cells) + " |\n" for cells in lines)
 
 
-def operators_of_tests() -> dict[str, set[str]]:
-    models = (path for suite in SUITES for path in (DATA / suite).glob("*/model.onnx"))
-    return {
-        str(path.parent.relative_to(DATA)): {node.op_type for node in onnx.load(path).graph.node}
-        for path in models
-    }
+def operators_of_tests(release: Release) -> dict[str, set[str]]:
+    graphs = {name: onnx.load(release.data / name / "model.onnx").graph for name in release.tests()}
+    return {name: {node.op_type for node in graph.node} for name, graph in graphs.items()}
 
 
-def counts(tests: set[str], pinned: dict[str, set[str]]) -> list[str]:
-    return [str(len(tests)), *(str(len(tests & pinned[context])) for context in CONTEXTS)]
+def suite_rows(release: Release) -> Iterable[list[str]]:
+    pinned = release.read_pinned()
+    for suite in release.suites:
+        tests = {name for name in release.tests() if name.startswith(suite)}
+        yield [release.version, f"`{suite}`", str(len(tests)),
+               *(str(len(tests & passing)) for passing in pinned.values())]
 
 
 def input_names(operator: str, opset: int, bits: int) -> str:
@@ -40,11 +36,11 @@ def input_names(operator: str, opset: int, bits: int) -> str:
 
 
 def generate() -> str:
-    pinned, operators = read_pinned(), operators_of_tests()
-    suites = [
-        [f"`{suite}`", *counts({name for name in operators if name.startswith(suite)}, pinned)]
-        for suite in SUITES
-    ]
+    release = latest_release()
+    operators = operators_of_tests(release)
+    passing = set.intersection(*release.read_pinned().values())
+    suites = [*suite_rows(release), *suite_rows(old_release())]
+    contexts = [CONTEXTS[key].title for key in PINNED_CONTEXTS]
     rows = []
     lister = BUILD / "tests" / "bin" / "list-operators"
     if not lister.exists():
@@ -54,11 +50,14 @@ def generate() -> str:
         operator, first, last, bits, note = line.split("\t")
         tests = {name for name, used in operators.items() if used == {operator}}
         constants = input_names(operator, int(last), int(bits))
-        rows.append([operator, f"{first} to {last}", *counts(tests, pinned), constants, note])
+        count = f"{len(tests & passing)} of {len(tests)}" if tests else ""
+        rows.append([operator, first, count, constants, note])
     return (
-        markdown(["Suite", *COUNT_HEADINGS], suites)
-        + f"\nThere are {len(rows)} operators. The tests of one are those that use no other.\n\n"
-        + markdown(["Operator", "Opsets", *COUNT_HEADINGS, "Constant inputs", "Notes"], rows)
+        markdown(["ONNX", "Suite", "Tests", *contexts], suites)
+        + f"\nThere are {len(rows)} operators, besides If, Loop and Scan, which only a model has. "
+        + f"The tests of one are those of ONNX {release.version}\nthat use no other, "
+        + "and pass in all three contexts.\n\n"
+        + markdown(["Operator", "From opset", "Tests", "Constant inputs", "Notes"], rows)
     )
 
 
@@ -66,7 +65,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="bring the page up to date")
     options = parser.parse_args()
-    require_data()
 
     page = PAGE.read_text()
     fresh = page[: page.index(START)] + START + "\n" + generate() + "\n" + page[page.index(END):]
@@ -75,7 +73,7 @@ def main() -> None:
     elif page != fresh:
         sys.stdout.writelines(difflib.unified_diff(page.splitlines(True), fresh.splitlines(True)))
         sys.exit("docs/operators.md is stale; run: "
-                 "/usr/bin/python3 tests/conformance/onnx/table.py --write")
+                 "build-onnx/oracle/bin/python tests/conformance/onnx/table.py --write")
 
 
 if __name__ == "__main__":

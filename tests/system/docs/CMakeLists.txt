@@ -52,7 +52,7 @@ function(docs_script name)
 endfunction()
 
 docs_script(additions $<TARGET_OBJECTS:fragkit-command> $<TARGET_FILE:fragkit-embed> $<TARGET_FILE:fragkit-selftest>
-            $<TARGET_FILE:fragkit-files> $<TARGET_FILE:fragkit> $<TARGET_FILE:fragkit-generator>)
+            $<TARGET_FILE:fragkit-files> $<TARGET_FILE:fragkit-onnx> $<TARGET_FILE:fragkit> $<TARGET_FILE:fragkit-generator>)
 if(FRAGKIT_INSTALL)
   docs_script(installed "${PROJECT_BINARY_DIR}")
 else()

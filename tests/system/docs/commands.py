@@ -70,13 +70,13 @@ def options_in(text: str) -> set[str]:
 
 def look_up(words: list[str]) -> None:
     """Checks a command that is not run."""
-    program, *arguments = words[1:] if words[0].endswith("python3") else words
+    program, *arguments = words[1:] if words[0].endswith(("python3", "python")) else words
     name = Path(program).name
     used = options_in(" ".join(arguments))
     if program == "cmake":
         declared = re.findall(r"option\((\w+)", (ROOT / "CMakeLists.txt").read_text())
         unknown = {word for word in used if word.startswith("-D") and word[2:] not in declared}
-    elif name in ("onnx-run", "fragkit-bench"):
+    elif name == "fragkit-bench":
         unknown = used - options_in(help_of(name)) - {"--help"}
     elif program.startswith(("scripts/", "tests/")) and (ROOT / program).is_file():
         unknown = used - options_in((ROOT / program).read_text())

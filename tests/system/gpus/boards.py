@@ -86,7 +86,8 @@ class Board:
         return "wrong"
 
     def try_node_tests(self, names: list[str]) -> Counter[str]:
-        result = self.run(BUILD / "bin/onnx-run", "--test", *(NODE_TESTS / name for name in names))
+        result = self.run(BUILD / "bin/fragkit", "model", "--test",
+                          *(NODE_TESTS / name for name in names))
         counts: Counter[str] = Counter()
         for line in result.stdout.partition("\n\n")[0].splitlines():
             passes = line.endswith(": pass")
@@ -101,7 +102,7 @@ class Board:
 
 def pick_node_tests(count: int) -> list[str]:
     """Evenly, of those that pass on ES 2.0."""
-    rows = (line.split() for line in (ROOT / "tests/conformance/onnx/passing.txt").open())
+    rows = (line.split() for line in (ROOT / "tests/conformance/onnx/passing-1.12.txt").open())
     names = [Path(row[0]).name for row in rows if row[0].startswith("node/") and "es2" in row[1:]]
     return [names[i * len(names) // count] for i in range(count)]
 

@@ -88,8 +88,8 @@ class Survey:
         np.save(self.folder / "zeros.npy", np.zeros(shape, np.float32))
         environment = {"force_gl_renderer": self.gpu.renderer, "GALLIVM_PERF": "nopt",
                        "MESA_SHADER_CAPTURE_PATH": str(capture)}
-        subprocess.run([BUILD / "bin/onnx-run", model, self.folder / "zeros.npy"], check=True,
-                       env=os.environ | environment, capture_output=True)
+        subprocess.run([BUILD / "bin/fragkit", "model", model, self.folder / "zeros.npy"],
+                       check=True, env=os.environ | environment, capture_output=True)
         # The others are the device's probes.
         paths = [path for path in sorted(capture.iterdir()) if "outputColor" in path.read_text()]
         assert paths, "Mesa has captured no shader"
