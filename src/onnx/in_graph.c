@@ -39,7 +39,7 @@ static void add_model(void *argument)
     Job *job = &addition->job;
     const OnnxBlock *block = addition->block;
     Translation translation = {job, addition->graph, import, .user = addition};
-    if (fk_translate(&translation, block, 0) < block->nodes.count)
+    if (fk_translate(&translation, block, 0, block->nodes.count) < block->nodes.count)
         fk_onnx_fail(
             job, translation.obstacle, FK_ERROR_UNSUPPORTED,
             "it has to read values back, which a graph cannot; run the model by itself, and "

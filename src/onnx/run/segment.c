@@ -139,12 +139,12 @@ static void make(void *argument)
     fk_insist(job, segment->graph);
     fk_on_device(segment->graph)->shelf = &session->shelf;
 
-    Translation translation = {job, segment->graph, import, .user = making};
+    Translation translation = {job, segment->graph, import, making,
+                               .fixes_all = making->is_on_host};
     OnnxNode *const *nodes = making->block->nodes.items;
-    if (making->is_on_host)
-        fk_translate_on_host(&translation, nodes[making->first]);
-    segment->end = making->is_on_host ? making->first + 1
-                                      : fk_translate(&translation, making->block, making->first);
+    segment->end =
+        fk_translate(&translation, making->block, making->first,
+                     making->is_on_host ? making->first + 1 : making->block->nodes.count);
     bool draws = false;
     for (size_t i = making->first; i < segment->end; i++) {
         for (size_t k = 0; k < nodes[i]->outputs.count; k++) {

@@ -49,7 +49,7 @@ static void define(Translation *translation, const OnnxSymbol *symbol, fk_value 
 }
 
 /* NULL if an input that has to be constant is not. */
-static fk_value **find_inputs(Translation *translation, const OnnxNode *node, bool fixes_all)
+static fk_value **find_inputs(Translation *translation, const OnnxNode *node)
 {
     fk_value **inputs = NEW_ARRAY(translation->job, fk_value *, node->inputs.count);
     bool is_on_host = node->kind == ONNX_ON_HOST;
@@ -58,7 +58,8 @@ static fk_value **find_inputs(Translation *translation, const OnnxNode *node, bo
         if (!node->inputs.items[i])
             continue;
         /* To fix a host operator's inputs would take a new plan for each run. */
-        inputs[i] = value_of(translation, node->inputs.items[i], is_on_host ? fixes_all : bits & 1);
+        inputs[i] = value_of(translation, node->inputs.items[i],
+                             is_on_host ? translation->fixes_all : bits & 1);
         if ((is_on_host || (bits & 1)) && !inputs[i]->is_constant)
             return NULL;
     }
@@ -97,7 +98,7 @@ static bool add_branch(Translation *translation, const OnnxNode *node, fk_value 
     bool holds;
     fk_insist(job, fk_constant_read(condition, FK_TYPE_BOOL, &holds, job->error));
     const OnnxBlock *branch = node->bodies[holds ? THEN_BRANCH : ELSE_BRANCH];
-    if (fk_translate(translation, branch, 0) < branch->nodes.count)
+    if (fk_translate(translation, branch, 0, branch->nodes.count) < branch->nodes.count)
         return false;
     for (size_t i = 0; i < node->outputs.count; i++)
         define(translation, node->outputs.items[i],
@@ -106,11 +107,11 @@ static bool add_branch(Translation *translation, const OnnxNode *node, fk_value 
     return true;
 }
 
-size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first)
+size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first, size_t end)
 {
-    for (size_t i = first; i < block->nodes.count; i++) {
+    for (size_t i = first; i < end; i++) {
         const OnnxNode *node = block->nodes.items[i];
-        fk_value **inputs = node->kind == ONNX_LOOP ? NULL : find_inputs(translation, node, false);
+        fk_value **inputs = node->kind == ONNX_LOOP ? NULL : find_inputs(translation, node);
         if (!inputs)
             translation->obstacle = node;
         if (!inputs || (node->kind == ONNX_IF && !add_branch(translation, node, inputs[0])))
@@ -118,10 +119,5 @@ size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t fir
         if (node->kind != ONNX_IF)
             add_operator(translation, node, inputs);
     }
-    return block->nodes.count;
-}
-
-void fk_translate_on_host(Translation *translation, const OnnxNode *node)
-{
-    add_operator(translation, node, find_inputs(translation, node, true));
+    return end;
 }

@@ -15,17 +15,15 @@ typedef struct Translation {
     fk_graph *graph;
     Importer *import;
     void *user;
+    bool fixes_all; /* The inputs of an operator on the host count as needed too. */
     TABLE(fk_value *) values;
     Set imported;
     const OnnxNode *obstacle; /* the innermost node at which it has stopped */
 } Translation;
 
-/* From the node `first` on, and through each If whose condition is constant. Returns the place of
- * the first node that it cannot add. */
-size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first);
-
-/* One operator, of which all the inputs are needed. */
-void fk_translate_on_host(Translation *translation, const OnnxNode *node);
+/* The nodes from `first` to before `end`, and through each If whose condition is constant. Returns
+ * the place of the first that it cannot add. */
+size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first, size_t end);
 
 fk_value *fk_translated(Translation *translation, const OnnxSymbol *symbol);
 

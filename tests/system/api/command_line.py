@@ -1,17 +1,18 @@
 """Usage: command_line.py FRAGKIT
 
 Holds the command to record/command.txt. What --help lists is compared with it, and each command
-is run once with all of its options.
+is run with all of its options.
 """
 
 import re
 import shlex
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from record import SKIPPED, Item, Record, found, output_of, run
+from record import ROOT, SKIPPED, Item, Record, found, output_of, run
 
 FILES = {
     "kernel.glsl": '#include "one.glsl"\nuniform float k;\n'
@@ -19,7 +20,7 @@ FILES = {
     "library.glsl": "float twice(float x) { return 2.0 * x; }\n",
     "shaders/one.glsl": "const float ONE = 1.0;\n",
 }
-NEED_A_DEVICE = ("run", "op", "info", "selftest")
+NEED_A_DEVICE = ("run", "op", "model", "info", "selftest")
 
 
 def options(help_text: str) -> Iterator[Item]:
@@ -49,14 +50,19 @@ def main() -> None:
                 record.broken(item, f"fragkit {arguments}\n{result.stderr}")
 
         Path(folder, "shaders").mkdir()
+        Path(folder, "set/test_data_set_0").mkdir(parents=True)
+        for name in "model.onnx", "set/model.onnx":
+            shutil.copyfile(ROOT / "samples/models/hues.onnx", Path(folder, name))
         for name, text in FILES.items():
             Path(folder, name).write_text(text)
         for command in record.sections["commands"]:
             record.compare(command.name, options(output_of([fragkit, command.name, "--help"])))
             words = [f"{item.name} {item.detail}"
                      for item in [command, *record.sections[command.name]]]
-            if has_device or command.name not in NEED_A_DEVICE:
-                expect_success(command, " ".join(words))
+            is_apart = command.name == "model"
+            for line in [f"model {word}" for word in words[1:]] if is_apart else [" ".join(words)]:
+                if has_device or command.name not in NEED_A_DEVICE:
+                    expect_success(command, line)
         for item in record.sections["choices"]:
             expect_success(item, f"gen - --in A=2,2,3 {item.name}")
         for item in record.sections["spellings"]:

@@ -1,4 +1,4 @@
-"""Usage: headers.py GENERATOR_LIBRARY RUNTIME_LIBRARY COMPILER [FLAG]...
+"""Usage: headers.py GENERATOR_LIBRARY RUNTIME_LIBRARY ONNX_LIBRARY COMPILER [FLAG]...
 
 Holds the headers to record/headers.txt. Their names are compared with it. Then the compiler, the
 linker and a run check each item in a program that includes only the item's own header.
@@ -105,14 +105,14 @@ def exercise(record: Record, header: str, compiler: list[str], libraries: list[s
 
 
 def main() -> None:
-    generator, runtime, *compiler = sys.argv[1:]
+    generator, runtime, onnx, *compiler = sys.argv[1:]
     record = Record("headers.txt")
     headers = {path.name: path for path in (ROOT / "include" / "fragkit").iterdir()}
     for name in sorted(headers.keys() | record.sections.keys()):
         record.compare(name, declarations(headers[name]) if name in headers else [])
     for name in record.sections:
-        exercise(record, name, compiler,
-                 [runtime, generator] if name in RUNTIME_HEADERS else [generator])
+        needs = [onnx, runtime] if name == "onnx.h" else [runtime] * (name in RUNTIME_HEADERS)
+        exercise(record, name, compiler, [*needs, generator])
     record.finish()
 
 

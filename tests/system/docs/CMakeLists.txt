@@ -30,6 +30,8 @@ endfunction()
 
 docs_test(kernels)
 docs_test(graphs)
+docs_test(models fragkit::onnx)
+target_compile_definitions(test-docs-models PRIVATE SAMPLES="${PROJECT_SOURCE_DIR}/samples")
 if(HOST_GL_FOUND)
   foreach(page api transfers)
     docs_test(${page} PkgConfig::HOST_GL)

@@ -26,9 +26,9 @@ edit src/glsl/tree/target.c '/case FK_TARGET_GL330:/a case FK_TARGET_ES310: retu
 edit include/fragkit/layout.h '/^} fk_target;/i , FK_TARGET_ES310'
 edit src/layout/enums.c 's/"gl330"/&, "es310"/'
 
-cp "$EXAMPLES/architecture/swish.glsl" glsl-lib/ops
-edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/i #include "architecture/plan_swish.inc"'
-edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/a #include "architecture/swish_row.inc"'
+cp "$EXAMPLES/architecture/gate.glsl" glsl-lib/ops
+edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/i #include "architecture/plan_gate.inc"'
+edit src/ops/elementwise.c '/^const OpRow fk_elementwise_ops/a #include "architecture/gate_row.inc"'
 
 embed() {
     cmake "-DSOURCE_DIR=$PWD/$1" "-DTABLE=$2" "-DOUTPUT=$2.c" -P "$root/cmake/EmbedLibraries.cmake"
@@ -50,4 +50,4 @@ shader=$(./fragkit gen - --in A=1 <<<"float process() { float x = A(); return po
 expect_output "#version 310 es" head -n 1 blur.frag
 quietly glslangValidator blur.frag
 
-expect_output $'out: float32 [2]\n[-1,  3]' ./fragkit op Swish --in "[-2,6]" --attr alpha=0
+expect_output $'out: float32 [2]\n[-1,  3]' ./fragkit op Gate --in "[-2,6]" --attr alpha=0

@@ -19,7 +19,9 @@ endfunction()
 
 fragkit_fuzz_target(npy fragkit-files)
 fragkit_fuzz_target(template fragkit-embed)
+fragkit_fuzz_target(onnx fragkit-onnx)
 if(FRAGKIT_FUZZ)
+  target_compile_options(fragkit PRIVATE -fsanitize=fuzzer-no-link)
   fragkit_fuzz_target(generate fragkit-generator mutate.c)
 else()
   # The generator's seeds must also be valid.

@@ -62,12 +62,13 @@ copy_sources() {
     mkdir source
     cp -r "$root"/{CMakeLists.txt,LICENSE,cmake,glsl-lib,include,man,src} source
     cp -r "$root/tests/system/package/consumer" .
-    cp "$root"/samples/{first_kernel.c,host_context.c,host_context.h} consumer
+    cp "$root"/samples/{first_kernel.c,first_model.c,models/hues.onnx,host_context.c,host_context.h} consumer
 }
 
 # Runs the consumer's programs that are in a folder.
 run_consumer() {
     expect_output "12 24 36"$'\n'"18 30 42" "$1/first-kernel"
+    expect_output "red: 0.80" "$1/first-model" <consumer/hues.onnx
     expect_output "1 4 9" "$1/own-glad"
     expect_output "#version 100" "$1/generate"
 }

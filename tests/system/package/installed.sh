@@ -36,6 +36,9 @@ defined_symbols() {
 check_symbols() {
     local headers=$shared/include/fragkit
     printf '#include "%s"\n' "$headers"/*.h >all.c
+    expect "what libfragkit-onnx.so exports" "$(declared_functions all.c)" \
+        "$(defined_symbols --dynamic "$shared/lib/libfragkit-onnx.so")"
+    sed -i '/onnx\.h/d' all.c
     expect "what libfragkit.so exports" "$(declared_functions all.c)" \
         "$(defined_symbols --dynamic "$shared/lib/libfragkit.so")"
     expect "what libfragkit-generator.so exports" "$(declared_functions "$headers/generate.h")" \
@@ -63,14 +66,17 @@ check_find_package() {
 # check_pkg_config PREFIX [PKG_CONFIG_OPTION]
 check_pkg_config() {
     local -x PKG_CONFIG_LIBDIR=$1/lib/pkgconfig LD_LIBRARY_PATH=$1/lib
-    local runtime generator
+    local runtime generator onnx
     expect_output "$version" pkg-config --modversion fragkit
     # Without -r, read undoes the escaping of spaces.
     # shellcheck disable=SC2162
     read -a runtime < <(pkg-config --cflags --libs "${@:2}" fragkit)
     # shellcheck disable=SC2162
     read -a generator < <(pkg-config --cflags --libs "${@:2}" fragkit-generator)
+    # shellcheck disable=SC2162
+    read -a onnx < <(pkg-config --cflags --libs "${@:2}" fragkit-onnx)
     mkdir -p by-hand
+    cc -o by-hand/first-model consumer/first_model.c "${onnx[@]}"
     cc -o by-hand/first-kernel consumer/first_kernel.c "${runtime[@]}"
     cc -o by-hand/own-glad consumer/{own_glad,host_context}.c by-cmake/glad/src/gles2.c \
         -I by-cmake/glad/include "${runtime[@]}" -lEGL

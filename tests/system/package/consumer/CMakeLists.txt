@@ -1,5 +1,5 @@
 # A user's project, which takes fragkit in the way that WAY names. The tests copy it out of the
-# checkout, and add first_kernel.c and host_context.c from the samples.
+# checkout, and add first_kernel.c, first_model.c and host_context.c from the samples.
 cmake_minimum_required(VERSION 3.21)
 project(consumer C CXX)
 
@@ -19,6 +19,8 @@ target_link_libraries(generate PRIVATE fragkit::generator)
 if(TARGET fragkit::fragkit)
   add_executable(first-kernel first_kernel.c)
   target_link_libraries(first-kernel PRIVATE fragkit::fragkit)
+  add_executable(first-model first_model.c)
+  target_link_libraries(first-model PRIVATE fragkit::onnx)
 
   add_custom_command(OUTPUT glad/src/gles2.c
                      COMMAND glad --quiet --reproducible --out-path glad --api gles2=2.0
