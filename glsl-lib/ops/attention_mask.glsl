@@ -1,6 +1,6 @@
-// Scales and masks Scores, which are [batch, key heads, GROUP * QUERIES, keys]: the query heads that
-// share a key head lie one below the other. Mask is [batch, query heads, QUERIES, keys or fewer].
-// A key that a query must not see gets the score UNSEEN.
+// Scales and masks Scores, which are [batch, key heads, GROUP * QUERIES, keys]: the query heads
+// that share a key head lie one below the other. Mask is [batch, query heads, QUERIES, keys or
+// fewer]. A key that a query must not see gets the score UNSEEN.
 @include "math.glsl"
 
 const float LOWEST = -3.4028234e38;

@@ -1,8 +1,8 @@
 // One step of an RNN, a GRU or an LSTM, in all its directions. CELL names the function.
 //
 // The result is [states, directions, batch, units]: the hidden state, and then an LSTM's cell.
-// Hidden and Cell are those of the step before. Projected is X times W, with a row for each time and
-// sample. Hidden times R is summed here if R is bound, and is else given as Product.
+// Hidden and Cell are those of the step before. Projected is X times W, with a row for each time
+// and sample. Hidden times R is summed here if R is bound, and is else given as Product.
 @include "activations.glsl"
 
 uniform int step_number;
@@ -29,7 +29,8 @@ float from_input(int gate) {
 #ifdef T_R
 #define RETURN_PRODUCT(State, gate) \
     float sum = 0.0; \
-    for (int k = 0; k < UNITS; k++) sum += State(direction, sample, k) * R(direction, column(gate), k); \
+    for (int k = 0; k < UNITS; k++) \
+        sum += State(direction, sample, k) * R(direction, column(gate), k); \
     return sum + bias(GATES + gate)
 
 float from_state(int gate) { RETURN_PRODUCT(Hidden, gate); }

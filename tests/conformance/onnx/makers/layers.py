@@ -71,7 +71,7 @@ def lstm(g: Graph) -> None:
 
 @maker(14)
 def recurrent_batch_first(g: Graph) -> None:
-    """ONNX's evaluator is right only in Y, and where the batch is as long as the sequence."""
+    """ONNX's evaluator mixes up the axes of the states, so only Y of a square X is compared."""
     kind, gates = g.choose(("RNN", 1), ("GRU", 3), ("LSTM", 4))
     steps, features, units = g.shape(3)
     x = g.value([steps, steps, features])
@@ -124,7 +124,7 @@ def attention_scores(g: Graph) -> None:
     g.output(*g.many("Attention", 4, *operands[:3], mask, *operands[3:],
                      is_causal=g.choose(None, 1), qk_matmul_output_mode=g.integer(0, 3),
                      softmax_precision=g.choose(None, onnx_type(dtype)), **attributes))
-    g.by_reference = True  # ONNX Runtime shows a finite score where ONNX has minus infinity.
+    g.by_reference = True  # ONNX Runtime refuses float64, and a mask for each of grouped heads.
 
 
 @maker(24)
@@ -173,7 +173,7 @@ def einsum(g: Graph) -> None:
         kept = [letter for letter in g.random.permutation(used) if letter == "..." or g.chance()]
         equation += g.choose("->", " -> ") + "".join(kept)
     g.output(g.op("Einsum", *operands, equation=equation))
-    g.by_reference = True  # ONNX Runtime refuses ellipses of different ranks.
+    g.by_reference = True  # ONNX Runtime crashes on some of these equations.
 
 
 @maker(12)

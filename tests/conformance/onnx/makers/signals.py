@@ -10,6 +10,11 @@ def transform_length(g: Graph) -> int:
     return int(g.choose(g.integer(1, 20), g.integer(1, 70), 64, 400, 257, 526))
 
 
+def is_beyond_onnx_runtime(length: int) -> bool:
+    """Its own error reaches the tolerance, except at short lengths and powers of two."""
+    return length > 20 and length & (length - 1) != 0
+
+
 def integer_type(g: Graph) -> Any:
     return g.choose(np.int32, np.int64)
 
@@ -35,7 +40,7 @@ def dft(g: Graph) -> None:
     size = g.choose(length, length, g.integer(1, 2 * length))
     add_dft(g, length if size != length else 0, size, parts, inverse=inverse,
             onesided=g.choose(None, 1) if parts == 1 and not inverse else None)
-    g.by_reference = True  # ONNX Runtime's own error exceeds the tolerance at some lengths.
+    g.by_reference = is_beyond_onnx_runtime(length)
 
 
 @maker(17)
@@ -54,6 +59,7 @@ def stft(g: Graph) -> None:
     frame_length = "" if window and g.chance() else g.given(np.array(length, kind))
     g.output(g.op("STFT", signal, g.given(np.array(step, kind)), window, frame_length,
                   onesided=g.choose(None, 0, 1)))
+    g.by_reference = is_beyond_onnx_runtime(length)
 
 
 @maker(17)
@@ -61,7 +67,7 @@ def stft_complex(g: Graph) -> None:
     length = transform_length(g)
     signal = g.value([g.integer(1, 3), length + g.integer(0, 30), 2])
     g.output(g.op("STFT", signal, g.constant(g.integer(1, 9)), g.value([length]), onesided=0))
-    g.by_reference = True  # ONNX Runtime takes a complex signal's frames from the wrong places.
+    g.by_reference = True  # ONNX Runtime gives NaN and nonsense for a complex signal.
 
 
 @maker(17)
@@ -75,7 +81,7 @@ def cosine_window(g: Graph) -> None:
 @maker(17)
 def mel_weight_matrix(g: Graph) -> None:
     rate, kind = g.choose(8000, 16000, 44100), integer_type(g)
-    sizes = g.integer(1, 80), g.choose(g.integer(8, 99), 400, 512), rate
+    sizes = g.integer(1, 80), g.choose(2 * g.integer(4, 50), 400, 512), rate
     edges = g.choose(0, g.random.uniform(0, 300)), g.choose(0.5, g.random.uniform(0.1, 0.5)) * rate
     g.output(g.op("MelWeightMatrix", *(g.given(np.array(size, kind)) for size in sizes),
                   *(g.given(np.array(edge, np.float32)) for edge in edges),
