@@ -115,6 +115,14 @@ fk_value *fk_op_tensor(Op *op, const char *name)
     return attribute ? attribute->tensor : NULL;
 }
 
+const char *fk_op_text(Op *op, const char *name)
+{
+    const fk_attribute *attribute = ask(op, name);
+    if (attribute && (attribute->ints || attribute->floats || attribute->tensor))
+        fail_kind(op, name, "text");
+    return !attribute ? NULL : attribute->text ? attribute->text : "";
+}
+
 fk_type fk_op_type(Op *op, const char *name, fk_type fallback)
 {
     int64_t number = fk_op_int(op, name, fk_type_info(fallback)->onnx_number);

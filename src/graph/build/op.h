@@ -125,6 +125,7 @@ float fk_op_float(Op *op, const char *name, float fallback);
 Ints fk_op_ints(Op *op, const char *name);
 Floats fk_op_floats(Op *op, const char *name);
 fk_value *fk_op_tensor(Op *op, const char *name); /* NULL if it is left out */
+const char *fk_op_text(Op *op, const char *name); /* likewise */
 
 /* A type, by ONNX's number for it. Fails on one that we lack. */
 fk_type fk_op_type(Op *op, const char *name, fk_type fallback);

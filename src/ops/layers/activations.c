@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/integers.h"
-#include "graph/build/text_attribute.h"
 
 typedef struct ActivationRow {
     const char *name;

@@ -1,7 +1,5 @@
 #include "ops/layers/equation.h"
 
-#include "graph/build/text_attribute.h"
-
 enum { FIRST_UPPER = FK_MAX_RANK, FIRST_LOWER = FIRST_UPPER + 26, NO_ELLIPSIS = -1 };
 
 /* What is written for one tensor. */
