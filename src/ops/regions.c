@@ -1,3 +1,0 @@
-#include "ops/families.h"
-
-const OpRow fk_region_ops[] = {{0}};

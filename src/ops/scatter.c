@@ -1,3 +1,0 @@
-#include "ops/families.h"
-
-const OpRow fk_scatter_ops[] = {{0}};

@@ -1,3 +1,0 @@
-#include "ops/families.h"
-
-const OpRow fk_selection_ops[] = {{0}};
