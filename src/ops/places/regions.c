@@ -255,9 +255,9 @@ static void plan_col2im(Op *op)
     Dims dims = window.input, planes = {1, {fk_op_product(op, &dims, 0, FIRST_SPATIAL_AXIS)}};
     for (int axis = FIRST_SPATIAL_AXIS; axis < dims.rank; axis++)
         fk_dims_append(op, &planes, dims.sizes[axis]);
-    Dims columns = {3,
-                    {planes.sizes[0], fk_op_product(op, &window.size, 0, dims.rank),
-                     fk_dims_of(x).sizes[2]}};
+    Dims columns = {
+        3,
+        {planes.sizes[0], fk_op_product(op, &window.size, 0, dims.rank), fk_dims_of(x).sizes[2]}};
     OpKernel kernel = {.op = op, .file = "col2im.glsl"};
     fk_op_bind(&kernel, "X", fk_op_reshape(op, x, columns));
     int steps = define_blocks(&kernel, &window);

@@ -25,8 +25,9 @@ static HostNumber twin_cells(const HostElement *element)
         else if (axis == addressing->axis)
             index = fk_operand(element, 0).integer;
         if (index < (addressing->counts_from_end ? -size : 0) || index >= size)
-            fk_op_fail(element->op, FK_ERROR_ARGUMENT, "index %lld is out of range for axis %d of %s",
-                       (long long)index, axis, DIMS_TEXT(addressing->data));
+            fk_op_fail(element->op, FK_ERROR_ARGUMENT,
+                       "index %lld is out of range for axis %d of %s", (long long)index, axis,
+                       DIMS_TEXT(addressing->data));
         cell = cell * size + (index < 0 ? index + size : index);
     }
     return (HostNumber){.integer = cell};

@@ -14,8 +14,8 @@ typedef struct Detections {
     const float *score_to_pass; /* may be NULL */
 } Detections;
 
-/* The batch, the class and the number of each box that is kept. Within a class the best comes first,
- * and of equal scores the lower number. */
+/* The batch, the class and the number of each box that is kept. Within a class the best comes
+ * first, and of equal scores the lower number. */
 Ints fk_op_suppress(Op *op, const Detections *detections);
 
 #endif

@@ -3,16 +3,18 @@
  *
  * - A scan of the list for each place: one draw, for short lists.
  * - A merge sort: a draw for each doubling of the runs, most of them with one program.
- * - Pruning a long row. It is dealt into groups, and the first k places can lie only in the k groups
- *   with the best leaders. That leaves two lists of about sqrt(k * length) places. */
+ * - Pruning a long row. It is dealt into groups, and the first k places can lie only in the k
+ * groups with the best leaders. That leaves two lists of about sqrt(k * length) places. */
 #include "ops/places/top_k.h"
 
 #include <math.h>
 
 #include "ops/places/counting.h"
 
-/* So many fetches take as long as a draw, with its share of compiling. */
-enum { FETCHES_A_DRAW = 1 << 14 };
+enum {
+    FETCHES_A_DRAW = 1 << 14, /* that take as long */
+    LEAST_SAVING = 1 << 18    /* for which pruning is worth its further programs */
+};
 
 typedef struct Ranking {
     Op *op;
@@ -64,8 +66,8 @@ static double merge_cost(const Ranking *ranking, int length)
     enum { FETCHES_A_COMPARISON = 4 };
     double cost = 0;
     for (int run = 1; run == 1 || run < length; run *= 2)
-        cost += draw_cost(ranking, (bisections_for(ranking, run) + 1.0) * length *
-                                       FETCHES_A_COMPARISON);
+        cost += draw_cost(ranking,
+                          (bisections_for(ranking, run) + 1.0) * length * FETCHES_A_COMPARISON);
     return cost;
 }
 
@@ -150,7 +152,8 @@ TopElements fk_op_top_k(Op *op, fk_value *x, int axis, int count, bool takes_lar
     fk_op_check_places(op, ranking.length);
     ranking.keys = fk_op_reshape(op, x, (Dims){3, {ranking.outer, ranking.length, ranking.inner}});
     Groups groups = deal(&ranking);
-    bool prunes = pruning_cost(&ranking, groups) < sorting_cost(&ranking, ranking.length);
+    bool prunes =
+        pruning_cost(&ranking, groups) + LEAST_SAVING < sorting_cost(&ranking, ranking.length);
     fk_value *places = first_places(&ranking, prunes ? prune(&ranking, groups) : NULL);
 
     OpKernel kernel = {.op = op, .file = "top_k_values.glsl"};

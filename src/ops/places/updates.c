@@ -1,9 +1,9 @@
 /* A fragment cannot write elsewhere, so each cell has to find its updates.
  *
  * Where @scatter is quick, it combines floats, or finds the number of a cell's last update.
- * Otherwise the updates are sorted by their cells, on the host if it knows those. A scan within each
- * cell's run then leaves the total at its end. The steps are ordinary operators, so integers wrap,
- * or fault, as they do in those. */
+ * Otherwise the updates are sorted by their cells, on the host if it knows those. A scan within
+ * each cell's run then leaves the total at its end. The steps are ordinary operators, so integers
+ * wrap, or fault, as they do in those. */
 #include "ops/places/updates.h"
 
 #include "graph/build/blending.h"
@@ -87,9 +87,9 @@ static fk_value *apply_picks(const Updating *updating, fk_value *target, fk_valu
     UpdateRule rule = updating->updates.rule;
     fk_value *neutral = target;
     if (rule == UPDATE_ADD || rule == UPDATE_MUL)
-        neutral = fk_op_cast(
-            op, fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){rule == UPDATE_MUL}),
-            fk_value_type(target));
+        neutral =
+            fk_op_cast(op, fk_op_constant(op, (Dims){0}, FK_TYPE_BOOL, &(bool){rule == UPDATE_MUL}),
+                       fk_value_type(target));
     fk_value *taken = take(updating, slices, picks, neutral);
     return rule == UPDATE_REPLACE ? taken : combine(updating, target, taken);
 }
@@ -115,7 +115,8 @@ static fk_value *scatter(const Updating *updating)
     bool combines = updates->rule != UPDATE_REPLACE;
     Dims points = {2, {updating->count, combines ? updating->slice_size : 1}};
     OpKernel kernel = {.op = op, .file = "scatter_points.glsl", .hints.is_partial = true};
-    fk_op_bind(&kernel, "Cells", fk_op_reshape(op, updates->cells, (Dims){2, {updating->count, 1}}));
+    fk_op_bind(&kernel, "Cells",
+               fk_op_reshape(op, updates->cells, (Dims){2, {updating->count, 1}}));
     fk_op_bind(&kernel, "Updates", combines ? fk_op_reshape(op, updates->slices, points) : NULL);
     fk_op_define(&kernel, "COMBINATION=%s", spellings[updates->rule].scatter);
     fk_op_define(&kernel, "CELLS=%d", updating->cell_count);

@@ -3,10 +3,13 @@ import math
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from graphs import Array, Graph, maker
 
 NUMBERS = (np.float32, np.float32, np.float64, np.int32, np.int64)
 NARROW = (np.int8, np.uint8, np.int16, np.uint16)
+
+onnxruntime.set_default_logger_severity(3)  # RoiAlign warns of each use of mode max.
 
 
 def maybe(g: Graph, value: Any) -> Any:
@@ -61,7 +64,8 @@ def scatter_operands(g: Graph, shape: list[int], updates: list[int], has_reducti
     if has_reductions and g.opset >= 16:
         reductions += ["none", "add", "mul"] + ["add", "min", "max"] * (g.opset >= 18)
     reduction = g.choose(*reductions)
-    dtype = g.choose(*NUMBERS, *NARROW, *[bool] * (reduction not in ("min", "max")))
+    dtype = g.choose(*NUMBERS, *NARROW, *[bool] * (reduction not in ("min", "max")),
+                     *[np.float16] * (reduction is None))
     slices = g.array(updates, dtype)
     if reduction == "mul" and dtype in NUMBERS:  # Products stay in range.
         is_unit = g.random.random(updates) > 0.3 / max(crowd, 1)
@@ -235,13 +239,15 @@ def center_crop_pad(g: Graph) -> None:
 
 @maker(18)
 def col2im(g: Graph) -> None:
-    axes = g.integer(1, 3)
+    axes, dtype = g.choose(1, 2, 2, 3), g.choose(np.float32, np.float32, np.int32, np.int64)
     block, strides, dilations = g.shape(axes, 4), g.shape(axes, 3), g.shape(axes, g.choose(1, 3))
     pads = [g.integer(0, 2) for _ in range(2 * axes)]
     spans = [(size - 1) * dilation + 1 for size, dilation in zip(block, dilations)]
     image = [max(1, span - pads[i] - pads[axes + i]) + g.integer(0, 5) for i, span in enumerate(spans)]
     blocks = math.prod((image[i] + pads[i] + pads[axes + i] - spans[i]) // strides[i] + 1
                        for i in range(axes))
-    x = g.value([g.integer(1, 2), g.integer(1, 3) * math.prod(block), blocks])
+    x = g.given(g.array([g.integer(1, 2), g.integer(1, 3) * math.prod(block), blocks], dtype))
     g.output(g.op("Col2Im", x, sizes(g, image), sizes(g, block), pads=pads, strides=strides,
                   dilations=dilations if max(dilations) > 1 else None))
+    # ONNX Runtime lacks integers, and misplaces the blocks unless the image has two axes.
+    g.by_reference |= axes != 2 or dtype != np.float32
