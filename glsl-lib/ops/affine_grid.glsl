@@ -2,7 +2,8 @@
 #define AXES (RANK - 2)
 
 float coordinate(int index, int size) {
-    return ALIGN_CORNERS && size == 1 ? 1.0 : float(2 * index + 1 - size) / float(size - int(ALIGN_CORNERS));
+    int span = ALIGN_CORNERS ? size - 1 : size;
+    return span == 0 ? 1.0 : float(2 * index + 1 - size) / float(span);
 }
 
 float process(int idx[RANK]) {

@@ -1,5 +1,5 @@
-// The number of the cell that each update falls on, among cells of DEPTH axes with these SIZEs. With
-// an AXIS, an index replaces the update's own on that one. Else a row of INDICES gives them all.
+// The number of the cell that each update falls on, among cells of DEPTH axes with these SIZEs.
+// With an AXIS, an index replaces the update's own on that one. Else a row of INDICES gives all.
 @include "indexing.glsl"
 
 int checked(int index, int size) {

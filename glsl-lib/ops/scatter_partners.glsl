@@ -1,4 +1,4 @@
-// The position that lies so far before in the sorted list of Cells, if it has the same cell; else -1.
+// The position `gap` before, in the sorted list of Cells, if it has the same cell; else -1.
 uniform int gap;
 
 int process(int idx[RANK]) {

@@ -11,7 +11,8 @@ int process(int idx[3]) {
     int low = max(before - right_count, 0), high = min(before, left_count);
     for (int i = 0; i < min(bisections, MOST_BISECTIONS); i++) {
         int middle = (low + high) / 2;
-        bool is_taken = precedes(listed(idx, left + middle), listed(idx, right + before - 1 - middle));
+        Entry rival = listed(idx, right + before - 1 - middle);
+        bool is_taken = precedes(listed(idx, left + middle), rival);
         low = is_taken ? min(middle + 1, high) : low;
         high = is_taken ? high : middle;
     }

@@ -279,7 +279,8 @@ static void plan_col2im(Op *op)
 }
 
 const OpRow fk_region_ops[] = {
-    {"AffineGrid", 20, 2, 2, plan_affine_grid, .constant_inputs = INPUT(1)},
+    {"AffineGrid", 20, 2, 2, plan_affine_grid, .constant_inputs = INPUT(1),
+     .note = "With align_corners, an axis of size 1 lies at 1, as in ONNX Runtime."},
     {"CenterCropPad", 18, 2, 2, plan_center_crop_pad, .constant_inputs = INPUT(1)},
     {"Col2Im", 18, 3, 3, plan_col2im, .constant_inputs = INPUT(1) | INPUT(2)},
     {"RoiAlign", 10, 3, 3, plan_roi_align,

@@ -10,19 +10,19 @@ enum { DISTRICTS_A_SIDE = 16, DISTRICTS = DISTRICTS_A_SIDE * DISTRICTS_A_SIDE, N
 /* Some seconds' work. */
 #define MOST_COMPARISONS ((int64_t)1 << 31)
 
-typedef struct Bounds {
+typedef struct BoxBounds {
     float low[2], high[2];
-} Bounds;
+} BoxBounds;
 
-typedef struct Box {
-    Bounds bounds;
+typedef struct DetectedBox {
+    BoxBounds bounds;
     float area;
     int district;
     int earlier; /* the box that was kept before it in its district */
-} Box;
+} DetectedBox;
 
 typedef struct District {
-    Bounds bounds;
+    BoxBounds bounds;
     int latest;
 } District;
 
@@ -34,7 +34,7 @@ typedef struct Candidate {
 typedef struct Suppression {
     Op *op;
     const Detections *detections;
-    Box *boxes; /* of one batch */
+    DetectedBox *boxes; /* of one batch */
     Candidate *heap;
     District districts[DISTRICTS];
     int settled[DISTRICTS], settled_count; /* the districts that have a box */
@@ -44,7 +44,7 @@ typedef struct Suppression {
 
 /* Boxes. One with a NaN overlaps no other, since its area is NaN. */
 
-static const Bounds no_bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+static const BoxBounds no_bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 static float lesser(float a, float b)
 {
@@ -56,7 +56,7 @@ static float greater(float a, float b)
     return b > a ? b : a;
 }
 
-static void include(Bounds *bounds, const Bounds *other)
+static void include(BoxBounds *bounds, const BoxBounds *other)
 {
     for (int axis = 0; axis < 2; axis++) {
         bounds->low[axis] = lesser(bounds->low[axis], other->low[axis]);
@@ -65,7 +65,7 @@ static void include(Bounds *bounds, const Bounds *other)
 }
 
 /* It has no branches, since the processor could not foresee them. */
-static bool meet(const Bounds *a, const Bounds *b)
+static bool meet(const BoxBounds *a, const BoxBounds *b)
 {
     return (a->low[0] < b->high[0]) + (b->low[0] < a->high[0]) + (a->low[1] < b->high[1]) +
                (b->low[1] < a->high[1]) ==
@@ -73,7 +73,7 @@ static bool meet(const Bounds *a, const Bounds *b)
 }
 
 /* Of boxes that meet. It rounds as ONNX Runtime does, since a last bit can decide. */
-static bool overlap_beyond(const Box *a, const Box *b, float most)
+static bool overlap_beyond(const DetectedBox *a, const DetectedBox *b, float most)
 {
     float shared = 1;
     for (int axis = 0; axis < 2; axis++)
@@ -83,9 +83,9 @@ static bool overlap_beyond(const Box *a, const Box *b, float most)
     return united > 0 && shared / united > most;
 }
 
-static Box read_box(const float *numbers, bool is_centred)
+static DetectedBox read_box(const float *numbers, bool is_centred)
 {
-    Box box = {.area = 1};
+    DetectedBox box = {.area = 1};
     for (int axis = 0; axis < 2; axis++) {
         float a = numbers[axis], b = numbers[axis + 2];
         float low = is_centred ? a - b / 2 : a < b ? a : b;
@@ -98,7 +98,7 @@ static Box read_box(const float *numbers, bool is_centred)
 }
 
 /* Any choice gives the same result. */
-static int district_of(const Bounds *box, const Bounds *all)
+static int district_of(const BoxBounds *box, const BoxBounds *all)
 {
     int district = 0;
     for (int axis = 0; axis < 2; axis++) {
@@ -114,8 +114,8 @@ static void read_batch(Suppression *suppression, int batch)
 {
     const Detections *detections = suppression->detections;
     const float *numbers = detections->boxes + (size_t)batch * (size_t)detections->count * 4;
-    Box *boxes = suppression->boxes;
-    Bounds all = no_bounds;
+    DetectedBox *boxes = suppression->boxes;
+    BoxBounds all = no_bounds;
     for (int i = 0; i < detections->count; i++, numbers += 4) {
         boxes[i] = read_box(numbers, detections->are_centred);
         if (isfinite(boxes[i].area))
@@ -135,7 +135,7 @@ static void clear_districts(Suppression *suppression)
 
 static void settle(Suppression *suppression, int number)
 {
-    Box *box = &suppression->boxes[number];
+    DetectedBox *box = &suppression->boxes[number];
     District *district = &suppression->districts[box->district];
     if (district->latest == NO_BOX) {
         suppression->settled[suppression->settled_count++] = box->district;
@@ -146,14 +146,14 @@ static void settle(Suppression *suppression, int number)
     district->latest = number;
 }
 
-static bool yields_to(Suppression *suppression, const Box *box, int district_number)
+static bool yields_to(Suppression *suppression, const DetectedBox *box, int district_number)
 {
     const District *district = &suppression->districts[district_number];
     suppression->comparisons++;
     if (district->latest == NO_BOX || !meet(&box->bounds, &district->bounds))
         return false;
     for (int i = district->latest; i != NO_BOX; i = suppression->boxes[i].earlier) {
-        const Box *kept = &suppression->boxes[i];
+        const DetectedBox *kept = &suppression->boxes[i];
         suppression->comparisons++;
         if (meet(&box->bounds, &kept->bounds) &&
             overlap_beyond(box, kept, suppression->detections->most_overlap))
@@ -163,7 +163,7 @@ static bool yields_to(Suppression *suppression, const Box *box, int district_num
 }
 
 /* Its own district is the likeliest to settle it. */
-static bool is_suppressed(Suppression *suppression, const Box *box)
+static bool is_suppressed(Suppression *suppression, const DetectedBox *box)
 {
     if (suppression->comparisons > MOST_COMPARISONS)
         fk_op_fail(suppression->op, FK_ERROR_LIMIT,
@@ -237,7 +237,7 @@ Ints fk_op_suppress(Op *op, const Detections *detections)
 {
     Suppression suppression = {.op = op,
                                .detections = detections,
-                               .boxes = NEW_ARRAY(op->job, Box, detections->count),
+                               .boxes = NEW_ARRAY(op->job, DetectedBox, detections->count),
                                .heap = NEW_ARRAY(op->job, Candidate, detections->count)};
     for (int i = 0; i < DISTRICTS; i++)
         suppression.districts[i].latest = NO_BOX;

@@ -36,7 +36,7 @@ def add_top_k(g: Graph, shape: list[int], axis: int, k: int) -> None:
     if g.opset < 10:
         g.output(*g.many("TopK", 2, g.given(x), axis=axis, k=k))
         return
-    order = {"largest": maybe(g, g.integer(0, 1)), "sorted": maybe(g, int(k > 1))}
+    order = {"largest": maybe(g, g.integer(0, 1)), "sorted": maybe(g, int(k > 1 or g.by_reference))}
     g.output(*g.many("TopK", 2, g.given(x), sizes(g, [k]), axis=axis,
                      **(order if g.opset >= 11 else {})))
 
@@ -69,7 +69,8 @@ def scatter_operands(g: Graph, shape: list[int], updates: list[int], has_reducti
     slices = g.array(updates, dtype)
     if reduction == "mul" and dtype in NUMBERS:  # Products stay in range.
         is_unit = g.random.random(updates) > 0.3 / max(crowd, 1)
-        slices = np.where(is_unit, np.where(slices < 0, -1, 1), np.clip(slices, -3, 3)).astype(dtype)
+        signs = np.where(slices < 0, -1, 1)
+        slices = np.where(is_unit, signs, np.clip(slices, -3, 3)).astype(dtype)
     return g.value(shape, dtype), g.given(slices), reduction
 
 
@@ -166,7 +167,8 @@ def non_max_suppression(g: Graph) -> None:
                 g.given(np.float32([g.choose(0, 0.25, 0.5, 0.5, 1)])),
                 g.given(np.float32([g.choose(0, 0.5, 0.5, 2)]))]
     kept = g.op("NonMaxSuppression", g.given(np.float32(boxes)), g.given(np.float32(scores)),
-                *optional[:g.choose(0, 1, 2, 2, 3, 3, 3)], center_point_box=1 if is_centred else None)
+                *optional[:g.choose(0, 1, 2, 2, 3, 3, 3)],
+                center_point_box=1 if is_centred else None)
     g.output(kept, g.op("Gather", g.value([max(batches, classes, count)]), kept))
 
 
@@ -243,7 +245,8 @@ def col2im(g: Graph) -> None:
     block, strides, dilations = g.shape(axes, 4), g.shape(axes, 3), g.shape(axes, g.choose(1, 3))
     pads = [g.integer(0, 2) for _ in range(2 * axes)]
     spans = [(size - 1) * dilation + 1 for size, dilation in zip(block, dilations)]
-    image = [max(1, span - pads[i] - pads[axes + i]) + g.integer(0, 5) for i, span in enumerate(spans)]
+    image = [max(1, span - pads[i] - pads[axes + i]) + g.integer(0, 5)
+             for i, span in enumerate(spans)]
     blocks = math.prod((image[i] + pads[i] + pads[axes + i] - spans[i]) // strides[i] + 1
                        for i in range(axes))
     x = g.given(g.array([g.integer(1, 2), g.integer(1, 3) * math.prod(block), blocks], dtype))
