@@ -157,7 +157,7 @@ TEST(bad_arguments_are_refused)
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "'rois' is [3]", .type = "RoiAlign",
                       .inputs = {image, x, one});
     EXPECT_OP_REFUSAL(
-        FK_ERROR_SHAPE, "must hold [1, 1, 3, 3]", .type = "MaxUnpool",
+        FK_ERROR_UNSUPPORTED, "and not [1, 1, 3, 3], is not supported", .type = "MaxUnpool",
         .inputs = {image, new_host(FK_TYPE_INT64, image->dims), INT64_LIST(1, 1, 2, 3)},
         .attributes = {{"kernel_shape", FK_INTS(2, 2)}});
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "must be [1, 2, 3]", .type = "AffineGrid",

@@ -154,25 +154,28 @@ static Dims unpooled_dims(Op *op)
     return dims;
 }
 
-static fk_value *pad_to_output_shape(Op *op, fk_value *image)
+/* MaxPool's indices count in its input, which is what output_shape is. ONNX's own test counts them
+ * in the least shape instead, so of indices from elsewhere it is not known what they mean. */
+static Dims output_dims(Op *op, Dims least)
 {
-    Dims dims = fk_dims_of(image);
-    check_shape(op, "output_shape", fk_op_require(op, 2, INTEGER_TYPES), (Dims){1, {dims.rank}});
+    if (!fk_op_input(op, 2))
+        return least;
+    check_shape(op, "output_shape", fk_op_require(op, 2, INTEGER_TYPES), (Dims){1, {least.rank}});
     Ints sizes = fk_op_input_ints(op, 2);
-    int64_t pads[2 * FK_MAX_RANK] = {0};
-    for (int axis = 0; axis < dims.rank; axis++) {
-        if (sizes.items[axis] < dims.sizes[axis])
-            fk_op_fail(op, FK_ERROR_SHAPE, "'output_shape' has %lld on axis %d, but must hold %s",
-                       (long long)sizes.items[axis], axis, DIMS_TEXT(dims));
-        pads[dims.rank + axis] = sizes.items[axis] - dims.sizes[axis];
-    }
-    return APPLY(op, "Pad", image,
-                 fk_op_constant(op, (Dims){1, {2 * dims.rank}}, FK_TYPE_INT64, pads));
+    Dims dims = {0};
+    for (int axis = 0; axis < least.rank; axis++)
+        fk_dims_append(op, &dims, sizes.items[axis]);
+    if (!fk_dims_equal(&dims, &least) && !fk_op_is_computed(op->inputs[1]))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "an 'output_shape' of %s, and not %s, is not supported for indices that are "
+                   "given: runtimes differ on which of the two they count in",
+                   DIMS_TEXT(dims), DIMS_TEXT(least));
+    return dims;
 }
 
 static void plan_max_unpool(Op *op)
 {
-    Dims dims = unpooled_dims(op), from = fk_dims_of(op->inputs[0]);
+    Dims dims = output_dims(op, unpooled_dims(op)), from = fk_dims_of(op->inputs[0]);
     fk_value *indices = fk_op_require(op, 1, INTEGER_TYPES);
     check_shape(op, "I", indices, from);
     Dims cells = {1, {fk_op_product(op, &dims, 0, dims.rank)}};
@@ -180,8 +183,7 @@ static void plan_max_unpool(Op *op)
     Updates updates = {.data = fk_op_fill(op, fk_op_scalar(op, 0), cells), .slices = op->inputs[0]};
     fk_value *image =
         scatter(op, updates, fk_op_reshape(op, indices, list), (Addressing){cells, 1, 0, false});
-    image = fk_op_reshape(op, image, dims);
-    op->outputs[0] = fk_op_input(op, 2) ? pad_to_output_shape(op, image) : image;
+    op->outputs[0] = fk_op_reshape(op, image, dims);
 }
 
 static const char reduction_note[] =
@@ -190,8 +192,8 @@ static const char reduction_note[] =
 
 const OpRow fk_scatter_ops[] = {
     {"MaxUnpool", 9, 2, 3, plan_max_unpool, .constant_inputs = INPUT(2),
-     .note = "As in ONNX's tests, indices count in the shape that the attributes give, which is "
-             "then padded to output_shape. ONNX Runtime counts them in output_shape."},
+     .note = "Indices count in output_shape, as in ONNX Runtime. If they are an input or a "
+             "constant, it must be the shape that the attributes give."},
     {"Scatter", 9, 3, 3, plan_scatter, .note = "Of updates of one element, the last wins."},
     {"ScatterElements", 11, 3, 3, plan_scatter_elements, .note = reduction_note},
     {"ScatterND", 11, 3, 3, plan_scatter_nd, .note = reduction_note},

@@ -214,12 +214,10 @@ def max_unpool(g: Graph) -> None:
 
 @maker(11)
 def max_unpool_to_larger_shape(g: Graph) -> None:
-    shape = g.shape(2, 2) + g.shape(2, 4)
-    indices = g.random.integers(4 * math.prod(shape), size=shape)
-    larger = shape[:2] + [2 * size + g.integer(0, 1) for size in shape[2:]]
-    g.output(g.op("MaxUnpool", g.input(g.array(shape)), g.given(indices), sizes(g, larger),
-                  kernel_shape=[2, 2], strides=[2, 2]))
-    g.by_reference = True  # ONNX Runtime counts the indices otherwise than ONNX's tests.
+    image = g.shape(2, 2) + [g.integer(2, 9) for _ in range(2)]
+    window = {"kernel_shape": [2, 2], "strides": [2, 2]}
+    pooled = g.many("MaxPool", 2, g.input(g.array(image)), **window)
+    g.output(g.op("MaxUnpool", *pooled, sizes(g, image), **window))
 
 
 @maker(20)
