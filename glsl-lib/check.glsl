@@ -83,7 +83,7 @@ int fk_check_axis(int site, int axis, int rank) {
 CHECK_DIVISORS(int, ivec)
 CHECK_DIVISORS(uint, uvec)
 
-// What operators expect (expect.glsl), and what storage f16 holds.
+// What operators expect (expect.glsl), and what the storages f16, u8 and i8 hold.
 
 void fk_check_expected(int site, int index, int least, int most) {
     if (index < least || index > most) fk_fault(site, ivec4(index, least, most, 0), ivec4(0));
@@ -95,9 +95,17 @@ void fk_check_expected(int site, bool holds) {
 
 void fk_check_expected(int site, int divisor) { fk_check_expected(site, divisor != 0); }
 
+void fk_check_expected(int site, float fits) { fk_check_expected(site, fits != 0.0); }
+
 // From 65520 on, the nearest half is infinite. An infinity or a NaN is stored as it is.
 void fk_check_half(int site, int lane, float result) {
     if (fk_halted || !(abs(result) >= 65520.0) || isinf(result)) return;
+    fk_fault(site, ivec4(0), ivec4(0));
+    fk_fault_lane = lane;
+}
+
+void fk_check_byte(int site, int lane, int result, int least, int most) {
+    if (fk_halted || (result >= least && result <= most)) return;
     fk_fault(site, ivec4(0), ivec4(0));
     fk_fault_lane = lane;
 }

@@ -9,4 +9,7 @@ void fk_expect_index(int index, int least, int most) {
 
 void fk_expect_int32(bool fits) { fk_expectations_hold = fits; }
 
+// `fits` is 1 or 0. The type of the argument is what tells the expectations apart.
+void fk_expect_float32(float fits) { fk_expectations_hold = fits != 0.0; }
+
 void fk_expect_divisor(int divisor) { fk_expectations_hold = divisor != 0; }

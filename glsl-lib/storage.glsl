@@ -7,6 +7,23 @@ vec2 fk_barely_infinite(vec2 x) { return vec2(fk_barely_infinite(x.x), fk_barely
 vec3 fk_barely_infinite(vec3 x) { return vec3(fk_barely_infinite(x.xy), fk_barely_infinite(x.z)); }
 vec4 fk_barely_infinite(vec4 x) { return vec4(fk_barely_infinite(x.xy), fk_barely_infinite(x.zw)); }
 
+// An int in each byte of an RGBA8 texel. A signed one is in two's complement.
+
+#define FROM_BYTES(I, F)                                        \
+    I fk_from_u8(F channels) { return I(channels * 255.0 + 0.5); } \
+    I fk_from_i8(F channels) { return I(channels * 255.0 + 0.5) - I(256.0 * step(0.5, channels)); }
+FROM_BYTES(int, float)
+FROM_BYTES(ivec2, vec2)
+FROM_BYTES(ivec3, vec3)
+FROM_BYTES(ivec4, vec4)
+
+vec4 fk_to_u8(ivec4 values) { return vec4(values) / 255.0; }
+
+vec4 fk_to_i8(ivec4 values) {
+    vec4 held = clamp(vec4(values), -128.0, 127.0);
+    return (held + 256.0 * step(held, vec4(-0.5))) / 255.0;
+}
+
 // A 32-bit value in one RGBA8 texel, lowest byte in R, for devices without float textures.
 
 vec4 fk_bytes_of(vec4 texel) { return floor(texel * 255.0 + 0.5); }

@@ -47,7 +47,9 @@ typedef enum fk_storage {
     FK_STORAGE_F32,          /* 32 bits a value, float or integer. */
     FK_STORAGE_F16,          /* Half floats. Never chosen for you. */
     FK_STORAGE_F32_IN_RGBA8, /* A value's four bytes in one 8-bit texel, lowest byte in R. */
-    FK_STORAGE_UNORM8        /* 0 to 1 in 8 bits; clamped and rounded on writing. */
+    FK_STORAGE_UNORM8,       /* 0 to 1 in 8 bits; clamped and rounded on writing. */
+    FK_STORAGE_U8,           /* An int32 from 0 to 255 in one byte. Any other is an error. */
+    FK_STORAGE_I8            /* Likewise from -128 to 127, in two's complement. */
 } fk_storage;
 
 /* The format of a texture, named as in GL. */

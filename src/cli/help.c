@@ -111,7 +111,7 @@ static const char TENSOR_OPTIONS[] =
     "  --unchecked          Look for no faults, and leave arithmetic to the driver\n"
     "  --target TARGET      es100, es300 or gl330\n"
     "  --layout LAYOUT      auto, unpacked, packed, packed4 or image\n"
-    "  --storage STORAGE    auto, f32, f16, f32-in-rgba8 or unorm8\n" RENDERER_OPTION;
+    "  --storage STORAGE    auto, f32, f16, f32-in-rgba8, unorm8, u8 or i8\n" RENDERER_OPTION;
 
 static const char OP_USAGE[] =
     "Usage: fragkit op TYPE [OPTION]...\n"

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "generate/checker.h"
 #include "generate/dump.h"
+#include "layout/format.h"
 
 enum { PIXEL_CHANNELS = 4 };
 
@@ -70,9 +71,9 @@ static bool is_picture(fk_shape shape)
     return shape.rank == 3 && shape.dims[2] <= PIXEL_CHANNELS;
 }
 
-static bool is_inexact(fk_storage storage)
+static bool is_for_one_dtype(fk_storage storage)
 {
-    return storage == FK_STORAGE_F16 || storage == FK_STORAGE_UNORM8;
+    return !fk_storage_holds(storage, FK_FLOAT32) || !fk_storage_holds(storage, FK_INT32);
 }
 
 /* Fills in what a spec leaves open, where the option suits its shape and dtype. */
@@ -80,7 +81,7 @@ static fk_spec with_options(fk_spec spec, const Options *options)
 {
     if (!spec.layout && (options->layout != FK_LAYOUT_IMAGE || is_picture(spec.shape)))
         spec.layout = options->layout;
-    if (!spec.storage && (!is_inexact(options->storage) || spec.dtype == FK_FLOAT32))
+    if (!spec.storage && fk_storage_holds(options->storage, spec.dtype))
         spec.storage = options->storage;
     return spec;
 }
@@ -102,7 +103,7 @@ static fk_shader *survey(fk_generate_desc desc, const Options *options, fk_error
     fk_layout layouts[] = {asked.layout ? asked.layout : options->layout, FK_LAYOUT_AUTO};
     fk_storage storages[] = {asked.storage ? asked.storage : options->storage, FK_STORAGE_AUTO};
     int layout_count = !asked.layout && options->layout == FK_LAYOUT_IMAGE ? 2 : 1;
-    int storage_count = !asked.storage && is_inexact(options->storage) ? 2 : 1;
+    int storage_count = !asked.storage && is_for_one_dtype(options->storage) ? 2 : 1;
 
     fk_error telling = {0};
     for (int i = 0; i < layout_count * storage_count; i++) {
@@ -189,7 +190,7 @@ fk_shader *program_generate(const Program *program, const Options *options, fk_t
         .check = options->check && options->command == GEN,
     };
     fk_shader *shader = survey(desc, options, error);
-    if (shader && (options->layout == FK_LAYOUT_IMAGE || is_inexact(options->storage))) {
+    if (shader && (options->layout == FK_LAYOUT_IMAGE || is_for_one_dtype(options->storage))) {
         fk_shader *surveyed = shader;
         shader = check_image_is_used(surveyed, options, error)
                      ? refine(desc, surveyed, options, error)

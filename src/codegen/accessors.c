@@ -302,7 +302,8 @@ static void write_quad(Code *code, const RoutineOrder *order)
 
     Expr *quad = indices.axes[axis], *lanes[QUAD], *texel = NULL;
     if (fk_input_quad_axis(input) == axis && !fk_user_accessor(input)) {
-        texel = MAKE(TYPE_VEC4, fk_fetch_quad(code, input, &indices));
+        texel = fk_fetch_quad(code, input, &indices);
+        texel = MAKE(TYPE_VEC4, fk_channel_values(code, &input->binding->spec, texel));
         if (fk_layout_is_quads(input->tensor.layout) && !input->map) {
             RETURN(texel); /* Its padding is zero. */
             return;

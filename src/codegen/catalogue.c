@@ -50,7 +50,9 @@ static Expr *read_texel(Code *code, const RoutineOrder *order, const Indices *in
                 "%s reads a whole texel, which would bypass the accessor that a library gives %s",
                 order->call->name->text, input->name->text);
     Expr *coordinates = fk_element_coordinates(code, &input->grid, order->shape, indices, NULL);
-    return fk_convert(code->module, TYPE_VEC4, fk_sample(code, input, coordinates));
+    Expr *texel = fk_sample(code, input, coordinates);
+    return fk_convert(code->module, TYPE_VEC4,
+                      fk_channel_values(code, &input->binding->spec, texel));
 }
 
 static void write_get(Code *code, const RoutineOrder *order)

@@ -74,11 +74,13 @@ Expr *fk_fetch_vector(Code *code, const KernelInput *input, const Indices *indic
     const Type *type = fk_vector_type(spec->dtype == FK_INT32 ? BASE_INT : BASE_FLOAT, width);
     Indices element = *indices;
     element.axes[last] = INT(0);
+    Expr *channels = NULL;
     if (fk_input_quad_axis(input) == last)
-        return fk_convert(code->module, type,
-                          fk_components(code, fk_fetch_quad(code, input, &element), 0, width));
-    if (width == 2 && spec->layout == FK_LAYOUT_PACKED4 && !input->strides)
-        return fk_convert(code->module, type, fetch_pair(code, input, &element));
+        channels = fk_components(code, fk_fetch_quad(code, input, &element), 0, width);
+    else if (width == 2 && spec->layout == FK_LAYOUT_PACKED4 && !input->strides)
+        channels = fetch_pair(code, input, &element);
+    if (channels)
+        return fk_convert(code->module, type, fk_channel_values(code, spec, channels));
     Expr *components[QUAD];
     for (int i = 0; i < width; i++) {
         element.axes[last] = INT(i);
@@ -102,6 +104,13 @@ static bool has_bits(const Code *code)
     return code->module->target->has_es300_language;
 }
 
+Expr *fk_channel_values(Code *code, const fk_spec *spec, Expr *channels)
+{
+    if (!fk_storage_is_byte(spec->storage))
+        return channels;
+    return ROUTINE(spec->storage == FK_STORAGE_U8 ? "fk_from_u8" : "fk_from_i8", channels);
+}
+
 Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane)
 {
     bool is_int = spec->dtype == FK_INT32;
@@ -112,6 +121,7 @@ Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane)
                        texel);
     const Scalar *known = fk_value_of(lane);
     Expr *value = known ? fk_components(code, texel, known->i, 1) : ROUTINE("fk_lane", texel, lane);
+    value = fk_channel_values(code, spec, value);
     return is_int && value->type != TYPE_INT ? MAKE(TYPE_INT, value) : value;
 }
 
@@ -125,6 +135,8 @@ Expr *fk_encoded(Code *code, const fk_spec *spec, Expr *elements)
     if (spec->storage == FK_STORAGE_F16 &&
         fk_has_quirk(code->module->traits, QUIRK_SPOILS_HALF_INFINITY))
         elements = ROUTINE("fk_barely_infinite", elements);
+    if (fk_storage_is_byte(spec->storage))
+        elements = ROUTINE(spec->storage == FK_STORAGE_U8 ? "fk_to_u8" : "fk_to_i8", elements);
     const Type *type = fk_texel_type(spec);
     int channels = fk_channel_count(spec);
     if (channels == QUAD || fk_format_info(spec->format)->channels < QUAD)

@@ -23,6 +23,10 @@ Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset);
  * beyond the end of the axis may hold anything. */
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);
 
+/* The numbers that some channels of a texel stand for, where each holds one. Integers may come as
+ * floats. */
+Expr *fk_channel_values(Code *code, const fk_spec *spec, Expr *channels);
+
 /* An element's value from the texel that holds it. */
 Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane);
 

@@ -1,5 +1,6 @@
 /* The end of `main`, which writes the colour attachments. */
 #include "codegen/parts.h"
+#include "layout/format.h"
 
 static Expr *new_attachment(Code *code, int number, const Type *type)
 {
@@ -51,41 +52,47 @@ void fk_write_results(Code *code, const Linker *linker, Expr *const *results)
 }
 
 /* A site for the kernel as a whole. Returns its number. */
-static Expr *add_site(Code *code, const Kernel *kernel, FaultKind kind)
+static Expr *add_site(Code *code, const Kernel *kernel, FaultSite site)
 {
-    FaultSite site = {kind, kernel->entry.function->at, kernel->scope.front.stage,
-                      .is_some_loop = kind == FAULT_LOOP};
+    site.at = kernel->entry.function->at;
+    site.stage = kernel->scope.front.stage;
     PUSH(kernel->job, code->module->sites, site);
     return INT((int)code->module->sites.count);
 }
 
 /* Of a texel, only the channels that the texture has are stored. */
-static void check_halves(Code *code, const Linker *linker, Expr *const *results)
+static void check_result(Code *code, const Linker *linker, int number, Expr *result)
 {
     const Draws *draws = &linker->draws;
-    Expr *site = add_site(code, linker->last, FAULT_HALF);
-    for (int i = 0; i < fk_result_count(linker); i++) {
-        const KernelOutput *output = fk_output_of_result(linker, i);
-        int width = draws->is_by_points ? output->width : 1;
-        int channels = output->spec.storage == FK_STORAGE_F16 ? draws->grid.lanes * width : 0;
-        for (int channel = 0; channel < channels; channel++)
-            DO(ROUTINE(
-                "fk_check_half", site,
-                INT(i % draws->grid.layers * QUAD + fk_first_channel(draws, channel / width)),
-                fk_components(code, results[i], channel, 1)));
+    const KernelOutput *output = fk_output_of_result(linker, number);
+    fk_storage storage = output->spec.storage;
+    if (!fk_checks_storage(linker, storage))
+        return;
+    Expr *site = add_site(code, linker->last, (FaultSite){FAULT_STORAGE, .storage = storage});
+    Range range = fk_storage_range(storage);
+    int width = draws->is_by_points ? output->width : 1;
+    for (int channel = 0; channel < draws->grid.lanes * width; channel++) {
+        Expr *lane =
+            INT(number % draws->grid.layers * QUAD + fk_first_channel(draws, channel / width));
+        Expr *value = fk_components(code, result, channel, 1);
+        DO(storage == FK_STORAGE_F16 ? ROUTINE("fk_check_half", site, lane, value)
+                                     : ROUTINE("fk_check_byte", site, lane, value,
+                                               INT((int)range.low), INT((int)range.high)));
     }
 }
 
 void fk_write_report(Code *code, const Linker *linker, Expr *const *results)
 {
     Module *module = code->module;
-    if ((module->reports & FAULT_BIT(FAULT_HALF)) && module->writes_halves)
-        check_halves(code, linker, results);
+    if (module->reports & FAULT_BIT(FAULT_STORAGE))
+        for (int i = 0; i < fk_result_count(linker); i++)
+            check_result(code, linker, i, results[i]);
     int words = module->report_words, trips_word = -1;
     if (module->reports & FAULT_BIT(FAULT_LOOP)) {
         for (int i = 0; i < fk_result_count(linker); i++)
             DO(ROUTINE("fk_check_keep", MAKE(TYPE_VEC4, results[i])));
-        DO(ROUTINE("fk_check_cut", add_site(code, linker->last, FAULT_LOOP)));
+        DO(ROUTINE("fk_check_cut",
+                   add_site(code, linker->last, (FaultSite){FAULT_LOOP, .is_some_loop = true})));
         trips_word = words - 1;
     }
     /* Where nothing is wrong, the faults of earlier runs stay. */

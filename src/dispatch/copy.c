@@ -1,6 +1,7 @@
 #include "dispatch/copy.h"
 
 #include "dispatch/specialise.h"
+#include "layout/format.h"
 
 fk_source fk_copy_source(fk_dtype dtype)
 {
@@ -27,6 +28,7 @@ static void add_copy(void *argument)
     *dispatch->bindings = (fk_binding){.name = COPY_INPUT, .spec = *request->from};
     dispatch->desc = fk_generator_desc(plan->generator);
     dispatch->desc.source = fk_copy_source(request->to->dtype);
+    dispatch->desc.source.unchecked = !fk_storage_is_byte(request->to->storage);
     dispatch->desc.input_count = 1;
     dispatch->desc.output = *request->to;
     dispatch->desc.unchecked = request->unchecked || request->from->storage == request->to->storage;

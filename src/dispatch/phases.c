@@ -81,6 +81,7 @@ static PhaseInput add(PhasePlanner *planner, const Operands *operands, Phase pha
         planned.inputs[planned.input_count] = operands->inputs[planned.input_count];
     phase.outline = planner->request->outline;
     phase.operands = operands->points;
+    phase.is_of_checked = !planner->request->source.unchecked;
     if (operands->file) {
         phase.outline.domain = operands->points;
         phase.outline.primitive = PRIMITIVE_REDUCE;

@@ -305,7 +305,7 @@ static bool would_overrun_loops(const fk_generate_desc *desc, const fk_shader *r
 {
     const ShaderTraits *traits = fk_shader_traits(real);
     int budget = desc->limits.loop_iterations;
-    return budget && traits->doubts.kinds != FAULT_BIT(FAULT_HALF) &&
+    return budget && traits->doubts.kinds != FAULT_BIT(FAULT_STORAGE) &&
            !(traits->doubts.kinds & FAULT_BIT(FAULT_LOOP)) &&
            traits->loop_iterations * fk_tiling(&real->outputs[0].spec).lanes > budget;
 }

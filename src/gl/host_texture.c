@@ -189,7 +189,8 @@ static bool check_format(const Texture *texture, const fk_spec *spec, const Host
 static bool is_picture(const fk_spec *spec)
 {
     const fk_shape *shape = &spec->shape;
-    return spec->dtype == FK_FLOAT32 && shape->dims && shape->rank == 3 && shape->dims[2] <= 4 &&
+    return (spec->dtype == FK_FLOAT32 || fk_storage_is_byte(spec->storage)) && shape->dims &&
+           shape->rank == 3 && shape->dims[2] <= 4 &&
            (spec->layout == FK_LAYOUT_AUTO || spec->layout == FK_LAYOUT_IMAGE) &&
            spec->storage != FK_STORAGE_F32_IN_RGBA8;
 }

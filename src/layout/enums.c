@@ -1,4 +1,6 @@
 /* The names of targets, dtypes, layouts, storages and formats, and what each format holds. */
+#include <stdint.h>
+
 #include "layout/format.h"
 #include "layout/layout.h"
 
@@ -31,6 +33,17 @@ fk_format fk_with_four_channels(fk_format format)
     }
 }
 
+Range fk_storage_range(fk_storage storage)
+{
+    enum { LARGEST_HALF = 65504 };
+    switch (storage) {
+    case FK_STORAGE_F16: return (Range){-LARGEST_HALF, LARGEST_HALF};
+    case FK_STORAGE_U8: return (Range){0, UINT8_MAX};
+    case FK_STORAGE_I8: return (Range){INT8_MIN, INT8_MAX};
+    default: return (Range){-INFINITY, INFINITY};
+    }
+}
+
 const char *fk_format_name(fk_format format)
 {
     const FormatInfo *info = fk_format_info(format);
@@ -57,6 +70,6 @@ const char *fk_layout_name(fk_layout layout)
 
 const char *fk_storage_name(fk_storage storage)
 {
-    static const char *const names[] = {"auto", "f32", "f16", "f32-in-rgba8", "unorm8"};
+    static const char *const names[] = {"auto", "f32", "f16", "f32-in-rgba8", "unorm8", "u8", "i8"};
     return NAME_OF(names, storage);
 }

@@ -69,6 +69,10 @@ CONVERSION(pack_halves, float, uint16_t, !leaves_half(value), fk_half_from_float
 CONVERSION(unpack_halves, uint16_t, float, true, fk_half_to_float(value))
 CONVERSION(pack_unorm8, float, uint8_t, true, to_unorm8(value))
 CONVERSION(unpack_unorm8, uint8_t, float, true, (float)value / 255.0f)
+CONVERSION(pack_u8, int32_t, uint8_t, (value >= 0 && value <= UINT8_MAX), value)
+CONVERSION(unpack_u8, uint8_t, int32_t, true, value)
+CONVERSION(pack_i8, int32_t, int8_t, (value >= INT8_MIN && value <= INT8_MAX), value)
+CONVERSION(unpack_i8, int8_t, int32_t, true, value)
 CONVERSION(pack_integers, int32_t, float, (value > -EXACT_IN_FLOAT && value < EXACT_IN_FLOAT),
            value)
 CONVERSION(unpack_integers, float, int32_t, fabsf(value) < (float)EXACT_IN_FLOAT, value)
@@ -94,6 +98,8 @@ static Codec codec_of(const fk_spec *spec)
     case FK_STORAGE_F16: return (Codec){pack_halves, unpack_halves, 2};
     case FK_STORAGE_F32_IN_RGBA8: return (Codec){order_bytes, order_bytes, 4};
     case FK_STORAGE_UNORM8: return (Codec){pack_unorm8, unpack_unorm8, 1};
+    case FK_STORAGE_U8: return (Codec){pack_u8, unpack_u8, 1};
+    case FK_STORAGE_I8: return (Codec){pack_i8, unpack_i8, 1};
     default: return (Codec){copy_words, copy_words, 4};
     }
 }
@@ -264,7 +270,11 @@ static void write_padding(const Transfer *t)
     if (!has_unit_alpha(t))
         return;
     const float one = 1.0f;
-    const int32_t integer_one = 1;
+    /* A byte is opaque with all its bits set. */
+    fk_storage storage = t->spec->storage;
+    const int32_t integer_one = storage == FK_STORAGE_U8   ? UINT8_MAX
+                                : storage == FK_STORAGE_I8 ? -1
+                                                           : 1;
     t->codec.pack((Strip){
         .from = t->spec->dtype == FK_INT32 ? (const uint8_t *)&integer_one : (const uint8_t *)&one,
         .to = t->to + ALPHA * slot_bytes,
@@ -284,8 +294,24 @@ static bool check_resolved(const fk_spec *spec, fk_error *error)
     return fk_spec_resolve(&copy, target, &(fk_limits){.texture_size = INT32_MAX}, error);
 }
 
+static bool refuse_byte(const Transfer *t, fk_error *error)
+{
+    Range range = fk_storage_range(t->spec->storage);
+    int32_t value = 0;
+    size_t seen = 0;
+    while (value >= range.low && value <= range.high)
+        memcpy(&value, t->from + seen++ * sizeof value, sizeof value);
+    return fk_error_set(error, FK_ERROR_LIMIT,
+                        "element %zu of a tensor of shape %s is %ld, but storage %s holds only "
+                        "%d to %d",
+                        seen - 1, fk_shape_text(t->spec->shape).text, (long)value,
+                        fk_storage_name(t->spec->storage), (int)range.low, (int)range.high);
+}
+
 static bool refuse_value(const Transfer *t, fk_error *error)
 {
+    if (fk_storage_is_byte(t->spec->storage))
+        return refuse_byte(t, error);
     ShapeText shape = fk_shape_text(t->spec->shape);
     if (t->spec->dtype == FK_INT32)
         return fk_error_set(error, FK_ERROR_LIMIT,

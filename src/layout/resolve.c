@@ -105,12 +105,14 @@ static fk_storage default_storage(const OpenSpec *r)
 }
 
 /* A smaller picture gains nothing, and a thinner one leaves much of each block of fragments idle.
- * One of a single channel is better off with four pixels a texel. */
+ * One of a single channel is better off with four pixels a texel. Bytes are asked for to save
+ * memory, so they leave no channel idle. */
 static bool is_faster_as_image(const OpenSpec *r)
 {
     const int *dims = r->spec.shape.dims;
-    return r->limits.pictures && !r->spec.width && dims[2] > 1 && dims[0] >= LEAST_SAFE_SIDE &&
-           dims[1] >= LEAST_SAFE_SIDE;
+    int least_channels = fk_storage_is_byte(r->spec.storage) ? QUAD : 2;
+    return r->limits.pictures && !r->spec.width && dims[2] >= least_channels &&
+           dims[0] >= LEAST_SAFE_SIDE && dims[1] >= LEAST_SAFE_SIDE;
 }
 
 static fk_layout default_layout(const OpenSpec *r)
@@ -148,10 +150,10 @@ static bool resolve_storage_and_layout(OpenSpec *r)
     if (spec->layout == FK_LAYOUT_AUTO)
         spec->layout = default_layout(r);
 
-    if (spec->dtype == FK_INT32 &&
-        (spec->storage == FK_STORAGE_F16 || spec->storage == FK_STORAGE_UNORM8))
-        return refuse(r, FK_ERROR_UNSUPPORTED, "storage %s cannot hold int32",
-                      fk_storage_name(spec->storage));
+    if (!fk_storage_holds(spec->storage, spec->dtype))
+        return refuse(r, FK_ERROR_UNSUPPORTED, "storage %s cannot hold %s%s",
+                      fk_storage_name(spec->storage), fk_dtype_name(spec->dtype),
+                      spec->dtype == FK_INT32 ? "" : "; it is for int32");
     /* Choosing unorm8 here would clamp the caller's floats with no warning. */
     if (forced && spec->storage == FK_STORAGE_F32_IN_RGBA8 && spec->layout == FK_LAYOUT_IMAGE &&
         spec->dtype == FK_FLOAT32)

@@ -1,4 +1,5 @@
 /* The last kernel's outputs: their names, types and specs, and which draw writes each. */
+#include "layout/format.h"
 #include "link/parts.h"
 
 static const char *name_of_output(const Kernel *kernel, size_t number)
@@ -124,6 +125,14 @@ static bool resolve_beside_lead(const Linker *linker, KernelOutput *output, fk_s
     if (!is_beside)
         resolve(linker, &output->spec);
     return is_beside;
+}
+
+/* An unchecked text, such as an operator's, vouches for its bytes. No one can for halves. */
+bool fk_checks_storage(const Linker *linker, fk_storage storage)
+{
+    const Kernel *last = linker->last;
+    bool is_checked = !last->given.source.unchecked || (last->phase && last->phase->is_of_checked);
+    return storage == FK_STORAGE_F16 || (fk_storage_is_byte(storage) && is_checked);
 }
 
 /* Draws --------------------------------------------------------------------------------------- */

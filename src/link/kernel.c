@@ -250,6 +250,9 @@ void fk_link_kernels(Linker *linker, TokenList *tokens)
     module->shape = linker->draws.shape;
     module->position_title = title_of_positions(linker);
     module->computes_elements = last->entry.form == ENTRY_ELEMENT;
-    for (size_t i = 0; i < linker->draws.outputs.count; i++)
-        module->writes_halves |= linker->draws.outputs.items[i].spec.storage == FK_STORAGE_F16;
+    for (size_t i = 0; i < linker->draws.outputs.count; i++) {
+        fk_storage storage = linker->draws.outputs.items[i].spec.storage;
+        if (fk_checks_storage(linker, storage))
+            module->checked_storage = storage;
+    }
 }

@@ -293,6 +293,9 @@ bool fk_is_vector_input(KernelInput *input, Location at);
 /* What sampling the texture gives, and what a shader writes to it: vec4 or ivec4. */
 const Type *fk_texel_type(const fk_spec *spec);
 
+/* Whether it is a fault if a result of the last kernel does not fit in an output's storage. */
+bool fk_checks_storage(const Linker *linker, fk_storage storage);
+
 /* NULL if the name is no input's. */
 KernelInput *fk_find_input(const Kernel *kernel, const Name *name);
 

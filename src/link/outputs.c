@@ -1,4 +1,5 @@
 /* The lead output: its shape, and what layout `auto` means for it. */
+#include "layout/format.h"
 #include "layout/size.h"
 #include "layout/traits.h"
 #include "link/parts.h"
@@ -135,9 +136,8 @@ fk_spec fk_output_request(const Kernel *kernel, const fk_spec *given, fk_dtype d
 {
     fk_spec spec = *given;
     /* One spec for all outputs asks for its storage where that can hold them. */
-    bool is_lossy = spec.storage == FK_STORAGE_F16 || spec.storage == FK_STORAGE_UNORM8;
     if (!kernel->linker->desc->output_count) {
-        if (dtype == FK_INT32 && spec.dtype != FK_INT32 && is_lossy) {
+        if (spec.dtype != FK_INT32 && !fk_storage_holds(spec.storage, dtype)) {
             spec.storage = FK_STORAGE_AUTO;
             spec.format = FK_FORMAT_AUTO;
         }

@@ -88,7 +88,8 @@ typedef struct LoopSplit {
 typedef struct fk_phase_ {
     Outline outline;
     PhaseKind kind;
-    int only_output; /* counted from 1; 0 writes all */
+    int only_output;    /* counted from 1; 0 writes all */
+    bool is_of_checked; /* The whole kernel is checked, whatever the text of this phase. */
 
     /* Of totals and scans */
     Dims operands; /* the domain, or that of the stored input */

@@ -28,6 +28,7 @@ static void assign_roles(fk_registry *registry)
         {"fk_wrap", ROLE_WRAP},
         {"fk_expect_index", ROLE_EXPECTATION},
         {"fk_expect_int32", ROLE_EXPECTATION},
+        {"fk_expect_float32", ROLE_EXPECTATION},
         {"fk_expect_divisor", ROLE_EXPECTATION},
         {"divVec", ROLE_DIVIDES},
     };

@@ -1,5 +1,6 @@
 /* The global variables that a kernel does not define itself: those that we supply, such as RANK,
  * TexCoords and outputColor, and what its declarations of uniforms and varyings stand for. */
+#include "layout/format.h"
 #include "link/parts.h"
 
 /* Supplied variables */
@@ -181,6 +182,10 @@ static void note_sampling(Kernel *kernel, KernelInput *sampled, Location at)
     fk_note_indexed(sampled, true, at);
     fk_note_pixels(kernel);
     sampled->sampled_at = at;
+    if (fk_storage_is_byte(input->spec.storage))
+        fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, at,
+                "'%s' is sampled directly, which storage %s does not allow; read it as %s(...)",
+                input->name, fk_storage_name(input->spec.storage), input->name);
     if (input->spec.dtype == FK_INT32 && !kernel->module->target->has_es300_language)
         fk_fail(kernel->job, FK_ERROR_UNSUPPORTED, at,
                 "'%s' is int32 and is sampled directly, but %s has no integer textures; read it as "

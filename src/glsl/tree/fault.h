@@ -9,9 +9,10 @@ typedef enum FaultKind {
     FAULT_AXIS,        /* gives a size of 0, and likewise */
     FAULT_DIVISION,
     FAULT_LOOP,
-    FAULT_HALF,           /* a finite result that storage f16 cannot hold */
+    FAULT_STORAGE,        /* a finite result that storage f16, u8 or i8 cannot hold */
     FAULT_OPERATOR_INDEX, /* that ONNX forbids */
     FAULT_INT64,          /* that leaves 32 bits */
+    FAULT_FLOAT64,        /* that leaves the range of a float32 */
     FAULT_KIND_COUNT
 } FaultKind;
 

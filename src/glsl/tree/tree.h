@@ -227,6 +227,7 @@ typedef struct FaultSite {
     const fk_binding *input; /* FAULT_TENSOR_INDEX */
     const Type *indexed;     /* FAULT_ARRAY_INDEX: the array, matrix or vector */
     const Function *size;    /* FAULT_AXIS: dim_A or dim_out */
+    fk_storage storage;      /* FAULT_STORAGE */
     bool is_some_loop;       /* FAULT_LOOP: it stands for any that has no site of its own */
 } FaultSite;
 
@@ -267,7 +268,8 @@ typedef struct Module {
     fk_shape shape;             /* that the indices of the entry range over */
     const struct Grid *grid;    /* their texels, as `main` counts them */
     const char *position_title; /* what a message calls those indices; NULL leaves them out */
-    bool computes_elements, writes_halves; /* the entry, and not texels; an output is f16 */
+    bool computes_elements;     /* the entry, and not texels */
+    fk_storage checked_storage; /* of an output whose results may not fit; else `auto` */
 
     /* Set by fk_link: what `main` reaches. */
     Function *functions; /* each after its callees, `main` last */
@@ -311,7 +313,7 @@ static inline bool fk_has_guards(const Module *module)
 /* Whether it is a checker that has guards within the kernel, and not only on its results. */
 static inline bool fk_guards_kernel(const Module *module)
 {
-    return module->reports & ~FAULT_BIT(FAULT_HALF);
+    return module->reports & ~FAULT_BIT(FAULT_STORAGE);
 }
 
 /* A checker has an attachment for each. That of `check` is drawn by hosts too, so it has one. */

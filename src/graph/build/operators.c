@@ -1,7 +1,10 @@
 /* Adding an operator by running its planner. */
+#include "graph/build/operators.h"
+
 #include <stdio.h>
 
 #include "graph/build/context.h"
+#include "graph/build/doubles.h"
 
 static void check_input_count(Op *op)
 {
@@ -50,8 +53,17 @@ static void declare_outputs(Op *op)
     }
 }
 
-/* The context has its graph, its finder and its label. */
-static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count)
+static void check_doubles(Op *op, fk_op_desc desc)
+{
+    desc.inputs = fk_tame_inputs(op);
+    if (desc.inputs.count)
+        fk_expect_doubles_to_fit(op, fk_op_apply_partial(op, &desc, op->output_count));
+}
+
+/* The context has its graph, its finder and its label. An operator that another applies is checked
+ * as a part of that. */
+static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count,
+                       bool is_outermost)
 {
     const fk_graph *graph = context.graph;
     context.attributes = desc->attributes;
@@ -79,12 +91,25 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
         if (!op.outputs[i])
             fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "output %zu is not supported", i);
     declare_outputs(&op);
+    if (is_outermost)
+        check_doubles(&op, *desc);
     return op.outputs;
 }
 
 fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count)
 {
-    return plan(*op->context, op->job, desc, (size_t)count);
+    return plan(*op->context, op->job, desc, (size_t)count, false);
+}
+
+fk_value **fk_op_apply_partial(Op *op, const fk_op_desc *desc, int count)
+{
+    const fk_graph *graph = op->context->graph;
+    size_t first = graph->values.count;
+    fk_value **outputs = fk_op_apply_many(op, desc, count);
+    for (size_t i = first; i < graph->values.count; i++)
+        if (graph->values.items[i]->node)
+            graph->values.items[i]->node->hints.is_partial = true;
+    return outputs;
 }
 
 fk_value *fk_op_apply(Op *op, const fk_op_desc *desc)
@@ -115,7 +140,7 @@ static void add_operator(void *argument)
     size_t unclaimed = graph->values.count;
     OpContext context = {graph, addition->find,
                          .label = fk_graph_keep_string(graph, addition->label)};
-    fk_value **outputs = plan(context, &addition->scratch, addition->desc, addition->count);
+    fk_value **outputs = plan(context, &addition->scratch, addition->desc, addition->count, true);
     /* An output is a value of its own, to be bound apart, even if the planner passes one on. */
     for (size_t i = 0; i < addition->count; i++) {
         if (outputs[i]->number < unclaimed)

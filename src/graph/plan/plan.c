@@ -4,6 +4,7 @@
 #include "dispatch/lifetimes.h"
 #include "graph/build/quads.h"
 #include "graph/plan/planning.h"
+#include "layout/format.h"
 #include "layout/layout.h"
 
 /* Tasks -------------------------------------------------------------------------------------- */
@@ -194,6 +195,10 @@ static void add_plain_port(Planning *planning, const fk_value *value, const fk_v
 
 static bool suits_caller(const Planning *planning, const fk_value *result, const fk_spec *spec)
 {
+    /* A view may be declared as another type than its base. */
+    if (fk_byte_storage(result) !=
+        (fk_storage_is_byte(spec->storage) ? spec->storage : FK_STORAGE_AUTO))
+        return false;
     if (!fk_has_io_layout(result))
         return true;
     fk_spec asked = fk_choose_spec(planning, result, (SpecNeeds){0});

@@ -90,6 +90,9 @@ typedef struct SpecNeeds {
 /* A resolved spec of the generator's, for this value and in a format that the device has. */
 fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec spec);
 
+/* That of an int8 or a uint8; `auto` for any other type. */
+fk_storage fk_byte_storage(const fk_value *value);
+
 /* As near to the graph's layout and storage as the needs allow. */
 fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs);
 fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeeds needs);

@@ -1,15 +1,26 @@
 /* How each of a graph's own tensors lies in its texture. */
 #include "graph/build/quads.h"
 #include "graph/plan/planning.h"
+#include "layout/format.h"
 #include "layout/layout.h"
+
+fk_storage fk_byte_storage(const fk_value *value)
+{
+    return value->declared == FK_TYPE_UINT8  ? FK_STORAGE_U8
+           : value->declared == FK_TYPE_INT8 ? FK_STORAGE_I8
+                                             : FK_STORAGE_AUTO;
+}
 
 /* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
 fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {
+    if (fk_byte_storage(value) && !needs.plain)
+        return fk_byte_storage(value);
     fk_storage wanted = planning->graph->desc.storage;
     bool is_exact = needs.full_precision || value->is_constant || value->type != FK_TYPE_FLOAT32;
     bool is_lossy = wanted == FK_STORAGE_F16 || wanted == FK_STORAGE_UNORM8;
-    if (needs.plain || wanted == FK_STORAGE_F32 || (is_lossy && is_exact))
+    if (needs.plain || wanted == FK_STORAGE_F32 || fk_storage_is_byte(wanted) ||
+        (is_lossy && is_exact))
         return FK_STORAGE_AUTO;
     return wanted;
 }

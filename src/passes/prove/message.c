@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "layout/format.h"
 #include "layout/layout.h"
 
 int fk_fault_value_count(const FaultSite *site)
@@ -29,6 +30,13 @@ static void describe_subject(Module *module, const FaultSite *site, FaultText *t
         text->bounds = fk_format_string(job, "%s", fk_shape_text(*site->size->sizes).text);
     } else if (site->kind == FAULT_ARRAY_INDEX) {
         text->bounds = fk_type_text(job, site->indexed);
+    } else if (site->kind == FAULT_STORAGE) {
+        Range held = fk_storage_range(site->storage);
+        text->subject = fk_storage_name(site->storage);
+        text->bounds = fk_storage_is_byte(site->storage)
+                           ? fk_format_string(job, "outside %d to %d, the range", (int)held.low,
+                                              (int)held.high)
+                           : fk_format_string(job, "beyond %d, the most", (int)held.high);
     } else if (site->kind == FAULT_LOOP) {
         int limit = module->limits.loop_iterations;
         text->subject = site->is_some_loop ? "a" : "the";
@@ -94,11 +102,15 @@ static void put_fault(const FaultText *text, const int32_t *values, fk_error *er
         fk_error_append(error, "index %d is outside the range from %d to %d", (int)values[0],
                         (int)values[1], (int)values[2]);
         break;
-    case FAULT_HALF:
-        fk_error_append(error, "a result is beyond 65504, the most that storage f16 holds");
+    case FAULT_STORAGE:
+        fk_error_append(error, "a result is %s that storage %s holds", text->bounds, text->subject);
         break;
     case FAULT_INT64:
         fk_error_append(error, "an int64 result does not fit in the 32 bits of the device");
+        break;
+    case FAULT_FLOAT64:
+        fk_error_append(error,
+                        "a float64 result is beyond the range of float32, in which it is computed");
         break;
     default: fk_error_append(error, "integer division by zero");
     }

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "layout/format.h"
 #include "passes/analysis/cost.h"
 #include "passes/prove/message.h"
 #include "passes/prove/prover.h"
@@ -12,8 +13,7 @@ enum {
     QUICK_STEPS = 1 << 20,
     PATIENT_STEPS = 1 << 15,
     PATIENT_TRIPS = 64,
-    SEARCH_STEPS = 1 << 16, /* for the corners of the output, and again for the first element */
-    LARGEST_HALF = 65504
+    SEARCH_STEPS = 1 << 16 /* for the corners of the output, and again for the first element */
 };
 
 typedef struct Site {
@@ -78,14 +78,15 @@ static void declare_globals(Prover *prover)
 
 static void judge_result(Prover *prover, const Function *entry, const Known *result)
 {
+    Range held = fk_storage_range(prover->module->checked_storage);
     bool may_overflow = entry->result == TYPE_VOID;
     unsigned causes = may_overflow ? ALL_CAUSES : 0;
     for (int i = 0; entry->result != TYPE_VOID && i < entry->result->scalars; i++) {
-        may_overflow |= !fk_is_within(result[i], -LARGEST_HALF, LARGEST_HALF);
+        may_overflow |= !fk_is_within(result[i], held.low, held.high);
         causes |= result[i].causes;
     }
     if (may_overflow) {
-        prover->doubts.kinds |= FAULT_BIT(FAULT_HALF);
+        prover->doubts.kinds |= FAULT_BIT(FAULT_STORAGE);
         prover->doubts.causes |= causes;
     }
 }
@@ -113,7 +114,7 @@ static void run_root(Proof *proof, const Function *root)
     }
     Known *result = &args[root->param_count * MAX_WIDTH];
     fk_run_function(prover, root, args, result);
-    if (root == module->entry && (prover->kinds & FAULT_BIT(FAULT_HALF)))
+    if (root == module->entry && (prover->kinds & FAULT_BIT(FAULT_STORAGE)))
         judge_result(prover, root, result);
     fk_state_drop(prover, prover->now);
 }
@@ -135,7 +136,7 @@ static bool run_kernel(Proof *proof)
         prover->loop_causes = ALL_CAUSES;
         Known result[MAX_WIDTH];
         fk_fill(result, TYPE_VEC4, fk_unknown(FROM_DATA));
-        if (prover->kinds & FAULT_BIT(FAULT_HALF))
+        if (prover->kinds & FAULT_BIT(FAULT_STORAGE))
             judge_result(prover, entry, result);
     }
     return !fk_has_given_up(prover);
@@ -160,7 +161,8 @@ static void keep_doubts(Proof *proof)
 static void doubt_everything(Proof *proof)
 {
     Prover *prover = &proof->prover;
-    prover->doubts = (Doubts){.kinds = prover->kinds & FAULT_BIT(FAULT_HALF), .causes = ALL_CAUSES};
+    prover->doubts =
+        (Doubts){.kinds = prover->kinds & FAULT_BIT(FAULT_STORAGE), .causes = ALL_CAUSES};
     prover->loop_causes = ALL_CAUSES;
     for (size_t i = 0; i < proof->sites.count; i++) {
         prover->function = proof->sites.items[i].function;
@@ -186,7 +188,7 @@ static void find_doubts(Proof *proof)
         doubt_everything(proof);
     keep_doubts(proof);
     module->loop_causes = prover->loop_causes;
-    if (is_complete && (module->doubts.kinds & ~FAULT_BIT(FAULT_HALF)) && has_loops(prover) &&
+    if (is_complete && (module->doubts.kinds & ~FAULT_BIT(FAULT_STORAGE)) && has_loops(prover) &&
         run_afresh(proof, PATIENT_TRIPS, PATIENT_STEPS))
         keep_doubts(proof);
 }
@@ -195,7 +197,7 @@ static void find_doubts(Proof *proof)
 
 static bool may_fault(const Doubts *doubts)
 {
-    return doubts->kinds & ~(FAULT_BIT(FAULT_ARRAY_INDEX) | FAULT_BIT(FAULT_HALF));
+    return doubts->kinds & ~(FAULT_BIT(FAULT_ARRAY_INDEX) | FAULT_BIT(FAULT_STORAGE));
 }
 
 /* The box is one element. */
@@ -291,7 +293,7 @@ static unsigned kinds_to_look_for(const Module *module)
         return kinds | FAULT_BIT(FAULT_AXIS);
     if (module->unchecked)
         return kinds;
-    kinds |= module->writes_halves ? FAULT_BIT(FAULT_HALF) : 0;
+    kinds |= module->checked_storage ? FAULT_BIT(FAULT_STORAGE) : 0;
     if (!module->safe)
         kinds |= FAULT_BIT(FAULT_TENSOR_INDEX) | FAULT_BIT(FAULT_TEXEL) | FAULT_BIT(FAULT_DIVISION);
     return kinds;
@@ -304,7 +306,7 @@ bool fk_pass_prove(Module *module, Function *main)
     const Function *entry = module->entry;
     module->loop_causes = ALL_CAUSES;
     find_sites(&proof);
-    if (!proof.sites.count && !(proof.prover.kinds & FAULT_BIT(FAULT_HALF)) &&
+    if (!proof.sites.count && !(proof.prover.kinds & FAULT_BIT(FAULT_STORAGE)) &&
         !fk_may_be_cut(module))
         return false;
 

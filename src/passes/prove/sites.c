@@ -18,9 +18,11 @@ bool fk_is_expectation(const Expr *expr, FaultKind *kind)
 {
     if (expr->kind != EXPR_CALL || !is_expectation(expr->function))
         return false;
-    *kind = expr->count > 1                    ? FAULT_OPERATOR_INDEX
-            : expr->args[0]->type == TYPE_BOOL ? FAULT_INT64
-                                               : FAULT_DIVISION;
+    const Type *type = expr->args[0]->type;
+    *kind = expr->count > 1      ? FAULT_OPERATOR_INDEX
+            : type == TYPE_BOOL  ? FAULT_INT64
+            : type == TYPE_FLOAT ? FAULT_FLOAT64
+                                 : FAULT_DIVISION;
     return true;
 }
 
