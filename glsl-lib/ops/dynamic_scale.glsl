@@ -2,6 +2,6 @@
 @include "quotient.glsl"
 
 float process() {
-    float span = max(Most(), 0.0) - min(Least(), 0.0);
+    float span = Above() + Below();
     return span == 0.0 ? 1.0 : quotient(span, 255.0);
 }

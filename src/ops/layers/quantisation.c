@@ -1,9 +1,9 @@
 /* The quantised operators: to and from narrow integers, and products of 8-bit ones. */
 #include <math.h>
 
-#include "graph/build/operators.h"
 #include "ops/families.h"
 #include "ops/layers/whole_sums.h"
+#include "ops/reduce/nest.h"
 #include "ops/tools/shapes.h"
 #include "ops/tools/window.h"
 
@@ -191,23 +191,25 @@ static void plan_dequantize(Op *op)
 
 /* DynamicQuantizeLinear ---------------------------------------------------------------------- */
 
-static fk_value *extreme(Op *op, const char *reduction, fk_value *x)
+/* A list of two: how far the elements reach above zero, and how far below it. */
+static fk_value *find_reach(Op *op, fk_value *x)
 {
-    fk_op_desc desc = {reduction, .inputs = FK_VALUES(x), ATTRIBUTES({"keepdims", FK_INTS(0)})};
-    return *fk_op_apply_partial(op, &desc, 1);
+    static const Combiner larger = {"max", "", 2, {0, 0}, "max"};
+    OpKernel kernel = {.op = op, .file = "dynamic_range.glsl", .hints.is_partial = true};
+    fk_op_bind(&kernel, "X", x);
+    return fk_op_emit_nest(
+        &kernel, (Nest){.type = FK_TYPE_FLOAT32, .loops = fk_dims_of(x), .combiner = &larger});
 }
 
 static void plan_dynamic_quantize(Op *op)
 {
-    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES), *least = extreme(op, "ReduceMin", x);
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES), *reach = find_reach(op, x);
+    fk_value *below = fk_op_view(op, reach, (Dims){0}, 1, (int[]){0});
     OpKernel kernel = {.op = op, .file = "dynamic_scale.glsl", .hints.is_partial = true};
-    fk_op_bind(&kernel, "Least", least);
-    fk_op_bind(&kernel, "Most", extreme(op, "ReduceMax", x));
+    fk_op_bind(&kernel, "Above", fk_op_view(op, reach, (Dims){0}, 0, (int[]){0}));
+    fk_op_bind(&kernel, "Below", below);
     Quantisation by = {.scale.value = emit_dividing(&kernel, (Dims){0}, FK_TYPE_FLOAT32)};
-
-    /* The zero point is as many steps as the least element lies below zero. */
-    fk_value *depth = *fk_op_apply_partial(op, &(fk_op_desc){"Neg", .inputs = FK_VALUES(least)}, 1);
-    by.zero_point.value = emit_quantised(quantising_kernel(op, depth, &by), FK_TYPE_UINT8);
+    by.zero_point.value = emit_quantised(quantising_kernel(op, below, &by), FK_TYPE_UINT8);
     fk_value *outputs[] = {emit_quantised(quantising_kernel(op, x, &by), FK_TYPE_UINT8),
                            by.scale.value, by.zero_point.value};
     for (int i = 0; i < op->output_count && i < (int)COUNT_OF(outputs); i++)

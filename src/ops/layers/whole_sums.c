@@ -70,11 +70,20 @@ static int count_float_parts(const Op *op, const WholeSum *sum)
     return sum->results * parts <= (double)fk_smaller(side * side, MOST_PARTIAL_SUMS) ? parts : 0;
 }
 
-static fk_value *add_parts(Op *op, fk_value *parts, Dims shape, int axis)
+static fk_value *sum_integers(OpKernel *kernel, const Window *window, Dims shape)
 {
-    fk_value *integers = fk_op_reshape(op, fk_op_cast(op, parts, FK_TYPE_INT32), shape);
-    return APPLY_WITH(op, "ReduceSum", ATTRIBUTES({"keepdims", FK_INTS(0)}), integers,
-                      fk_op_constant(op, (Dims){1, {1}}, FK_TYPE_INT64, &(int64_t){axis}));
+    fk_op_define_window(kernel, window);
+    Nest nest = {shape, FK_TYPE_INT32, window->size, .combiner = &fk_combine_sum};
+    return fk_op_must_fit(kernel->op, nest.type) ? fk_op_emit_wide_nest(kernel, nest, "total")
+                                                 : fk_op_emit_nest(kernel, nest);
+}
+
+static fk_value *add_parts(Op *op, fk_value *parts, int axis)
+{
+    OpKernel kernel = {.op = op, .file = "add_parts.glsl"};
+    fk_op_bind(&kernel, "X", parts);
+    Window window = fk_axes_window(fk_dims_of(parts), 1U << axis, false);
+    return sum_integers(&kernel, &window, fk_window_result(&window));
 }
 
 /* The elements in a shape, with one of its axes and the next exchanged. */
@@ -131,8 +140,7 @@ fk_value *fk_op_whole_matmul(Op *op, ByteFactor a, ByteFactor b)
     int steps = length / parts;
     x = exchanged(op, x, with_three_axes(without_matrix(left), rows, parts, steps), left.rank - 2);
     y = fk_op_reshape(op, y, with_three_axes(without_matrix(right), parts, steps, columns));
-    fk_value *sums = multiply(op, x, y);
-    return add_parts(op, sums, fk_dims_of(sums), batch.rank);
+    return add_parts(op, multiply(op, x, y), batch.rank);
 }
 
 /* Convolutions ------------------------------------------------------------------------------- */
@@ -169,7 +177,7 @@ static fk_value *convolve_in_parts(Op *op, fk_value *x, fk_value *w, Dims shape,
     fk_value *sums = convolve_floats(op, x, w, (int64_t)groups * parts);
     int places = fk_op_product(op, &shape, FIRST_SPATIAL_AXIS, shape.rank);
     Dims apart = {4, {shape.sizes[BATCH_AXIS] * groups, parts, features, places}};
-    return fk_op_reshape(op, add_parts(op, sums, apart, 1), shape);
+    return fk_op_reshape(op, add_parts(op, fk_op_reshape(op, sums, apart), 1), shape);
 }
 
 static fk_value *convolve_integers(Op *op, fk_value *x, fk_value *w, Dims shape, int groups)
@@ -185,11 +193,8 @@ static fk_value *convolve_integers(Op *op, fk_value *x, fk_value *w, Dims shape,
     OpKernel kernel = {.op = op, .file = "conv_integers.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "W", w);
-    fk_op_define_window(&kernel, &window);
     fk_op_define(&kernel, "GROUP_FEATURES=%d", weights.sizes[0] / groups);
-    Nest nest = {shape, FK_TYPE_INT32, window.size, .combiner = &fk_combine_sum};
-    return fk_op_must_fit(op, nest.type) ? fk_op_emit_wide_nest(&kernel, nest, "total")
-                                         : fk_op_emit_nest(&kernel, nest);
+    return sum_integers(&kernel, &window, shape);
 }
 
 fk_value *fk_op_whole_conv(Op *op, ByteFactor x, ByteFactor w)
