@@ -134,6 +134,15 @@ TEST(inexact_storage_leaves_integers_exact)
                   RUN "--in A=2049 --in B=16777216:int32 --storage f16");
 }
 
+TEST(byte_storage_leaves_floats_alone_and_refuses_what_does_not_fit)
+{
+    use_kernel(HALVE_AND_COUNT);
+    ASSERT_PRINTS("H: float32 []\n1024.5\n\nN: int32 []\n-127\n",
+                  RUN "--in A=2049 --in B=-128:int32 --storage i8");
+    ASSERT_FAILS("outside 0 to 255", RUN "--in A=1 --in B=255:int32 --storage u8");
+    ASSERT_FAILS("storage u8 holds only 0 to 255", RUN "--in A=1 --in B=256:int32 --storage u8");
+}
+
 TEST(a_pixel_shader_sees_rows_with_any_options)
 {
     static const char *const options[] = {"", "--storage unorm8", "--storage f16"};
@@ -258,6 +267,7 @@ SUITE(IN_SCRATCH(prints_the_shortest_numbers_that_read_back), IN_SCRATCH(abridge
       IN_SCRATCH(passes_defines_and_include_paths_to_kernel_and_libraries),
       IN_SCRATCH(reads_kernels_as_other_systems_save_them),
       IN_SCRATCH(prints_or_saves_several_outputs),
+      IN_SCRATCH(byte_storage_leaves_floats_alone_and_refuses_what_does_not_fit),
       IN_SCRATCH(inexact_storage_leaves_integers_exact), IN_SCRATCH(feeds_outputs_back),
       IN_SCRATCH(a_pixel_shader_sees_rows_with_any_options),
       IN_SCRATCH(names_the_tensor_that_cannot_be_made),

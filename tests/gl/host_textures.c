@@ -104,6 +104,22 @@ TEST(camera_frames_become_masks_with_no_read_back)
     close_host(&host);
 }
 
+TEST(a_picture_can_be_taken_as_integers)
+{
+    Host host = open_host(HOST_ES);
+    fk_device *device = open_device(&host, (fk_device_desc){0});
+    const uint8_t *pixels = noise(5 * 3 * 4);
+    GLuint result = host_picture(5, 3, NULL);
+    fk_tensor *from = TENSOR(device, FK_SHAPE(3, 5, 4), FK_INT32, .storage = FK_STORAGE_U8,
+                             .texture = host_picture(5, 3, pixels));
+    fk_tensor *to =
+        TENSOR(device, FK_SHAPE(3, 5, 4), FK_INT32, .storage = FK_STORAGE_U8, .texture = result);
+    RUN(KERNEL(device, "int process() { return 255 - A(); }", .inputs = FK_NAMES("A")),
+        .inputs = FK_TENSORS(from), .outputs = FK_TENSORS(to));
+    assert_inverse(host_read(result, 5, 3), pixels, 5 * 3 * 4);
+    close_host(&host);
+}
+
 /* Parameters --------------------------------------------------------------------------------- */
 
 static const struct {
@@ -366,6 +382,7 @@ TEST(an_external_texture_can_be_an_input)
 }
 
 SUITE(cmocka_unit_test(camera_frames_become_masks_with_no_read_back),
+      cmocka_unit_test(a_picture_can_be_taken_as_integers),
       cmocka_unit_test(the_parameters_of_the_hosts_textures_neither_matter_nor_change),
       cmocka_unit_test(pictures_may_have_fewer_channels_or_hold_floats),
       cmocka_unit_test(the_host_can_use_a_texture_of_ours),

@@ -1,6 +1,7 @@
-foreach(topic building constants fusion layouts random running views)
+foreach(topic building bytes constants fusion layouts random running views)
   fragkit_test(graph-${topic} ${topic}.c LIBRARIES fragkit-test-graphs)
 endforeach()
+fragkit_test_variant(graph-bytes-es2 graph-bytes ENVIRONMENT ${bare_es2})
 fragkit_test_variant(graph-views-uniform-sizes graph-views ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      LABELS extended)
 

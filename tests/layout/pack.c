@@ -154,6 +154,25 @@ TEST(unorm8_clamps_and_rounds)
     assert_memory_equal(packed(t.spec, 0, values).texels, levels, sizeof levels);
 }
 
+TEST(u8_and_i8_hold_a_byte_a_value_and_refuse_the_rest)
+{
+    const int32_t high[] = {0, 1, 128, 255, 7}, low[] = {-128, -1, 127};
+    Packed t = packed((fk_spec){FK_SHAPE(5), FK_INT32, .storage = FK_STORAGE_U8}, 0, high);
+    ASSERT_TEXELS(t, uint8_t, 0, 1, 128, 255, 7, 0, 0, 0);
+    assert_memory_equal(unpacked(t), high, sizeof high);
+    fk_error negative = {0}, large = {0};
+    assert_false(fk_pack(&t.spec, (int32_t[]){0, 0, 0, 0, -1}, t.texels, &negative));
+    ASSERT_ERROR(&negative, FK_ERROR_LIMIT, 0,
+                 "element 4 of a tensor of shape [5] is -1, but storage u8 holds only 0 to 255");
+
+    t = packed((fk_spec){FK_SHAPE(1, 1, 3), FK_INT32, FK_LAYOUT_IMAGE, .storage = FK_STORAGE_I8}, 0,
+               low);
+    ASSERT_TEXELS(t, uint8_t, 0x80, 0xFF, 0x7F, 0xFF);
+    assert_memory_equal(unpacked(t), low, sizeof low);
+    assert_false(fk_pack(&t.spec, high, t.texels, &large));
+    ASSERT_ERROR(&large, FK_ERROR_LIMIT, 0, "is 128, but storage i8 holds only -128 to 127");
+}
+
 TEST(rgba8_holds_the_bytes_of_a_value_lowest_first)
 {
     const float floats[] = {1.5f, -0.0f};
@@ -230,6 +249,7 @@ TEST(an_empty_tensor_needs_no_elements)
 SUITE(cmocka_unit_test(each_layout_places_its_elements), cmocka_unit_test(an_unused_alpha_is_one),
       cmocka_unit_test(every_small_shape_goes_there_and_back),
       cmocka_unit_test(halves_round_to_nearest), cmocka_unit_test(unorm8_clamps_and_rounds),
+      cmocka_unit_test(u8_and_i8_hold_a_byte_a_value_and_refuse_the_rest),
       cmocka_unit_test(rgba8_holds_the_bytes_of_a_value_lowest_first),
       cmocka_unit_test(integers_in_floats_are_exact_or_refused),
       cmocka_unit_test(a_finite_value_that_is_too_large_for_a_half_is_refused),

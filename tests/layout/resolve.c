@@ -199,7 +199,7 @@ TEST(bad_shapes_and_enums_are_refused)
     ASSERT_REFUSED(FK_ERROR_ARGUMENT, "target", (fk_target)4, NULL, .shape = shape);
     ASSERT_REFUSED(FK_ERROR_ARGUMENT, "dtype", 0, NULL, .shape = shape, .dtype = (fk_dtype)2);
     ASSERT_REFUSED(FK_ERROR_ARGUMENT, "layout", 0, NULL, .shape = shape, .layout = (fk_layout)-1);
-    ASSERT_REFUSED(FK_ERROR_ARGUMENT, "storage", 0, NULL, .shape = shape, .storage = (fk_storage)5);
+    ASSERT_REFUSED(FK_ERROR_ARGUMENT, "storage", 0, NULL, .shape = shape, .storage = (fk_storage)7);
     ASSERT_REFUSED(FK_ERROR_ARGUMENT, "format", 0, NULL, .shape = shape, .format = (fk_format)8);
     assert_false(fk_spec_resolve(NULL, FK_TARGET_AUTO, NULL, NULL));
 }
@@ -245,6 +245,12 @@ TEST(auto_for_integers)
                    .dtype = FK_INT32, .storage = FK_STORAGE_F16);
     ASSERT_REFUSED(FK_ERROR_UNSUPPORTED, "unorm8 cannot hold int32", 0, NULL, .shape = FK_SHAPE(2),
                    .dtype = FK_INT32, .storage = FK_STORAGE_UNORM8);
+    ASSERT_CHOICES("packed4 u8 RGBA8", FK_TARGET_ES100, &no_floats, .dtype = FK_INT32,
+                   .storage = FK_STORAGE_U8);
+    ASSERT_CHOICES("packed4 i8 RGBA8", FK_TARGET_ES300, &(fk_limits){.pictures = true},
+                   .shape = FK_SHAPE(16, 16, 3), .dtype = FK_INT32, .storage = FK_STORAGE_I8);
+    ASSERT_REFUSED(FK_ERROR_UNSUPPORTED, "u8 cannot hold float32", 0, NULL, .shape = FK_SHAPE(2),
+                   .storage = FK_STORAGE_U8);
 }
 
 TEST(auto_without_float_textures)

@@ -15,6 +15,7 @@ fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TES
                      ${a_fifth} LABELS extended)
 
 set(in_es2 ENVIRONMENT ${bare_es2})
+fragkit_test_variant(ops-doubles-es2 ops-doubles ${in_es2})
 fragkit_test_variant(ops-faults-es2 ops-faults ${in_es2})
 fragkit_test_variant(ops-integers-es2 ops-integers ${in_es2})
 fragkit_test_variant(ops-normalization-es2 ops-normalization any_mean ${in_es2})

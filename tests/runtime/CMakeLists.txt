@@ -1,6 +1,7 @@
-foreach(suite tensors kernels layouts lists)
+foreach(suite tensors kernels layouts lists bytes)
   fragkit_test(runtime-${suite} ${suite}.c LIBRARIES fragkit-test-handles)
 endforeach()
+fragkit_test_variant(runtime-bytes-es2 runtime-bytes ENVIRONMENT ${bare_es2})
 foreach(suite results programs)
   fragkit_test(runtime-shared-${suite} shared_${suite}.c fresh_devices.c
                LIBRARIES fragkit-test-handles fragkit-test-graphs)

@@ -1,6 +1,7 @@
 /* Tensors: in and out of textures, in every layout and storage. */
 #include <string.h>
 
+#include "layout/format.h"
 #include "support/handles.h"
 
 static void check_round_trip(fk_device *device, fk_tensor_desc desc)
@@ -9,7 +10,9 @@ static void check_round_trip(fk_device *device, fk_tensor_desc desc)
     float *floats = test_memory(size);
     int32_t *ints = test_memory(size);
     for (size_t i = 0; i < count; i++) {
-        ints[i] = 1000003 - 7919 * (int32_t)i;
+        ints[i] = fk_storage_is_byte(desc.storage)
+                      ? (int32_t)(i * 85 % 256) + (int32_t)fk_storage_range(desc.storage).low
+                      : 1000003 - 7919 * (int32_t)i;
         floats[i] = desc.storage == FK_STORAGE_UNORM8 ? (float)(i % 256) / 255
                     : desc.storage == FK_STORAGE_F16  ? 100.5f - (float)i
                                                       : (float)ints[i] / 3;
@@ -34,10 +37,9 @@ static void check_shape(fk_device *device, fk_shape shape)
             if (storage == FK_STORAGE_F32_IN_RGBA8 && layout > FK_LAYOUT_UNPACKED)
                 continue;
             fk_tensor_desc desc = {.shape = shape, .layout = layout, .storage = storage};
-            check_round_trip(device, desc);
-            desc.dtype = FK_INT32;
-            if (storage != FK_STORAGE_F16 && storage != FK_STORAGE_UNORM8)
-                check_round_trip(device, desc);
+            for (; fk_dtype_name(desc.dtype); desc.dtype++)
+                if (fk_storage_holds(storage, desc.dtype))
+                    check_round_trip(device, desc);
         }
     }
 }

@@ -57,6 +57,8 @@ static bool is_valid(const Scenario *scenario, fk_layout layout, fk_storage stor
     case FK_STORAGE_F16: return !context_is("es2") && scenario->dtype == FK_FLOAT32;
     case FK_STORAGE_UNORM8: return scenario->dtype == FK_FLOAT32;
     case FK_STORAGE_F32_IN_RGBA8: return layout == FK_LAYOUT_UNPACKED;
+    case FK_STORAGE_U8:
+    case FK_STORAGE_I8: return false; /* The scenarios' integers are too large. */
     default: return true;
     }
 }

@@ -269,7 +269,7 @@ TEST(arithmetic_is_kept_for_every_kind_of_output)
                    .inputs = {input}, .outputs = {{FLOATS(0, 1)}, {INTS(8, 7)}});
     EXPECT_LOWERED(.source = "void main() { outputColor = " ROUNDED("texture(A, TexCoords)") "; }",
                    .inputs = {input}, .outputs = {{FLOATS(0, 1)}}, .targets = NOT_ON_ES100);
-    for (fk_storage storage = FK_STORAGE_F32; fk_storage_name(storage); storage++) {
+    for (fk_storage storage = FK_STORAGE_F32; storage <= FK_STORAGE_UNORM8; storage++) {
         if (last_target() == FK_TARGET_ES100 && storage <= FK_STORAGE_F16)
             continue;
         EXPECT(.source = "float process() { return " ROUNDED("A()") "; }", .inputs = {input},

@@ -55,9 +55,9 @@ static void choose_options(Choices *choices, fk_generate_desc *desc, fk_binding 
     desc->check = guards & 2;
     desc->limits = limits[choose(choices, sizeof limits / sizeof *limits)];
     inputs[0].spec.layout = (fk_layout)choose(choices, FK_LAYOUT_IMAGE + 1);
-    inputs[0].spec.storage = (fk_storage)choose(choices, FK_STORAGE_UNORM8 + 1);
+    inputs[0].spec.storage = (fk_storage)choose(choices, FK_STORAGE_I8 + 1);
     desc->output.layout = (fk_layout)choose(choices, FK_LAYOUT_IMAGE + 1);
-    desc->output.storage = (fk_storage)choose(choices, FK_STORAGE_UNORM8 + 1);
+    desc->output.storage = (fk_storage)choose(choices, FK_STORAGE_I8 + 1);
     const fk_shape *pair = shapes[choose(choices, sizeof shapes / sizeof *shapes)];
     inputs[0].spec.shape = pair[0];
     inputs[1].spec.shape = pair[1];
