@@ -1,6 +1,6 @@
 // Division that rounds as IEEE 754 does. A driver's is off by a few units in the last place, which
-// takes a quotient off a tie. So what that leaves of the dividend is found exactly, from products of
-// 12-bit halves as Dekker has them, and its quotient is added.
+// takes a quotient off a tie. So what that leaves of the dividend is found exactly, from products
+// of 12-bit halves as Dekker has them, and its quotient is added.
 
 uniform float lowest; // Minus infinity, which the driver cannot know.
 

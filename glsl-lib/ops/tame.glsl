@@ -1,4 +1,5 @@
-// A number too near 1 in size to overflow anything, which lies as X does to 0, to 1 and to infinity.
+// A number too near 1 in size to overflow anything, which compares with 0, 1, -1 and the
+// infinities as X does.
 @include "math.glsl"
 
 const float MARGIN = 1.0 / 1048576.0;

@@ -29,7 +29,7 @@ static void take_inputs(Op *op, fk_values inputs)
     op->inputs = NEW_ARRAY(op->job, fk_value *, inputs.count);
     op->input_count = (int)inputs.count;
     check_input_count(op);
-    for (int i = 0; i < op->input_count; i++) {
+    for (int i = 0; (size_t)i < inputs.count; i++) {
         op->inputs[i] = inputs.items[i];
         if (op->inputs[i] && op->inputs[i]->graph != op->context->graph)
             fk_op_fail(op, FK_ERROR_ARGUMENT, "input %d belongs to another graph", i);
