@@ -1,5 +1,4 @@
-#include "graph/build/blending.h"
-
+/* Telling a planner whether @scatter would be quick. */
 #include "graph/build/context.h"
 
 /* Of an element and a cell, which a device that cannot blend looks at one by one. */

@@ -238,6 +238,10 @@ fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count);
 /* As the operator Cast. */
 fk_value *fk_op_cast(Op *op, fk_value *value, fk_type type);
 
+/* Whether a @scatter of floats with these sizes takes time only in proportion to the elements and
+ * the cells, or is too small for that to matter. `adds` is false for min and max. */
+bool fk_op_scatters_quickly(Op *op, int64_t elements, int64_t cells, bool adds);
+
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
  * link/block.h. They work on floats. A planner learns here whether that pays, and asks for it
  * through the kernel's hints. */

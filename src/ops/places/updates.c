@@ -6,7 +6,6 @@
  * wrap, or fault, as they do in those. */
 #include "ops/places/updates.h"
 
-#include "graph/build/blending.h"
 #include "ops/places/counting.h"
 #include "ops/places/top_k.h"
 #include "ops/tools/shapes.h"

@@ -11,8 +11,8 @@ import numpy as np
 import onnx
 from common import (BUILD, CONTEXTS, Context, find_model, fragkit_model, require_context,
                     run_tests)
-from graphs import Array, Feeds, open_onnx_runtime, write_data_set
-from onnx import numpy_helper, version_converter
+from graphs import Array, Feeds, onnx_type, open_onnx_runtime, write_data_set
+from onnx import helper, numpy_helper, version_converter
 from onnxruntime import quantization
 
 TOLERANCE = 1e-3  # as a part of an output's largest magnitude
@@ -155,13 +155,17 @@ def load_set(folder: Path, role: str) -> list[Array]:
     return [numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
 
 
+def run_to_files(context: Context, folder: Path, inputs: list[Path], outputs: list[Path]) -> str:
+    """Gives the error, if there is one."""
+    return fragkit_model(folder / "model.onnx", *inputs, "--target", context.target,
+                         *(f"--out={path}" for path in outputs)).stderr
+
+
 def judge_detections(context: Context, folder: Path) -> str:
     """Those whose scores tie may come in any order, and at the end of the list be others."""
     paths = [folder / f"{name}.npy" for name in port_names(folder / "model.onnx")[1]]
-    run = fragkit_model(folder / "model.onnx", *sorted(folder.glob("*/input_*.pb")), "--target",
-                        context.target, *(word for path in paths for word in ("--out", path)))
-    if run.returncode:
-        return run.stderr
+    if failure := run_to_files(context, folder, sorted(folder.glob("*/input_*.pb")), paths):
+        return failure
     labels, boxes, scores = (np.load(path)[0] for path in paths)
     its_labels, its_boxes, its_scores = (array[0] for array in load_set(folder, "output"))
     margin = TOLERANCE * its_scores.max()
@@ -187,6 +191,35 @@ def one_step_explains(folder: Path) -> float:
     return float(largest)
 
 
+def judge_layers(context: Context, folder: Path) -> str:
+    """One step in an early layer grows. So this cuts the model at each QuantizeLinear, and gives
+    each part ONNX Runtime's input: then no value may be off by more than a step."""
+    model = onnx.load(folder / "model.onnx")
+    graph = model.graph
+    cuts = [node.output[0] for node in graph.node if node.op_type == "QuantizeLinear"]
+    del graph.output[:]
+    graph.output.extend(map(helper.make_empty_tensor_value_info, cuts))
+    given = load_set(folder, "input")
+    wanted = open_onnx_runtime(model)({graph.input[0].name: given[0]})
+    for node in graph.node:
+        node.input[:] = [f"{name} again" if name in cuts else name for name in node.input]
+    graph.input.extend(helper.make_tensor_value_info(f"{name} again", onnx_type(array.dtype),
+                                                     array.shape)
+                       for name, array in zip(cuts, wanted))
+    write_data_set(folder / "layers", 0, given + wanted, [])
+    onnx.save(model, folder / "layers" / "model.onnx")
+    inputs = [folder / "layers" / "test_data_set_0" / f"input_{i}.pb"
+              for i in range(len(graph.input))]
+    paths = [folder / "layers" / f"{i}.npy" for i in range(len(cuts))]
+    if failure := run_to_files(context, folder / "layers", inputs, paths):
+        return failure
+    steps = np.concatenate([np.abs(np.load(path) - array).ravel()
+                            for path, array in zip(paths, wanted)])
+    agrees = steps.max() <= 1 and steps.mean() < 1e-4
+    return (f"{'pass' if agrees else 'WRONG'}; by layers, {np.count_nonzero(steps)} of {steps.size} "
+            f"values differ, by at most {steps.max()} step")
+
+
 def judge(context: Context, folder: Path, trial: Trial) -> str:
     if folder.name == "deimv2":
         return judge_detections(context, folder)
@@ -196,7 +229,10 @@ def judge(context: Context, folder: Path, trial: Trial) -> str:
     inputs, outputs = port_names(folder / "model.onnx")
     feeds = [f"--feed={outputs[output]}={inputs[place]}" for output, place in trial.feeds.items()]
     (verdict,) = run_tests(context, [folder], "--tolerance", tolerance, *feeds).values()
-    return f"{verdict}, of {tolerance:.2g} allowed"
+    verdict += f", of {tolerance:.2g} allowed"
+    if folder.name == "yunet_int8" and verdict.startswith("pass"):
+        return judge_layers(context, folder) + verdict.removeprefix("pass")
+    return verdict
 
 
 def main() -> None:
