@@ -1,4 +1,5 @@
-// Samples each channel of X at the points of GRID, which go from -1 to 1 across the image.
+// Samples each channel of X at the points of GRID, which go from -1 to 1 across the image. It
+// takes TAPS elements along each spatial axis, which makes ALL_TAPS.
 @include "indexing.glsl"
 
 // In pixels, with the first pixel's centre at 0.
@@ -10,6 +11,9 @@ float position_of(float point, int count) {
     float low = -0.5, span = size;
 #endif
     float distance = (point + 1.0) * 0.5 * span;
+#if TAPS == 1
+    distance = roundEven(low + distance) - low; // A mirror would turn a tie the other way.
+#endif
 #ifdef REFLECTION
     float phase = mod(abs(distance), max(2.0 * span, 1.0));
     distance = min(phase, 2.0 * span - phase);
@@ -28,44 +32,67 @@ float position_of(float point, int count) {
 #endif
 }
 
-float pixel(int n, int c, int y, int x) {
+T pixel(int at[RANK]) {
 #if defined(ZEROS)
-    return X_zero(n, c, y, x);
+    return T(X_zero(at));
 #elif defined(BORDER)
-    return X_clamp(n, c, y, x);
+    return T(X_clamp(at));
 #else
-    return X(n, c, reflected(y, dim_X(2)), reflected(x, dim_X(3)));
+    @unroll for (int axis = 2; axis < RANK; axis++) at[axis] = reflected(at[axis], dim_X(axis));
+    return T(X(at));
 #endif
 }
 
-#ifdef BICUBIC
-#define REACH 2
+// A point's coordinates are in the opposite order to the axes.
+float position_along(int idx[RANK], int axis, int count) {
+    int at[RANK];
+    at[0] = idx[0];
+    @unroll for (int a = 2; a < RANK; a++) at[a - 1] = idx[a];
+    at[RANK - 1] = RANK - 1 - axis;
+    return position_of(GRID(at), count);
+}
+
+#if TAPS == 1
+T process(int idx[RANK]) {
+    int at[RANK] = idx;
+    @unroll for (int axis = 2; axis < RANK; axis++)
+        at[axis] = int(roundEven(position_along(idx, axis, dim_X(axis))));
+    return pixel(at);
+}
+#else
+
+#if TAPS == 4
 // Keys' cubic convolution, with a = -0.75.
 float weight_at(float d) {
     return d <= 1.0 ? (d - 1.0) * ((1.25 * d - 1.0) * d - 1.0)
                     : -0.75 * (d - 1.0) * (d - 2.0) * (d - 2.0);
 }
 #else
-#define REACH 1
 float weight_at(float d) { return 1.0 - d; }
 #endif
 
-float process(int idx[4]) {
-    float x = position_of(GRID(idx[0], idx[2], idx[3], 0), dim_X(3));
-    float y = position_of(GRID(idx[0], idx[2], idx[3], 1), dim_X(2));
-#ifdef NEAREST
-    return pixel(idx[0], idx[1], int(round(y)), int(round(x)));
-#else
-    float left = floor(x), top = floor(y);
-    float sum = 0.0;
-    for (int i = 1 - REACH; i <= REACH; i++) {
-        float row = 0.0;
-        for (int j = 1 - REACH; j <= REACH; j++) {
-            row += weight_at(abs(x - left - float(j))) *
-                   pixel(idx[0], idx[1], int(top) + i, int(left) + j);
+float process(int idx[RANK]) {
+    int below[RANK];
+    float fractions[RANK], sum = 0.0;
+    @unroll for (int axis = 2; axis < RANK; axis++) {
+        float position = position_along(idx, axis, dim_X(axis));
+        below[axis] = int(floor(position));
+        fractions[axis] = position - floor(position);
+    }
+#if ALL_TAPS <= 16
+    @unroll
+#endif
+    for (int tap = 0; tap < ALL_TAPS; tap++) {
+        int at[RANK] = idx, digits = tap;
+        float weight = 1.0;
+        @unroll for (int axis = RANK - 1; axis >= 2; axis--) {
+            int offset = digits % TAPS + 1 - TAPS / 2;
+            digits /= TAPS;
+            at[axis] = below[axis] + offset;
+            weight *= weight_at(abs(fractions[axis] - float(offset)));
         }
-        sum += weight_at(abs(y - top - float(i))) * row;
+        sum += weight * pixel(at);
     }
     return sum;
-#endif
 }
+#endif

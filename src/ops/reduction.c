@@ -2,6 +2,7 @@
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
+#include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
 static bool is_type(const Op *op, const char *type)
@@ -9,15 +10,21 @@ static bool is_type(const Op *op, const char *type)
     return strcmp(op->row->type, type) == 0;
 }
 
+static int opset_of_axes_input(const Op *op)
+{
+    return is_type(op, "ReduceSum") ? 13 : 18;
+}
+
 static Ints listed_axes(Op *op)
 {
-    if (is_type(op, "ReduceSum") && op->opset >= 13) {
+    int moved = opset_of_axes_input(op);
+    if (op->opset >= moved) {
         if (fk_op_has(op, "axes"))
-            fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset 13, axes is the second input");
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "from opset %d, axes is the second input", moved);
         return fk_op_input_ints(op, 1);
     }
     if (fk_op_input(op, 1))
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 13, axes is an attribute");
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset %d, axes is an attribute", moved);
     return fk_op_ints(op, "axes");
 }
 
@@ -25,25 +32,21 @@ static Window reduction_window(Op *op, Dims input)
 {
     Ints listed = listed_axes(op);
     bool may_be_none =
-        is_type(op, "ReduceSum") && op->opset >= 13 && fk_op_int(op, "noop_with_empty_axes", 0);
+        op->opset >= opset_of_axes_input(op) && fk_op_int(op, "noop_with_empty_axes", 0);
     unsigned axes = listed.count || may_be_none ? 0 : (1U << input.rank) - 1;
-    for (int i = 0; i < listed.count; i++) {
-        int axis = fk_op_axis(op, listed.items[i], input.rank);
-        if (axes >> axis & 1)
-            fk_op_fail(op, FK_ERROR_ARGUMENT, "axes names axis %d twice", axis);
-        axes |= 1U << axis;
-    }
+    AxisList list = fk_op_axis_list(op, listed, input.rank);
+    for (int i = 0; i < listed.count; i++)
+        axes |= 1U << list.items[i];
     return fk_axes_window(input, axes, fk_op_int(op, "keepdims", 1) != 0);
 }
 
-/* Floats answer with an infinity or NaN, and an int32 with its own extreme. */
+/* Floats answer with an infinity or NaN, and other types but int64 with their own extreme. */
 static void check_empty_reduction(Op *op, fk_type type, const Window *window, Reduction reduction)
 {
-    bool is_extreme =
-        reduction.combiner == &fk_combine_max || reduction.combiner == &fk_combine_min;
-    bool has_answer = is_extreme ? type != FK_TYPE_INT64
-                                 : type == FK_TYPE_FLOAT32 || reduction.finish == FINISH_NONE ||
-                                       reduction.finish == FINISH_ROOT;
+    bool has_answer = fk_is_extreme(reduction.combiner)
+                          ? type != FK_TYPE_INT64
+                          : type == FK_TYPE_FLOAT32 || reduction.finish == FINISH_NONE ||
+                                reduction.finish == FINISH_ROOT;
     if (!has_answer && !fk_op_product(op, &window->size, 0, window->size.rank))
         fk_op_fail(op, FK_ERROR_SHAPE, "an axis is empty, which leaves no %s result",
                    fk_type_name(type));
@@ -56,7 +59,8 @@ static fk_value *largest(Op *op, fk_value *x, const Window *window)
 
 static void plan_reduction(Op *op, Reduction reduction)
 {
-    fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
+    bool takes_bools = op->opset >= 20 && fk_is_extreme(reduction.combiner);
+    fk_value *x = fk_op_require(op, 0, takes_bools ? ALL_TYPES : NUMBER_TYPES);
     Window window = reduction_window(op, fk_dims_of(x));
     check_empty_reduction(op, fk_type_of(x), &window, reduction);
     if (reduction.mapping == MAP_SHIFTED_EXP)
@@ -196,21 +200,23 @@ static void plan_cumsum(Op *op)
 
 static const char truncates[] = "An integer result is rounded toward zero.";
 
+#define REDUCTION(name, planner) name, 1, 1, 2, planner, .constant_inputs = INPUT(1)
+
 const OpRow fk_reduction_ops[] = {
     {"ArgMax", 1, 1, 1, .plan = plan_arg_extreme},
     {"ArgMin", 1, 1, 1, .plan = plan_arg_extreme},
     {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = INPUT(1)},
     {"LogSoftmax", 1, 1, 1, .plan = plan_softmax},
-    {"ReduceL1", 1, 1, 1, .plan = plan_l1},
-    {"ReduceL2", 1, 1, 1, plan_l2, .note = truncates},
-    {"ReduceLogSum", 1, 1, 1, plan_log_sum, .note = truncates},
-    {"ReduceLogSumExp", 1, 1, 1, plan_log_sum_exp, .note = truncates},
-    {"ReduceMax", 1, 1, 1, .plan = plan_max},
-    {"ReduceMean", 1, 1, 1, plan_mean, .note = truncates},
-    {"ReduceMin", 1, 1, 1, .plan = plan_min},
-    {"ReduceProd", 1, 1, 1, .plan = plan_product},
-    {"ReduceSum", 1, 1, 2, plan_sum, .constant_inputs = INPUT(1)},
-    {"ReduceSumSquare", 1, 1, 1, .plan = plan_sum_square},
+    {REDUCTION("ReduceL1", plan_l1)},
+    {REDUCTION("ReduceL2", plan_l2), .note = truncates},
+    {REDUCTION("ReduceLogSum", plan_log_sum), .note = truncates},
+    {REDUCTION("ReduceLogSumExp", plan_log_sum_exp), .note = truncates},
+    {REDUCTION("ReduceMax", plan_max)},
+    {REDUCTION("ReduceMean", plan_mean), .note = truncates},
+    {REDUCTION("ReduceMin", plan_min)},
+    {REDUCTION("ReduceProd", plan_product)},
+    {REDUCTION("ReduceSum", plan_sum)},
+    {REDUCTION("ReduceSumSquare", plan_sum_square)},
     {"Softmax", 1, 1, 1, .plan = plan_softmax},
     {0},
 };

@@ -221,22 +221,26 @@ static PadAmounts read_padding(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]);
     Ints pads = fk_op_needed_list(op, "pads", 1, 11);
-    if (pads.count != 2 * from.rank)
-        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %s needs %d", pads.count,
-                   DIMS_TEXT(from), 2 * from.rank);
+    if (op->opset < 18 && fk_op_input(op, 3))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "'axes' is not an input before opset 18");
+    AxisList axes = fk_op_axis_list(op, fk_op_input_ints(op, 3), from.rank);
+    if (pads.count != 2 * axes.count)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %d axes of %s need %d",
+                   pads.count, axes.count, DIMS_TEXT(from), 2 * axes.count);
     for (int i = 0; i < pads.count; i++)
         if (pads.items[i] < -INT32_MAX || pads.items[i] > INT32_MAX)
             fk_op_fail(op, FK_ERROR_LIMIT, "a pad of %lld is beyond the limit of %d",
                        (long long)pads.items[i], INT32_MAX);
 
-    PadAmounts padding = {.kept = fk_select_all(op, from)};
-    for (int axis = 0; axis < from.rank; axis++) {
+    PadAmounts padding = {.kept = fk_select_all(op, from), .dims = from};
+    for (int i = 0; i < axes.count; i++) {
+        int axis = axes.items[i];
         int64_t size = from.sizes[axis];
-        int64_t before = pads.items[axis], after = pads.items[from.rank + axis];
+        int64_t before = pads.items[i], after = pads.items[axes.count + i];
         int64_t start = fk_clamped(-before, 0, size), end = fk_clamped(size + after, start, size);
         fk_select_range(&padding.kept, axis, (int)start, (int)(end - start), 1);
         padding.before[axis] = before > 0 ? (int)before : 0;
-        fk_dims_append(op, &padding.dims, before + size + after);
+        padding.dims.sizes[axis] = fk_op_size(op, before + size + after);
     }
     return padding;
 }
@@ -381,7 +385,7 @@ const OpRow fk_copy_ops[] = {
     {"Gather", 1, 2, 2, .plan = plan_gather},
     {"GatherElements", 11, 2, 2, .plan = plan_gather_elements},
     {"GatherND", 11, 2, 2, .plan = plan_gather_nd},
-    {"Pad", 2, 1, 3, plan_pad, .constant_inputs = INPUT(1),
+    {"Pad", 2, 1, 4, plan_pad, .constant_inputs = INPUT(1) | INPUT(3),
      .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
              "the size reflects or wraps again."},
     {"ReverseSequence", 10, 2, 2, .plan = plan_reverse_sequence},

@@ -221,12 +221,6 @@ static void plan_slice(Op *op)
 
 static void check_parts(Op *op, Ints parts, int size)
 {
-    if (parts.count == 0) {
-        if (size % op->output_count != 0)
-            fk_op_fail(op, FK_ERROR_SHAPE, "a size of %d does not split into %d equal parts", size,
-                       op->output_count);
-        return;
-    }
     if (parts.count < op->output_count)
         fk_op_fail(op, FK_ERROR_SHAPE, "'split' has %d parts, but %d outputs are asked for",
                    parts.count, op->output_count);
@@ -238,14 +232,34 @@ static void check_parts(Op *op, Ints parts, int size)
                    (long long)total, size);
 }
 
+/* The size of each part, if they are not listed. With num_outputs, the last ones may fall short. */
+static int even_part(Op *op, int size)
+{
+    if (op->opset < 18 || !fk_op_has(op, "num_outputs")) {
+        if (size % op->output_count != 0)
+            fk_op_fail(op, FK_ERROR_SHAPE, "a size of %d does not split into %d equal parts", size,
+                       op->output_count);
+        return size / op->output_count;
+    }
+    int64_t count = fk_op_int(op, "num_outputs", 0);
+    if (count < op->output_count)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'num_outputs' is %lld, but %d outputs are asked for",
+                   (long long)count, op->output_count);
+    return (int)fk_divide_up(size, fk_op_size(op, count));
+}
+
 static void plan_split(Op *op)
 {
     Selection all = fk_select_all(op, fk_dims_of(op->inputs[0]));
     int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), all.dims.rank);
     Ints parts = fk_op_list(op, "split", 1, 13);
-    check_parts(op, parts, all.dims.sizes[axis]);
+    if (parts.count && op->opset >= 18 && fk_op_has(op, "num_outputs"))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "it takes 'split' or 'num_outputs', but is given both");
+    int size = all.dims.sizes[axis], even = parts.count ? 0 : even_part(op, size);
+    if (parts.count)
+        check_parts(op, parts, size);
     for (int i = 0, start = 0; i < op->output_count; i++) {
-        int count = parts.count ? (int)parts.items[i] : all.dims.sizes[axis] / op->output_count;
+        int count = (int)(parts.count ? parts.items[i] : fk_smaller(even, size - start));
         Selection part = all;
         fk_select_range(&part, axis, start, count, 1);
         op->outputs[i] = fk_selection_view(op, op->inputs[0], &part);

@@ -21,11 +21,11 @@ TEST(wrong_operators_are_refused_by_name)
 {
     Bench *t = OPEN_BENCH(0), *other = OPEN_BENCH(0);
     fk_value *x = put(t, FLOAT_LIST(1, 2)), *three = put(t, counting(DIMS(3))), *outputs[2];
-    refuse(t, (fk_op_desc){.type = "LSTM"}, FK_ERROR_UNSUPPORTED,
-           "LSTM: there is no such operator");
+    refuse(t, (fk_op_desc){.type = "Teleport"}, FK_ERROR_UNSUPPORTED,
+           "Teleport: there is no such operator");
     refuse(t, (fk_op_desc){.type = "sigmod"}, FK_ERROR_UNSUPPORTED, "did you mean Sigmoid?");
-    refuse(t, (fk_op_desc){"Relu", 18, .inputs = FK_VALUES(x)}, FK_ERROR_UNSUPPORTED, "opset 18");
-    refuse(t, (fk_op_desc){"Erf", 8, .inputs = FK_VALUES(x)}, FK_ERROR_UNSUPPORTED, "only 9 to 17");
+    refuse(t, (fk_op_desc){"Relu", 27, .inputs = FK_VALUES(x)}, FK_ERROR_UNSUPPORTED, "opset 27");
+    refuse(t, (fk_op_desc){"Erf", 8, .inputs = FK_VALUES(x)}, FK_ERROR_UNSUPPORTED, "only 9 to 26");
     refuse(t, (fk_op_desc){"Add", .inputs = FK_VALUES(x)}, FK_ERROR_ARGUMENT, "takes 2 inputs");
     refuse(t, (fk_op_desc){"Add", .inputs = FK_VALUES(NULL, x)}, FK_ERROR_ARGUMENT, "input 0");
     refuse(t, (fk_op_desc){"Add", .inputs = FK_VALUES(x, three), .name = "sum"}, FK_ERROR_SHAPE,

@@ -11,11 +11,13 @@ const Combiner fk_combine_min = {"minimum", "@include \"math.glsl\"", 1, {INFINI
 static void set_identity(OpKernel *kernel, const Combiner *combiner, fk_type type)
 {
     double bound = ldexp(1, kernel->op->limits.int_bits);
+    double least = fmax((double)fk_type_info(type)->least, -bound);
+    double most = fmin((double)fk_type_info(type)->most, bound - 1);
     float floats[COUNT_OF(combiner->identity)];
     int32_t ints[COUNT_OF(combiner->identity)];
     for (int i = 0; i < combiner->width; i++) {
         floats[i] = (float)combiner->identity[i];
-        ints[i] = (int32_t)fmin(fmax(combiner->identity[i], -bound), bound - 1);
+        ints[i] = (int32_t)fmin(fmax(combiner->identity[i], least), most);
     }
     if (type == FK_TYPE_FLOAT32)
         fk_op_set_floats(kernel, "identity", floats, combiner->width);

@@ -126,17 +126,29 @@ static fk_value *total_by_quads(Op *op, fk_value *x, const Window *window,
 static bool needs_wide_total(const Op *op, fk_type type, const Reduction *reduction)
 {
     if (type == FK_TYPE_FLOAT32 || reduction->mapping == MAP_SHIFTED_EXP ||
-        reduction->combiner == &fk_combine_max || reduction->combiner == &fk_combine_min)
+        fk_is_extreme(reduction->combiner))
         return false;
     return reduction->finish != FINISH_NONE || fk_op_must_fit(op, type);
+}
+
+/* The twins know only integers, and no window that slides. */
+static bool has_twin(const fk_value *x, const Window *window)
+{
+    for (int axis = 0; axis < window->input.rank; axis++)
+        if (!leaves_alone(window, axis) && !spans(window, axis))
+            return false;
+    return fk_type_of(x) != FK_TYPE_FLOAT32;
 }
 
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction)
 {
     fk_type type = fk_type_of(x);
     reduction.combiner = reduction.combiner ? reduction.combiner : &fk_combine_sum;
+    /* An extreme stays within a narrow type, even that of no elements. */
+    if (type != FK_TYPE_FLOAT32 && fk_is_extreme(reduction.combiner))
+        type = fk_value_type(x);
     Nest nest = {fk_window_result(window), type, window->size, .combiner = reduction.combiner};
-    OpKernel kernel = {op, "reduce.glsl", type == FK_TYPE_FLOAT32 ? NULL : fk_twin_reduce,
+    OpKernel kernel = {op, "reduce.glsl", has_twin(x, window) ? fk_twin_reduce : NULL,
                        .settings = &(ReduceSettings){window, .reduction = &reduction}};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Centre", reduction.centre);
@@ -162,7 +174,7 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
 
 fk_value *fk_op_search(Op *op, fk_value *x, const Window *window, const WindowSearch *search)
 {
-    OpKernel kernel = {op, "search.glsl", fk_type_of(x) == FK_TYPE_FLOAT32 ? NULL : fk_twin_search,
+    OpKernel kernel = {op, "search.glsl", has_twin(x, window) ? fk_twin_search : NULL,
                        .settings = &(ReduceSettings){window, .search = search}};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Wanted", search->wanted);

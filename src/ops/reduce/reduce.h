@@ -33,7 +33,7 @@ typedef struct Reduction {
     bool is_partial;  /* as in Hints */
 } Reduction;
 
-/* The result has the type of `x`. */
+/* The result is computed as `x` is. An extreme of integers is also declared so. */
 fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction reduction);
 
 typedef struct WindowSearch {

@@ -1,4 +1,4 @@
-/* Reductions and searches of integer constants, on the host. Their windows have no padding. */
+/* Reductions and searches of integer constants, on the host. Their windows span whole axes. */
 #include "ops/reduce/twin.h"
 
 #include <math.h>
@@ -56,15 +56,15 @@ static int64_t combine(Op *op, fk_type type, const Combiner *combiner, int64_t a
 static int64_t identity_of(const Combiner *combiner, fk_type type)
 {
     double identity = combiner->identity[0];
-    int64_t most = type == FK_TYPE_INT32 ? INT32_MAX : INT64_MAX;
-    return isfinite(identity) ? (int64_t)identity : identity > 0 ? most : -most - 1;
+    const TypeInfo *info = fk_type_info(type);
+    return isfinite(identity) ? (int64_t)identity : identity > 0 ? info->most : info->least;
 }
 
 static int64_t combined(Op *op, fk_type type, WindowWalk walk, const Reduction *reduction)
 {
     if (reduction->combiner == &fk_combine_product && has_zero(walk))
         return 0; /* however large the factors before it */
-    int64_t total = identity_of(reduction->combiner, type);
+    int64_t total = identity_of(reduction->combiner, fk_value_type(walk.x));
     while (step(&walk)) {
         int64_t operand = walk.number;
         if (reduction->mapping == MAP_MAGNITUDE)

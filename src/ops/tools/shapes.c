@@ -29,6 +29,20 @@ Ints fk_op_needed_list(Op *op, const char *name, int index, int moved)
     return list;
 }
 
+AxisList fk_op_axis_list(Op *op, Ints listed, int rank)
+{
+    AxisList axes = {0};
+    unsigned seen = 0;
+    for (int i = 0; i < (listed.items ? listed.count : rank); i++) {
+        int axis = listed.items ? fk_op_axis(op, listed.items[i], rank) : i;
+        if (seen >> axis & 1)
+            fk_op_fail(op, FK_ERROR_ARGUMENT, "axes names axis %d twice", axis);
+        seen |= 1U << axis;
+        axes.items[axes.count++] = axis;
+    }
+    return axes;
+}
+
 fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims)
 {
     return fk_selection_view(op, element, &(Selection){.dims = dims});
@@ -55,7 +69,7 @@ void fk_select_range(Selection *selection, int axis, int start, int count, int s
 fk_value *fk_selection_view(Op *op, fk_value *value, const Selection *selection)
 {
     if (fk_dims_are_empty(selection->dims))
-        return fk_op_constant(op, selection->dims, fk_type_of(value), NULL);
+        return fk_op_constant(op, selection->dims, fk_value_type(value), NULL);
     return fk_op_view(op, value, selection->dims, selection->offset, selection->strides);
 }
 
@@ -68,5 +82,5 @@ fk_value *fk_op_emit_lanewise(OpKernel *kernel, fk_value *x, Dims shape, unsigne
     } else {
         fk_op_bind(kernel, "X", x);
     }
-    return fk_op_emit(kernel, shape, fk_type_of(x));
+    return fk_op_emit(kernel, shape, fk_value_type(x));
 }

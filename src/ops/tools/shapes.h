@@ -17,6 +17,15 @@ void fk_dims_append(Op *op, Dims *dims, int64_t size);
 Ints fk_op_list(Op *op, const char *name, int index, int moved);
 Ints fk_op_needed_list(Op *op, const char *name, int index, int moved);
 
+/* The axes that a list names, in its order. None may come twice. */
+typedef struct AxisList {
+    int count;
+    int items[FK_MAX_RANK];
+} AxisList;
+
+/* All of them, if the list is left out. */
+AxisList fk_op_axis_list(Op *op, Ints listed, int rank);
+
 /* The oldest opsets have a hint about memory, which changes no result. */
 static inline void fk_op_accept_legacy_hint(Op *op)
 {
