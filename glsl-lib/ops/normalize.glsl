@@ -1,6 +1,9 @@
-// The last step of batch, instance and layer normalisation.
+// The last step of batch, group, instance, layer and RMS normalisation.
 float process() {
-    float y = X() - Centre();
+    float y = X();
+#ifdef T_Centre
+    y -= Centre();
+#endif
 #ifdef T_Offset
     y -= Offset();
 #endif

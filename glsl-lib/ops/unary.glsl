@@ -85,6 +85,31 @@ float Sigmoid(float x) { return is_nan(x) ? x : 1.0 / (1.0 + exp(-x)); }
 float Softplus(float x) { return Relu(x) + log1p(exponential(-abs(x))); }
 float Softsign(float x) { return x / (1.0 + abs(x)); }
 
+float Mish(float x) { return x * Tanh(Softplus(x)); }
+float Swish(float x) { return x * Sigmoid(alpha * x); }
+
+// Both take the lower tail directly, where 1 + erf and 1 + tanh would cancel. The polynomial is a
+// minimax fit, within 2e-7 of the normal distribution's tail in relative terms.
+float Gelu(float x) {
+    float t = 1.0 / (1.0 + 0.3 * abs(x));
+    float tail = exponential(-0.5 * x * x) *
+                 t * (0.119629252 + t * (0.120754655 + t * (0.0999092295 + t * (0.128575322 +
+                 t * (-0.0537087483 + t * (0.20637985 + t * (-0.157217788 + t * 0.0356781534)))))));
+    return x * (x < 0.0 ? tail : 1.0 - tail);
+}
+float TanhGelu(float x) { return x * Sigmoid(1.59576912 * x * (1.0 + 0.044715 * x * x)); }
+
+// x + amount, toward zero. Floats would round a large x.
+int moved(int x, float amount) {
+    int whole = truncated(amount), sum = unwrapped(x + whole, float(x) + amount);
+    float rest = amount - float(whole);
+    return sum - int(sum > 0 && rest < 0.0) + int(sum < 0 && rest > 0.0);
+}
+int Shrink(int x) {
+    bool is_low = float(x) < -lambd, is_high = float(x) > lambd;
+    return moved(is_low || is_high ? x : 0, is_low ? bias : is_high ? -bias : 0.0);
+}
+
 float saturated(float x) { return is_nan(x) ? x : clamp(x, 0.0, 1.0); }
 float HardSigmoid(float x) { return saturated(alpha * x + beta); }
 float HardSwish(float x) { return x * saturated((x + 3.0) / 6.0); }

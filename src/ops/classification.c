@@ -34,7 +34,7 @@ static fk_value *one_hot(Op *op, fk_value *indices, int axis, int depth, fk_valu
     fk_op_bind(&kernel, "Values", values);
     fk_op_define(&kernel, "AXIS=%d", axis);
     fk_op_define(&kernel, "COUNTS_FROM_END=%d", op->opset >= 11);
-    return fk_op_emit(&kernel, dims, fk_type_of(values));
+    return fk_op_emit(&kernel, dims, fk_value_type(values));
 }
 
 static int depth_of(Op *op)

@@ -1,4 +1,4 @@
-/* Conv and ConvTranspose. */
+/* Conv, FusedConv and ConvTranspose. */
 #include <limits.h>
 
 #include "base/integers.h"
@@ -6,6 +6,7 @@
 #include "ops/families.h"
 #include "ops/reduce/nest.h"
 #include "ops/tools/layers.h"
+#include "ops/tools/shapes.h"
 #include "ops/tools/window.h"
 
 typedef struct Convolution {
@@ -54,14 +55,15 @@ static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
                    channels, DIMS_TEXT(conv->weights), conv->groups, (long long)wanted);
 }
 
-static bool has_bias(const Op *op)
+/* Whether a bias or FusedConv's Z is still to be added to the sums. */
+static bool has_addend(const Op *op)
 {
-    return fk_op_input(op, 2) != NULL;
+    return op->input_count > 2;
 }
 
 static fk_value *with_bias(Op *op, fk_value *y)
 {
-    if (!has_bias(op))
+    if (!fk_op_input(op, 2))
         return y;
     Dims shape = fk_dims_of(y);
     fk_value *bias = fk_op_per_channel(op, 2, "B", shape.sizes[CHANNEL_AXIS], shape.rank);
@@ -74,7 +76,7 @@ static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
     Op *op = kernel->op;
     fk_op_bind(kernel, "X", op->inputs[0]);
     fk_op_bind(kernel, "W", op->inputs[1]);
-    kernel->hints.is_partial = has_bias(op);
+    kernel->hints.is_partial = has_addend(op);
     return fk_op_emit_nest(kernel,
                            (Nest){shape, FK_TYPE_FLOAT32, loops, .combiner = &fk_combine_sum});
 }
@@ -100,8 +102,47 @@ static void plan_conv(Op *op)
 
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
-    fk_value *y = fk_op_convolve_in_blocks(op, window, shape, has_bias(op));
+    fk_value *y = fk_op_convolve_in_blocks(op, window, shape, has_addend(op));
     op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
+}
+
+static fk_value *activated(Op *op, fk_value *y)
+{
+    enum { RELU, TANH, SIGMOID, LEAKY_RELU, CLIP, HARD_SIGMOID };
+    fk_names types = FK_NAMES("Relu", "Tanh", "Sigmoid", "LeakyRelu", "Clip", "HardSigmoid");
+    Floats given = fk_op_floats(op, "activation_params");
+    if (!fk_op_has(op, "activation"))
+        return y;
+    int kind = fk_op_choice(op, "activation", types);
+    const char *type = types.items[kind];
+    if (kind < LEAKY_RELU)
+        return APPLY(op, type, y);
+    int count = kind == LEAKY_RELU ? 1 : 2;
+    if (given.count != count)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "activation_params has %d numbers, but %s needs %d",
+                   given.count, type, count);
+    if (kind == CLIP)
+        return APPLY(op, type, y, fk_op_scalar(op, given.items[0]),
+                     fk_op_scalar(op, given.items[1]));
+    fk_attribute attributes[] = {{"alpha", .floats = given.items, .count = 1},
+                                 {"beta", .floats = given.items + 1, .count = 1}};
+    return fk_op_apply(op, &(fk_op_desc){type, .inputs = FK_VALUES(y), .attributes = attributes,
+                                         .attribute_count = (size_t)count});
+}
+
+/* The plan fuses what follows the sums into their draw, as it would separate nodes. */
+static void plan_fused_conv(Op *op)
+{
+    plan_conv(op);
+    fk_value *y = op->outputs[0];
+    if (fk_op_input(op, 3)) {
+        fk_value *z = fk_op_require(op, 3, FLOAT_TYPES);
+        if (!fk_shape_equal(fk_value_shape(z), fk_value_shape(y)))
+            fk_op_fail(op, FK_ERROR_SHAPE, "Z is %s, but must be %s, as the result is",
+                       SHAPE_TEXT(z), SHAPE_TEXT(y));
+        y = APPLY(op, "Add", y, z);
+    }
+    op->outputs[0] = activated(op, y);
 }
 
 /* What the input's elements spread to on an axis, with output_padding and before any is cut off. */
@@ -168,5 +209,6 @@ const OpRow fk_convolution_ops[] = {
     {"Conv", 1, 2, 3, .plan = plan_conv},
     {"ConvTranspose", 1, 2, 3, plan_conv_transpose,
      .note = "Odd padding is split as in opset 11, at every opset."},
+    {"FusedConv", 1, 2, 4, plan_fused_conv, .note = "Of the domain com.microsoft."},
     {0},
 };

@@ -25,6 +25,7 @@ static const struct {
     {"Selu", "gamma", 1.05070102F},
     {"Shrink", "bias", 0},
     {"Shrink", "lambd", 0.5F},
+    {"Swish", "alpha", 1},
     {"ThresholdedRelu", "alpha", 1},
 };
 
@@ -41,6 +42,14 @@ static bool is_one_of(const char *function, fk_names functions)
     return false;
 }
 
+/* What to emit for a result that is computed as `type`. A function that cannot leave the range of
+ * a narrow integer `x` keeps its type, and so needs no Cast to wrap it. */
+static fk_type result_type(const char *function, const fk_value *x, fk_type type)
+{
+    bool stays = is_one_of(function, FK_NAMES("Fmod", "Max", "Min", "Mod", "Relu", "Sign"));
+    return stays && fk_is_narrow_integer(x) ? fk_value_type(x) : type;
+}
+
 static OpKernel start_kernel(Op *op, const char *file, const char *function)
 {
     OpKernel kernel = {.op = op, .file = file, .twin = fk_elementwise_twin(function)};
@@ -55,7 +64,7 @@ static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type t
     OpKernel kernel = start_kernel(op, "unary.glsl", function);
     fk_op_bind(&kernel, "X", x);
     if (fk_op_must_fit(op, type) &&
-        (fk_type_of(x) == FK_TYPE_FLOAT32 || is_one_of(function, FK_NAMES("Abs", "Neg"))))
+        (fk_type_of(x) == FK_TYPE_FLOAT32 || is_one_of(function, FK_NAMES("Abs", "Neg", "Shrink"))))
         fk_op_expect_fit(&kernel);
     for (size_t i = 0; i < COUNT_OF(parameters); i++) {
         if (strcmp(parameters[i].type, op->row->type) != 0)
@@ -63,7 +72,7 @@ static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type t
         float value = fk_op_float(op, parameters[i].name, parameters[i].fallback);
         fk_op_set_floats(&kernel, parameters[i].name, &value, 1);
     }
-    return fk_op_emit(&kernel, fk_dims_of(x), type);
+    return fk_op_emit(&kernel, fk_dims_of(x), result_type(function, x, type));
 }
 
 static void plan_unary(Op *op, unsigned types, bool gives_truth)
@@ -84,6 +93,13 @@ static void plan_of_angle(Op *op)
     OpKernel kernel = start_kernel(op, "trigonometry.glsl", op->row->type);
     fk_op_bind(&kernel, "X", x);
     op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
+}
+
+static void plan_gelu(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    bool is_exact = fk_op_choice(op, "approximate", FK_NAMES("none", "tanh")) == 0;
+    op->outputs[0] = emit_unary(op, is_exact ? "Gelu" : "TanhGelu", x, FK_TYPE_FLOAT32);
 }
 
 static void plan_of_number(Op *op)
@@ -117,13 +133,10 @@ static bool is_widening(const fk_value *x, fk_type type)
 
 static fk_value *cast_to_narrow(Op *op, fk_value *x, fk_type type)
 {
-    const TypeInfo *info = fk_type_info(type);
     OpKernel kernel = {op, "narrow.glsl", fk_twin_narrow, .settings = &type};
     fk_op_bind(&kernel, "X", x);
-    if (type != FK_TYPE_FLOAT16) {
-        fk_op_define(&kernel, "LEAST=(%d)", (int)info->least);
-        fk_op_define(&kernel, "MOST=%d", (int)info->most);
-    }
+    if (type != FK_TYPE_FLOAT16)
+        fk_op_define_range(&kernel, type);
     return fk_op_emit(&kernel, fk_dims_of(x), type);
 }
 
@@ -162,7 +175,8 @@ static fk_type common_type(Op *op, const fk_value *a, const fk_value *b)
     fk_type left = fk_type_of(a), right = fk_type_of(b);
     if ((left == FK_TYPE_FLOAT32) != (right == FK_TYPE_FLOAT32))
         fk_op_fail(op, FK_ERROR_TYPE, "its inputs must have one type, not %s and %s",
-                   fk_type_name(left), fk_type_name(right));
+                   fk_type_name(fk_value_type(a)), fk_type_name(fk_value_type(b)));
+    fk_op_refuse_narrow_mix(op, a, b);
     if (left == right)
         return left;
     return left == FK_TYPE_INT64 || right == FK_TYPE_INT64 ? FK_TYPE_INT64 : FK_TYPE_INT32;
@@ -209,7 +223,7 @@ static fk_value *emit_binary(Op *op, const char *function, fk_value *a, fk_value
 {
     Dims dims = fk_op_broadcast(op, fk_dims_of(a), fk_dims_of(b));
     OpKernel kernel = binary_kernel(op, function, a, b, type);
-    return fk_op_emit(&kernel, dims, type);
+    return fk_op_emit(&kernel, dims, result_type(function, a, type));
 }
 
 /* Gives `b` sizes of 1 at the end, so that it broadcasts from that axis of `a` on. */
@@ -294,15 +308,15 @@ static void plan_prelu(Op *op)
 
 static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool is_final)
 {
-    fk_value *result = fk_op_require(op, 0, types);
+    fk_value *first = fk_op_require(op, 0, types), *result = first;
     fk_op_accept_legacy_hint(op);
     for (int i = 1; i < op->input_count; i++) {
         fk_value *next = fk_op_require(op, i, types);
-        fk_type type = common_type(op, result, next);
+        fk_type type = common_type(op, fk_is_narrow_integer(first) ? first : result, next);
         OpKernel kernel = binary_kernel(op, function, result, next, type);
         Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
         kernel.hints.is_partial = i + 1 < op->input_count || !is_final;
-        result = fk_op_emit(&kernel, dims, type);
+        result = fk_op_emit(&kernel, dims, result_type(function, first, type));
     }
     return op->input_count > 1 ? result : fk_op_reshape(op, result, fk_dims_of(result));
 }
@@ -349,6 +363,7 @@ static fk_value *clip_bound(Op *op, int index, const char *attribute, float fall
         return NULL;
     bool clips_floats = fk_type_of(op->inputs[0]) == FK_TYPE_FLOAT32;
     fk_value *bound = fk_op_require(op, index, clips_floats ? NUMBER_TYPES : INTEGER_TYPES);
+    fk_op_refuse_narrow_mix(op, op->inputs[0], bound);
     if (fk_shape_count(fk_value_shape(bound)) != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "%s must be a scalar, not %s", attribute, SHAPE_TEXT(bound));
     return bounds_no_integer(op, index, bound) ? NULL : fk_op_reshape(op, bound, (Dims){0});
@@ -366,7 +381,7 @@ static void plan_clip(Op *op)
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "LOW", low);
     fk_op_bind(&kernel, "HIGH", high);
-    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_type_of(x));
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), fk_value_type(x));
 }
 
 static void plan_where(Op *op)
@@ -378,8 +393,9 @@ static void plan_where(Op *op)
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Y", y);
     Dims choices = fk_op_broadcast(op, fk_dims_of(x), fk_dims_of(y));
+    fk_type type = common_type(op, x, y);
     op->outputs[0] = fk_op_emit(&kernel, fk_op_broadcast(op, fk_dims_of(condition), choices),
-                                common_type(op, x, y));
+                                fk_is_narrow_integer(x) ? fk_value_type(x) : type);
 }
 
 static bool drops_at_random(Op *op)
@@ -459,6 +475,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Erf", 9, plan_of_float)},
     {UNARY("Exp", 1, plan_of_float)},
     {UNARY("Floor", 1, plan_of_float)},
+    {UNARY("Gelu", 20, plan_gelu)},
     {BINARY("Greater", 1, plan_comparison)},
     {BINARY("GreaterOrEqual", 12, plan_comparison)},
     {UNARY("HardSigmoid", 1, plan_of_float)},
@@ -474,6 +491,7 @@ const OpRow fk_elementwise_ops[] = {
     {VARIADIC("Max", plan_variadic)},
     {VARIADIC("Mean", plan_mean)},
     {VARIADIC("Min", plan_variadic)},
+    {UNARY("Mish", 18, plan_of_float)},
     {BINARY("Mod", 10, plan_mod)},
     {BINARY("Mul", 1, plan_arithmetic)},
     {UNARY("Neg", 1, plan_of_number)},
@@ -485,7 +503,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Relu", 1, plan_of_number)},
     {UNARY("Round", 11, plan_of_float)},
     {UNARY("Selu", 6, plan_of_float)},
-    {UNARY("Shrink", 9, plan_of_float)},
+    {UNARY("Shrink", 9, plan_of_number)},
     {UNARY("Sigmoid", 1, plan_of_float)},
     {UNARY("Sign", 9, plan_of_number)},
     {UNARY("Sin", 7, plan_of_angle)},
@@ -495,6 +513,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Sqrt", 1, plan_of_float)},
     {BINARY("Sub", 1, plan_arithmetic)},
     {VARIADIC("Sum", plan_variadic), .function = "Add"},
+    {UNARY("Swish", 24, plan_of_float)},
     {UNARY("Tan", 7, plan_of_angle)},
     {UNARY("Tanh", 1, plan_of_float)},
     {UNARY("ThresholdedRelu", 1, plan_of_float)},

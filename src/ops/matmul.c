@@ -125,6 +125,7 @@ static HostNumber product_twin(const HostElement *element)
 
 static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
 {
+    fk_op_refuse_narrow_mix(op, a.value, b.value);
     int length = a.dims.sizes[a.inner];
     if (length != b.dims.sizes[b.inner])
         fk_op_fail(op, FK_ERROR_SHAPE, "cannot multiply %s by %s: the inner sizes are %d and %d",
@@ -195,6 +196,8 @@ static void plan_gemm(Op *op)
     /* As in BLAS, a beta of 0 leaves C unread, so that no NaN comes from it. */
     fk_value *c =
         fk_op_input(op, 2) && beta != 0 ? fk_op_require(op, 2, types_like(a.value)) : NULL;
+    if (c)
+        fk_op_refuse_narrow_mix(op, a.value, c);
     bool is_plain = alpha == 1 && !c;
     fk_value *y = product(op, a, b, !is_plain);
     if (c)

@@ -1,5 +1,5 @@
-/* Batch, instance, layer and local response normalisation. Each ends in an element-wise kernel,
- * and all that is the same for many elements is worked out before, on small tensors. */
+/* The normalisations. Each ends in an element-wise kernel, and all that is the same for many
+ * elements is worked out before, on small tensors. */
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/layers.h"
@@ -58,18 +58,37 @@ static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
     return fk_op_emit(&kernel, fk_dims_of(variance), FK_TYPE_FLOAT32);
 }
 
-/* (X - mean) * factor * scale + bias, where the last two may be NULL. */
-static fk_value *normalize(Op *op, const Moments *moments, fk_value *factor, fk_value *scale,
-                           fk_value *bias)
+/* (x - mean) * factor * scale + bias, where all but `x` and `factor` may be NULL. */
+static fk_value *normalize(Op *op, fk_value *x, const Moments *moments, fk_value *factor,
+                           fk_value *scale, fk_value *bias)
 {
     OpKernel kernel = {.op = op, .file = "normalize.glsl"};
-    fk_op_bind(&kernel, "X", op->inputs[0]);
+    fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Centre", moments->centre);
     fk_op_bind(&kernel, "Offset", moments->offset);
     fk_op_bind(&kernel, "Factor", factor);
     fk_op_bind(&kernel, "Scale", scale);
     fk_op_bind(&kernel, "B", bias);
-    return fk_op_emit(&kernel, fk_dims_of(op->inputs[0]), FK_TYPE_FLOAT32);
+    return fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
+}
+
+/* For operators whose outputs differ in their types of float. */
+static fk_value *declared_as(Op *op, fk_value *value, fk_type type)
+{
+    return type == fk_value_type(value) ? value : fk_op_declare(op, value, type);
+}
+
+/* Statistics are computed in float32 whichever type of float this names. */
+static void check_stash_type(Op *op)
+{
+    enum { ONNX_BFLOAT16 = 16 };
+    int64_t number = fk_op_int(op, "stash_type", fk_type_info(FK_TYPE_FLOAT32)->onnx_number);
+    fk_type type = FK_TYPE_FLOAT32;
+    if (number != ONNX_BFLOAT16 &&
+        !(fk_type_of_onnx(number, &type) && fk_computed_type(type) == FK_TYPE_FLOAT32))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "stash_type is %s, but must be bfloat16, float16, float32 or float64",
+                   fk_onnx_type_name(number));
 }
 
 static fk_value *batch_parameter(Op *op, int index, const char *name)
@@ -90,8 +109,9 @@ static fk_value *batch_parameter(Op *op, int index, const char *name)
 static fk_value *updated(Op *op, int index, fk_value *current, float momentum)
 {
     fk_value *running = op->inputs[index];
-    return fk_op_weighted_sum(op, momentum, running, 1 - momentum,
-                              fk_op_reshape(op, current, fk_dims_of(running)));
+    fk_value *moved = fk_op_weighted_sum(op, momentum, running, 1 - momentum,
+                                         fk_op_reshape(op, current, fk_dims_of(running)));
+    return declared_as(op, moved, fk_value_type(running));
 }
 
 static void plan_batch_normalization(Op *op)
@@ -119,7 +139,8 @@ static void plan_batch_normalization(Op *op)
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "outputs after the first need training_mode=1, and so opset 14");
     }
-    op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
+    fk_value *y = normalize(op, x, &moments, factor_of(op, moments.variance, scale), NULL, bias);
+    op->outputs[0] = declared_as(op, y, fk_value_type(x));
 }
 
 static void plan_instance_normalization(Op *op)
@@ -128,8 +149,44 @@ static void plan_instance_normalization(Op *op)
     fk_op_accept_legacy_hint(op);
     fk_value *scale = fk_op_per_channel(op, 1, "scale", dims.sizes[CHANNEL_AXIS], dims.rank);
     fk_value *bias = fk_op_per_channel(op, 2, "B", dims.sizes[CHANNEL_AXIS], dims.rank);
-    Moments moments = moments_over(op, op->inputs[0], ~0U << FIRST_SPATIAL_AXIS);
-    op->outputs[0] = normalize(op, &moments, factor_of(op, moments.variance, scale), NULL, bias);
+    fk_value *x = op->inputs[0];
+    Moments moments = moments_over(op, x, ~0U << FIRST_SPATIAL_AXIS);
+    op->outputs[0] = normalize(op, x, &moments, factor_of(op, moments.variance, scale), NULL, bias);
+}
+
+/* Shaped to broadcast against [batch, groups, channels of a group, the rest]. */
+static fk_value *group_parameter(Op *op, int index, const char *name, const Dims *grouped)
+{
+    fk_value *value = fk_op_require(op, index, FLOAT_TYPES);
+    bool is_per_channel = op->opset >= 21;
+    Dims dims = {3, {grouped->sizes[1], is_per_channel ? grouped->sizes[2] : 1, 1}};
+    int count = dims.sizes[0] * dims.sizes[1];
+    if (!fk_shape_equal(fk_value_shape(value), (fk_shape){&count, 1}))
+        fk_op_fail(op, FK_ERROR_SHAPE,
+                   "%s is %s, but in opset %d it must be [%d], a number for each %s", name,
+                   SHAPE_TEXT(value), op->opset, count, is_per_channel ? "channel" : "group");
+    return fk_op_reshape(op, value, dims);
+}
+
+static void plan_group_normalization(Op *op)
+{
+    Dims dims = fk_op_image(op, 0);
+    if (op->opset >= 21)
+        check_stash_type(op);
+    int channels = dims.sizes[CHANNEL_AXIS];
+    int64_t groups = fk_op_int(op, "num_groups", 0);
+    if (groups < 1 || channels % groups)
+        fk_op_fail(op, FK_ERROR_SHAPE,
+                   "it needs a num_groups that is positive and divides the %d channels", channels);
+    Dims grouped = {4,
+                    {dims.sizes[BATCH_AXIS], fk_op_size(op, groups), (int)(channels / groups),
+                     fk_op_product(op, &dims, FIRST_SPATIAL_AXIS, dims.rank)}};
+    fk_value *scale = group_parameter(op, 1, "scale", &grouped);
+    fk_value *bias = group_parameter(op, 2, "bias", &grouped);
+    fk_value *x = fk_op_reshape(op, op->inputs[0], grouped);
+    Moments moments = moments_over(op, x, ~0U << 2);
+    fk_value *y = normalize(op, x, &moments, factor_of(op, moments.variance, NULL), scale, bias);
+    op->outputs[0] = fk_op_reshape(op, y, dims);
 }
 
 static void plan_mean_variance_normalization(Op *op)
@@ -165,20 +222,50 @@ static fk_value *layer_parameter(Op *op, int index, const char *name, int axis)
 
 static void plan_layer_normalization(Op *op)
 {
-    enum { ONNX_FLOAT32 = 1 };
     fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
     int axis = fk_op_axis(op, fk_op_int(op, "axis", -1), fk_dims_of(x).rank);
-    if (fk_op_int(op, "stash_type", ONNX_FLOAT32) != ONNX_FLOAT32)
-        fk_op_fail(op, FK_ERROR_UNSUPPORTED, "stash_type must be 1, which is float32");
+    check_stash_type(op);
     fk_value *scale = layer_parameter(op, 1, "Scale", axis);
     fk_value *bias = fk_op_input(op, 2) ? layer_parameter(op, 2, "B", axis) : NULL;
     Moments moments = moments_over(op, x, ~0U << axis);
     fk_value *inverse_deviation = factor_of(op, moments.variance, NULL);
-    op->outputs[0] = normalize(op, &moments, inverse_deviation, scale, bias);
-    if (op->output_count > 1)
-        op->outputs[1] = mean_of(op, &moments);
+    fk_value *y = normalize(op, x, &moments, inverse_deviation, scale, bias);
+    op->outputs[0] = declared_as(op, y, fk_value_type(x));
+    if (op->output_count == 1)
+        return;
+    fk_type stash_type = fk_op_type(op, "stash_type", FK_TYPE_FLOAT32);
+    op->outputs[1] = declared_as(op, mean_of(op, &moments), stash_type);
     if (op->output_count > 2)
-        op->outputs[2] = inverse_deviation;
+        op->outputs[2] = declared_as(op, inverse_deviation, stash_type);
+}
+
+static void plan_rms_normalization(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", -1), fk_dims_of(x).rank);
+    check_stash_type(op);
+    fk_value *scale = layer_parameter(op, 1, "scale", axis);
+    Window window = fk_axes_window(fk_dims_of(x), ~0U << axis, true);
+    Reduction mean_square = {.mapping = MAP_SQUARE, .finish = FINISH_MEAN, .is_partial = true};
+    fk_value *factor = factor_of(op, fk_op_reduce(op, x, &window, mean_square), NULL);
+    op->outputs[0] = normalize(op, x, &(Moments){0}, factor, scale, NULL);
+}
+
+static void plan_lp_normalization(Op *op)
+{
+    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", -1), fk_dims_of(x).rank);
+    int64_t p = fk_op_int(op, "p", 2);
+    if (p != 1 && p != 2)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "p is %lld, but must be 1 or 2", (long long)p);
+    Window window = fk_axes_window(fk_dims_of(x), 1U << axis, true);
+    Reduction norm = {.mapping = p == 1 ? MAP_MAGNITUDE : MAP_SQUARE,
+                      .finish = p == 1 ? FINISH_NONE : FINISH_ROOT,
+                      .is_partial = true};
+    OpKernel kernel = {.op = op, .file = "normalize_lp.glsl"};
+    fk_op_bind(&kernel, "X", x);
+    fk_op_bind(&kernel, "Norm", fk_op_reduce(op, x, &window, norm));
+    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32);
 }
 
 static void plan_lrn(Op *op)
@@ -205,13 +292,18 @@ static void plan_lrn(Op *op)
     op->outputs[0] = fk_op_apply(op, &(fk_op_desc){"Div", .inputs = FK_VALUES(x, divisor)});
 }
 
+static const char stash_note[] = "Statistics are computed in float32, whatever stash_type says.";
+
 const OpRow fk_normalization_ops[] = {
     {"BatchNormalization", 1, 5, 5, plan_batch_normalization,
-     .note = "Training is refused before opset 14."},
+     .note = "Training is refused before opset 14.", .typed_like = OWN_TYPES},
+    {"GroupNormalization", 18, 3, 3, plan_group_normalization, .note = stash_note},
     {"InstanceNormalization", 1, 3, 3, .plan = plan_instance_normalization},
     {"LRN", 1, 1, 1, .plan = plan_lrn},
-    {"LayerNormalization", 17, 2, 3, plan_layer_normalization,
-     .note = "stash_type must be float32."},
+    {"LayerNormalization", 17, 2, 3, plan_layer_normalization, .note = stash_note,
+     .typed_like = OWN_TYPES},
+    {"LpNormalization", 1, 1, 1, .plan = plan_lp_normalization},
     {"MeanVarianceNormalization", 9, 1, 1, .plan = plan_mean_variance_normalization},
+    {"RMSNormalization", 23, 2, 2, plan_rms_normalization, .note = stash_note, .typed_like = 1},
     {0},
 };

@@ -1,11 +1,14 @@
-/* AveragePool and MaxPool, and their global kinds. */
+/* AveragePool, LpPool and MaxPool, and their global kinds. */
+#include <math.h>
+
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
-#include "ops/tools/layers.h"
+#include "ops/tools/integers.h"
+#include "ops/tools/shapes.h"
 
-static Window pooling_window(Op *op)
+static Window pooling_window(Op *op, unsigned types)
 {
-    Window window = fk_unit_window(fk_op_image(op, 1));
+    Window window = fk_unit_window(fk_op_image_of(op, types, 1));
     if (!fk_op_spatial_ints(op, "kernel_shape", window.input.rank, 1, window.size.sizes))
         fk_op_fail(op, FK_ERROR_ARGUMENT, "it needs the attribute kernel_shape");
     AutoPad auto_pad = fk_op_read_window(op, &window);
@@ -15,7 +18,7 @@ static Window pooling_window(Op *op)
 
 static void plan_average_pool(Op *op)
 {
-    Window window = pooling_window(op);
+    Window window = pooling_window(op, FLOAT_TYPES);
     int rank = window.input.rank, from[FK_MAX_RANK], to[FK_MAX_RANK];
     /* What ceil_mode adds beyond the padding never counts. */
     bool counts_padding = fk_op_int(op, "count_include_pad", 0) != 0;
@@ -56,7 +59,8 @@ static fk_value *indices_of(Op *op, fk_value *largest, const Window *window, boo
 
 static void plan_max_pool(Op *op)
 {
-    Window window = pooling_window(op);
+    Window window =
+        pooling_window(op, fk_is_narrow_integer(op->inputs[0]) ? INTEGER_TYPES : FLOAT_TYPES);
     int64_t order = fk_op_int(op, "storage_order", 0);
     if (order != 0 && order != 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "storage_order is %lld, but must be 0 or 1",
@@ -68,9 +72,42 @@ static void plan_max_pool(Op *op)
         op->outputs[1] = indices_of(op, op->outputs[0], &window, order == 1);
 }
 
+static fk_value *norm_over(Op *op, const Window *window)
+{
+    float p = op->opset < 2 ? fk_op_float(op, "p", 2) : (float)fk_op_int(op, "p", 2);
+    if (!isfinite(p) || p <= 0)
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "p is %g, but must be finite and above 0", p);
+    fk_value *x = op->inputs[0];
+    if (p == 1)
+        return fk_op_reduce(op, x, window, (Reduction){.mapping = MAP_MAGNITUDE});
+    if (p == 2)
+        return fk_op_reduce(op, x, window,
+                            (Reduction){.mapping = MAP_SQUARE, .finish = FINISH_ROOT});
+    fk_value *powers = APPLY(op, "Pow", APPLY(op, "Abs", x), fk_op_scalar(op, p));
+    fk_value *total = fk_op_reduce(op, powers, window, (Reduction){.is_partial = true});
+    return APPLY(op, "Pow", total, fk_op_scalar(op, 1 / p));
+}
+
+static void plan_lp_pool(Op *op)
+{
+    Window window = pooling_window(op, FLOAT_TYPES);
+    op->outputs[0] = norm_over(op, &window);
+}
+
+static Window global_window(Op *op)
+{
+    return fk_axes_window(fk_op_image(op, 0), ~0U << FIRST_SPATIAL_AXIS, true);
+}
+
+static void plan_global_lp_pool(Op *op)
+{
+    Window window = global_window(op);
+    op->outputs[0] = norm_over(op, &window);
+}
+
 static void pool_globally(Op *op, Reduction reduction)
 {
-    Window window = fk_axes_window(fk_op_image(op, 0), ~0U << FIRST_SPATIAL_AXIS, true);
+    Window window = global_window(op);
     op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window, reduction);
 }
 
@@ -90,7 +127,9 @@ static const char ceil_mode_note[] =
 const OpRow fk_pooling_ops[] = {
     {"AveragePool", 1, 1, 1, plan_average_pool, .note = ceil_mode_note},
     {"GlobalAveragePool", 1, 1, 1, .plan = plan_global_average_pool},
+    {"GlobalLpPool", 1, 1, 1, .plan = plan_global_lp_pool},
     {"GlobalMaxPool", 1, 1, 1, .plan = plan_global_max_pool},
+    {"LpPool", 1, 1, 1, plan_lp_pool, .note = ceil_mode_note},
     {"MaxPool", 1, 1, 1, plan_max_pool, .note = ceil_mode_note},
     {0},
 };

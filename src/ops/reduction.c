@@ -1,4 +1,5 @@
-/* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax and CumSum. */
+/* Operators that work along axes: the reductions, ArgMax and ArgMin, Softmax, CumSum and CumProd.
+ */
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
@@ -122,10 +123,10 @@ static void plan_softmax(Op *op)
     op->outputs[0] = fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32);
 }
 
-typedef struct RunningSum {
+typedef struct Cumulation {
     int axis;
-    bool is_exclusive, is_reverse;
-} RunningSum;
+    bool multiplies, is_exclusive, is_reverse;
+} Cumulation;
 
 static fk_value *flipped(Op *op, fk_value *x, int axis)
 {
@@ -136,66 +137,69 @@ static fk_value *flipped(Op *op, fk_value *x, int axis)
     return fk_op_view(op, x, dims, -strides[axis] * (dims.sizes[axis] - 1), strides);
 }
 
-static OpKernel cumsum_kernel(Op *op, fk_value *x, RunningSum scan)
+static OpKernel cumulation_kernel(Op *op, fk_value *x, Cumulation scan)
 {
-    OpKernel kernel = {.op = op, .file = "cumsum.glsl"};
+    OpKernel kernel = {.op = op, .file = "cumulate.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_define(&kernel, "AXIS=%d", scan.axis);
+    fk_op_define(&kernel, "MULTIPLIES=%d", scan.multiplies);
     fk_op_define(&kernel, "EXCLUSIVE=%d", scan.is_exclusive);
     return kernel;
 }
 
-static fk_value *running_sums(Op *op, fk_value *x, RunningSum scan)
+static fk_value *running_totals(Op *op, fk_value *x, Cumulation scan)
 {
     Dims dims = fk_dims_of(x);
     fk_type type = fk_type_of(x);
     bool flips = scan.is_reverse && fk_dims_count(&dims);
     x = flips ? flipped(op, x, scan.axis) : x;
-    OpKernel kernel = cumsum_kernel(op, x, scan);
-    fk_value *sums = fk_op_emit(&kernel, dims, type);
+    OpKernel kernel = cumulation_kernel(op, x, scan);
+    fk_value *totals = fk_op_emit(&kernel, dims, type);
     if (fk_op_must_fit(op, type)) {
-        OpKernel check = cumsum_kernel(op, x, scan);
-        fk_op_bind(&check, "Sums", sums);
+        OpKernel check = cumulation_kernel(op, x, scan);
+        fk_op_bind(&check, "Totals", totals);
         fk_op_expect_fit(&check);
-        sums = fk_op_emit(&check, dims, type);
+        totals = fk_op_emit(&check, dims, type);
     }
-    return flips ? flipped(op, sums, scan.axis) : sums;
+    return flips ? flipped(op, totals, scan.axis) : totals;
 }
 
 /* Of an integer constant, on the host. */
-static fk_value *exact_running_sums(Op *op, fk_value *x, RunningSum scan)
+static fk_value *exact_running_totals(Op *op, fk_value *x, Cumulation scan)
 {
     Dims dims = fk_dims_of(x);
     fk_type type = fk_type_of(x);
     fk_op_check_size(op, dims);
-    Ints addends = fk_op_input_ints(op, 0);
-    int64_t *sums = NEW_ARRAY(op->job, int64_t, addends.count);
+    Ints operands = fk_op_input_ints(op, 0);
+    int64_t *totals = NEW_ARRAY(op->job, int64_t, operands.count);
+    int64_t identity = scan.multiplies ? 1 : 0;
     int stride = fk_op_product(op, &dims, scan.axis + 1, dims.rank);
-    for (int i = 0; i < addends.count; i++) {
-        int at = scan.is_reverse ? addends.count - 1 - i : i;
+    for (int i = 0; i < operands.count; i++) {
+        int at = scan.is_reverse ? operands.count - 1 - i : i;
         if (i / stride % dims.sizes[scan.axis] == 0) {
-            sums[at] = scan.is_exclusive ? 0 : addends.items[at];
+            totals[at] = scan.is_exclusive ? identity : operands.items[at];
         } else {
             int before = scan.is_reverse ? at + stride : at - stride;
-            sums[at] = fk_exact_sum(op, type, sums[before],
-                                    addends.items[scan.is_exclusive ? before : at]);
+            totals[at] = (scan.multiplies ? fk_exact_product : fk_exact_sum)(
+                op, type, totals[before], operands.items[scan.is_exclusive ? before : at]);
         }
     }
-    fk_value *wide = fk_op_constant(op, dims, FK_TYPE_INT64, sums);
+    fk_value *wide = fk_op_constant(op, dims, FK_TYPE_INT64, totals);
     return fk_op_apply(op, &(fk_op_desc){"CastLike", .inputs = FK_VALUES(wide, x)});
 }
 
-static void plan_cumsum(Op *op)
+static void plan_cumulation(Op *op)
 {
     fk_value *x = fk_op_require(op, 0, NUMBER_TYPES);
     Ints axis = fk_op_input_ints(op, 1);
     if (axis.count != 1)
         fk_op_fail(op, FK_ERROR_SHAPE, "axis must be one number, not %d", axis.count);
-    RunningSum scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
+    Cumulation scan = {.axis = fk_op_axis(op, axis.items[0], fk_dims_of(x).rank),
+                       .multiplies = is_type(op, "CumProd"),
                        .is_exclusive = fk_op_int(op, "exclusive", 0) != 0,
                        .is_reverse = fk_op_int(op, "reverse", 0) != 0};
     bool is_exact = fk_value_is_constant(x) && fk_type_of(x) != FK_TYPE_FLOAT32;
-    op->outputs[0] = (is_exact ? exact_running_sums : running_sums)(op, x, scan);
+    op->outputs[0] = (is_exact ? exact_running_totals : running_totals)(op, x, scan);
 }
 
 static const char truncates[] = "An integer result is rounded toward zero.";
@@ -205,7 +209,9 @@ static const char truncates[] = "An integer result is rounded toward zero.";
 const OpRow fk_reduction_ops[] = {
     {"ArgMax", 1, 1, 1, .plan = plan_arg_extreme},
     {"ArgMin", 1, 1, 1, .plan = plan_arg_extreme},
-    {"CumSum", 11, 2, 2, plan_cumsum, .constant_inputs = INPUT(1)},
+    {"CumProd", 26, 2, 2, plan_cumulation, .constant_inputs = INPUT(1),
+     .note = "Floats are multiplied in groups, so the product of any stretch must be in range."},
+    {"CumSum", 11, 2, 2, plan_cumulation, .constant_inputs = INPUT(1)},
     {"LogSoftmax", 1, 1, 1, .plan = plan_softmax},
     {REDUCTION("ReduceL1", plan_l1)},
     {REDUCTION("ReduceL2", plan_l2), .note = truncates},

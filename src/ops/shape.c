@@ -1,7 +1,9 @@
 /* Operators that make a tensor from attributes and shapes alone. */
+#include <float.h>
 #include <math.h>
 
 #include "ops/families.h"
+#include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -83,6 +85,18 @@ static void plan_size(Op *op)
 
 /* Range */
 
+/* The float64s 0.3 and 0.1 make three steps, and as float32s they make four. So where the steps
+ * nearly end on the limit, the digits that are lost decide. */
+static void check_float64_steps(Op *op, double start, double limit, double delta)
+{
+    double steps = (limit - start) / delta, miss = fabs(steps - round(steps));
+    if (steps > 0 && miss > 0 && miss * fabs(delta) <= FLT_EPSILON * (fabs(start) + fabs(limit)))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "the length of the range from %g to %g in steps of %g depends on digits of "
+                   "float64 that float32 lacks",
+                   start, limit, delta);
+}
+
 static fk_value *float_range(Op *op)
 {
     float start = fk_op_input_floats(op, 0).items[0], limit = fk_op_input_floats(op, 1).items[0];
@@ -92,6 +106,8 @@ static fk_value *float_range(Op *op)
     if (!isfinite(count) || !isfinite(delta))
         fk_op_fail(op, FK_ERROR_ARGUMENT, "there is no range from %g to %g in steps of %g", start,
                    limit, delta);
+    if (fk_value_type(op->inputs[0]) == FK_TYPE_FLOAT64)
+        check_float64_steps(op, start, limit, delta);
     OpKernel kernel = {.op = op, .file = "range.glsl"};
     fk_op_set_floats(&kernel, "start", &start, 1);
     fk_op_set_floats(&kernel, "delta", &delta, 1);
@@ -129,7 +145,7 @@ static fk_value *integer_range(Op *op)
     Progression range = {fk_op_input_ints(op, 0).items[0], fk_op_input_ints(op, 2).items[0]};
     int count = count_steps(op, range.start, fk_op_input_ints(op, 1).items[0], range.delta);
     return fk_op_compute(&(OpKernel){.op = op, .twin = range_twin, .settings = &range},
-                         (Dims){1, {count}}, fk_type_of(op->inputs[0]));
+                         (Dims){1, {count}}, fk_value_type(op->inputs[0]));
 }
 
 static void plan_range(Op *op)
@@ -137,6 +153,7 @@ static void plan_range(Op *op)
     bool floats = fk_type_of(op->inputs[0]) == FK_TYPE_FLOAT32;
     for (int i = 0; i < 3; i++) {
         fk_value *input = fk_op_require(op, i, floats ? FLOAT_TYPES : INTEGER_TYPES);
+        fk_op_refuse_narrow_mix(op, op->inputs[0], input);
         if (fk_shape_count(fk_value_shape(input)) != 1)
             fk_op_fail(op, FK_ERROR_SHAPE, "input %d must have one element", i);
     }
@@ -145,8 +162,10 @@ static void plan_range(Op *op)
 
 const OpRow fk_shape_ops[] = {
     {"Constant", 1, 0, 0, plan_constant, .note = "Sparse tensors and strings are refused."},
-    {"ConstantOfShape", 9, 1, 1, plan_constant_of_shape, .constant_inputs = INPUT(0)},
-    {"Range", 11, 3, 3, plan_range, .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2)},
+    {"ConstantOfShape", 9, 1, 1, plan_constant_of_shape, .constant_inputs = INPUT(0),
+     .typed_like = OWN_TYPES},
+    {"Range", 11, 3, 3, plan_range, .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2),
+     .note = "In float64, a range is refused if rounding to float32 leaves its length in doubt."},
     {"Shape", 1, 1, 1, .plan = plan_shape},
     {"Size", 1, 1, 1, .plan = plan_size},
     {0},

@@ -1,6 +1,7 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
 #include "ops/families.h"
+#include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -28,7 +29,7 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
 
 static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_type type)
 {
-    if (count == 1 && fk_type_of(parts[0]) == type)
+    if (count == 1 && fk_type_of(parts[0]) == fk_computed_type(type))
         return parts[0];
     OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis};
     fk_op_define(&kernel, "AXIS=%d", axis);
@@ -41,15 +42,17 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
     return fk_op_emit(&kernel, dims, type);
 }
 
-/* Of the inputs' types, only int32 and int64 mix. */
+/* Of the integer types, only int32 and int64 mix. */
 static fk_type joined_type(Op *op)
 {
     fk_type type = fk_type_of(op->inputs[0]);
     unsigned types = TYPE_BIT(type) & INTEGER_TYPES ? INTEGER_TYPES : TYPE_BIT(type);
-    for (int i = 1; i < op->input_count; i++)
+    for (int i = 1; i < op->input_count; i++) {
         if (fk_type_of(fk_op_require(op, i, types)) == FK_TYPE_INT64)
             type = FK_TYPE_INT64;
-    return type;
+        fk_op_refuse_narrow_mix(op, op->inputs[0], op->inputs[i]);
+    }
+    return type == FK_TYPE_INT64 ? type : fk_value_type(op->inputs[0]);
 }
 
 static Dims joined_dims(Op *op, int axis)
@@ -127,7 +130,7 @@ static fk_value *emit_gather(Op *op, const char *file, Twin *twin, fk_value *ind
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "INDICES", indices);
     fk_op_define(&kernel, "AXIS=%d", axis);
-    return fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    return fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 static void append_axes(Op *op, Dims *dims, Dims source, int from, int to)
@@ -204,11 +207,13 @@ static fk_value *pad_value(Op *op)
         return fk_op_constant(op, (Dims){0}, type, &(float){fk_op_float(op, "value", 0)});
     }
     if (!given || fk_dims_are_empty(fk_dims_of(given)))
-        return fk_op_constant(op, (Dims){0}, type, fk_job_zeroed(op->job, sizeof(int64_t)));
+        return fk_op_constant(op, (Dims){0}, fk_value_type(op->inputs[0]),
+                              fk_job_zeroed(op->job, sizeof(int64_t)));
+    fk_op_refuse_narrow_mix(op, op->inputs[0], given);
     given = type == FK_TYPE_FLOAT32 ? fk_op_require(op, 2, FLOAT_TYPES)
                                     : integer_input(op, 2, INTEGER_TYPES | TYPE_BIT(type));
     given = as_scalar(op, given, "constant_value");
-    return fk_op_cast(op, given, type);
+    return fk_type_of(given) == type ? given : fk_op_cast(op, given, type);
 }
 
 typedef struct PadAmounts {
@@ -305,7 +310,7 @@ static void plan_tile(Op *op)
     OpKernel kernel = {.op = op, .file = "tile.glsl", .twin = fk_twin_tile};
     fk_op_bind(&kernel, "X", x);
     op->outputs[0] = only_broadcasts ? fk_selection_view(op, x, &tiled)
-                                     : fk_op_emit(&kernel, tiled.dims, fk_type_of(x));
+                                     : fk_op_emit(&kernel, tiled.dims, fk_value_type(x));
 }
 
 /* A constant one may be any int64, since all that are far enough out act alike. */
@@ -332,7 +337,7 @@ static void plan_trilu(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "K", diagonal(op));
     fk_op_define(&kernel, "UPPER=%d", upper);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 /* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
@@ -376,7 +381,7 @@ static void plan_reverse_sequence(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "Lengths", lengths);
     fk_op_define(&kernel, "TIME=%d", (int)time);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 const OpRow fk_copy_ops[] = {

@@ -43,7 +43,12 @@ int64_t fk_window_span(const Window *window, int axis)
 
 Dims fk_op_image(Op *op, int spatial_axes)
 {
-    Dims dims = fk_dims_of(fk_op_require(op, 0, FLOAT_TYPES));
+    return fk_op_image_of(op, FLOAT_TYPES, spatial_axes);
+}
+
+Dims fk_op_image_of(Op *op, unsigned types, int spatial_axes)
+{
+    Dims dims = fk_dims_of(fk_op_require(op, 0, types));
     if (dims.rank < FIRST_SPATIAL_AXIS + spatial_axes)
         fk_op_fail(op, FK_ERROR_SHAPE,
                    "the input is %s, but needs at least %d axes: [batch, channels, ...]",

@@ -31,8 +31,10 @@ Dims fk_window_result(const Window *window);
 /* From the first tap to the last, both included. */
 int64_t fk_window_span(const Window *window, int axis);
 
-/* The shape of input 0, which must be a float image with at least `spatial_axes` of those. */
+/* The shape of input 0, which must be an image with at least `spatial_axes` of those: of floats,
+ * or of these types. */
 Dims fk_op_image(Op *op, int spatial_axes);
+Dims fk_op_image_of(Op *op, unsigned types, int spatial_axes);
 
 /* Reads an attribute that has a number from `least` up for each spatial axis of an image of this
  * rank, into those axes' entries. False if it is left out. */
