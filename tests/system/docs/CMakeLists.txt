@@ -30,6 +30,8 @@ endfunction()
 
 docs_test(kernels)
 docs_test(graphs)
+docs_test(models fragkit::onnx)
+target_compile_definitions(test-docs-models PRIVATE SAMPLES="${PROJECT_SOURCE_DIR}/samples")
 if(HOST_GL_FOUND)
   foreach(page api transfers)
     docs_test(${page} PkgConfig::HOST_GL)
@@ -52,7 +54,7 @@ function(docs_script name)
 endfunction()
 
 docs_script(additions $<TARGET_OBJECTS:fragkit-command> $<TARGET_FILE:fragkit-embed> $<TARGET_FILE:fragkit-selftest>
-            $<TARGET_FILE:fragkit-files> $<TARGET_FILE:fragkit> $<TARGET_FILE:fragkit-generator>)
+            $<TARGET_FILE:fragkit-files> $<TARGET_FILE:fragkit-onnx> $<TARGET_FILE:fragkit> $<TARGET_FILE:fragkit-generator>)
 if(FRAGKIT_INSTALL)
   docs_script(installed "${PROJECT_BINARY_DIR}")
 else()
