@@ -21,9 +21,11 @@ static AxisList start_axes(Resize *resize, Ints listed)
 
 static void check_length(Op *op, const char *name, int count, const AxisList *axes, int per_axis)
 {
+    Dims dims = fk_dims_of(op->inputs[0]);
     if (count != axes->count * per_axis)
-        fk_op_fail(op, FK_ERROR_SHAPE, "'%s' has %d numbers, but %d axes of %s need %d", name,
-                   count, axes->count, SHAPE_TEXT(op->inputs[0]), axes->count * per_axis);
+        fk_op_fail(op, FK_ERROR_SHAPE, "'%s' has %d numbers, but %s needs %d%s", name, count,
+                   DIMS_TEXT(dims), axes->count * per_axis,
+                   axes->count < dims.rank ? " for these 'axes'" : "");
 }
 
 static void set_scales(Resize *resize, const AxisList *axes, Floats scales)

@@ -230,8 +230,9 @@ static PadAmounts read_padding(Op *op)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "'axes' is not an input before opset 18");
     AxisList axes = fk_op_axis_list(op, fk_op_input_ints(op, 3), from.rank);
     if (pads.count != 2 * axes.count)
-        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %d axes of %s need %d",
-                   pads.count, axes.count, DIMS_TEXT(from), 2 * axes.count);
+        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %s needs %d%s", pads.count,
+                   DIMS_TEXT(from), 2 * axes.count,
+                   axes.count < from.rank ? " for these 'axes'" : "");
     for (int i = 0; i < pads.count; i++)
         if (pads.items[i] < -INT32_MAX || pads.items[i] > INT32_MAX)
             fk_op_fail(op, FK_ERROR_LIMIT, "a pad of %lld is beyond the limit of %d",
