@@ -236,7 +236,7 @@ TEST(refuses_inputs_that_do_not_fit)
                       .inputs = {x, two, three});
     EXPECT_OP_REFUSAL(shape, "Scale is [2]", .type = "LayerNormalization", .inputs = {x, two});
     EXPECT_OP_REFUSAL(unsupported, "stash_type", .type = "LayerNormalization", .inputs = {x, three},
-                      .attributes = {{"stash_type", FK_INTS(11)}});
+                      .attributes = {{"stash_type", FK_INTS(6)}});
     EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "size", .type = "LRN", .inputs = {x});
 }
 

@@ -231,7 +231,8 @@ TEST(resize_handles_its_edge_cases)
                       {x, NULL, FLOAT_LIST(NAN)});
     EXPECT_OP_REFUSAL(FK_ERROR_LIMIT, "beyond", .type = "Resize", 13, {x, NULL, FLOAT_LIST(1e30)});
     EXPECT_OP_REFUSAL(FK_ERROR_LIMIT, "texture", .type = "Resize", 13, {x, NULL, FLOAT_LIST(1e9)});
-    EXPECT_OP_REFUSAL(FK_ERROR_TYPE, "float32", .type = "Resize", 13, {four, NULL, two}, {linear});
+    EXPECT_OP_REFUSAL(FK_ERROR_TYPE, "is bool", .type = "Resize", 13,
+                      {LIST_OF(FK_TYPE_BOOL, 1), NULL, two}, {linear});
     EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "empty", .type = "Resize", 13,
                       {zeros(DIMS(0)), NULL, NULL, four});
     EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "at least 1", .type = "Upsample", 9, {x, FLOAT_LIST(0.5)});

@@ -170,8 +170,8 @@ TEST(special_values_are_found_and_cast)
               .config = &(Config){.target = FK_TARGET_ES100},
               .outputs = {LIST_OF(FK_TYPE_INT32, 0, INT32_MAX, INT32_MIN, 0, -2, INT32_MAX)});
     EXPECT_OP(.type = "CastLike", .inputs = {INT64_LIST(-3, 7), x}, .outputs = {FLOAT_LIST(-3, 7)});
-    EXPECT_OP_REFUSAL(FK_ERROR_UNSUPPORTED, "float16", .type = "Cast", .inputs = {x},
-                      .attributes = {int_attribute("to", 10)});
+    EXPECT_OP_REFUSAL(FK_ERROR_UNSUPPORTED, "bfloat16", .type = "Cast", .inputs = {x},
+                      .attributes = {int_attribute("to", 16)});
 }
 
 TEST(integers_and_truths_keep_their_type)

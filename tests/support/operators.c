@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/half.h"
 #include "support/internal.h"
 #include "support/tuning.h"
 
@@ -225,6 +226,12 @@ static void *elements_of(const Host *host, fk_type type)
         case FK_TYPE_INT32: ((int32_t *)elements)[i] = (int32_t)value; break;
         case FK_TYPE_INT64: ((int64_t *)elements)[i] = saturated(value); break;
         case FK_TYPE_BOOL: ((bool *)elements)[i] = value != 0; break;
+        case FK_TYPE_FLOAT16: ((uint16_t *)elements)[i] = fk_half_from_float((float)value); break;
+        case FK_TYPE_FLOAT64: ((double *)elements)[i] = value; break;
+        case FK_TYPE_INT8:
+        case FK_TYPE_UINT8: ((uint8_t *)elements)[i] = (uint8_t)(int)value; break;
+        case FK_TYPE_INT16:
+        case FK_TYPE_UINT16: ((uint16_t *)elements)[i] = (uint16_t)(int)value; break;
         }
     }
     return elements;
@@ -241,7 +248,7 @@ fk_value *add_host(fk_graph *graph, const Host *host, fk_error *error)
 
 bool write_host(fk_graph *graph, fk_value *input, const Host *host, fk_error *error)
 {
-    void *elements = elements_of(host, host->type == FK_TYPE_FLOAT32 ? host->type : FK_TYPE_INT32);
+    void *elements = elements_of(host, fk_tensor_type(host->type));
     return fk_tensor_write(fk_graph_tensor(graph, input, error), elements,
                            host->count * sizeof(float), error);
 }
@@ -256,8 +263,9 @@ Host *read_host(fk_graph *graph, fk_value *result, fk_error *error)
     if (!fk_tensor_read(tensor, elements, host->count * sizeof(float), error))
         return NULL;
     for (size_t i = 0; i < host->count; i++)
-        host->values[i] = host->type == FK_TYPE_FLOAT32 ? (double)((float *)elements)[i]
-                                                        : (double)((int32_t *)elements)[i];
+        host->values[i] = fk_type_dtype(host->type) == FK_FLOAT32
+                              ? (double)((float *)elements)[i]
+                              : (double)((int32_t *)elements)[i];
     return host;
 }
 
@@ -274,7 +282,7 @@ const char *host_mismatch(const Host *actual, const Host *expected, double absol
 {
     if (strcmp(describe(actual), describe(expected)) != 0)
         return test_format("got %s, expected %s", describe(actual), describe(expected));
-    bool floats = actual->type == FK_TYPE_FLOAT32;
+    bool floats = fk_type_dtype(actual->type) == FK_FLOAT32;
     for (size_t i = 0; i < actual->count; i++) {
         double got = actual->values[i];
         double wanted = floats ? (float)expected->values[i] : expected->values[i];
