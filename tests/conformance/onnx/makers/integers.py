@@ -47,7 +47,8 @@ def shrink_integers(g: Graph) -> None:
 @maker(18)
 def bitwise_logic(g: Graph) -> None:
     a, b = map(g.given, operands(g, g.choose(*NARROW, np.int32, np.int64)))
-    g.output(*(g.op("Bitwise" + kind, a, b) for kind in ("And", "Or", "Xor")), g.op("BitwiseNot", a))
+    g.output(*(g.op("Bitwise" + kind, a, b) for kind in ("And", "Or", "Xor")),
+             g.op("BitwiseNot", a))
 
 
 @maker(11)

@@ -12,7 +12,8 @@ def split_unevenly(g: Graph) -> None:
     count, part = g.integer(1, 4), g.integer(1, 4)
     shape, axis = g.shape(3), g.integer(-3, 2)
     shape[axis] = count * part - g.integer(0, min(part, count) - 1)
-    g.output(*g.many("Split", count, g.value(shape, g.choose(*TYPES)), axis=axis, num_outputs=count))
+    x = g.value(shape, g.choose(*TYPES))
+    g.output(*g.many("Split", count, x, axis=axis, num_outputs=count))
 
 
 @maker(19)

@@ -14,7 +14,8 @@ def floats(g: Graph, shape: list[int], dtype: Any) -> str:
 
 @maker(18)
 def activations(g: Graph) -> None:
-    x = g.given(g.array(g.shape(g.integer(0, 3), 9)) * np.float32(g.choose(0.01, 1, 4, 60)))
+    """ONNX Runtime's Gelu is rough in its lower tail, so a result must not lie all there."""
+    x = g.given(g.array(g.shape(g.integer(0, 2)) + [21]) * np.float32(g.choose(0.01, 1, 4, 60)))
     g.output(g.op("Mish", x))
     if g.opset >= 20:
         g.output(g.op("Gelu", x, approximate=g.choose(None, "none", "tanh")))
@@ -66,16 +67,16 @@ def pool(g: Graph, kind: str, dtype: Any, is_modern: bool, **attributes: Any) ->
     shape = g.shape(2, 5) + [g.integer(5, 9) for _ in range(rank)]
     if is_modern:
         attributes |= {"dilations": g.choose(None, g.shape(rank, 2)), "ceil_mode": g.integer(0, 1)}
+    pads = [g.integer(0, size // 2) for size in kernel * 2]
+    if attributes.get("count_include_pad"):
+        pads = [min(kernel) // 2] * len(pads)  # ONNX Runtime counts the pads of the wrong axis.
     g.output(g.op(kind, g.value(shape, dtype), kernel_shape=kernel, strides=g.shape(rank, 3),
-                  pads=[g.integer(0, size // 2) for size in kernel * 2], **attributes))
+                  pads=pads, **attributes))
 
 
 @maker(19)
 def pool_average(g: Graph) -> None:
-    counts_padding = g.chance()
-    pool(g, "AveragePool", np.float32, True, count_include_pad=int(counts_padding))
-    # ONNX Runtime leaves out some of the padding at an axis's end, if the pads differ.
-    g.by_reference = counts_padding
+    pool(g, "AveragePool", np.float32, True, count_include_pad=g.integer(0, 1))
 
 
 @maker(12)
