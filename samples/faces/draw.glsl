@@ -7,7 +7,7 @@ vec3 process(int idx[2]) {
     vec3 colour;
     for (int c = 0; c < 3; c++) colour[c] = Photo(idx[0], idx[1], dim_Photo(2) < 3 ? 0 : c);
     for (int i = 0; i < dim_Scores(0); i++) {
-        vec4 box = Boxes(i);
+        vec4 box = vec4(Boxes(i, 0), Boxes(i, 1), Boxes(i, 2), Boxes(i, 3));
         vec2 beyond = max(box.xy - at, at - box.zw);
         float outside = max(beyond.x, beyond.y);
         if (Scores(i) > 0.0 && outside > 0.0 && outside <= THICKNESS) colour = vec3(0.1, 1.0, 0.3);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/half.h"
 #include "support/internal.h"
 #include "support/tuning.h"
 
@@ -218,21 +217,15 @@ static int64_t saturated(double value)
 
 static void *elements_of(const Host *host, fk_type type)
 {
-    void *elements = test_memory(host->count * sizeof(int64_t));
+    char *elements = test_memory(host->count * sizeof(int64_t));
     for (size_t i = 0; i < host->count; i++) {
+        void *element = elements + i * fk_type_size(type);
         double value = host->values[i];
-        switch (type) {
-        case FK_TYPE_FLOAT32: ((float *)elements)[i] = (float)value; break;
-        case FK_TYPE_INT32: ((int32_t *)elements)[i] = (int32_t)value; break;
-        case FK_TYPE_INT64: ((int64_t *)elements)[i] = saturated(value); break;
-        case FK_TYPE_BOOL: ((bool *)elements)[i] = value != 0; break;
-        case FK_TYPE_FLOAT16: ((uint16_t *)elements)[i] = fk_half_from_float((float)value); break;
-        case FK_TYPE_FLOAT64: ((double *)elements)[i] = value; break;
-        case FK_TYPE_INT8:
-        case FK_TYPE_UINT8: ((uint8_t *)elements)[i] = (uint8_t)(int)value; break;
-        case FK_TYPE_INT16:
-        case FK_TYPE_UINT16: ((uint16_t *)elements)[i] = (uint16_t)(int)value; break;
-        }
+        if (fk_type_dtype(type) == FK_FLOAT32)
+            fk_convert_elements(FK_TYPE_FLOAT32, &(float){(float)value}, type, element, 1, NULL);
+        else
+            fk_convert_elements(FK_TYPE_INT64, &(int64_t){saturated(value)}, type, element, 1,
+                                NULL);
     }
     return elements;
 }

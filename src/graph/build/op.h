@@ -125,6 +125,7 @@ float fk_op_float(Op *op, const char *name, float fallback);
 Ints fk_op_ints(Op *op, const char *name);
 Floats fk_op_floats(Op *op, const char *name);
 fk_value *fk_op_tensor(Op *op, const char *name); /* NULL if it is left out */
+const char *fk_op_text(Op *op, const char *name); /* likewise */
 
 /* A type, by ONNX's number for it. Fails on one that we lack. */
 fk_type fk_op_type(Op *op, const char *name, fk_type fallback);
@@ -236,6 +237,10 @@ fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count);
 
 /* As the operator Cast. */
 fk_value *fk_op_cast(Op *op, fk_value *value, fk_type type);
+
+/* Whether a @scatter of floats with these sizes takes time only in proportion to the elements and
+ * the cells, or is too small for that to matter. `adds` is false for min and max. */
+bool fk_op_scatters_quickly(Op *op, int64_t elements, int64_t cells, bool adds);
 
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
  * link/block.h. They work on floats. A planner learns here whether that pays, and asks for it

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "graph/build/context.h"
+#include "graph/build/doubles.h"
 
 static void check_input_count(Op *op)
 {
@@ -26,7 +27,7 @@ static void take_inputs(Op *op, fk_values inputs)
     op->inputs = NEW_ARRAY(op->job, fk_value *, inputs.count);
     op->input_count = (int)inputs.count;
     check_input_count(op);
-    for (int i = 0; i < op->input_count; i++) {
+    for (int i = 0; (size_t)i < inputs.count; i++) {
         op->inputs[i] = inputs.items[i];
         if (op->inputs[i] && op->inputs[i]->graph != op->context->graph)
             fk_op_fail(op, FK_ERROR_ARGUMENT, "input %d belongs to another graph", i);
@@ -50,8 +51,17 @@ static void declare_outputs(Op *op)
     }
 }
 
-/* The context has its graph, its finder and its label. */
-static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count)
+static void check_doubles(Op *op, fk_op_desc desc)
+{
+    desc.inputs = fk_tame_inputs(op);
+    if (desc.inputs.count)
+        fk_expect_doubles_to_fit(op, fk_op_apply_many(op, &desc, op->output_count));
+}
+
+/* The context has its graph, its finder and its label. An operator that another applies is checked
+ * as a part of that. */
+static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count,
+                       bool is_outermost)
 {
     const fk_graph *graph = context.graph;
     context.attributes = desc->attributes;
@@ -79,12 +89,14 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
         if (!op.outputs[i])
             fk_op_fail(&op, FK_ERROR_UNSUPPORTED, "output %zu is not supported", i);
     declare_outputs(&op);
+    if (is_outermost)
+        check_doubles(&op, *desc);
     return op.outputs;
 }
 
 fk_value **fk_op_apply_many(Op *op, const fk_op_desc *desc, int count)
 {
-    return plan(*op->context, op->job, desc, (size_t)count);
+    return plan(*op->context, op->job, desc, (size_t)count, false);
 }
 
 fk_value *fk_op_apply(Op *op, const fk_op_desc *desc)
@@ -108,6 +120,20 @@ typedef struct OpAddition {
     size_t count;
 } OpAddition;
 
+/* Only an operator's outputs take the graph's storage. */
+static void mark_partial_results(const fk_graph *graph, size_t first, fk_value *const *outputs,
+                                 size_t count)
+{
+    for (size_t number = first; number < graph->values.count; number++) {
+        Node *node = graph->values.items[number]->node;
+        bool is_output = false;
+        for (size_t i = 0; node && i < count; i++)
+            is_output |= outputs[i]->base->node == node;
+        if (node && !is_output)
+            node->hints.is_partial = true;
+    }
+}
+
 static void add_operator(void *argument)
 {
     OpAddition *addition = argument;
@@ -115,7 +141,8 @@ static void add_operator(void *argument)
     size_t unclaimed = graph->values.count;
     OpContext context = {graph, addition->find,
                          .label = fk_graph_keep_string(graph, addition->label)};
-    fk_value **outputs = plan(context, &addition->scratch, addition->desc, addition->count);
+    fk_value **outputs = plan(context, &addition->scratch, addition->desc, addition->count, true);
+    mark_partial_results(graph, unclaimed, outputs, addition->count);
     /* An output is a value of its own, to be bound apart, even if the planner passes one on. */
     for (size_t i = 0; i < addition->count; i++) {
         if (outputs[i]->number < unclaimed)

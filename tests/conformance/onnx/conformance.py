@@ -3,6 +3,8 @@ does not pass. FRAGKIT_TEST_SCALE and FRAGKIT_TEST_SHARE choose a part of them."
 import argparse
 import os
 import sys
+import tempfile
+from pathlib import Path
 
 from common import (CONTEXTS, PINNED_CONTEXTS, Context, Release, latest_release, old_release,
                     require_context, run_tests)
@@ -15,12 +17,21 @@ def left_out_tests(names: list[str]) -> set[str]:
     return {name for n, name in enumerate(names) if (n * 0.6180339887498949 - start) % 1 >= scale}
 
 
+def folder_of(release: Release, name: str, scratch: Path) -> Path:
+    if release.version != "1.21":
+        return release.data / name
+    from errata import corrected  # It needs that release's Python.
+
+    return corrected(release.data / name, scratch / name)
+
+
 def passes(release: Release, key: str, pins: bool) -> bool:
     print(f"ONNX {release.version}")
     names = release.tests()
     left_out = left_out_tests(names)
-    verdicts = run_tests(CONTEXTS[key],
-                         [release.data / name for name in names if name not in left_out])
+    with tempfile.TemporaryDirectory() as scratch:
+        verdicts = run_tests(CONTEXTS[key], [folder_of(release, name, Path(scratch))
+                                             for name in names if name not in left_out])
     passing = {name for name, verdict in verdicts.items() if verdict == "pass"}
     wrong = {name for name, verdict in verdicts.items() if verdict.startswith("WRONG")}
     unnamed = {name for name, verdict in verdicts.items()
