@@ -1,6 +1,7 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
 #include "ops/families.h"
+#include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -28,7 +29,7 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
 
 static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_type type)
 {
-    if (count == 1 && fk_type_of(parts[0]) == type)
+    if (count == 1 && fk_type_of(parts[0]) == fk_computed_type(type))
         return parts[0];
     OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis};
     fk_op_define(&kernel, "AXIS=%d", axis);
@@ -41,15 +42,17 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
     return fk_op_emit(&kernel, dims, type);
 }
 
-/* Of the inputs' types, only int32 and int64 mix. */
+/* Of the integer types, only int32 and int64 mix. */
 static fk_type joined_type(Op *op)
 {
     fk_type type = fk_type_of(op->inputs[0]);
     unsigned types = TYPE_BIT(type) & INTEGER_TYPES ? INTEGER_TYPES : TYPE_BIT(type);
-    for (int i = 1; i < op->input_count; i++)
+    for (int i = 1; i < op->input_count; i++) {
         if (fk_type_of(fk_op_require(op, i, types)) == FK_TYPE_INT64)
             type = FK_TYPE_INT64;
-    return type;
+        fk_op_refuse_narrow_mix(op, op->inputs[0], op->inputs[i]);
+    }
+    return type == FK_TYPE_INT64 ? type : fk_value_type(op->inputs[0]);
 }
 
 static Dims joined_dims(Op *op, int axis)
@@ -127,7 +130,7 @@ static fk_value *emit_gather(Op *op, const char *file, Twin *twin, fk_value *ind
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "INDICES", indices);
     fk_op_define(&kernel, "AXIS=%d", axis);
-    return fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    return fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 static void append_axes(Op *op, Dims *dims, Dims source, int from, int to)
@@ -204,11 +207,13 @@ static fk_value *pad_value(Op *op)
         return fk_op_constant(op, (Dims){0}, type, &(float){fk_op_float(op, "value", 0)});
     }
     if (!given || fk_dims_are_empty(fk_dims_of(given)))
-        return fk_op_constant(op, (Dims){0}, type, fk_job_zeroed(op->job, sizeof(int64_t)));
+        return fk_op_constant(op, (Dims){0}, fk_value_type(op->inputs[0]),
+                              fk_job_zeroed(op->job, sizeof(int64_t)));
+    fk_op_refuse_narrow_mix(op, op->inputs[0], given);
     given = type == FK_TYPE_FLOAT32 ? fk_op_require(op, 2, FLOAT_TYPES)
                                     : integer_input(op, 2, INTEGER_TYPES | TYPE_BIT(type));
     given = as_scalar(op, given, "constant_value");
-    return fk_op_cast(op, given, type);
+    return fk_type_of(given) == type ? given : fk_op_cast(op, given, type);
 }
 
 typedef struct PadAmounts {
@@ -221,22 +226,27 @@ static PadAmounts read_padding(Op *op)
 {
     Dims from = fk_dims_of(op->inputs[0]);
     Ints pads = fk_op_needed_list(op, "pads", 1, 11);
-    if (pads.count != 2 * from.rank)
-        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %s needs %d", pads.count,
-                   DIMS_TEXT(from), 2 * from.rank);
+    if (op->opset < 18 && fk_op_input(op, 3))
+        fk_op_fail(op, FK_ERROR_ARGUMENT, "'axes' is not an input before opset 18");
+    AxisList axes = fk_op_axis_list(op, fk_op_input_ints(op, 3), from.rank);
+    if (pads.count != 2 * axes.count)
+        fk_op_fail(op, FK_ERROR_SHAPE, "'pads' has %d numbers, but %s needs %d%s", pads.count,
+                   DIMS_TEXT(from), 2 * axes.count,
+                   axes.count < from.rank ? " for these 'axes'" : "");
     for (int i = 0; i < pads.count; i++)
         if (pads.items[i] < -INT32_MAX || pads.items[i] > INT32_MAX)
             fk_op_fail(op, FK_ERROR_LIMIT, "a pad of %lld is beyond the limit of %d",
                        (long long)pads.items[i], INT32_MAX);
 
-    PadAmounts padding = {.kept = fk_select_all(op, from)};
-    for (int axis = 0; axis < from.rank; axis++) {
+    PadAmounts padding = {.kept = fk_select_all(op, from), .dims = from};
+    for (int i = 0; i < axes.count; i++) {
+        int axis = axes.items[i];
         int64_t size = from.sizes[axis];
-        int64_t before = pads.items[axis], after = pads.items[from.rank + axis];
+        int64_t before = pads.items[i], after = pads.items[axes.count + i];
         int64_t start = fk_clamped(-before, 0, size), end = fk_clamped(size + after, start, size);
         fk_select_range(&padding.kept, axis, (int)start, (int)(end - start), 1);
         padding.before[axis] = before > 0 ? (int)before : 0;
-        fk_dims_append(op, &padding.dims, before + size + after);
+        padding.dims.sizes[axis] = fk_op_size(op, before + size + after);
     }
     return padding;
 }
@@ -301,7 +311,7 @@ static void plan_tile(Op *op)
     OpKernel kernel = {.op = op, .file = "tile.glsl", .twin = fk_twin_tile};
     fk_op_bind(&kernel, "X", x);
     op->outputs[0] = only_broadcasts ? fk_selection_view(op, x, &tiled)
-                                     : fk_op_emit(&kernel, tiled.dims, fk_type_of(x));
+                                     : fk_op_emit(&kernel, tiled.dims, fk_value_type(x));
 }
 
 /* A constant one may be any int64, since all that are far enough out act alike. */
@@ -328,7 +338,7 @@ static void plan_trilu(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "K", diagonal(op));
     fk_op_define(&kernel, "UPPER=%d", upper);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 /* Of a matrix of ones, what lies both on or above the diagonal and on or below it. */
@@ -372,7 +382,7 @@ static void plan_reverse_sequence(Op *op)
     fk_op_bind(&kernel, "X", op->inputs[0]);
     fk_op_bind(&kernel, "Lengths", lengths);
     fk_op_define(&kernel, "TIME=%d", (int)time);
-    op->outputs[0] = fk_op_emit(&kernel, dims, fk_type_of(op->inputs[0]));
+    op->outputs[0] = fk_op_emit(&kernel, dims, fk_value_type(op->inputs[0]));
 }
 
 const OpRow fk_copy_ops[] = {
@@ -381,7 +391,7 @@ const OpRow fk_copy_ops[] = {
     {"Gather", 1, 2, 2, .plan = plan_gather},
     {"GatherElements", 11, 2, 2, .plan = plan_gather_elements},
     {"GatherND", 11, 2, 2, .plan = plan_gather_nd},
-    {"Pad", 2, 1, 3, plan_pad, .constant_inputs = INPUT(1),
+    {"Pad", 2, 1, 4, plan_pad, .constant_inputs = INPUT(1) | INPUT(3),
      .note = "Mode wrap is accepted in every opset. Negative pads crop first, and a pad beyond "
              "the size reflects or wraps again."},
     {"ReverseSequence", 10, 2, 2, .plan = plan_reverse_sequence},
