@@ -4,7 +4,6 @@
 
 #include "ops/families.h"
 #include "ops/tools/integers.h"
-#include "ops/tools/random_mask.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -411,32 +410,12 @@ static bool drops_at_random(Op *op)
     return training.count && training.items[0] && (!ratio.count || ratio.items[0] != 0);
 }
 
-/* A graph keeps no state between runs, so it can only give a mask that a seed has settled. */
-static void plan_training_dropout(Op *op)
-{
-    if (op->opset < 12 || !fk_op_has(op, "seed"))
-        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
-                   "training mode, which drops at random, is not supported without a seed");
-    fk_value *x = fk_op_require(op, 0, FLOAT_TYPES);
-    Floats given = fk_op_input_floats(op, 1);
-    float ratio = given.count ? given.items[0] : 0.5F;
-    if (!(ratio >= 0 && ratio < 1))
-        fk_op_fail(op, FK_ERROR_ARGUMENT, "ratio is %g, but must be from 0 to below 1", ratio);
-    uint32_t seed = (uint32_t)fk_op_int(op, "seed", 0);
-    fk_value *mask = fk_op_random_mask(op, fk_dims_of(x), seed, ratio);
-    fk_value *kept = APPLY(op, "Mul", x, fk_op_cast(op, mask, FK_TYPE_FLOAT32));
-    op->outputs[0] = APPLY(op, "Mul", kept, fk_op_scalar(op, 1 / (1 - ratio)));
-    if (op->output_count > 1)
-        op->outputs[1] = mask;
-}
-
 static void plan_dropout(Op *op)
 {
     fk_op_accept_legacy_hint(op);
-    if (drops_at_random(op)) {
-        plan_training_dropout(op);
-        return;
-    }
+    if (drops_at_random(op))
+        fk_op_fail(op, FK_ERROR_UNSUPPORTED,
+                   "training mode, which drops at random, is not supported");
     plan_identity(op);
     if (op->output_count < 2)
         return;
@@ -490,8 +469,7 @@ const OpRow fk_elementwise_ops[] = {
     {UNARY("Cosh", 9, plan_of_float)},
     {BINARY("Div", 1, plan_arithmetic)},
     {ROW("Dropout", 1, 1, 3, plan_dropout), .constant_inputs = INPUT(1) | INPUT(2),
-     .note = "Training with a ratio above 0 needs a seed. As in ONNX's reference, each run then "
-             "drops the same elements."},
+     .note = "Training with a ratio above 0 is refused."},
     {UNARY("Elu", 1, plan_of_float)},
     {BINARY("Equal", 1, plan_comparison)},
     {UNARY("Erf", 9, plan_of_float)},

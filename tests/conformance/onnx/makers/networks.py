@@ -107,11 +107,3 @@ def fused_conv(g: Graph) -> None:
         ("Clip", [-0.5, 2.0]), ("HardSigmoid", [0.25, 0.4]))
     g.output(g.op("FusedConv", *inputs, domain="com.microsoft", group=groups, pads=[side // 2] * 4,
                   activation=activation, activation_params=parameters))
-
-
-@maker(12)
-def dropout_with_seed(g: Graph) -> None:
-    ratio = g.constant(g.choose(0.1, 0.5, 0.9), np.float32)
-    g.output(*g.many("Dropout", g.integer(1, 2), g.value(g.shape(2, 40)), ratio, g.constant(True),
-                     seed=g.integer(0, 2**32 - 1)))
-    g.by_reference = True  # ONNX Runtime has another generator.
