@@ -126,9 +126,9 @@ static void check_constant_labels(Op *op, int classes)
 }
 
 /* Without log-probabilities, the weight of each label. */
-static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities, bool is_partial)
+static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities)
 {
-    OpKernel kernel = {.op = op, .file = "label_loss.glsl", .hints.is_partial = is_partial};
+    OpKernel kernel = {.op = op, .file = "label_loss.glsl"};
     fk_op_bind(&kernel, "X", log_probabilities);
     fk_op_bind(&kernel, "Labels", loss->labels);
     fk_op_bind(&kernel, "Weights", loss->weights);
@@ -139,10 +139,10 @@ static fk_value *per_label(Op *op, const Loss *loss, fk_value *log_probabilities
     return fk_op_emit(&kernel, fk_dims_of(loss->labels), FK_TYPE_FLOAT32);
 }
 
-static fk_value *total(Op *op, fk_value *x, bool is_partial)
+static fk_value *total(Op *op, fk_value *x)
 {
     Window window = fk_axes_window(fk_dims_of(x), ~0U, false);
-    return fk_op_reduce(op, x, &window, (Reduction){&fk_combine_sum, .is_partial = is_partial});
+    return fk_op_reduce(op, x, &window, (Reduction){.combiner = &fk_combine_sum});
 }
 
 static fk_value *loss_of(Op *op, fk_value *log_probabilities)
@@ -157,13 +157,13 @@ static fk_value *loss_of(Op *op, fk_value *log_probabilities)
                  .classes = dims.sizes[1]};
     check_constant_labels(op, loss.classes);
     fk_value *x = fk_op_reshape(op, log_probabilities, (Dims){3, {batch, loss.classes, rest}});
-    fk_value *losses = per_label(op, &loss, x, reduction != NONE);
+    fk_value *losses = per_label(op, &loss, x);
     if (reduction == NONE)
         return fk_op_reshape(op, losses, fk_dims_of(op->inputs[1]));
-    fk_value *sum = total(op, losses, reduction == MEAN);
+    fk_value *sum = total(op, losses);
     if (reduction == SUM)
         return sum;
-    fk_value *weight = total(op, per_label(op, &loss, NULL, true), true);
+    fk_value *weight = total(op, per_label(op, &loss, NULL));
     return fk_op_apply(op, &(fk_op_desc){"Div", .inputs = FK_VALUES(sum, weight)});
 }
 

@@ -55,12 +55,6 @@ static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
                    channels, DIMS_TEXT(conv->weights), conv->groups, (long long)wanted);
 }
 
-/* Whether a bias or FusedConv's Z is still to be added to the sums. */
-static bool has_addend(const Op *op)
-{
-    return op->input_count > 2;
-}
-
 static fk_value *with_bias(Op *op, fk_value *y)
 {
     if (!fk_op_input(op, 2))
@@ -76,7 +70,6 @@ static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
     Op *op = kernel->op;
     fk_op_bind(kernel, "X", op->inputs[0]);
     fk_op_bind(kernel, "W", op->inputs[1]);
-    kernel->hints.is_partial = has_addend(op);
     return fk_op_emit_nest(kernel,
                            (Nest){shape, FK_TYPE_FLOAT32, loops, .combiner = &fk_combine_sum});
 }
@@ -102,7 +95,7 @@ static void plan_conv(Op *op)
 
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
-    fk_value *y = fk_op_convolve_in_blocks(op, window, shape, has_addend(op));
+    fk_value *y = fk_op_convolve_in_blocks(op, window, shape);
     op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
 }
 

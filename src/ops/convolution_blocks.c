@@ -117,12 +117,11 @@ static bool suits_blocks(Op *op, const Window *window, Dims shape)
            fk_op_fits_quads(op, fk_dims_of(op->inputs[1]), axis_of_weights(window, shape));
 }
 
-static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *window, Dims shape,
-                                bool is_partial)
+static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *window, Dims shape)
 {
     int groups = window->places.sizes[CHANNEL_AXIS];
     bool depthwise = is_depthwise(window, shape);
-    OpKernel kernel = {.op = op, .file = "conv_blocks.glsl", .hints.is_partial = is_partial};
+    OpKernel kernel = {.op = op, .file = "conv_blocks.glsl"};
     fk_op_bind_quads(&kernel, "X", x, CHANNEL_AXIS);
     fk_op_bind_quads(&kernel, "W", w, axis_of_weights(window, shape));
     fk_op_define(&kernel, "IS_DEPTHWISE=%d", depthwise);
@@ -139,16 +138,15 @@ static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *
     return fk_op_block_sum(&kernel, (BlockSum){shape, CHANNEL_AXIS, step.layers, steps});
 }
 
-fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape, bool is_partial)
+fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape)
 {
     if (!suits_blocks(op, window, shape))
         return NULL;
     fk_value *x = op->inputs[0], *w = op->inputs[1];
     if (!is_along_a_line(window))
-        return convolve_image(op, x, w, window, shape, is_partial);
+        return convolve_image(op, x, w, window, shape);
     Window column = stood_up(window);
     x = fk_op_reshape(op, x, column.input);
     w = fk_op_reshape(op, w, as_column(fk_dims_of(w)));
-    return fk_op_reshape(op, convolve_image(op, x, w, &column, as_column(shape), is_partial),
-                         shape);
+    return fk_op_reshape(op, convolve_image(op, x, w, &column, as_column(shape)), shape);
 }

@@ -306,7 +306,7 @@ static void plan_prelu(Op *op)
 
 /* Any number of inputs. Fusion makes one draw of as many as the device can read at once. */
 
-static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool is_final)
+static fk_value *chain_inputs(Op *op, const char *function, unsigned types)
 {
     fk_value *first = fk_op_require(op, 0, types), *result = first;
     fk_op_accept_legacy_hint(op);
@@ -315,7 +315,6 @@ static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool
         fk_type type = common_type(op, fk_is_narrow_integer(first) ? first : result, next);
         OpKernel kernel = binary_kernel(op, function, result, next, type);
         Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
-        kernel.hints.is_partial = i + 1 < op->input_count || !is_final;
         result = fk_op_emit(&kernel, dims, result_type(function, first, type));
     }
     return op->input_count > 1 ? result : fk_op_reshape(op, result, fk_dims_of(result));
@@ -323,12 +322,12 @@ static fk_value *chain_inputs(Op *op, const char *function, unsigned types, bool
 
 static void plan_variadic(Op *op)
 {
-    op->outputs[0] = chain_inputs(op, function_of(op), NUMBER_TYPES, true);
+    op->outputs[0] = chain_inputs(op, function_of(op), NUMBER_TYPES);
 }
 
 static void plan_mean(Op *op)
 {
-    op->outputs[0] = emit_binary(op, "Div", chain_inputs(op, "Add", FLOAT_TYPES, false),
+    op->outputs[0] = emit_binary(op, "Div", chain_inputs(op, "Add", FLOAT_TYPES),
                                  fk_op_scalar(op, (float)op->input_count), FK_TYPE_FLOAT32);
 }
 

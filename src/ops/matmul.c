@@ -78,8 +78,7 @@ static int quad_axis_of_wide(const Factor *wide)
 }
 
 /* `tall` gives a block its rows, and `wide` its quad. NULL if blocks do not suit the product. */
-static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Nest *nest,
-                                   bool is_partial)
+static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wide, const Nest *nest)
 {
     int length = nest->loops.sizes[0], quad_axis = wide->sources[wide->kept];
     int wide_quads = quad_axis_of_wide(wide);
@@ -89,7 +88,7 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
         !fk_op_fits_quads(op, wide->dims, wide_quads))
         return NULL;
 
-    OpKernel kernel = {.op = op, .file = "matmul_blocks.glsl", .hints.is_partial = is_partial};
+    OpKernel kernel = {.op = op, .file = "matmul_blocks.glsl"};
     fk_op_bind_quads(&kernel, "A", tall->value, tall->inner);
     fk_op_bind_quads(&kernel, "B", wide->value, wide_quads);
     define_factor(&kernel, "A", tall);
@@ -123,7 +122,7 @@ static HostNumber product_twin(const HostElement *element)
     return (HostNumber){sum};
 }
 
-static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
+static fk_value *product(Op *op, Factor a, Factor b)
 {
     fk_op_refuse_narrow_mix(op, a.value, b.value);
     int length = a.dims.sizes[a.inner];
@@ -138,12 +137,12 @@ static fk_value *product(Op *op, Factor a, Factor b, bool is_partial)
     place_factor(&b, batch.rank, &nest.shape);
 
     /* A single column would leave three lanes of each quad idle, so the factors swap roles. */
-    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &nest, is_partial)
-                                             : product_in_blocks(op, &a, &b, &nest, is_partial);
+    fk_value *in_blocks = kept_size(&b) == 1 ? product_in_blocks(op, &b, &a, &nest)
+                                             : product_in_blocks(op, &a, &b, &nest);
     if (in_blocks)
         return in_blocks;
     OpKernel kernel = {op, "matmul.glsl", nest.type == FK_TYPE_FLOAT32 ? NULL : product_twin,
-                       .settings = (Factor[]){a, b}, .hints.is_partial = is_partial};
+                       .settings = (Factor[]){a, b}};
     fk_op_bind(&kernel, "A", a.value);
     fk_op_bind(&kernel, "B", b.value);
     define_factor(&kernel, "A", &a);
@@ -168,7 +167,7 @@ static fk_value *stacked_product(Op *op, Factor a, Factor b)
     Dims tall = {2, {fk_op_product(op, &a.dims, 0, a.inner), a.dims.sizes[a.inner]}},
          shape = a.dims;
     shape.sizes[a.inner] = kept_size(&b);
-    fk_value *y = product(op, factor_of(fk_op_reshape(op, a.value, tall), false), b, false);
+    fk_value *y = product(op, factor_of(fk_op_reshape(op, a.value, tall), false), b);
     return fk_op_reshape(op, y, shape);
 }
 
@@ -178,8 +177,7 @@ static void plan_matmul(Op *op)
     Factor b = factor_of(fk_op_require(op, 1, types_like(a.value)), true);
     if (!a.dims.rank || !b.dims.rank)
         fk_op_fail(op, FK_ERROR_SHAPE, "an input is a scalar; use Mul for that");
-    op->outputs[0] =
-        gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b, false);
+    op->outputs[0] = gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b);
 }
 
 static void plan_gemm(Op *op)
@@ -199,7 +197,7 @@ static void plan_gemm(Op *op)
     if (c)
         fk_op_refuse_narrow_mix(op, a.value, c);
     bool is_plain = alpha == 1 && !c;
-    fk_value *y = product(op, a, b, !is_plain);
+    fk_value *y = product(op, a, b);
     if (c)
         fk_op_check_broadcasts(op, "C", c, fk_dims_of(y));
     if (c && !may_broadcast && !fk_shape_equal(fk_value_shape(c), fk_value_shape(y)))

@@ -28,15 +28,14 @@ static Moments moments_over(Op *op, fk_value *x, unsigned axes)
     Window window = fk_axes_window(fk_dims_of(x), axes, true);
     Reduction average = {.mapping = MAP_DEVIATION,
                          .finish = FINISH_SHIFTED_MEAN,
-                         .centre = first_elements(op, x, &window),
-                         .is_partial = true};
+                         .centre = first_elements(op, x, &window)};
     Moments moments = {.centre = fk_op_reduce(op, x, &window, average)};
     average.finish = FINISH_MEAN;
     average.centre = moments.centre;
     moments.offset = fk_op_reduce(op, x, &window, average);
     average.mapping = MAP_SQUARED_DEVIATION;
 
-    OpKernel kernel = {.op = op, .file = "variance.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "variance.glsl"};
     fk_op_bind(&kernel, "Offset", moments.offset);
     fk_op_bind(&kernel, "MeanSquare", fk_op_reduce(op, x, &window, average));
     moments.variance = fk_op_emit(&kernel, window.places, FK_TYPE_FLOAT32);
@@ -51,7 +50,7 @@ static fk_value *mean_of(Op *op, const Moments *moments)
 /* `scale` may be NULL. */
 static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
 {
-    OpKernel kernel = {.op = op, .file = "normalize_factor.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "normalize_factor.glsl"};
     fk_op_bind(&kernel, "Variance", variance);
     fk_op_bind(&kernel, "Scale", scale);
     fk_op_set_floats(&kernel, "epsilon", &(float){fk_op_float(op, "epsilon", 1e-5F)}, 1);
@@ -246,7 +245,7 @@ static void plan_rms_normalization(Op *op)
     check_stash_type(op);
     fk_value *scale = layer_parameter(op, 1, "scale", axis);
     Window window = fk_axes_window(fk_dims_of(x), ~0U << axis, true);
-    Reduction mean_square = {.mapping = MAP_SQUARE, .finish = FINISH_MEAN, .is_partial = true};
+    Reduction mean_square = {.mapping = MAP_SQUARE, .finish = FINISH_MEAN};
     fk_value *factor = factor_of(op, fk_op_reduce(op, x, &window, mean_square), NULL);
     op->outputs[0] = normalize(op, x, &(Moments){0}, factor, scale, NULL);
 }
@@ -260,8 +259,7 @@ static void plan_lp_normalization(Op *op)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "p is %lld, but must be 1 or 2", (long long)p);
     Window window = fk_axes_window(fk_dims_of(x), 1U << axis, true);
     Reduction norm = {.mapping = p == 1 ? MAP_MAGNITUDE : MAP_SQUARE,
-                      .finish = p == 1 ? FINISH_NONE : FINISH_ROOT,
-                      .is_partial = true};
+                      .finish = p == 1 ? FINISH_NONE : FINISH_ROOT};
     OpKernel kernel = {.op = op, .file = "normalize_lp.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Norm", fk_op_reduce(op, x, &window, norm));
@@ -281,8 +279,7 @@ static void plan_lrn(Op *op)
     window.after[CHANNEL_AXIS] = after;
     window.size.sizes[CHANNEL_AXIS] = fk_op_size(op, (int64_t)before + after + 1);
     fk_value *x = op->inputs[0];
-    fk_value *squares =
-        fk_op_reduce(op, x, &window, (Reduction){.mapping = MAP_SQUARE, .is_partial = true});
+    fk_value *squares = fk_op_reduce(op, x, &window, (Reduction){.mapping = MAP_SQUARE});
 
     float weight = fk_op_float(op, "alpha", 1e-4F) / (float)size;
     fk_value *base =

@@ -27,8 +27,7 @@ static void plan_average_pool(Op *op)
         to[axis] = window.input.sizes[axis] + (counts_padding ? window.after[axis] : 0);
     }
     OpKernel kernel = {.op = op, .file = "pool_average.glsl"};
-    fk_op_bind(&kernel, "Total",
-               fk_op_reduce(op, op->inputs[0], &window, (Reduction){.is_partial = true}));
+    fk_op_bind(&kernel, "Total", fk_op_reduce(op, op->inputs[0], &window, (Reduction){0}));
     fk_op_define_window(&kernel, &window);
     fk_op_define_ints(&kernel, "SIZE", window.size.sizes, rank);
     fk_op_define_ints(&kernel, "COUNTED_FROM", from, rank);
@@ -65,10 +64,9 @@ static void plan_max_pool(Op *op)
     if (order != 0 && order != 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "storage_order is %lld, but must be 0 or 1",
                    (long long)order);
-    bool has_indices = op->output_count > 1;
-    op->outputs[0] = fk_op_reduce(op, op->inputs[0], &window,
-                                  (Reduction){&fk_combine_max, .is_partial = has_indices});
-    if (has_indices)
+    op->outputs[0] =
+        fk_op_reduce(op, op->inputs[0], &window, (Reduction){.combiner = &fk_combine_max});
+    if (op->output_count > 1)
         op->outputs[1] = indices_of(op, op->outputs[0], &window, order == 1);
 }
 
@@ -84,7 +82,7 @@ static fk_value *norm_over(Op *op, const Window *window)
         return fk_op_reduce(op, x, window,
                             (Reduction){.mapping = MAP_SQUARE, .finish = FINISH_ROOT});
     fk_value *powers = APPLY(op, "Pow", APPLY(op, "Abs", x), fk_op_scalar(op, p));
-    fk_value *total = fk_op_reduce(op, powers, window, (Reduction){.is_partial = true});
+    fk_value *total = fk_op_reduce(op, powers, window, (Reduction){0});
     return APPLY(op, "Pow", total, fk_op_scalar(op, 1 / p));
 }
 

@@ -55,7 +55,7 @@ static void check_empty_reduction(Op *op, fk_type type, const Window *window, Re
 
 static fk_value *largest(Op *op, fk_value *x, const Window *window)
 {
-    return fk_op_reduce(op, x, window, (Reduction){&fk_combine_max, .is_partial = true});
+    return fk_op_reduce(op, x, window, (Reduction){.combiner = &fk_combine_max});
 }
 
 static void plan_reduction(Op *op, Reduction reduction)
@@ -95,8 +95,7 @@ static void plan_arg_extreme(Op *op)
     if (!dims.sizes[axis])
         fk_op_fail(op, FK_ERROR_SHAPE, "axis %d is empty, so it has no extreme", axis);
     Window window = fk_axes_window(dims, 1U << axis, fk_op_int(op, "keepdims", 1) != 0);
-    Reduction extreme = {is_type(op, "ArgMax") ? &fk_combine_max : &fk_combine_min,
-                         .is_partial = true};
+    Reduction extreme = {.combiner = is_type(op, "ArgMax") ? &fk_combine_max : &fk_combine_min};
     WindowSearch search = {.wanted = fk_op_reduce(op, x, &window, extreme),
                            .takes_last = fk_op_int(op, "select_last_index", 0) != 0,
                            .end = dims.sizes[axis]};
@@ -111,8 +110,7 @@ static void plan_softmax(Op *op)
     bool flattens = op->opset < 13; /* all the axes from `axis` on count as one */
     int axis = fk_op_axis(op, fk_op_int(op, "axis", flattens ? 1 : -1), dims.rank);
     Window window = fk_axes_window(dims, (flattens ? ~0U : 1U) << axis, true);
-    Reduction total = {
-        .mapping = MAP_SHIFTED_EXP, .centre = largest(op, x, &window), .is_partial = true};
+    Reduction total = {.mapping = MAP_SHIFTED_EXP, .centre = largest(op, x, &window)};
 
     OpKernel kernel = {.op = op, .file = "softmax.glsl"};
     fk_op_bind(&kernel, "X", x);

@@ -214,7 +214,7 @@ static void plan_grid_sample(Op *op)
     fk_value *x = fk_op_require(op, 0, taps == 1 ? ALL_TYPES : NUMBER_TYPES);
     bool blends_integers = taps > 1 && fk_type_of(x) != FK_TYPE_FLOAT32;
 
-    OpKernel kernel = {.op = op, .file = "grid_sample.glsl", .hints.is_partial = blends_integers};
+    OpKernel kernel = {.op = op, .file = "grid_sample.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "GRID", op->inputs[1]);
     fk_op_define(&kernel, "TAPS=%d", taps);

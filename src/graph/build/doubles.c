@@ -44,7 +44,7 @@ static bool may_have_overflowed(const Op *op, const fk_value *output)
 
 static fk_value *tamed(Op *op, fk_value *input)
 {
-    OpKernel kernel = {.op = op, .file = "tame.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "tame.glsl"};
     fk_op_bind(&kernel, "X", input);
     return fk_op_emit(&kernel, fk_dims_of(input), FK_TYPE_FLOAT64);
 }

@@ -9,7 +9,8 @@
 #include <fragkit/layout.h>
 
 typedef struct Hints {
-    /* The output is a partial result, which keeps full precision whatever the graph's storage. */
+    /* The output is a partial result, which keeps full precision whatever the graph's storage. The
+     * graph sets it for each value that an operator both computes and reads. */
     bool is_partial;
 
     /* The kernel computes a fragment's elements at once (codegen/blocks.c), and its output lies so:

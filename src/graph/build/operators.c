@@ -120,17 +120,17 @@ typedef struct OpAddition {
     size_t count;
 } OpAddition;
 
-/* Only an operator's outputs take the graph's storage. */
-static void mark_partial_results(const fk_graph *graph, size_t first, fk_value *const *outputs,
-                                 size_t count)
+/* A value that the operator goes on to compute with is a partial result, even if it is an output.
+ */
+static void mark_partial_results(const fk_graph *graph, size_t first)
 {
     for (size_t number = first; number < graph->values.count; number++) {
-        Node *node = graph->values.items[number]->node;
-        bool is_output = false;
-        for (size_t i = 0; node && i < count; i++)
-            is_output |= outputs[i]->base->node == node;
-        if (node && !is_output)
-            node->hints.is_partial = true;
+        const Node *reader = graph->values.items[number]->node;
+        for (size_t i = 0; reader && i < reader->input_count; i++) {
+            const fk_value *read = reader->inputs[i]->base;
+            if (read->number >= first && read->node)
+                read->node->hints.is_partial = true;
+        }
     }
 }
 
@@ -142,7 +142,7 @@ static void add_operator(void *argument)
     OpContext context = {graph, addition->find,
                          .label = fk_graph_keep_string(graph, addition->label)};
     fk_value **outputs = plan(context, &addition->scratch, addition->desc, addition->count, true);
-    mark_partial_results(graph, unclaimed, outputs, addition->count);
+    mark_partial_results(graph, unclaimed);
     /* An output is a value of its own, to be bound apart, even if the planner passes one on. */
     for (size_t i = 0; i < addition->count; i++) {
         if (outputs[i]->number < unclaimed)

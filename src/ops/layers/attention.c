@@ -182,7 +182,7 @@ static fk_value *products_with_keys(const Attention *attention)
 static fk_value *masked(const Attention *attention, fk_value *products, bool is_output)
 {
     bool adds_mask = attention->mask && fk_type_of(attention->mask) != FK_TYPE_BOOL;
-    OpKernel kernel = {attention->op, "attention_mask.glsl", .hints.is_partial = !is_output};
+    OpKernel kernel = {.op = attention->op, .file = "attention_mask.glsl"};
     fk_op_bind(&kernel, "Scores", products);
     fk_op_bind(&kernel, "Mask", attention->mask);
     fk_op_bind(&kernel, "Lengths", attention->key_counts);

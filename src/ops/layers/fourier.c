@@ -19,7 +19,6 @@ typedef struct FourierStages {
     bool is_half_given;
     fk_value *before, *after; /* factors for each point of the input and the result; may be NULL */
     float scale;
-    bool is_partial;
 } FourierStages;
 
 /* Tables ------------------------------------------------------------------------------------- */
@@ -102,7 +101,7 @@ static fk_value *emit_stage(Op *op, fk_value *x, const FourierStages *stages, fk
     dims.sizes[stages->axis] = is_last ? stages->kept : stages->length;
     dims.sizes[dims.rank - 1] = 2;
 
-    OpKernel kernel = {op, "fourier.glsl", .hints.is_partial = !is_last || stages->is_partial};
+    OpKernel kernel = {.op = op, .file = "fourier.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "Roots", roots);
     fk_op_bind(&kernel, "Before", is_first ? stages->before : NULL);
@@ -137,12 +136,8 @@ static fk_value *by_convolution(Op *op, fk_value *x, FourierStages whole)
     int length = whole.length, padded = 1;
     while (padded < 2 * length - 1)
         padded *= 2;
-    FourierStages forward = {.length = padded,
-                             .sign = -1,
-                             .taken = padded,
-                             .kept = padded,
-                             .scale = 1,
-                             .is_partial = true};
+    FourierStages forward = {
+        .length = padded, .sign = -1, .taken = padded, .kept = padded, .scale = 1};
     FourierStages back = forward;
     fk_value *chirp = chirp_of(op, length, whole.sign, length);
 
@@ -156,7 +151,6 @@ static fk_value *by_convolution(Op *op, fk_value *x, FourierStages whole)
     back.after = chirp;
     back.kept = whole.kept;
     back.scale = whole.scale / (float)padded;
-    back.is_partial = false;
     return emit_stages(op, emit_stages(op, x, forward), back);
 }
 

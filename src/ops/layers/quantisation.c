@@ -147,7 +147,6 @@ static fk_value *divide_as_halves(Op *op, fk_value *x, Quantisation by)
     by.zero_point = (Coefficient){0};
     OpKernel kernel =
         fk_conversion_kernel(op, "divide_by_scale.glsl", fk_op_cast(op, x, FK_TYPE_FLOAT16), &by);
-    kernel.hints.is_partial = true;
     return fk_op_cast(op, emit_dividing(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32), FK_TYPE_FLOAT16);
 }
 
@@ -195,7 +194,7 @@ static void plan_dequantize(Op *op)
 static fk_value *find_reach(Op *op, fk_value *x)
 {
     static const Combiner larger = {"max", "", 2, {0, 0}, "max"};
-    OpKernel kernel = {.op = op, .file = "dynamic_range.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "dynamic_range.glsl"};
     fk_op_bind(&kernel, "X", x);
     return fk_op_emit_nest(
         &kernel, (Nest){.type = FK_TYPE_FLOAT32, .loops = fk_dims_of(x), .combiner = &larger});
@@ -205,7 +204,7 @@ static void plan_dynamic_quantize(Op *op)
 {
     fk_value *x = fk_op_require(op, 0, FLOAT_TYPES), *reach = find_reach(op, x);
     fk_value *below = fk_op_view(op, reach, (Dims){0}, 1, (int[]){0});
-    OpKernel kernel = {.op = op, .file = "dynamic_scale.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "dynamic_scale.glsl"};
     fk_op_bind(&kernel, "Above", fk_op_view(op, reach, (Dims){0}, 0, (int[]){0}));
     fk_op_bind(&kernel, "Below", below);
     Quantisation by = {.scale.value = emit_dividing(&kernel, (Dims){0}, FK_TYPE_FLOAT32)};

@@ -202,7 +202,7 @@ static void define_order(OpKernel *kernel, const Recurrence *layer)
 /* `product` is the hidden state times R, or NULL for the kernel to sum it. */
 static OpKernel step_kernel(const Recurrence *layer, const char *function, fk_value *product)
 {
-    OpKernel kernel = {.op = layer->op, .file = "recurrent_step.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = layer->op, .file = "recurrent_step.glsl"};
     fk_op_bind(&kernel, "Projected", layer->projected);
     fk_op_bind(&kernel, "Hidden", layer->states[0]);
     fk_op_bind(&kernel, "Cell", layer->states[1]);

@@ -19,7 +19,6 @@ static fk_value *centred(Op *op, ByteFactor factor, fk_type type)
         return fk_op_declare(op, factor.value, type);
     Quantisation by = {.scale.number.real = 1, .zero_point = factor.zero_point};
     OpKernel kernel = fk_conversion_kernel(op, "dequantise.glsl", factor.value, &by);
-    kernel.hints.is_partial = true;
     return fk_op_emit(&kernel, fk_dims_of(factor.value), type);
 }
 

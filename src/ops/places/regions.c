@@ -144,7 +144,6 @@ static void plan_roi_align(Op *op)
         return;
     }
     fk_dims_append(op, &dims, sampling.parts);
-    kernel.hints.is_partial = true;
     Window window = fk_axes_window(dims, 1U << (dims.rank - 1), false);
     Reduction merging = {.combiner = sampling.takes_max ? &fk_combine_max : &fk_combine_sum};
     op->outputs[0] = fk_op_reduce(op, fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32), &window, merging);

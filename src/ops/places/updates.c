@@ -113,7 +113,7 @@ static fk_value *scatter(const Updating *updating)
     const Updates *updates = &updating->updates;
     bool combines = updates->rule != UPDATE_REPLACE;
     Dims points = {2, {updating->count, combines ? updating->slice_size : 1}};
-    OpKernel kernel = {.op = op, .file = "scatter_points.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "scatter_points.glsl"};
     fk_op_bind(&kernel, "Cells",
                fk_op_reshape(op, updates->cells, (Dims){2, {updating->count, 1}}));
     fk_op_bind(&kernel, "Updates", combines ? fk_op_reshape(op, updates->slices, points) : NULL);

@@ -21,8 +21,7 @@ static const char *const finishes[] = {
 static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Window *window,
                               const Reduction *reduction)
 {
-    OpKernel kernel = {
-        .op = op, .file = "reduce_finish.glsl", .hints.is_partial = reduction->is_partial};
+    OpKernel kernel = {.op = op, .file = "reduce_finish.glsl"};
     fk_op_bind(&kernel, "Total", total);
     if (reduction->finish == FINISH_SHIFTED_MEAN || reduction->finish == FINISH_SHIFTED_LOGARITHM)
         fk_op_bind(&kernel, "Centre", reduction->centre);
@@ -71,8 +70,7 @@ static fk_value *pool_by_quads(Op *op, fk_value *x, const Window *window, unsign
     int tap_strides[FK_MAX_RANK];
     for (int axis = 0; axis < rank; axis++)
         tap_strides[axis] = fk_op_product(op, &window->size, axis + 1, rank);
-    OpKernel kernel = {op, "pool_quads.glsl",
-                       .hints = {reduction->is_partial, .blocks = fk_layout_quads(quad_axis, 1)}};
+    OpKernel kernel = {op, "pool_quads.glsl", .hints = {.blocks = fk_layout_quads(quad_axis, 1)}};
     fk_op_bind_quads(&kernel, "X", x, quad_axis);
     fk_op_define_combiner(&kernel, reduction->combiner, FK_TYPE_FLOAT32);
     define_mapping(&kernel, reduction->mapping);
@@ -90,7 +88,6 @@ static fk_value *reduce_axes_by_quads(Op *op, fk_value *x, const Window *window,
     if (quad_axis < 0 || !fk_op_can_reduce_quads(op))
         return NULL;
     Reducer reducer = fk_quads_reducer(op, x, axes, quad_axis, reduction->combiner);
-    reducer.kernel.hints.is_partial = reduction->is_partial;
     /* A mean is often subtracted from its elements, which lays its rounding error bare. */
     reducer.loop.is_balanced = reduction->finish == FINISH_MEAN;
     define_mapping(&reducer.kernel, reduction->mapping);
@@ -159,13 +156,9 @@ fk_value *fk_op_reduce(Op *op, fk_value *x, const Window *window, Reduction redu
     define_mapping(&kernel, reduction.mapping);
     if (needs_wide_total(op, type, &reduction))
         return fk_op_emit_wide_nest(&kernel, nest, finishes[reduction.finish]);
-    Reduction unfinished = reduction;
-    if (reduction.finish != FINISH_NONE) {
+    if (reduction.finish != FINISH_NONE)
         nest.type = FK_TYPE_FLOAT32;
-        unfinished.is_partial = true;
-    }
-    kernel.hints.is_partial = unfinished.is_partial;
-    fk_value *total = total_by_quads(op, x, window, &unfinished);
+    fk_value *total = total_by_quads(op, x, window, &reduction);
     if (!total)
         total = fk_op_emit_nest(&kernel, nest);
     return reduction.finish == FINISH_NONE ? total

@@ -30,7 +30,6 @@ typedef struct Reduction {
     Mapping mapping;
     Finish finish;
     fk_value *centre; /* of the result's shape */
-    bool is_partial;  /* as in Hints */
 } Reduction;
 
 /* The result is computed as `x` is. An extreme of integers is also declared so. */

@@ -22,11 +22,9 @@ fk_value *fk_op_emit_reducer(Reducer reducer)
     if (split.parts == 1)
         return fk_op_emit(kernel, reducer.shape, FK_TYPE_FLOAT32);
 
-    bool is_partial = kernel->hints.is_partial;
-    kernel->hints = (Hints){.is_partial = true, .blocks = reducer.parts.blocks};
+    kernel->hints = (Hints){.blocks = reducer.parts.blocks};
     reducer.parts.shape.sizes[reducer.parts.axis] = split.parts;
     Reducer merger = merger_of(&reducer, fk_op_emit(kernel, reducer.parts.shape, FK_TYPE_FLOAT32));
-    merger.kernel.hints.is_partial = is_partial;
     merger.loop.is_balanced = reducer.loop.is_balanced;
     return fk_op_reshape(op, fk_op_emit_reducer(merger), reducer.shape);
 }

@@ -15,7 +15,6 @@ fk_value *fk_op_emit_wide_nest(OpKernel *kernel, Nest nest, const char *finish)
     Nest digits = nest;
     digits.type = FK_TYPE_FLOAT32;
     digits.combiner = nest.combiner == &fk_combine_product ? &wide_product : &wide_sum;
-    kernel->hints.is_partial = true;
     fk_op_define(kernel, "IS_WIDE");
     fk_value *totals = fk_op_emit_nest(kernel, digits);
 

@@ -174,8 +174,7 @@ static void bind_taps(OpKernel *kernel, const Resize *resize, const int *axes, i
 }
 
 /* Resamples some axes in one draw. */
-static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, int count,
-                          bool is_last)
+static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, int count)
 {
     Op *op = resize->op;
     Dims dims = fk_dims_of(x);
@@ -193,12 +192,11 @@ static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, in
     OpKernel kernel = {.op = op, .file = blends ? "resize_blend.glsl" : "resize_nearest.glsl"};
     (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);
     fk_op_define_ints(&kernel, "FIRST_ROW", first_rows, dims.rank);
-    kernel.hints.is_partial = !is_last;
     return fk_op_emit_lanewise(&kernel, x, dims, changed);
 }
 
 /* One axis, by a widened filter. That may have any number of taps, so it is a reduction. */
-static fk_value *smooth(const Resize *resize, fk_value *x, int index, bool is_last)
+static fk_value *smooth(const Resize *resize, fk_value *x, int index)
 {
     Op *op = resize->op;
     const Axis *axis = &resize->axes[index];
@@ -212,7 +210,7 @@ static fk_value *smooth(const Resize *resize, fk_value *x, int index, bool is_la
     for (int i = 0; i < axis->to; i++)
         firsts[i] = widened_taps(resize, axis, i, count, weights + (size_t)i * count);
 
-    OpKernel kernel = {.op = op, .file = "resize_smooth.glsl", .hints.is_partial = !is_last};
+    OpKernel kernel = {.op = op, .file = "resize_smooth.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "FIRSTS", fk_op_constant(op, (Dims){1, {axis->to}}, FK_TYPE_INT32, firsts));
     fk_op_bind(&kernel, "WEIGHTS", fk_op_constant(op, table, FK_TYPE_FLOAT32, weights));
@@ -292,19 +290,17 @@ static fk_value *resample_all(const Resize *resize, fk_value *x, const AxisList 
 {
     int done = 0;
     for (; done < axes->count && is_widened(resize, &resize->axes[axes->items[done]]); done++)
-        x = smooth(resize, x, axes->items[done], done + 1 == axes->count);
+        x = smooth(resize, x, axes->items[done]);
     /* The taps of a blend multiply with each axis, so a draw takes only two. */
     int width = resize->filter == NEAREST ? FK_MAX_RANK : 2;
-    for (; done < axes->count; done += width) {
-        bool is_last = axes->count - done <= width;
-        x = resample(resize, x, axes->items + done, is_last ? axes->count - done : width, is_last);
-    }
+    for (; done < axes->count; done += width)
+        x = resample(resize, x, axes->items + done, (int)fk_smaller(axes->count - done, width));
     return x;
 }
 
 fk_value *fk_op_whole_blend(Op *op, fk_value *blend, fk_type type, bool truncates)
 {
-    OpKernel kernel = {.op = op, .file = "whole_blend.glsl", .hints.is_partial = true};
+    OpKernel kernel = {.op = op, .file = "whole_blend.glsl"};
     fk_op_bind(&kernel, "X", blend);
     fk_op_define(&kernel, "TRUNCATES=%d", truncates);
     return fk_op_cast(op, fk_op_emit(&kernel, fk_dims_of(blend), FK_TYPE_FLOAT32), type);

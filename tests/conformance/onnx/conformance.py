@@ -2,12 +2,16 @@
 does not pass. FRAGKIT_TEST_SCALE and FRAGKIT_TEST_SHARE choose a part of them."""
 import argparse
 import os
+import re
 import sys
 import tempfile
 from pathlib import Path
 
 from common import (CONTEXTS, PINNED_CONTEXTS, Context, Release, latest_release, old_release,
                     require_context, run_tests)
+
+# What a refusal may say. Any other is a fault that ends in an error.
+NAMED = "not supported|float64 value .* is beyond the range of float32"
 
 
 def left_out_tests(names: list[str]) -> set[str]:
@@ -35,7 +39,7 @@ def passes(release: Release, key: str, pins: bool) -> bool:
     passing = {name for name, verdict in verdicts.items() if verdict == "pass"}
     wrong = {name for name, verdict in verdicts.items() if verdict.startswith("WRONG")}
     unnamed = {name for name, verdict in verdicts.items()
-               if verdict.startswith("refused") and "not supported" not in verdict}
+               if verdict.startswith("refused") and not re.search(NAMED, verdict)}
     pinned = release.read_pinned()
     failures = wrong | unnamed | (pinned[key] - passing - left_out)
     for name in sorted(failures):
