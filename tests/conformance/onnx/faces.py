@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import BUILD, find_model, require_context, skip
+from common import BUILD, FRAGKIT, ROOT, find_model, require_context, skip
 from graphs import Array, open_onnx_runtime
 from PIL import Image
 
+SAMPLE = ROOT / "samples" / "faces"
 PORTRAIT = Path("/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg")
 
 
@@ -62,6 +63,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         check(portrait, 1, Path(folder))
         check(pair, 2, Path(folder))
+        subprocess.run([FRAGKIT, "run", SAMPLE / "portraits.glsl", "--out", f"{folder}/people.png"],
+                       check=True)
+        check(Image.open(f"{folder}/people.png"), 2, Path(folder))
+        shown, made = (np.int32(Image.open(Path(at) / "faces.png")) for at in (SAMPLE, folder))
+        assert (np.abs(shown - made) > 1).mean() < 0.02, "the manual's picture is stale"
 
 
 if __name__ == "__main__":

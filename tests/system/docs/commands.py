@@ -76,6 +76,8 @@ def look_up(words: list[str]) -> None:
     if program == "cmake":
         declared = re.findall(r"option\((\w+)", (ROOT / "CMakeLists.txt").read_text())
         unknown = {word for word in used if word.startswith("-D") and word[2:] not in declared}
+    elif name == "sample-faces":
+        unknown = used  # tests/conformance/onnx/faces.py runs it.
     elif name == "fragkit-bench":
         unknown = used - options_in(help_of(name)) - {"--help"}
     elif program.startswith(("scripts/", "tests/")) and (ROOT / program).is_file():
