@@ -1,4 +1,4 @@
-"""Writes hues.onnx, a model small enough for examples: the odds that a colour is red, green or blue."""
+"""Writes hues.onnx, a model for examples: the odds that a colour is red, green or blue."""
 from pathlib import Path
 
 import numpy as np

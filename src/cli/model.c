@@ -20,7 +20,11 @@ static void print_port(const fk_model_port *port)
     fputs("  ", stdout);
     print_text(port->name);
     printf(": %s", port->type_name ? port->type_name : "any type");
-    fputs(port->shape.dims ? " [" : ", any shape", stdout);
+    if (!port->shape.dims) {
+        puts(", any shape");
+        return;
+    }
+    fputs(" [", stdout);
     for (int axis = 0; axis < port->shape.rank; axis++) {
         fputs(axis ? ", " : "", stdout);
         if (port->shape.dims[axis] >= 0)
@@ -28,7 +32,7 @@ static void print_port(const fk_model_port *port)
         else
             print_text(port->size_names[axis] ? port->size_names[axis] : "?");
     }
-    puts(port->shape.dims ? "]" : "");
+    puts("]");
 }
 
 /* Older exporters list every weight as an input with a default, so those are only counted. */

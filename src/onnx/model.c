@@ -117,7 +117,9 @@ bool fk_model_check_input(const fk_model_port *input, fk_type type, fk_shape sha
     if (fk_type_dtype(type) != fk_type_dtype(input->type))
         return fk_error_set(error, FK_ERROR_TYPE, "input '%.100s' must be %s, but is given %s",
                             input->name, input->type_name, fk_type_name(type));
-    if (input->shape.dims && input->shape.rank != shape.rank)
+    if (!input->shape.dims)
+        return true;
+    if (input->shape.rank != shape.rank)
         return fk_error_set(error, FK_ERROR_SHAPE, "input '%.100s' must have rank %d, but has %d",
                             input->name, input->shape.rank, shape.rank);
     for (int axis = 0; axis < input->shape.rank; axis++)

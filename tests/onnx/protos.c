@@ -19,7 +19,7 @@ static Proto varint(uint64_t value)
     char *bytes = test_memory(10);
     size_t size = 0;
     do
-        bytes[size++] = (char)(value & 0x7F) | (char)(value > 0x7F ? 0x80 : 0);
+        bytes[size++] = (char)((value & 0x7F) | (value > 0x7F ? 0x80 : 0));
     while (value >>= 7);
     return (Proto){bytes, size};
 }

@@ -138,9 +138,10 @@ class Refusing(Command):
                   "type bfloat16, in 'narrow'", "operator Unique"]
         self.assert_fails("m.onnx", "not supported: " + "; ".join(causes) + "$")
         # With no driver to be found, any use of GL would fail.
-        info = subprocess.run([FRAGKIT, "model", "m.onnx", "--info"], capture_output=True, text=True,
-                              check=True, env=os.environ | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none"})
-        self.assertEqual(info.stdout.splitlines(), [
+        environment = os.environ | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none"}
+        info = subprocess.check_output([FRAGKIT, "model", "m.onnx", "--info"], text=True,
+                                       env=environment)
+        self.assertEqual(info.splitlines(), [
             "inputs:", "  x: uint32 [batch, 3, ?]", "  w?: float32 []", "  s: sequence, any shape",
             "outputs:", "  y: any type, any shape", "unsupported:",
             *(f"  {cause}" for cause in causes)])

@@ -66,7 +66,7 @@ def main() -> None:
         subprocess.run([FRAGKIT, "run", SAMPLE / "portraits.glsl", "--out", f"{folder}/people.png"],
                        check=True)
         check(Image.open(f"{folder}/people.png"), 2, Path(folder))
-        shown, made = (np.int32(Image.open(Path(at) / "faces.png")) for at in (SAMPLE, folder))
+        shown, made = (np.int32(Image.open(at / "faces.png")) for at in (SAMPLE, Path(folder)))
         assert (np.abs(shown - made) > 1).mean() < 0.02, "the manual's picture is stale"
 
 

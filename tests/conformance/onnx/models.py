@@ -52,7 +52,8 @@ def wake_words(name: str) -> list[list[Array]]:
     """Features that climb to a sure detection, and so through both branches of a model that has
     two. ONNX Runtime's Sigmoid is good to only 1e-7, so the least scores are left out."""
     run, (key,) = open_onnx_runtime(find_model(name)), port_names(find_model(name))[0]
-    features, score, runs, kept = noise(-10, 10, 1, 16, 96), 0.0, [], 1e-3
+    features, score, kept = noise(-10, 10, 1, 16, 96), 0.0, 1e-3
+    runs: list[list[Array]] = []
     for _ in range(5000):
         tried = np.clip(features + noise(-3, 3, 1, 16, 96), -60, 60)
         new = float(run({key: tried})[0].item())
@@ -216,8 +217,8 @@ def judge_layers(context: Context, folder: Path) -> str:
     steps = np.concatenate([np.abs(np.load(path) - array).ravel()
                             for path, array in zip(paths, wanted)])
     agrees = steps.max() <= 1 and steps.mean() < 1e-4
-    return (f"{'pass' if agrees else 'WRONG'}; by layers, {np.count_nonzero(steps)} of {steps.size} "
-            f"values differ, by at most {steps.max()} step")
+    return (f"{'pass' if agrees else 'WRONG'}; by layers, {np.count_nonzero(steps)} of "
+            f"{steps.size} values differ, by at most {steps.max()} step")
 
 
 def judge(context: Context, folder: Path, trial: Trial) -> str:

@@ -33,7 +33,8 @@ class Damage(Command):
 
     def test_a_cycle_through_a_branch(self) -> None:
         branch = helper.make_graph([node("Neg", ["y"], ["z"])], "b", [], [declare("z")])
-        save_model([node("If", ["x"], ["y"], then_branch=branch, else_branch=branch)], [declare("x")])
+        save_model([node("If", ["x"], ["y"], then_branch=branch, else_branch=branch)],
+                   [declare("x")])
         self.assert_fails("m.onnx x.npy", "form a cycle")
 
     def test_a_broken_initialiser_is_named(self) -> None:
@@ -72,7 +73,8 @@ class Limits(Command):
         starts = [b"\x3a"] + [b"\x0a", b"\x22\x02If\x2a", b"\x0a\x0bthen_branch\x32"] * 50000
         size, parts = 0, []
         for start in reversed(starts):
-            parts.append(start + bytes([*(size >> at & 127 | 128 for at in (0, 7, 14)), size >> 21]))
+            length = [*(size >> at & 127 | 128 for at in (0, 7, 14)), size >> 21]
+            parts.append(start + bytes(length))
             size += len(parts[-1])
         Path("m.onnx").write_bytes(b"".join(reversed(parts)))
         self.assert_fails("m.onnx", "nest beyond the limit of 32")
@@ -103,7 +105,8 @@ class Limits(Command):
         """The nodes make `more` and `next`, of `go`, `i` and `now`."""
         truth = TensorProto.BOOL
         inputs = [declare("i", [], TensorProto.INT64), declare("go", [], truth), declare("now")]
-        body = helper.make_graph(nodes, "body", inputs, [declare("more", [], truth), declare("next")])
+        outputs = [declare("more", [], truth), declare("next")]
+        body = helper.make_graph(nodes, "body", inputs, outputs)
         save_model([node("Loop", [count, "", "x"], ["y"], "spin", body=body)], [declare("x")], "y",
                    [constant("zero", 0), constant("thirty", 30)])
 
@@ -148,7 +151,7 @@ class ExternalData(Command):
     def test_it_is_never_read_from_outside(self) -> None:
         os.symlink("../secret", "model/out")
         os.symlink("../model-other", "model/beside")
-        for location in "../secret", "sub/../../secret", os.path.abspath("secret"), "..\\secret", "":
+        for location in "../secret", "sub/../../secret", os.path.abspath("secret"), "..\\x", "":
             self.save(location=location)
             self.assert_fails("model/m.onnx", "must be a path inside the model's folder")
         for location in "out", "beside/secret":
