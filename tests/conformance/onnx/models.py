@@ -6,14 +6,16 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
-from common import (BUILD, CONTEXTS, Context, find_model, fragkit_model, require_context,
+from common import (BUILD, CONTEXTS, ROOT, Context, find_model, fragkit_model, require_context,
                     run_tests)
 from graphs import Array, Feeds, onnx_type, open_onnx_runtime, write_data_set
 from onnx import helper, numpy_helper, version_converter
 from onnxruntime import quantization
+from PIL import Image, ImageDraw
 
 TOLERANCE = 1e-3  # as a part of an output's largest magnitude
 HALF_TOLERANCE = 1e-2
@@ -34,6 +36,29 @@ def picture(least: float, most: float, height: int, width: int) -> Array:
                      left:left + RANDOM.integers(3, width // 3)]
         box[...] = 0.1 * box + noise(0, 0.9, 3, 1, 1)
     return least + (most - least) * canvas
+
+
+def as_input(image: Any, least: float, most: float) -> Array:
+    """Where a detector finds nothing, its scores are so low that the 1e-7 by which ONNX Runtime's
+    Sigmoid is off outweighs the tolerance. So it is given something to find."""
+    planes = np.float32(image).transpose(2, 0, 1)[None] / 255
+    return least + (most - least) * planes
+
+
+def people() -> Array:
+    """At three sizes, in OpenCV's order of colours."""
+    painted = Image.open(ROOT / "samples" / "faces" / "faces.png").convert("RGB")
+    canvas = painted.crop((15, 0, 195, 160)).resize((360, 320)).crop((80, 0, 400, 320))
+    canvas.paste(painted.crop((200, 30, 320, 170)), (200, 0))
+    canvas.paste(painted.resize((120, 67)), (200, 200))
+    return as_input(canvas, 0, 255)[:, ::-1].copy()
+
+
+def writing(height: int, width: int) -> Array:
+    canvas = Image.new("RGB", (width, height), "white")
+    ImageDraw.Draw(canvas).text((4, 4), "Fragment shaders 2026\ncompute tensors", "black",
+                                font_size=30 if height < 100 else 18)
+    return as_input(canvas, -1, 1)
 
 
 def voice(step: int, samples: int, rate: int = 16000) -> Array:
@@ -85,7 +110,7 @@ def to_opset_21_with_external_data(source: Path, path: Path) -> None:
 
 class Pictures(quantization.CalibrationDataReader):
     def __init__(self) -> None:
-        self.rest = iter([{"input": picture(0, 255, 320, 320)} for _ in range(4)])
+        self.rest = iter([{"input": people()}, {"input": picture(0, 255, 320, 320)}])
 
     def get_next(self) -> Feeds | None:
         return next(self.rest, None)
@@ -99,7 +124,7 @@ def quantise_statically(source: Path, path: Path) -> None:
 def trials() -> dict[str, Trial]:
     rate, state = np.array(16000), zeros(2, 1, 128)
     features = wake_words("oww_alexa")
-    faces = [[picture(0, 255, 320, 320)]]
+    faces = [[people()]]
     caches = [zeros(2, 1, 16, 16, 33), zeros(2, 3, 1, 1, 16), zeros(2, 1, 33, 16)]
     spectra = [np.fft.rfft(voice(step, 512)[0]) for step in range(STEPS)]
     return {
@@ -115,8 +140,8 @@ def trials() -> dict[str, Trial]:
                            + [[voice(0, 288, 8000), state, np.array(8000)]], True, {1: 1}),
         "squeezenet_fp16": Trial([[picture(-117, 138, 224, 224).astype(np.float16)]],
                                  tolerance=HALF_TOLERANCE),
-        "ocr_det": Trial([[picture(-2, 2, 160, 224)]]),
-        "ocr_rec": Trial([[picture(-1, 1, 48, width)] for width in (320, 48, 131, 200, 77)]),
+        "ocr_det": Trial([[2 * writing(160, 224)]]),
+        "ocr_rec": Trial([[writing(48, width)] for width in (320, 48, 131, 200, 77)]),
         "ocr_cls": Trial([[picture(-1, 1, 48, 192)]], is_small=True),
         "oww_mel": Trial([[np.round(20000 * voice(0, 1760))]], is_small=True),
         "oww_embed": Trial([[noise(4, 12, 1, 76, 32, 1)]], is_small=True),
