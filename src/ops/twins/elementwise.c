@@ -58,6 +58,9 @@ int64_t fk_truncated(Op *op, fk_type type, double number)
 {
     if (type == FK_TYPE_INT64 && number >= -0x1p63 && number < 0x1p63)
         return (int64_t)number;
+    /* Processors agree on this one. T5 casts log(0) so, and then picks another number. */
+    if (type == FK_TYPE_INT64 && number == -INFINITY)
+        return INT64_MIN;
     if (type == FK_TYPE_INT64)
         fk_op_fault(op, "%g is no int64", number);
     return isnan(number) ? 0 : (int64_t)fmin(fmax(number, INT32_MIN), INT32_MAX);

@@ -30,3 +30,18 @@ def cast_rounds_to_half(g: Graph) -> None:
     wanted = g.constant(x.astype(np.float16), np.float64)
     g.output(g.op("Less", rounded, wanted), g.op("Greater", rounded, wanted))
     g.by_reference = True  # ONNX Runtime may drop a pair of casts.
+
+
+@maker(13)
+def cast_position_buckets(g: Graph) -> None:
+    """As T5 and MPNet number distances. The logarithm of 0 is cast, but never picked; and a power
+    of two lies on the edge of a bucket."""
+    exact, farthest = g.choose((8, 128), (16, 128), (16, 256), (32, 512))
+    distance = g.op("Range", g.constant(0), g.constant(600), g.constant(1))
+    ratio = g.op("Div", g.op("Cast", distance, to=onnx_type(np.float32)),
+                 g.constant(exact, np.float32))
+    part = g.op("Div", g.op("Log", ratio), g.constant(np.log(farthest / exact), np.float32))
+    far = g.op("Cast", g.op("Mul", part, g.constant(exact, np.float32)), to=onnx_type(np.int64))
+    far = g.op("Min", g.op("Add", far, g.constant(exact)), g.constant(2 * exact - 1))
+    bucket = g.op("Where", g.op("Less", distance, g.constant(exact)), distance, far)
+    g.output(g.op("Gather", g.value([2 * exact]), bucket))
