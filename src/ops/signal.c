@@ -103,9 +103,14 @@ static fk_value *frames_of(Op *op, int length, int64_t step)
 static void plan_stft(Op *op)
 {
     enum { IN_STEP = 1, IN_WINDOW, IN_LENGTH };
-    Dims dims = signal_dims(op);
-    if (dims.rank != 3)
-        fk_op_fail(op, FK_ERROR_SHAPE, "the signal is %s, but must have rank 3", DIMS_TEXT(dims));
+    /* PyTorch exports a real signal without its last axis. */
+    Dims dims = fk_dims_of(op->inputs[0]);
+    if (dims.rank == 2)
+        op->inputs[0] =
+            fk_op_reshape(op, op->inputs[0], (Dims){3, {dims.sizes[0], dims.sizes[1], 1}});
+    if (signal_dims(op).rank != 3)
+        fk_op_fail(op, FK_ERROR_SHAPE, "the signal is %s, but must have rank 2 or 3",
+                   DIMS_TEXT(dims));
     fk_value *window =
         fk_op_input(op, IN_WINDOW) ? fk_op_require(op, IN_WINDOW, FLOAT_TYPES) : NULL;
     int64_t length = fk_op_input(op, IN_LENGTH) ? integer_input(op, IN_LENGTH, "frame_length")
@@ -229,6 +234,7 @@ const OpRow fk_signal_ops[] = {
     {"MelWeightMatrix", 17, 5, 5, plan_mel_weight_matrix,
      .constant_inputs = INPUT(0) | INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4),
      .typed_like = OWN_TYPES},
-    {"STFT", 17, 2, 4, plan_stft, .constant_inputs = INPUT(1) | INPUT(3)},
+    {"STFT", 17, 2, 4, plan_stft, .constant_inputs = INPUT(1) | INPUT(3),
+     .note = "A real signal may lack its last axis, as PyTorch exports it."},
     {0},
 };

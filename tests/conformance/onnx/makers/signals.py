@@ -63,6 +63,14 @@ def stft(g: Graph) -> None:
 
 
 @maker(17)
+def stft_as_pytorch_exports_it(g: Graph) -> None:
+    """The signal has no axis for its parts."""
+    length = g.choose(2, 16, 64)
+    signal = g.value([g.integer(1, 3), length + g.choose(0, g.integer(1, 99))])
+    g.output(g.op("STFT", signal, g.constant(g.integer(1, 9)), g.value([length])))
+
+
+@maker(17)
 def stft_complex(g: Graph) -> None:
     length = transform_length(g)
     signal = g.value([g.integer(1, 3), length + g.integer(0, 30), 2])
