@@ -102,8 +102,7 @@ static Datum *borrow(fk_tensor *tensor, fk_type type, fk_error *error)
 static Datum *owner_of(const fk_model *model, const fk_tensor *tensor)
 {
     for (size_t i = 0; i < model->file.graph->outputs.count; i++)
-        if (model->results[i] && model->results[i]->tensor == tensor &&
-            !model->results[i]->is_borrowed)
+        if (model->results[i] && model->results[i]->tensor == tensor)
             return model->results[i];
     return NULL;
 }
@@ -150,15 +149,26 @@ static bool renew_inputs(fk_model *model, fk_error *error)
     return true;
 }
 
+/* An input can come straight through, as from a loop of no steps. The caller may then change or
+ * destroy its tensor while the output still has to last. */
+static Datum *lasting(Datum *result, fk_error *error)
+{
+    if (!result || !result->is_borrowed)
+        return fk_datum_hold(result);
+    fk_array array = {result->type, fk_dims_shape(&result->dims),
+                      .data = fk_datum_elements(result, error)};
+    return array.data ? fk_datum_copy(result->device, result->type, &array, error) : NULL;
+}
+
 static bool keep_results(fk_model *model, fk_error *error)
 {
     const OnnxPorts *outputs = &model->file.graph->outputs;
     for (size_t i = 0; i < outputs->count; i++) {
         const fk_model_port *output = &outputs->items[i].info;
-        Datum *result = fk_slot_datum(&model->session, outputs->items[i].symbol, error);
+        const Datum *result = model->results[i] =
+            lasting(fk_slot_datum(&model->session, outputs->items[i].symbol, error), error);
         if (!result)
             return false;
-        model->results[i] = fk_datum_hold(result);
         if (output->type_name && result->type != output->type)
             return fk_error_set(error, FK_ERROR_TYPE,
                                 "output '%.100s' is declared as %s, but is %s", output->name,

@@ -83,6 +83,43 @@ TEST(each_run_reads_a_tensor_as_it_then_is)
     fk_model_destroy(model);
 }
 
+TEST(an_output_that_is_an_input_outlasts_its_tensor)
+{
+    fk_error error = {0};
+    fk_device *device = test_device(last_target());
+    fk_model *model = load_graph(device, JOIN(input("x", ONNX_FLOAT, FK_SHAPE(1)), outputs("x")));
+    fk_tensor *x = fk_tensor_create(
+        device, &(fk_tensor_desc){FK_SHAPE(1), FK_FLOAT32, .data = &(float){2}}, &error);
+    fk_model_set_tensor(model, NULL, x, &error);
+    fk_model_run(model, &error);
+    fk_tensor_write(x, &(float){3}, sizeof(float), &error);
+    SET_FLOATS(model, NULL, FK_SHAPE(1), 4);
+    fk_tensor_destroy(x);
+    float result = 0;
+    fk_tensor_read(fk_model_get_tensor(model, NULL, &error), &result, sizeof result, &error);
+    ASSERT_OK(&error);
+    assert_true(result == 2);
+    fk_model_destroy(model);
+}
+
+/* The ends are {end, no end}, and no tensor holds the second. */
+TEST(an_integer_beyond_32_bits_joins_an_input_that_varies)
+{
+    fk_model *model = load_graph(
+        test_device(last_target()),
+        JOIN(input("end", ONNX_INT64, FK_SHAPE(1)), FLOAT_WEIGHT("w", FK_SHAPE(3, 1), 4, 5, 6),
+             weight("starts", ONNX_INT64, FK_SHAPE(2), (int64_t[]){0, 0}, 16),
+             weight("all", ONNX_INT64, FK_SHAPE(1), &(int64_t){INT64_MAX}, 8),
+             node("Concat", "end all", "ends", int_attribute("axis", 0)),
+             node("Slice", "w starts ends", "y", NOTHING), outputs("y")));
+    for (int64_t end = 1; end <= 3; end++) {
+        assert_true(
+            fk_model_set(model, NULL, &(fk_array){FK_TYPE_INT64, .data = &end, .size = 8}, NULL));
+        expect_floats(model, NULL, (float[]){4, 5, 6}, (size_t)end, HERE);
+    }
+    fk_model_destroy(model);
+}
+
 TEST(narrow_types_are_converted_at_the_boundary)
 {
     FOR_EACH_TARGET (target) {
@@ -177,6 +214,8 @@ TEST(external_data_comes_from_memory)
 SUITE(cmocka_unit_test(ports_are_listed_with_defaults_last),
       cmocka_unit_test(a_state_is_fed_back_with_no_transfer),
       cmocka_unit_test(each_run_reads_a_tensor_as_it_then_is),
+      cmocka_unit_test(an_output_that_is_an_input_outlasts_its_tensor),
+      cmocka_unit_test(an_integer_beyond_32_bits_joins_an_input_that_varies),
       cmocka_unit_test(narrow_types_are_converted_at_the_boundary),
       cmocka_unit_test(a_wrong_call_changes_nothing),
       cmocka_unit_test(a_fault_spoils_every_output_of_its_run),

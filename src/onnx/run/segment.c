@@ -110,13 +110,14 @@ static fk_type type_of(const OnnxSymbol *symbol, const fk_value *value)
 }
 
 /* Whether it takes a draw. */
-static bool export(const SegmentMaking *making, const OnnxSymbol *symbol, fk_value *value)
+static bool export(const SegmentMaking *making, Translation *translation, const OnnxSymbol *symbol)
 {
+    fk_value *value = fk_translated(translation, symbol);
     Segment *segment = making->segment;
     Job *job = &segment->job;
     PUSH(job, segment->outputs, ((SegmentOutput){symbol, .type = type_of(symbol, value)}));
     SegmentOutput *output = &segment->outputs.items[segment->outputs.count - 1];
-    if (!making->is_on_host &&
+    if (!making->is_on_host && !fk_is_wide(translation, value) &&
         (!fk_is_on_host(value) || fk_dims_count(&value->view.dims) > MOST_KNOWN_ELEMENTS)) {
         output->value = value;
         fk_insist(job, fk_graph_output(segment->graph, value, job->error));
@@ -150,7 +151,7 @@ static void make(void *argument)
         for (size_t k = 0; k < nodes[i]->outputs.count; k++) {
             const OnnxSymbol *symbol = nodes[i]->outputs.items[k];
             if (symbol && symbol->needed_until > segment->end)
-                draws |= export(making, symbol, fk_translated(&translation, symbol));
+                draws |= export(making, &translation, symbol);
         }
     }
     if (draws) {

@@ -48,6 +48,52 @@ static void define(Translation *translation, const OnnxSymbol *symbol, fk_value 
     TABLE_SET(translation->job, translation->values, symbol, value);
 }
 
+bool fk_is_wide(Translation *translation, const fk_value *value)
+{
+    enum { UNSEEN, NARROW, WIDE };
+    const fk_value *base = value->base;
+    if (value->type != FK_TYPE_INT64 || !fk_is_on_host(value) || base->declared != FK_TYPE_INT64)
+        return false;
+    int width = TABLE_GET(translation->widths, base);
+    if (width != UNSEEN)
+        return width == WIDE;
+    const char *elements = base->data ? base->data : base->stored;
+    width = NARROW;
+    for (size_t i = 0, count = fk_dims_count(&base->view.dims); i < count && width == NARROW; i++) {
+        int64_t number;
+        memcpy(&number, elements + i * sizeof number, sizeof number);
+        width = number < INT32_MIN || number > INT32_MAX ? WIDE : NARROW;
+    }
+    TABLE_SET(translation->job, translation->widths, base, width);
+    return width == WIDE;
+}
+
+/* Whether a node of integers would have a kernel read one beyond 32 bits, which only the host can
+ * compute with. Clip drops such a bound. */
+static bool needs_64_bits(Translation *translation, const OnnxNode *node, fk_value *const *inputs)
+{
+    bool has_wide = false;
+    unsigned bits = node->constant_inputs;
+    for (size_t i = 0; i < node->inputs.count; i++, bits >>= 1) {
+        if (!inputs[i] || (bits & 1))
+            continue;
+        if (inputs[i]->type == FK_TYPE_FLOAT32)
+            return false;
+        has_wide |= (!i || strcmp(node->type, "Clip") != 0) && fk_is_wide(translation, inputs[i]);
+    }
+    return has_wide;
+}
+
+static bool fix_inputs(Translation *translation, const OnnxNode *node, fk_value **inputs)
+{
+    for (size_t i = 0; i < node->inputs.count; i++) {
+        inputs[i] = inputs[i] ? value_of(translation, node->inputs.items[i], true) : NULL;
+        if (inputs[i] && !inputs[i]->is_constant)
+            return false;
+    }
+    return true;
+}
+
 /* NULL if an input that has to be constant is not. */
 static fk_value **find_inputs(Translation *translation, const OnnxNode *node)
 {
@@ -63,7 +109,9 @@ static fk_value **find_inputs(Translation *translation, const OnnxNode *node)
         if ((is_on_host || (bits & 1)) && !inputs[i]->is_constant)
             return NULL;
     }
-    return inputs;
+    return !needs_64_bits(translation, node, inputs) || fix_inputs(translation, node, inputs)
+               ? inputs
+               : NULL;
 }
 
 static void add_operator(Translation *translation, const OnnxNode *node, fk_value **inputs)

@@ -18,6 +18,7 @@ typedef struct Translation {
     bool fixes_all; /* The inputs of an operator on the host count as needed too. */
     TABLE(fk_value *) values;
     Set imported;
+    TABLE(int) widths;        /* what fk_is_wide has found out */
     const OnnxNode *obstacle; /* the innermost node at which it has stopped */
 } Translation;
 
@@ -26,6 +27,9 @@ typedef struct Translation {
 size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first, size_t end);
 
 fk_value *fk_translated(Translation *translation, const OnnxSymbol *symbol);
+
+/* Whether it is a constant that holds an integer beyond 32 bits, or a view of one. */
+bool fk_is_wide(Translation *translation, const fk_value *value);
 
 /* Another value with the same elements, to be a result apart from it. */
 fk_value *fk_value_apart(Translation *translation, fk_value *value);

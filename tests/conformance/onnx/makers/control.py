@@ -109,6 +109,27 @@ def control_computed_shape(g: Graph) -> None:
     g.output(g.op("Concat", part, g.op("Neg", x), axis=0), g.op("Shape", part))
 
 
+@maker(13)
+def control_wide_ends(g: Graph) -> None:
+    """One end is computed, and the other is the largest int64."""
+    x = g.given(g.array([g.integer(2, 9), 3]))
+    end = g.op("ArgMax", g.op("Reshape", x, g.constant([-1])))
+    ends = g.op("Concat", end, g.constant([2**63 - 1]), axis=0)
+    g.output(g.op("Slice", x, g.constant([0, 1]), ends))
+
+
+@maker(13)
+def control_wide_mask(g: Graph) -> None:
+    """As masked_fill with an end of int64. The masked integers cross from one plan to the next."""
+    shape = [g.integer(1, 4), g.choose(5, 1100)]
+    x, mask = g.given(g.array(shape, np.int64)), g.array(shape, bool)
+    mask[:, 2] = True
+    least, most = g.constant(-2**63), g.op("Expand", g.constant(2**63 - 1), g.constant(shape))
+    low, high = (g.op("Where", g.op("Not", g.given(~mask)), x, end) for end in (least, most))
+    g.output(g.op("NonZero", g.given(mask[0])), g.op("ArgMax", low, axis=1),
+             g.op("ArgMin", high, axis=1), g.op("Equal", x, most))
+
+
 def referring(node: Any, name: str, reference: str) -> Any:
     node.attribute.add(name=name, ref_attr_name=reference, type=1)
     return node
