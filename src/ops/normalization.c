@@ -291,13 +291,14 @@ static void plan_lrn(Op *op)
 
 static const char stash_note[] = "Statistics are computed in float32, whatever stash_type says.";
 
+/* ONNX has LayerNormalization from opset 17, but ONNX Runtime writes it in any. */
 const OpRow fk_normalization_ops[] = {
     {"BatchNormalization", 1, 5, 5, plan_batch_normalization,
      .note = "Training is refused before opset 14.", .typed_like = OWN_TYPES},
     {"GroupNormalization", 18, 3, 3, plan_group_normalization, .note = stash_note},
     {"InstanceNormalization", 1, 3, 3, .plan = plan_instance_normalization},
     {"LRN", 1, 1, 1, .plan = plan_lrn},
-    {"LayerNormalization", 17, 2, 3, plan_layer_normalization, .note = stash_note,
+    {"LayerNormalization", 1, 2, 3, plan_layer_normalization, .note = stash_note,
      .typed_like = OWN_TYPES},
     {"LpNormalization", 1, 1, 1, .plan = plan_lp_normalization},
     {"MeanVarianceNormalization", 9, 1, 1, .plan = plan_mean_variance_normalization},

@@ -14,11 +14,12 @@ typedef struct OpRows {
 static void list_rows(OpRows *rows)
 {
     static const OpRow *const families[] = {
-        fk_attention_ops,     fk_bitwise_ops, fk_classification_ops, fk_convolution_ops,
-        fk_copy_ops,          fk_einsum_ops,  fk_elementwise_ops,    fk_matmul_ops,
-        fk_normalization_ops, fk_pooling_ops, fk_quantisation_ops,   fk_recurrent_ops,
-        fk_reduction_ops,     fk_region_ops,  fk_sampling_ops,       fk_scatter_ops,
-        fk_selection_ops,     fk_shape_ops,   fk_signal_ops,         fk_view_ops};
+        fk_attention_ops, fk_bitwise_ops,       fk_classification_ops, fk_convolution_ops,
+        fk_copy_ops,      fk_einsum_ops,        fk_elementwise_ops,    fk_matmul_ops,
+        fk_microsoft_ops, fk_normalization_ops, fk_pooling_ops,        fk_quantisation_ops,
+        fk_recurrent_ops, fk_reduction_ops,     fk_region_ops,         fk_sampling_ops,
+        fk_scatter_ops,   fk_selection_ops,     fk_shape_ops,          fk_signal_ops,
+        fk_view_ops};
     rows->count = 0;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         for (const OpRow *row = families[i]; row->type && rows->count < MAX_OPERATORS; row++)

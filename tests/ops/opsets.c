@@ -61,6 +61,25 @@ TEST(wrong_arguments_are_refused)
                                  LIST_OF(FK_TYPE_FLOAT64, 0.1)});
 }
 
+TEST(the_operators_of_onnx_runtime_check_their_inputs)
+{
+    Host *bytes = UINT8S(1, 2), *zero = UINT8S(0), *one = FLOAT_LIST(1), *two = FLOAT_LIST(1, 2);
+    EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "input 1 is [2]", .type = "QLinearSigmoid",
+                      .inputs = {bytes, two, zero, one});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "input 3", .type = "QLinearAdd", .inputs = {bytes, one});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "'opset'", .type = "QLinearSoftmax",
+                      .inputs = {bytes, one, zero, one});
+    EXPECT_OP_REFUSAL(FK_ERROR_ARGUMENT, "for each tensor", .type = "QLinearConcat",
+                      .inputs = {one, zero, bytes, one, zero, bytes},
+                      .attributes = {{"axis", FK_INTS(0)}});
+    EXPECT_OP_REFUSAL(FK_ERROR_UNSUPPORTED, "ceil_mode with", .type = "QLinearAveragePool",
+                      .inputs = {bytes, one, zero, one},
+                      .attributes = {{"ceil_mode", FK_INTS(1)}, {"count_include_pad", FK_INTS(1)}});
+    EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "must be matrices", .type = "QGemm",
+                      .inputs = {bytes, one, zero, bytes, one, zero});
+    EXPECT_OP_REFUSAL(FK_ERROR_SHAPE, "the bias", .type = "BiasGelu", .inputs = {one, two});
+}
+
 TEST(narrow_integers_do_not_mix)
 {
     static const char *const types[] = {"Add", "Less", "Max", "Clip", "MatMul", "BitwiseOr"};
@@ -158,6 +177,7 @@ TEST(a_fused_conv_takes_no_more_draws_than_a_conv)
 
 SUITE(cmocka_unit_test(each_form_belongs_to_its_opsets),
       cmocka_unit_test(wrong_arguments_are_refused), cmocka_unit_test(narrow_integers_do_not_mix),
+      cmocka_unit_test(the_operators_of_onnx_runtime_check_their_inputs),
       cmocka_unit_test(an_extreme_of_nothing_is_the_bound_of_its_type),
       cmocka_unit_test(statistics_have_their_own_types),
       cmocka_unit_test(bits_are_right_at_the_ends_of_the_range),

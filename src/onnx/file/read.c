@@ -185,7 +185,23 @@ static int read_opset(OnnxFile *file, Wire message, int number, int fallback)
 /* ONNX Runtime's tools write these, which mean what ours do. */
 static bool is_borrowed(const Name *domain, const char *type)
 {
-    static const char *const types[] = {"DequantizeLinear", "FusedConv", "Gelu", "QuantizeLinear"};
+    static const char *const types[] = {"BiasGelu",
+                                        "DequantizeLinear",
+                                        "FastGelu",
+                                        "FusedConv",
+                                        "FusedMatMul",
+                                        "Gelu",
+                                        "QGemm",
+                                        "QLinearAdd",
+                                        "QLinearAveragePool",
+                                        "QLinearConcat",
+                                        "QLinearGlobalAveragePool",
+                                        "QLinearLeakyRelu",
+                                        "QLinearMul",
+                                        "QLinearSigmoid",
+                                        "QLinearSoftmax",
+                                        "QuantizeLinear",
+                                        "QuickGelu"};
     for (size_t i = 0; i < COUNT_OF(types) && strcmp(domain->text, "com.microsoft") == 0; i++)
         if (strcmp(type, types[i]) == 0)
             return true;

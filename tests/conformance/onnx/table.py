@@ -31,6 +31,8 @@ def suite_rows(release: Release) -> Iterable[list[str]]:
 
 
 def input_names(operator: str, opset: int, bits: int) -> str:
+    if not onnx.defs.has(operator):
+        return ", ".join(f"input {at}" for at in range(bits.bit_length()) if bits >> at & 1)
     inputs = onnx.defs.get_schema(operator, opset).inputs if bits else []
     return ", ".join(f"`{formal.name}`" for at, formal in enumerate(inputs) if bits >> at & 1)
 
