@@ -104,7 +104,7 @@ bool set_model_input(fk_model *model, Input *input, size_t position, fk_error *e
         proto_file_free(&file);
         return is_set;
     }
-    if (input->path && !host_tensor_load_wide(&input->tensor, input->path, error))
+    if (!input->tensor.data && !host_tensor_load_wide(&input->tensor, input->path, error))
         return false;
     bool as_integers = port && fk_type_dtype(port->type) == FK_INT32 && input->integers.data;
     fk_array array = array_of(as_integers ? &input->integers : &input->tensor);
