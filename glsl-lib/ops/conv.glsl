@@ -9,10 +9,16 @@ void begin(int idx[RESULT_RANK]) {
     place_window(idx);
 }
 
-float operand(int counter[LOOP_RANK]) {
+Operand operand(int counter[LOOP_RANK]) {
     int at[LOOP_RANK];
-    // The padding holds zeros, which an infinite weight turns into NaN.
-    float x = locate(counter, at) ? X(at) : identity;
+    bool is_inside = locate(counter, at);
     counter[0] = feature;
+#ifdef IS_WIDE
+    // The factors have at most nine bits.
+    return wide(is_inside ? X(at) * W(counter) : 0);
+#else
+    // The padding holds zeros, which an infinite weight turns into NaN.
+    Operand x = is_inside ? X(at) : identity;
     return x * W(counter);
+#endif
 }

@@ -161,13 +161,7 @@ static void plan_gather(Op *op)
 static void plan_gather_elements(Op *op)
 {
     Dims data = fk_dims_of(op->inputs[0]), picks = fk_dims_of(op->inputs[1]);
-    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
-    bool fits = picks.rank == data.rank;
-    for (int other = 0; fits && other < data.rank; other++)
-        fits = other == axis || picks.sizes[other] <= data.sizes[other];
-    if (!fits)
-        fk_op_fail(op, FK_ERROR_SHAPE, "indices of %s do not fit in data of %s", DIMS_TEXT(picks),
-                   DIMS_TEXT(data));
+    int axis = fk_op_picked_axis(op, data, picks);
     op->outputs[0] = emit_gather(op, "gather_elements.glsl", fk_twin_gather_elements,
                                  checked_indices(op, axis, 1), axis, picks);
 }

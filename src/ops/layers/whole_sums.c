@@ -188,7 +188,7 @@ static fk_value *convolve_integers(Op *op, fk_value *x, fk_value *w, Dims shape,
     window.size.sizes[CHANNEL_AXIS] = window.strides[CHANNEL_AXIS] = weights.sizes[CHANNEL_AXIS];
     window.places.sizes[CHANNEL_AXIS] = groups;
 
-    OpKernel kernel = {.op = op, .file = "conv_integers.glsl"};
+    OpKernel kernel = {.op = op, .file = "conv.glsl"};
     fk_op_bind(&kernel, "X", x);
     fk_op_bind(&kernel, "W", w);
     fk_op_define(&kernel, "GROUP_FEATURES=%d", weights.sizes[0] / groups);

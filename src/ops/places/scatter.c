@@ -114,13 +114,7 @@ static void scatter_elements(Op *op, Updates updates)
 {
     fk_value *indices = fk_op_require(op, 1, INTEGER_TYPES);
     Dims data = fk_dims_of(updates.data), picks = fk_dims_of(indices);
-    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
-    bool fits = picks.rank == data.rank;
-    for (int other = 0; fits && other < data.rank; other++)
-        fits = other == axis || picks.sizes[other] <= data.sizes[other];
-    if (!fits)
-        fk_op_fail(op, FK_ERROR_SHAPE, "indices of %s do not fit in data of %s", DIMS_TEXT(picks),
-                   DIMS_TEXT(data));
+    int axis = fk_op_picked_axis(op, data, picks);
     check_shape(op, "updates", updates.slices, picks);
     op->outputs[0] = scatter(op, updates, indices, (Addressing){data, data.rank, axis, true});
 }

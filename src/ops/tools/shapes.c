@@ -43,6 +43,18 @@ AxisList fk_op_axis_list(Op *op, Ints listed, int rank)
     return axes;
 }
 
+int fk_op_picked_axis(Op *op, Dims data, Dims picks)
+{
+    int axis = fk_op_axis(op, fk_op_int(op, "axis", 0), data.rank);
+    bool fits = picks.rank == data.rank;
+    for (int other = 0; fits && other < data.rank; other++)
+        fits = other == axis || picks.sizes[other] <= data.sizes[other];
+    if (!fits)
+        fk_op_fail(op, FK_ERROR_SHAPE, "indices of %s do not fit in data of %s", DIMS_TEXT(picks),
+                   DIMS_TEXT(data));
+    return axis;
+}
+
 fk_value *fk_op_fill(Op *op, fk_value *element, Dims dims)
 {
     return fk_selection_view(op, element, &(Selection){.dims = dims});

@@ -26,6 +26,9 @@ typedef struct AxisList {
 /* All of them, if the list is left out. */
 AxisList fk_op_axis_list(Op *op, Ints listed, int rank);
 
+/* The attribute `axis`, along which indices pick from data. They must fit it on the other axes. */
+int fk_op_picked_axis(Op *op, Dims data, Dims picks);
+
 /* The oldest opsets have a hint about memory, which changes no result. */
 static inline void fk_op_accept_legacy_hint(Op *op)
 {
