@@ -1,5 +1,8 @@
 #include "gl/texels.h"
 
+#include <string.h>
+
+#include "base/memory.h"
 #include "layout/format.h"
 
 bool fk_texture_fill(Gpu *gpu, Texture *texture, const Box *box, float level, fk_error *error)
@@ -41,7 +44,8 @@ static Slice slice_of(const Texture *texture, Rows all, int rows_done, fk_format
                    .offset = fk_texels_size(texture->width, rows_done, format)};
 }
 
-bool fk_texture_upload(Gpu *gpu, Texture *texture, Rows rows, const void *texels, fk_error *error)
+static bool upload_aligned(Gpu *gpu, Texture *texture, Rows rows, const void *texels,
+                           fk_error *error)
 {
     const GladGLContext *gl = &gpu->driver.gl;
     PixelFormat format = fk_pixel_format(&gpu->driver, texture->format);
@@ -63,6 +67,17 @@ bool fk_texture_upload(Gpu *gpu, Texture *texture, Rows rows, const void *texels
     }
     gpu->stats.bytes_uploaded += fk_texels_size(texture->width, rows.count, texture->format);
     return fk_driver_check(&gpu->driver, "uploading a tensor", error);
+}
+
+bool fk_texture_upload(Gpu *gpu, Texture *texture, Rows rows, const void *texels, fk_error *error)
+{
+    if (fk_texels_are_aligned(texels))
+        return upload_aligned(gpu, texture, rows, texels, error);
+    size_t size = fk_texels_size(texture->width, rows.count, texture->format);
+    void *copy = fk_allocate_zeroed(&gpu->allocator, 1, size, error);
+    bool is_done = copy && upload_aligned(gpu, texture, rows, memcpy(copy, texels, size), error);
+    fk_release(&gpu->allocator, copy);
+    return is_done;
 }
 
 /* Some ES 2.0 drivers read half floats only under the later name of their type. */

@@ -15,6 +15,12 @@ typedef struct Rows {
     int first, count;
 } Rows;
 
+/* WebGL takes an index into a typed array, so Emscripten rounds any other address down. */
+static inline bool fk_texels_are_aligned(const void *texels)
+{
+    return (uintptr_t)texels % sizeof(float) == 0;
+}
+
 /* A texture that has shed channels gets them back, and loses its other rows. */
 bool fk_texture_upload(Gpu *gpu, Texture *texture, Rows rows, const void *texels, fk_error *error);
 

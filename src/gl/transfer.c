@@ -41,14 +41,14 @@ typedef struct RowSplit {
     size_t tail_bytes; /* of the elements, in the staged rows */
 } RowSplit;
 
-static RowSplit split_rows(const fk_spec *spec)
+static RowSplit split_rows(const fk_spec *spec, bool may_be_direct)
 {
     size_t texture_bytes = fk_spec_texture_bytes(spec);
     int rows = spec->height * fk_layout_layers(spec->layout);
     size_t row_bytes = texture_bytes / (size_t)rows;
     size_t element_bytes = fk_shape_count(spec->shape) * ELEMENT_BYTES;
     bool verbatim = is_verbatim(spec);
-    int direct = verbatim ? (int)(element_bytes / row_bytes) : 0;
+    int direct = verbatim && may_be_direct ? (int)(element_bytes / row_bytes) : 0;
     size_t direct_bytes = (size_t)direct * row_bytes;
     return (RowSplit){.verbatim = verbatim,
                       .direct = {0, direct},
@@ -82,7 +82,7 @@ bool fk_upload_elements(Gpu *gpu, Texture *texture, const fk_spec *spec, const v
 {
     if (!check_integer_range(gpu, spec, elements, error))
         return false;
-    RowSplit split = split_rows(spec);
+    RowSplit split = split_rows(spec, true);
     if (split.direct.count && !fk_texture_upload(gpu, texture, split.direct, elements, error))
         return false;
     if (!split.staged.count)
@@ -128,7 +128,7 @@ bool fk_read_unconfirmed(Gpu *gpu, Texture *texture, const fk_spec *spec, void *
                          fk_error *error)
 {
     fk_spec read = fk_spec_as_read(gpu, *spec);
-    RowSplit split = split_rows(&read);
+    RowSplit split = split_rows(&read, fk_texels_are_aligned(elements));
     if (split.direct.count &&
         !fk_texture_read(gpu, texture, split.direct, read.format, elements, error))
         return false;

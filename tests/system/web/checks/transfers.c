@@ -38,6 +38,27 @@ static void expect_round_trip(fk_device *device, int channels, fk_storage storag
     EXPECT_NEAR(found, wanted, count, 0x1p-23);
 }
 
+CHECK(elements_need_not_be_aligned)
+{
+    const float wanted[16] = {1.1f, -2.2f, 3.3f, 4.4f, 5.5f, 6.6f, 7.7f, 8.8f, 9.9f};
+    fk_error error = {0};
+    fk_device *device = create_device(webgl, &error);
+    for (size_t shift = 1; shift < sizeof(float); shift++) {
+        _Alignas(float) char in[sizeof wanted + sizeof(float)], out[sizeof in] = {0};
+        memcpy(in + shift, wanted, sizeof wanted);
+        fk_tensor_desc desc = {.shape = FK_SHAPE(4, 4), .data = in + shift};
+        fk_tensor *tensor = fk_tensor_create(device, &desc, &error);
+        float found[COUNT_OF(wanted)] = {0};
+        fk_tensor_read(tensor, found, sizeof found, &error);
+        EXPECT_NEAR(found, wanted, COUNT_OF(wanted), 0);
+        fk_tensor_read(tensor, out + shift, sizeof wanted, &error);
+        EXPECT_NEAR(memcpy(found, out + shift, sizeof found), wanted, COUNT_OF(wanted), 0);
+        EXPECT_STATUS(&error, FK_OK);
+        fk_tensor_destroy(tensor);
+    }
+    fk_device_destroy(device);
+}
+
 CHECK(pixels_go_in_and_out)
 {
     fk_device *device = create_device(webgl, NULL);
