@@ -78,6 +78,15 @@ if(FRAGKIT_INSTALL)
   include(cmake/Install.cmake)
 endif()
 
+# The packages for other languages; a source archive for C may leave them out.
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*/CMakeLists.txt)
+foreach(list IN LISTS bindings)
+  get_filename_component(folder "${list}" DIRECTORY)
+  if(PROJECT_IS_TOP_LEVEL AND FRAGKIT_RUNTIME)
+    add_subdirectory("${folder}" EXCLUDE_FROM_ALL)
+  endif()
+endforeach()
+
 if(FRAGKIT_FUZZ)
   add_subdirectory(tests/system/fuzz)
 elseif(FRAGKIT_DEVELOPMENT AND FRAGKIT_COMMAND)

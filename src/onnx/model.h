@@ -19,4 +19,7 @@ bool fk_model_check_runnable(const fk_model *model, fk_error *error);
 bool fk_model_check_input(const fk_model_port *input, fk_type type, fk_shape shape,
                           fk_error *error);
 
+/* Unsets every input and drops the outputs, so that no tensor of the caller's is referred to. */
+void fk_model_forget_values(fk_model *model);
+
 #endif

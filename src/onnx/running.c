@@ -137,11 +137,26 @@ static void drop_results(fk_model *model)
     }
 }
 
+void fk_model_forget_values(fk_model *model)
+{
+    if (!model->session.shelf.device)
+        return;
+    const OnnxPorts *inputs = &model->file.graph->inputs;
+    for (size_t i = 0; i < inputs->count; i++)
+        fk_slot_fill(&model->session, inputs->items[i].symbol, NULL, false);
+    drop_results(model);
+    model->has_results = false;
+}
+
 /* What an earlier run has read of a caller's tensor may no longer be in it. */
 static bool renew_inputs(fk_model *model, fk_error *error)
 {
     const OnnxPorts *inputs = &model->file.graph->inputs;
     for (size_t i = 0; i < inputs->count; i++) {
+        /* Once a default has been hidden, the segments take it as any other input. */
+        if (fk_slot(&model->session, inputs->items[i].symbol)->hides_weight &&
+            !fk_slot_datum(&model->session, inputs->items[i].symbol, error))
+            return false;
         const Datum *datum = fk_slot(&model->session, inputs->items[i].symbol)->datum;
         if (datum && datum->is_borrowed && datum->elements &&
             !set_input(model, &inputs->items[i], borrow(datum->tensor, datum->type, error)))

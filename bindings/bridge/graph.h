@@ -1,0 +1,22 @@
+/* What the operations on operators, graphs and models share. */
+#ifndef FK_BRIDGE_GRAPH_H
+#define FK_BRIDGE_GRAPH_H
+
+#include "call.h"
+
+fk_graph_desc fk_read_graph_desc(fk_call *call);
+fk_plan_desc fk_read_plan_desc(fk_call *call);
+
+/* Of the option `outputs`, which is 1 if it is left out. */
+size_t fk_read_output_count(fk_call *call);
+
+/* Adds the call's operator, with a value for each of its [inputs]. Returns its outputs. */
+fk_value **fk_add_operator(fk_call *call, fk_graph *graph, const char *type, fk_value **inputs,
+                           size_t count);
+
+fk_value *fk_add_array(fk_call *call, fk_graph *graph, const fk_array *array);
+
+/* Binds a new tensor to a result. */
+fk_object *fk_bind_result(fk_call *call, fk_object *device, fk_graph *graph, fk_value *result);
+
+#endif
