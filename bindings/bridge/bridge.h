@@ -75,7 +75,8 @@ FK_API double fk_call_number(const fk_call *call, int index);
  * shape for each, and its [dtypes], [layouts] and [storages] -> the reflection's JSON */
 FK_OPERATION(generate);
 
-/* Of no object. target, adapter, renderer, isHosts, hostManagesState -> device */
+/* Of no object. target, adapter, renderer, isHosts, hostManagesState, drawBudget, and the limits
+ * textureSize and loopIterations -> device */
 FK_OPERATION(device_create);
 FK_OPERATION(device_describe); /* -> its info, by name */
 FK_OPERATION(device_count);    /* -> its statistics, by name */
@@ -122,6 +123,10 @@ FK_OPERATION(graph_model);  /* model; [values] by the names of its inputs -> val
 FK_OPERATION(graph_output); /* [values], by the names that they are to have */
 FK_OPERATION(graph_plan);   /* shaders, timed -> text */
 
+/* With the option mayPostpone, this and model_run may give only `postponed`, and are then to be
+ * performed again: after others have had a "turn", or once the "device" has caught up. */
+FK_OPERATION(graph_prepare);
+
 /* [values]: a tensor or an array for each input, and numbers for any uniforms that are to differ
  * from those that graph_kernel was given -> a new tensor for each output, by name */
 FK_OPERATION(graph_run);
@@ -134,7 +139,8 @@ FK_OPERATION(model_load);
  * shape `rank` and each `size`, which is a name or -1 if it is open; and then each `unsupported` */
 FK_OPERATION(model_describe);
 
-/* [values]: a tensor, an array or a number for each input -> a tensor for each output, by name */
+/* [values]: a tensor, an array or a number for each input -> a tensor for each output, by name.
+ * To go on with a run that was postponed, only its tensors need be given again. */
 FK_OPERATION(model_run);
 FK_OPERATION(model_plan); /* as model_run, and shaders, timed -> text */
 

@@ -14,7 +14,13 @@ OPERATION(device_create, ANY_OBJECT)
         .host_manages_state = fk_option_int(call, "hostManagesState"),
         .adapter = fk_option_int(call, "adapter"),
         .target = (fk_target)fk_argument_enum(call, "", "target", fk_name_target),
-        .limits.renderer = fk_option_text(call, "renderer")};
+        .limits = {.texture_size = fk_option_int(call, "textureSize"),
+                   .loop_iterations = fk_option_int(call, "loopIterations"),
+                   .renderer = fk_option_text(call, "renderer")}};
+    int draw_budget = fk_option_int(call, "drawBudget");
+    if (draw_budget < 0)
+        FAIL(call, FK_ERROR_ARGUMENT, "'drawBudget' is negative");
+    desc.draw_budget = (size_t)draw_budget;
     if (!fk_call_is_ready(call))
         return;
     fk_object *object = fk_object_new(call, OBJECT_DEVICE, NULL, sizeof *object, destroy_device);

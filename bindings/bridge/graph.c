@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "graph/run/prepared.h"
 #include "kernel.h"
 #include "tensor.h"
 
@@ -260,6 +261,14 @@ static void unbind_part(const fk_object *graph, GraphPart *part)
         fk_object_release(part->held);
         part->held = NULL;
     }
+}
+
+OPERATION(graph_prepare, OBJECT_GRAPH)
+{
+    fk_allow_postponing(call, self->device);
+    if (fk_call_is_ready(call))
+        fk_graph_prepare_or_postpone(self->handle, &call->error);
+    fk_was_postponed(call, self->device);
 }
 
 OPERATION(graph_run, OBJECT_GRAPH)

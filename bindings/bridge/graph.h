@@ -14,6 +14,11 @@ size_t fk_read_output_count(fk_call *call);
 fk_value **fk_add_operator(fk_call *call, fk_graph *graph, const char *type, fk_value **inputs,
                            size_t count);
 
+/* Go around work that may be postponed, if the option `mayPostpone` is set. If it was, the
+ * operation succeeds, and its one result is `postponed`. */
+void fk_allow_postponing(fk_call *call, fk_device *device);
+bool fk_was_postponed(fk_call *call, fk_device *device);
+
 fk_value *fk_add_array(fk_call *call, fk_graph *graph, const fk_array *array);
 
 /* Binds a new tensor to a result. */

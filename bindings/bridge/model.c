@@ -95,7 +95,6 @@ static void set_inputs(fk_call *call, const fk_object *self)
         else if (fk_object_check(call, item->object, OBJECT_TENSOR, self))
             fk_model_set_tensor(self->handle, item->name, item->object->handle, &call->error);
     }
-    fk_call_is_ready(call);
 }
 
 static void destroy_output(fk_object *object)
@@ -128,10 +127,16 @@ static fk_object *output_object(fk_call *call, const fk_object *self, size_t ind
 OPERATION(model_run, OBJECT_MODEL)
 {
     const fk_model_port *port;
-    set_inputs(call, self);
-    if (fk_model_run(self->handle, &call->error))
-        for (size_t i = 0; (port = fk_model_output(self->handle, i)); i++)
-            fk_give_object(call, port->name, output_object(call, self, i));
+    const fk_model *model = self->handle;
+    if (!model->session.place_count)
+        set_inputs(call, self);
+    fk_allow_postponing(call, self->device);
+    fk_count_in(call, "values");
+    bool ran = fk_call_is_ready(call) && fk_model_run(self->handle, &call->error);
+    if (fk_was_postponed(call, self->device))
+        return;
+    for (size_t i = 0; ran && (port = fk_model_output(model, i)); i++)
+        fk_give_object(call, port->name, output_object(call, self, i));
     fk_model_forget_values(self->handle);
 }
 
@@ -139,6 +144,7 @@ OPERATION(model_plan, OBJECT_MODEL)
 {
     fk_plan_desc desc = fk_read_plan_desc(call);
     set_inputs(call, self);
+    fk_call_is_ready(call);
     fk_give_text(call, "plan", fk_model_plan(self->handle, &desc, &call->error));
     fk_model_forget_values(self->handle);
 }

@@ -31,6 +31,27 @@ size_t fk_read_output_count(fk_call *call)
     return count > 0 && count <= MOST_OUTPUTS ? (size_t)count : 1;
 }
 
+void fk_allow_postponing(fk_call *call, fk_device *device)
+{
+    bool may_postpone = fk_option_int(call, "mayPostpone");
+    if (device)
+        device->gpu.may_postpone = may_postpone;
+}
+
+bool fk_was_postponed(fk_call *call, fk_device *device)
+{
+    if (!device)
+        return false;
+    Wait wait = device->gpu.postponed;
+    device->gpu.may_postpone = false;
+    device->gpu.postponed = WAIT_NONE;
+    if (wait) {
+        call->error = (fk_error){0};
+        fk_give_text(call, "postponed", wait == WAIT_DEVICE ? "device" : "turn");
+    }
+    return wait != WAIT_NONE;
+}
+
 fk_value *fk_add_array(fk_call *call, fk_graph *graph, const fk_array *array)
 {
     return fk_graph_constant(

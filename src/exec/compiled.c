@@ -21,6 +21,8 @@ bool fk_compile_finish(Gpu *gpu, CompiledShader *compiled, const fk_generate_des
                        fk_error *error)
 {
     const fk_shader *shader = compiled->shader;
+    if (compiled->parameter_locations)
+        return true;
     fk_error failure = {0};
     if (!fk_program_wait(&gpu->programs, compiled->program, &failure)) {
         if (failure.status == FK_ERROR_COMPILE)

@@ -139,15 +139,65 @@ static bool allocate(Player *player, fk_error *error)
     return player->runners && player->shares && player->textures && player->homes && player->inputs;
 }
 
+static bool offer(Player *player, size_t index, fk_error *error)
+{
+    Executor *executor = player->executor;
+    return fk_offer_share(&executor->families, &executor->gpu->programs, player->plan, index,
+                          &player->shares[index], error);
+}
+
 bool fk_player_load(Player *player, Executor *executor, const Plan *plan, Tenure tenure,
                     fk_error *error)
 {
     player->executor = executor;
     player->plan = plan;
-    return allocate(player, error) &&
-           fk_choose_shares(&executor->families, &executor->gpu->programs, plan, tenure,
-                            player->shares, error) &&
-           compile(player, tenure, error) && create_textures(player, error);
+    if (!allocate(player, error))
+        return false;
+    for (size_t i = 0; i < plan->dispatches.count; i++)
+        if (!offer(player, i, error))
+            return false;
+    fk_choose_shares(plan, tenure, player->shares);
+    return compile(player, tenure, error) && create_textures(player, error);
+}
+
+static Wait start_next(Player *player, fk_error *error)
+{
+    if (player->started == 0)
+        fk_choose_shares(player->plan, TENURE_GRAPH, player->shares);
+    start(player, player->started++, error);
+    return player->started < player->plan->dispatches.count ? WAIT_TURN : WAIT_DEVICE;
+}
+
+static Wait rehearse_next(Player *player, fk_error *error)
+{
+    Gpu *gpu = player->executor->gpu;
+    CompiledShader *compiled = &player->runners[player->rehearsed++].compiled;
+    if (!compiled->program || compiled->program->is_proven)
+        return WAIT_TURN;
+    if (fk_compile_finish(gpu, compiled, NULL, error))
+        fk_rehearse_shader(gpu, compiled, error);
+    return WAIT_DEVICE;
+}
+
+Wait fk_player_load_step(Player *player, Executor *executor, const Plan *plan, fk_error *error)
+{
+    size_t count = plan->dispatches.count;
+    if (!player->executor) {
+        *player = (Player){.executor = executor, .plan = plan};
+        allocate(player, error);
+    } else if (player->offered < count) {
+        offer(player, player->offered++, error);
+    } else if (player->started < count) {
+        return start_next(player, error);
+    } else if (player->finished < player->rehearsed) {
+        finish(player, player->finished++, TENURE_GRAPH, error);
+    } else if (player->rehearsed < count) {
+        return rehearse_next(player, error);
+    } else {
+        create_textures(player, error);
+        return WAIT_NONE;
+    }
+    return WAIT_TURN;
 }
 
 bool fk_player_renew(Player *player, Tenure tenure, fk_error *error)

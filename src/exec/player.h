@@ -32,12 +32,17 @@ typedef struct Player {
     Texture **textures; /* for each buffer; the caller sets those of the given ones */
     Texture *homes;     /* likewise, used by those that are homes */
     Texture **inputs;   /* room for those of any dispatch */
+    /* How many dispatches have passed each stage of a load in steps. */
+    size_t offered, started, rehearsed, finished;
 } Player;
 
 /* `player` starts zeroed, and is unloaded even if this fails. The runners, if there are any, then
  * tell of all the dispatches that the driver will not have. */
 bool fk_player_load(Player *player, Executor *executor, const Plan *plan, Tenure tenure,
                     fk_error *error);
+
+/* Does a short part of such a load, for a graph. It gives up at the first refusal. */
+Wait fk_player_load_step(Player *player, Executor *executor, const Plan *plan, fk_error *error);
 
 /* Leaves it zeroed. The GPU need not be entered. */
 void fk_player_unload(Player *player);

@@ -138,19 +138,20 @@ static double runs_to_share(const Dispatch *dispatch, const Share *share, bool i
     return tenure == TENURE_GRAPH && (steps <= FEW_STEPS || is_common_block) ? INFINITY : 0;
 }
 
-bool fk_choose_shares(Families *families, const Programs *programs, const Plan *plan, Tenure tenure,
-                      Share *shares, fk_error *error)
+bool fk_offer_share(Families *families, const Programs *programs, const Plan *plan, size_t index,
+                    Share *share, fk_error *error)
+{
+    const Dispatch *dispatch = plan->dispatches.items[index];
+    bool may_gain = !dispatch->desc.uniform_sizes && !dispatch->desc.check &&
+                    !dispatch->restraints && !would_spill(dispatch) &&
+                    !fk_dispatch_is_empty(dispatch) &&
+                    !fk_program_is_cached(programs, dispatch->shader->fragment);
+    return !may_gain || make_offer(families, plan->generator, dispatch, share, error);
+}
+
+void fk_choose_shares(const Plan *plan, Tenure tenure, Share *shares)
 {
     size_t count = plan->dispatches.count;
-    for (size_t i = 0; i < count; i++) {
-        const Dispatch *dispatch = plan->dispatches.items[i];
-        bool may_gain = !dispatch->desc.uniform_sizes && !dispatch->desc.check &&
-                        !dispatch->restraints && !would_spill(dispatch) &&
-                        !fk_dispatch_is_empty(dispatch) &&
-                        !fk_program_is_cached(programs, dispatch->shader->fragment);
-        if (may_gain && !make_offer(families, plan->generator, dispatch, &shares[i], error))
-            return false;
-    }
     for (size_t i = 0; i < count; i++) {
         Share *share = &shares[i];
         if (share->shader)
@@ -161,5 +162,4 @@ bool fk_choose_shares(Families *families, const Programs *programs, const Plan *
             *share = (Share){.runs_left = INFINITY, .family = share->family};
         }
     }
-    return true;
 }

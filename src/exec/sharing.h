@@ -38,10 +38,13 @@ typedef struct Share {
     Family family;    /* as it stands with this dispatch */
 } Share;
 
-/* Fills in a zeroed share for each dispatch of the plan; the caller destroys their shaders. They
- * are chosen together, so that dispatches which differ only in their sizes can have one program
- * between them. False only if memory runs out. */
-bool fk_choose_shares(Families *families, const Programs *programs, const Plan *plan, Tenure tenure,
-                      Share *shares, fk_error *error);
+/* Fills in the zeroed share of one dispatch with the shader that it could share, if there is one;
+ * the caller destroys that. False only if memory runs out. */
+bool fk_offer_share(Families *families, const Programs *programs, const Plan *plan, size_t index,
+                    Share *share, fk_error *error);
+
+/* Keeps the offers that are worth it. They are chosen together, so that dispatches which differ
+ * only in their sizes can have one program between them. */
+void fk_choose_shares(const Plan *plan, Tenure tenure, Share *shares);
 
 #endif

@@ -160,12 +160,31 @@ bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error)
     int draw_count = fk_shader_traits(shader)->report_words ? 1 : shader->draw_count;
     fk_device_stats stats = gpu->stats;
     Trial trial = {.gpu = gpu, .compiled = compiled};
+    bool defers = gpu->driver.defers_errors;
+    if (!compiled->program->is_proven)
+        fk_driver_stop_deferring(&gpu->driver);
     bool passes = provide_inputs(&trial, error);
     for (int number = 0; passes && number < draw_count; number++) {
         passes = try_draw(&trial, number, error);
         drop_targets(&trial);
     }
     drop_inputs(&trial);
+    gpu->driver.defers_errors = defers;
     fk_gpu_restore_stats(gpu, stats);
     return passes;
+}
+
+bool fk_rehearse_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error)
+{
+    fk_device_stats stats = gpu->stats;
+    Trial trial = {.gpu = gpu, .compiled = compiled};
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
+    bool is_ready = provide_inputs(&trial, error) && provide_targets(&trial, 0, error) &&
+                    bind_targets(&trial, error);
+    gpu->driver.defers_errors = deferred;
+    bool is_drawn = is_ready && draw(&trial, 0, NULL, error);
+    drop_targets(&trial);
+    drop_inputs(&trial);
+    fk_gpu_restore_stats(gpu, stats);
+    return is_drawn;
 }

@@ -12,4 +12,8 @@
  * before, it only lets the driver get ready for such textures. */
 bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error);
 
+/* Draws as a trial would, but waits for nothing afterwards. Once the driver has caught up, the
+ * trial itself is quick. */
+bool fk_rehearse_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error);
+
 #endif

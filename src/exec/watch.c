@@ -184,6 +184,7 @@ void fk_watches_sweep(Watches *watches)
 bool fk_confirm_runs(Watches *watches, fk_error *error)
 {
     return fk_confirm_draws(watches->gpu, error) && settle(watches, error) &&
+           fk_driver_check_deferred(&watches->gpu->driver, error) &&
            (!fk_has_failed(&watches->fault) || hand_over(&watches->fault, error));
 }
 
@@ -194,7 +195,9 @@ bool fk_confirm_runs_before(Watches *watches, DrawMark mark, fk_error *error)
     /* A query's answer is timed when it is collected, so then the clock rules nothing out. */
     const Watch *written = earliest_written(watches);
     bool is_due = written && (watches->gpu->queries.names[0] || written->written_at <= mark.clock);
-    return !(is_due || fk_has_failed(&watches->fault)) || fk_confirm_runs(watches, error);
+    return is_due || fk_has_failed(&watches->fault)
+               ? fk_confirm_runs(watches, error)
+               : fk_driver_check_deferred(&watches->gpu->driver, error);
 }
 
 void fk_watches_destroy(Watches *watches)

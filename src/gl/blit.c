@@ -51,6 +51,9 @@ static bool bind_hosts(Gpu *gpu, GLuint framebuffer, fk_error *error)
     GLint name = (GLint)framebuffer;
     fk_state_set(&gpu->state,
                  &(GlSetting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});
+    /* A canvas can always be drawn to. */
+    if (!framebuffer && gpu->driver.remote)
+        return true;
     GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
     return status == GL_FRAMEBUFFER_COMPLETE ||
            fk_error_set(error, FK_ERROR_ARGUMENT,

@@ -31,7 +31,8 @@ bool fk_gpu_enter(Gpu *gpu, fk_error *error)
 
 bool fk_gpu_check(Gpu *gpu, const char *doing, fk_error *error)
 {
-    gpu->driver.lost |= fk_vertex_shader_is_gone(&gpu->programs.vertex, &gpu->driver);
+    if (!gpu->driver.remote)
+        gpu->driver.lost |= fk_vertex_shader_is_gone(&gpu->programs.vertex, &gpu->driver);
     return fk_driver_check_fully(&gpu->driver, doing, error);
 }
 
@@ -46,6 +47,12 @@ void fk_gpu_leave(Gpu *gpu)
     gpu->error = NULL;
     fk_state_end(&gpu->state);
     fk_context_leave(&gpu->context);
+}
+
+bool fk_postpone(Gpu *gpu, Wait wait, fk_error *error)
+{
+    gpu->postponed = wait;
+    return fk_error_set(error, FK_ERROR_DEVICE, "the call is postponed");
 }
 
 bool fk_confirm_draws(Gpu *gpu, fk_error *error)

@@ -22,6 +22,13 @@ typedef struct PointObjects {
     GLuint numbers; /* a buffer that counts through a chunk */
 } PointObjects;
 
+/* What work that is done in steps would have its caller wait for, before the next step. */
+typedef enum Wait {
+    WAIT_NONE,  /* There is no next step. */
+    WAIT_TURN,  /* Nothing, but others may have a turn. */
+    WAIT_DEVICE /* All that the driver has been given, compiling included. */
+} Wait;
+
 /* Its parts point to those above them, so it stays in place. */
 typedef struct Gpu {
     fk_allocator allocator;
@@ -41,6 +48,10 @@ typedef struct Gpu {
     Probes probes;
     size_t draw_budget;
     fk_error *error; /* of the call that has entered, or NULL */
+    /* Set around a call that can be made again. Rather than wait or work for long, it then fails,
+     * and says in `postponed` what for. */
+    bool may_postpone;
+    Wait postponed;
 } Gpu;
 
 /* `gpu` starts zeroed, and is closed even if this fails. fk_probe_device completes its profile. */
@@ -57,6 +68,9 @@ void fk_gpu_leave(Gpu *gpu);
 
 /* As fk_driver_check_fully, and also notices a loss that GL does not tell of. */
 bool fk_gpu_check(Gpu *gpu, const char *doing, fk_error *error);
+
+/* Returns false. */
+bool fk_postpone(Gpu *gpu, Wait wait, fk_error *error);
 
 /* Lowers the profile's limits, where zero stands for none. */
 void fk_gpu_lower_limits(Gpu *gpu, fk_limits limits);

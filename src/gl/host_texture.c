@@ -213,7 +213,7 @@ static bool resolve(Gpu *gpu, fk_spec *spec, const HostFormat *found, fk_error *
     return true;
 }
 
-bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spec, fk_error *error)
+static bool adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spec, fk_error *error)
 {
     const Driver *driver = &gpu->driver;
     if (!fk_context_is_hosts(&gpu->context))
@@ -251,6 +251,20 @@ bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spe
            check_size(texture, found.width, found.height, error);
 }
 
+static unsigned version_of(const Driver *driver, GLuint name)
+{
+    return driver->remote ? driver->remote->texture_version(name) : 0;
+}
+
+bool fk_host_texture_adopt(Gpu *gpu, Texture *texture, GLuint name, fk_spec *spec, fk_error *error)
+{
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
+    bool is_adopted = adopt(gpu, texture, name, spec, error);
+    gpu->driver.defers_errors = deferred;
+    texture->host_version = version_of(&gpu->driver, name);
+    return is_adopted;
+}
+
 /* Three uploads, where finding the size anew takes dozens. */
 static bool seems_unchanged(Gpu *gpu, const Texture *texture)
 {
@@ -262,11 +276,9 @@ static bool seems_unchanged(Gpu *gpu, const Texture *texture)
            !accepts_upload(driver, format, 0, texture->height + 1);
 }
 
-bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error)
+static bool check_again(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error)
 {
     const Driver *driver = &gpu->driver;
-    if (!texture->hosts)
-        return true;
     if (!check_name(gpu, texture, error))
         return false;
     bool can_ask = fk_driver_has(driver, HAS_LEVEL_QUERIES);
@@ -281,6 +293,21 @@ bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error 
             fk_error_set(error, FK_ERROR_ARGUMENT,
                          "texture %u no longer has the format %s, as when its tensor was created",
                          texture->name, texture->host_format->name));
+}
+
+bool fk_host_texture_check(Gpu *gpu, Texture *texture, bool unchecked, fk_error *error)
+{
+    if (!texture->hosts)
+        return true;
+    unsigned version = version_of(&gpu->driver, texture->name);
+    if (version && version == texture->host_version)
+        return true;
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
+    bool is_sound = check_again(gpu, texture, unchecked, error);
+    gpu->driver.defers_errors = deferred;
+    if (is_sound && !unchecked)
+        texture->host_version = version;
+    return is_sound;
 }
 
 bool fk_host_texture_is_unlike_ours(const Texture *texture)

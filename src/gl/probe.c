@@ -222,11 +222,13 @@ bool fk_probe_format(Gpu *gpu, fk_format format, fk_error *error)
     /* Some drivers compile a program anew for each format. From version 3 on, GL promises that a
      * complete framebuffer keeps its format's precision, so only the main format is drawn to. */
     bool drawn = format == FK_FORMAT_RGBA32F || !fk_driver_has(&gpu->driver, HAS_VERSION_3);
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
     Rig rig = make_rig(gpu, format);
     rig.program = drawn ? acquire_program(gpu, error) : NULL;
     *has_tried = (rig.program || !drawn) && copy_texel(&rig, error) &&
                  fk_driver_check_fully(&gpu->driver, "trying a format", error);
     close_rig(&rig);
+    gpu->driver.defers_errors = deferred;
     return *has_tried;
 }
 
@@ -327,11 +329,14 @@ bool fk_probe_blending(Gpu *gpu, fk_error *error)
         return false;
     fk_device_stats stats = gpu->stats;
     fk_error failure = {0};
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
     bool adds = blends_each_format(gpu, BLEND_ADD, &failure);
     bool has_extremes = adds && blends_each_format(gpu, BLEND_MIN, &failure) &&
                         blends_each_format(gpu, BLEND_MAX, &failure);
     fk_gpu_restore_stats(gpu, stats);
-    if (!survives(&failure, error) || !fk_gpu_check(gpu, "trying to blend", error))
+    bool is_tried = survives(&failure, error) && fk_gpu_check(gpu, "trying to blend", error);
+    gpu->driver.defers_errors = deferred;
+    if (!is_tried)
         return false;
     limits->no_blending = !adds;
     gpu->profile.blends_extremes = has_extremes;

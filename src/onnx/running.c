@@ -146,6 +146,7 @@ void fk_model_forget_values(fk_model *model)
         fk_slot_fill(&model->session, inputs->items[i].symbol, NULL, false);
     drop_results(model);
     model->has_results = false;
+    model->session.place_count = 0;
 }
 
 /* What an earlier run has read of a caller's tensor may no longer be in it. */
@@ -185,12 +186,18 @@ static bool keep_results(fk_model *model, fk_error *error)
 static bool run(fk_model *model, fk_error *error)
 {
     OnnxSession *session = &model->session;
-    drop_results(model);
-    session->run++;
-    session->loop_steps = 0;
-    model->has_results = renew_inputs(model, error) &&
+    bool resumes = session->place_count > 0;
+    if (!resumes) {
+        drop_results(model);
+        session->run++;
+        session->loop_steps = 0;
+    }
+    model->has_results = (resumes || renew_inputs(model, error)) &&
                          fk_run_block(session, model->file.graph, error) &&
                          keep_results(model, error);
+    if (session->shelf.device->gpu.postponed)
+        return false;
+    session->place_count = 0;
     fk_slots_clear(session, model->file.graph);
     return model->has_results;
 }

@@ -196,7 +196,7 @@ bool fk_tensor_read_pixels(fk_tensor *tensor, uint8_t *pixels, size_t size, size
 static bool find_box(const Gpu *gpu, const fk_show_desc *desc, Box *box, fk_error *error)
 {
     *box = (Box){desc->x, desc->y, desc->width, desc->height};
-    if (gpu->state.mode == STATE_OWN)
+    if (gpu->state.mode == STATE_OWN && !gpu->driver.remote)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "only a device on the host's context can show a tensor");
     if (box->x || box->y || box->width || box->height)

@@ -276,9 +276,8 @@ bool fk_driver_check_alive(const Driver *driver, fk_error *error)
                         "and create another");
 }
 
-bool fk_driver_check(Driver *driver, const char *doing, fk_error *error)
+static bool check_code(const Driver *driver, GLenum code, const char *doing, fk_error *error)
 {
-    GLenum code = fk_driver_take_error(driver);
     if (!fk_driver_check_alive(driver, error))
         return false;
     if (code == GL_OUT_OF_MEMORY)
@@ -288,8 +287,42 @@ bool fk_driver_check(Driver *driver, const char *doing, fk_error *error)
                         error_name(code), code);
 }
 
+bool fk_driver_check(Driver *driver, const char *doing, fk_error *error)
+{
+    GLenum code = driver->defers_errors ? GL_NO_ERROR : fk_driver_take_error(driver);
+    return check_code(driver, code, doing, error);
+}
+
+bool fk_driver_stop_deferring(Driver *driver)
+{
+    if (!driver->defers_errors)
+        return false;
+    driver->defers_errors = false;
+    GLenum code = GL_NO_ERROR;
+    for (int i = 0; i < MAX_ERROR_FLAGS && (code = driver->gl.GetError()) != GL_NO_ERROR; i++) {
+        if (code == GL_CONTEXT_LOST_WEBGL)
+            driver->lost = true;
+        else if (code == GL_OUT_OF_MEMORY ||
+                 (!driver->remote->give_to_host(code) && !driver->deferred_error))
+            driver->deferred_error = code;
+    }
+    return true;
+}
+
+/* A lack of memory lasts, since nothing tells which texture has been left without any. */
+bool fk_driver_check_deferred(Driver *driver, fk_error *error)
+{
+    driver->defers_errors = fk_driver_stop_deferring(driver);
+    GLenum code = driver->deferred_error;
+    if (code != GL_OUT_OF_MEMORY)
+        driver->deferred_error = GL_NO_ERROR;
+    return check_code(driver, code, "doing the work before this read", error);
+}
+
 bool fk_driver_check_fully(Driver *driver, const char *doing, fk_error *error)
 {
+    if (driver->remote && driver->remote->is_lost())
+        driver->lost = true;
     if (driver->gl.GetGraphicsResetStatus && driver->gl.GetGraphicsResetStatus() != GL_NO_ERROR)
         driver->lost = true;
     return fk_driver_check(driver, doing, error);

@@ -45,6 +45,17 @@ typedef enum DriverFeature {
     HAS_SAMPLE_MASK = 1 << 28,
 } DriverFeature;
 
+/* For a driver in another process, as a browser's is, where a question waits for all the calls
+ * before it. Such a driver is asked for its errors only when a result has arrived. */
+typedef struct RemoteDriver {
+    bool (*is_lost)(void);
+    /* Hands an error to a host that shares the context, and so may have caused it; false if there
+     * is no such host. */
+    bool (*give_to_host)(GLenum code);
+    /* Changes when the host deletes the texture, or gives it another size or format. Never 0. */
+    unsigned (*texture_version)(GLuint texture);
+} RemoteDriver;
+
 typedef struct Driver {
     GladGLContext gl;
     unsigned features;
@@ -52,6 +63,10 @@ typedef struct Driver {
     const DeviceTraits *traits; /* by its own name, whatever the caller plans for */
     fk_limits limits;           /* those that GL states; probes find the rest */
     bool lost;                  /* GL may tell of it only once. */
+    const RemoteDriver *remote; /* or NULL */
+    bool defers_errors;         /* It is remote, and no check asks it anything. */
+    GLenum deferred_error;      /* that has been taken from GL, but not yet reported */
+    size_t largest_texture;     /* in bytes, of those that a remote driver was seen to allocate */
 } Driver;
 
 /* For the current context. Refuses one that cannot run `target`, or that lacks highp. */
@@ -73,6 +88,13 @@ bool fk_driver_check(Driver *driver, const char *doing, fk_error *error);
 
 /* Also asks whether the context was reset, which not every driver flags, and is slower. */
 bool fk_driver_check_fully(Driver *driver, const char *doing, fk_error *error);
+
+/* Has checks ask GL again, for work that learns from its errors. Returns what `defers_errors` is
+ * to be set to afterwards. */
+bool fk_driver_stop_deferring(Driver *driver);
+
+/* Fails with the first error that was deferred. */
+bool fk_driver_check_deferred(Driver *driver, fk_error *error);
 
 /* Fails if the context is known to be lost. */
 bool fk_driver_check_alive(const Driver *driver, fk_error *error);

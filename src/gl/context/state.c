@@ -152,7 +152,8 @@ void fk_state_set(GlState *state, const GlSetting *setting)
 {
     if (state->mode == STATE_PRESERVE && !is_saved(state, setting)) {
         GlSetting hosts = fk_setting_read(state->driver, setting);
-        if (memcmp(hosts.ints, setting->ints, sizeof hosts.ints) == 0)
+        /* A remote driver answers from its notes, which no result should depend on. */
+        if (!state->driver->remote && memcmp(hosts.ints, setting->ints, sizeof hosts.ints) == 0)
             return;
         state->saved[state->saved_count++] = hosts;
     }
@@ -404,7 +405,7 @@ void fk_state_release(GlState *state)
 void fk_state_begin(GlState *state)
 {
     state->is_open = true;
-    if (state->mode != STATE_OWN)
+    if (state->mode != STATE_OWN && !state->driver->remote)
         state->pending_error = fk_driver_take_error(state->driver);
 }
 
@@ -424,6 +425,8 @@ void fk_state_end(GlState *state)
 
     while (state->saved_count > 0)
         fk_setting_apply(state->driver, &state->saved[--state->saved_count]);
+    if (state->driver->remote)
+        return;
     fk_driver_take_error(state->driver);
     fk_driver_raise(state->driver, state->pending_error);
 }

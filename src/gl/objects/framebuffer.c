@@ -107,7 +107,12 @@ static bool build(Framebuffers *framebuffers, Texture *const *targets, int count
     select_buffers(framebuffers->state->driver, targets, count);
 
     const Texture *last = targets[count - 1];
-    GLenum status = gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    /* A probe or a trial has drawn to textures like any of ours. */
+    bool is_trusted = framebuffers->state->driver->defers_errors;
+    for (int i = 0; i < count; i++)
+        is_trusted &= !targets[i] || !targets[i]->hosts;
+    GLenum status =
+        is_trusted ? GL_FRAMEBUFFER_COMPLETE : gl->CheckFramebufferStatus(GL_FRAMEBUFFER);
     framebuffer->complete = false;
     if (!fk_driver_check(framebuffers->state->driver, "attaching a texture", error))
         return false;

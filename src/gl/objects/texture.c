@@ -70,7 +70,7 @@ static void allocate_storage(GlState *state, const Texture *texture)
                        format.channels, format.type, NULL);
 }
 
-bool fk_texture_allocate(GlState *state, Texture *texture, fk_error *error)
+static bool allocate(GlState *state, Texture *texture, fk_error *error)
 {
     const GladGLContext *gl = &state->driver->gl;
     GLenum target = fk_texture_target(texture);
@@ -87,4 +87,21 @@ bool fk_texture_allocate(GlState *state, Texture *texture, fk_error *error)
         return false;
     }
     return true;
+}
+
+/* A browser refuses a texture that is too large with an error that a host could also have caused,
+ * so that one is not deferred. */
+bool fk_texture_allocate(GlState *state, Texture *texture, fk_error *error)
+{
+    enum { SURELY_ALLOWED_BYTES = 16 << 20 };
+    Driver *driver = state->driver;
+    size_t size = fk_texture_size(texture);
+    if (size <= SURELY_ALLOWED_BYTES || size <= driver->largest_texture)
+        return allocate(state, texture, error);
+    bool deferred = fk_driver_stop_deferring(driver);
+    bool is_allocated = allocate(state, texture, error);
+    driver->defers_errors = deferred;
+    if (is_allocated)
+        driver->largest_texture = size;
+    return is_allocated;
 }

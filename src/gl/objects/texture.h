@@ -12,6 +12,7 @@ typedef struct Texture {
     int channels; /* 1 or 2, if an RGBA8 texture of ours has shed the others; else 0 */
     bool hosts, external;
     const struct HostFormat *host_format; /* what one of the host's was found to have */
+    unsigned host_version;                /* that it then had, with a remote driver */
     bool exposed; /* The host knows its name, and may have changed its parameters. */
     Loan loan;
 } Texture;

@@ -153,28 +153,24 @@ static void provide_inputs(Planning *planning, Task *task)
     }
 }
 
-/* False if a group has been split, so that the rest must be grouped again. */
-static bool build_groups(Planning *planning)
+/* False if none is left. Once a group has been split, the rest are grouped again. */
+static bool build_next_group(Planning *planning)
 {
-    fk_fuse(planning);
-    for (size_t i = 0; i < planning->tasks.count; i++) {
-        Task *leader = planning->tasks.items[i];
+    if (planning->next_task == 0)
+        fk_fuse(planning);
+    while (planning->next_task < planning->tasks.count) {
+        Task *leader = planning->tasks.items[planning->next_task++];
         if (leader->is_built || leader->leader != leader)
             continue;
         for (Task *task = leader->group.first; task; task = task->next)
             provide_inputs(planning, task);
         if (!fk_group_build(planning, leader)) {
             fk_place_to_split(leader)->is_kept = true;
-            return false;
+            planning->next_task = 0;
         }
+        return true;
     }
-    return true;
-}
-
-static void build_dispatches(Planning *planning)
-{
-    while (!build_groups(planning))
-        continue;
+    return false;
 }
 
 /* Ports -------------------------------------------------------------------------------------- */
@@ -233,7 +229,7 @@ static void add_result_port(Planning *planning, fk_value *value)
 
 /* The whole ---------------------------------------------------------------------------------- */
 
-static void plan_results(Planning *planning)
+static void reach_results(Planning *planning)
 {
     fk_value *const *values = planning->graph->values.items;
     size_t count = planning->graph->values.count;
@@ -255,18 +251,14 @@ static void plan_results(Planning *planning)
     for (size_t i = 0; i < count; i++)
         if (values[i]->is_input)
             add_plain_port(planning, values[i], values[i]);
-    build_dispatches(planning);
-    for (size_t i = 0; i < count; i++)
-        if (values[i]->is_result && !values[i]->is_input)
-            add_result_port(planning, values[i]);
 }
 
-static void plan_constant(Planning *planning, const fk_value *constant)
+static void add_result_ports(Planning *planning)
 {
-    reach(planning, constant)->is_kept = true;
-    reach_all_inputs(planning);
-    build_dispatches(planning);
-    add_plain_port(planning, constant, constant);
+    fk_value *const *values = planning->graph->values.items;
+    for (size_t i = 0; i < planning->graph->values.count; i++)
+        if (values[i]->is_result && !values[i]->is_input)
+            add_result_port(planning, values[i]);
 }
 
 /* That of a constant whose elements come from the host; NULL if it has none. */
@@ -276,16 +268,29 @@ static Buffer *uploaded_buffer(const Planning *planning, const fk_value *value)
                                                            : NULL;
 }
 
-static void plan_all(void *argument)
+static void begin(void *argument)
 {
-    Planning *planning = argument;
+    const Planning *asked = argument;
+    Planning *planning = asked->result->planning = NEW(asked->job, Planning);
+    *planning = *asked;
     const fk_graph *graph = planning->graph;
     for (size_t i = 0; i < graph->values.count; i++)
         fk_place_value(planning, graph->values.items[i]);
+    if (planning->request.constant) {
+        reach(planning, planning->request.constant)->is_kept = true;
+        reach_all_inputs(planning);
+    } else {
+        reach_results(planning);
+    }
+}
+
+static void complete(Planning *planning)
+{
+    const fk_graph *graph = planning->graph;
     if (planning->request.constant)
-        plan_constant(planning, planning->request.constant);
+        add_plain_port(planning, planning->request.constant, planning->request.constant);
     else
-        plan_results(planning);
+        add_result_ports(planning);
 
     for (size_t i = 0; planning->request.gives_constants && i < graph->values.count; i++) {
         Buffer *buffer = uploaded_buffer(planning, graph->values.items[i]);
@@ -302,11 +307,33 @@ static void plan_all(void *argument)
             fk_format_string(planning->job, "constant %s", fk_value_text(planning->job, value));
         PUSH(planning->job, planning->result->uploads, ((PlannedUpload){value, buffer, label}));
     }
+    planning->result->is_complete = true;
+}
+
+static void go_on(void *planning)
+{
+    if (!build_next_group(planning))
+        complete(planning);
+}
+
+bool fk_plan_graph_step(GraphPlan *result, const fk_graph *graph, PlanRequest request,
+                        fk_error *error)
+{
+    Job *job = &result->plan.job;
+    if (!result->planning) {
+        Planning asked = {graph, graph->generator->profile, request, result, .job = job};
+        return fk_plan_make(&result->plan, graph->generator, begin, &asked, error);
+    }
+    job->error = error;
+    bool went_on = fk_job_run(job, go_on, result->planning);
+    job->error = NULL;
+    return went_on;
 }
 
 bool fk_plan_graph(GraphPlan *result, const fk_graph *graph, PlanRequest request, fk_error *error)
 {
-    Planning planning = {graph, graph->generator->profile, request, result,
-                         .job = &result->plan.job};
-    return fk_plan_make(&result->plan, graph->generator, plan_all, &planning, error);
+    while (!result->is_complete)
+        if (!fk_plan_graph_step(result, graph, request, error))
+            return false;
+    return true;
 }

@@ -50,9 +50,15 @@ typedef struct GraphPlan {
     VECTOR(PlannedPort) ports;
     VECTOR(PlannedUpload) uploads;
     VECTOR(Fallbacks) fallbacks; /* for each dispatch */
+    struct Planning *planning;   /* while it is made in steps */
+    bool is_complete;
 } GraphPlan;
 
 /* `result` starts zeroed. Free its plan even if this fails; it lasts no longer than the graph. */
 bool fk_plan_graph(GraphPlan *result, const fk_graph *graph, PlanRequest request, fk_error *error);
+
+/* The same, but only up to the next dispatch. Call it until the plan is complete, or it fails. */
+bool fk_plan_graph_step(GraphPlan *result, const fk_graph *graph, PlanRequest request,
+                        fk_error *error);
 
 #endif

@@ -57,6 +57,7 @@ typedef struct Planning {
     VECTOR(Task *) tasks; /* in the order of computing */
     /* By number: of the graph's values, and then of the planning's own. */
     VECTOR(Placement *) placements;
+    size_t next_task; /* to build a group for */
 } Planning;
 
 /* planning.c */

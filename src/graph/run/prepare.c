@@ -55,6 +55,8 @@ static bool retreat_all(const Prepared *prepared, Retreat *retreats)
  * The programs that it has taken stay cached meanwhile. */
 static bool load(DeviceGraph *graph, Prepared *prepared, const fk_value *constant, fk_error *error)
 {
+    if (prepared->is_loaded)
+        return true;
     fk_device *device = graph->device;
     Retreat *retreats = fk_allocate_zeroed(&device->gpu.allocator, graph->graph.values.count,
                                            sizeof *retreats, error);
@@ -197,4 +199,38 @@ bool fk_graph_prepare(fk_graph *graph, fk_error *error)
         fk_prepared_free(on_device->device, prepared);
     fk_gpu_leave(gpu);
     return graph->is_sealed;
+}
+
+/* In steps ----------------------------------------------------------------------------------- */
+
+static Wait load_step(DeviceGraph *graph, fk_error *error)
+{
+    Prepared *prepared = &graph->prepared;
+    fk_device *device = graph->device;
+    if (prepared->value_count != graph->graph.values.count)
+        fk_prepared_free(device, prepared);
+    prepared->value_count = graph->graph.values.count;
+    if (prepared->planned.is_complete)
+        return fk_player_load_step(&prepared->player, &device->executor, &prepared->planned.plan,
+                                   error);
+    if (fk_probe_formats(&device->gpu, graph->graph.desc.storage == FK_STORAGE_F16, error))
+        fk_plan_graph_step(&prepared->planned, &graph->graph,
+                           (PlanRequest){.gives_constants = graph->shelf != NULL}, error);
+    return WAIT_TURN;
+}
+
+/* After a failure it starts again and does not postpone, so as to retreat or to report it. */
+bool fk_graph_prepare_or_postpone(fk_graph *graph, fk_error *error)
+{
+    DeviceGraph *on_device = fk_on_device(graph);
+    Gpu *gpu = &on_device->device->gpu;
+    if (gpu->may_postpone && !graph->is_sealed && fk_gpu_enter(gpu, NULL)) {
+        fk_error failure = {0};
+        Wait wait = load_step(on_device, &failure);
+        fk_gpu_leave(gpu);
+        if (wait && !fk_has_failed(&failure))
+            return fk_postpone(gpu, wait, error);
+        on_device->prepared.is_loaded = !fk_has_failed(&failure);
+    }
+    return fk_graph_prepare(graph, error);
 }

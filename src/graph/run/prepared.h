@@ -24,6 +24,9 @@ typedef struct Prepared {
     size_t port_count;
     bool ports_are_checked;
     Shelved **shelved; /* for each upload, if the graph has a shelf */
+    /* For a graph that is loaded in steps: how many values it had, and whether that is done. */
+    size_t value_count;
+    bool is_loaded;
 } Prepared;
 
 /* What fk_graph_create makes. */
@@ -51,6 +54,10 @@ static inline fk_tensor *fk_port_tensor(const Port *port)
 /* prepare.c */
 
 ConstantEvaluator fk_evaluate_on_device;
+
+/* As fk_graph_prepare, but if the GPU may postpone, it plans and compiles only a little at a time.
+ */
+bool fk_graph_prepare_or_postpone(fk_graph *graph, fk_error *error);
 
 /* Leaves it zeroed. The GPU is entered, if it can be. */
 void fk_prepared_free(fk_device *device, Prepared *prepared);

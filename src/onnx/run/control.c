@@ -41,7 +41,8 @@ static bool run_if(OnnxSession *session, const OnnxNode *node, fk_error *error)
                                fk_datum_hold(fk_slot_datum(session, given, error)),
                                fk_slot(session, given)->is_known);
     }
-    fk_slots_clear(session, branch);
+    if (!session->place_count)
+        fk_slots_clear(session, branch);
     return ran;
 }
 
@@ -164,8 +165,12 @@ static bool run_loop(OnnxSession *session, const OnnxNode *node, fk_error *error
                     .goes_on = true};
     loop.states = fk_allocate_zeroed(allocator, loop.state_count, sizeof(Datum *), error);
     loop.stacks = fk_allocate_zeroed(allocator, node->outputs.count, sizeof(OnnxStack), error);
+    /* An iteration cannot be taken up again, so a loop waits where it has to. */
+    bool may_postpone = device->gpu.may_postpone;
+    device->gpu.may_postpone = false;
     session->loop_depth++;
     bool ran = loop.states && loop.stacks && run_iterations(&loop, error);
+    device->gpu.may_postpone = may_postpone;
     session->loop_depth--;
 
     for (size_t i = 0; i < loop.body->inputs.count; i++)
@@ -181,20 +186,28 @@ static bool run_loop(OnnxSession *session, const OnnxNode *node, fk_error *error
 
 /* Blocks ------------------------------------------------------------------------------------- */
 
+static bool stop_at(OnnxSession *session, size_t place)
+{
+    if (session->shelf.device->gpu.postponed)
+        session->places[session->place_count++] = place;
+    return false;
+}
+
 bool fk_run_block(OnnxSession *session, const OnnxBlock *block, fk_error *error)
 {
-    for (size_t place = 0; place < block->nodes.count;) {
+    size_t place = session->place_count ? session->places[--session->place_count] : 0;
+    while (place < block->nodes.count) {
         const OnnxNode *node = block->nodes.items[place];
         size_t start = place;
         bool starts_segment = node->kind == ONNX_OPERATOR || node->kind == ONNX_IF;
         if (starts_segment && !fk_run_segment(session, block, &place, error))
-            return false;
+            return stop_at(session, start);
         if (place > start)
             continue;
         if (!(node->kind == ONNX_IF     ? run_if(session, node, error)
               : node->kind == ONNX_LOOP ? run_loop(session, node, error)
                                         : fk_run_on_host(session, block, place, error)))
-            return false;
+            return stop_at(session, start);
         place++;
     }
     return true;

@@ -76,6 +76,11 @@ const void *fk_datum_elements(Datum *datum, fk_error *error)
 {
     if (datum->elements)
         return datum->elements;
+    if (datum->device->gpu.may_postpone && !datum->is_awaited) {
+        datum->is_awaited = true;
+        fk_postpone(&datum->device->gpu, WAIT_DEVICE, error);
+        return NULL;
+    }
     void *elements = allocate_as(datum, datum->type, error);
     if (elements && transfer(datum, datum->tensor, elements, true, error))
         return datum->elements = elements;

@@ -16,6 +16,7 @@ typedef struct Datum {
     void *elements; /* as fk_array has them */
     fk_tensor *tensor;
     bool is_borrowed; /* The tensor is the caller's. */
+    bool is_awaited;  /* A run has been postponed for its elements. */
 } Datum;
 
 /* Each has one holder. The first is for the caller to give a tensor, and the second elements. */

@@ -153,9 +153,9 @@ static void make(void *argument)
                 draws |= export(making, symbol, fk_translated(&translation, symbol));
         }
     }
-    if (draws) {
+    if (draws && !session->shelf.device->gpu.may_postpone) {
         fk_insist(job, fk_graph_prepare(segment->graph, job->error));
-    } else {
+    } else if (!draws) {
         fk_graph_destroy(segment->graph);
         segment->graph = NULL;
     }
@@ -189,7 +189,7 @@ static bool serves(const OnnxSession *session, const Segment *segment, fk_error 
             continue;
         const void *elements = fk_datum_elements(datum, error);
         if (!elements || memcmp(elements, input->elements, fk_datum_size(datum)) != 0) {
-            slot->varies = true;
+            slot->varies |= elements != NULL;
             return false;
         }
     }
@@ -286,8 +286,8 @@ static bool describe(OnnxSession *session, Segment *segment, fk_error *error)
 bool fk_run_segment(OnnxSession *session, const OnnxBlock *block, size_t *place, fk_error *error)
 {
     Segment *segment = provide(session, block, *place, error);
-    if (!segment || !bind_inputs(session, segment, error) ||
-        !fill_outputs(session, segment, true, error))
+    if (!segment || (segment->graph && !fk_graph_prepare_or_postpone(segment->graph, error)) ||
+        !bind_inputs(session, segment, error) || !fill_outputs(session, segment, true, error))
         return false;
     *place = segment->end;
     return !segment->graph ||

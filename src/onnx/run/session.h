@@ -33,6 +33,9 @@ typedef struct OnnxSession {
     int64_t loop_steps;
     const fk_plan_desc *plan_desc; /* if its passes are to be described */
     Text plan;
+    /* If it has been postponed: where it goes on in each block, from the innermost. */
+    size_t places[MAX_MODEL_DEPTH + 1];
+    int place_count;
 } OnnxSession;
 
 /* slots.c */
