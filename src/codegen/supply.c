@@ -95,7 +95,7 @@ static _Noreturn void fail_arguments(const Kernel *kernel, const Call *call,
     }
     fk_shape shape = input ? input->binding->spec.shape : fk_dims_shape(&kernel->outline.domain);
     fk_fail(job, is_about_rank ? FK_ERROR_SHAPE : FK_ERROR_TYPE, call->at,
-            "%s does not match %s; %s has rank %d and shape %s%s", fk_call_text(job, call),
+            "%s does not match %s; %s has rank %d and shape %s%s", fk_spell_call(job, call),
             fk_function_text(job, function), input ? input->name->text : "the output", shape.rank,
             fk_shape_text(shape).text,
             has_floats && input && call->name == input->name

@@ -101,7 +101,7 @@ static void reject_overload(Unit *unit, const Call *call)
         if (call->args[i]->type == TYPE_INT)
             fk_put(&known, "; GLSL ES converts nothing by itself, so write 2.0 or float(i)");
     }
-    fk_fail(job, FK_ERROR_TYPE, call->at, "no overload matches %s%s", fk_call_text(job, call),
+    fk_fail(job, FK_ERROR_TYPE, call->at, "no overload matches %s%s", fk_spell_call(job, call),
             fk_text_string(&known));
 }
 

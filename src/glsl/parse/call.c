@@ -96,7 +96,7 @@ static Expr *call_builtin(Parser *p, const Call *call)
     if (!(call->name->reserved & here) || is_new_overload)
         fk_fail(p->job, FK_ERROR_TYPE, call->at,
                 "#version %d has no %s; without the #version line, fragkit takes both versions",
-                p->version, fk_call_text(p->job, call));
+                p->version, fk_spell_call(p->job, call));
 
     int offset = fk_builtin_takes_sampler(builtin) ? fk_builtin_offset_argument(builtin) : -1;
     if (offset >= 0)
@@ -129,7 +129,7 @@ Expr *fk_parse_call(Parser *p, const Token *name)
     return fk_evaluate(p->module, expr);
 }
 
-const char *fk_call_text(Job *job, const Call *call)
+const char *fk_spell_call(Job *job, const Call *call)
 {
     Text text = {.job = job};
     fk_putf(&text, "%s(", call->name->text);

@@ -106,7 +106,7 @@ Symbol *fk_find_global(const Unit *unit, const Name *name);
 bool fk_takes_arguments(const Function *function, Expr *const *args, int count);
 
 /* For messages: "f(float, int)". */
-const char *fk_call_text(Job *job, const Call *call);
+const char *fk_spell_call(Job *job, const Call *call);
 const char *fk_function_text(Job *job, const Function *function);
 
 /* Fails if the node is a call of dim_A or dim_out with a constant axis that does not exist. */
