@@ -54,10 +54,10 @@ FK_API void fk_call_clear(fk_call *call);
 
 /* Results ------------------------------------------------------------------------------------ */
 
-/* They last until the next operation. An object is the caller's to release; the other two are NULL
- * for a number. */
+/* They last until the next operation. An object is the caller's to release once it has asked for
+ * it, and is else dropped with the results. The object and the text are NULL for a number. */
 FK_API const char *fk_call_name(const fk_call *call, int index);
-FK_API fk_object *fk_call_object(const fk_call *call, int index);
+FK_API fk_object *fk_call_object(fk_call *call, int index);
 FK_API const char *fk_call_text(const fk_call *call, int index);
 FK_API double fk_call_number(const fk_call *call, int index);
 

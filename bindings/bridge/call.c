@@ -44,6 +44,14 @@ static void empty(Items *items)
     *items = (Items){.arena.is_small = true};
 }
 
+static void drop_results(fk_call *call)
+{
+    for (const Item *item = call->results.first; item; item = item->next)
+        if (!item->is_taken)
+            fk_object_release(item->object);
+    empty(&call->results);
+}
+
 fk_call *fk_call_create(void)
 {
     fk_call *call = fk_allocate_zeroed(NULL, 1, sizeof *call, NULL);
@@ -55,7 +63,7 @@ fk_call *fk_call_create(void)
 void fk_call_destroy(fk_call *call)
 {
     empty(&call->arguments);
-    empty(&call->results);
+    drop_results(call);
     fk_release(NULL, call);
 }
 
@@ -143,9 +151,9 @@ void fk_give_object(fk_call *call, const char *name, fk_object *object)
         fk_object_release(object);
 }
 
-static const Item *result_at(const fk_call *call, int index)
+static Item *result_at(const fk_call *call, int index)
 {
-    const Item *item = call->results.first;
+    Item *item = call->results.first;
     while (index--)
         item = item->next;
     return item;
@@ -156,9 +164,11 @@ const char *fk_call_name(const fk_call *call, int index)
     return result_at(call, index)->name;
 }
 
-fk_object *fk_call_object(const fk_call *call, int index)
+fk_object *fk_call_object(fk_call *call, int index)
 {
-    return result_at(call, index)->object;
+    Item *item = result_at(call, index);
+    item->is_taken = true;
+    return item->object;
 }
 
 const char *fk_call_text(const fk_call *call, int index)
@@ -192,9 +202,7 @@ static void give_failure(fk_call *call)
                                            [FK_ERROR_DEVICE] = "device",
                                            [FK_ERROR_DEVICE_MEMORY] = "device-memory",
                                            [FK_ERROR_CONTEXT_LOST] = "context-lost"};
-    for (const Item *item = call->results.first; item; item = item->next)
-        fk_object_release(item->object);
-    empty(&call->results);
+    drop_results(call);
     CallFailure *failure = &call->failure;
     Item *items = failure->items;
     *failure = (CallFailure){call->error,
@@ -211,7 +219,7 @@ static void give_failure(fk_call *call)
 
 int fk_perform(fk_call *call, fk_object *self, int kind, void (*work)(fk_call *, fk_object *))
 {
-    empty(&call->results);
+    drop_results(call);
     if (!fk_has_failed(&call->error) &&
         (kind == ANY_OBJECT || fk_object_check(call, self, (ObjectKind)kind, NULL)))
         work(call, self);
