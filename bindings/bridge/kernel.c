@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "graph/build/types.h"
+#include "runtime/kernel.h"
 #include "tensor.h"
 
 typedef struct NamedKernel {
@@ -128,24 +129,41 @@ static fk_tensors take_targets(fk_call *call, const fk_object *kernel)
     return (fk_tensors){tensors, count};
 }
 
+/* That of the latest tensors which the kernel was given; NULL before the first. */
+static const fk_shader *latest_reflection(const fk_kernel *kernel)
+{
+    const Specialisation *latest = kernel->specialisations.first;
+    return latest ? &latest->planned.reflection : NULL;
+}
+
+static size_t latest_output_count(const fk_kernel *kernel)
+{
+    return latest_reflection(kernel) ? latest_reflection(kernel)->output_count : 1;
+}
+
+static fk_tensor **run_many(fk_call *call, const BridgedRun *run, size_t count)
+{
+    fk_tensor **outputs = fk_call_memory(call, count, sizeof(fk_tensor *));
+    return fk_kernel_run_many(run->kernel, &run->desc, outputs, count, &call->error) ? outputs
+                                                                                     : NULL;
+}
+
+/* fk_kernel_prepare would tell the outputs, but gives each shape a program of its own. So they are
+ * taken to be as many as the last time; a run that finds otherwise fails before it writes any. */
 static void run_into_new(fk_call *call, fk_object *self, const BridgedRun *run)
 {
-    const fk_shader *shader = fk_kernel_prepare(run->kernel, &run->desc, &call->error);
-    size_t count = shader ? shader->output_count : 0;
-    fk_tensor **outputs = fk_call_memory(call, count, sizeof(fk_tensor *));
-    char **names = fk_call_memory(call, count, sizeof *names);
-    /* The shader lasts only until the run. */
-    for (size_t i = 0; names && i < count; i++) {
-        size_t size = strlen(shader->outputs[i].name);
-        if ((names[i] = fk_call_memory(call, size, 1)))
-            memcpy(names[i], shader->outputs[i].name, size);
+    size_t count = latest_output_count(run->kernel);
+    fk_tensor **outputs = run_many(call, run, count);
+    if (call->error.status == FK_ERROR_ARGUMENT && latest_output_count(run->kernel) != count) {
+        call->error = (fk_error){0};
+        count = latest_output_count(run->kernel);
+        outputs = run_many(call, run, count);
     }
-    if (!fk_kernel_run_many(run->kernel, &run->desc, outputs, count, &call->error))
-        return;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; outputs && i < count; i++) {
         fk_type type =
             fk_tensor_spec(outputs[i])->dtype == FK_INT32 ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
-        fk_give_object(call, names[i], fk_tensor_object(call, self->parent, outputs[i], type));
+        fk_give_object(call, latest_reflection(run->kernel)->outputs[i].name,
+                       fk_tensor_object(call, self->parent, outputs[i], type));
     }
 }
 
@@ -163,12 +181,14 @@ static void run_or_prepare(fk_call *call, fk_object *self, bool runs)
                                               call, "", "storage", fk_name_storage)},
                                .at = {at.dims, at.rank}}};
     take_values(call, self->parent, &run);
-    if (fk_call_is_ready(call) && !runs)
-        fk_give_reflection(call, fk_kernel_prepare(run.kernel, &run.desc, &call->error));
-    else if (run.desc.outputs.count)
-        fk_kernel_run_into(run.kernel, &run.desc, &call->error);
-    else
-        run_into_new(call, self, &run);
+    if (fk_call_is_ready(call)) {
+        if (!runs)
+            fk_give_reflection(call, fk_kernel_prepare(run.kernel, &run.desc, &call->error));
+        else if (run.desc.outputs.count)
+            fk_kernel_run_into(run.kernel, &run.desc, &call->error);
+        else
+            run_into_new(call, self, &run);
+    }
     for (size_t i = 0; i < run.desc.inputs.count; i++)
         fk_object_release(run.inputs[i]);
     /* Or else each slip in a name would be kept. */
