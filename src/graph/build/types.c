@@ -1,6 +1,5 @@
 #include "graph/build/types.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -121,7 +120,7 @@ static bool convert_real(fk_type from, fk_type to, AnyElement *element, fk_error
     double number = from == FK_TYPE_FLOAT16   ? fk_half_to_float(element->u16)
                     : from == FK_TYPE_FLOAT32 ? element->f32
                                               : element->f64;
-    if (fabs(number) > FLT_MAX && !isinf(number))
+    if (isinf((float)number) && !isinf(number))
         return fk_error_set(error, FK_ERROR_UNSUPPORTED,
                             "the float64 value %g is beyond the range of float32, in which it "
                             "would be computed",
