@@ -1,0 +1,5 @@
+#!/bin/sh
+# Usage: output-to.sh FILE COMMAND...
+file=$1
+shift
+exec "$@" >"$file"
