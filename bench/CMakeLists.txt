@@ -8,6 +8,10 @@ add_executable(fragkit-bench main.c checks.c network.c programs.c report.c conte
                              contests/reference.c)
 target_link_libraries(fragkit-bench PRIVATE fragkit-workloads fragkit::onnx fragkit-files)
 
+# What peers/ultraface.js compares the npm package with.
+add_executable(time-model peers/time_model.c)
+target_link_libraries(time-model PRIVATE fragkit-workloads fragkit::onnx)
+
 # The contests' GLSL is built in, so that the program can be carried to another machine.
 function(bench_embed table folder)
   set(script "${PROJECT_SOURCE_DIR}/cmake/EmbedLibraries.cmake")

@@ -7,7 +7,7 @@ function(fragkit_glsl_table table folder)
   add_custom_command(
     OUTPUT ${table}.c
     COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/${folder}" -DTABLE=${table}
-            -DOUTPUT=${table}.c -P "${script}"
+            -DSTRIP=${EMSCRIPTEN} -DOUTPUT=${table}.c -P "${script}"
     DEPENDS ${files} "${script}" "${CMAKE_CURRENT_BINARY_DIR}/${table}.txt"
     VERBATIM)
 endfunction()

@@ -16,8 +16,8 @@ const FLAGS = [
 const SETTLE_MS = 400; // Chromium goes on freeing a closed page, which must not slow the next timing.
 const here = path.dirname(fileURLToPath(import.meta.url));
 
-// Serves the scripts, the hand-written shaders and the files of the folder `model`, and collects the trace files that a page sends in `received`.
-async function serve(model, received) {
+// Serves the scripts, the hand-written shaders and the files of the folders `model` and `dist`, and collects the trace files that a page sends in `received`.
+async function serve(model, dist, received) {
   const server = http.createServer(async (request, response) => {
     const {pathname} = new URL(request.url, 'http://localhost'), name = path.basename(pathname);
     // Cross-origin isolation gives performance.now() its full resolution.
@@ -32,15 +32,16 @@ async function serve(model, received) {
     else if (/^\/(page|node_modules)\/.*\.js$/.test(pathname)) sendFile('text/javascript', path.join(here, pathname));
     else if (/^\/shaders\/\w+\.hand\.glsl$/.test(pathname)) sendFile('text/plain', path.join(here, '..', pathname));
     else if (/^\/model\/\w+\.\w+$/.test(pathname)) sendFile('application/octet-stream', path.join(model, name));
+    else if (dist && /^\/package\/[\w-]+\.js$/.test(pathname)) sendFile('text/javascript', path.join(dist, name));
     else response.writeHead(404).end();
   });
   await new Promise(resolve => server.listen(0, '127.0.0.1', resolve));
   return server;
 }
 
-export async function openBrowser(executablePath, model) {
+export async function openBrowser(executablePath, model, dist) {
   const browser = await chromium.launch({executablePath, args: FLAGS, env: ENV});
-  const received = new Map(), server = await serve(model, received), context = await browser.newContext();
+  const received = new Map(), server = await serve(model, dist, received), context = await browser.newContext();
 
   // A fresh page, whose call() runs an export of that module of page/.
   async function openPage(module) {

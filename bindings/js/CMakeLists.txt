@@ -34,7 +34,7 @@ foreach(module module-whole module-kernels)
                                              RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(${module} PRIVATE fragkit-page fragkit-bridge)
   target_link_options(
-    ${module} PRIVATE -O1 --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0
+    ${module} PRIVATE -O1 --no-entry -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sMALLOC=emmalloc
     -sINITIAL_MEMORY=8388608 -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
     -sERROR_ON_WASM_CHANGES_AFTER_LINK -sEXPORTED_FUNCTIONS=_malloc,_free
     "-Wl,-O0,--strip-all,--print-map,${exports}")

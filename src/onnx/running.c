@@ -188,6 +188,7 @@ static bool run(fk_model *model, fk_error *error)
     OnnxSession *session = &model->session;
     bool resumes = session->place_count > 0;
     if (!resumes) {
+        fk_forget_unfinished_segment(session);
         drop_results(model);
         session->run++;
         session->loop_steps = 0;

@@ -9,7 +9,7 @@ import { hasGraphs, loadGraphs, loadKernels } from './module.js';
 import { operatorAttributes, operatorInputs, type Attributes, type OpOptions } from './operator.js';
 import { borrowing, snapshot } from './pending.js';
 import { Handle, Resource } from './resource.js';
-import { hostSide, Tensor, type TensorOptions, type Tensors } from './tensor.js';
+import { hostSide, Tensor, type TensorOptions } from './tensor.js';
 import { classOf, type HostArray, type Shape, type Storage, type Target, type TypedArray } from './values.js';
 import { makeCurrent } from './webgl.js';
 
@@ -117,7 +117,7 @@ export class Device extends Resource {
     return this.#create('tensor_create', {...options, shape});
   }
 
-  kernel<Output extends Tensor | Tensors = Tensor>(source: string, options: KernelOptions = {}): Kernel<Output> {
+  kernel<Output extends Disposable = Tensor>(source: string, options: KernelOptions = {}): Kernel<Output> {
     const [{object}] = perform('kernel_create', this.handle, ...kernelText(source, options));
     return new Kernel(new Handle(object, 'kernel', this.#context));
   }

@@ -5,7 +5,7 @@ import type { Model } from './model.js';
 import { operatorAttributes, operatorInputs, type Attributes, type OpOptions } from './operator.js';
 import { borrowing, performInSteps, Queue, snapshot } from './pending.js';
 import { Handle, Resource } from './resource.js';
-import { describe, tensorsByName, type Tensor, type TensorOptions, type Tensors } from './tensor.js';
+import { describe, tensorsByName, type TensorOptions, type Tensors } from './tensor.js';
 import type { DType, HostArray, Layout, Numbers, Shape, Values } from './values.js';
 
 /** `layout` and `storage` are for the tensors inside. */
@@ -62,9 +62,9 @@ export class Graph extends Resource {
   }
 
   /** Adds a kernel, with its inputs and uniforms by name. A run may give the uniforms other values. */
-  kernel(kernel: Kernel<Tensor | Tensors>, values: Record<string, Operand | Numbers>, options: {shape?: Shape; outputs: number}): Value[];
-  kernel(kernel: Kernel<Tensor | Tensors>, values?: Record<string, Operand | Numbers>, options?: {shape?: Shape}): Value;
-  kernel(kernel: Kernel<Tensor | Tensors>, values = {}, options: {shape?: Shape; outputs?: number} = {}): Value | Value[] {
+  kernel(kernel: Kernel<Disposable>, values: Record<string, Operand | Numbers>, options: {shape?: Shape; outputs: number}): Value[];
+  kernel(kernel: Kernel<Disposable>, values?: Record<string, Operand | Numbers>, options?: {shape?: Shape}): Value;
+  kernel(kernel: Kernel<Disposable>, values = {}, options: {shape?: Shape; outputs?: number} = {}): Value | Value[] {
     const outputs = this.#keep(perform('graph_kernel', this.handle, {...options, kernel}, {values}));
     return options.outputs ? outputs : outputs[0];
   }

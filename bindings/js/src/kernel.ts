@@ -37,7 +37,7 @@ export function kernelText(
 }
 
 /** A kernel of several outputs gives `Tensors`: say so in `device.kernel<Tensors>(source)`. */
-export class Kernel<Output extends Tensor | Tensors = Tensor> extends Resource {
+export class Kernel<Output extends Disposable = Tensor> extends Resource {
   /**
    * Draws, and does not wait for the result. The first run on tensors of new shapes generates and
    * compiles a shader, so that is where errors in the source are thrown.

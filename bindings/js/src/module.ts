@@ -1,6 +1,7 @@
 // The WebAssembly module. Its second part, with operators, graphs and models, is loaded on first use.
 import { code } from 'embedded:kernels';
 import { heap, wasm } from './heap.js';
+import { fromStreams } from './streams.js';
 import { webgl } from './webgl.js';
 
 const PAGE_BYTES = 65536;
@@ -65,7 +66,7 @@ function once(load: () => Promise<void>): () => Promise<void> {
 
 export const loadKernels = once(async () => {
   const env = new Proxy<WebAssembly.ModuleImports>({}, {get: provide});
-  const {instance} = await WebAssembly.instantiate(await inflate(code), {
+  const {instance} = await WebAssembly.instantiate(fromStreams(await inflate(code)), {
     env, wasi_snapshot_preview1: env, placeholder: env, webgl,
   });
   Object.assign(wasm, instance.exports);
@@ -77,7 +78,7 @@ export let hasGraphs = false;
 export const loadGraphs = once(async () => {
   const part = await import('embedded:graphs');
   const [graphs, data] = await Promise.all([inflate(part.code), inflate(part.data)]);
-  await WebAssembly.instantiate(graphs, {primary: wasm as unknown as WebAssembly.ModuleImports});
+  await WebAssembly.instantiate(fromStreams(graphs), {primary: wasm as unknown as WebAssembly.ModuleImports});
   // Each part's data has zeros where the other's lies.
   const memory = heap();
   new Uint8Array(data).forEach((byte, address) => { memory[address] |= byte; });

@@ -159,11 +159,14 @@ for (const rows of [1, 2, 3, 4]) {
 // Transfers --------------------------------------------------------------------------------------
 
 /** WebGL takes as much as it needs of an array, which must be of the texels' type. */
-function texels(type: GLenum, at: number): ArrayBufferView {
+function texels(type: GLenum, at: number, count = 0): ArrayBufferView {
   const View = type === gl.FLOAT ? Float32Array : type === gl.INT ? Int32Array :
     type === gl.UNSIGNED_BYTE ? Uint8Array : Uint16Array;
-  const {buffer} = heap();
-  return new View(buffer, at - at % View.BYTES_PER_ELEMENT);
+  const {buffer} = heap(), size = View.BYTES_PER_ELEMENT, MOST_CHANNELS = 4;
+  if (at % size === 0) return new View(buffer, at);
+  // A model's weights lie wherever its file has them.
+  const length = Math.min(count * MOST_CHANNELS, Math.floor((buffer.byteLength - at) / size));
+  return new View(buffer.slice(at, at + length * size));
 }
 
 /** While one of the library's is bound, a read's pointer is an offset in it. */
@@ -182,13 +185,15 @@ const transfers: Imports = {
   ClearBufferfv: (buffer, index, at) => gl.clearBufferfv(buffer, index, floats(at, 4)),
   ClearBufferiv: (buffer, index, at) => gl.clearBufferiv(buffer, index, ints(at, 4)),
   TexImage2D: (target, level, internal, width, height, border, format, type, at) =>
-    gl.texImage2D(target, level, internal, width, height, border, format, type, at ? texels(type, at) : null),
+    gl.texImage2D(target, level, internal, width, height, border, format, type,
+      at ? texels(type, at, width * height) : null),
   TexImage3D: (target, level, internal, width, height, depth, border, format, type, at) =>
-    gl.texImage3D(target, level, internal, width, height, depth, border, format, type, at ? texels(type, at) : null),
+    gl.texImage3D(target, level, internal, width, height, depth, border, format, type,
+      at ? texels(type, at, width * height * depth) : null),
   TexSubImage2D: (target, level, x, y, width, height, format, type, at) =>
-    gl.texSubImage2D(target, level, x, y, width, height, format, type, texels(type, at)),
+    gl.texSubImage2D(target, level, x, y, width, height, format, type, texels(type, at, width * height)),
   TexSubImage3D: (target, level, x, y, z, width, height, depth, format, type, at) =>
-    gl.texSubImage3D(target, level, x, y, z, width, height, depth, format, type, texels(type, at)),
+    gl.texSubImage3D(target, level, x, y, z, width, height, depth, format, type, texels(type, at, width * height * depth)),
   ReadPixels(x, y, width, height, format, type, at) {
     if (readsToBuffer) gl.readPixels(x, y, width, height, format, type, at);
     else gl.readPixels(x, y, width, height, format, type, texels(type, at));

@@ -1,27 +1,48 @@
 // Usage: node tools/build.js MODULES PACKAGE
 // Makes the package in the folder PACKAGE, from the modules that CMake has linked in MODULES.
+import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {deflateSync} from 'node:zlib';
-import {build} from 'esbuild';
+import zopfli from '@gfx/zopfli';
+import {build, transform} from 'esbuild';
 import {split} from './split.js';
 
 const [modules, target] = process.argv.slice(2);
 const source = name => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const dist = path.join(target, 'dist');
 
-/** Splitting takes most of the time, so its result is kept until a module changes. */
+async function importSource(name) {
+  const {code} = await transform(await fs.readFile(source(name), 'utf8'), {loader: 'ts'});
+  return import(`data:text/javascript,${encodeURIComponent(code)}`);
+}
+
+/** Further iterations gain less than a thousandth. */
+async function deflate(bytes) {
+  const deflated = await zopfli.zlibAsync(bytes, {numiterations: 1, blocksplittingmax: 0});
+  return Buffer.from(deflated).toString('base64');
+}
+
+async function makeParts() {
+  const {toStreams, fromStreams} = await importSource('src/streams.ts');
+  function pack(module) {
+    const streams = toStreams(module);
+    assert.ok(module.equals(fromStreams(streams.buffer)), 'src/streams.ts does not restore the module');
+    return deflate(streams);
+  }
+  const {kernels, graphs, data} = await split(modules);
+  return {kernels: {code: await pack(kernels)}, graphs: {code: await pack(graphs), data: await deflate(data)}};
+}
+
+/** Making the parts takes most of the time, so they are kept until a module changes. */
 async function embed() {
   const kept = path.join(modules, 'parts.json');
   const changed = async file => (await fs.stat(file).catch(() => ({mtimeMs: 0}))).mtimeMs;
-  const inputs = [path.join(modules, 'module-whole.wasm'), path.join(modules, 'module-kernels.wasm'), source('tools/split.js')];
-  if (await changed(kept) < Math.max(...await Promise.all(inputs.map(changed)))) {
-    const pack = (_, value) => value.type === 'Buffer'
-      ? deflateSync(Buffer.from(value), {level: 9, memLevel: 7}).toString('base64') : value;
-    await fs.writeFile(kept, JSON.stringify(await split(modules), pack));
-  }
+  const inputs = [path.join(modules, 'module-whole.wasm'), path.join(modules, 'module-kernels.wasm'),
+    ...['tools/build.js', 'tools/split.js', 'src/streams.ts'].map(source)];
+  if (await changed(kept) < Math.max(...await Promise.all(inputs.map(changed))))
+    await fs.writeFile(kept, JSON.stringify(await makeParts()));
   const parts = JSON.parse(await fs.readFile(kept, 'utf8'));
   return {
     name: 'embedded',

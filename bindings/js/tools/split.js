@@ -8,7 +8,9 @@ import path from 'node:path';
 import {promisify} from 'node:util';
 
 const DATA_SECTION = 11, HEADER_BYTES = 8, CODE = 'CODE', DATA = 'DATA';
-const FEATURES = ['--enable-bulk-memory', '--enable-mutable-globals', '--enable-sign-ext'];
+const FEATURES = ['--enable-bulk-memory', '--enable-mutable-globals', '--enable-nontrapping-float-to-int', '--enable-sign-ext'];
+// The second round finds a little more.
+const PASSES = ['--traps-never-happen', '--low-memory-unused', '--zero-filled-memory', '-Oz', '-Oz'];
 const run = promisify(execFile);
 
 /** A map's functions and pieces of data, in the module's order, each named with its object file. */
@@ -79,9 +81,8 @@ export async function split(folder) {
   await run('wasm-split', [...FEATURES, file('unsplit.wasm'), `--keep-funcs=${kept}`, '--export-prefix=%',
     '-o1', file('kernels.wasm'), '-o2', file('graphs.wasm')]);
   const [first, second] = await Promise.all(['kernels', 'graphs'].map(async part => {
-    await run('wasm-opt', [...FEATURES, '-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers',
-      file(`${part}.wasm`), '-o', file(`${part}.small.wasm`)]);
+    await run('wasm-opt', [...FEATURES, ...PASSES, file(`${part}.wasm`), '-o', file(`${part}.small.wasm`)]);
     return fs.readFile(file(`${part}.small.wasm`));
   }));
-  return {kernels: {code: first}, graphs: {code: second, data}};
+  return {kernels: first, graphs: second, data};
 }

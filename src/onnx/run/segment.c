@@ -22,9 +22,19 @@ typedef struct SegmentOutput {
     Datum *constant;
 } SegmentOutput;
 
+typedef struct SegmentMaking {
+    OnnxSession *session;
+    struct Segment *segment;
+    const OnnxBlock *block;
+    size_t first;
+    bool is_on_host;
+} SegmentMaking;
+
 typedef struct Segment {
     struct Segment *next;
     Job job;
+    SegmentMaking making;
+    Translation translation;
     size_t end;
     fk_graph *graph; /* NULL if there is nothing to draw */
     VECTOR(SegmentInput) inputs;
@@ -50,21 +60,19 @@ static void destroy_from(Segment **link)
     }
 }
 
+void fk_forget_unfinished_segment(OnnxSession *session)
+{
+    destroy_from(&session->unfinished);
+}
+
 void fk_forget_segments(OnnxSession *session)
 {
+    fk_forget_unfinished_segment(session);
     for (size_t i = 0; session->segments && i < session->file->node_count; i++)
         destroy_from(&session->segments[i]);
 }
 
 /* Making ------------------------------------------------------------------------------------- */
-
-typedef struct SegmentMaking {
-    OnnxSession *session;
-    Segment *segment;
-    const OnnxBlock *block;
-    size_t first;
-    bool is_on_host;
-} SegmentMaking;
 
 /* It saves reading back, later on, what is computed from a few integers that the host has. */
 static bool is_worth_fixing(const OnnxSlot *slot, const OnnxSymbol *symbol)
@@ -129,28 +137,42 @@ static bool export(const SegmentMaking *making, const OnnxSymbol *symbol, fk_val
     return false;
 }
 
+/* If it is postponed between two nodes, it goes on from there. */
+static void translate(SegmentMaking *making)
+{
+    OnnxSession *session = making->session;
+    Segment *segment = making->segment;
+    Job *job = &segment->job;
+    Gpu *gpu = &session->shelf.device->gpu;
+    if (!segment->graph) {
+        segment->graph = fk_graph_create(session->shelf.device, &session->graph, job->error);
+        fk_insist(job, segment->graph);
+        fk_on_device(segment->graph)->shelf = &session->shelf;
+        segment->translation =
+            (Translation){job, segment->graph, import, making, .fixes_all = making->is_on_host};
+        segment->end = making->first;
+    }
+    size_t limit = making->is_on_host ? making->first + 1 : making->block->nodes.count;
+    while (segment->end < limit && fk_translate(&segment->translation, making->block, segment->end,
+                                                segment->end + 1) > segment->end)
+        if (++segment->end < limit && gpu->may_postpone)
+            fk_insist(job, fk_postpone(gpu, WAIT_TURN, job->error));
+}
+
 static void make(void *argument)
 {
     SegmentMaking *making = argument;
     OnnxSession *session = making->session;
     Segment *segment = making->segment;
     Job *job = &segment->job;
-    segment->graph = fk_graph_create(session->shelf.device, &session->graph, job->error);
-    fk_insist(job, segment->graph);
-    fk_on_device(segment->graph)->shelf = &session->shelf;
-
-    Translation translation = {job, segment->graph, import, making,
-                               .fixes_all = making->is_on_host};
+    translate(making);
     OnnxNode *const *nodes = making->block->nodes.items;
-    segment->end =
-        fk_translate(&translation, making->block, making->first,
-                     making->is_on_host ? making->first + 1 : making->block->nodes.count);
     bool draws = false;
     for (size_t i = making->first; i < segment->end; i++) {
         for (size_t k = 0; k < nodes[i]->outputs.count; k++) {
             const OnnxSymbol *symbol = nodes[i]->outputs.items[k];
             if (symbol && symbol->needed_until > segment->end)
-                draws |= export(making, symbol, fk_translated(&translation, symbol));
+                draws |= export(making, symbol, fk_translated(&segment->translation, symbol));
         }
     }
     if (draws && !session->shelf.device->gpu.may_postpone) {
@@ -161,16 +183,31 @@ static void make(void *argument)
     }
 }
 
-static Segment *create(SegmentMaking making, fk_error *error)
+static Segment *allocate(SegmentMaking making, fk_error *error)
 {
     const fk_allocator *allocator = &making.session->shelf.device->gpu.allocator;
     Segment *segment = making.segment = fk_allocate_zeroed(allocator, 1, sizeof *segment, error);
     if (!segment)
         return NULL;
-    segment->job = (Job){.arena = {.allocator = *allocator, .is_small = true}, .error = error};
-    if (fk_job_run(&segment->job, make, &making))
+    segment->job = (Job){.arena = {.allocator = *allocator, .is_small = true}};
+    segment->making = making;
+    return segment;
+}
+
+static Segment *create(SegmentMaking making, fk_error *error)
+{
+    OnnxSession *session = making.session;
+    Segment *segment = session->unfinished ? session->unfinished : allocate(making, error);
+    session->unfinished = NULL;
+    if (!segment)
+        return NULL;
+    segment->job.error = error;
+    if (fk_job_run(&segment->job, make, &segment->making))
         return segment;
-    destroy(segment);
+    if (session->shelf.device->gpu.postponed == WAIT_TURN)
+        session->unfinished = segment;
+    else
+        destroy(segment);
     return NULL;
 }
 

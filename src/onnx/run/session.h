@@ -36,6 +36,7 @@ typedef struct OnnxSession {
     /* If it has been postponed: where it goes on in each block, from the innermost. */
     size_t places[MAX_MODEL_DEPTH + 1];
     int place_count;
+    struct Segment *unfinished; /* that it was making */
 } OnnxSession;
 
 /* slots.c */
@@ -67,6 +68,7 @@ bool fk_run_segment(OnnxSession *session, const OnnxBlock *block, size_t *place,
 bool fk_run_on_host(OnnxSession *session, const OnnxBlock *block, size_t place, fk_error *error);
 
 void fk_forget_segments(OnnxSession *session);
+void fk_forget_unfinished_segment(OnnxSession *session);
 
 /* stack.c */
 

@@ -11,6 +11,7 @@ kinds:
     LANGUAGE FILE   It is saved, for a later command or for another test of this folder.
     text usage      Its commands have these options, and the page names all that they have.
     text diagram, text format
+    js              tests/system/js runs it in a browser, and compares what it logs.
 
 A picture on a page must be the one that its commands make.
 """
@@ -123,6 +124,8 @@ class Reader:
 
     def follow(self, example: Example) -> None:
         kind = f"{example.language} {example.tag}".strip()
+        if kind == "js":
+            return
         if example.is_file:
             self.save(example)
         elif kind == "console":

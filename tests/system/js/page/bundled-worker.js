@@ -1,0 +1,4 @@
+import * as fragkit from 'fragkit';
+import { answerPage } from './basics.js';
+
+answerPage(fragkit);
