@@ -138,6 +138,26 @@ bool fk_check_spend(int site) {
     return !fk_halted;
 }
 
+// Once max_operations are spent, the loops end from the innermost outwards. The first takes the
+// blame, until one ends that is a suspect.
+
+bool fk_blame_is_open = false;
+
+void fk_check_grant(int operations) {
+    fk_grant_work(operations);
+    fk_blame_is_open = false;
+}
+
+bool fk_check_work(int site, int operations, bool is_suspect) {
+    if (fk_spend_work(operations)) return !fk_halted;
+    if (!fk_halted || (fk_blame_is_open && is_suspect)) {
+        fk_halted = true;
+        fk_fault_site = site;
+        fk_blame_is_open = !is_suspect;
+    }
+    return false;
+}
+
 bool fk_canary_lives() {
     int wanted = 2 + fk_draw / 1024;
     int trips = 0;

@@ -101,3 +101,14 @@ bool fk_safe_spend() {
     fk_budget_spent++;
     return true;
 }
+
+// Under max_operations, an element is given so many, and pays for each trip of a long loop.
+
+int fk_work_left = 0;
+
+void fk_grant_work(int operations) { fk_work_left = operations; }
+
+bool fk_spend_work(int operations) {
+    fk_work_left = max(fk_work_left - operations, -1);
+    return fk_work_left >= 0;
+}

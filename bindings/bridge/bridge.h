@@ -70,9 +70,10 @@ FK_API double fk_call_number(const fk_call *call, int index);
  * Below, options stand alone and groups in brackets; an arrow leads to the results. */
 #define FK_OPERATION(name) FK_API int fk_bridge_##name(fk_call *call, fk_object *self)
 
-/* Of no object. source, name, safe, check, unchecked, [includePaths], [defines], [files], as
- * for a kernel; shape, layout, storage, target, renderer, minify, uniformSizes; [inputs] with a
- * shape for each, and its [dtypes], [layouts] and [storages] -> the reflection's JSON */
+/* Of no object. source, name, safe, check, unchecked, maxOperations, [includePaths], [defines],
+ * [files], as for a kernel; shape, layout, storage, target, renderer, minify, uniformSizes;
+ * [inputs] with a shape for each, and its [dtypes], [layouts] and [storages] -> the reflection's
+ * JSON */
 FK_OPERATION(generate);
 
 /* Of no object. target, adapter, renderer, isHosts, hostManagesState -> device */
@@ -94,8 +95,8 @@ FK_OPERATION(read_begin);  /* Of a tensor. asPixels -> read */
 FK_OPERATION(read_poll);   /* -> whether it has arrived */
 FK_OPERATION(read_finish); /* as tensor_read */
 
-/* Of a device. source, name, safe, check, unchecked, [includePaths]; [defines]; [files] with
- * the text of each include, in place of all others -> kernel */
+/* Of a device. source, name, safe, check, unchecked, maxOperations, [includePaths]; [defines];
+ * [files] with the text of each include, in place of all others -> kernel */
 FK_OPERATION(kernel_create);
 
 /* [values]: a tensor or an array for each input, and numbers for each uniform. No value outlasts

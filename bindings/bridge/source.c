@@ -81,7 +81,8 @@ void fk_read_kernel_text(fk_call *call, KernelText *text)
                                                  text->file_names.count ? include : NULL, text},
                                   .safe = fk_option_int(call, "safe"),
                                   .check = fk_option_int(call, "check"),
-                                  .unchecked = fk_option_int(call, "unchecked")};
+                                  .unchecked = fk_option_int(call, "unchecked"),
+                                  .max_operations = fk_option_int(call, "maxOperations")};
 }
 
 void fk_give_reflection(fk_call *call, const fk_shader *shader)
@@ -120,7 +121,8 @@ OPERATION(generate, ANY_OBJECT)
         .check = kernel->check,
         .minify = fk_option_int(call, "minify"),
         .uniform_sizes = fk_option_int(call, "uniformSizes"),
-        .unchecked = kernel->unchecked};
+        .unchecked = kernel->unchecked,
+        .max_operations = kernel->max_operations};
     fk_binding *inputs = fk_call_memory(call, fk_count_in(call, "inputs"), sizeof *inputs);
     for (Item *item = NULL; inputs && (item = fk_next_in(call, "inputs", item));)
         inputs[desc.input_count++] = (fk_binding){item->name, .spec = spec_of(call, item)};

@@ -148,6 +148,9 @@ typedef struct fk_generate_desc {
     bool uniform_sizes;
     /* No fault is looked for, no index is clamped, and arithmetic is as the driver has it. */
     bool unchecked;
+    /* The most that one element may take, up to 2^23; a loop that goes beyond it is ended, which is
+     * a fault. A shader that would be slow to compile is refused too. [no limit] */
+    int max_operations;
 } fk_generate_desc;
 
 typedef struct fk_shader_input {

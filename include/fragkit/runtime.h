@@ -121,6 +121,9 @@ typedef struct fk_kernel_desc {
     bool check; /* Look for faults before each run, and fail with the first. */
     /* No fault is looked for, no index is clamped, and arithmetic is as the driver has it. */
     bool unchecked;
+    /* For a kernel that you do not trust to end: as in fk_generate_desc, and a run is drawn in
+     * pieces that are short even if every element takes that many. [no limit] */
+    int max_operations;
 } fk_kernel_desc;
 
 typedef struct fk_tensors {

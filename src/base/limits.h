@@ -16,6 +16,7 @@ enum {
     MAX_OVERLOADS = 256,        /* of one name */
     MAX_UNROLL_TRIPS = 16384,   /* of one loop */
     MAX_GROWTH_NODES = 1 << 20, /* added by inlining, unrolling and lowering together */
+    MAX_OPERATIONS = 1 << 23, /* that `max_operations` may allow; twice that is exact in a float */
     MAX_JOB_BYTES = 1 << 30,
 };
 

@@ -88,6 +88,7 @@ bool fk_kernel_define(KernelDefinition *kernel, Generator *generator, const fk_k
     kernel->desc.safe = desc->safe;
     kernel->desc.check = desc->check;
     kernel->desc.unchecked = desc->unchecked;
+    kernel->desc.max_operations = desc->max_operations;
     kernel->inputs = copy_names(&copier, desc->inputs);
     return !copier.failed || fk_error_set(error, FK_ERROR_MEMORY, "out of memory");
 }

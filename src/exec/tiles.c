@@ -3,7 +3,10 @@
  *
  * Work is counted in steps: a trip of a loop, or a few lines of straight code. A program starts
  * with an allowance that a small board gets through in time, and earns more from the tiles that it
- * has drawn. On a fast device its draws are soon whole again. */
+ * has drawn. On a fast device its draws are soon whole again.
+ *
+ * A kernel under `max_operations` earns nothing, since its next tile may be far slower than its
+ * last. Its tiles are cut for the worst case, and on a CPU too. */
 #include "exec/tiles.h"
 
 #include <math.h>
@@ -27,10 +30,13 @@ enum {
 /* Watchdogs allow from half a second up; the margin is for texels that cost more than others. */
 static const double TILE_SECONDS = 0.03;
 
+/* Of a tile under `max_operations`. Either is some tenths of a second on a slow one. */
+static const double CPU_TILE_OPERATIONS = 1 << 28, GPU_TILE_OPERATIONS = 16.0 * (1 << 28);
+
 /* The budget --------------------------------------------------------------------------------- */
 
 typedef struct Budget {
-    double forced_texels; /* by the caller, or 0 */
+    double forced_texels; /* by the caller or by `max_operations`; or 0 */
     double steps_per_texel, allowance;
 } Budget;
 
@@ -54,12 +60,25 @@ double fk_likely_iterations(const fk_shader *shader)
     return isinf(bound) ? ASSUMED_ITERATIONS : bound;
 }
 
+/* INFINITY if nothing forces it. */
+static double forced_texels(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
+{
+    double lanes = fk_tiling(&shader->outputs[0].spec).lanes, texels = INFINITY;
+    double operations = fk_shader_traits(shader)->operations * lanes;
+    if (operations > 0)
+        texels = (gpu->driver.traits->is_software ? CPU_TILE_OPERATIONS : GPU_TILE_OPERATIONS) /
+                 operations;
+    if (gpu->draw_budget)
+        texels = fmin(texels, (double)gpu->draw_budget / (lanes * count_attachments(draw)));
+    return fmax(1, floor(texels));
+}
+
 static Budget find_budget(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
 {
+    double forced = forced_texels(gpu, draw, shader);
+    if (!isinf(forced))
+        return (Budget){.forced_texels = forced};
     double outputs_per_texel = fk_tiling(&shader->outputs[0].spec).lanes * count_attachments(draw);
-    if (gpu->draw_budget)
-        return (Budget){.forced_texels =
-                            fmax(1, floor((double)gpu->draw_budget / outputs_per_texel))};
     const GlProgram *program = draw->program;
     return (Budget){.steps_per_texel = (double)program->size / TEXT_BYTES_PER_STEP +
                                        fk_likely_iterations(shader) * outputs_per_texel,
@@ -170,14 +189,29 @@ static bool draw_over_marks(Tile *tile, fk_error *error)
 
 /* Drawing ------------------------------------------------------------------------------------ */
 
+static bool look_for_writes(const Tile *tile, bool *has_written, fk_error *error)
+{
+    uint8_t *bytes = tile->draw->search_room;
+    if (!fk_texture_read_box(tile->gpu, tile->draw->targets[0], tile->box, FK_FORMAT_RGBA8, bytes,
+                             error))
+        return false;
+    size_t size = sizeof(uint32_t) * (size_t)tile->box.width * (size_t)tile->box.height;
+    for (size_t i = 0; i < size && !*has_written; i++)
+        *has_written = bytes[i] != 0;
+    return true;
+}
+
 static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget, fk_error *error)
 {
     const Texture *target = last_target(draw);
-    for (int x = 0, y = 0; y < target->height;) {
+    bool is_found = false;
+    for (int x = 0, y = 0; y < target->height && !is_found;) {
         Tile tile = {gpu, draw, .box = next_tile(target, x, y, texels_per_tile(budget))};
         /* Where a texel may keep what it held, it cannot be marked. */
         if (!(discards ? draw_and_wait(&tile, &(Corners){0}, error)
                        : draw_over_marks(&tile, error)))
+            return false;
+        if (draw->search_room && !look_for_writes(&tile, &is_found, error))
             return false;
         learn(budget, tile.box, tile.seconds);
         x = (x + tile.box.width) % target->width;
@@ -187,17 +221,17 @@ static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget
 }
 
 /* No watchdog ends a brief draw, and a query would add half to its cost. */
-static bool is_queried(const Gpu *gpu, const Budget *budget, const fk_shader *shader)
+static bool is_queried(const Budget *budget, const fk_shader *shader)
 {
     const fk_spec *output = &shader->outputs[0].spec;
     double steps = (double)output->width * output->height * budget->steps_per_texel;
-    return !shader->discards && (gpu->draw_budget || steps >= BRIEF_STEPS);
+    return !shader->discards && (budget->forced_texels > 0 || steps >= BRIEF_STEPS);
 }
 
 bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
 {
     Budget budget = find_budget(gpu, draw, shader);
-    return is_queried(gpu, &budget, shader);
+    return is_queried(&budget, shader);
 }
 
 bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error)
@@ -206,9 +240,9 @@ bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, 
     double texels = (double)target->width * target->height;
     Budget budget = find_budget(gpu, draw, shader);
     /* Nothing times a driver that runs on the CPU. */
-    if ((gpu->driver.traits->is_software && !gpu->draw_budget) ||
+    if ((gpu->driver.traits->is_software && budget.forced_texels == 0) ||
         texels_per_tile(&budget) >= texels)
-        return fk_draw(gpu, draw, NULL, is_queried(gpu, &budget, shader), error);
+        return fk_draw(gpu, draw, NULL, is_queried(&budget, shader), error);
 
     if (!draw_tiles(gpu, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;

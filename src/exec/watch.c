@@ -59,18 +59,23 @@ static bool provide_words(Watch *watch, int count, fk_error *error)
     return true;
 }
 
-static bool draw_words(Watch *watch, int number, Texture *words, int count, Texture *const *inputs,
+/* A kernel that may reach `max_operations` is not worth running if it does: that takes longest. */
+static bool looks_before_run(const Watch *watch)
+{
+    return watch->watched.desc.check || (watch->doubts.kinds & FAULT_BIT(FAULT_WORK));
+}
+
+static bool draw_words(Watch *watch, int number, Texture *words, int count, Draw draw,
                        fk_error *error)
 {
-    const Watched *watched = &watch->watched;
     Texture *targets[MAX_ATTACHMENTS];
     for (int i = 0; i < count; i++)
         targets[i] = &words[i];
-    Draw draw = {.inputs = inputs,
-                 .targets = targets,
-                 .target_count = count,
-                 .written_at = number == 0 && !watched->desc.check ? &watch->written_at : NULL};
-    return fk_compiled_draw(watch->gpu, &watch->compiled, watched->dispatch, number, draw, error);
+    draw.targets = targets;
+    draw.target_count = count;
+    draw.written_at = number == 0 && !looks_before_run(watch) ? &watch->written_at : NULL;
+    return fk_compiled_draw(watch->gpu, &watch->compiled, watch->watched.dispatch, number, draw,
+                            error);
 }
 
 typedef struct Reading {
@@ -85,8 +90,10 @@ static const uint8_t *read_word(int number, void *user, fk_error *error)
     Reading *reading = user;
     Watch *watch = reading->watch;
     Texture *word = &watch->words[reading->draws ? 0 : number];
+    bool ends_early = number == 0 && watch->watched.desc.max_operations;
+    Draw draw = {.inputs = reading->inputs, .search_room = ends_early ? reading->pixels : NULL};
     if (reading->draws && !(fk_texture_clear(watch->gpu, word, error) &&
-                            draw_words(watch, number, word, 1, reading->inputs, error)))
+                            draw_words(watch, number, word, 1, draw, error)))
         return NULL;
     bool is_read = fk_texture_read(watch->gpu, word, (Rows){0, word->height}, FK_FORMAT_RGBA8,
                                    reading->pixels, error) &&
@@ -240,12 +247,12 @@ static bool provide_checker(Watch *watch, fk_error *error)
     return false;
 }
 
-/* With `check`, one texture serves for each word in turn, and only during a run. */
+/* Where it looks before a run, one texture serves for each word in turn, and only during a run. */
 static bool get_ready(Watch *watch, fk_error *error)
 {
     if (!provide_checker(watch, error))
         return false;
-    if (watch->word_count || watch->watched.desc.check)
+    if (watch->word_count || looks_before_run(watch))
         return true;
     if (!provide_words(watch, fk_shader_traits(watch->checker)->report_words, error))
         return false;
@@ -310,7 +317,8 @@ static bool look_later(Watch *watch, Texture *const *inputs, fk_error *error)
     watch->is_pending = true;
     for (int first = 0; first < words; first += room)
         if (!draw_words(watch, first / room, &watch->words[first],
-                        words - first < room ? words - first : room, inputs, error))
+                        words - first < room ? words - first : room, (Draw){.inputs = inputs},
+                        error))
             return false;
     watch->is_looked_at = !(watch->doubts.causes & FROM_DATA);
     return true;
@@ -327,5 +335,5 @@ bool fk_watch_run(Watch *watch, Texture *const *inputs, fk_error *error)
     if (watch->watches->orphans > MAX_ORPHANS && !settle(watch->watches, error))
         return false;
     return get_ready(watch, error) &&
-           (watch->watched.desc.check ? look_now : look_later)(watch, inputs, error);
+           (looks_before_run(watch) ? look_now : look_later)(watch, inputs, error);
 }

@@ -155,6 +155,7 @@ static ShaderTraits find_traits(Module *module)
         .has_blocks = module->block != NULL,
         .reads_shapes = linker->findings->reads_shapes,
         .loop_iterations = linker->findings->loop_iterations,
+        .operations = module->operations,
         .input_uses = uses,
         .has_bypass = module->has_bypass,
         .restraints = module->restraints,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/limits.h"
 #include "codegen/codegen.h"
 #include "generate/stalls.h"
 #include "passes/analysis/cost.h"
@@ -35,6 +36,10 @@ static bool check_desc(const fk_generate_desc *desc, fk_error *error)
     if ((unsigned)desc->passes > FK_PASSES_INLINE_ALL)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is no choice of passes",
                             (int)desc->passes);
+    if (desc->max_operations < 0 || desc->max_operations > MAX_OPERATIONS)
+        return fk_error_set(error, FK_ERROR_ARGUMENT,
+                            "`max_operations` is %d, and not from 0 to %d", desc->max_operations,
+                            MAX_OPERATIONS);
     return true;
 }
 
@@ -137,6 +142,10 @@ static void close_doubts(Module *module)
 {
     Doubts *doubts = &module->doubts;
     doubts->kinds &= ~FAULT_BIT(FAULT_ARRAY_INDEX);
+    if (module->is_metered && !module->reports && !module->unchecked) {
+        doubts->kinds |= FAULT_BIT(FAULT_WORK);
+        doubts->causes |= FROM_DATA;
+    }
     if (module->reports || !fk_may_be_cut(module))
         return;
     doubts->kinds |= FAULT_BIT(FAULT_LOOP);
@@ -159,6 +168,7 @@ static void attempt(void *argument)
     module->safe = desc->safe;
     module->check = desc->check;
     module->unchecked = desc->unchecked;
+    module->max_operations = desc->max_operations;
     module->minify = desc->minify;
     module->uniform_sizes = desc->uniform_sizes;
     take_purpose(module, &generation->purpose);

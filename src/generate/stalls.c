@@ -5,12 +5,14 @@
  * on the driver's loop budget, so it is only tentative.
  *   3. It is refused.
  *
- * The times are llvmpipe's on every device, so that a kernel's fate does not depend on one. */
+ * The times are llvmpipe's on every device, so that a kernel's fate does not depend on one.
+ * Only `max_operations`, which asks for a prompt answer, goes by the device. */
 #include "generate/stalls.h"
 
 #include "link/linker.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/effort.h"
+#include "passes/analysis/paths.h"
 
 static const double least_seconds = 0.1; /* that any program takes */
 static const double fetching_seconds = 0.35;
@@ -159,6 +161,28 @@ static void prevent_loop_stall(Module *module, Effort effort)
         effort.possible_loops > module->traits->quick_loops && effort.nesting <= MAX_FENCED_NESTING;
 }
 
+/* Nothing can stop a driver while it compiles. The figures for branches are SwiftShader's. */
+static void insist_on_brief_compiling(Module *module, Effort effort)
+{
+    const double allowed_seconds = module->traits->is_software ? 3 : 15;
+    const double seconds_a_path = 4e-7, branches_in_a_second = 600;
+    double seconds = fewest_seconds(effort);
+    if (fk_has_quirk(module->traits, QUIRK_STALLS_ON_BRANCHES)) {
+        LoopPaths paths = fk_most_loop_paths(module);
+        if (paths.count * seconds_a_path > allowed_seconds)
+            fk_fail(module->job, FK_ERROR_LIMIT, paths.at,
+                    "this loop would take the driver too long to compile: there are %.3g ways "
+                    "through a trip, as each 'else' and early 'return' doubles them",
+                    paths.count);
+        seconds += pow(effort.branches / branches_in_a_second, 2);
+    }
+    if (seconds > allowed_seconds)
+        fk_fail(module->job, FK_ERROR_LIMIT, module->entry->at,
+                "the shader would take the driver too long to compile: with every call expanded, "
+                "it has %.0f operations, %.0f branches and %.0f values in indexed arrays",
+                effort.operations, effort.branches, effort.cells);
+}
+
 void fk_prevent_stall(Module *module, Compaction *compaction)
 {
     if (!module->linker->last->output.grid.texel_count)
@@ -172,6 +196,8 @@ void fk_prevent_stall(Module *module, Compaction *compaction)
     try_compaction(module, effort, compaction);
     if (is_beyond_limits(effort))
         refuse(module, effort);
+    if (module->max_operations)
+        insist_on_brief_compiling(module, effort);
     if (module->limits.loop_iterations > 0)
         prevent_loop_stall(module, effort);
 }

@@ -27,6 +27,7 @@ typedef struct ShaderTraits {
     bool takes_indices, has_blocks;
     bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */
     double loop_iterations; /* The most that one element takes, or infinity. */
+    double operations;      /* Likewise under `max_operations`, and else 0. */
     const InputUse *input_uses;
     bool has_bypass;                        /* passes/fit/bypass.c */
     unsigned restraints, useful_restraints; /* that it has; that could make it smaller */

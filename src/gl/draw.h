@@ -14,6 +14,9 @@ typedef struct Draw {
     /* For a draw that should write nothing. If it may have, this is set to when, unless it is set
      * already: at once, or by fk_draw_queries_collect. */
     uint64_t *written_at;
+    /* For such a draw into one cleared RGBA8 target: room for its texels. If the draw is made in
+     * tiles, it then ends with the first that writes any. */
+    uint8_t *search_room;
     unsigned kept_channels; /* A bit for each of RGBA, from the lowest, that stays as it was. */
     bool is_trial;          /* Whatever a query says of it is ignored. */
 } Draw;

@@ -68,6 +68,12 @@ static bool has_budget(Module *module, Function *main)
     return module->limits.loop_iterations > 0;
 }
 
+static bool is_limited(Module *module, Function *main)
+{
+    (void)main;
+    return module->max_operations > 0;
+}
+
 static bool stalls_on_branches(Module *module, Function *main)
 {
     (void)main;
@@ -105,6 +111,8 @@ static const Pass passes[] = {
      .is_whole = true, .needs = TRIPS, .reaches = MILESTONE_PROVED},
     {"budget", fk_pass_budget, "Gives each element its trips, in safe mode",
      .is_whole = true, .keeps = TRIPS},
+    {"meter", fk_pass_meter, "Holds each element to max_operations",
+     .is_whole = true, .when = is_limited, .needs = TRIPS, .keeps = TRIPS},
     {"axes", fk_pass_check_axes, "Refuses the size of an axis that does not exist",
      .features = HAS_SIZE_CALL},
     {"guard", fk_pass_guard, "Clamps indices, and guards operations if safe or checked",

@@ -135,6 +135,7 @@ static Dispatch *add_dispatch(const RunPlanner *planner, fk_source source, bool 
     dispatch->desc.source = source;
     dispatch->desc.registry = kernel->desc.registry;
     dispatch->desc.unchecked = kernel->desc.unchecked;
+    dispatch->desc.max_operations = kernel->desc.max_operations;
     dispatch->restraints = planner->request->restraints;
     dispatch->desc.input_count = is_kernels ? planner->run->inputs.count : 0;
     dispatch->bindings = NEW_ARRAY(job, fk_binding, dispatch->desc.input_count + MAX_PHASE_INPUTS);

@@ -1,5 +1,6 @@
 fragkit_test(exec-parameters parameters.c LIBRARIES fragkit-test-handles)
 fragkit_test(exec-defaults defaults.c)
+fragkit_test(exec-limited limited.c LIBRARIES fragkit-test-handles)
 fragkit_test(exec-watching watching.c LIBRARIES fragkit-test-graphs)
 
 # A true ES 2.0 context has no queries and one attachment, so its reports are read back whole.

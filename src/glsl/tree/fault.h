@@ -9,6 +9,7 @@ typedef enum FaultKind {
     FAULT_AXIS,        /* gives a size of 0, and likewise */
     FAULT_DIVISION,
     FAULT_LOOP,
+    FAULT_WORK,           /* an element reaches `max_operations` */
     FAULT_STORAGE,        /* a finite result that storage f16, u8 or i8 cannot hold */
     FAULT_OPERATOR_INDEX, /* that ONNX forbids */
     FAULT_INT64,          /* that leaves 32 bits */

@@ -247,6 +247,11 @@ typedef struct Module {
     fk_passes passes;
     bool safe, check, unchecked, minify, uniform_sizes;
 
+    /* passes/guard/meter.c */
+    int max_operations; /* 0 for no limit, and then the next two are not set */
+    double operations;  /* the most that one element takes */
+    bool is_metered;    /* It may reach the limit, so its loops count what they spend. */
+
     /* For the runtime */
     bool is_tried, has_bypass; /* passes/fit/bypass.c */
     unsigned restraints;
@@ -310,16 +315,23 @@ static inline bool fk_has_guards(const Module *module)
     return module->safe || module->reports;
 }
 
+static inline bool fk_ends_loops(const Module *module)
+{
+    return module->safe || module->max_operations;
+}
+
 /* Whether it is a checker that has guards within the kernel, and not only on its results. */
 static inline bool fk_guards_kernel(const Module *module)
 {
     return module->reports & ~FAULT_BIT(FAULT_STORAGE);
 }
 
-/* A checker has an attachment for each. That of `check` is drawn by hosts too, so it has one. */
+/* A checker has an attachment for each. That of `check` is drawn by hosts too, so it has one, as
+ * has any other that is drawn word by word before a run. */
 static inline int fk_words_per_draw(const Module *module)
 {
-    int room = module->check ? 1 : module->limits.outputs;
+    int room =
+        module->check || (module->reports & FAULT_BIT(FAULT_WORK)) ? 1 : module->limits.outputs;
     return module->report_words < room ? module->report_words : room;
 }
 

@@ -113,6 +113,7 @@ static Node *node_for_phase(fk_graph *graph, const Node *whole, const PlannedPha
     }
     node->desc.source = phase->source;
     node->desc.unchecked = whole->desc.unchecked;
+    node->desc.max_operations = whole->desc.max_operations;
     node->hints.is_partial = whole->hints.is_partial || phase->result == NO_RESULT;
     node->blending = phase->blending;
 

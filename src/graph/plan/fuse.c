@@ -16,7 +16,7 @@ enum { MAX_BLOCK_GROUP_SIZE = 8 };
 
 static bool works_alone(const Node *node)
 {
-    return node->is_texel_level || node->desc.check;
+    return node->is_texel_level || node->desc.check || node->desc.max_operations;
 }
 
 static bool can_be_stage(const Task *task)

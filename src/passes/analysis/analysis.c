@@ -31,7 +31,7 @@ static void survey(Module *module, Function *function)
 
 static bool has_use_for_trips(const Module *module)
 {
-    return fk_has_guards(module) || module->limits.loop_iterations > 0 ||
+    return fk_has_guards(module) || fk_ends_loops(module) || module->limits.loop_iterations > 0 ||
            !module->target->has_free_loops;
 }
 

@@ -253,6 +253,23 @@ static void add_builtin(Effort *effort, const Expr *expr)
     effort->functions += widest(expr) * (each - 1);
 }
 
+double fk_operations_of_node(const Expr *expr)
+{
+    Effort effort = {0};
+    switch (expr->kind) {
+    case EXPR_ASSIGN: return expr->op == TOKEN_ASSIGN ? 1 : operations_of_operator(expr);
+    case EXPR_PREFIX:
+    case EXPR_POSTFIX:
+    case EXPR_UNARY:
+    case EXPR_SELECT: return expr->type->scalars;
+    case EXPR_BINARY: return operations_of_operator(expr);
+    case EXPR_BUILTIN: add_builtin(&effort, expr); return effort.operations;
+    case EXPR_CALL: return operations_of_call;
+    case EXPR_INDEX: return !fk_value_of(expr->args[1]);
+    default: return 0;
+    }
+}
+
 static void add_call(Meter *meter, Effort *effort, const Expr *call)
 {
     const Function *callee = call->function;

@@ -26,6 +26,9 @@ Effort fk_effort(Module *module);
 /* Of statements that call only functions whose `effort` is set. */
 Effort fk_effort_of(Module *module, const Stmt *first);
 
+/* What the node itself computes, without its arguments or what it calls. */
+double fk_operations_of_node(const Expr *expr);
+
 /* Whether a driver is likely to leave it a loop. Likewise needs the callees' efforts. */
 bool fk_driver_keeps(Module *module, const Stmt *loop);
 

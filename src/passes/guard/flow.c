@@ -62,7 +62,7 @@ static bool ends_whatever_its_bound(Module *module, const Stmt *loop)
 }
 
 /* A bound may rest on a counter that does not overflow, as that of `for (i = n; i <= n + 4; i++)`
- * does. Safe mode holds such a loop to its bound. */
+ * does. Such a loop is held to its bound where every loop must end. */
 static void hold_to_bound(Module *module, Stmt *loop, StmtList *before)
 {
     Location at = loop->at;
@@ -77,7 +77,7 @@ static void hold_to_bound(Module *module, Stmt *loop, StmtList *before)
 static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
 {
     Module *module = guard->module;
-    if (module->safe && module->target->has_free_loops && fk_is_bounded(loop) &&
+    if (fk_ends_loops(module) && module->target->has_free_loops && fk_is_bounded(loop) &&
         !ends_whatever_its_bound(module, loop)) {
         hold_to_bound(module, loop, before);
         guard->changed = true;
@@ -90,7 +90,7 @@ static void guard_loop(Guard *guard, Stmt *loop, StmtList *before)
             guard, (FaultSite){FAULT_LOOP, loop->at, .stage = fk_stage_of(guard->function)});
         trace_trips(guard, loop, site, before);
     }
-    if (needs_ending(module, loop) && (module->safe || site))
+    if (needs_ending(module, loop) && (module->safe || (site && !module->is_metered)))
         add_ending(guard, loop, site);
 }
 
@@ -184,7 +184,7 @@ bool fk_pass_guard_flow(Module *module, Function *function)
     Guard guard = {.module = module, .function = function};
     if (module->safe && module->limits.loop_iterations)
         charge_inner_loops(&guard, function->body, false);
-    if (fk_has_guards(module))
+    if (fk_has_guards(module) || fk_ends_loops(module))
         function->body = fk_rewrite_stmts(function->body, guard_statement, &guard);
     return guard.changed;
 }

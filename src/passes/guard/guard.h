@@ -6,6 +6,7 @@
 #include "glsl/tree/tree.h"
 
 bool fk_pass_budget(Module *module, Function *main); /* flow.c */
+bool fk_pass_meter(Module *module, Function *main);  /* meter.c */
 bool fk_pass_guard(Module *module, Function *function);
 bool fk_pass_guard_flow(Module *module, Function *function); /* flow.c */
 

@@ -41,6 +41,8 @@ static void describe_subject(Module *module, const FaultSite *site, FaultText *t
         int limit = module->limits.loop_iterations;
         text->subject = site->is_some_loop ? "a" : "the";
         text->bounds = limit ? fk_format_string(job, "'s limit of %d iterations", limit) : "";
+    } else if (site->kind == FAULT_WORK) {
+        text->bounds = fk_format_string(job, "%d", module->max_operations);
     }
 }
 
@@ -97,6 +99,10 @@ static void put_fault(const FaultText *text, const int32_t *values, fk_error *er
         else
             fk_error_append(error, "%s loop was cut short by the driver%s", text->subject,
                             text->bounds);
+        break;
+    case FAULT_WORK:
+        fk_error_append(error, "the loop was stopped by the limit of %s operations for one element",
+                        text->bounds);
         break;
     case FAULT_OPERATOR_INDEX:
         fk_error_append(error, "index %d is outside the range from %d to %d", (int)values[0],

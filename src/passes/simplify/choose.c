@@ -17,7 +17,7 @@ static bool is_inlined(Module *module, const Function *function)
     if (function->must_inline || (copies_large_array(module, function) && module->is_compact))
         return true;
     /* Guarding has to find these calls. */
-    if (function == module->entry ? module->safe || fk_guards_kernel(module)
+    if (function == module->entry ? fk_ends_loops(module) || fk_guards_kernel(module)
                                   : fk_has_guards(module) && function->reads_input)
         return false;
     if (module->passes == FK_PASSES_INLINE_ALL)

@@ -37,8 +37,8 @@ static bool may_gain(const Module *module)
 /* Not with uniform sizes: the result holds them in too many guises to serve other shapes. */
 static bool is_allowed(const Module *module)
 {
-    return module->passes != FK_PASSES_MINIMAL && !module->safe && !fk_guards_kernel(module) &&
-           !module->uniform_sizes;
+    return module->passes != FK_PASSES_MINIMAL && !fk_ends_loops(module) &&
+           !fk_guards_kernel(module) && !module->uniform_sizes;
 }
 
 static bool has_room(const Module *module, double nodes)
