@@ -32,11 +32,11 @@ export function mandelbrot(centre, span) {
   return {height, width, at};
 }
 
-export function rosette(petals) {
+export function rosette(petals, seconds) {
   const [height, width] = [320, 480];
   const at = (y, x, channel) => {
     const [px, py] = [(x + 0.5 - width / 2) / height, (y + 0.5 - height / 2) / height];
-    const radius = 9 * Math.hypot(px, py) * (1 + 0.14 * Math.cos(petals * Math.atan2(py, px)));
+    const radius = 9 * Math.hypot(px, py) * (1 + 0.14 * Math.cos(petals * Math.atan2(py, px) - seconds));
     if (Math.abs(radius - Math.round(radius)) < 0.005) return undefined;
     const hue = 0.55 * Math.floor(radius) + 0.9 * channel;
     return (0.55 + 0.45 * Math.cos(hue)) * (1 - 0.45 * (radius % 1));
@@ -74,3 +74,44 @@ export function edges(picture, gain) {
     Math.hypot(correlate(picture, across, ...place), correlate(picture, down, ...place)));
   return {...picture, at};
 }
+
+export function tint(picture, colour, strength, isNegative) {
+  const at = (y, x, channel) => {
+    const grey = [0.299, 0.587, 0.114].reduce((sum, weight, c) => sum + weight * picture.at(y, x, c), 0);
+    const tinted = colour[channel] * (isNegative ? 1 - grey : grey);
+    return picture.at(y, x, channel) * (1 - strength) + tinted * strength;
+  };
+  return {...picture, at};
+}
+
+export function ripples(height, width, seconds) {
+  const at = (y, x, channel) => {
+    const [px, py] = [(x + 0.5 - width / 2) / height, (height / 2 - y - 0.5) / height];
+    const wave = reach => Math.sin(2 * Math.PI * (9 * reach - seconds)) / (1 + 4 * reach);
+    const level = wave(Math.hypot(px + 0.3, py - 0.15)) + wave(Math.hypot(px - 0.25, py + 0.1));
+    const t = clamp((level + 1) / 2, 0, 1), crest = t * t * (3 - 2 * t);
+    return [0.02, 0.15, 0.35][channel] * (1 - crest) + [0.75, 0.95, 1][channel] * crest;
+  };
+  return {height, width, at};
+}
+
+/** So many steps after `seed`, which is black and white. */
+export function life(seed, steps) {
+  const {height, width} = seed, fading = [0.5, 0.8, 0.93];
+  const cell = (y, x) => (y + height) % height * width + (x + width) % width;
+  let ages = Float64Array.from({length: height * width}, (_, i) =>
+    seed.at(Math.floor(i / width), i % width, 0) ? 0 : Infinity);
+  for (let step = 0; step < steps; step++) {
+    const before = ages;
+    ages = before.map((age, i) => {
+      let neighbours = age === 0 ? -1 : 0;
+      for (let k = 0; k < 9; k++)
+        neighbours += before[cell(Math.floor(i / width) + Math.floor(k / 3) - 1, i % width + k % 3 - 1)] === 0;
+      return neighbours === 3 || (neighbours === 2 && age === 0) ? 0 : age + 1;
+    });
+  }
+  return {height, width, at: (y, x, channel) => fading[channel] ** ages[cell(y, x)]};
+}
+
+/** One colour all over. */
+export const plain = (height, width, ...colour) => ({height, width, at: (y, x, channel) => colour[channel]});
