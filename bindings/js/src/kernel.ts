@@ -17,6 +17,11 @@ export interface KernelOptions {
   check?: boolean;
   /** No fault is looked for, no index is clamped, and arithmetic is as the driver has it. */
   unchecked?: boolean;
+  /**
+   * For a kernel that you do not trust to end: the most operations that one element may take, up to
+   * 2 ** 23. A run that may reach it waits, and throws if it does. Long runs are drawn in short pieces.
+   */
+  maxOperations?: number;
 }
 
 export interface RunOptions extends TensorOptions {

@@ -12,8 +12,9 @@ const TITLES: Partial<Record<Status, string>> = {
   'unsupported': 'This is not supported here',
 };
 
-export function isOverLimit(error: unknown): error is FragkitError {
-  return error instanceof FragkitError && /^.*the limit of \d+ operations for one element/.test(error.message);
+export function isOverLimit({status, message}: FragkitError): boolean {
+  return (status === 'check' || status === 'limit') &&
+    /^.*the limit of \d+ operations for one element/.test(message);
 }
 
 function titleOf(error: FragkitError): string {

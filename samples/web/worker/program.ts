@@ -62,7 +62,7 @@ export class Program {
       try {
         return await this.draw(request, moment);
       } catch (error) {
-        if (!isOverLimit(error) || this.limit === HIGHEST_LIMIT) throw error;
+        if (!(error instanceof FragkitError) || !isOverLimit(error) || this.limit === HIGHEST_LIMIT) throw error;
         this.listener.retrying(error);
         this.build?.kernel.dispose();
         this.build = undefined;

@@ -119,7 +119,7 @@ class Reader:
         self.page, self.folder = page, folder
         self.last_output = ""
         shutil.copytree(ROOT / "samples", folder / "samples",
-                        ignore=shutil.ignore_patterns("*.png"))
+                        ignore=shutil.ignore_patterns("*.png", "node_modules"))
 
     def follow(self, example: Example) -> None:
         kind = f"{example.language} {example.tag}".strip()
