@@ -49,7 +49,7 @@ export class Kernel<Output extends Disposable = Tensor> extends Resource {
    */
   run(values: Values, options: RunOptions & {into: object}): void;
   run(values?: Values, options?: RunOptions): Output;
-  run(values: Values = {}, options: RunOptions = {}): Tensor | Tensors | undefined {
+  run(values: Values = {}, options: RunOptions = {}): Disposable | void {
     const results = this.#perform('kernel_run', values, options), {context} = this.handle;
     if (results.length > 1) return tensorsByName(results, context);
     return results[0] && new Tensor(results[0].object, context);
