@@ -141,7 +141,7 @@ FK_OPERATION(model_load);
 FK_OPERATION(model_describe);
 
 /* [values]: a tensor, an array or a number for each input -> a tensor for each output, by name.
- * To go on with a run that was postponed, only its tensors need be given again. */
+ * To go on with a run that was postponed, no values need be given again. */
 FK_OPERATION(model_run);
 FK_OPERATION(model_plan); /* as model_run, and shaders, timed -> text */
 

@@ -2,7 +2,7 @@
 import { FragkitError } from './error.js';
 import type { Handle } from './resource.js';
 import { trackState, type PageState } from './tracking.js';
-import { nextTurn, until } from './turns.js';
+import { until } from './turns.js';
 
 /** A context of version 1 lacks some of it. */
 export type Gl = WebGL2RenderingContext;
@@ -74,6 +74,11 @@ export class Context {
     return this.#wasLost;
   }
 
+  checkIsShared(): void {
+    if (!this.page)
+      throw new FragkitError('argument', 'contexts share no textures, so create the device with the page\'s `gl`');
+  }
+
   /** A page may have only a few contexts, and one that is merely dropped counts until collected. */
   close(): void {
     if (!contexts.delete(this.number)) return;
@@ -88,7 +93,6 @@ export class Context {
     const isLinked = (program: WebGLProgram) =>
       !parallel || gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR);
     gl.flush();
-    await nextTurn();
     await until(() => this.isDisposed || this.isLost || ([...this.linking].every(isLinked) &&
       !(fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED)));
     if (fence && !this.#wasLost) gl.deleteSync(fence);

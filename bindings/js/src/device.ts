@@ -104,6 +104,7 @@ export class Device extends Resource {
   tensor(source: object, shape?: Shape | {channels?: number}, options: TensorOptions & KernelDType = {}): Tensor {
     if (isImage(source)) return this.#fromImage(source, shape as {channels?: number});
     if (classOf(source) === 'WebGLTexture') {
+      this.#context.checkIsShared();
       const texture = this.#context.nameOf(source);
       return Object.assign(this.#create('tensor_create', {...options, shape, texture}), {adopted: source});
     }

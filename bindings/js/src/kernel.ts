@@ -1,7 +1,7 @@
 import { perform, type Group, type Result } from './bridge.js';
 import type { Reflection } from './generate.js';
 import { Resource } from './resource.js';
-import { Tensor, tensorsByName, type TensorOptions, type Tensors } from './tensor.js';
+import { Tensor, tensorsByName, type TensorOptions } from './tensor.js';
 import type { Shape, Values } from './values.js';
 
 export interface KernelOptions {

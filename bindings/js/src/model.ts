@@ -1,7 +1,7 @@
 import { perform, type Group } from './bridge.js';
 import type { GraphOptions, PlanOptions } from './graph.js';
 import { borrowing, performInSteps, Queue, snapshot } from './pending.js';
-import { Handle, Resource } from './resource.js';
+import { Resource, type Handle } from './resource.js';
 import { tensorsByName, type Tensors } from './tensor.js';
 import type { DType, Values } from './values.js';
 
@@ -50,10 +50,8 @@ export class Model extends Resource {
    * a little at a time. A bare typed array takes the shape of its input, if the model fixes that.
    */
   run(values: Values): Promise<Tensors> {
-    return this.#inTurn(values, async (self, given) => {
-      const tensors = Object.fromEntries(Object.entries(given).filter(([, value]) => value instanceof Handle));
-      return tensorsByName(await performInSteps('model_run', self, given, tensors), self.context);
-    });
+    return this.#inTurn(values, async (self, given) =>
+      tensorsByName(await performInSteps('model_run', self, given), self.context));
   }
 
   /** Runs the model, and gives its passes as text for people. */

@@ -38,10 +38,8 @@ export async function borrowing<T>(
 }
 
 /** Performs an operation until it is no longer postponed. The first step is taken at once. */
-export async function performInSteps(
-  operation: string, self: Handle, first?: Group, later?: Group,
-): Promise<Result[]> {
-  for (let values = first, start = performance.now(); ; values = later) {
+export async function performInSteps(operation: string, self: Handle, given?: Group): Promise<Result[]> {
+  for (let values = given, start = performance.now(); ; values = undefined) {
     const results = perform(operation, self, {mayPostpone: true}, {values});
     const postponed = results[0]?.object === 0 && results[0].value;
     if (!postponed) return results;

@@ -172,8 +172,7 @@ export class Tensor extends Resource {
   /** The tensor's own texture, for the page to sample. It lasts as long as the tensor. */
   texture(): TextureInfo {
     const {context} = this.handle;
-    if (!context.page)
-      throw new FragkitError('argument', 'contexts share no textures, so create the device with the page\'s `gl`');
+    context.checkIsShared();
     const texture = context.get(+perform('tensor_texture', this.handle)[0].value)!;
     return {...byName<TextureInfo>(perform('tensor_describe', this.handle)), texture};
   }

@@ -13,12 +13,12 @@ export function nextTurn(): Promise<void> {
   return new Promise(resolve => waiting.push(resolve));
 }
 
-/** Polls eagerly at first, and then with pauses that leave the CPU to others. */
+/** Always lets the page have a turn. It polls eagerly at first, and then with pauses that leave the CPU to others. */
 export async function until(isDone: () => boolean): Promise<void> {
   const EAGER_MS = 1, PAUSE_MS = 1, start = performance.now();
-  while (!isDone()) {
+  do {
     await nextTurn();
     if (performance.now() - start > EAGER_MS)
       await new Promise(resolve => setTimeout(resolve, PAUSE_MS));
-  }
+  } while (!isDone());
 }

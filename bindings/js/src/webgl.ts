@@ -37,7 +37,7 @@ const own: Imports = {
   },
   isLost: () => context.isLost,
   giveError: code => context.page?.errors.add(code) !== undefined,
-  textureVersion: name => context.page!.notesOn(get(name)).version,
+  textureVersion: name => get(name) ? context.page!.notesOn(get(name)).version : 0,
   uploadImage() {
     try {
       gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, upload.image!);

@@ -5,7 +5,6 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import zopfli from '@gfx/zopfli';
 import {build, transform} from 'esbuild';
 import {split} from './split.js';
 
@@ -18,8 +17,9 @@ async function importSource(name) {
   return import(`data:text/javascript,${encodeURIComponent(code)}`);
 }
 
-/** Further iterations gain less than a thousandth. */
+/** Further iterations gain little. Zopfli is imported late, since it garbles uncaught errors. */
 async function deflate(bytes) {
+  const {default: zopfli} = await import('@gfx/zopfli');
   const deflated = await zopfli.zlibAsync(bytes, {numiterations: 1, blocksplittingmax: 0});
   return Buffer.from(deflated).toString('base64');
 }
@@ -64,11 +64,11 @@ async function writeManifest() {
 }
 
 await fs.rm(dist, {recursive: true, force: true});
+execFileSync(source('node_modules/.bin/tsc'), ['--project', source('.'), '--outDir', dist], {stdio: 'inherit'});
 await build({
   entryPoints: {fragkit: source('src/index.ts')}, outdir: dist, plugins: [await embed()],
   bundle: true, splitting: true, format: 'esm', target: 'es2022', minify: true,
 });
-execFileSync(source('node_modules/.bin/tsc'), ['--project', source('.'), '--outDir', dist], {stdio: 'inherit'});
 await writeManifest();
 await fs.copyFile(source('README.md'), path.join(target, 'README.md'));
 await fs.copyFile(source('../../LICENSE'), path.join(target, 'LICENSE'));

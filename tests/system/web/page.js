@@ -20,31 +20,3 @@ export async function checkRestoring(webgl) {
   globalThis.checks._use_restored_context();
   return globalThis.complaints.splice(0);
 }
-
-/** Makes `webGlContexts` list every context that the page creates. */
-export function recordContexts() {
-  globalThis.webGlContexts = [];
-  const {getContext} = HTMLCanvasElement.prototype;
-  HTMLCanvasElement.prototype.getContext = function (kind, attributes) {
-    const context = getContext.call(this, kind, attributes);
-    if (kind !== '2d') globalThis.webGlContexts.push(context);
-    return context;
-  };
-}
-
-export function liveContextVersions() {
-  return globalThis.webGlContexts.filter(context => !context.isContextLost())
-    .map(context => context instanceof WebGL2RenderingContext ? 2 : 1);
-}
-
-export function loseLatestContext() {
-  globalThis.webGlContexts.at(-1).getExtension('WEBGL_lose_context').loseContext();
-}
-
-/** The canvas's RGBA bytes, in base 64. */
-export function readPicture() {
-  const canvas = document.getElementById('picture');
-  const {width, height} = canvas;
-  const {data} = canvas.getContext('2d').getImageData(0, 0, width, height);
-  return {width, height, bytes: btoa(Array.from(data, byte => String.fromCharCode(byte)).join(''))};
-}

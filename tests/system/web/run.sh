@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: run.sh DIR [-DOPTION=VALUE]...
-# Builds the sample page and the checks with Emscripten in DIR, and runs both in headless Chromium.
-# The screenshots go to DIR. Exits with 77 if a tool is missing.
+# Builds the checks of the C API with Emscripten in DIR, and runs them in headless Chromium.
+# Exits with 77 if a tool is missing.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)

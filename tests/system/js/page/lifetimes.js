@@ -61,8 +61,7 @@ export async function theCollectorFreesWhatIsForgotten(webgl) {
 export async function aLostContextRejectsWhatIsPending(webgl) {
   const gl = newContext(webgl), device = await createDevice({gl}), losing = gl.getExtension('WEBGL_lose_context');
   const model = await device.model('/hues.onnx'), x = device.zeros([1, 3]);
-  // A read on WebGL 1 is done at once.
-  const pending = [model.run({colours: x}), device.finish(), ...webgl === 2 ? [x.read()] : []];
+  const pending = [model.run({colours: x}), device.finish(), x.read()];
   gl.canvas.addEventListener('webglcontextlost', event => event.preventDefault());
   const lost = event(gl.canvas, 'webglcontextlost');
   losing.loseContext();

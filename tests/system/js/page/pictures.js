@@ -1,5 +1,5 @@
 import { sharedDevice } from './devices.js';
-import { close, equal, fails, SCALE } from './expect.js';
+import { close, equal, fails, newContext, SCALE } from './expect.js';
 import { callsDuring } from './spying.js';
 
 const PIXELS = [255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 10, 20, 30, 255, 40, 50, 60, 255, 70, 80, 90, 255];
@@ -65,4 +65,5 @@ export async function picturesAreShownWithNoReadBack(webgl) {
   equal([pixelsOf(device.canvas), pixelsOf(other), other.width], [PIXELS, PIXELS, 3]);
   await fails(() => device.zeros([5]).show(), 'shape');
   await fails(() => y.texture(), 'argument', /`gl`/);
+  await fails(() => device.tensor(newContext(webgl).createTexture(), [1, 1, 4]), 'argument', /`gl`/);
 }
