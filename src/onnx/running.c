@@ -136,11 +136,27 @@ static void drop_results(fk_model *model)
     }
 }
 
+void fk_model_forget_values(fk_model *model)
+{
+    if (!model->session.shelf.device)
+        return;
+    const OnnxPorts *inputs = &model->file.graph->inputs;
+    for (size_t i = 0; i < inputs->count; i++)
+        fk_slot_fill(&model->session, inputs->items[i].symbol, NULL, false);
+    drop_results(model);
+    model->has_results = false;
+    model->session.place_count = 0;
+}
+
 /* What an earlier run has read of a caller's tensor may no longer be in it. */
 static bool renew_inputs(fk_model *model, fk_error *error)
 {
     const OnnxPorts *inputs = &model->file.graph->inputs;
     for (size_t i = 0; i < inputs->count; i++) {
+        /* Once a default has been hidden, the segments take it as any other input. */
+        if (fk_slot(&model->session, inputs->items[i].symbol)->hides_weight &&
+            !fk_slot_datum(&model->session, inputs->items[i].symbol, error))
+            return false;
         const Datum *datum = fk_slot(&model->session, inputs->items[i].symbol)->datum;
         if (datum && datum->is_borrowed && datum->elements &&
             !set_input(model, &inputs->items[i], borrow(datum->tensor, datum->type, error)))
@@ -180,12 +196,19 @@ static bool keep_results(fk_model *model, fk_error *error)
 static bool run(fk_model *model, fk_error *error)
 {
     OnnxSession *session = &model->session;
-    drop_results(model);
-    session->run++;
-    session->loop_steps = 0;
-    model->has_results = renew_inputs(model, error) &&
+    bool resumes = session->place_count > 0;
+    if (!resumes) {
+        fk_forget_unfinished_segment(session);
+        drop_results(model);
+        session->run++;
+        session->loop_steps = 0;
+    }
+    model->has_results = (resumes || renew_inputs(model, error)) &&
                          fk_run_block(session, model->file.graph, error) &&
                          keep_results(model, error);
+    if (session->shelf.device->gpu.postponed)
+        return false;
+    session->place_count = 0;
     fk_slots_clear(session, model->file.graph);
     return model->has_results;
 }

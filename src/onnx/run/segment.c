@@ -22,9 +22,19 @@ typedef struct SegmentOutput {
     Datum *constant;
 } SegmentOutput;
 
+typedef struct SegmentMaking {
+    OnnxSession *session;
+    struct Segment *segment;
+    const OnnxBlock *block;
+    size_t first;
+    bool is_on_host;
+} SegmentMaking;
+
 typedef struct Segment {
     struct Segment *next;
     Job job;
+    SegmentMaking making;
+    Translation translation;
     size_t end;
     fk_graph *graph; /* NULL if there is nothing to draw */
     VECTOR(SegmentInput) inputs;
@@ -50,21 +60,19 @@ static void destroy_from(Segment **link)
     }
 }
 
+void fk_forget_unfinished_segment(OnnxSession *session)
+{
+    destroy_from(&session->unfinished);
+}
+
 void fk_forget_segments(OnnxSession *session)
 {
+    fk_forget_unfinished_segment(session);
     for (size_t i = 0; session->segments && i < session->file->node_count; i++)
         destroy_from(&session->segments[i]);
 }
 
 /* Making ------------------------------------------------------------------------------------- */
-
-typedef struct SegmentMaking {
-    OnnxSession *session;
-    Segment *segment;
-    const OnnxBlock *block;
-    size_t first;
-    bool is_on_host;
-} SegmentMaking;
 
 /* It saves reading back, later on, what is computed from a few integers that the host has. */
 static bool is_worth_fixing(const OnnxSlot *slot, const OnnxSymbol *symbol)
@@ -110,10 +118,11 @@ static fk_type type_of(const OnnxSymbol *symbol, const fk_value *value)
 }
 
 /* Whether it takes a draw. */
-static bool export(const SegmentMaking *making, Translation *translation, const OnnxSymbol *symbol)
+static bool export(const SegmentMaking *making, const OnnxSymbol *symbol)
 {
-    fk_value *value = fk_translated(translation, symbol);
     Segment *segment = making->segment;
+    Translation *translation = &segment->translation;
+    fk_value *value = fk_translated(translation, symbol);
     Job *job = &segment->job;
     PUSH(job, segment->outputs, ((SegmentOutput){symbol, .type = type_of(symbol, value)}));
     SegmentOutput *output = &segment->outputs.items[segment->outputs.count - 1];
@@ -130,48 +139,77 @@ static bool export(const SegmentMaking *making, Translation *translation, const 
     return false;
 }
 
+/* If it is postponed between two nodes, it goes on from there. */
+static void translate(SegmentMaking *making)
+{
+    OnnxSession *session = making->session;
+    Segment *segment = making->segment;
+    Job *job = &segment->job;
+    Gpu *gpu = &session->shelf.device->gpu;
+    if (!segment->graph) {
+        segment->graph = fk_graph_create(session->shelf.device, &session->graph, job->error);
+        fk_insist(job, segment->graph);
+        fk_on_device(segment->graph)->shelf = &session->shelf;
+        segment->translation =
+            (Translation){job, segment->graph, import, making, .fixes_all = making->is_on_host};
+        segment->end = making->first;
+    }
+    size_t limit = making->is_on_host ? making->first + 1 : making->block->nodes.count;
+    while (segment->end < limit && fk_translate(&segment->translation, making->block, segment->end,
+                                                segment->end + 1) > segment->end)
+        if (++segment->end < limit && gpu->may_postpone)
+            fk_insist(job, fk_postpone(gpu, WAIT_TURN, job->error));
+}
+
 static void make(void *argument)
 {
     SegmentMaking *making = argument;
     OnnxSession *session = making->session;
     Segment *segment = making->segment;
     Job *job = &segment->job;
-    segment->graph = fk_graph_create(session->shelf.device, &session->graph, job->error);
-    fk_insist(job, segment->graph);
-    fk_on_device(segment->graph)->shelf = &session->shelf;
-
-    Translation translation = {job, segment->graph, import, making,
-                               .fixes_all = making->is_on_host};
+    translate(making);
     OnnxNode *const *nodes = making->block->nodes.items;
-    segment->end =
-        fk_translate(&translation, making->block, making->first,
-                     making->is_on_host ? making->first + 1 : making->block->nodes.count);
     bool draws = false;
     for (size_t i = making->first; i < segment->end; i++) {
         for (size_t k = 0; k < nodes[i]->outputs.count; k++) {
             const OnnxSymbol *symbol = nodes[i]->outputs.items[k];
             if (symbol && symbol->needed_until > segment->end)
-                draws |= export(making, &translation, symbol);
+                draws |= export(making, symbol);
         }
     }
-    if (draws) {
+    if (draws && !session->shelf.device->gpu.may_postpone) {
         fk_insist(job, fk_graph_prepare(segment->graph, job->error));
-    } else {
+    } else if (!draws) {
         fk_graph_destroy(segment->graph);
         segment->graph = NULL;
     }
 }
 
-static Segment *create(SegmentMaking making, fk_error *error)
+static Segment *allocate(SegmentMaking making, fk_error *error)
 {
     const fk_allocator *allocator = &making.session->shelf.device->gpu.allocator;
     Segment *segment = making.segment = fk_allocate_zeroed(allocator, 1, sizeof *segment, error);
     if (!segment)
         return NULL;
-    segment->job = (Job){.arena = {.allocator = *allocator, .is_small = true}, .error = error};
-    if (fk_job_run(&segment->job, make, &making))
+    segment->job = (Job){.arena = {.allocator = *allocator, .is_small = true}};
+    segment->making = making;
+    return segment;
+}
+
+static Segment *create(SegmentMaking making, fk_error *error)
+{
+    OnnxSession *session = making.session;
+    Segment *segment = session->unfinished ? session->unfinished : allocate(making, error);
+    session->unfinished = NULL;
+    if (!segment)
+        return NULL;
+    segment->job.error = error;
+    if (fk_job_run(&segment->job, make, &segment->making))
         return segment;
-    destroy(segment);
+    if (session->shelf.device->gpu.postponed == WAIT_TURN)
+        session->unfinished = segment;
+    else
+        destroy(segment);
     return NULL;
 }
 
@@ -190,7 +228,7 @@ static bool serves(const OnnxSession *session, const Segment *segment, fk_error 
             continue;
         const void *elements = fk_datum_elements(datum, error);
         if (!elements || memcmp(elements, input->elements, fk_datum_size(datum)) != 0) {
-            slot->varies = true;
+            slot->varies |= elements != NULL;
             return false;
         }
     }
@@ -287,8 +325,8 @@ static bool describe(OnnxSession *session, Segment *segment, fk_error *error)
 bool fk_run_segment(OnnxSession *session, const OnnxBlock *block, size_t *place, fk_error *error)
 {
     Segment *segment = provide(session, block, *place, error);
-    if (!segment || !bind_inputs(session, segment, error) ||
-        !fill_outputs(session, segment, true, error))
+    if (!segment || (segment->graph && !fk_graph_prepare_or_postpone(segment->graph, error)) ||
+        !bind_inputs(session, segment, error) || !fill_outputs(session, segment, true, error))
         return false;
     *place = segment->end;
     return !segment->graph ||
