@@ -16,6 +16,8 @@ export interface Job {
   /** The highest that may be used. */
   webgl: WebGlVersion;
   move: Move;
+  /** The page has no `Compiled` of this source. */
+  isNew: boolean;
   seconds: number;
   /** As Shadertoy's iMouse. */
   mouse: number[];
@@ -32,9 +34,11 @@ export interface Problem {
 }
 
 export interface Compiled {
+  source: string;
   shader: string;
-  /** Those that the user sets. */
+  /** Those that get a control. */
   uniforms: Uniform[];
+  hasMoreUniforms: boolean;
   isAnimated: boolean;
   readsPicture: boolean;
   readsMouse: boolean;
@@ -56,5 +60,7 @@ export type Reply =
   | { kind: 'retrying'; problem: Problem }
   | { kind: 'done'; result: Result }
   | { kind: 'failed'; problem: Problem }
-  /** The worker has no context, or no longer. */
-  | { kind: 'lost'; message: string };
+  /** The worker has no context, or no longer. Another may have. */
+  | { kind: 'lost'; problem: Problem }
+  /** The kernel has left the worker unusable. */
+  | { kind: 'crashed'; problem: Problem };

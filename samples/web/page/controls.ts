@@ -1,10 +1,8 @@
 // The panel of uniforms.
+import type { Compiled } from '../common/protocol';
 import { numbersOf, type Setting, signatureOf, type Uniform } from '../common/uniforms';
 import { create, element } from './dom';
 import { type Binding, createFields } from './fields';
-
-/** An array of structs can come to thousands. */
-const MOST_ROWS = 64;
 
 export class Controls {
   private rows = new Map<string, HTMLElement>();
@@ -17,8 +15,9 @@ export class Controls {
   }
 
   /** A row stays in place, with the focus and any unfinished text, while its uniform is the same. */
-  show(uniforms: Uniform[], settings: Setting[]): void {
-    this.rows = new Map(uniforms.slice(0, MOST_ROWS).map(uniform => {
+  show(compiled: Compiled | undefined, settings: Setting[]): void {
+    const uniforms = compiled?.uniforms ?? [];
+    this.rows = new Map(uniforms.map(uniform => {
       const key = `${uniform.name} ${signatureOf(uniform)}`;
       return [key, this.rows.get(key) ?? this.createRow(uniform, numbersOf(uniform, settings))];
     }));
@@ -27,8 +26,8 @@ export class Controls {
     rows.forEach((row, i) => {
       if (panel.children[i] !== row) panel.insertBefore(row, panel.children[i] ?? null);
     });
-    element('no-uniforms').hidden = uniforms.length > 0;
-    element('more-uniforms').hidden = uniforms.length <= MOST_ROWS;
+    element('no-uniforms').hidden = !compiled || uniforms.length > 0;
+    element('more-uniforms').hidden = !compiled?.hasMoreUniforms;
   }
 
   private createRow(uniform: Uniform, numbers: number[]): HTMLElement {

@@ -11,11 +11,21 @@ import {
 import type { Problem } from '../common/protocol';
 import { glsl } from './glsl';
 
+const LONG_SELECTION = 200;
+
 function codeView(label: string): Extension {
   return [
     glsl, lineNumbers(), highlightSpecialChars(), drawSelection(), bracketMatching(),
     EditorView.lineWrapping, EditorView.contentAttributes.of({'aria-label': label}),
   ];
+}
+
+/** Left to itself, Chromium takes minutes to type over a line that has thousands of tokens. */
+function typeOverLongSelection(event: InputEvent, view: EditorView): boolean {
+  const {from, to} = view.state.selection.main;
+  if (event.inputType !== 'insertText' || event.data === null || to - from < LONG_SELECTION) return false;
+  view.dispatch(view.state.replaceSelection(event.data), {userEvent: 'input.type', scrollIntoView: true});
+  return true;
 }
 
 export class Editor {
@@ -36,8 +46,11 @@ export class Editor {
         {key: 'Mod-Enter', run}, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap,
         indentWithTab,
       ]),
-      // A file that is dropped is a picture, and no text to insert.
-      EditorView.domEventHandlers({drop: event => Boolean(event.dataTransfer?.files.length)}),
+      EditorView.domEventHandlers({
+        // A file that is dropped is a picture, and no text to insert.
+        drop: event => Boolean(event.dataTransfer?.files.length),
+        beforeinput: typeOverLongSelection,
+      }),
       EditorView.updateListener.of(({docChanged, changes, state}) => {
         if (!docChanged) return;
         this.faultyPosition = changes.mapPos(this.faultyPosition);

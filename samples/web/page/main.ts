@@ -55,7 +55,7 @@ class Playground {
     button('reset').onclick = () => {
       this.change({settings: []});
       this.controls.forget();
-      this.controls.show(this.compiled?.uniforms ?? [], []);
+      this.controls.show(this.compiled, []);
       this.run();
     };
     await this.shelf.start();
@@ -67,7 +67,7 @@ class Playground {
     this.isPatient = false;
     this.editor.open(sketch.source);
     this.shader.show('');
-    this.controls.show([], []);
+    this.controls.show(undefined, []);
     this.showProblem(undefined);
     this.stage.markStale();
     this.transport.rewind();
@@ -105,7 +105,8 @@ class Playground {
     clearTimeout(this.typingTimer);
     this.typingTimer = undefined;
     const {webgl, picture: {image}, transport: {seconds}, stage: {mouse}} = this;
-    this.runner.run({...this.sketch, picture: image, webgl, move, seconds, mouse}, this.isPatient);
+    const isNew = this.compiled?.source !== this.sketch.source;
+    this.runner.run({...this.sketch, picture: image, webgl, move, isNew, seconds, mouse}, this.isPatient);
     this.showActivity();
   }
 
@@ -146,7 +147,7 @@ class Playground {
   private showCompiled(compiled: Compiled): void {
     this.compiled = compiled;
     this.dropLapsedSettings(compiled.uniforms);
-    this.controls.show(compiled.uniforms, this.sketch.settings);
+    this.controls.show(compiled, this.sketch.settings);
     this.shader.show(compiled.shader);
     this.transport.setAnimated(compiled.isAnimated);
   }

@@ -8,6 +8,8 @@ const GRACE_MS = 1500;
 const MOST_RECOVERIES = 3;
 /** A browser needs a moment to start its GPU process again. */
 const RECOVERY_PAUSE_MS = 400;
+/** A job that replaces another still makes its move, if that ranks higher. */
+const MOVES_BY_RANK = ['restart', 'advance'] as const;
 
 export type Event =
   | Exclude<Reply, { kind: 'retrying' | 'lost' }>
@@ -41,7 +43,8 @@ export class Runner {
 
   /** Takes the place of any job that is waiting. A patient one has no limit on its time. */
   run(job: Job, isPatient = false): void {
-    const move = this.waiting?.job.move === 'restart' ? 'restart' : job.move;
+    const moves = [job.move, this.waiting?.job.move];
+    const move = MOVES_BY_RANK.find(candidate => moves.includes(candidate)) ?? job.move;
     this.waiting = {job: {...job, move}, isPatient, losses: 0};
     if (!this.running) this.takeNext();
     else this.dropIfOutdated();
@@ -82,7 +85,7 @@ export class Runner {
     worker.onmessage = ({data}: MessageEvent<Reply>) => receive(data);
     worker.onerror = event => {
       event.preventDefault();
-      receive({kind: 'lost', message: event.message});
+      receive({kind: 'crashed', problem: {title: 'The playground cannot run here', message: event.message}});
     };
     return worker;
   }
@@ -117,10 +120,9 @@ export class Runner {
       this.after(1000 * PATIENCE_SECONDS, () => this.stop(`Stopped after ${PATIENCE_SECONDS} seconds`));
   }
 
-  private recover(task: Task, message: string): void {
-    this.dismissWorker();
+  private recover(task: Task, problem: Problem): void {
     if (task.losses === MOST_RECOVERIES) {
-      this.receive(task, {kind: 'failed', problem: {title: 'WebGL is not working', message}});
+      this.receive(task, {kind: 'failed', problem});
       return;
     }
     this.finish();
@@ -132,8 +134,9 @@ export class Runner {
   }
 
   private receive(task: Task, reply: Reply): void {
+    if (reply.kind === 'lost' || reply.kind === 'crashed') this.dismissWorker();
     if (reply.kind === 'lost') {
-      this.recover(task, reply.message);
+      this.recover(task, reply.problem);
     } else if (reply.kind === 'retrying') {
       task.suspect = reply.problem;
     } else {

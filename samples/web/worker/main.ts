@@ -37,13 +37,12 @@ async function answer(request: Request): Promise<void> {
   reply({kind: 'done', result}, typeof result.content === 'string' ? [] : [result.content.data.buffer]);
 }
 
-/** After any failure but the kernel's own, only a new worker can be relied on. */
-function fail(error: unknown): void {
-  const isKernels = error instanceof FragkitError && program !== undefined &&
-    error.status !== 'context-lost' && error.status !== 'device';
-  reply(isKernels
-    ? {kind: 'failed', problem: problemOf(error)}
-    : {kind: 'lost', message: error instanceof Error ? error.message : String(error)});
+function replyTo(error: unknown): Reply {
+  if (!(error instanceof FragkitError))
+    return {kind: 'crashed', problem: {title: 'The kernel could not be run', message: String(error)}};
+  if (!program || error.status === 'context-lost' || error.status === 'device')
+    return {kind: 'lost', problem: {title: 'WebGL is not working', message: error.message}};
+  return {kind: 'failed', problem: problemOf(error)};
 }
 
-onmessage = ({data}: MessageEvent<Request>) => void answer(data).catch(fail);
+onmessage = ({data}: MessageEvent<Request>) => void answer(data).catch(error => reply(replyTo(error)));

@@ -1,8 +1,9 @@
 // One kernel on one picture, from step to step.
 import { type Device, FragkitError, type Kernel, type Reflection, type RunOptions, type Tensor, type Values } from 'fragkit';
 import type { Compiled, Request, Result } from '../common/protocol';
-import { describeUniform, numbersOf } from '../common/uniforms';
+import { numbersOf } from '../common/uniforms';
 import { contentOf } from './content';
+import { describe, uniformOf } from './description';
 import { isOverLimit, KERNEL_NAME } from './problems';
 import { driverOf, type Moment, type Wiring, wiringOf } from './wiring';
 
@@ -24,22 +25,6 @@ interface Build {
   compiled: Compiled;
 }
 
-function describe({fragment, uniforms, samplers}: Reflection, wiring: Wiring): Compiled {
-  const driven = uniforms.filter(declared => declared.uniform && driverOf(declared)).map(({name}) => name);
-  const inputs = samplers.filter(({uniform}) => uniform).map(({name}) => name);
-  return {
-    shader: fragment,
-    uniforms: uniforms
-      .filter(declared => !driverOf(declared))
-      .filter(({name, uniform}) => uniform !== null || !(wiring.isShadertoy && /^i[A-Z]/.test(name)))
-      .map(({name, type, array_length: length, default: defaults}) =>
-        describeUniform(name, type, length, defaults ?? undefined)),
-    isAnimated: wiring.feedback !== undefined || driven.some(name => name !== 'iMouse'),
-    readsPicture: inputs.some(name => wiring.pictures.includes(name)),
-    readsMouse: driven.includes('iMouse'),
-  };
-}
-
 export class Program {
   private readonly wiring: Wiring;
   private limit = LOWEST_LIMIT;
@@ -57,6 +42,7 @@ export class Program {
   }
 
   async run(request: Request): Promise<Result> {
+    if (request.isNew && this.build) this.listener.compiled(this.build.compiled);
     const moment = this.move(request);
     for (;; this.limit *= LIMIT_GROWTH) {
       try {
@@ -123,7 +109,7 @@ export class Program {
       const reflection = kernel.prepare(this.inputs(this.previous), this.options());
       if (reflection.outputs.length > 1)
         throw new FragkitError('unsupported', 'the playground shows one result, and this kernel has several');
-      const compiled = describe(reflection, this.wiring);
+      const compiled = describe(this.source, reflection, this.wiring);
       this.listener.compiled(compiled);
       return {kernel, reflection, compiled};
     } catch (error) {
@@ -134,14 +120,9 @@ export class Program {
 
   private async draw({settings}: Request, moment: Moment): Promise<Result> {
     if (this.wiring.feedback) this.previous ??= this.blankResult();
-    const {kernel, reflection, compiled} = this.build ??= this.compile();
-    const uniforms = Object.fromEntries([
-      ...compiled.uniforms.map(uniform => [uniform.name, numbersOf(uniform, settings)] as const),
-      ...reflection.uniforms.flatMap(declared => {
-        const drive = driverOf(declared);
-        return drive ? [[declared.name, drive(moment)] as const] : [];
-      }),
-    ]);
+    const {kernel, reflection} = this.build ??= this.compile();
+    const uniforms = Object.fromEntries(reflection.uniforms.filter(({uniform}) => uniform).map(declared =>
+      [declared.name, driverOf(declared)?.(moment) ?? numbersOf(uniformOf(declared), settings)]));
     const start = performance.now();
     this.latest?.dispose();
     this.latest = undefined;

@@ -21,7 +21,7 @@ export const once = {
 
   async 'a fault is shown at its line'(user) {
     await user.write('vec3 process(int idx[2]) {\n  return A(idx[0], 9000 + int(A().r));\n}');
-    assert.match(await user.problem(), /A\(0, 900\d, 0\) is outside[^]*Line 2/);
+    assert.match(await user.problem(), /A\(0, 9000\) is outside[^]*Line 2/);
   },
 
   async 'a uniform can be typed and left at once'(user) {

@@ -27,6 +27,18 @@ export function refuseStorage() {
   };
 }
 
+/** Chromium's switch for this does not reach a worker, so each worker's script gets a first line. */
+export function hideWebGl2() {
+  function hide() {
+    const {getContext} = OffscreenCanvas.prototype;
+    OffscreenCanvas.prototype.getContext = function (kind, attributes) {
+      return kind === 'webgl2' ? null : getContext.call(this, kind, attributes);
+    };
+  }
+  const {createObjectURL} = URL;
+  URL.createObjectURL = script => createObjectURL(new Blob([`(${hide})();`, script], {type: script.type}));
+}
+
 /** In the worker. Its context is lost in the middle of its next run. */
 export function loseContextAtNextDraw() {
   for (const {prototype} of [WebGLRenderingContext, WebGL2RenderingContext]) {

@@ -17,15 +17,6 @@ async function asNewUser(browser, story, options) {
   }
 }
 
-async function inBrowser(flags, use) {
-  const browser = await launch(...flags);
-  try {
-    await use(browser);
-  } finally {
-    await browser.close();
-  }
-}
-
 /** These share a page, since each new one costs a second. */
 async function inOneVisit(t, user) {
   await user.visit(linkTo(GRADIENT));
@@ -38,17 +29,17 @@ async function inOneVisit(t, user) {
     await t.test(title, () => story(user));
 }
 
-await test('the playground', t => inBrowser([], async browser => {
+await test('the playground', async t => {
+  const browser = await launch();
+  t.after(() => browser.close());
   await asNewUser(browser, user => inOneVisit(t, user));
   for (const [title, story, options] of [
     ['kernels outlast reloads, examples, other tabs and full storage', kernelsAreKept],
     ['a link holds a kernel, is bounded, and stays text', linksHoldKernels],
     ['it fits a phone, and works by keyboard', fitsPhone, PHONE],
     ['a slow kernel from a link is stopped unasked', stopping.slowKernelIsStoppedUnasked],
+    ['without WebGL 2, it falls back to 1', stopping.webGl1StandsIn],
     // Last, since a browser that has lost its GPU process may come to refuse WebGL.
     ['the end of the GPU process is survived', stopping.endOfGpuProcessIsSurvived],
   ]) await t.test(title, () => asNewUser(browser, story, options));
-}));
-
-await test('without WebGL 2, it falls back to 1', () =>
-  inBrowser(['--disable-webgl2'], browser => asNewUser(browser, stopping.webGl1StandsIn)));
+});

@@ -21,7 +21,6 @@ const doubling = (count, define) => Array.from({length: count}, (_, i) => define
 const SLOW = large('for (int i = 0; i < 20000; i++) x = sin(x) + 1.0;');
 
 const HOSTILE = {
-  'while (true)': [large('while (true) x++;'), /may never end[^]*Line 3/],
   'nested loops': [large(`${nest(8, i => `for (int ${i} = 0; ${i} < 30; ${i}++)`)} x += 1.0;`), /take too long[^]*Line 3/],
   'a huge shape': ['@shape(30000, 30000, 3) float process() { return 1.0; }', /too large/],
   'a long thin shape': ['@shape(1, 4000000) float process() { return 1.0; }', /at most 2048/],
@@ -30,6 +29,10 @@ const HOSTILE = {
   'a tree of calls': [
     `float f0(float x) { return sin(x); }\n${doubling(14, (n, m) => `float f${n}(float x) { return f${m}(f${m}(x)); }`)}\n${large('x = f14(x);')}`,
     /too large/],
+  'one long line': [`float process() { return ${'A()+'.repeat(4000)}1.0; }`, /could not be run|too complex|too large/],
+  'while (true), with millions of uniforms,': [
+    `uniform float ${Array.from({length: 40}, (_, i) => `u${i}[65536]`)}; ${large('while (true) x++;')}`,
+    /may never end[^]*Line 3/],
   'branches that stall the compiler': [
     large(`for (int i = 0; i < 99; i++) { ${'if (x > 9.0) x *= 0.3; else x += 7.0; '.repeat(40)} }`), /too long to compile/],
 };
@@ -112,6 +115,7 @@ export async function endOfGpuProcessIsSurvived(user) {
 }
 
 export async function webGl1StandsIn(user) {
+  await user.page.addInitScript(inPage.hideWebGl2);
   await user.visit(linkTo(GRADIENT));
   await user.expectPicture(gradient);
   assert.ok(await user.field('WebGL 1').isChecked() && await user.field('WebGL 2').isDisabled());

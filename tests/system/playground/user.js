@@ -8,14 +8,14 @@ import { PNG } from 'pngjs';
 import * as inPage from './page.js';
 import { fromBytes } from './pictures.js';
 
-const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
-const PATIENCE_MS = 60_000;
+// To compose the page through SwiftShader would take most of the tests' time.
+const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
+const PATIENCE_MS = 15_000;
 
 export const site = process.env.SITE;
 export const fileUrl = pathToFileURL(join(site, 'index.html')).href;
 
-export const launch = (...flags) =>
-  chromium.launch({executablePath: process.env.CHROMIUM, args: [...FLAGS, ...flags]});
+export const launch = () => chromium.launch({executablePath: process.env.CHROMIUM, args: FLAGS});
 
 export const linkTo = (source, settings = [], page = fileUrl) =>
   `${page}#kernel=${deflateSync(JSON.stringify({source, settings})).toString('base64url')}`;
