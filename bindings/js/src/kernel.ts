@@ -42,14 +42,14 @@ export function kernelText(
 }
 
 /** A kernel of several outputs gives `Tensors`: say so in `device.kernel<Tensors>(source)`. */
-export class Kernel<Output extends Tensor | Tensors = Tensor> extends Resource {
+export class Kernel<Output extends Disposable = Tensor> extends Resource {
   /**
    * Draws, and does not wait for the result. The first run on tensors of new shapes generates and
    * compiles a shader, so that is where errors in the source are thrown.
    */
   run(values: Values, options: RunOptions & {into: object}): void;
   run(values?: Values, options?: RunOptions): Output;
-  run(values: Values = {}, options: RunOptions = {}): Tensor | Tensors | undefined {
+  run(values: Values = {}, options: RunOptions = {}): Disposable | void {
     const results = this.#perform('kernel_run', values, options), {context} = this.handle;
     if (results.length > 1) return tensorsByName(results, context);
     return results[0] && new Tensor(results[0].object, context);
