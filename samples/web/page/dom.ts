@@ -18,7 +18,7 @@ export function create<K extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** Its pixels lie in the page's own memory, so they outlast a GPU that is lost or busy. */
+/** Its pixels lie in the page's own memory, so that to draw or read them never waits for the GPU. */
 export function contextOf(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
   const context = canvas.getContext('2d', {willReadFrequently: true});
   if (!context) throw new Error('this browser has no 2D canvas');
@@ -29,4 +29,6 @@ export function paint(canvas: HTMLCanvasElement, image: ImageData): void {
   if (canvas.width !== image.width || canvas.height !== image.height)
     Object.assign(canvas, {width: image.width, height: image.height});
   contextOf(canvas).putImageData(image, 0, 0);
+  // It comes back blank after the browser's GPU process has ended.
+  canvas.oncontextrestored = () => paint(canvas, image);
 }

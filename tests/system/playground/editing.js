@@ -11,7 +11,6 @@ export const once = {
     assert.match(await user.problem(), /unknown name 'ix'[^^]*Line 3$/);
     assert.equal(await user.page.textContent('.cm-line:nth-child(3) .cm-lintRange-error'), 'ix');
     assert.ok(await user.button('Save PNG').isDisabled());
-    await user.screenshot('error');
     await user.button('Line 3').click();
     await user.page.keyboard.press('ArrowRight');
     await user.settled(user.page.keyboard.type('d'));

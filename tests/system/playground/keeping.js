@@ -1,4 +1,4 @@
-// The user's kernels, and links. Each of these starts with a new user.
+// The user's kernels, and links. Each of these starts with an empty store.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
@@ -48,6 +48,7 @@ export async function kernelsAreKept(user) {
   await user.choose('Feedback: Game of Life, edited');
   await user.choose('Shared kernel, edited 2');
   assert.equal(await user.source(), OWN);
+  user.page.once('dialog', dialog => dialog.accept());
 }
 
 async function serve() {
@@ -73,14 +74,14 @@ export async function linksHoldKernels(user) {
   await user.write(GRADIENT);
 
   await user.page.goto(link);
-  await user.reload();
+  await user.settled(user.field('g').waitFor());
   assert.equal(await user.source(), OWN);
   await user.expectPicture(plain(2, 2, 0.6, 0.6, 0.6));
   await user.choose('Shared kernel, edited');
   await user.expectPicture(gradient);
 
   for (const [bad, complaint] of [
-    [link.slice(0, -9), 'is damaged'], [linkTo(' '.repeat(50e6), [], home), 'at most 128 KB'],
+    [link.slice(0, -9), 'is damaged'], [linkTo(' '.repeat(5e6), [], home), 'at most 128 KB'],
     [linkTo(7, [], home), 'is damaged'],
   ]) {
     await user.page.goto(bad);

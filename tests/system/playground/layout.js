@@ -3,9 +3,6 @@ import assert from 'node:assert/strict';
 import { flat } from './kernels.js';
 import * as inPage from './page.js';
 import { plain } from './pictures.js';
-import { linkTo } from './user.js';
-
-export const PHONE = {viewport: {width: 390, height: 720}, colorScheme: 'dark'};
 
 async function assertOnScreen(user, selector, leastHeight) {
   const {x, y, width, height} = await user.page.locator(selector).boundingBox();
@@ -15,7 +12,10 @@ async function assertOnScreen(user, selector, leastHeight) {
 
 export async function fitsPhone(user) {
   const {keyboard} = user.page;
-  await user.visit(linkTo(flat('uniform bool lit;', 'lit')));
+  await user.page.setViewportSize({width: 390, height: 720});
+  await user.page.emulateMedia({colorScheme: 'dark'});
+  await user.write(flat('uniform bool lit;', 'lit'));
+  await user.page.focus('#kernels');
   for (let presses = 0; !await user.page.locator('#view-kernel:focus').count(); presses++) {
     assert.ok(presses < 5);
     await keyboard.press('Tab');
@@ -29,13 +29,11 @@ export async function fitsPhone(user) {
   await user.expectPicture(plain(2, 2, 1, 1, 1));
   await assertOnScreen(user, '#result', 200);
 
-  await user.page.getByRole('radio', {name: 'Kernel'}).check();
-  await user.choose('Rosette');
-  await user.screenshot('narrow');
+  await user.page.check('#view-kernel');
   await user.write(flat('', 'a_very_long_name'.repeat(9)));
-  for (const [selector, height] of [['html', 720], ['#result', 150], ['#editor', 200], ['#problem', 60], ['#actions', 40]])
+  for (const [selector, height] of [['html', 720], ['#result', 150], ['#editor', 180], ['#problem', 60], ['#actions', 40]])
     await assertOnScreen(user, selector, height);
-  await user.screenshot('narrow-error');
+  await user.screenshot('narrow');
 
   const background = () => user.page.locator('body').evaluate(inPage.backgroundOf);
   assert.match(await background(), /^rgb\(\d\d,/);

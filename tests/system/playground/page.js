@@ -2,6 +2,9 @@
 
 export const readCanvas = canvas => canvas.toDataURL();
 
+export const isPainted = selector =>
+  document.querySelector(selector).getContext('2d').getImageData(0, 0, 1, 1).data[3] > 0;
+
 export const nextFrames = () =>
   new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)));
 

@@ -21,7 +21,7 @@ export const onBothVersions = {
     await bringPhoto(user, photo);
     await user.choose('Mandelbrot set');
     await user.expectPicture(mandelbrot);
-    await user.screenshot(`webgl${webgl}`);
+    if (webgl === 2) await user.screenshot('wide');
     await user.choose('Rosette');
     await user.set('petals', '4');
     await user.expectPicture(pictures.rosette(4, 0));
@@ -37,11 +37,11 @@ export const onBothVersions = {
 
   async 'the generated shader is shown'(user, webgl) {
     await user.write(GRADIENT);
-    await user.page.getByRole('radio', {name: 'Generated shader'}).check();
+    await user.page.check('#view-shader');
     const shader = await user.page.innerText('#shader .cm-content');
     assert.match(shader, /precision highp float/);
     assert.equal(shader.startsWith('#version 300 es'), webgl === 2);
-    await user.page.getByRole('radio', {name: 'Kernel'}).check();
+    await user.page.check('#view-kernel');
   },
 
   async 'feedback plays, pauses and restarts'(user) {

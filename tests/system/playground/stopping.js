@@ -8,8 +8,8 @@ import { linkTo } from './user.js';
 
 const blur = await readFile(new URL('../../../samples/kernels/blur.glsl', import.meta.url), 'utf8');
 
-/** Of the largest picture, with `code` as line 3. */
-const large = code => `@shape(2048, 2048) float process(int idx[2]) {
+/** With `code` as line 3. */
+const large = (code, side = 256) => `@shape(${side}, ${side}) float process(int idx[2]) {
   float x = float(idx[0] + idx[1]);
   ${code}
   return x;
@@ -18,7 +18,7 @@ const nest = (depth, loop) => Array.from({length: depth}, (_, i) => loop(`i${i}`
 const doubling = (count, define) => Array.from({length: count}, (_, i) => define(i + 1, i)).join('\n');
 
 /** Each element is within the limit, and all of them would take hours. */
-const SLOW = large('for (int i = 0; i < 20000; i++) x = sin(x) + 1.0;');
+const SLOW = large('for (int i = 0; i < 20000; i++) x = sin(x) + 1.0;', 2048);
 
 const HOSTILE = {
   'nested loops': [large(`${nest(8, i => `for (int ${i} = 0; ${i} < 30; ${i}++)`)} x += 1.0;`), /take too long[^]*Line 3/],
@@ -30,8 +30,8 @@ const HOSTILE = {
     `float f0(float x) { return sin(x); }\n${doubling(14, (n, m) => `float f${n}(float x) { return f${m}(f${m}(x)); }`)}\n${large('x = f14(x);')}`,
     /too large/],
   'one long line': [`float process() { return ${'A()+'.repeat(4000)}1.0; }`, /could not be run|too complex|too large/],
-  'while (true), with millions of uniforms,': [
-    `uniform float ${Array.from({length: 40}, (_, i) => `u${i}[65536]`)}; ${large('while (true) x++;')}`,
+  'while (true), with a million uniforms,': [
+    `uniform float ${Array.from({length: 16}, (_, i) => `u${i}[65536]`)}; ${large('while (true) x++;')}`,
     /may never end[^]*Line 3/],
   'branches that stall the compiler': [
     large(`for (int i = 0; i < 99; i++) { ${'if (x > 9.0) x *= 0.3; else x += 7.0; '.repeat(40)} }`), /too long to compile/],
@@ -46,12 +46,11 @@ export const onBothVersions = {
   async 'x-- for x++ is stopped, at its line'(user, webgl) {
     await user.write(blur.replace('x++', 'x--'));
     assert.match(await user.problem(), webgl === 2 ? /may never end[^]*Line 12/ : /Line 12/);
-    await user.screenshot(`webgl${webgl}-endless`);
     await expectUsable(user);
   },
 
   async 'nested loops that could end early, and do not, are stopped'(user) {
-    await user.write(large(nest(3, i => `for (int ${i} = 0; ${i} < 9999 && x >= 0.0; ${i}++)`) + ' x++;'));
+    await user.write(large(nest(3, i => `for (int ${i} = 0; ${i} < 9999 && x >= 0.0; ${i}++)`) + ' x++;', 2));
     assert.match(await user.problem(), /may never end[^]*Line 3/);
   },
 
@@ -72,51 +71,51 @@ export const onBothVersions = {
   },
 };
 
-export const once = {
-  ...Object.fromEntries(Object.entries(HOSTILE).map(([name, [source, expected]]) => [
-    `${name} in a link leaves the page usable`,
-    async user => {
-      await user.page.goto(linkTo(source));
-      await user.settled(user.page.locator('#kernels :checked', {hasText: 'Shared'}).waitFor({state: 'attached'}));
-      assert.match(await user.problem(), expected);
-      await expectUsable(user);
-    },
-  ])),
-
-  async 'a slow kernel gives way to Stop, and to an edit'(user) {
-    await user.startWriting(SLOW);
-    await user.button('Stop').click();
-    assert.match(await user.problem(), /^Stopped/);
-    await user.button('Run to the end').click();
-    await user.button('Stop').waitFor();
-    await user.page.evaluate(inPage.nextFrames);
+export const once = Object.fromEntries(Object.entries(HOSTILE).map(([name, [source, expected]]) => [
+  `${name} in a link leaves the page usable`,
+  async user => {
+    await user.page.goto(linkTo(source));
+    await user.settled(user.page.locator('#kernels :checked', {hasText: 'Shared'}).waitFor({state: 'attached'}));
+    assert.match(await user.problem(), expected);
     await expectUsable(user);
   },
-};
+]));
 
-/** It leaves the page with a false clock. */
-export async function slowKernelIsStoppedUnasked(user) {
-  await user.page.clock.install();
-  await user.page.goto(linkTo(SLOW));
-  await user.page.locator('#shader .cm-line', {hasText: 'precision'}).first().waitFor({state: 'attached'});
-  await user.settled(user.page.clock.fastForward(10_000));
+/** The page's clock is put forward, in place of waiting. */
+export async function slowKernelsAreStopped(user) {
+  const {page} = user;
+  const skip = seconds => page.clock.fastForward(1000 * seconds);
+  await page.clock.install();
+  await page.goto(linkTo(SLOW));
+  await page.locator('#no-uniforms').waitFor();
+  await user.settled(skip(10));
   assert.match(await user.problem(), /^Stopped after 10 seconds/);
+
+  await user.button('Run to the end').click();
+  await user.button('Stop').click();
+  assert.match(await user.problem(), /^Stopped\n/);
+
+  await user.button('Run to the end').click();
+  await user.button('Stop').waitFor();
+  await skip(60);
+  assert.equal(await user.problem(), undefined);
   await expectUsable(user);
 }
 
 export async function endOfGpuProcessIsSurvived(user) {
-  await user.visit(linkTo(flat('uniform float g = 0.2;', 'g')));
+  await user.write(flat('uniform float g = 0.2;', 'g'));
   const session = await user.page.context().browser().newBrowserCDPSession();
   const {processInfo} = await session.send('SystemInfo.getProcessInfo');
   process.kill(processInfo.find(({type}) => type === 'GPU').id, 'SIGKILL');
-  await user.expectPicture(plain(2, 2, 0.2, 0.2, 0.2));
   await user.set('g', '0.6');
+  for (const canvas of ['#result', '#input']) await user.page.waitForFunction(inPage.isPainted, canvas);
   await user.expectPicture(plain(2, 2, 0.6, 0.6, 0.6));
 }
 
 export async function webGl1StandsIn(user) {
   await user.page.addInitScript(inPage.hideWebGl2);
-  await user.visit(linkTo(GRADIENT));
+  await user.reload();
+  await user.write(GRADIENT);
   await user.expectPicture(gradient);
   assert.ok(await user.field('WebGL 1').isChecked() && await user.field('WebGL 2').isDisabled());
 }

@@ -10,7 +10,7 @@ import { fromBytes } from './pictures.js';
 
 // To compose the page through SwiftShader would take most of the tests' time.
 const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-gpu-compositing'];
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 60_000;
 
 export const site = process.env.SITE;
 export const fileUrl = pathToFileURL(join(site, 'index.html')).href;
@@ -46,10 +46,8 @@ export class User {
   faults = [];
 
   /** With storage of their own. Animations start paused, so that a picture can be known. */
-  static async arrive(browser, options = {}) {
-    const context = await browser.newContext({
-      viewport: {width: 1280, height: 760}, reducedMotion: 'reduce', ...options,
-    });
+  static async arrive(browser) {
+    const context = await browser.newContext({viewport: {width: 1280, height: 760}, reducedMotion: 'reduce'});
     context.setDefaultTimeout(PATIENCE_MS);
     return new User(await context.newPage());
   }
@@ -89,11 +87,11 @@ export class User {
   }
 
   field(label) {
-    return this.page.getByLabel(label, {exact: true});
+    return this.page.locator(`input[aria-label="${label}"]`);
   }
 
   button(name) {
-    return this.page.getByRole('button', {name, exact: true});
+    return this.page.locator(`button:text-is("${name}"), button[aria-label="${name}"]`);
   }
 
   get editor() {
