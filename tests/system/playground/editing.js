@@ -11,7 +11,6 @@ export const once = {
     assert.match(await user.problem(), /unknown name 'ix'[^^]*Line 3$/);
     assert.equal(await user.page.textContent('.cm-line:nth-child(3) .cm-lintRange-error'), 'ix');
     assert.ok(await user.button('Save PNG').isDisabled());
-    await user.screenshot('error');
     await user.button('Line 3').click();
     await user.page.keyboard.press('ArrowRight');
     await user.settled(user.page.keyboard.type('d'));
@@ -21,7 +20,7 @@ export const once = {
 
   async 'a fault is shown at its line'(user) {
     await user.write('vec3 process(int idx[2]) {\n  return A(idx[0], 9000 + int(A().r));\n}');
-    assert.match(await user.problem(), /A\(0, 900\d, 0\) is outside[^]*Line 2/);
+    assert.match(await user.problem(), /A\(0, 9000\) is outside[^]*Line 2/);
   },
 
   async 'a uniform can be typed and left at once'(user) {

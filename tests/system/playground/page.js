@@ -2,6 +2,9 @@
 
 export const readCanvas = canvas => canvas.toDataURL();
 
+export const isPainted = selector =>
+  document.querySelector(selector).getContext('2d').getImageData(0, 0, 1, 1).data[3] > 0;
+
 export const nextFrames = () =>
   new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)));
 
@@ -25,6 +28,18 @@ export function refuseStorage() {
   Storage.prototype.setItem = () => {
     throw new DOMException('full', 'QuotaExceededError');
   };
+}
+
+/** Chromium's switch for this does not reach a worker, so each worker's script gets a first line. */
+export function hideWebGl2() {
+  function hide() {
+    const {getContext} = OffscreenCanvas.prototype;
+    OffscreenCanvas.prototype.getContext = function (kind, attributes) {
+      return kind === 'webgl2' ? null : getContext.call(this, kind, attributes);
+    };
+  }
+  const {createObjectURL} = URL;
+  URL.createObjectURL = script => createObjectURL(new Blob([`(${hide})();`, script], {type: script.type}));
 }
 
 /** In the worker. Its context is lost in the middle of its next run. */
