@@ -39,6 +39,8 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(GLES QUIET IMPORTED_TARGET egl glesv2)
 endif()
 
+add_subdirectory(python)
+
 bench_part(overhead PkgConfig::GLES)
 bench_part(transfers PkgConfig::GLES)
 bench_part(generation fragkit-capture)

@@ -29,9 +29,13 @@ def _with_known_type(array: NDArray[Any], name: str) -> NDArray[Any]:
     return array.astype(np.int64)
 
 
+def _has_masked_elements(value: object) -> bool:
+    return isinstance(value, np.ndarray) and bool(np.any(getattr(value, "mask", False)))
+
+
 def as_array(value: Any, name: str) -> NDArray[Any]:
     """Row-major, aligned, and of one of the library's types. It is copied only if it must be."""
-    if type(value) is not np.ndarray and np.ma.is_masked(value):
+    if type(value) is not np.ndarray and _has_masked_elements(value):
         raise ArgumentError(f"'{name}' has masked elements; give its filled() instead")
     array = np.asarray(value)
     if max(array.shape, default=0) > _LARGEST_SIZE or array.size > _LARGEST_SIZE:

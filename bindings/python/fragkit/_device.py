@@ -164,7 +164,7 @@ class _DefaultDevice(Device):
     def __getattr__(self, name: str) -> object:
         if name != "_handle":
             raise AttributeError(f"'Device' object has no attribute '{name}'")
-        # If two threads come at once, both get the first to be ready. A lock could be held at a fork.
+        # Two threads at once both get the first to be ready. A lock might be held at a fork.
         return self.__dict__.setdefault(name, _open({}))
 
     def __repr__(self) -> str:

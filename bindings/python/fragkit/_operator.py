@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ._arrays import as_operand
+import numpy as np
+
+from ._arrays import as_array, as_operand
 from ._call import perform
 from ._lifetime import Handle
 from .errors import ArgumentError
 
+_LARGEST = float(np.finfo(np.float32).max)
+
 
 def _input(value: object, name: str) -> object:
-    return () if value is None else as_operand(value, name)
+    if value is None:
+        return ()
+    if type(value) not in (float, list, tuple):
+        return as_operand(value, name)
+    # Python's floats must not make a result float64. One that is too large is left to be refused.
+    array = as_array(value, name)
+    fits = array.dtype == np.float64 and (abs(array[np.isfinite(array)]) <= _LARGEST).all()
+    return array.astype(np.float32) if fits else array
 
 
 def _attribute(value: object) -> object:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ._call import Named, perform_for_one
-from ._lifetime import Guard
+from ._lifetime import Guard, Handle
 
 Shape = Sequence[int]
 FilePath = Union[str, "os.PathLike[str]"]
@@ -64,9 +64,9 @@ def generate(source: FilePath, inputs: Mapping[str, Shape | Spec] = {}, *,
         "shape": shape, "layout": layout, "storage": storage, "target": target,
         "renderer": renderer, "minify": minify, "uniformSizes": uniform_sizes, "safe": safe,
         "check": check, "unchecked": unchecked}
-    groups = source_groups(defines, include_paths, files) | {
-        "inputs": [(key, spec.shape) for key, spec in specs.items()],
-        "dtypes": [(key, np.dtype(spec.dtype).name) for key, spec in specs.items()],
-        "layouts": [(key, spec.layout) for key, spec in specs.items()],
-        "storages": [(key, spec.storage) for key, spec in specs.items()]}
-    return dict(json.loads(perform_for_one("generate", Guard(), options, **groups)))
+    return dict(json.loads(perform_for_one(
+        "generate", Guard(), options, Handle, **source_groups(defines, include_paths, files),
+        inputs=[(key, spec.shape) for key, spec in specs.items()],
+        dtypes=[(key, np.dtype(spec.dtype).name) for key, spec in specs.items()],
+        layouts=[(key, spec.layout) for key, spec in specs.items()],
+        storages=[(key, spec.storage) for key, spec in specs.items()])))

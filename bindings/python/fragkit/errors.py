@@ -57,7 +57,7 @@ _CLASSES: dict[str, type[Error]] = {
 
 
 def _from_library(status: str, message: str, file: str, line: float, column: float) -> Error:
-    kind = KernelError if status == "type" and line else _CLASSES[status]
+    kind: type[Error] = KernelError if status == "type" and line else _CLASSES[status]
     # A long message may be cut within a character, and must still be fit to print.
     message = message.encode(errors="replace").decode()
     return kind(message, status, file or None, int(line) or None, int(column) or None)

@@ -7,6 +7,7 @@ kinds:
     console         Each command is run, and must print what follows it.
     sh              It is run, and must succeed. If it installs, benchmarks or needs a model, only
                     its programs and their options are looked up.
+    pycon           tests/system/python runs it, with doctest.
     json            It is a part of what the last command printed.
     LANGUAGE FILE   It is saved, for a later command or for another test of this folder.
     text usage      Its commands have these options, and the page names all that they have.
@@ -134,7 +135,7 @@ class Reader:
                 raise Mistake(f"the last command printed:\n{self.last_output}")
         elif kind == "text usage":
             check_usage(example.text, self.page)
-        elif kind not in ("text diagram", "text format"):
+        elif kind not in ("pycon", "text diagram", "text format"):
             raise Mistake(f"no test tries an example of the kind '{kind}'; see {__file__}")
 
     def save(self, example: Example) -> None:
