@@ -57,7 +57,9 @@ _CLASSES: dict[str, type[Error]] = {
 
 
 def _from_library(status: str, message: str, file: str, line: float, column: float) -> Error:
-    kind: type[Error] = KernelError if status == "type" and line else _CLASSES[status]
+    kind = _CLASSES[status]
+    if kind is DTypeError and line:
+        kind = KernelError
     # A long message may be cut within a character, and must still be fit to print.
     message = message.encode(errors="replace").decode()
     return kind(message, status, file or None, int(line) or None, int(column) or None)
