@@ -1,3 +1,7 @@
+if(NOT TARGET fragkit-python)
+  return()
+endif()
+
 add_library(bench-small-runs MODULE EXCLUDE_FROM_ALL small_runs.c)
 target_link_libraries(bench-small-runs PRIVATE fragkit::fragkit)
 

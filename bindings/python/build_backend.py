@@ -22,10 +22,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = re.findall(r'#define FK_VERSION "(.*)"', (ROOT / "include/fragkit/base.h").read_text())[0]
 NAME = f"fragkit-{VERSION}"
-# The library is loaded by ctypes, so it serves every Python 3.
-TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
 SOURCES = ("CMakeLists.txt", "LICENSE", "pyproject.toml", "bindings/bridge", "bindings/python",
            "cmake", "docs/python.md", "glsl-lib", "include", "src")
+
+
+def tag() -> str:
+    """The library is loaded by ctypes, so it serves every Python 3."""
+    platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
+    # That is the kernel's, which may have 64 bits under a system of 32, as on a Raspberry Pi.
+    narrower = {"linux_x86_64": "linux_i686", "linux_aarch64": "linux_armv7l"}
+    return "py3-none-" + (narrower.get(platform, platform) if sys.maxsize < 2**32 else platform)
 
 
 def metadata() -> bytes:
@@ -47,7 +53,7 @@ Description-Content-Type: text/markdown
 
 
 def dist_info() -> dict[str, bytes]:
-    wheel = f"Wheel-Version: 1.0\nGenerator: fragkit\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+    wheel = f"Wheel-Version: 1.0\nGenerator: fragkit\nRoot-Is-Purelib: false\nTag: {tag()}\n"
     return {f"{NAME}.dist-info/LICENSE": (ROOT / "LICENSE").read_bytes(),
             f"{NAME}.dist-info/METADATA": metadata(),
             f"{NAME}.dist-info/WHEEL": wheel.encode()}
@@ -108,7 +114,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
     files = build_package() | dist_info()
     record = f"{NAME}.dist-info/RECORD"
     files[record] = "".join([*map(record_line, files, files.values()), f"{record},,\n"]).encode()
-    path = Path(wheel_directory, f"{NAME}-{TAG}.whl")
+    path = Path(wheel_directory, f"{NAME}-{tag()}.whl")
     with zipfile.ZipFile(path, "w") as wheel:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)

@@ -1,4 +1,4 @@
-if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+if(NOT TARGET fragkit-python OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 add_custom_target(python-package ALL)
