@@ -15,10 +15,11 @@ test_packages=("${build_packages[@]}" pkgconf:pkg-config libcmocka-dev libcjson-
 node_packages=(nodejs:node npm:npm)
 # shellcheck disable=SC2034
 extended_packages=("${node_packages[@]}" chromium:chromium xvfb xauth libonnx-testdata
-    python3-onnx python-matplotlib-data g++:c++ git:git emscripten:emcmake clang:clang lld:ld.lld)
+    python3-onnx python3-pip python-matplotlib-data g++:c++ git:git emscripten:emcmake clang:clang
+    lld:ld.lld)
 # shellcheck disable=SC2034
 lint_packages=(clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck python3-flake8
-    python3-mypy)
+    python3-mypy python3-numpy)
 
 say() {
     printf '\n== %s\n' "$*" >&2

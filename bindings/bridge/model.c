@@ -2,7 +2,6 @@
 #include "onnx/model.h"
 
 #include "graph.h"
-#include "runtime/tensor.h"
 #include "tensor.h"
 
 typedef struct ModelOutput {
@@ -103,30 +102,12 @@ static void destroy_output(fk_object *object)
     fk_datum_release(((ModelOutput *)object)->datum);
 }
 
-/* An output may be an input as it is, which its holder may later write or release. */
-static fk_object *copy_of_input(fk_call *call, const fk_object *self, const Datum *datum)
-{
-    fk_tensor_desc desc = {.shape = fk_dims_shape(&datum->dims),
-                           .dtype = fk_type_dtype(datum->type)};
-    fk_tensor *copy = fk_tensor_create(self->device, &desc, &call->error);
-    if (copy && fk_dims_count(&datum->dims) && fk_gpu_enter(&self->device->gpu, &call->error)) {
-        fk_tensor_copy(datum->tensor, copy, &call->error);
-        fk_gpu_leave(&self->device->gpu);
-    }
-    fk_object *object = fk_tensor_object(call, self->parent, copy, datum->type);
-    if (object)
-        object->is_read_only = true;
-    return object;
-}
-
 static fk_object *output_object(fk_call *call, const fk_object *self, size_t index)
 {
     fk_model *model = self->handle;
     fk_tensor *tensor =
         fk_model_get_tensor(model, fk_model_output(model, index)->name, &call->error);
     Datum *datum = model->results[index];
-    if (tensor && datum->is_borrowed)
-        return copy_of_input(call, self, datum);
     fk_object *object =
         fk_object_new(call, OBJECT_TENSOR, self->parent, sizeof(ModelOutput), destroy_output);
     if (!object)
