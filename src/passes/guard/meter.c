@@ -19,26 +19,26 @@ enum {
 };
 
 /* In operations. */
-typedef struct Work {
+typedef struct Charge {
     double in_advance;
     double known; /* with the trips that loops are known to make */
     double bound; /* with the most that they may make */
     Location costliest;
     double costliest_known;
-} Work;
+} Charge;
 
-typedef struct Meter {
+typedef struct Metering {
     Guard guard;
-    TABLE(const Work *) calls;
+    TABLE(const Charge *) calls;
     bool adds_guards;
-} Meter;
+} Metering;
 
 static double repeated(double operations, double times)
 {
     return times > 0 && operations > 0 ? operations * times : 0;
 }
 
-static void add(Work *sum, Work part)
+static void add(Charge *sum, Charge part)
 {
     sum->in_advance += part.in_advance;
     sum->known += part.known;
@@ -49,9 +49,9 @@ static void add(Work *sum, Work part)
     }
 }
 
-static void add_operations(Work *sum, double count)
+static void add_operations(Charge *sum, double count)
 {
-    add(sum, (Work){.in_advance = count, .known = count, .bound = count});
+    add(sum, (Charge){.in_advance = count, .known = count, .bound = count});
 }
 
 /* A whole array is copied or compared value by value, and ES 1.00 picks an item by as many. */
@@ -64,7 +64,7 @@ static int values_touched(const Module *module, const Expr *expr, int index)
     return type->has_array && !takes_part ? type->scalars : 0;
 }
 
-static void add_expr(const Meter *meter, Work *sum, const Expr *expr)
+static void add_expr(const Metering *meter, Charge *sum, const Expr *expr)
 {
     if (!expr)
         return;
@@ -73,13 +73,13 @@ static void add_expr(const Meter *meter, Work *sum, const Expr *expr)
         add_expr(meter, sum, expr->args[i]);
         add_operations(sum, values_touched(meter->guard.module, expr, i));
     }
-    const Work *call = expr->kind == EXPR_CALL ? TABLE_GET(meter->calls, expr->function) : NULL;
+    const Charge *call = expr->kind == EXPR_CALL ? TABLE_GET(meter->calls, expr->function) : NULL;
     if (call)
         add(sum, *call);
 }
 
 /* A loop that could pass the limit all by itself is the likeliest to be at fault. */
-static void charge_trips(Meter *meter, Stmt *loop, double trip)
+static void charge_trips(Metering *meter, Stmt *loop, double trip)
 {
     Guard *guard = &meter->guard;
     Module *module = guard->module;
@@ -97,23 +97,23 @@ static void charge_trips(Meter *meter, Stmt *loop, double trip)
     loop->expr = loop->expr ? fk_binary(module, TOKEN_AND, goes_on, loop->expr) : goes_on;
 }
 
-static void add_stmts(Meter *meter, Work *sum, Stmt *first);
+static void add_stmts(Metering *meter, Charge *sum, Stmt *first);
 
-static void add_loop(Meter *meter, Work *sum, Stmt *loop)
+static void add_loop(Metering *meter, Charge *sum, Stmt *loop)
 {
     if (!loop->trips.is_set)
         fk_count_trips(meter->guard.module, meter->guard.function);
     add_stmts(meter, sum, loop->init);
     add_expr(meter, sum, loop->expr);
-    Work trip = {0};
+    Charge trip = {0};
     add_operations(&trip, 1);
     add_stmts(meter, &trip, loop->body);
     add_expr(meter, &trip, loop->step);
     add_expr(meter, &trip, loop->expr);
 
-    Work all = {.known = repeated(trip.known, loop->trips.known),
-                .bound = repeated(trip.bound, loop->trips.most),
-                .costliest = loop->at};
+    Charge all = {.known = repeated(trip.known, loop->trips.known),
+                  .bound = repeated(trip.bound, loop->trips.most),
+                  .costliest = loop->at};
     all.costliest_known = all.known;
     bool is_prepaid = all.bound <= SHORT_LOOP || meter->guard.function->is_trusted;
     if (is_prepaid)
@@ -125,7 +125,7 @@ static void add_loop(Meter *meter, Work *sum, Stmt *loop)
         charge_trips(meter, loop, trip.in_advance);
 }
 
-static void add_stmts(Meter *meter, Work *sum, Stmt *first)
+static void add_stmts(Metering *meter, Charge *sum, Stmt *first)
 {
     FOR_EACH (Stmt, stmt, first) {
         if (stmt->kind == STMT_LOOP) {
@@ -140,23 +140,23 @@ static void add_stmts(Meter *meter, Work *sum, Stmt *first)
     }
 }
 
-static void measure_functions(Meter *meter)
+static void measure_functions(Metering *meter)
 {
     Module *module = meter->guard.module;
     FOR_EACH (Function, function, module->functions) {
         if (function == module->main)
             continue;
-        Work *work = NEW(module->job, Work);
+        Charge *work = NEW(module->job, Charge);
         meter->guard.function = function;
         add_stmts(meter, work, function->body);
         TABLE_SET(module->job, meter->calls, function, work);
     }
 }
 
-static void grant_work(Meter *meter, Function *root)
+static void grant_work(Metering *meter, Function *root)
 {
     Module *module = meter->guard.module;
-    const Work *work = root ? TABLE_GET(meter->calls, root) : NULL;
+    const Charge *work = root ? TABLE_GET(meter->calls, root) : NULL;
     if (!work)
         return;
     bool reports = fk_reports(module, FAULT_WORK);
@@ -166,13 +166,13 @@ static void grant_work(Meter *meter, Function *root)
     root->body = fk_join(fk_expr_stmt(module, grant), root->body);
 }
 
-static Work work_of_element(const Meter *meter)
+static Charge work_of_element(const Metering *meter)
 {
     const Module *module = meter->guard.module;
-    Work sum = {.costliest = module->entry->at};
+    Charge sum = {.costliest = module->entry->at};
     const Function *roots[] = {module->entry, module->block};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        const Work *work = roots[i] ? TABLE_GET(meter->calls, roots[i]) : NULL;
+        const Charge *work = roots[i] ? TABLE_GET(meter->calls, roots[i]) : NULL;
         if (work)
             add(&sum, *work);
     }
@@ -182,9 +182,9 @@ static Work work_of_element(const Meter *meter)
 bool fk_pass_meter(Module *module, Function *main)
 {
     (void)main;
-    Meter meter = {.guard.module = module};
+    Metering meter = {.guard.module = module};
     measure_functions(&meter);
-    Work work = work_of_element(&meter);
+    Charge work = work_of_element(&meter);
     double least = fmax(work.known, work.in_advance);
     if (least > module->max_operations)
         fk_fail(module->job, FK_ERROR_LIMIT, work.costliest,
