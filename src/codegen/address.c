@@ -86,10 +86,10 @@ static Expr *quotient_by_size(Code *code, Expr *value, const int *size, size_t l
     enum { EXACT_IN_FLOATS = 1 << 20 };
     if (!code->module->uniform_sizes)
         return fk_quotient(code, value, *size);
-    if (!code->module->target->has_es300_language)
-        return ROUTINE("fk_quotient", value, fk_size(code, size));
     if (limit > EXACT_IN_FLOATS)
-        return OP(value, SLASH, fk_size(code, size));
+        return code->module->target->has_es300_language
+                   ? OP(value, SLASH, fk_size(code, size))
+                   : ROUTINE("fk_quotient", value, fk_size(code, size));
     Expr *middle = OP(MAKE(TYPE_FLOAT, value), PLUS, FLOAT(0.5F));
     return MAKE(TYPE_INT, OP(middle, STAR, fk_inverse_size(code, size)));
 }
@@ -280,12 +280,21 @@ static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
     return OP(centre, STAR, MAKE(TYPE_VEC2, across, fk_inverse_size(code, &grid->height)));
 }
 
+Expr *fk_in_layer(Code *code, const Grid *grid, Expr *point, Expr *layer)
+{
+    if (grid->layers == 1)
+        return point;
+    if (fk_stacked_layers(grid->layout, code->module->target->id) == 1)
+        return MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer);
+    Expr *in_stack = OP(point, PLUS, MAKE(TYPE_VEC2, INT(0), layer));
+    return OP(in_stack, STAR, MAKE(TYPE_VEC2, INT(1), FLOAT(1.0F / (float)grid->layers)));
+}
+
 Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
 {
     Indices texel = *indices;
     Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
-    Expr *point = centre_of(code, grid, &texel);
-    return layer ? MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer) : point;
+    return fk_in_layer(code, grid, centre_of(code, grid, &texel), layer);
 }
 
 Expr *fk_texel_place(Code *code, const Grid *grid, const Indices *indices)

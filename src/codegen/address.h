@@ -65,6 +65,9 @@ Indices fk_texel_indices(Code *code, const Grid *grid, Pixel pixel);
 Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indices *texel,
                         int slot);
 
+/* The texture coordinates of a point of one layer. Without layers, `layer` may be NULL. */
+Expr *fk_in_layer(Code *code, const Grid *grid, Expr *point, Expr *layer);
+
 /* The texture coordinates of a texel. The indices count texels along the lanes' axes, and elements
  * along the others. */
 Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices);

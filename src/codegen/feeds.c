@@ -91,11 +91,8 @@ static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragm
 {
     const Grid *grid = fragment->grid;
     const KernelInput *input = feed->input;
-    Expr *centre = fragment->centre;
     if (feed->kind == FEED_PLACE)
-        return fk_sample(code, input,
-                         grid->layers > 1 ? MAKE(fk_vector_type(BASE_FLOAT, 3), centre, INT(layer))
-                                          : centre);
+        return fk_sample(code, input, fk_in_layer(code, grid, fragment->centre, INT(layer)));
     Indices texel = fragment->texel;
     if (grid->layers > 1)
         texel.axes[grid->rank - 2] = first->axes[grid->rank - 2];

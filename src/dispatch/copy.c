@@ -1,5 +1,6 @@
 #include "dispatch/copy.h"
 
+#include "dispatch/lifetimes.h"
 #include "dispatch/specialise.h"
 #include "layout/format.h"
 
@@ -37,6 +38,7 @@ static void add_copy(void *argument)
     fk_insist(job, fk_dispatch_draft(plan, dispatch, job->error) &&
                        fk_dispatch_settle(plan, dispatch, job->error));
     fk_plan_give_buffers(plan, dispatch);
+    fk_plan_textures(plan);
 }
 
 bool fk_plan_copy(Plan *plan, Generator *generator, const fk_spec *from, const fk_spec *to,

@@ -20,6 +20,14 @@ static Buffer *take_home(Buffers *vacant, Buffer *buffer)
     return buffer;
 }
 
+static void house(Buffers *vacant, Buffers buffers)
+{
+    for (size_t i = 0; i < buffers.count; i++) {
+        Buffer *buffer = buffers.items[i];
+        buffer->home = buffer->is_given ? NULL : take_home(vacant, buffer);
+    }
+}
+
 static void vacate(Plan *plan, Buffers *vacant, Buffers buffers, const Dispatch *dispatch)
 {
     for (size_t i = 0; i < buffers.count; i++) {
@@ -29,6 +37,18 @@ static void vacate(Plan *plan, Buffers *vacant, Buffers buffers, const Dispatch 
         buffer->last_user = NULL; /* A dispatch may read it twice. */
         PUSH(&plan->job, *vacant, buffer->home);
     }
+}
+
+/* A draw cannot write to several parts of one texture. */
+static void add_layers(Plan *plan, Dispatch *dispatch)
+{
+    Buffer layer = {.spec = dispatch->shader->outputs[0].spec,
+                    .title = "a layer of a tensor",
+                    .last_user = dispatch};
+    int count = fk_stacked_layers(layer.spec.layout, dispatch->shader->target);
+    layer.spec.layout = FK_LAYOUT_AUTO;
+    for (int i = 0; count > 1 && i < count; i++)
+        PUSH(&plan->job, dispatch->layers, fk_plan_add_buffer(plan, layer));
 }
 
 /* What a run reads, but does not write, must be there for the next. */
@@ -53,14 +73,16 @@ static Buffers assign(Plan *plan, bool setup)
 {
     Buffers vacant = {0};
     for (size_t i = 0; i < plan->dispatches.count; i++) {
-        const Dispatch *dispatch = plan->dispatches.items[i];
+        Dispatch *dispatch = plan->dispatches.items[i];
         if (dispatch->runs_once != setup)
             continue;
-        for (size_t k = 0; k < dispatch->outputs.count; k++) {
-            Buffer *output = dispatch->outputs.items[k];
-            output->home = output->is_given ? NULL : take_home(&vacant, output);
-        }
+        add_layers(plan, dispatch);
+        /* A stack is written once the inputs have been read, so it can take the place of one. */
+        house(&vacant, dispatch->layers.count ? dispatch->layers : dispatch->outputs);
         vacate(plan, &vacant, dispatch->inputs, dispatch);
+        if (dispatch->layers.count)
+            house(&vacant, dispatch->outputs);
+        vacate(plan, &vacant, dispatch->layers, dispatch);
         vacate(plan, &vacant, dispatch->outputs, dispatch);
     }
     return vacant;

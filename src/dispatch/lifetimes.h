@@ -5,7 +5,7 @@
 
 #include "dispatch/plan.h"
 
-/* The last step in making a plan that has buffers which are not given. */
+/* The last step in making a plan. It also gives the dispatches their `layers`. */
 void fk_plan_textures(Plan *plan);
 
 #endif

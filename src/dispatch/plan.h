@@ -53,6 +53,7 @@ typedef struct Dispatch {
     unsigned restraints;            /* glsl/tree/restraints.h */
     fk_shader *shader;
     Buffers inputs, outputs;  /* one for each of the shader's */
+    Buffers layers;           /* of a stacked output: they are drawn to, and then copied into it */
     bool runs_once;           /* It is part of the setup, which comes before the first run. */
     bool clears_outputs;      /* What it discards is zero, and not what the texture held. */
     const Blending *blending; /* If it is set, there is one more output, for the totals. */

@@ -272,6 +272,10 @@ static Draw attach(const Player *player, const Dispatch *dispatch, int number,
         targets[output->attachment] = player->textures[dispatch->outputs.items[i]->number];
         count = output->attachment < count ? count : output->attachment + 1;
     }
+    for (size_t i = 0; i < dispatch->layers.count; i++) {
+        targets[i] = player->textures[dispatch->layers.items[i]->number];
+        count = (int)i + 1;
+    }
     return (Draw){.inputs = player->inputs, .targets = targets, .target_count = count};
 }
 
@@ -309,6 +313,17 @@ static bool blend(const Player *player, const Dispatch *dispatch, fk_error *erro
     return fk_draw_points(player->executor->gpu, &points, error);
 }
 
+static bool stack_layers(const Player *player, const Dispatch *dispatch, fk_error *error)
+{
+    for (size_t i = 0; i < dispatch->layers.count; i++) {
+        Texture *layer = player->textures[dispatch->layers.items[i]->number];
+        if (!fk_texture_copy(player->executor->gpu, layer, output_texture(player, dispatch, 0),
+                             (int)i * layer->height, error))
+            return false;
+    }
+    return true;
+}
+
 /* The checker comes first, so that with `check` a fault leaves the outputs as they were. */
 static bool play(Player *player, size_t index, fk_error *error)
 {
@@ -329,7 +344,7 @@ static bool play(Player *player, size_t index, fk_error *error)
                               attach(player, dispatch, number, targets), error))
             return false;
     }
-    return !dispatch->blending || blend(player, dispatch, error);
+    return (dispatch->blending ? blend : stack_layers)(player, dispatch, error);
 }
 
 /* Neither the setup's dispatches nor empty ones have a program by the time of a run. */

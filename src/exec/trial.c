@@ -72,8 +72,10 @@ static bool provide_targets(Trial *trial, int number, fk_error *error)
         provided = provide_target(trial, (fk_spec){.format = FK_FORMAT_RGBA8}, i, error);
     for (size_t i = 0; provided && !traits->report_words && i < shader->output_count; i++) {
         const fk_shader_output *output = &shader->outputs[i];
-        provided = output->draw != number ||
-                   provide_target(trial, output->spec, output->attachment, error);
+        int stacked = fk_stacked_layers(output->spec.layout, shader->target);
+        fk_spec spec = stacked > 1 ? (fk_spec){.format = output->spec.format} : output->spec;
+        for (int layer = 0; provided && output->draw == number && layer < stacked; layer++)
+            provided = provide_target(trial, spec, output->attachment + layer, error);
     }
     return provided;
 }

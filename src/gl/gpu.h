@@ -11,7 +11,7 @@
 
 /* What probe.c has found, beyond what goes into the profile. */
 typedef struct Probes {
-    bool has_tried[FK_FORMAT_RGBA8 + 1];
+    bool has_tried[FK_FORMAT_RGBA8 + 1], has_tried_copying[FK_FORMAT_RGBA8 + 1];
     bool reads_as_stored[FK_FORMAT_RGBA8 + 1]; /* and not only in the format that GL promises */
     bool keeps_nan, has_tried_blending;
 } Probes;

@@ -253,6 +253,36 @@ bool fk_probe_and_settle_format(Gpu *gpu, fk_spec *spec, bool stated, fk_error *
            fk_profile_settle_format(&gpu->profile, spec, stated, error);
 }
 
+/* Stacking ----------------------------------------------------------------------------------- */
+
+static bool try_copying(Gpu *gpu, fk_format format, fk_error *error)
+{
+    bool deferred = fk_driver_stop_deferring(&gpu->driver);
+    Rig rig = make_rig(gpu, format);
+    Texel texel = sample_texel(gpu, &rig.spec);
+    fk_error failure = {0};
+    gpu->profile.stacks[format] = upload(&rig, &rig.source, &texel, &failure) &&
+                                  upload(&rig, &rig.target, &(Texel){0}, &failure) &&
+                                  fk_texture_copy(gpu, &rig.source, &rig.target, 0, &failure) &&
+                                  reads_back(&rig, &texel, &failure);
+    close_rig(&rig);
+    gpu->driver.defers_errors = deferred;
+    return gpu->probes.has_tried_copying[format] = survives(&failure, error);
+}
+
+bool fk_probe_stacking(Gpu *gpu, fk_error *error)
+{
+    DeviceProfile *profile = &gpu->profile;
+    if (profile->target != FK_TARGET_ES100 || profile->limits.outputs == 1)
+        return true;
+    profile->stacks[FK_FORMAT_RGBA8] = true;
+    for (fk_format format = FK_FORMAT_R32F; format < FK_FORMAT_RGBA8; format++)
+        if (profile->has_format[format] && !gpu->probes.has_tried_copying[format] &&
+            !try_copying(gpu, format, error))
+            return false;
+    return true;
+}
+
 /* Blending ----------------------------------------------------------------------------------- */
 
 enum { PROBED_POINTS = 9, PROBED_CELLS = 4 };

@@ -18,6 +18,9 @@ bool fk_probe_format(Gpu *gpu, fk_format format, fk_error *error);
 /* Likewise for all that the device's tensors may lie in, with or without half floats. */
 bool fk_probe_formats(Gpu *gpu, bool with_halves, fk_error *error);
 
+/* Notes in the profile which of the formats that are known to work can be stacked, once. */
+bool fk_probe_stacking(Gpu *gpu, fk_error *error);
+
 /* Notes in the profile whether fk_draw_points works, once: `no_blending` among its limits, and
  * `blends_extremes`. */
 bool fk_probe_blending(Gpu *gpu, fk_error *error);

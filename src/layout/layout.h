@@ -25,6 +25,13 @@ static inline int fk_layout_layers(fk_layout layout)
     return fk_layout_is_quads(layout) ? ((int)layout - FK_LAYOUT_INTERNAL) / FK_MAX_RANK + 1 : 1;
 }
 
+/* ES 1.00 has no array textures. There the layers are stacked: they follow each other in the rows
+ * of one texture, which is so many times as high as its spec says. 1 on any other target. */
+static inline int fk_stacked_layers(fk_layout layout, fk_target target)
+{
+    return target == FK_TARGET_ES100 ? fk_layout_layers(layout) : 1;
+}
+
 /* The axis along which a texel holds up to four elements, from a multiple of four on; -1 if it
  * holds others, as one of packed4 does when it straddles rows. */
 int fk_quad_axis(fk_layout layout, fk_shape shape);

@@ -18,6 +18,7 @@ typedef struct DeviceProfile {
     fk_limits limits;
     const DeviceTraits *traits;           /* by the name in `limits` */
     bool has_format[FK_FORMAT_RGBA8 + 1]; /* The device is known to draw to it and read it. */
+    bool stacks[FK_FORMAT_RGBA8 + 1];     /* It is known to copy it exactly, as stacking takes. */
     bool blends_extremes;                 /* BLEND_MIN and BLEND_MAX are known to work too. */
 } DeviceProfile;
 

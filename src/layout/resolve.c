@@ -133,11 +133,10 @@ static bool check_quads(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     int rank = spec->shape.rank, axis = fk_quad_axis(spec->layout, spec->shape);
-    bool can_have_layers =
-        rank >= 2 && axis != rank - 2 && spec->dtype == FK_FLOAT32 && !has_only_rgba(r);
+    bool can_have_layers = rank >= 2 && axis != rank - 2 && spec->dtype == FK_FLOAT32;
     if (axis < rank && !spec->external && (can_have_layers || fk_layout_layers(spec->layout) == 1))
         return true;
-    return refuse(r, FK_ERROR_UNSUPPORTED, "layout %d was chosen for another tensor or target",
+    return refuse(r, FK_ERROR_UNSUPPORTED, "layout %d was chosen for another tensor",
                   (int)spec->layout);
 }
 
@@ -231,16 +230,16 @@ static bool resolve_size(OpenSpec *r)
 {
     fk_spec *spec = &r->spec;
     Tiling tiling = fk_tiling(spec);
-    int limit = r->limits.texture_size;
+    int limit = r->limits.texture_size, stacked = fk_stacked_layers(spec->layout, r->target);
     Size size = {spec->width, spec->height};
     if (!spec->width && !spec->height)
-        size = fk_default_size(spec, &r->limits, avoids_thin_textures(r));
+        size = fk_default_size(spec, &r->limits, stacked, avoids_thin_textures(r));
     else if (!check_given_size(r, &tiling))
         return false;
-    if (size.width > limit || size.height > limit)
+    if (size.width > limit || size.height * stacked > limit)
         return refuse(r, FK_ERROR_LIMIT,
                       "in layout %s its texture is %lldx%lld, and the limit on a side is %d",
-                      fk_layout_name(spec->layout), size.width, size.height, limit);
+                      fk_layout_name(spec->layout), size.width, size.height * stacked, limit);
     /* A shader numbers every lane of every texel, padding included. */
     int layers = fk_layout_layers(spec->layout);
     long long most_slots = (1LL << r->limits.int_bits) - 1;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/integers.h"
 #include "layout/layout.h"
 #include "layout/traits.h"
 
@@ -115,9 +116,11 @@ static Size size_by_layout(const fk_spec *spec, const fk_limits *limits)
     }
 }
 
-Size fk_default_size(const fk_spec *spec, const fk_limits *limits, bool avoids_thin)
+Size fk_default_size(const fk_spec *spec, const fk_limits *limits, int stacked, bool avoids_thin)
 {
+    int texels = fk_tiling(spec).texels, most_rows = limits->texture_size / stacked;
     Size size = size_by_layout(spec, limits);
-    return avoids_thin && fk_is_thin(size.width, size.height) ? near_square(fk_tiling(spec).texels)
-                                                              : size;
+    if (stacked > 1 && most_rows && size.height > most_rows)
+        size = (Size){fk_divide_up(texels, most_rows), most_rows};
+    return avoids_thin && fk_is_thin(size.width, size.height) ? near_square(texels) : size;
 }

@@ -308,7 +308,6 @@ static void plan_phases(RunPlanner *planner, Dispatch *first)
         add_phase(planner, &phases.items[i]);
     if (run->at.count)
         add_pastes(planner);
-    fk_plan_textures(planner->plan);
 
     *reflection = *planner->plan->dispatches.items[0]->shader;
     for (size_t i = 0; i < count; i++)
@@ -329,6 +328,7 @@ void fk_plan_run(RunPlan *result, const RunRequest *request, const fk_view *view
         plan_phases(&planner, first);
     else
         plan_one_shader(&planner, first);
+    fk_plan_textures(planner.plan);
 }
 
 bool fk_aim_pastes(const RunPlan *planned, const fk_run_desc *run, fk_error *error)

@@ -61,7 +61,6 @@ TEST(every_layout_gives_the_same)
                 test.layout = layout;
                 expect_in_turn(test, HERE);
             }
-            test.targets = NOT_ON_ES100;
             for (size_t other = 0; other < COUNT_OF(shapes) && last_size == 3; other++) {
                 test.layout = fk_layout_quads(shapes[other].axis, shapes[other].rows);
                 expect_in_turn(test, HERE);
@@ -86,7 +85,6 @@ TEST(so_do_the_modes)
     for (int is_own_layout = 0; is_own_layout < 2; is_own_layout++) {
         Case test = tripling_case((BlockShape){2, 3}, 3);
         test.layout = is_own_layout ? fk_layout_quads(2, 3) : FK_LAYOUT_PACKED;
-        test.targets = is_own_layout ? NOT_ON_ES100 : 0;
         for (int mode = 0; mode < 5; mode++) {
             test.safe = mode == 0;
             test.check = mode == 1;

@@ -5,7 +5,7 @@ if(NOT HOST_GL_FOUND)
   return()
 endif()
 
-foreach(suite boards driver dropped points pool)
+foreach(suite boards driver dropped points pool stacks)
   fragkit_test(gl-${suite} ${suite}.c LIBRARIES fragkit-test-host)
 endforeach()
 fragkit_test(gl-host-state host_state.c blend_and_mask.c LIBRARIES fragkit-test-host)

@@ -80,9 +80,9 @@ TEST(kernels_go_from_any_layout_to_any_other)
                               {a, .shape = FK_SHAPE(ROWS, 1), .layout = FK_LAYOUT_PACKED4},
                               {a, .shape = SHAPE, .layout = layouts[from]}},
                    .layout = layouts[to],
-                   .targets = !has_layers       ? ON_ES100
-                              : (from + to) % 2 ? ON_ES300
-                                                : ON_GL330,
+                   .targets = ON_ES100 | (!has_layers       ? 0
+                                          : (from + to) % 2 ? ON_ES300
+                                                            : ON_GL330),
                    .outputs = {{expected, .shape = SHAPE}});
         }
     }

@@ -14,6 +14,9 @@ static const Config small_textures = {FK_TARGET_ES300, .limits = {.texture_size 
 static const Config short_loops = {FK_TARGET_ES300, .limits = {.loop_iterations = 25}};
 static const Config wide_device = {FK_TARGET_ES300, .eager = true};
 static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_iterations = 25}};
+static const Config halves_es100 = {FK_TARGET_ES100, .graph = {.storage = FK_STORAGE_F16}};
+static const Config small_textures_es100 = {FK_TARGET_ES100, .limits = {.texture_size = 64}};
+static const Config one_attachment_es100 = {FK_TARGET_ES100, .limits = {.outputs = 1}};
 
 /* Graphs ------------------------------------------------------------------------------------- */
 
@@ -209,6 +212,7 @@ TEST(products_have_blocks_of_every_height)
     FOR_EACH_CASE (number, 8) {
         int layers = number % 8 + 1, length = random_int(130, 170);
         EXPECT_PRODUCT(DIMS(layers, length), DIMS(length, random_int(130, 170)), {layers});
+        EXPECT_PRODUCT(DIMS(layers, length), DIMS(length, 131), {layers}, &es100);
     }
 }
 
@@ -218,12 +222,15 @@ TEST(products_of_odd_sizes_are_right_on_every_device)
         Dims a = DIMS(47, 33), b = DIMS(33, 29);
         EXPECT_PRODUCT(a, b, {8}, &es300);
         EXPECT_PRODUCT(a, b, {8}, &gl330);
-        EXPECT_PRODUCT(a, b, {1}, &es100);
+        EXPECT_PRODUCT(a, b, {8}, &es100);
         EXPECT_PRODUCT(a, b, {1}, &one_attachment);
         EXPECT_PRODUCT(a, b, {8}, &halves);
         EXPECT_PRODUCT(a, b, {8}, &small_textures);
         EXPECT_PRODUCT(a, b, {8}, &short_loops);
-        EXPECT_PRODUCT(a, b, {1}, &short_loops_es100);
+        EXPECT_PRODUCT(a, b, {1}, &one_attachment_es100);
+        EXPECT_PRODUCT(a, b, {8}, &halves_es100);
+        EXPECT_PRODUCT(a, b, {8}, &small_textures_es100);
+        EXPECT_PRODUCT(a, b, {8}, &short_loops_es100);
     }
 }
 
@@ -234,7 +241,7 @@ TEST(factors_may_be_transposed)
         EXPECT_PRODUCT(a, b, {8}, .turns_a = true);
         EXPECT_PRODUCT(a, b, {8}, .turns_b = true);
         EXPECT_PRODUCT(a, b, {8}, .turns_b = true, .b_is_constant = true);
-        EXPECT_PRODUCT(a, b, {1}, &es100, .turns_a = true, .turns_b = true);
+        EXPECT_PRODUCT(a, b, {8}, &es100, .turns_a = true, .turns_b = true);
     }
 }
 
@@ -243,7 +250,7 @@ TEST(batches_of_products_broadcast)
     FOR_EACH_CASE (number, 1) {
         EXPECT_PRODUCT(DIMS(3, 1, 11, 18), DIMS(5, 18, 9), {6});
         EXPECT_PRODUCT(DIMS(5, 31), DIMS(2, 3, 31, 21), {5}, .b_is_constant = true);
-        EXPECT_PRODUCT(DIMS(2, 1, 2, 1, 2, 9, 18), DIMS(3, 1, 18, 6), {1}, &es100);
+        EXPECT_PRODUCT(DIMS(2, 1, 2, 1, 2, 9, 18), DIMS(3, 1, 18, 6), {5}, &es100);
     }
 }
 
@@ -303,7 +310,8 @@ TEST(infinities_stay_in_their_own_sums)
             b->values[offset_at(b->dims, (int[]){1, row, 5})] = INFINITY;
         b->values[b->count - 1] = -INFINITY;
         expect_product_of(a, b, (Product){.path = {8}});
-        expect_product_of(a, b, (Product){.path = {1}, &es100});
+        expect_product_of(a, b, (Product){.path = {8}, &es100});
+        expect_product_of(a, b, (Product){.path = {8}, &halves_es100});
     }
 }
 
@@ -320,7 +328,7 @@ TEST(products_read_blocks)
             apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, feed(&trial, w))});
         fk_value *y = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(gram, mixed)});
         finish_trial(&trial, y, multiplied(multiplied(x, transposed(x)), multiplied(x, w)),
-                     (Path){.layers = number % 2 ? 1 : 7});
+                     (Path){.layers = 7});
     }
 }
 
@@ -437,7 +445,8 @@ TEST(convolutions_of_odd_sizes_are_right_on_every_device)
     FOR_EACH_CASE (number, 2) {
         Dims x = DIMS(1, 11, 15, 13), w = number % 2 ? DIMS(11, 1, 3, 3) : DIMS(7, 11, 3, 3);
         EXPECT_CONV(x, w, {8}, &gl330, PADS(1));
-        EXPECT_CONV(x, w, {1}, &es100, PADS(1));
+        EXPECT_CONV(x, w, {8}, &es100, PADS(1));
+        EXPECT_CONV(x, w, {8}, &small_textures_es100, PADS(1));
         EXPECT_CONV(x, w, {1}, &one_attachment, PADS(1));
         EXPECT_CONV(x, w, {8}, &halves, PADS(1));
         EXPECT_CONV(x, w, {8}, &small_textures, PADS(1));
@@ -478,7 +487,7 @@ TEST(groups_of_whole_quads_go_in_blocks)
 {
     FOR_EACH_CASE (number, 1) {
         EXPECT_CONV(DIMS(2, 24, 5, 7), DIMS(12, 8, 3, 2), {5}, .pads = {1, 0, 1, 1});
-        EXPECT_CONV(DIMS(2, 12, 5, 7), DIMS(24, 4, 3, 2), {1}, &es100, PADS(1));
+        EXPECT_CONV(DIMS(2, 12, 5, 7), DIMS(24, 4, 3, 2), {5}, &es100, PADS(1));
         EXPECT_CONV(DIMS(2, 18, 5, 7), DIMS(12, 6, 3, 2), {0}, PADS(1));
         EXPECT_CONV(DIMS(2, 12, 9, 7), DIMS(24, 1, 3, 2), {0}, PADS(1));
     }
@@ -506,7 +515,7 @@ TEST(infinities_meet_the_padding_only_as_weights)
         x->values[offset_at(x->dims, (int[]){1, 0, 0, 0})] = -INFINITY;
         w->values[offset_at(w->dims, (int[]){2, 0, 0, 0})] = INFINITY;
         expect_conv_of(x, w, (Conv){.path = {8}, PADS(1)});
-        expect_conv_of(x, w, (Conv){.path = {1}, &es100, PADS(1)});
+        expect_conv_of(x, w, (Conv){.path = {8}, &es100, PADS(1)});
     }
 }
 
@@ -530,7 +539,7 @@ TEST(layers_of_a_network_read_blocks)
             for (size_t i = 0; i < expected->count; i++)
                 expected->values[i] = fmax(expected->values[i] + bias->values[i / plane], 0);
         }
-        finish_trial(&trial, y, expected, (Path){number % 2 ? 1 : 7, 3});
+        finish_trial(&trial, y, expected, (Path){7, 3});
     }
 }
 

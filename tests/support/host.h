@@ -64,7 +64,7 @@ typedef struct Mock {
     const char *renderer;
     bool poses_as_es2; /* that can draw to floats, as WebGL 1 can and Mesa's own cannot */
     bool no_highp, float_integers;
-    bool ignores_empty_uploads;
+    bool ignores_empty_uploads, ignores_copies;
     bool no_red_reads, no_float_reads;
     bool no_red_targets, no_float_targets; /* Their framebuffers are incomplete. */
     bool drops_draws, denies_draws;        /* The second draws, but its queries count nothing. */
@@ -79,7 +79,7 @@ typedef struct Mock {
     bool is_busy; /* No fence is reached. */
     bool computes_in_halves;
     bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
-    GLenum texture_error, draw_error, read_error;
+    GLenum texture_error, draw_error, read_error, copy_error;
 
     /* `fault` strikes at this one of the calls that do real work, counted from 1. */
     size_t failing_call;

@@ -45,11 +45,14 @@ FALLIBLE(CompileShader, (GLuint shader), (shader))
 FALLIBLE(FramebufferTexture2D,
          (GLenum target, GLenum attachment, GLenum kind, GLuint texture, GLint level),
          (target, attachment, kind, texture, level))
-FALLIBLE(CopyTexSubImage2D,
-         (GLenum target, GLint level, GLint to_x, GLint to_y, GLint x, GLint y, GLsizei width,
-          GLsizei height),
-         (target, level, to_x, to_y, x, y, width, height))
 FALLIBLE(LinkProgram, (GLuint program), (program))
+
+static void mock_CopyTexSubImage2D(GLenum target, GLint level, GLint to_x, GLint to_y, GLint x,
+                                   GLint y, GLsizei width, GLsizei height)
+{
+    if (works(mock.copy_error) && !mock.ignores_copies)
+        gl.CopyTexSubImage2D(target, level, to_x, to_y, x, y, width, height);
+}
 
 static void mock_TexSubImage2D(GLenum target, GLint level, GLint x, GLint y, GLsizei width,
                                GLsizei height, GLenum channels, GLenum type, const void *texels)

@@ -55,9 +55,10 @@ void fk_pool_empty(TexturePool *pool)
 
 bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error)
 {
+    int stacked = fk_stacked_layers(spec->layout, pool->framebuffers->state->driver->target);
     *texture = (Texture){.width = spec->width,
-                         .height = spec->height,
-                         .layers = fk_layout_layers(spec->layout),
+                         .height = spec->height * stacked,
+                         .layers = fk_layout_layers(spec->layout) / stacked,
                          .format = spec->format};
     return fk_texture_provide(pool, texture, error);
 }

@@ -15,7 +15,8 @@ typedef struct TexturePool {
     int count;
 } TexturePool;
 
-/* Of a resolved spec's size and format, and with undefined contents. */
+/* Of a resolved spec's size and format, and with undefined contents. Layers that are stacked are
+ * only more rows to it. */
 bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error);
 
 /* Likewise, for a texture that has all but its name. */

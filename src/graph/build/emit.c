@@ -110,6 +110,25 @@ static const char **keep_strings(fk_graph *graph, const char *const *strings, si
     return kept;
 }
 
+static bool fits(const Op *op, const Dims *shape, fk_layout layout)
+{
+    fk_spec spec = {.shape = fk_dims_shape(shape), .layout = layout};
+    return fk_profile_resolve(op->context->graph->generator->profile, &spec, NULL);
+}
+
+/* The last block's idle rows take room too, so a texture may have none for the height asked. */
+static void define_blocks(OpKernel *kernel, const Dims *shape)
+{
+    int axis = fk_quad_axis(kernel->hints.blocks, fk_dims_shape(shape));
+    int rows = fk_layout_layers(kernel->hints.blocks);
+    while (rows > 1 && !fits(kernel->op, shape, fk_layout_quads(axis, rows)))
+        rows--;
+    kernel->hints.blocks = fk_layout_quads(axis, rows);
+    fk_op_define(kernel, "BLOCK_AXIS=%d", axis);
+    fk_op_define(kernel, "fk_block=fk_block%d", axis);
+    fk_op_define(kernel, ROWS_DEFINE, rows);
+}
+
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
 {
     fk_graph *graph = kernel->op->context->graph;
@@ -119,15 +138,9 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     if (fk_op_suits_host(kernel, shape, type))
         return fk_op_compute(kernel, shape, type);
 
-    fk_layout blocks = kernel->hints.blocks;
-    if (blocks) {
-        int axis = fk_quad_axis(blocks, fk_dims_shape(&shape));
-        fk_op_define(kernel, "BLOCK_AXIS=%d", axis);
-        fk_op_define(kernel, "fk_block=fk_block%d", axis);
-    }
     fk_op_define(kernel, "T=%s", glsl_type(type));
-    if (blocks)
-        fk_op_define(kernel, ROWS_DEFINE, fk_layout_layers(blocks));
+    if (kernel->hints.blocks)
+        define_blocks(kernel, &shape);
     Node *node = fk_node_new(graph, kernel->op->context->label);
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
     node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
@@ -190,17 +203,12 @@ int fk_op_most_layers(const Op *op)
     if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
         op->limits.no_float_textures)
         return 0;
-    if (graph->generator->profile->target == FK_TARGET_ES100)
-        return 1; /* It has no array textures. */
     return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
 }
 
 bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
 {
-    fk_spec spec = {.shape = fk_dims_shape(&shape), .layout = fk_layout_quads(axis, 1)};
-    return fk_dims_count(&shape) > 0 &&
-           fk_spec_resolve(&spec, op->context->graph->generator->profile->target, &op->limits,
-                           NULL);
+    return fk_dims_count(&shape) > 0 && fits(op, &shape, fk_layout_quads(axis, 1));
 }
 
 bool fk_op_is_computed(const fk_value *value)

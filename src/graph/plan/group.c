@@ -38,22 +38,28 @@ static fk_binding *add_member(Planning *planning, Dispatch *dispatch, const Task
     return bindings;
 }
 
-static int rows_of(const Task *block)
+/* That of the group's output, for the tallest blocks that it can hold; `auto` if it holds none. */
+static fk_layout blocks_of(const Planning *planning, const Task *leader)
 {
-    return block->retreat.rows ? block->retreat.rows : fk_layout_layers(block->node->hints.blocks);
-}
-
-static fk_layout blocks_of(const Task *block)
-{
+    const Task *block = leader->group.block;
+    if (!block)
+        return FK_LAYOUT_AUTO;
     const Node *node = block->node;
-    return fk_layout_quads(fk_quad_axis(node->hints.blocks, fk_dims_shape(&node->dims)),
-                           rows_of(block));
+    const fk_value *output = leader->node->outputs[0];
+    SpecNeeds needs = {.full_precision = leader->is_partial};
+    int axis = fk_quad_axis(node->hints.blocks, fk_dims_shape(&node->dims));
+    int rows = block->retreat.rows ? block->retreat.rows : fk_layout_layers(node->hints.blocks);
+    while (rows && !fk_can_lie(planning, output, needs, fk_layout_quads(axis, rows)))
+        rows--;
+    return rows ? fk_layout_quads(axis, rows) : FK_LAYOUT_AUTO;
 }
 
 static fk_source source_of(const Planning *planning, const Task *task)
 {
-    return task->retreat.rows ? fk_source_with_rows(planning->job, task->node, task->retreat.rows)
-                              : task->node->desc.source;
+    if (!task->node->hints.blocks)
+        return task->node->desc.source;
+    return fk_source_with_rows(planning->job, task->node,
+                               fk_layout_layers(blocks_of(planning, task->leader)));
 }
 
 /* Only the generator knows how outputs of several widths can share a draw. */
@@ -62,11 +68,10 @@ static bool has_its_own_layouts(const Node *node)
     return fk_is_phase_of(node, PHASE_PLACE) || (!node->is_plain && node->output_count > 1);
 }
 
-static SpecNeeds needs_of(const Task *leader)
+static SpecNeeds needs_of(const Planning *planning, const Task *leader)
 {
     return (SpecNeeds){.full_precision = leader->is_partial,
-                       .blocks =
-                           leader->group.block ? blocks_of(leader->group.block) : FK_LAYOUT_AUTO,
+                       .blocks = blocks_of(planning, leader),
                        .plain = leader->node->is_texel_level || leader->needed ||
                                 has_its_own_layouts(leader->node)};
 }
@@ -93,9 +98,9 @@ static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
     dispatch->bindings = add_member(planning, dispatch, leader);
     dispatch->desc.input_count = leader->node->input_count;
     dispatch->desc.output.shape = fk_dims_shape(&leader->node->dims);
-    dispatch->desc.output.layout = needs_of(leader).blocks;
+    dispatch->desc.output.layout = needs_of(planning, leader).blocks;
     dispatch->desc.output.storage =
-        fk_choose_storage(planning, leader->node->outputs[0], needs_of(leader));
+        fk_choose_storage(planning, leader->node->outputs[0], needs_of(planning, leader));
 }
 
 /* Neighbouring fragments should read neighbouring texels. For a transposed input, that takes the
@@ -129,7 +134,7 @@ static void choose_outputs(const Planning *planning, const Task *leader, const D
             specs[i] = fk_adopt_spec(planning, node->outputs[i], specs[i]);
         return;
     }
-    SpecNeeds needs = needs_of(leader);
+    SpecNeeds needs = needs_of(planning, leader);
     needs.one_value = specs[0].layout == FK_LAYOUT_UNPACKED;
     if (leader->needed)
         specs[0] = *leader->needed;
@@ -162,7 +167,7 @@ static Fallbacks find_fallbacks(const Planning *planning, const Task *leader, co
     const Task *block = leader->group.block;
     const fk_value *output = leader->node->outputs[0];
     return (Fallbacks){cut ? cut->node->outputs[0] : NULL, block ? block->node->outputs[0] : NULL,
-                       block ? rows_of(block) : 0,
+                       fk_layout_layers(blocks_of(planning, leader)),
                        output->number < planning->graph->values.count ? output : NULL};
 }
 

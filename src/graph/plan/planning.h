@@ -98,6 +98,9 @@ fk_storage fk_byte_storage(const fk_value *value);
 fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs);
 fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeeds needs);
 
+/* Whether the device can draw it in the layout, and in the storage that it is to have. */
+bool fk_can_lie(const Planning *planning, const fk_value *value, SpecNeeds needs, fk_layout layout);
+
 /* Reshapes the texture of an internal layout, if it can, so that the next texel along the axis is
  * in the next row, or as few rows further as the limit on the width allows. */
 void fk_lay_rows_along(const Planning *planning, fk_spec *spec, int axis);

@@ -32,6 +32,15 @@ static fk_spec request(const Planning *planning, const fk_value *value, SpecNeed
                      .storage = fk_choose_storage(planning, value, needs)};
 }
 
+bool fk_can_lie(const Planning *planning, const fk_value *value, SpecNeeds needs, fk_layout layout)
+{
+    const DeviceProfile *profile = planning->profile;
+    fk_spec spec = request(planning, value, needs);
+    spec.layout = layout;
+    return fk_profile_resolve(profile, &spec, NULL) &&
+           (fk_stacked_layers(layout, profile->target) == 1 || profile->stacks[spec.format]);
+}
+
 fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec spec)
 {
     spec.shape = fk_value_shape(value);

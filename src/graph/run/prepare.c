@@ -113,13 +113,18 @@ static bool upload_constants(DeviceGraph *graph, Prepared *prepared, fk_error *e
 }
 
 /* Planning asks GL nothing, so the formats that it may choose are probed first. */
-static bool set_up(DeviceGraph *graph, Prepared *prepared, const fk_value *constant,
-                   fk_error *error)
+static bool probe(DeviceGraph *graph, fk_error *error)
 {
     Gpu *gpu = &graph->device->gpu;
     return fk_probe_formats(gpu, graph->graph.desc.storage == FK_STORAGE_F16, error) &&
-           load(graph, prepared, constant, error) && upload_constants(graph, prepared, error) &&
-           fk_player_set_up(&prepared->player, error);
+           fk_probe_stacking(gpu, error);
+}
+
+static bool set_up(DeviceGraph *graph, Prepared *prepared, const fk_value *constant,
+                   fk_error *error)
+{
+    return probe(graph, error) && load(graph, prepared, constant, error) &&
+           upload_constants(graph, prepared, error) && fk_player_set_up(&prepared->player, error);
 }
 
 static bool read_constant(Gpu *gpu, const Prepared *prepared, void *elements, fk_error *error)
@@ -213,7 +218,7 @@ static Wait load_step(DeviceGraph *graph, fk_error *error)
     if (prepared->planned.is_complete)
         return fk_player_load_step(&prepared->player, &device->executor, &prepared->planned.plan,
                                    error);
-    if (fk_probe_formats(&device->gpu, graph->graph.desc.storage == FK_STORAGE_F16, error))
+    if (probe(graph, error))
         fk_plan_graph_step(&prepared->planned, &graph->graph,
                            (PlanRequest){.gives_constants = graph->shelf != NULL}, error);
     return WAIT_TURN;

@@ -65,5 +65,5 @@ driver_suites(angle 1 exec-defaults guard-check lower-builtins lower-choices
 driver_onnx(angle 0.2 es300)
 driver_onnx(angle 0.2 es2 --only-target)
 if(HOST_GL_FOUND)
-  driver_suites(angle 1 drivers-loading gl-host-state)
+  driver_suites(angle 1 drivers-loading gl-host-state gl-stacks)
 endif()

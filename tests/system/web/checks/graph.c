@@ -108,7 +108,9 @@ static void expect_same_odds(const fk_device_desc *desc)
     fk_tensor_read(fk_graph_tensor(graph, y, &error), found, sizeof found, &error);
     EXPECT_STATUS(&error, FK_OK);
     EXPECT_NEAR(found, wanted, CLASSES, 1e-5);
-    if (desc->target == FK_TARGET_ES300 && !desc->limits.no_float_textures) {
+    fk_device_info info = {0};
+    fk_device_get_info(device, &info, NULL);
+    if (info.limits.outputs > 1 && !info.limits.no_float_textures) {
         const char *plan = fk_graph_plan(graph, NULL, NULL);
         EXPECT(plan && strstr(plan, " layers"));
     }
