@@ -8,6 +8,7 @@
 #define STEPS_ACROSS (WINDOW_WIDTH / STEP_WIDTH)
 #define STEPS ((IS_DEPTHWISE == 1 ? 1 : QUADS(dim_W(1))) * STEPS_DOWN * STEPS_ACROSS)
 @include "block_sum.glsl"
+@include "conv_weights.glsl"
 
 // Zero. Given a literal, a compiler would lose the NaN that an infinite weight makes of it.
 uniform float padding;
@@ -22,27 +23,8 @@ void begin(int idx[RANK]) {
     feature = idx[RANK - 3];
     origin = ivec2(idx[RANK - 2] * STRIDE(2) - PAD_BEFORE(2),
                    idx[RANK - 1] * STRIDE(3) - PAD_BEFORE(3));
-#if IS_DEPTHWISE
-    first_quad = feature / 4;
-#elif defined(GROUP_FEATURES)
-    first_quad = feature / GROUP_FEATURES * QUADS(dim_W(1));
-#else
-    first_quad = 0;
-#endif
+    first_quad = first_quad_for(feature);
 }
-
-// What multiplies a quad of channels into a quad of features.
-#if IS_DEPTHWISE
-#define Weights vec4
-vec4 weights_at(int quad, int row, int column) { return fk_quad_W(first_quad, 0, row, column); }
-#else
-#define Weights mat4
-mat4 weights_at(int quad, int row, int column) {
-    mat4 weights;
-    @unroll for (int i = 0; i < 4; i++) weights[i] = fk_quad_W(feature + i, quad, row, column);
-    return weights;
-}
-#endif
 
 #define IS_WITHIN(axis, at) \
     ((PAD_BEFORE(axis) == 0 || (at) >= 0) && (OVERHANGS(axis) == 0 || (at) < dim_X(axis)))
@@ -56,7 +38,7 @@ void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
         rows[i] = fk_quad_X(item, first_quad + quad, top + i * PITCH, across);
 #endif
     @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
-        weights[tap] = weights_at(quad, first_tap + tap, column);
+        weights[tap] = weights_at(feature, quad, first_tap + tap, column);
     bool has_column = IS_WITHIN(3, across);
 
 #if HAS_FEW_REGISTERS

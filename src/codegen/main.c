@@ -40,12 +40,29 @@ static Expr *is_lanes_turn(Code *code, int lane)
     return OP(OP(draw, EQUAL, INT(lane)), OR, OP(draw, EQUAL, INT(ALL_LANES_DRAW)));
 }
 
+/* What follows a block has no loops and no effects. Computing it for the padding too spares a
+ * branch for each of up to 32 elements. Lanes are then zeroed, and rows beyond the end are never
+ * read. */
+static bool computes_padding(const Code *code, const Main *main)
+{
+    return main->block && !code->module->reports && !main->linker->draws.discards;
+}
+
+static void zero_padding(Code *code, const Main *main, Expr *result, int lane)
+{
+    Expr *within = fk_within_axes(code, main->fragment.grid, &main->fragment.texel, lane);
+    if (within)
+        SET(result, SELECT(within, result, ZERO(result->type)));
+}
+
 /* `first` is the element in the layer's first lane. */
 static void put_call(Code *code, const Main *main, const Indices *first, int layer, int lane)
 {
     const Fragment *fragment = &main->fragment;
     int slot = layer * fragment->grid->lanes + lane;
-    Expr *guard = fk_within_axes(code, fragment->grid, &fragment->texel, slot);
+    Expr *guard = computes_padding(code, main)
+                      ? NULL
+                      : fk_within_axes(code, fragment->grid, &fragment->texel, slot);
     if (fk_is_phase(main->kernel, PHASE_PASTE) && fragment->grid->lanes > 1)
         guard = CHAIN(guard, AND, is_lanes_turn(code, lane));
     Stmt *branch = fk_begin_if(code, guard);
@@ -67,6 +84,8 @@ static void put_call(Code *code, const Main *main, const Indices *first, int lay
         results[i] = fk_components(code, main->results[i + (size_t)layer], lane * width, width);
     }
     fk_add_call(code, main->calls, guard, results);
+    if (computes_padding(code, main))
+        zero_padding(code, main, results[0], lane);
     if (fk_guards_kernel(code->module))
         DO(ROUTINE("fk_check_element", INT(layer * QUAD + fk_first_channel(draws, lane))));
     fk_end(code, branch);

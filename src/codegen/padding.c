@@ -38,7 +38,7 @@ static bool may_be_ragged_along(const Code *code, const Grid *grid, int axis)
     if (fk_is_fixed_axis(code, grid, axis))
         return has_rest && grid->texels[axis] > 1;
     /* With so much in a fragment, shapes that need no guards are worth a text of their own. */
-    return code->module->block || grid->layers > 1 ? has_rest : grid->blocks[axis] > 1;
+    return grid->layers > 1 && !code->module->block ? has_rest : grid->blocks[axis] > 1;
 }
 
 bool fk_may_be_ragged(const Code *code, const Grid *grid)

@@ -10,8 +10,6 @@ enum {
     SIZES_IN_PLACE = 4, /* One vector holds the texture's size and the count. */
     MOST_SIZES = 48,    /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
 
-    AMPLE_REGISTERS = 128,
-
     FEW_STEPS = 1 << 13,      /* They take less time than the draw around them. */
     MOST_SHARED_COMPILES = 8, /* In a longer draw, a few runs lose more than a compile takes. */
 
@@ -62,12 +60,10 @@ static bool may_overrun_loops(const fk_limits *limits, const fk_shader *shader)
            fk_shader_traits(shader)->loop_iterations * slots > limits->loop_iterations;
 }
 
-/* A block is as tall as the registers allow, and sizes would take more of them. */
 static bool would_spill(const Dispatch *dispatch)
 {
-    int registers = fk_device_traits(dispatch->desc.limits.renderer)->registers;
-    return fk_shader_traits(dispatch->shader)->has_blocks && registers &&
-           registers < AMPLE_REGISTERS;
+    return fk_shader_traits(dispatch->shader)->has_blocks &&
+           !fk_has_spare_registers(fk_device_traits(dispatch->desc.limits.renderer));
 }
 
 static bool make_offer(Families *families, Generator *generator, const Dispatch *dispatch,

@@ -70,6 +70,13 @@ static inline bool fk_has_quirk(const DeviceTraits *traits, Quirk quirk)
     return traits->quirks & quirk;
 }
 
+/* A block is as tall as the registers allow, and uniform sizes would take more of them. */
+static inline bool fk_has_spare_registers(const DeviceTraits *traits)
+{
+    enum { AMPLE_REGISTERS = 128 };
+    return !traits->registers || traits->registers >= AMPLE_REGISTERS;
+}
+
 static inline bool fk_is_thin(long long width, long long height)
 {
     return (width < LEAST_SAFE_SIDE && height > LONGEST_THIN_SIDE) ||

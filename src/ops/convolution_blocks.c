@@ -3,9 +3,9 @@
 #include "ops/convolution_blocks.h"
 
 #include "base/integers.h"
+#include "ops/convolution_strips.h"
 #include "ops/reduce/block_sum.h"
-
-enum { ROW_AXIS = FIRST_SPATIAL_AXIS, COLUMN_AXIS, IMAGE_RANK };
+#include "ops/tools/epilogue.h"
 
 enum {
     MOST_WEIGHT_FETCHES = 20, /* in a column of a step */
@@ -66,6 +66,22 @@ static void define_step(OpKernel *kernel, const Window *window, ConvStep step)
     fk_op_define(kernel, "PITCH=%d", step.pitch);
 }
 
+static fk_value *convolve_in_rows(Op *op, const ImageConvolution *conv)
+{
+    const Window *window = &conv->window;
+    OpKernel kernel =
+        fk_convolution_kernel(op, "conv_blocks.glsl", conv, window->input, fk_dims_of(conv->w));
+    fk_op_set_floats(&kernel, "padding", &(float){0}, 1);
+    fk_op_define_window(&kernel, window);
+    ConvStep step = choose_step(op, window, fk_is_depthwise(conv));
+    define_step(&kernel, window, step);
+
+    const int *size = window->size.sizes;
+    int steps = (int)fk_divide_up(size[CHANNEL_AXIS], QUAD) * (size[ROW_AXIS] / step.height) *
+                (size[COLUMN_AXIS] / step.width);
+    return fk_op_block_sum(&kernel, (BlockSum){conv->shape, CHANNEL_AXIS, step.layers, steps});
+}
+
 /* Whether the window slides along the last axis only. */
 static bool is_along_a_line(const Window *window)
 {
@@ -74,79 +90,66 @@ static bool is_along_a_line(const Window *window)
             !window->after[ROW_AXIS]);
 }
 
-static Dims as_column(Dims dims)
+static Dims line_along(int axis, Dims dims)
 {
-    return (Dims){IMAGE_RANK, {dims.sizes[0], dims.sizes[1], dims.sizes[dims.rank - 1], 1}};
+    Dims line = {IMAGE_RANK, {dims.sizes[0], dims.sizes[1], 1, 1}};
+    line.sizes[axis] = dims.sizes[dims.rank - 1];
+    return line;
 }
 
-/* A line is stood up as an image of one column, since blocks extend over rows. */
-static Window stood_up(const Window *line)
+/* A line becomes an image of one row or one column, as its blocks extend. */
+static ImageConvolution as_image(Op *op, ImageConvolution conv, int axis)
 {
+    const Window *line = &conv.window;
+    if (!is_along_a_line(line))
+        return conv;
     int last = line->input.rank - 1;
-    Window window = fk_unit_window(as_column(line->input));
-    window.size = as_column(line->size);
-    window.places = as_column(line->places);
-    window.strides[ROW_AXIS] = line->strides[last];
-    window.dilations[ROW_AXIS] = line->dilations[last];
-    window.before[ROW_AXIS] = line->before[last];
-    window.after[ROW_AXIS] = line->after[last];
-    return window;
+    Window window = fk_unit_window(line_along(axis, line->input));
+    window.size = line_along(axis, line->size);
+    window.places = line_along(axis, line->places);
+    window.strides[axis] = line->strides[last];
+    window.dilations[axis] = line->dilations[last];
+    window.before[axis] = line->before[last];
+    window.after[axis] = line->after[last];
+    return (ImageConvolution){conv.x,
+                              fk_op_reshape(op, conv.w, line_along(axis, fk_dims_of(conv.w))),
+                              window, line_along(axis, conv.shape)};
 }
 
-static bool is_depthwise(const Window *window, Dims shape)
+static bool suits_blocks(Op *op, const ImageConvolution *conv)
 {
-    return window->size.sizes[CHANNEL_AXIS] == 1 &&
-           window->places.sizes[CHANNEL_AXIS] == shape.sizes[CHANNEL_AXIS];
-}
-
-static int axis_of_weights(const Window *window, Dims shape)
-{
-    return is_depthwise(window, shape) ? 0 : CHANNEL_AXIS;
-}
-
-static bool suits_blocks(Op *op, const Window *window, Dims shape)
-{
+    const Window *window = &conv->window;
+    Dims shape = conv->shape;
     int groups = window->places.sizes[CHANNEL_AXIS];
     bool quads_mix_groups = groups > 1 && (window->size.sizes[CHANNEL_AXIS] % QUAD ||
                                            shape.sizes[CHANNEL_AXIS] / groups % QUAD);
-    if (shape.rank > IMAGE_RANK || (quads_mix_groups && !is_depthwise(window, shape)))
+    if (shape.rank > IMAGE_RANK || (quads_mix_groups && !fk_is_depthwise(conv)))
         return false;
     return fk_op_suits_blocks(op, shape, CHANNEL_AXIS, window->size.sizes[CHANNEL_AXIS],
                               fk_op_product(op, &window->size, 0, shape.rank)) &&
            fk_op_fits_quads(op, window->input, CHANNEL_AXIS) &&
-           fk_op_fits_quads(op, fk_dims_of(op->inputs[1]), axis_of_weights(window, shape));
+           fk_op_fits_quads(op, fk_dims_of(conv->w), fk_axis_of_weights(conv));
 }
 
-static fk_value *convolve_image(Op *op, fk_value *x, fk_value *w, const Window *window, Dims shape)
+/* Strips hold more in registers than a GPU may have, and read blocks of rows only from a copy. */
+static bool may_take_strips(const Op *op, const fk_value *x)
 {
-    int groups = window->places.sizes[CHANNEL_AXIS];
-    bool depthwise = is_depthwise(window, shape);
-    OpKernel kernel = {.op = op, .file = "conv_blocks.glsl"};
-    fk_op_bind_quads(&kernel, "X", x, CHANNEL_AXIS);
-    fk_op_bind_quads(&kernel, "W", w, axis_of_weights(window, shape));
-    fk_op_define(&kernel, "IS_DEPTHWISE=%d", depthwise);
-    if (groups > 1 && !depthwise)
-        fk_op_define(&kernel, "GROUP_FEATURES=%d", shape.sizes[CHANNEL_AXIS] / groups);
-    fk_op_set_floats(&kernel, "padding", &(float){0}, 1);
-    fk_op_define_window(&kernel, window);
-    ConvStep step = choose_step(op, window, depthwise);
-    define_step(&kernel, window, step);
-
-    const int *size = window->size.sizes;
-    int steps = (int)fk_divide_up(size[CHANNEL_AXIS], QUAD) * (size[ROW_AXIS] / step.height) *
-                (size[COLUMN_AXIS] / step.width);
-    return fk_op_block_sum(&kernel, (BlockSum){shape, CHANNEL_AXIS, step.layers, steps});
+    const fk_value *sums = fk_epilogue_sums(x);
+    return op->shares_programs && !op->tuning.registers &&
+           (!sums || fk_dims_of(sums).sizes[COLUMN_AXIS] == 1);
 }
 
 fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape)
 {
-    if (!suits_blocks(op, window, shape))
+    ImageConvolution conv = {op->inputs[0], op->inputs[1], *window, shape};
+    if (!suits_blocks(op, &conv))
         return NULL;
-    fk_value *x = op->inputs[0], *w = op->inputs[1];
-    if (!is_along_a_line(window))
-        return convolve_image(op, x, w, window, shape);
-    Window column = stood_up(window);
-    x = fk_op_reshape(op, x, column.input);
-    w = fk_op_reshape(op, w, as_column(fk_dims_of(w)));
-    return fk_op_reshape(op, convolve_image(op, x, w, &column, as_column(shape)), shape);
+    ImageConvolution lying = as_image(op, conv, COLUMN_AXIS),
+                     standing = as_image(op, conv, ROW_AXIS);
+    fk_value *sums = may_take_strips(op, conv.x) ? fk_op_convolve_in_strips(op, &lying) : NULL;
+    if (!sums)
+        sums = convolve_in_rows(op, &standing);
+    fk_begin_epilogue(op, sums);
+    Dims own = fk_dims_of(sums);
+    return fk_dims_equal(&own, &shape) ? sums : fk_op_reshape(op, sums, shape);
 }

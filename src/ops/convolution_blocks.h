@@ -1,4 +1,4 @@
-/* Conv in blocks of several rows by four features. */
+/* Tuned convolutions: which can be, and those in blocks of several rows by four features. */
 #ifndef FK_OPS_CONVOLUTION_BLOCKS_H
 #define FK_OPS_CONVOLUTION_BLOCKS_H
 

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "ops/families.h"
+#include "ops/tools/epilogue.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
@@ -61,6 +62,9 @@ static OpKernel start_kernel(Op *op, const char *file, const char *function)
 
 static fk_value *emit_unary(Op *op, const char *function, fk_value *x, fk_type type)
 {
+    fk_value *folded = fk_fold_unary(op, function, x);
+    if (folded)
+        return folded;
     OpKernel kernel = start_kernel(op, "unary.glsl", function);
     fk_op_bind(&kernel, "X", x);
     if (fk_op_must_fit(op, type) &&
@@ -222,6 +226,9 @@ static OpKernel binary_kernel(Op *op, const char *function, fk_value *a, fk_valu
 static fk_value *emit_binary(Op *op, const char *function, fk_value *a, fk_value *b, fk_type type)
 {
     Dims dims = fk_op_broadcast(op, fk_dims_of(a), fk_dims_of(b));
+    fk_value *folded = fk_fold_binary(op, function, a, b);
+    if (folded)
+        return folded;
     OpKernel kernel = binary_kernel(op, function, a, b, type);
     return fk_op_emit(&kernel, dims, result_type(function, a, type));
 }
@@ -315,7 +322,8 @@ static fk_value *chain_inputs(Op *op, const char *function, unsigned types)
         fk_type type = common_type(op, fk_is_narrow_integer(first) ? first : result, next);
         OpKernel kernel = binary_kernel(op, function, result, next, type);
         Dims dims = fk_op_broadcast(op, fk_dims_of(result), fk_dims_of(next));
-        result = fk_op_emit(&kernel, dims, result_type(function, first, type));
+        fk_value *folded = fk_fold_binary(op, function, result, next);
+        result = folded ? folded : fk_op_emit(&kernel, dims, result_type(function, first, type));
     }
     return op->input_count > 1 ? result : fk_op_reshape(op, result, fk_dims_of(result));
 }
@@ -375,6 +383,9 @@ static void plan_clip(Op *op)
     if (op->opset < 11 && op->input_count > 1)
         fk_op_fail(op, FK_ERROR_ARGUMENT, "before opset 11, min and max are attributes");
     fk_value *low = clip_bound(op, 1, "min", -FLT_MAX), *high = clip_bound(op, 2, "max", FLT_MAX);
+    op->outputs[0] = fk_fold_clip(op, x, low, high);
+    if (op->outputs[0])
+        return;
     bool has_low = low != NULL, is_integer = fk_type_of(x) != FK_TYPE_FLOAT32;
     OpKernel kernel = {op, "clip.glsl", is_integer ? fk_twin_clip : NULL, .settings = &has_low};
     fk_op_bind(&kernel, "X", x);

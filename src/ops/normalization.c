@@ -2,6 +2,7 @@
  * elements is worked out before, on small tensors. */
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
+#include "ops/tools/epilogue.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/shapes.h"
 
@@ -47,13 +48,18 @@ static fk_value *mean_of(Op *op, const Moments *moments)
     return fk_op_weighted_sum(op, 1, moments->centre, 1, moments->offset);
 }
 
+static float epsilon_of(Op *op)
+{
+    return fk_op_float(op, "epsilon", 1e-5F);
+}
+
 /* `scale` may be NULL. */
 static fk_value *factor_of(Op *op, fk_value *variance, fk_value *scale)
 {
     OpKernel kernel = {.op = op, .file = "normalize_factor.glsl"};
     fk_op_bind(&kernel, "Variance", variance);
     fk_op_bind(&kernel, "Scale", scale);
-    fk_op_set_floats(&kernel, "epsilon", &(float){fk_op_float(op, "epsilon", 1e-5F)}, 1);
+    fk_op_set_floats(&kernel, "epsilon", &(float){epsilon_of(op)}, 1);
     return fk_op_emit(&kernel, fk_dims_of(variance), FK_TYPE_FLOAT32);
 }
 
@@ -138,7 +144,10 @@ static void plan_batch_normalization(Op *op)
         fk_op_fail(op, FK_ERROR_UNSUPPORTED,
                    "outputs after the first need training_mode=1, and so opset 14");
     }
-    fk_value *y = normalize(op, x, &moments, factor_of(op, moments.variance, scale), NULL, bias);
+    BatchNorm norm = {scale, bias, moments.centre, moments.variance, epsilon_of(op)};
+    fk_value *y = fk_fold_batch_norm(op, x, &norm);
+    if (!y)
+        y = normalize(op, x, &moments, factor_of(op, moments.variance, scale), NULL, bias);
     op->outputs[0] = declared_as(op, y, fk_value_type(x));
 }
 

@@ -110,6 +110,17 @@ static const char **keep_strings(fk_graph *graph, const char *const *strings, si
     return kept;
 }
 
+/* A plan names an operator once, so the label of the kernel's input is left out. */
+static const char *label_of(const OpKernel *kernel)
+{
+    const char *own = kernel->op->context->label;
+    const Node *replaced = kernel->replaces ? kernel->replaces->base->node : NULL;
+    const Node *source = replaced ? replaced->inputs[0]->base->node : NULL;
+    if (!replaced || replaced->label == own || (source && replaced->label == source->label))
+        return own;
+    return fk_format_string(&kernel->op->context->graph->job, "%s + %s", replaced->label, own);
+}
+
 fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
 {
     fk_graph *graph = kernel->op->context->graph;
@@ -128,7 +139,7 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     fk_op_define(kernel, "T=%s", glsl_type(type));
     if (blocks)
         fk_op_define(kernel, ROWS_DEFINE, fk_layout_layers(blocks));
-    Node *node = fk_node_new(graph, kernel->op->context->label);
+    Node *node = fk_node_new(graph, label_of(kernel));
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
     node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
     node->desc.source.preprocess.user = (void *)kernel->given;

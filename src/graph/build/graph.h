@@ -27,8 +27,9 @@ struct fk_value {
     void *data;         /* its elements, if the host has them: floats, or else int64_t */
     const void *stored; /* its elements as they are declared, where a model keeps them */
     bool is_constant, is_input, is_result;
-    int quad_axis;  /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
-    fk_value *copy; /* of a view, once one was needed */
+    int quad_axis;    /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
+    fk_value *copy;   /* of a view, once one was needed */
+    const void *note; /* of a base: see fk_op_note */
 };
 
 /* One use of a kernel. */
@@ -73,7 +74,8 @@ struct fk_graph {
     Job job; /* holds the values and the nodes */
     VECTOR(fk_value *) values;
     VECTOR(Node *) nodes;
-    size_t host_work; /* the elements that twins have computed */
+    size_t host_work;      /* the elements that twins have computed */
+    size_t expected_nodes; /* if whoever builds it knows that there will be more */
     bool is_sealed;
 };
 

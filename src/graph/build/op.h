@@ -52,6 +52,10 @@ struct Op {
     fk_limits limits;   /* the device's: loop_iterations is 0 if there is no budget */
     Tuning tuning;
     bool unchecked; /* as the graph's desc has it */
+    bool fuses;     /* likewise */
+    /* The graph has so many layers, and the device so many registers, that a form which serves
+     * several layers is worth more than the fastest for each. */
+    bool shares_programs;
     struct OpContext *context;
 };
 
@@ -117,6 +121,16 @@ typedef struct Floats {
 Ints fk_op_input_ints(Op *op, int index);
 Floats fk_op_input_floats(Op *op, int index);
 
+/* Those of a constant of floats that the host has without running a kernel; else no items. They
+ * last until the planner returns. */
+Floats fk_host_floats(fk_value *value);
+
+/* A note tells the planners of later operators how a value is computed. Its reshapes have it too.
+ * It must last as long as the graph, as a copy from fk_op_keep does. */
+void fk_op_set_note(fk_value *value, const void *note);
+const void *fk_op_note(const fk_value *value); /* NULL if there is none */
+const void *fk_op_keep(Op *op, const void *bytes, size_t size);
+
 /* Attributes. One that the planner has not asked for by the time it returns is refused. */
 
 bool fk_op_has(Op *op, const char *name);
@@ -171,12 +185,13 @@ int64_t fk_wrapped(fk_type type, int64_t number);
  * The file may @include others of that folder. */
 typedef struct OpKernel {
     Op *op;
-    const char *file;     /* such as "conv.glsl" */
-    Twin *twin;           /* may be NULL */
-    const void *settings; /* for the twin */
-    const char *given;    /* GLSL that lasts, which the file can @include as "given.glsl" */
-    int steps;            /* of a @reduce, which ranges over them and then over its result */
-    Hints hints;          /* fk_op_bind_quads sets those of the inputs */
+    const char *file;         /* such as "conv.glsl" */
+    Twin *twin;               /* may be NULL */
+    const void *settings;     /* for the twin */
+    const char *given;        /* GLSL that lasts, which the file can @include as "given.glsl" */
+    int steps;                /* of a @reduce, which ranges over them and then over its result */
+    Hints hints;              /* fk_op_bind_quads sets those of the inputs */
+    const fk_value *replaces; /* It does the work of this value's node too, and takes its label. */
     VECTOR(const char *) input_names;
     VECTOR(fk_value *) inputs;
     VECTOR(int) quad_axes; /* of each input, or -1 */

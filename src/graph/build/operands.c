@@ -139,3 +139,25 @@ Floats fk_op_input_floats(Op *op, int index)
                                                   : (float)((const int64_t *)elements)[i];
     return (Floats){items, (int)count};
 }
+
+Floats fk_host_floats(fk_value *value)
+{
+    if (!value->is_constant || value->type != FK_TYPE_FLOAT32 || !fk_is_on_host(value))
+        return (Floats){0};
+    return (Floats){fk_constant_elements(value), (int)fk_dims_count(&value->view.dims)};
+}
+
+void fk_op_set_note(fk_value *value, const void *note)
+{
+    value->base->note = note;
+}
+
+const void *fk_op_note(const fk_value *value)
+{
+    return value->base->note && fk_is_reshape(value) ? value->base->note : NULL;
+}
+
+const void *fk_op_keep(Op *op, const void *bytes, size_t size)
+{
+    return fk_graph_keep(op->context->graph, bytes, 1, size);
+}

@@ -157,6 +157,8 @@ static bool add_branch(Translation *translation, const OnnxNode *node, fk_value 
 
 size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t first, size_t end)
 {
+    if (translation->graph->expected_nodes < block->nodes.count)
+        translation->graph->expected_nodes = block->nodes.count;
     for (size_t i = first; i < end; i++) {
         const OnnxNode *node = block->nodes.items[i];
         fk_value **inputs = node->kind == ONNX_LOOP ? NULL : find_inputs(translation, node);
