@@ -7,15 +7,16 @@ vec2 fk_barely_infinite(vec2 x) { return vec2(fk_barely_infinite(x.x), fk_barely
 vec3 fk_barely_infinite(vec3 x) { return vec3(fk_barely_infinite(x.xy), fk_barely_infinite(x.z)); }
 vec4 fk_barely_infinite(vec4 x) { return vec4(fk_barely_infinite(x.xy), fk_barely_infinite(x.zw)); }
 
-// An int in each byte of an RGBA8 texel. A signed one is in two's complement.
+// An int in each byte of an RGBA8 texel. A signed one is in two's complement. They are read as
+// floats, which is what a quantised tensor's are wanted as.
 
-#define FROM_BYTES(I, F)                                        \
-    I fk_from_u8(F channels) { return I(channels * 255.0 + 0.5); } \
-    I fk_from_i8(F channels) { return I(channels * 255.0 + 0.5) - I(256.0 * step(0.5, channels)); }
-FROM_BYTES(int, float)
-FROM_BYTES(ivec2, vec2)
-FROM_BYTES(ivec3, vec3)
-FROM_BYTES(ivec4, vec4)
+#define FROM_BYTES(F)                                                  \
+    F fk_from_u8(F channels) { return floor(channels * 255.0 + 0.5); } \
+    F fk_from_i8(F channels) { return floor(channels * 255.0 + 0.5) - 256.0 * step(0.5, channels); }
+FROM_BYTES(float)
+FROM_BYTES(vec2)
+FROM_BYTES(vec3)
+FROM_BYTES(vec4)
 
 vec4 fk_to_u8(ivec4 values) { return vec4(values) / 255.0; }
 

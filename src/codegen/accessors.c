@@ -21,6 +21,11 @@ Expr *fk_read(Code *code, KernelInput *input, EdgeRule edge, bool is_vector, con
                : call_own(code, input, write_read, edge, is_vector ? GIVES_VECTOR : 0, indices);
 }
 
+Expr *fk_read_quad(Code *code, KernelInput *input, int axis, const Indices *indices)
+{
+    return call_own(code, input, write_quad, axis, 0, indices);
+}
+
 Indices fk_index_params(Code *code, fk_shape shape)
 {
     Indices indices = fk_zero_indices(code);
@@ -303,8 +308,8 @@ static void write_quad(Code *code, const RoutineOrder *order)
     Expr *quad = indices.axes[axis], *lanes[QUAD], *texel = NULL;
     if (fk_input_quad_axis(input) == axis && !fk_user_accessor(input)) {
         texel = fk_fetch_quad(code, input, &indices);
-        texel = MAKE(TYPE_VEC4, fk_channel_values(code, &input->binding->spec, texel));
-        if (fk_layout_is_quads(input->tensor.layout) && !input->map) {
+        texel = MAKE(TYPE_VEC4, fk_channel_values(code, input, texel));
+        if (fk_layout_is_quads(input->tensor.layout) && !input->map && !input->quantisation) {
             RETURN(texel); /* Its padding is zero. */
             return;
         }
@@ -323,7 +328,7 @@ static void write_quad_array(Code *code, const RoutineOrder *order)
 {
     Indices indices = fk_items(code, fk_array_param(code, VAR_IN, order->shape.rank, "index"));
     require_axis(order);
-    RETURN(call_own(code, order->input, write_quad, order->option, 0, &indices));
+    RETURN(fk_read_quad(code, order->input, order->option, &indices));
 }
 
 /* clang-format off */

@@ -25,7 +25,10 @@ static inline Expr *fk_read_element(Code *code, KernelInput *input, const Indice
     return fk_read(code, input, EDGE_NONE, false, indices);
 }
 
-/* Likewise by a row-major offset that is in range; NULL if that would save nothing. */
+/* Four elements along an axis, whose index counts quads, as a vec4: see link/block.h. */
+Expr *fk_read_quad(Code *code, KernelInput *input, int axis, const Indices *indices);
+
+/* An element by a row-major offset that is in range; NULL if that would save nothing. */
 Expr *fk_read_by_offset(Code *code, KernelInput *input, Expr *offset);
 
 /* The index, brought into 0 to size - 1 as EDGE_CLAMP or EDGE_WRAP has it. */

@@ -51,8 +51,7 @@ static Expr *read_texel(Code *code, const RoutineOrder *order, const Indices *in
                 order->call->name->text, input->name->text);
     Expr *coordinates = fk_element_coordinates(code, &input->grid, order->shape, indices, NULL);
     Expr *texel = fk_sample(code, input, coordinates);
-    return fk_convert(code->module, TYPE_VEC4,
-                      fk_channel_values(code, &input->binding->spec, texel));
+    return fk_convert(code->module, TYPE_VEC4, fk_channel_values(code, input, texel));
 }
 
 static void write_get(Code *code, const RoutineOrder *order)

@@ -7,6 +7,7 @@
 typedef enum FeedKind {
     FEED_PLACE,   /* in the texel at this fragment's own place, lane for lane */
     FEED_TEXEL,   /* in one texel elsewhere */
+    FEED_QUAD,    /* anywhere, but all the layers share them, so they are gathered once */
     FEED_ELEMENT, /* they are one element */
     FEED_LANES    /* anywhere */
 } FeedKind;
@@ -56,6 +57,9 @@ static FeedKind choose_kind(const KernelInput *input, const LeadOutput *output)
     if (quad_axis >= 0 && !grid->is_flat &&
         quad_axis + output->spec.shape.rank - spec->shape.rank == grid->quad_axis)
         return FEED_TEXEL;
+    if (grid->layers > 1 && !varies_along(input, output->spec.shape, grid->rank - 2) &&
+        spec->dtype == FK_FLOAT32)
+        return FEED_QUAD;
     bool lanes_match = spec->layout == FK_LAYOUT_PACKED ||
                        (grid->is_flat && count == fk_shape_count(output->spec.shape));
     return lanes_match && !input->strides && spec->layout == grid->layout ? FEED_TEXEL : FEED_LANES;
@@ -73,7 +77,7 @@ Feeds fk_plan_feeds(const Linker *linker)
         InputFeed feed = {input, (int)i, choose_kind(input, &linker->last->output),
                           fk_var_ref(linker->module, input->value, NULL), NULL};
         PUSH(linker->module->job, feeds.inputs, feed);
-        feeds.counts_texels |= feed.kind == FEED_TEXEL;
+        feeds.counts_texels |= feed.kind == FEED_TEXEL || feed.kind == FEED_QUAD;
         feeds.needs_indices |=
             feed.kind != FEED_PLACE && fk_shape_count(input->binding->spec.shape) > 1;
     }
@@ -90,7 +94,7 @@ static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragm
                         const Indices *first, int layer)
 {
     const Grid *grid = fragment->grid;
-    const KernelInput *input = feed->input;
+    KernelInput *input = feed->input;
     if (feed->kind == FEED_PLACE)
         return fk_sample(code, input, fk_in_layer(code, grid, fragment->centre, INT(layer)));
     Indices texel = fragment->texel;
@@ -98,7 +102,9 @@ static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragm
         texel.axes[grid->rank - 2] = first->axes[grid->rank - 2];
     if (!grid->is_flat)
         texel = fk_broadcast_indices(code, input->binding->spec.shape, fragment->shape, &texel);
-    return fk_fetch_quad(code, input, &texel);
+    int axis = grid->quad_axis + input->binding->spec.shape.rank - grid->rank;
+    return feed->kind == FEED_QUAD ? fk_read_quad(code, input, axis, &texel)
+                                   : fk_fetch_quad(code, input, &texel);
 }
 
 void fk_feed_layer(Code *code, Calls *calls, Feeds *feeds, const Fragment *fragment,
@@ -139,10 +145,11 @@ void fk_feed_lane(Code *code, Calls *calls, const Feeds *feeds, const Fragment *
         const InputFeed *feed = &feeds->inputs.items[i];
         if (feed->kind == FEED_ELEMENT)
             continue;
-        fk_set_input(code, calls, feed->value,
-                     feed->kind == FEED_LANES
-                         ? read_element(code, feed->input, fragment->shape, element)
-                         : fk_decoded(code, &feed->input->binding->spec, feed->texel,
-                                      INT(matching_lane(feed, fragment, lane))));
+        fk_set_input(
+            code, calls, feed->value,
+            feed->kind == FEED_LANES  ? read_element(code, feed->input, fragment->shape, element)
+            : feed->kind == FEED_QUAD ? fk_components(code, feed->texel, lane, 1)
+                                      : fk_decoded(code, feed->input, feed->texel,
+                                                   INT(matching_lane(feed, fragment, lane))));
     }
 }

@@ -30,7 +30,8 @@ Expr *fk_input_at(Fusion *fusion, KernelInput *input, const Point *point, bool i
     fk_shape shape = input->binding->spec.shape;
     Point own = broadcast(code, is_vector ? without_last(shape) : shape, point);
     if (input->stage)
-        return (is_vector ? fk_vector_at : fk_element_at)(fusion, input->stage, &own);
+        return fk_as_seen(code, input,
+                          (is_vector ? fk_vector_at : fk_element_at)(fusion, input->stage, &own));
     Expr *read = own.offset && !is_vector ? fk_read_by_offset(code, input, own.offset) : NULL;
     return read ? read : fk_read(code, input, EDGE_NONE, is_vector, &own.indices);
 }

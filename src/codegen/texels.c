@@ -42,7 +42,7 @@ Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indi
                                    : *indices;
     const Grid *grid = fk_grid_of_elements(code, &input->grid);
     Expr *lane, *coordinates = fk_element_coordinates(code, grid, input->addressed, &own, &lane);
-    return fk_decoded(code, &input->binding->spec, fk_sample(code, input, coordinates), lane);
+    return fk_decoded(code, input, fk_sample(code, input, coordinates), lane);
 }
 
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices)
@@ -80,7 +80,7 @@ Expr *fk_fetch_vector(Code *code, const KernelInput *input, const Indices *indic
     else if (width == 2 && spec->layout == FK_LAYOUT_PACKED4 && !input->strides)
         channels = fetch_pair(code, input, &element);
     if (channels)
-        return fk_convert(code->module, type, fk_channel_values(code, spec, channels));
+        return fk_convert(code->module, type, fk_channel_values(code, input, channels));
     Expr *components[QUAD];
     for (int i = 0; i < width; i++) {
         element.axes[last] = INT(i);
@@ -95,7 +95,7 @@ Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset)
     *flat = fk_flat_grid(&input->grid);
     Expr *lane, *at = fk_element_coordinates(code, flat, (fk_shape){flat->sizes, 1},
                                              &(Indices){{offset}}, &lane);
-    return fk_decoded(code, &input->binding->spec, fk_sample(code, input, at), lane);
+    return fk_decoded(code, input, fk_sample(code, input, at), lane);
 }
 
 /* ES 1.00 has no access to a float's bits. */
@@ -104,24 +104,36 @@ static bool has_bits(const Code *code)
     return code->module->target->has_es300_language;
 }
 
-Expr *fk_channel_values(Code *code, const fk_spec *spec, Expr *channels)
+Expr *fk_as_seen(Code *code, const KernelInput *input, Expr *stored)
 {
-    if (!fk_storage_is_byte(spec->storage))
-        return channels;
-    return ROUTINE(spec->storage == FK_STORAGE_U8 ? "fk_from_u8" : "fk_from_i8", channels);
+    if (!input->quantisation)
+        return stored;
+    Expr *by = VAR(input->quantisation);
+    Expr *levels = fk_convert(code->module, fk_vector_type(BASE_FLOAT, stored->type->rows), stored);
+    return OP(OP(levels, MINUS, fk_components(code, by, 0, 1)), STAR,
+              fk_components(code, by, 1, 1));
 }
 
-Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane)
+Expr *fk_channel_values(Code *code, const KernelInput *input, Expr *channels)
 {
-    bool is_int = spec->dtype == FK_INT32;
-    if (spec->storage == FK_STORAGE_F32_IN_RGBA8)
-        return ROUTINE(is_int           ? "fk_rgba8_to_int"
-                       : has_bits(code) ? "fk_rgba8_to_float"
-                                        : "fk_rgba8_to_float_arithmetic",
-                       texel);
+    fk_storage storage = input->tensor.storage;
+    if (fk_storage_is_byte(storage))
+        channels = ROUTINE(storage == FK_STORAGE_U8 ? "fk_from_u8" : "fk_from_i8", channels);
+    return fk_as_seen(code, input, channels);
+}
+
+Expr *fk_decoded(Code *code, const KernelInput *input, Expr *texel, Expr *lane)
+{
+    if (input->tensor.storage == FK_STORAGE_F32_IN_RGBA8)
+        return fk_as_seen(code, input,
+                          ROUTINE(input->tensor.dtype == FK_INT32 ? "fk_rgba8_to_int"
+                                  : has_bits(code)                ? "fk_rgba8_to_float"
+                                                                  : "fk_rgba8_to_float_arithmetic",
+                                  texel));
     const Scalar *known = fk_value_of(lane);
     Expr *value = known ? fk_components(code, texel, known->i, 1) : ROUTINE("fk_lane", texel, lane);
-    value = fk_channel_values(code, spec, value);
+    value = fk_channel_values(code, input, value);
+    bool is_int = input->binding->spec.dtype == FK_INT32;
     return is_int && value->type != TYPE_INT ? MAKE(TYPE_INT, value) : value;
 }
 

@@ -23,12 +23,15 @@ Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset);
  * beyond the end of the axis may hold anything. */
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);
 
+/* What the kernel sees for numbers of the input's tensor or stage: see link/quantisation.h. */
+Expr *fk_as_seen(Code *code, const KernelInput *input, Expr *stored);
+
 /* The numbers that some channels of a texel stand for, where each holds one. Integers may come as
  * floats. */
-Expr *fk_channel_values(Code *code, const fk_spec *spec, Expr *channels);
+Expr *fk_channel_values(Code *code, const KernelInput *input, Expr *channels);
 
 /* An element's value from the texel that holds it. */
-Expr *fk_decoded(Code *code, const fk_spec *spec, Expr *texel, Expr *lane);
+Expr *fk_decoded(Code *code, const KernelInput *input, Expr *texel, Expr *lane);
 
 /* The texel to write for a vec4 or an ivec4 of elements. */
 Expr *fk_encoded(Code *code, const fk_spec *spec, Expr *elements);

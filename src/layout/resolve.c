@@ -133,7 +133,8 @@ static bool check_quads(const OpenSpec *r)
 {
     const fk_spec *spec = &r->spec;
     int rank = spec->shape.rank, axis = fk_quad_axis(spec->layout, spec->shape);
-    bool can_have_layers = rank >= 2 && axis != rank - 2 && spec->dtype == FK_FLOAT32;
+    bool can_have_layers = rank >= 2 && axis != rank - 2 &&
+                           (spec->dtype == FK_FLOAT32 || fk_storage_is_byte(spec->storage));
     if (axis < rank && !spec->external && (can_have_layers || fk_layout_layers(spec->layout) == 1))
         return true;
     return refuse(r, FK_ERROR_UNSUPPORTED, "layout %d was chosen for another tensor",

@@ -3,6 +3,7 @@
 #include "glsl/tree/words.h"
 #include "layout/format.h"
 #include "link/parts.h"
+#include "link/quantisation.h"
 
 const Symbol *fk_supply(Kernel *kernel, const Name *name, Var *var)
 {
@@ -173,16 +174,33 @@ static const Type *parameter_type(Kernel *kernel, const fk_parameter *parameter)
                : type;
 }
 
+/* The one that a parameter of this name is the quantisation of; NULL if there is none. */
+static KernelInput *quantised_input(const Kernel *kernel, const char *name)
+{
+    size_t length = strlen(QUANTISATION_PREFIX);
+    if (!name || strncmp(name, QUANTISATION_PREFIX, length) != 0)
+        return NULL;
+    KernelInput *input = fk_find_input(kernel, fk_name(kernel->module->names, name + length));
+    return input && input->binding->spec.dtype == FK_INT32 ? input : NULL;
+}
+
 void fk_declare_interface(Kernel *kernel)
 {
     declare_inputs(kernel);
     const fk_source *source = &kernel->given.source;
     for (size_t i = 0; i < source->parameter_count; i++) {
-        const Name *name = fk_interface_name(kernel, source->parameters[i].name, "a parameter");
+        const char *text = source->parameters[i].name;
+        KernelInput *quantised = quantised_input(kernel, text);
+        const Name *name = quantised ? fk_name(kernel->module->names, text)
+                                     : fk_interface_name(kernel, text, "a parameter");
         Var *var = fk_var_new(kernel->module, name, parameter_type(kernel, &source->parameters[i]),
                               VAR_UNIFORM, NULL);
         var->read_only = true;
         fk_add_parameter(kernel, var);
+        if (quantised) {
+            quantised->quantisation = var;
+            kernel->bindings[quantised - kernel->inputs].spec.dtype = FK_FLOAT32;
+        }
     }
 }
 

@@ -20,14 +20,15 @@ typedef struct Linker Linker;
 typedef struct KernelInput {
     Kernel *kernel;
     const Name *name;
-    const fk_binding *binding; /* resolved, with the shape that the kernel sees */
-    fk_spec tensor;            /* the same, with the tensor's own shape */
+    const fk_binding *binding; /* resolved, with the shape and the dtype that the kernel sees */
+    fk_spec tensor;            /* the same, with the tensor's own */
     Kernel *stage;             /* that computes it; NULL for a tensor */
     const int *strides;        /* of a view that is more than a new shape; else NULL */
     const AxisMap *map;        /* of such a view to the grid's axes, if they allow one */
     fk_shape addressed;        /* the shape that `grid` is of */
     Grid grid;
     Var *sampler;
+    Var *quantisation;  /* link/quantisation.h; NULL if it is read as it is stored */
     Function *accessor; /* a user's, in place of reading the texture */
     bool accessor_sought;
 

@@ -1,6 +1,7 @@
 /* MatMul and Gemm. */
 #include "base/integers.h"
 #include "ops/families.h"
+#include "ops/layers/coefficients.h"
 #include "ops/reduce/block_sum.h"
 #include "ops/reduce/wide.h"
 #include "ops/tools/integers.h"
@@ -171,13 +172,23 @@ static fk_value *stacked_product(Op *op, Factor a, Factor b)
     return fk_op_reshape(op, y, shape);
 }
 
+/* Those of the columns of a quantised B, if it has to be read without them. */
+static fk_value *take_out_scales(Op *op, Factor *b)
+{
+    fk_value *scales = b->kept == b->inner ? NULL : fk_op_take_out_scales(op, b->kept);
+    b->value = op->inputs[1];
+    return scales;
+}
+
 static void plan_matmul(Op *op)
 {
     Factor a = factor_of(fk_op_require(op, 0, NUMBER_TYPES), false);
     Factor b = factor_of(fk_op_require(op, 1, types_like(a.value)), true);
     if (!a.dims.rank || !b.dims.rank)
         fk_op_fail(op, FK_ERROR_SHAPE, "an input is a scalar; use Mul for that");
-    op->outputs[0] = gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b);
+    fk_value *scales = take_out_scales(op, &b);
+    fk_value *y = gains_by_stacking(op, &a, &b) ? stacked_product(op, a, b) : product(op, a, b);
+    op->outputs[0] = fk_op_put_back_scales(op, y, scales, fk_dims_of(y).rank - 1);
 }
 
 static void plan_gemm(Op *op)
@@ -197,7 +208,8 @@ static void plan_gemm(Op *op)
     if (c)
         fk_op_refuse_narrow_mix(op, a.value, c);
     bool is_plain = alpha == 1 && !c;
-    fk_value *y = product(op, a, b);
+    fk_value *scales = take_out_scales(op, &b);
+    fk_value *y = fk_op_put_back_scales(op, product(op, a, b), scales, 1);
     if (c)
         fk_op_check_broadcasts(op, "C", c, fk_dims_of(y));
     if (c && !may_broadcast && !fk_shape_equal(fk_value_shape(c), fk_value_shape(y)))

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "graph/build/context.h"
+#include "graph/build/dequantising.h"
 #include "graph/build/quads.h"
 #include "layout/layout.h"
 #include "link/embedded.h"
@@ -110,10 +111,24 @@ static const char **keep_strings(fk_graph *graph, const char *const *strings, si
     return kept;
 }
 
+/* Every device has quads of bytes. Where it has none of floats, the tensor may lie otherwise. */
 static bool fits(const Op *op, const Dims *shape, fk_layout layout)
 {
-    fk_spec spec = {.shape = fk_dims_shape(shape), .layout = layout};
-    return fk_profile_resolve(op->context->graph->generator->profile, &spec, NULL);
+    const DeviceProfile *profile = op->context->graph->generator->profile;
+    fk_spec plain = {.shape = fk_dims_shape(shape)};
+    fk_spec quads = {plain.shape, .layout = layout, .storage = FK_STORAGE_UNORM8};
+    return fk_profile_resolve(profile, &quads, NULL) && fk_profile_resolve(profile, &plain, NULL);
+}
+
+/* The host can rearrange a constant in less time than a program takes to compile. */
+static void rearrange_constants(Node *node, const int *quad_axes)
+{
+    for (size_t i = 0; i < node->input_count; i++) {
+        fk_value *value = node->inputs[i];
+        if (quad_axes[i] >= 0 && value != value->base && fk_is_on_host(value) &&
+            fk_axis_in_base(value, quad_axes[i]) < 0)
+            node->inputs[i] = fk_copy_of(value);
+    }
 }
 
 /* The last block's idle rows take room too, so a texture may have none for the height asked. */
@@ -160,6 +175,8 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     node->input_names = keep_strings(graph, kernel->input_names.items, node->input_count);
     node->inputs =
         fk_graph_keep(graph, kernel->inputs.items, node->input_count, sizeof *node->inputs);
+    fk_take_bytes(graph, node);
+    rearrange_constants(node, kernel->quad_axes.items);
     node->hints = kernel->hints;
     for (size_t i = 0; i < node->input_count && !node->hints.input_quad_axes; i++)
         if (kernel->quad_axes.items[i] >= 0)
@@ -208,12 +225,17 @@ fk_value *fk_op_constant(Op *op, Dims shape, fk_type type, const void *data)
 
 /* Tuned kernels ------------------------------------------------------------------------------ */
 
+bool fk_op_may_lie_in_quads(const fk_value *value)
+{
+    return value->graph->desc.layout == FK_LAYOUT_AUTO &&
+           (fk_has_float_quads(value->graph) || fk_op_is_read_as_bytes(value));
+}
+
 int fk_op_most_layers(const Op *op)
 {
-    const fk_graph *graph = op->context->graph;
-    if (graph->desc.layout != FK_LAYOUT_AUTO || graph->desc.storage == FK_STORAGE_F32_IN_RGBA8 ||
-        op->limits.no_float_textures)
-        return 0;
+    for (int i = 0; i < 2; i++)
+        if (fk_op_input(op, i) && !fk_op_may_lie_in_quads(op->inputs[i]))
+            return 0;
     return op->limits.outputs < MAX_LAYERS ? op->limits.outputs : MAX_LAYERS;
 }
 
@@ -237,18 +259,14 @@ int fk_op_choose_quad_axis(const Op *op, const fk_value *value, unsigned axes)
     int axis =
         value->base->quad_axis >= 0 ? fk_op_quad_axis(value) : fk_suggest_quad_axis(value, axes);
     bool suits = axis >= 0 && axes >> axis & 1 && value->type == FK_TYPE_FLOAT32 &&
-                 fk_op_most_layers(op) && fk_op_fits_quads(op, value->view.dims, axis);
+                 fk_op_may_lie_in_quads(value) && fk_op_fits_quads(op, value->view.dims, axis);
     return suits ? axis : -1;
 }
 
 void fk_op_bind_quads(OpKernel *kernel, const char *name, fk_value *value, int axis)
 {
     bool can_lie_so =
-        fk_op_most_layers(kernel->op) && fk_op_fits_quads(kernel->op, value->view.dims, axis);
-    /* The host can rearrange a constant in less time than a program takes to compile. */
-    if (can_lie_so && value != value->base && fk_is_on_host(value) &&
-        fk_axis_in_base(value, axis) < 0)
-        value = fk_copy_of(value);
+        fk_op_may_lie_in_quads(value) && fk_op_fits_quads(kernel->op, value->view.dims, axis);
     fk_op_bind(kernel, name, value);
     kernel->quad_axes.items[kernel->quad_axes.count - 1] = can_lie_so ? axis : -1;
     fk_op_define(kernel, "fk_quad_%s=fk_quad%d_%s", name, axis, name);

@@ -128,6 +128,9 @@ fk_value *fk_value_like(Job *job, const fk_value *model, size_t number);
 /* Whether it has all the elements of its base, in their order. */
 bool fk_is_reshape(const fk_value *value);
 
+/* That of an int8 or a uint8; `auto` for any other type. */
+fk_storage fk_byte_storage(const fk_value *value);
+
 /* Such as "'x'", or "float32 [2, 3]" if it has no name. */
 const char *fk_value_text(Job *job, const fk_value *value);
 

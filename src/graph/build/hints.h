@@ -8,6 +8,12 @@
 
 #include <fragkit/layout.h>
 
+/* (bytes - zero_point) * scale */
+typedef struct Dequantising {
+    float zero_point, scale;
+    struct fk_value *scales; /* instead of `scale`, shaped to broadcast; or NULL */
+} Dequantising;
+
 typedef struct Hints {
     /* The output is a partial result, which keeps full precision whatever the graph's storage. The
      * graph sets it for each value that an operator both computes and reads. */
@@ -21,6 +27,10 @@ typedef struct Hints {
     /* For each input, the axis along which the kernel reads it by quads, or -1; NULL for none. The
      * input is laid out so if that is still open, and else copied. */
     const int *input_quad_axes;
+
+    /* The kernel computes just this from its first input, so that other operators' kernels can do
+     * it as they read: see dequantising.h. NULL for any other. */
+    const Dequantising *dequantising;
 } Hints;
 
 #endif

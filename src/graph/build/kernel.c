@@ -14,14 +14,19 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
         inputs[i] = (fk_binding){.name = node->input_names[i],
                                  .spec = {.shape = fk_value_shape(node->inputs[i]),
                                           .dtype = fk_type_dtype(node->inputs[i]->type)}};
-        if (node->hints.input_quad_axes && node->hints.input_quad_axes[i] >= 0)
+        if (node->hints.input_quad_axes && node->hints.input_quad_axes[i] >= 0) {
             inputs[i].spec.layout = fk_layout_quads(node->hints.input_quad_axes[i], 1);
+            inputs[i].spec.storage = fk_byte_storage(node->inputs[i]);
+        }
     }
     fk_generate_desc desc = node->desc;
     desc.inputs = node->input_count ? inputs : NULL;
     desc.input_count = node->input_count;
     desc.output.shape = shape;
     desc.output.layout = node->hints.blocks;
+    /* Without float textures, it is what follows a block that writes its quads. */
+    if (node->hints.blocks)
+        desc.output.storage = FK_STORAGE_UNORM8;
     /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;

@@ -107,6 +107,9 @@ fk_value *fk_op_require(Op *op, int index, unsigned types);
 /* Whether it depends on no input of the graph. */
 bool fk_value_is_constant(const fk_value *value);
 
+/* Whether it is a constant whose elements can be had with no kernel. */
+bool fk_value_is_known(const fk_value *value);
+
 typedef struct Ints {
     const int64_t *items; /* NULL if the attribute or the input is left out */
     int count;
@@ -257,11 +260,24 @@ fk_value *fk_op_cast(Op *op, fk_value *value, fk_type type);
  * the cells, or is too small for that to matter. `adds` is false for min and max. */
 bool fk_op_scatters_quickly(Op *op, int64_t elements, int64_t cells, bool adds);
 
+/* How a value comes from int8s or uint8s. NULL unless kernels may be fused, and it is the result of
+ * one with that hint, or with a single scale a view of that. The second then gives its integers. */
+const Dequantising *fk_op_dequantising(const fk_value *value);
+fk_value *fk_op_bytes_of(const fk_value *value);
+
+/* Whether kernels that bind the value will read those, with no change to their text. */
+bool fk_op_is_read_as_bytes(const fk_value *value);
+
 /* Tuned kernels read four elements at a fetch, and may compute all of a fragment's at once: see
  * link/block.h. They work on floats. A planner learns here whether that pays, and asks for it
  * through the kernel's hints. */
 
-/* How many layers a block kernel may write: 0 if the graph or the device allows no tuned kernel. */
+/* Whether the graph and the device allow it. Without float textures only a dequantised value can,
+ * since it is read from its bytes. */
+bool fk_op_may_lie_in_quads(const fk_value *value);
+
+/* How many layers a block kernel may write for a product of the operator's first two inputs: 0 if
+ * one of them may not lie in quads. */
 int fk_op_most_layers(const Op *op);
 
 /* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */

@@ -58,6 +58,13 @@ bool fk_is_reshape(const fk_value *value)
            memcmp(view->strides, row_major.strides, sizeof view->strides) == 0;
 }
 
+fk_storage fk_byte_storage(const fk_value *value)
+{
+    return value->declared == FK_TYPE_UINT8  ? FK_STORAGE_U8
+           : value->declared == FK_TYPE_INT8 ? FK_STORAGE_I8
+                                             : FK_STORAGE_AUTO;
+}
+
 const char *fk_value_text(Job *job, const fk_value *value)
 {
     if (value->name)
@@ -79,6 +86,11 @@ fk_type fk_type_of(const fk_value *value)
 bool fk_value_is_constant(const fk_value *value)
 {
     return value->is_constant;
+}
+
+bool fk_value_is_known(const fk_value *value)
+{
+    return value->is_constant && fk_is_on_host(value);
 }
 
 fk_shape fk_value_shape(const fk_value *value)

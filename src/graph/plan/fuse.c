@@ -5,6 +5,7 @@
  * element at its own position. */
 #include <math.h>
 
+#include "graph/build/dequantising.h"
 #include "graph/plan/planning.h"
 #include "layout/grid.h"
 
@@ -99,10 +100,33 @@ static bool is_within_limits(const struct Group *group, const DeviceProfile *pro
 static bool suits_block(const struct Group *group, const Node *leader)
 {
     const Node *block = group->block ? group->block->node : NULL;
+    const fk_value *output = leader->outputs[0];
     return !block ||
            (group->is_plain && fk_dims_equal(&block->dims, &leader->dims) &&
-            leader->output_count == 1 && leader->outputs[0]->type == FK_TYPE_FLOAT32 &&
+            leader->output_count == 1 &&
+            (output->type == FK_TYPE_FLOAT32 || fk_byte_storage(output)) &&
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
+}
+
+/* Whether it is a block kernel, or would be fused with one with no bytes in between. */
+static bool follows_block(const Planning *planning, const Task *task)
+{
+    const Node *node = task->node;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const fk_value *input = node->inputs[i];
+        const Task *producer = fk_producer(planning, input);
+        if (producer && producer->follows_block && input == input->base &&
+            !fk_byte_storage(input) && !node->input_uses[i].is_indexed)
+            return true;
+    }
+    return node->hints.blocks;
+}
+
+/* Where only bytes lie in quads, a block that ended in floats would be computed for each. */
+static bool must_end_block(const Task *task)
+{
+    const fk_value *output = task->node->outputs[0];
+    return task->follows_block && fk_byte_storage(output) && !fk_has_float_quads(output->graph);
 }
 
 static bool join_readers(const Planning *planning, Task *task)
@@ -110,7 +134,7 @@ static bool join_readers(const Planning *planning, Task *task)
     Task *leader = task->readers.leader;
     if (planning->graph->desc.no_fusion || !leader || task->readers.need_texture ||
         !can_be_stage(task) || works_alone(leader->node) || !has_settings_of(task, leader) ||
-        !is_worth_joining(task))
+        !is_worth_joining(task) || must_end_block(task))
         return false;
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, planning->profile))
@@ -167,6 +191,7 @@ void fk_fuse(Planning *planning)
         Task *task = planning->tasks.items[i];
         task->readers = (struct Readers){0};
         task->has_own_draw = has_own_draw(planning, task);
+        task->follows_block = follows_block(planning, task);
     }
     for (size_t i = planning->tasks.count; i-- > 0;) {
         Task *task = planning->tasks.items[i];

@@ -37,6 +37,7 @@ typedef struct Task {
         bool are_in_loop;
     } readers;
     bool has_own_draw; /* Joining a larger group would save none. */
+    bool follows_block;
     const char *stage; /* its name in its group's shader */
 } Task;
 
@@ -90,9 +91,6 @@ typedef struct SpecNeeds {
 
 /* A resolved spec of the generator's, for this value and in a format that the device has. */
 fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec spec);
-
-/* That of an int8 or a uint8; `auto` for any other type. */
-fk_storage fk_byte_storage(const fk_value *value);
 
 /* As near to the graph's layout and storage as the needs allow. */
 fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs);

@@ -4,13 +4,6 @@
 #include "layout/format.h"
 #include "layout/layout.h"
 
-fk_storage fk_byte_storage(const fk_value *value)
-{
-    return value->declared == FK_TYPE_UINT8  ? FK_STORAGE_U8
-           : value->declared == FK_TYPE_INT8 ? FK_STORAGE_I8
-                                             : FK_STORAGE_AUTO;
-}
-
 /* `auto` is exact on every device, which even f32 is not for integers on ES 2.0. */
 fk_storage fk_choose_storage(const Planning *planning, const fk_value *value, SpecNeeds needs)
 {

@@ -1,5 +1,7 @@
 #include "ops/layers/coefficients.h"
 
+#include <math.h>
+
 /* Symmetric weights have a zero point for each channel, and all of them are 0. */
 enum { MOST_COMPARED = 1 << 16 };
 
@@ -27,6 +29,14 @@ Coefficient fk_op_zero_point(Op *op, int index, Dims shape)
         is_uniform = known.items[i] == known.items[0];
     return is_uniform ? (Coefficient){.number.integer = known.items[0]}
                       : (Coefficient){.value = fk_op_reshape(op, input, shape)};
+}
+
+Dims fk_list_before(int size, int later_axes)
+{
+    Dims dims = {1, {size}};
+    while (dims.rank <= later_axes)
+        dims.sizes[dims.rank++] = 1;
+    return dims;
 }
 
 static void define_coefficient(OpKernel *kernel, const char *macro, const char *input,
@@ -58,4 +68,49 @@ OpKernel fk_conversion_kernel(Op *op, const char *file, fk_value *x, const Quant
         fk_op_define(&kernel, "BLOCK_SIZE=%d", by->block_size);
     }
     return kernel;
+}
+
+/* Dequantising ------------------------------------------------------------------------------- */
+
+OpKernel fk_dequantising_kernel(Op *op, fk_value *x, const Quantisation *by)
+{
+    OpKernel kernel = fk_conversion_kernel(op, "dequantise.glsl", x, by);
+    Dequantising how = {(float)by->zero_point.number.integer, by->scale.number.real,
+                        by->scale.value};
+    if (!by->zero_point.value && !by->block_size)
+        kernel.hints.dequantising = fk_op_keep(op, &how, sizeof how);
+    return kernel;
+}
+
+static bool runs_along(const fk_value *list, Dims dims, int axis)
+{
+    Dims own = fk_dims_of(list);
+    return axis >= 0 && own.rank == dims.rank - axis && own.sizes[0] == dims.sizes[axis] &&
+           fk_dims_count(&own) == (size_t)own.sizes[0];
+}
+
+fk_value *fk_op_take_out_scales(Op *op, int axis)
+{
+    fk_value *x = op->inputs[0], *weights = op->inputs[1];
+    const Dequantising *how = fk_op_dequantising(weights);
+    if (!how || !how->scales || !runs_along(how->scales, fk_dims_of(weights), axis) ||
+        fk_value_type(weights) != FK_TYPE_FLOAT32 || !fk_op_is_read_as_bytes(x))
+        return NULL;
+    /* Without the weights' scales, the sums of so huge a factor could overflow. */
+    if (!(fabsf(fk_op_dequantising(x)->scale) < 0x1p64F))
+        return NULL;
+    Quantisation centring = {.scale.number.real = 1,
+                             .zero_point.number.integer = (int64_t)how->zero_point};
+    OpKernel kernel = fk_dequantising_kernel(op, fk_op_bytes_of(weights), &centring);
+    op->inputs[1] = fk_op_emit(&kernel, fk_dims_of(weights), FK_TYPE_FLOAT32);
+    return how->scales;
+}
+
+fk_value *fk_op_put_back_scales(Op *op, fk_value *sums, fk_value *scales, int axis)
+{
+    if (!scales)
+        return sums;
+    Dims dims = fk_dims_of(sums);
+    return APPLY(op, "Mul", sums,
+                 fk_op_reshape(op, scales, fk_list_before(dims.sizes[axis], dims.rank - 1 - axis)));
 }

@@ -15,6 +15,9 @@ typedef struct Coefficient {
 Coefficient fk_op_scale(Op *op, int index, Dims shape);
 Coefficient fk_op_zero_point(Op *op, int index, Dims shape);
 
+/* The shape in which a list broadcasts along an axis that has so many after it. */
+Dims fk_list_before(int size, int later_axes);
+
 typedef struct Quantisation {
     Coefficient scale, zero_point;
     int axis, block_size; /* The size is 0 unless blocks along the axis share coefficients. */
@@ -26,5 +29,15 @@ OpKernel fk_conversion_kernel(Op *op, const char *file, fk_value *x, const Quant
 /* Defines the macro as a read of an input of that name, or as the uniform. */
 void fk_op_bind_scale(OpKernel *kernel, const char *macro, const char *input, const char *uniform,
                       Coefficient scale);
+
+/* Likewise on dequantise.glsl, with the hint that lets other kernels read the bytes. */
+OpKernel fk_dequantising_kernel(Op *op, fk_value *x, const Quantisation *by);
+
+/* For a product of the operator's first two inputs. Weights with a scale for each index of an axis
+ * that is kept cannot be read from their bytes. If the other factor is, the first function replaces
+ * the weights by ones without the scales, and returns those; else NULL. The second applies what it
+ * has returned to an axis of the sums. */
+fk_value *fk_op_take_out_scales(Op *op, int axis);
+fk_value *fk_op_put_back_scales(Op *op, fk_value *sums, fk_value *scales, int axis);
 
 #endif

@@ -53,15 +53,6 @@ static bool is_list_of(const fk_value *value, int size)
     return dims.rank == 1 && dims.sizes[0] == size;
 }
 
-/* The shape in which a list broadcasts along an axis that has so many after it. */
-static Dims list_before(int size, int later_axes)
-{
-    Dims dims = {1, {size}};
-    while (dims.rank <= later_axes)
-        dims.sizes[dims.rank++] = 1;
-    return dims;
-}
-
 /* QuantizeLinear and DequantizeLinear -------------------------------------------------------- */
 
 enum { SCALE_INPUT = 1, ZERO_POINT_INPUT };
@@ -104,7 +95,7 @@ static Dims read_granularity(Op *op, Quantisation *by)
         fk_op_fail(op, FK_ERROR_SHAPE,
                    "the scale is %s, but must be a scalar, or [%d] for axis %d of %s",
                    SHAPE_TEXT(scale), dims.sizes[by->axis], by->axis, SHAPE_TEXT(x));
-    return list_before(dims.sizes[by->axis], dims.rank - 1 - by->axis);
+    return fk_list_before(dims.sizes[by->axis], dims.rank - 1 - by->axis);
 }
 
 static Quantisation read_quantisation(Op *op)
@@ -150,6 +141,21 @@ static fk_value *divide_as_halves(Op *op, fk_value *x, Quantisation by)
     return fk_op_cast(op, emit_dividing(&kernel, fk_dims_of(x), FK_TYPE_FLOAT32), FK_TYPE_FLOAT16);
 }
 
+/* Quantisers put such a pair around each operator that only moves elements. A byte times a scale,
+ * over that scale, is far nearer to the byte than to the next, unless it leaves the floats' range.
+ */
+static fk_value *bytes_it_gives_back(const fk_value *x, const Quantisation *by, fk_type type)
+{
+    const Dequantising *how = fk_op_dequantising(x);
+    if (!how || how->scales || by->scale.value || by->zero_point.value ||
+        how->scale != by->scale.number.real ||
+        how->zero_point != (float)by->zero_point.number.integer ||
+        !(how->scale > 0x1p-100F && how->scale < 0x1p100F))
+        return NULL;
+    fk_value *bytes = fk_op_bytes_of(x);
+    return fk_value_type(bytes) == type ? bytes : NULL;
+}
+
 static void plan_quantize(Op *op)
 {
     unsigned numbers = REAL_TYPES | TYPE_BIT(FK_TYPE_INT32);
@@ -166,6 +172,9 @@ static void plan_quantize(Op *op)
 
     fk_value *x = op->inputs[0];
     Quantisation by = read_quantisation(op);
+    op->outputs[0] = precision == FK_TYPE_FLOAT16 ? NULL : bytes_it_gives_back(x, &by, type);
+    if (op->outputs[0])
+        return;
     if (precision == FK_TYPE_FLOAT16) {
         x = divide_as_halves(op, x, by);
         by.scale = (Coefficient){.number.real = 1};
@@ -176,6 +185,24 @@ static void plan_quantize(Op *op)
     op->outputs[0] = emit_quantised(kernel, type);
 }
 
+static HostNumber dequantised_twin(const HostElement *element)
+{
+    const Quantisation *by = element->settings;
+    float scale = by->scale.value ? fk_operand(element, 1).real : by->scale.number.real;
+    int64_t level = fk_operand(element, 0).integer - by->zero_point.number.integer;
+    return (HostNumber){.real = (float)fk_wrapped(FK_TYPE_INT32, level) * scale};
+}
+
+/* A bias is short. On the host it needs no program, and can be folded with a layer's scales. */
+static bool is_known_list(const fk_value *x, const Quantisation *by)
+{
+    enum { LONGEST_LIST = 1 << 14 };
+    Dims dims = fk_dims_of(x);
+    return dims.rank == 1 && dims.sizes[0] && dims.sizes[0] <= LONGEST_LIST &&
+           fk_value_is_known(x) && !by->zero_point.value && !by->block_size &&
+           (!by->scale.value || fk_value_is_known(by->scale.value));
+}
+
 static void plan_dequantize(Op *op)
 {
     fk_type stored = declared_type(op, 0, NARROW_TYPES | TYPE_BIT(FK_TYPE_INT32));
@@ -184,8 +211,15 @@ static void plan_dequantize(Op *op)
     if (fk_op_input(op, ZERO_POINT_INPUT))
         declared_type(op, ZERO_POINT_INPUT, TYPE_BIT(stored));
     Quantisation by = read_quantisation(op);
-    OpKernel kernel = fk_conversion_kernel(op, "dequantise.glsl", op->inputs[0], &by);
-    op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(op->inputs[0]), type);
+    fk_value *x = op->inputs[0];
+    OpKernel kernel = fk_dequantising_kernel(op, x, &by);
+    if (!is_known_list(x, &by)) {
+        op->outputs[0] = fk_op_emit(&kernel, fk_dims_of(x), type);
+        return;
+    }
+    kernel.twin = dequantised_twin;
+    kernel.settings = &by;
+    op->outputs[0] = fk_op_compute(&kernel, fk_dims_of(x), type);
 }
 
 /* DynamicQuantizeLinear ---------------------------------------------------------------------- */
@@ -239,7 +273,7 @@ static Dims per_feature(Op *op, int index, Dims weights)
                    "input %d is %s, but must be a scalar, or a list with a number for each output "
                    "channel of the weights %s",
                    index, SHAPE_TEXT(input), DIMS_TEXT(weights));
-    return list_before(weights.sizes[0], weights.rank - 1);
+    return fk_list_before(weights.sizes[0], weights.rank - 1);
 }
 
 /* It is the same all along the axis that is summed over. */
@@ -248,7 +282,7 @@ static Dims per_line(Op *op, int index, Dims matrix, bool is_per_row)
     Dims own = fk_dims_of(op->inputs[index]), lines = matrix;
     lines.sizes[lines.rank - (is_per_row ? 1 : 2)] = 1;
     if (own.rank == 1 && is_per_row)
-        own = list_before(own.sizes[0], 1);
+        own = fk_list_before(own.sizes[0], 1);
     if (!fk_broadcasts(fk_dims_shape(&own), fk_dims_shape(&lines)))
         fk_op_fail(op, FK_ERROR_SHAPE,
                    "input %d is %s, but must be a scalar, or have a number for each %s of %s",
@@ -327,7 +361,7 @@ static void plan_linear_conv(Op *op)
 {
     fk_value *sums = convolve(op, linear_inputs), *bias = fk_op_input(op, BIAS);
     Dims weights = fk_dims_of(op->inputs[linear_inputs[1].value]);
-    Dims channels = list_before(weights.sizes[0], weights.rank - FIRST_SPATIAL_AXIS);
+    Dims channels = fk_list_before(weights.sizes[0], weights.rank - FIRST_SPATIAL_AXIS);
     if (bias) {
         declared_type(op, BIAS, TYPE_BIT(FK_TYPE_INT32));
         if (!is_list_of(bias, weights.sizes[0]))
@@ -347,7 +381,7 @@ static Dims as_matrix(Op *op, int index)
         fk_op_fail(op, FK_ERROR_SHAPE, "input %d is a scalar, but must be a vector or a matrix",
                    index);
     return dims.rank > 1 ? dims
-           : index       ? list_before(dims.sizes[0], 1)
+           : index       ? fk_list_before(dims.sizes[0], 1)
                          : (Dims){2, {1, dims.sizes[0]}};
 }
 

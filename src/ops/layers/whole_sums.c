@@ -18,7 +18,7 @@ static fk_value *centred(Op *op, ByteFactor factor, fk_type type)
     if (type == FK_TYPE_INT32 && !factor.zero_point.value && !factor.zero_point.number.integer)
         return fk_op_declare(op, factor.value, type);
     Quantisation by = {.scale.number.real = 1, .zero_point = factor.zero_point};
-    OpKernel kernel = fk_conversion_kernel(op, "dequantise.glsl", factor.value, &by);
+    OpKernel kernel = fk_dequantising_kernel(op, factor.value, &by);
     return fk_op_emit(&kernel, fk_dims_of(factor.value), type);
 }
 
@@ -53,13 +53,15 @@ static int steps_of_part(const WholeSum *sum, int most)
     return found;
 }
 
-/* How many sums of floats make up one; 0 if it takes integers. Without tuned kernels those are
- * faster, unless the device's are so narrow that each sum of them must be watched. */
-static int count_float_parts(const Op *op, const WholeSum *sum)
+/* How many sums of the floats `x` and `y` make up one; 0 if it takes integers. Without tuned
+ * kernels those are faster, unless the device's are so narrow that each sum of them must be
+ * watched. */
+static int count_float_parts(const Op *op, const WholeSum *sum, const fk_value *x,
+                             const fk_value *y)
 {
     int64_t longest =
         LARGEST_EXACT_SUM / (largest_magnitude(sum->left) * largest_magnitude(sum->right));
-    bool is_tuned = fk_op_most_layers(op) > 0;
+    bool is_tuned = fk_op_may_lie_in_quads(x) && fk_op_may_lie_in_quads(y);
     if ((int64_t)sum->length * sum->taps <= longest)
         return is_tuned || fk_op_must_fit(op, FK_TYPE_INT32);
     int steps = is_tuned && sum->results > 0 ? steps_of_part(sum, (int)(longest / sum->taps)) : 0;
@@ -126,12 +128,15 @@ fk_value *fk_op_whole_matmul(Op *op, ByteFactor a, ByteFactor b)
         columns = right.sizes[right.rank - 1];
     Dims batch = fk_op_broadcast(op, without_matrix(left), without_matrix(right));
     double results = (double)fk_dims_count(&batch) * rows * columns;
-    int parts = count_float_parts(op, &(WholeSum){a, b, length, 1, results});
+    fk_value *x = centred(op, a, FK_TYPE_FLOAT32), *y = centred(op, b, FK_TYPE_FLOAT32);
+    int parts = count_float_parts(op, &(WholeSum){a, b, length, 1, results}, x, y);
     /* The parts take an axis; and sizes that differ are for MatMul to refuse. */
     if (parts > 1 && (batch.rank + 2 == FK_MAX_RANK || length != right.sizes[right.rank - 2]))
         parts = 0;
-    fk_type type = parts ? FK_TYPE_FLOAT32 : FK_TYPE_INT32;
-    fk_value *x = centred(op, a, type), *y = centred(op, b, type);
+    if (!parts) {
+        x = centred(op, a, FK_TYPE_INT32);
+        y = centred(op, b, FK_TYPE_INT32);
+    }
     if (parts <= 1)
         return multiply(op, x, y);
 
@@ -206,7 +211,7 @@ fk_value *fk_op_whole_conv(Op *op, ByteFactor x, ByteFactor w)
     WholeSum sum = {x, w, weights.sizes[CHANNEL_AXIS],
                     fk_op_product(op, &weights, FIRST_SPATIAL_AXIS, weights.rank),
                     (double)fk_dims_count(&shape)};
-    int parts = count_float_parts(op, &sum);
+    int parts = count_float_parts(op, &sum, image, filters);
     if (parts)
         return parts == 1 ? whole
                           : convolve_in_parts(op, image, filters, shape, (int)groups, parts);
