@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "ops/convolution_blocks.h"
 #include "ops/families.h"
+#include "ops/layers/coefficients.h"
 #include "ops/reduce/nest.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/shapes.h"
@@ -95,8 +96,10 @@ static void plan_conv(Op *op)
 
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
+    fk_value *scales = fk_op_take_out_scales(op, 0);
     fk_value *y = fk_op_convolve_in_blocks(op, window, shape);
-    op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
+    y = y ? y : convolve_by_element(op, window, shape);
+    op->outputs[0] = with_bias(op, fk_op_put_back_scales(op, y, scales, CHANNEL_AXIS));
 }
 
 static fk_value *activated(Op *op, fk_value *y)
