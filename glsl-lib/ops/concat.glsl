@@ -1,12 +1,21 @@
 // Joins up to eight inputs, none of them empty, along AXIS.
+@include "lanewise.glsl"
+
+#ifdef BLOCK_AXIS
+#define READ(X) fk_quad_##X
+#define LENGTH(X) (AXIS == BLOCK_AXIS ? (dim_##X(AXIS) + 3) / 4 : dim_##X(AXIS))
+#else
+#define READ(X) X
+#define LENGTH(X) dim_##X(AXIS)
+#endif
 
 // Reads the element if it lies in this input, and goes on counting from the input's end.
 #define TRY(X) \
-    if (idx[AXIS] >= 0 && idx[AXIS] < dim_##X(AXIS)) element = X(idx); \
-    idx[AXIS] -= dim_##X(AXIS)
+    if (idx[AXIS] >= 0 && idx[AXIS] < LENGTH(X)) element = READ(X)(idx); \
+    idx[AXIS] -= LENGTH(X)
 
-T process(int idx[RANK]) {
-    T element;
+V value_at(int idx[RANK]) {
+    V element;
     TRY(X0);
 #ifdef T_X1
     TRY(X1);

@@ -1,13 +1,18 @@
 // What follows a convolution, in one of two forms: see src/ops/tools/epilogue.h.
 @include "math.glsl"
 
+#define HAS_SCALE ((PARTS_IN_USE & 1) != 0)
+#define HAS_BIAS ((PARTS_IN_USE & 2) != 0)
+#define HAS_LOW ((PARTS_IN_USE & 4) != 0)
+#define HAS_HIGH ((PARTS_IN_USE & 8) != 0)
+
 uniform vec2 bounds;
 uniform vec2 gate, last; // each a scale and a bias
 
 float bounded(float x) {
-#if defined(HAS_LOW) && defined(HAS_HIGH)
+#if HAS_LOW && HAS_HIGH
     return clamp(x, bounds[0], bounds[1]);
-#elif defined(HAS_LOW)
+#elif HAS_LOW
     return max(x, bounds[0]);
 #else
     return min(x, bounds[1]);
@@ -16,15 +21,15 @@ float bounded(float x) {
 
 float process() {
     float y = X();
-#ifdef T_Scale
+#if HAS_SCALE
     y *= Scale();
 #endif
-#ifdef T_Bias
+#if HAS_BIAS
     y += Bias();
 #endif
 #ifdef IS_GATED
     return y * bounded(y * gate[0] + gate[1]) * last[0] + last[1];
-#elif defined(HAS_LOW) || defined(HAS_HIGH)
+#elif HAS_LOW || HAS_HIGH
     return is_nan(y) ? y : bounded(y);
 #else
     return y;

@@ -1,7 +1,9 @@
 // What a reduction does with a total of floats: FINISH names one of these.
 @include "integers.glsl"
 
-float mean(float total) { return COUNT == 0 ? NAN : total / float(COUNT); }
+uniform float count;
+
+float mean(float total) { return IS_EMPTY == 1 ? NAN : total / count; }
 float root(float total) { return sqrt(total); }
 float plain_logarithm(float total) { return logarithm(total); }
 

@@ -4,11 +4,16 @@
 // A step reads GROUP neighbouring quads along INNER, the innermost axis that is reduced. The steps
 // form a nest, with SPAN(axis) of them along each axis. The output has X's rank, and its index on
 // INNER says which part of the steps to take.
+@include "as_size.glsl"
 @include "kept_loop.glsl"
 @include "quad_lanes.glsl"
 
 // The runs are not loops here, so the last of a part can be short, and the parts even.
 #define PART_LENGTH ((STEP_COUNT + PARTS - 1) / PARTS)
+
+// A program that IS_GENERAL takes no short cut that depends on a size.
+#define DIVIDES(part, whole) (IS_GENERAL == 0 && (whole) % (part) == 0)
+#define HAS_RUNS (IS_GENERAL == 1 || RUNS > 1)
 
 #define QUADS_ALONG(axis) ((axis) == QUAD_AXIS ? (dim_X(axis) + 3) / 4 : dim_X(axis))
 
@@ -20,18 +25,18 @@ vec4 operand_at(int at[RANK], vec4 centre, float nothing) {
             if (lane >= dim_X(QUAD_AXIS) % 4) quad[lane] = nothing;
     }
 #endif
-    return QUADS_ALONG(INNER) % GROUP == 0 || at[INNER] < QUADS_ALONG(INNER) ? quad : vec4(nothing);
+    return DIVIDES(GROUP, QUADS_ALONG(INNER)) || at[INNER] < QUADS_ALONG(INNER) ? quad : vec4(nothing);
 }
 
 vec4 reduce_part(int at[RANK], vec4 centre, float nothing) {
-    int first = at[INNER] * PART_LENGTH;
+    int first = at[INNER] * AS_SIZE(PART_LENGTH), left_in_run = AS_SIZE(RUN_LENGTH);
     vec4 total = vec4(nothing), earlier_runs = total;
-    for (int k = 0; k < (PART_LENGTH > 1 ? KEPT(PART_LENGTH) : 1); k++) {
+    for (int k = 0; k < (IS_GENERAL == 1 || PART_LENGTH > 1 ? KEPT(AS_SIZE(PART_LENGTH)) : 1); k++) {
         int number = first + k, rest = number;
         @unroll for (int axis = INNER; axis >= OUTER; axis--) {
             if (IS_REDUCED(axis) == 1) {
                 at[axis] = axis == OUTER ? rest : rest % SPAN(axis);
-                rest /= SPAN(axis);
+                if (axis > OUTER) rest /= SPAN(axis);
             }
         }
         at[INNER] *= GROUP;
@@ -40,14 +45,15 @@ vec4 reduce_part(int at[RANK], vec4 centre, float nothing) {
             at[INNER]++;
             group = combine(group, operand_at(at, centre, nothing));
         }
-        bool is_taken = STEP_COUNT % PART_LENGTH == 0 || number < STEP_COUNT;
+        bool is_taken = DIVIDES(PART_LENGTH, STEP_COUNT) || number < AS_SIZE(STEP_COUNT);
         total = combine(total, is_taken ? group : vec4(nothing));
-        if (RUNS > 1 && k % RUN_LENGTH == RUN_LENGTH - 1) {
+        if (HAS_RUNS && --left_in_run == 0) {
+            left_in_run = AS_SIZE(RUN_LENGTH);
             earlier_runs = combine(earlier_runs, total);
             total = vec4(nothing);
         }
     }
-    return RUNS > 1 ? combine(earlier_runs, total) : total;
+    return HAS_RUNS ? combine(earlier_runs, total) : total;
 }
 
 #if REDUCES_QUADS

@@ -1,6 +1,7 @@
 // Interpolates along axis INNER, and along OUTER if there is one. TABLE has a row for each output
 // index of those axes, from FIRST_ROW(axis) on: the first tap's index as high * 4096 + low, since
 // one float would not hold every index, and then a weight for each tap.
+@include "as_size.glsl"
 @include "lanewise.glsl"
 
 struct Taps {
@@ -30,9 +31,9 @@ V along_inner(int idx[RANK], Taps taps) {
 }
 
 V value_at(int idx[RANK]) {
-    Taps inner = taps_in(FIRST_ROW(INNER) + idx[INNER]);
+    Taps inner = taps_in(AS_SIZE(FIRST_ROW(INNER)) + idx[INNER]);
 #ifdef OUTER
-    Taps outer = taps_in(FIRST_ROW(OUTER) + idx[OUTER]);
+    Taps outer = taps_in(AS_SIZE(FIRST_ROW(OUTER)) + idx[OUTER]);
     V sum;
     @unroll for (int tap = 0; tap < TAPS; tap++) {
         idx[OUTER] = clamp(outer.first + tap, 0, dim_X(OUTER) - 1);

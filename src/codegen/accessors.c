@@ -308,8 +308,13 @@ static void write_quad(Code *code, const RoutineOrder *order)
             RETURN(texel); /* Its padding is zero. */
             return;
         }
-        texel = fk_local(code, "texel", texel);
+    } else if (!fk_user_accessor(input)) {
+        texel = fk_fetch_every_other(code, input, &indices, axis);
+        texel =
+            texel ? MAKE(TYPE_VEC4, fk_channel_values(code, &input->binding->spec, texel)) : NULL;
     }
+    if (texel)
+        texel = fk_local(code, "texel", texel);
     for (int lane = 0; lane < QUAD; lane++) {
         indices.axes[axis] = fk_scaled(code, quad, QUAD, lane);
         lanes[lane] =

@@ -73,6 +73,7 @@ Feeds fk_plan_feeds(const Linker *linker)
         InputFeed feed = {input, (int)i, choose_kind(input, &linker->last->output),
                           fk_var_ref(linker->module, input->value, NULL), NULL};
         PUSH(linker->module->job, feeds.inputs, feed);
+        linker->module->feeds_lanes |= feed.kind == FEED_LANES;
         feeds.counts_texels |= feed.kind == FEED_TEXEL;
         feeds.needs_indices |=
             feed.kind != FEED_PLACE && fk_shape_count(input->binding->spec.shape) > 1;

@@ -57,6 +57,36 @@ Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices
     return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
 }
 
+static bool takes_every_other(const KernelInput *input, int axis)
+{
+    const AxisMap *map = input->map;
+    int along = input->grid.quad_axis;
+    bool takes = map && along >= 0 && !input->grid.is_flat && map->along[axis] == along &&
+                 map->steps[axis] == 2 && map->starts[along] % QUAD < 2;
+    for (int other = 0; takes && other < input->binding->spec.shape.rank; other++)
+        takes = other == axis || map->along[other] != along || map->steps[other] % QUAD == 0;
+    return takes;
+}
+
+Expr *fk_fetch_every_other(Code *code, const KernelInput *input, const Indices *indices, int axis)
+{
+    if (!takes_every_other(input, axis))
+        return NULL;
+    int along = input->grid.quad_axis;
+    Indices others = *indices;
+    others.axes[axis] = INT(0);
+    Indices texel = follow_map(code, input, &others, along);
+    Expr *first = OP(texel.axes[along], PLUS, fk_scaled(code, indices->axes[axis], 2, 0));
+    uint8_t lane = (uint8_t)(input->map->starts[along] % QUAD), lanes[] = {lane, lane + 2};
+    Expr *halves[2];
+    for (int i = 0; i < 2; i++) {
+        texel.axes[along] = fk_scaled(code, first, 1, i);
+        Expr *fetched = fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
+        halves[i] = fk_local(code, NAMED("half%d", i), fk_swizzle(code, fetched, lanes, 2));
+    }
+    return MAKE(fk_texel_type(&input->binding->spec), halves[0], halves[1]);
+}
+
 /* In packed4, a texel holds two pairs. */
 static Expr *fetch_pair(Code *code, const KernelInput *input, const Indices *first)
 {

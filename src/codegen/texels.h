@@ -23,6 +23,10 @@ Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset);
  * beyond the end of the axis may hold anything. */
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);
 
+/* Likewise from two texels, where the view's axis takes every other element of the tensor's quads,
+ * as after a shuffle of channels. NULL if it does not. */
+Expr *fk_fetch_every_other(Code *code, const KernelInput *input, const Indices *indices, int axis);
+
 /* The numbers that some channels of a texel stand for, where each holds one. Integers may come as
  * floats. */
 Expr *fk_channel_values(Code *code, const fk_spec *spec, Expr *channels);

@@ -59,8 +59,9 @@ LoopSplit fk_split_loop(const LongLoop *loop, const fk_limits *limits, const Tun
         return (LoopSplit){.parts = 1};
     int64_t parts = fk_count_parts(loop, limits, tuning);
     int64_t length = fk_divide_up(loop->steps, parts);
-    int64_t run =
-        loop->is_balanced ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN) : LONGEST_RUN;
+    int64_t run = loop->is_balanced   ? fk_larger(llround(sqrt((double)length)), SHORTEST_RUN)
+                  : loop->longest_run ? loop->longest_run
+                                      : LONGEST_RUN;
 
     /* Runs of one length may overshoot a part, and so leave fewer parts. */
     LoopSplit split = {.runs = (int)fk_divide_up(length, run)};

@@ -32,6 +32,7 @@ typedef struct LongLoop {
     double fragments;  /* that one part takes; a fraction, if several share a texel */
     int shortest_part; /* in steps, that repays its merging; only the loop budget makes shorter */
     int longest_part;  /* [fk_longest_loop] */
+    int longest_run;   /* [LONGEST_RUN] */
     bool is_balanced;  /* A part has as many runs as a run has steps, which rounds least. */
 } LongLoop;
 

@@ -11,6 +11,7 @@ enum {
     MOST_SIZES = 48,    /* Of the 16 vectors that ES 2.0 promises, this leaves four. */
 
     FEW_STEPS = 1 << 13,      /* They take less time than the draw around them. */
+    MANY_RUNS = 128,          /* A pass that would lose less than a compile in so many shares. */
     MOST_SHARED_COMPILES = 8, /* In a longer draw, a few runs lose more than a compile takes. */
 
     SHAPES_WITH_CONSTANTS = 2,      /* of a kernel that does not work in place */
@@ -131,7 +132,9 @@ static double runs_to_share(const Dispatch *dispatch, const Share *share, bool i
         return members > SHAPES_WITH_CONSTANTS ? floor(compile_steps / steps) : 0;
     bool is_common_block = fk_shader_traits(shader)->has_blocks &&
                            (is_related || members > BLOCK_SHAPES_WITH_CONSTANTS);
-    return tenure == TENURE_GRAPH && (steps <= FEW_STEPS || is_common_block) ? INFINITY : 0;
+    bool is_light = steps <= FEW_STEPS || (is_related && (steps * MANY_RUNS <= compile_steps ||
+                                                          fk_shader_traits(shader)->reads_texels));
+    return tenure == TENURE_GRAPH && (is_light || is_common_block) ? INFINITY : 0;
 }
 
 bool fk_offer_share(Families *families, const Programs *programs, const Plan *plan, size_t index,

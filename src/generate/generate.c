@@ -153,6 +153,8 @@ static ShaderTraits find_traits(Module *module)
         .is_by_points = linker->draws.is_by_points,
         .takes_indices = module->block || fk_takes_indices(module->entry),
         .has_blocks = module->block != NULL,
+        .reads_texels =
+            fk_are_plain(linker) && !fk_takes_indices(module->entry) && !module->feeds_lanes,
         .reads_shapes = linker->findings->reads_shapes,
         .loop_iterations = linker->findings->loop_iterations,
         .operations = module->operations,

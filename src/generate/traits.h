@@ -25,7 +25,9 @@ typedef struct ShaderTraits {
     bool is_by_points;   /* A call gives whole vectors to a texel. */
 
     bool takes_indices, has_blocks;
-    bool reads_shapes;      /* It may depend on a rank or a size of its tensors. */
+    bool reads_texels; /* It finds a place once for all the lanes, so uniform sizes cost it little.
+                        */
+    bool reads_shapes; /* It may depend on a rank or a size of its tensors. */
     double loop_iterations; /* The most that one element takes, or infinity. */
     double operations;      /* Likewise under `max_operations`, and else 0. */
     const InputUse *input_uses;

@@ -21,7 +21,7 @@ enum { WIDEST_TEXEL_BITS = 128 };
 static const DeviceTraits rows[] = {
     {"llvmpipe", {"llvmpipe"}, A_CPU, .branch_depth = 76,
      .quirks = QUIRK_LIKES_NARROW_TEXTURES | QUIRK_LIKES_SEPARATE_PROGRAMS |
-               QUIRK_RECOMPILES_BY_HEIGHT},
+               QUIRK_RECOMPILES_BY_HEIGHT | QUIRK_COMPILES_TWICE},
     {"softpipe", {"softpipe"}, A_CPU, .branch_depth = 28,
      .quirks = QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW},
     {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76,
@@ -82,6 +82,7 @@ const char *fk_quirk_name(unsigned quirk)
     case QUIRK_STALLS_ON_BRANCHES: return "stalls-on-branches";
     case QUIRK_INEXACT_VARYINGS: return "inexact-varyings";
     case QUIRK_FETCHES_IN_ORDER: return "fetches-in-order";
+    case QUIRK_COMPILES_TWICE: return "compiles-twice";
     }
     return NULL;
 }

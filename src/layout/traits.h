@@ -23,7 +23,9 @@ typedef enum Quirk {
     /* Along a thin triangle, a varying may be off by more than a texel. */
     QUIRK_INEXACT_VARYINGS = 1 << 7,
     /* Its compiler leaves each fetch where it is written, so few are held at once. */
-    QUIRK_FETCHES_IN_ORDER = 1 << 8
+    QUIRK_FETCHES_IN_ORDER = 1 << 8,
+    /* It compiles a shader twice if that has one output, and cannot discard. */
+    QUIRK_COMPILES_TWICE = 1 << 9
 } Quirk;
 
 /* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */

@@ -3,9 +3,11 @@
 
 #include "base/integers.h"
 #include "ops/convolution_blocks.h"
+#include "ops/convolution_phases.h"
 #include "ops/families.h"
 #include "ops/reduce/nest.h"
 #include "ops/tools/layers.h"
+#include "ops/tools/padding.h"
 #include "ops/tools/shapes.h"
 #include "ops/tools/window.h"
 
@@ -65,22 +67,22 @@ static fk_value *with_bias(Op *op, fk_value *y)
 }
 
 /* Runs the kernel on X and W. */
-static fk_value *convolve(OpKernel *kernel, Dims shape, Dims loops)
+static fk_value *convolve(OpKernel *kernel, fk_value *x, Dims shape, Dims loops)
 {
     Op *op = kernel->op;
-    fk_op_bind(kernel, "X", op->inputs[0]);
+    fk_op_bind(kernel, "X", x);
     fk_op_bind(kernel, "W", op->inputs[1]);
     return fk_op_emit_nest(kernel,
                            (Nest){shape, FK_TYPE_FLOAT32, loops, .combiner = &fk_combine_sum});
 }
 
-static fk_value *convolve_by_element(Op *op, const Window *window, Dims shape)
+static fk_value *convolve_by_element(Op *op, fk_value *x, const Window *window, Dims shape)
 {
     OpKernel kernel = {.op = op, .file = "conv.glsl"};
     fk_op_define_window(&kernel, window);
     fk_op_define(&kernel, "GROUP_FEATURES=%d",
                  shape.sizes[CHANNEL_AXIS] / window->places.sizes[CHANNEL_AXIS]);
-    return convolve(&kernel, shape, window->size);
+    return convolve(&kernel, x, shape, window->size);
 }
 
 static void plan_conv(Op *op)
@@ -95,8 +97,9 @@ static void plan_conv(Op *op)
 
     Dims shape = window->places;
     shape.sizes[CHANNEL_AXIS] = features;
-    fk_value *y = fk_op_convolve_in_blocks(op, window, shape);
-    op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, window, shape));
+    fk_value *x = fk_absorb_padding(op->inputs[0], window);
+    fk_value *y = fk_op_convolve_in_blocks(op, x, window, shape);
+    op->outputs[0] = with_bias(op, y ? y : convolve_by_element(op, x, window, shape));
 }
 
 static fk_value *activated(Op *op, fk_value *y)
@@ -177,25 +180,32 @@ static Dims transposed_shape(Op *op, Convolution *conv)
     return shape;
 }
 
-static void plan_conv_transpose(Op *op)
+static fk_value *transpose_by_element(Op *op, const Convolution *conv, Dims shape)
 {
-    Convolution conv = read_convolution(op);
-    check_channels(op, &conv, conv.weights.sizes[0]);
-    Dims shape = transposed_shape(op, &conv), loops = conv.window.size;
-    const Window *window = &conv.window;
+    const Window *window = &conv->window;
+    Dims loops = window->size;
     int tap_steps[FK_MAX_RANK];
     for (int axis = 0; axis < loops.rank; axis++) {
         tap_steps[axis] = window->dilations[axis] == 1 ? window->strides[axis] : 1;
         loops.sizes[axis] = (int)fk_divide_up(loops.sizes[axis], tap_steps[axis]);
     }
-    loops.sizes[CHANNEL_AXIS] = conv.weights.sizes[0] / conv.groups;
+    loops.sizes[CHANNEL_AXIS] = conv->weights.sizes[0] / conv->groups;
 
     OpKernel kernel = {.op = op, .file = "conv_transpose.glsl"};
     fk_op_define_ints(&kernel, "STRIDE", window->strides, loops.rank);
     fk_op_define_ints(&kernel, "DILATION", window->dilations, loops.rank);
     fk_op_define_ints(&kernel, "PAD_BEFORE", window->before, loops.rank);
     fk_op_define_ints(&kernel, "TAP_STEP", tap_steps, loops.rank);
-    op->outputs[0] = with_bias(op, convolve(&kernel, shape, loops));
+    return convolve(&kernel, op->inputs[0], shape, loops);
+}
+
+static void plan_conv_transpose(Op *op)
+{
+    Convolution conv = read_convolution(op);
+    check_channels(op, &conv, conv.weights.sizes[0]);
+    Dims shape = transposed_shape(op, &conv);
+    fk_value *y = fk_op_convolve_by_phases(op, &conv.window, conv.groups, shape);
+    op->outputs[0] = with_bias(op, y ? y : transpose_by_element(op, &conv, shape));
 }
 
 const OpRow fk_convolution_ops[] = {

@@ -79,7 +79,8 @@ static fk_value *convolve_in_rows(Op *op, const ImageConvolution *conv)
     const int *size = window->size.sizes;
     int steps = (int)fk_divide_up(size[CHANNEL_AXIS], QUAD) * (size[ROW_AXIS] / step.height) *
                 (size[COLUMN_AXIS] / step.width);
-    return fk_op_block_sum(&kernel, (BlockSum){conv->shape, CHANNEL_AXIS, step.layers, steps});
+    return fk_op_block_sum(&kernel,
+                           (BlockSum){conv->shape, CHANNEL_AXIS, step.layers, .steps = steps});
 }
 
 /* Whether the window slides along the last axis only. */
@@ -116,6 +117,13 @@ static ImageConvolution as_image(Op *op, ImageConvolution conv, int axis)
                               window, line_along(axis, conv.shape)};
 }
 
+/* They read blocks of rows only from a copy. */
+static bool may_take_strips(const Op *op, const fk_value *x)
+{
+    const fk_value *sums = fk_epilogue_sums(x);
+    return fk_op_favours_strips(op) && (!sums || fk_dims_of(sums).sizes[COLUMN_AXIS] == 1);
+}
+
 static bool suits_blocks(Op *op, const ImageConvolution *conv)
 {
     const Window *window = &conv->window;
@@ -125,23 +133,29 @@ static bool suits_blocks(Op *op, const ImageConvolution *conv)
                                            shape.sizes[CHANNEL_AXIS] / groups % QUAD);
     if (shape.rank > IMAGE_RANK || (quads_mix_groups && !fk_is_depthwise(conv)))
         return false;
-    return fk_op_suits_blocks(op, shape, CHANNEL_AXIS, window->size.sizes[CHANNEL_AXIS],
-                              fk_op_product(op, &window->size, 0, shape.rank)) &&
+    /* However small a layer is, strips spare it a program of its own. */
+    int addends = fk_op_product(op, &window->size, 0, shape.rank);
+    bool pays =
+        (may_take_strips(op, conv->x) && addends > 0 && fk_op_quad_axis(conv->x) == CHANNEL_AXIS) ||
+        fk_op_repays_blocks(op, shape, CHANNEL_AXIS, window->size.sizes[CHANNEL_AXIS], addends);
+    return pays && fk_op_has_room_for_blocks(op, shape, CHANNEL_AXIS, addends) &&
            fk_op_fits_quads(op, window->input, CHANNEL_AXIS) &&
            fk_op_fits_quads(op, fk_dims_of(conv->w), fk_axis_of_weights(conv));
 }
 
-/* Strips hold more in registers than a GPU may have, and read blocks of rows only from a copy. */
-static bool may_take_strips(const Op *op, const fk_value *x)
+static unsigned form_of(const ImageConvolution *conv)
 {
-    const fk_value *sums = fk_epilogue_sums(x);
-    return op->shares_programs && !op->tuning.registers &&
-           (!sums || fk_dims_of(sums).sizes[COLUMN_AXIS] == 1);
+    enum { ONE_PIXEL = 1, DEPTHWISE, POINTWISE, WINDOWED };
+    const int *size = conv->window.size.sizes, *shape = conv->shape.sizes;
+    return shape[ROW_AXIS] == 1 && shape[COLUMN_AXIS] == 1 ? ONE_PIXEL
+           : fk_is_depthwise(conv)                         ? DEPTHWISE
+           : size[ROW_AXIS] == 1 && size[COLUMN_AXIS] == 1 ? POINTWISE
+                                                           : WINDOWED;
 }
 
-fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape)
+fk_value *fk_op_convolve_in_blocks(Op *op, fk_value *x, const Window *window, Dims shape)
 {
-    ImageConvolution conv = {op->inputs[0], op->inputs[1], *window, shape};
+    ImageConvolution conv = {x, op->inputs[1], *window, shape};
     if (!suits_blocks(op, &conv))
         return NULL;
     ImageConvolution lying = as_image(op, conv, COLUMN_AXIS),
@@ -149,7 +163,7 @@ fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape)
     fk_value *sums = may_take_strips(op, conv.x) ? fk_op_convolve_in_strips(op, &lying) : NULL;
     if (!sums)
         sums = convolve_in_rows(op, &standing);
-    fk_begin_epilogue(op, sums);
+    fk_begin_epilogue(op, sums, form_of(&lying));
     Dims own = fk_dims_of(sums);
     return fk_dims_equal(&own, &shape) ? sums : fk_op_reshape(op, sums, shape);
 }

@@ -4,8 +4,8 @@
 
 #include "ops/tools/window.h"
 
-/* Convolves input 0 with input 1 into a result of this shape; NULL if blocks do not suit them. On
+/* Convolves `x` with input 1 into a result of this shape; NULL if blocks do not suit them. On
  * the channel axis, the window spans a group, and has a place for each. */
-fk_value *fk_op_convolve_in_blocks(Op *op, const Window *window, Dims shape);
+fk_value *fk_op_convolve_in_blocks(Op *op, fk_value *x, const Window *window, Dims shape);
 
 #endif

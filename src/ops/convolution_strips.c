@@ -4,10 +4,11 @@
 #include "ops/reduce/block_sum.h"
 
 enum {
-    EXACT_QUOTIENTS = 1 << 21, /* The kernel divides what is below this in floats. */
+    EXACT_QUOTIENTS = 1 << 20, /* The kernel divides what is below this in floats. */
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
-    FEW_PRODUCTS = 1 << 22 /* Sharing their fetches would never repay a program. */
+    LONGEST_STRIP_RUN = 1024, /* in taps; a second loop around the runs would be another program */
+    FEW_PRODUCTS = 1 << 22    /* Sharing their fetches would never repay a program. */
 };
 
 typedef enum StripStep { STEP_POINTWISE, STEP_BY_TAP, STEP_BY_ROW, NO_STRIPS } StripStep;
@@ -41,7 +42,7 @@ static bool has_small_numbers(const Window *window)
     double columns = (double)window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS] +
                      (double)fk_window_span(window, COLUMN_AXIS) + window->before[COLUMN_AXIS];
     return rows * window->input.sizes[COLUMN_AXIS] + columns < 1 << 24 &&
-           count_pixels(&window->places) + 2 * MAX_LAYERS < EXACT_QUOTIENTS &&
+           count_pixels(&window->places) + 2LL * MAX_LAYERS < EXACT_QUOTIENTS &&
            fk_dims_count(&window->size) < EXACT_QUOTIENTS;
 }
 
@@ -79,22 +80,20 @@ static StripStep choose_step(const ImageConvolution *conv)
     return could_share && products >= FEW_PRODUCTS ? NO_STRIPS : STEP_BY_TAP;
 }
 
-static void set_window(OpKernel *kernel, const Window *window, int steps_across, int pad_left)
+/* In pixels of X. */
+static void define_window(OpKernel *kernel, const Window *window, int steps_across, int pad_left)
 {
-    int width = window->input.sizes[COLUMN_AXIS], result_width = window->places.sizes[COLUMN_AXIS];
-    const int *strides = window->strides, *dilations = window->dilations, *before = window->before;
-    fk_op_set_ints(kernel, "stride", (int32_t[]){strides[ROW_AXIS] * width, strides[COLUMN_AXIS]},
-                   2);
-    fk_op_set_ints(kernel, "dilation",
-                   (int32_t[]){(int32_t)fk_smaller((int64_t)dilations[ROW_AXIS] * width, 1 << 24),
-                               (int32_t)fk_smaller(dilations[COLUMN_AXIS], 1 << 24)},
-                   2);
-    fk_op_set_ints(kernel, "before",
-                   (int32_t[]){before[ROW_AXIS] * width, before[COLUMN_AXIS] - pad_left}, 2);
-    fk_op_set_ints(kernel, "widths", (int32_t[]){width, result_width, steps_across}, 3);
-    float inverses[] = {1 / (float)(window->size.sizes[ROW_AXIS] * steps_across),
-                        1 / (float)result_width, 1 / (float)steps_across};
-    fk_op_set_floats(kernel, "inverses", inverses, 3);
+    int width = window->input.sizes[COLUMN_AXIS];
+    const int *size = window->size.sizes, *dilations = window->dilations;
+    fk_op_define(kernel, "X_WIDTH=%d", width);
+    fk_op_define(kernel, "RESULT_WIDTH=%d", window->places.sizes[COLUMN_AXIS]);
+    fk_op_define(kernel, "STEPS_ACROSS=%d", steps_across);
+    fk_op_define(kernel, "ROW_STRIDE=%d", window->strides[ROW_AXIS] * width);
+    fk_op_define(kernel, "COLUMN_STRIDE=%d", window->strides[COLUMN_AXIS]);
+    fk_op_define(kernel, "ROW_DILATION=%d", size[ROW_AXIS] > 1 ? dilations[ROW_AXIS] * width : 0);
+    fk_op_define(kernel, "COLUMN_DILATION=%d", size[COLUMN_AXIS] > 1 ? dilations[COLUMN_AXIS] : 0);
+    fk_op_define(kernel, "ABOVE=%d", window->before[ROW_AXIS] * width);
+    fk_op_define(kernel, "BEFORE=%d", window->before[COLUMN_AXIS] - pad_left);
     fk_op_set_floats(kernel, "padding", &(float){0}, 1);
 }
 
@@ -127,10 +126,11 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
     fk_op_define(&kernel, "STRIDE=%d", takes_rows ? window->strides[COLUMN_AXIS] : 1);
     fk_op_define(&kernel, "PAD_LEFT=%d", pad_left);
     if (step != STEP_POINTWISE)
-        set_window(&kernel, window, window->size.sizes[COLUMN_AXIS] / step_width, pad_left);
+        define_window(&kernel, window, window->size.sizes[COLUMN_AXIS] / step_width, pad_left);
 
     int64_t pixels = count_pixels(&conv->shape);
     int steps = (int)fk_divide_up(window->size.sizes[CHANNEL_AXIS], QUAD) * steps_a_quad;
     return fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
-                                               choose_layers(op, pixels), steps});
+                                               choose_layers(op, pixels), steps,
+                                               LONGEST_STRIP_RUN / step_width});
 }

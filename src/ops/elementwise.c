@@ -54,6 +54,9 @@ static fk_type result_type(const char *function, const fk_value *x, fk_type type
 static OpKernel start_kernel(Op *op, const char *file, const char *function)
 {
     OpKernel kernel = {.op = op, .file = file, .twin = fk_elementwise_twin(function)};
+    kernel.hints.is_lengthy = is_one_of(
+        function, FK_NAMES("Celu", "Cos", "Elu", "Erf", "Exp", "Gelu", "Log", "Mish", "Pow", "Selu",
+                           "Sigmoid", "Sin", "Softplus", "Swish", "Tanh", "TanhGelu"));
     fk_op_define(&kernel, "OP=%s", function);
     return kernel;
 }
@@ -294,8 +297,13 @@ static void plan_mod(Op *op)
 static void plan_pow(Op *op)
 {
     fk_value *base = fk_op_require(op, 0, NUMBER_TYPES);
+    fk_value *exponent = second_input(op, base, NUMBER_TYPES);
+    Floats known =
+        fk_shape_count(fk_value_shape(exponent)) == 1 ? fk_host_floats(exponent) : (Floats){0};
+    bool squares = known.items && known.items[0] == 2 && fk_type_of(base) == FK_TYPE_FLOAT32 &&
+                   fk_dims_of(exponent).rank <= fk_dims_of(base).rank;
     op->outputs[0] =
-        emit_binary(op, "Pow", base, second_input(op, base, NUMBER_TYPES), fk_type_of(base));
+        emit_binary(op, squares ? "Mul" : "Pow", base, squares ? base : exponent, fk_type_of(base));
 }
 
 static void plan_prelu(Op *op)

@@ -83,7 +83,8 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     int length = nest->loops.sizes[0], quad_axis = wide->sources[wide->kept];
     int wide_quads = quad_axis_of_wide(wide);
     if (nest->type != FK_TYPE_FLOAT32 || kept_size(wide) == 1 ||
-        !fk_op_suits_blocks(op, nest->shape, quad_axis, length, length) ||
+        !fk_op_repays_blocks(op, nest->shape, quad_axis, length, length) ||
+        !fk_op_has_room_for_blocks(op, nest->shape, quad_axis, length) ||
         !fk_op_fits_quads(op, tall->dims, tall->inner) ||
         !fk_op_fits_quads(op, wide->dims, wide_quads))
         return NULL;
@@ -97,8 +98,8 @@ static fk_value *product_in_blocks(Op *op, const Factor *tall, const Factor *wid
     fk_op_define(&kernel, "HAS_TAIL=%d", length % QUAD != 0);
     StepCost cost = {.per_row = 1, .weights = QUAD, .reads_layers = fk_op_is_computed(tall->value)};
     int layers = fk_op_choose_height(op, kept_size(tall), cost).layers;
-    return fk_op_block_sum(
-        &kernel, (BlockSum){nest->shape, quad_axis, layers, (int)fk_divide_up(length, QUAD)});
+    return fk_op_block_sum(&kernel, (BlockSum){nest->shape, quad_axis, layers,
+                                               .steps = (int)fk_divide_up(length, QUAD)});
 }
 
 /* Of integers. The settings are the two factors. */

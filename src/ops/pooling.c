@@ -4,6 +4,7 @@
 #include "ops/families.h"
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
+#include "ops/tools/padding.h"
 #include "ops/tools/shapes.h"
 
 static Window pooling_window(Op *op, unsigned types)
@@ -26,8 +27,10 @@ static void plan_average_pool(Op *op)
         from[axis] = counts_padding ? -window.before[axis] : 0;
         to[axis] = window.input.sizes[axis] + (counts_padding ? window.after[axis] : 0);
     }
+    Window unpadded = window;
+    fk_value *x = fk_absorb_padding(op->inputs[0], &unpadded);
     OpKernel kernel = {.op = op, .file = "pool_average.glsl"};
-    fk_op_bind(&kernel, "Total", fk_op_reduce(op, op->inputs[0], &window, (Reduction){0}));
+    fk_op_bind(&kernel, "Total", fk_op_reduce(op, x, &unpadded, (Reduction){0}));
     fk_op_define_window(&kernel, &window);
     fk_op_define_ints(&kernel, "SIZE", window.size.sizes, rank);
     fk_op_define_ints(&kernel, "COUNTED_FROM", from, rank);

@@ -110,12 +110,18 @@ static void plan_softmax(Op *op)
     bool flattens = op->opset < 13; /* all the axes from `axis` on count as one */
     int axis = fk_op_axis(op, fk_op_int(op, "axis", flattens ? 1 : -1), dims.rank);
     Window window = fk_axes_window(dims, (flattens ? ~0U : 1U) << axis, true);
-    Reduction total = {.mapping = MAP_SHIFTED_EXP, .centre = largest(op, x, &window)};
-
-    OpKernel kernel = {.op = op, .file = "softmax.glsl"};
+    size_t length = fk_dims_count(&window.size);
+    bool is_short = length > 0 && length <= QUAD && length == (size_t)dims.sizes[axis];
+    OpKernel kernel = {.op = op, .file = is_short ? "softmax_short.glsl" : "softmax.glsl"};
     fk_op_bind(&kernel, "X", x);
-    fk_op_bind(&kernel, "Largest", total.centre);
-    fk_op_bind(&kernel, "Total", fk_op_reduce(op, x, &window, total));
+    if (is_short) {
+        fk_op_define(&kernel, "AXIS=%d", axis);
+        fk_op_define(&kernel, "LENGTH=%d", (int)length);
+    } else {
+        Reduction total = {.mapping = MAP_SHIFTED_EXP, .centre = largest(op, x, &window)};
+        fk_op_bind(&kernel, "Largest", total.centre);
+        fk_op_bind(&kernel, "Total", fk_op_reduce(op, x, &window, total));
+    }
     if (is_type(op, "LogSoftmax"))
         fk_op_define(&kernel, "LOGARITHM");
     op->outputs[0] = fk_op_emit(&kernel, dims, FK_TYPE_FLOAT32);

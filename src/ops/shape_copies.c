@@ -1,7 +1,10 @@
 /* Operators that copy elements to places that strides cannot express. Each falls back on a view
  * where its arguments allow one. */
+#include <math.h>
+
 #include "ops/families.h"
 #include "ops/tools/integers.h"
+#include "ops/tools/padding.h"
 #include "ops/tools/shapes.h"
 #include "ops/twins/twins.h"
 
@@ -27,6 +30,22 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
 
 /* Concat */
 
+/* One along which a part lies in quads, and no quad of the result would straddle two parts; or -1.
+ */
+static int quad_axis_for_join(Op *op, fk_value *const *parts, int count, int axis, Dims dims)
+{
+    int quad_axis = -1;
+    for (int i = 0; i < count && quad_axis < 0; i++)
+        if (fk_op_quad_axis(parts[i]) >= 0)
+            quad_axis = fk_op_choose_quad_axis(op, parts[i], ~0U);
+    for (int i = 0; i + 1 < count && quad_axis == axis; i++)
+        if (fk_dims_of(parts[i]).sizes[axis] % QUAD)
+            return -1;
+    bool suits =
+        quad_axis >= 0 && dims.sizes[quad_axis] >= QUAD && fk_op_fits_quads(op, dims, quad_axis);
+    return suits ? quad_axis : -1;
+}
+
 static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_type type)
 {
     if (count == 1 && fk_type_of(parts[0]) == fk_computed_type(type))
@@ -35,10 +54,18 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
     fk_op_define(&kernel, "AXIS=%d", axis);
     Dims dims = fk_dims_of(parts[0]);
     dims.sizes[axis] = 0;
-    for (int i = 0; i < count; i++) {
-        fk_op_bind(&kernel, fk_format_string(op->job, "X%d", i), parts[i]);
+    for (int i = 0; i < count; i++)
         dims.sizes[axis] += fk_dims_of(parts[i]).sizes[axis];
+    int quad_axis = quad_axis_for_join(op, parts, count, axis, dims);
+    for (int i = 0; i < count; i++) {
+        const char *name = fk_format_string(op->job, "X%d", i);
+        fk_op_bind(&kernel, name, parts[i]);
+        /* A part that lies otherwise is gathered in place, since a copy would cost as much. */
+        if (quad_axis >= 0)
+            fk_op_define(&kernel, "fk_quad_%s=fk_quad%d_%s", name, quad_axis, name);
     }
+    if (quad_axis >= 0)
+        kernel.hints.blocks = fk_layout_quads(quad_axis, 1);
     return fk_op_emit(&kernel, dims, type);
 }
 
@@ -246,9 +273,10 @@ static PadAmounts read_padding(Op *op)
 }
 
 /* Then the kernel saves the fetch of the value. */
-static bool pads_with_zero(Op *op)
+static bool pads_with_zero(const Op *op, fk_value *value)
 {
-    return op->opset < 11 ? !fk_op_has(op, "value") : !fk_op_input(op, 2);
+    Floats known = fk_host_floats(value);
+    return known.items ? known.items[0] == 0 && !signbit(known.items[0]) : !fk_op_input(op, 2);
 }
 
 static void plan_pad(Op *op)
@@ -270,7 +298,7 @@ static void plan_pad(Op *op)
     } else {
         OpKernel kernel = {op, "pad.glsl", fk_twin_pad,
                            .settings = &(PadSettings){mode, padding.before}};
-        if (mode == PAD_CONSTANT && !pads_with_zero(op))
+        if (mode == PAD_CONSTANT && !pads_with_zero(op, value))
             fk_op_bind(&kernel, "VALUE", fk_op_reshape(op, value, (Dims){1, {1}}));
         fk_op_define(&kernel, "%s", modes[mode]);
         fk_op_define_ints(&kernel, "BEFORE", padding.before, dims.rank);
@@ -278,6 +306,9 @@ static void plan_pad(Op *op)
         for (int axis = 0; axis < dims.rank; axis++)
             padded |= (unsigned)(dims.sizes[axis] != kept_dims.sizes[axis]) << axis;
         op->outputs[0] = fk_op_emit_lanewise(&kernel, kept, dims, padded);
+        if (mode == PAD_CONSTANT && fk_type_of(value) == FK_TYPE_FLOAT32 &&
+            pads_with_zero(op, value))
+            fk_note_zero_padding(op, op->outputs[0], kept, padding.before);
     }
 }
 

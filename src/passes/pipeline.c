@@ -136,6 +136,8 @@ static const Pass passes[] = {
      .is_whole = true, .keeps = SURVEY | TRIPS},
     {"bypass", fk_pass_bypass, "Lets the runtime's trial draw go round a kernel that discards",
      .is_whole = true, .keeps = TRIPS},
+    {"once", fk_pass_compile_once, "Keeps the driver from compiling a second form of the shader",
+     .is_whole = true, .keeps = TRIPS},
 
     /* Lowering. Statements come first, while a loop's condition is as it was written: a call of a
      * routine that is not linked yet would count as having effects. */

@@ -297,6 +297,7 @@ typedef struct Module {
 
     /* Set if it was vectorised. */
     double saved_operations; /* of the driver's Effort; unrolling can make it negative */
+    bool feeds_lanes;        /* Some A() is fetched for each lane apart. */
     bool has_unrolled;       /* to merge reads */
     bool mostly_reads;       /* before that, reading inputs was most of the work */
 

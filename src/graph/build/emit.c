@@ -11,6 +11,9 @@ extern const EmbeddedLibrary fk_embedded_ops[];
 /* The last of a block kernel's. */
 #define ROWS_DEFINE "LAYERS=%d"
 
+/* The last of a kernel with optional parts, which is no block kernel. */
+#define PARTS_DEFINE "PARTS_IN_USE=%d"
+
 typedef struct OpParameter {
     const char *name;
     ValueKind kind;
@@ -139,6 +142,8 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     fk_op_define(kernel, "T=%s", glsl_type(type));
     if (blocks)
         fk_op_define(kernel, ROWS_DEFINE, fk_layout_layers(blocks));
+    if (kernel->hints.kin)
+        fk_op_define(kernel, PARTS_DEFINE, (int)kernel->hints.needed_parts);
     Node *node = fk_node_new(graph, label_of(kernel));
     const char **defines = keep_strings(graph, kernel->defines.items, kernel->defines.count);
     node->desc.source = source_of(kernel->file, (fk_names){defines, kernel->defines.count});
@@ -163,15 +168,25 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     return output;
 }
 
-fk_source fk_source_with_rows(Job *job, const Node *node, int rows)
+static fk_source with_last_define(Job *job, const Node *node, const char *define)
 {
     fk_source source = node->desc.source;
     fk_names *defines = &source.preprocess.defines;
     const char **items = NEW_ARRAY(job, const char *, defines->count);
     memcpy(items, defines->items, defines->count * sizeof *items);
-    items[defines->count - 1] = fk_format_string(job, ROWS_DEFINE, rows);
+    items[defines->count - 1] = define;
     defines->items = items;
     return source;
+}
+
+fk_source fk_source_with_rows(Job *job, const Node *node, int rows)
+{
+    return with_last_define(job, node, fk_format_string(job, ROWS_DEFINE, rows));
+}
+
+fk_source fk_source_with_parts(Job *job, const Node *node, unsigned parts)
+{
+    return with_last_define(job, node, fk_format_string(job, PARTS_DEFINE, (int)parts));
 }
 
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)

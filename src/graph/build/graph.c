@@ -28,6 +28,13 @@ bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *eva
     return check_desc(&graph->desc, error) && fk_generator_built_ins(generator, error);
 }
 
+bool fk_graph_shares_programs(const fk_graph *graph)
+{
+    enum { MANY_NODES = 16 };
+    return (graph->nodes.count >= MANY_NODES || graph->expected_nodes >= MANY_NODES) &&
+           fk_has_spare_registers(graph->generator->profile->traits);
+}
+
 void fk_graph_seal(fk_graph *graph)
 {
     graph->is_sealed = true;

@@ -30,6 +30,7 @@ struct fk_value {
     int quad_axis;    /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
     fk_value *copy;   /* of a view, once one was needed */
     const void *note; /* of a base: see fk_op_note */
+    int note_kind;
 };
 
 /* One use of a kernel. */
@@ -85,6 +86,10 @@ struct fk_graph {
 bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *evaluate,
                    const fk_graph_desc *desc, fk_error *error);
 void fk_graph_close(fk_graph *graph);
+
+/* Whether it has so many layers, and the device so many registers, that a form which serves several
+ * layers is worth more than the fastest for each. */
+bool fk_graph_shares_programs(const fk_graph *graph);
 
 /* Once the constants are in textures: frees their elements, and refuses all further additions. */
 void fk_graph_seal(fk_graph *graph);
@@ -208,5 +213,8 @@ void fk_sink_reshape(fk_graph *graph, Node *node);
 
 /* That of a block kernel, for blocks of another height. */
 fk_source fk_source_with_rows(Job *job, const Node *node, int rows);
+
+/* That of a kernel with optional parts, for others of those. */
+fk_source fk_source_with_parts(Job *job, const Node *node, unsigned parts);
 
 #endif

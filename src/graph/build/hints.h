@@ -21,6 +21,16 @@ typedef struct Hints {
     /* For each input, the axis along which the kernel reads it by quads, or -1; NULL for none. The
      * input is laid out so if that is still open, and else copied. */
     const int *input_quad_axes;
+
+    /* The kernel has parts that change nothing unless they are needed, and defines PARTS_IN_USE as
+     * a set of them. The plan gives it all that any node of the same `kin` needs, so that they can
+     * share a program. A kin of 0 is none. */
+    unsigned kin, needed_parts;
+
+    /* Its code is long, and would be slow to compile for each element of a block. */
+    bool is_lengthy;
 } Hints;
+
+enum { MAX_KIN = 32 };
 
 #endif

@@ -51,11 +51,9 @@ struct Op {
     int output_count;   /* as many as the caller asks for */
     fk_limits limits;   /* the device's: loop_iterations is 0 if there is no budget */
     Tuning tuning;
-    bool unchecked; /* as the graph's desc has it */
-    bool fuses;     /* likewise */
-    /* The graph has so many layers, and the device so many registers, that a form which serves
-     * several layers is worth more than the fastest for each. */
-    bool shares_programs;
+    bool unchecked;       /* as the graph's desc has it */
+    bool fuses;           /* likewise */
+    bool shares_programs; /* A form that serves several layers is worth more than the fastest. */
     struct OpContext *context;
 };
 
@@ -125,10 +123,12 @@ Floats fk_op_input_floats(Op *op, int index);
  * last until the planner returns. */
 Floats fk_host_floats(fk_value *value);
 
-/* A note tells the planners of later operators how a value is computed. Its reshapes have it too.
- * It must last as long as the graph, as a copy from fk_op_keep does. */
-void fk_op_set_note(fk_value *value, const void *note);
-const void *fk_op_note(const fk_value *value); /* NULL if there is none */
+/* A note tells the planners of later operators how a value is computed. It is copied, and
+ * the value's reshapes have it too. Kinds are above 0. */
+void fk_op_set_note(Op *op, fk_value *value, int kind, const void *note, size_t size);
+const void *fk_op_note(const fk_value *value, int kind); /* NULL if it has none of that kind */
+
+/* A copy that lasts as long as the graph, for a note to point to. */
 const void *fk_op_keep(Op *op, const void *bytes, size_t size);
 
 /* Attributes. One that the planner has not asked for by the time it returns is refused. */
@@ -263,6 +263,13 @@ bool fk_op_scatters_quickly(Op *op, int64_t elements, int64_t cells, bool adds);
 
 /* How many layers a block kernel may write: 0 if the graph or the device allows no tuned kernel. */
 int fk_op_most_layers(const Op *op);
+
+/* Whether images are best taken as one line of pixels. That holds more in registers than a GPU has.
+ */
+static inline bool fk_op_favours_strips(const Op *op)
+{
+    return op->shares_programs && !op->tuning.registers;
+}
 
 /* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */
 bool fk_op_fits_quads(const Op *op, Dims shape, int axis);

@@ -147,14 +147,15 @@ Floats fk_host_floats(fk_value *value)
     return (Floats){fk_constant_elements(value), (int)fk_dims_count(&value->view.dims)};
 }
 
-void fk_op_set_note(fk_value *value, const void *note)
+void fk_op_set_note(Op *op, fk_value *value, int kind, const void *note, size_t size)
 {
-    value->base->note = note;
+    value->base->note = fk_op_keep(op, note, size);
+    value->base->note_kind = kind;
 }
 
-const void *fk_op_note(const fk_value *value)
+const void *fk_op_note(const fk_value *value, int kind)
 {
-    return value->base->note && fk_is_reshape(value) ? value->base->note : NULL;
+    return value->base->note_kind == kind && fk_is_reshape(value) ? value->base->note : NULL;
 }
 
 const void *fk_op_keep(Op *op, const void *bytes, size_t size)

@@ -58,13 +58,6 @@ static void check_doubles(Op *op, fk_op_desc desc)
         fk_expect_doubles_to_fit(op, fk_op_apply_many(op, &desc, op->output_count));
 }
 
-static bool shares_programs(const fk_graph *graph)
-{
-    enum { MANY_NODES = 16 };
-    return (graph->nodes.count >= MANY_NODES || graph->expected_nodes >= MANY_NODES) &&
-           fk_has_spare_registers(graph->generator->profile->traits);
-}
-
 /* The context has its graph, its finder and its label. An operator that another applies is checked
  * as a part of that. */
 static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, size_t count,
@@ -82,7 +75,7 @@ static fk_value **plan(OpContext context, Job *scratch, const fk_op_desc *desc, 
              .tuning = graph->tuning,
              .unchecked = graph->desc.unchecked,
              .fuses = !graph->desc.no_fusion,
-             .shares_programs = shares_programs(graph),
+             .shares_programs = fk_graph_shares_programs(graph),
              .context = &context};
     op.row = context.find(&op, desc->type);
     if (!op.opset)

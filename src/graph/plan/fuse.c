@@ -105,6 +105,22 @@ static bool suits_block(const struct Group *group, const Node *leader)
             group->looping == (block->loop_iterations > 0) && group->size <= MAX_BLOCK_GROUP_SIZE);
 }
 
+/* Where a network has few lengthy nodes and only small ones, they share a light program instead of
+ * each making a heavy one of a block. What has a kin stays with its block. */
+static bool stays_apart_from_blocks(const Planning *planning, const Task *task)
+{
+    const Node *node = task->node;
+    if (!node->hints.kin && !node->hints.blocks)
+        return false;
+    if (!fk_graph_shares_programs(planning->graph) || planning->has_large_lengthy_task ||
+        (node->hints.blocks && fk_layout_layers(node->hints.blocks) == 1))
+        return false;
+    for (const Task *member = task->readers.leader->group.first; member; member = member->next)
+        if (member->node->hints.is_lengthy)
+            return true;
+    return false;
+}
+
 static bool join_readers(const Planning *planning, Task *task)
 {
     Task *leader = task->readers.leader;
@@ -115,7 +131,8 @@ static bool join_readers(const Planning *planning, Task *task)
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, planning->profile))
         return false;
-    if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block)) {
+    if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block) ||
+        stays_apart_from_blocks(planning, task)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */
         task->is_partial = true;
         return false;

@@ -52,6 +52,9 @@ static fk_layout blocks_of(const Task *block)
 
 static fk_source source_of(const Planning *planning, const Task *task)
 {
+    unsigned kin = task->node->hints.kin;
+    if (kin && fk_graph_shares_programs(planning->graph))
+        return fk_source_with_parts(planning->job, task->node, planning->parts_of_kin[kin]);
     return task->retreat.rows ? fk_source_with_rows(planning->job, task->node, task->retreat.rows)
                               : task->node->desc.source;
 }

@@ -19,6 +19,8 @@ static Task *add_task(Planning *planning, const Node *node)
                    .leader = task,
                    .group = {.first = task, .size = 1, .block = node->hints.blocks ? task : NULL}};
     PUSH(planning->job, planning->tasks, task);
+    planning->parts_of_kin[node->hints.kin] |= node->hints.needed_parts;
+    planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
     return fk_placement(planning, node->outputs[0])->task = task;
 }
 

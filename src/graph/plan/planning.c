@@ -20,6 +20,13 @@ Task *fk_producer(const Planning *planning, const fk_value *value)
     return node ? fk_placement(planning, node->outputs[0])->task : NULL;
 }
 
+bool fk_is_slight(const Planning *planning, const Node *node)
+{
+    enum { MANY_RUNS = 256 };
+    return fk_dims_count(&node->dims) * MANY_RUNS <=
+           (size_t)planning->profile->traits->compile_steps;
+}
+
 const char *fk_value_title(Job *job, const fk_value *value)
 {
     const char *kind = value->is_input ? "input" : value->is_result ? "result" : "value";

@@ -57,6 +57,8 @@ typedef struct Planning {
     VECTOR(Task *) tasks; /* in the order of computing */
     /* By number: of the graph's values, and then of the planning's own. */
     VECTOR(Placement *) placements;
+    unsigned parts_of_kin[MAX_KIN]; /* that its tasks need */
+    bool has_large_lengthy_task;
     size_t next_task; /* to build a group for */
 } Planning;
 
@@ -73,6 +75,10 @@ void fk_place_value(Planning *planning, const fk_value *value);
 /* The node that computes a value's base, and its task; NULL if there is none. */
 const Node *fk_computing_node(const fk_value *value);
 Task *fk_producer(const Planning *planning, const fk_value *value);
+
+/* Whether a draw of its own would cost the node less, over many runs, than compiling a block does.
+ */
+bool fk_is_slight(const Planning *planning, const Node *node);
 
 /* For messages, such as "result 'y'". */
 const char *fk_value_title(Job *job, const fk_value *value);

@@ -40,6 +40,12 @@ fk_spec fk_adopt_spec(const Planning *planning, const fk_value *value, fk_spec s
     return spec;
 }
 
+/* Such values all lie in one way, so that their readers can share programs. */
+static bool is_inside_network(const Planning *planning, const fk_value *value)
+{
+    return fk_graph_shares_programs(planning->graph) && !value->is_input && !value->is_result;
+}
+
 /* Where packed4 holds the same quads it stands in, since a caller's tensors lie so by default; but
  * not for a constant, since quads are cheaper to address. A block kernel keeps its own layout for a
  * small output, which that spreads over more threads. */
@@ -56,20 +62,22 @@ static fk_layout wanted_layout(const Planning *planning, const fk_value *value, 
         needs.blocks ? fk_quad_axis(needs.blocks, shape) : fk_placement(planning, value)->quad_axis;
     if (planning->graph->desc.layout != FK_LAYOUT_AUTO || axis < 0)
         return planning->graph->desc.layout;
-    return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) && !value->is_constant
+    return axis == fk_quad_axis(FK_LAYOUT_PACKED4, shape) && !value->is_constant &&
+                   !is_inside_network(planning, value)
                ? FK_LAYOUT_PACKED4
                : fk_layout_quads(axis, 1);
 }
 
 /* A spare row keeps such a driver from compiling a shared program again. A flat texture that each
- * run writes gets none, since that would double its draw. */
+ * run writes gets none outside a network, since that would double its draw. */
 static void avoid_binary_height(const Planning *planning, const fk_value *value, fk_spec *spec)
 {
     enum { LEAST_OTHER_HEIGHT = 3 };
     if (!fk_has_quirk(planning->profile->traits, QUIRK_RECOMPILES_BY_HEIGHT) ||
         !fk_layout_is_quads(spec->layout) || value->is_input || value->is_result ||
         spec->height & (spec->height - 1) ||
-        (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant))
+        (spec->height < LEAST_OTHER_HEIGHT && !value->is_constant &&
+         !is_inside_network(planning, value)))
         return;
     fk_spec taller = *spec;
     taller.height = spec->height < LEAST_OTHER_HEIGHT ? LEAST_OTHER_HEIGHT : spec->height + 1;

@@ -31,15 +31,18 @@ static int longest_part(const Op *op)
     return op->tuning.registers ? (int)fk_smaller(longest, LONGEST_RUN) : longest;
 }
 
-bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends)
+bool fk_op_repays_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends)
 {
     int64_t products = (int64_t)fk_op_product(op, &shape, 0, shape.rank) * addends;
-    if (!fk_op_most_layers(op) || shape.rank == FK_MAX_RANK ||
-        products < (int64_t)op->tuning.few_elements * FEW_TERMS ||
-        wastes_quads(shape.sizes[quad_axis], depth, addends))
-        return false;
+    return products >= (int64_t)op->tuning.few_elements * FEW_TERMS &&
+           !wastes_quads(shape.sizes[quad_axis], depth, addends);
+}
+
+bool fk_op_has_room_for_blocks(const Op *op, Dims shape, int quad_axis, int addends)
+{
     int most_parts = (int)fk_divide_up(addends, longest_part(op));
-    return fk_op_fits_quads(op, fk_with_first_axis(shape, most_parts), quad_axis + 1);
+    return fk_op_most_layers(op) && shape.rank < FK_MAX_RANK &&
+           fk_op_fits_quads(op, fk_with_first_axis(shape, most_parts), quad_axis + 1);
 }
 
 /* A fragment holds its sums, the weights, and what is fetched: all the rows of a step with most
@@ -92,8 +95,9 @@ fk_value *fk_op_block_sum(OpKernel *kernel, BlockSum sum)
     fk_spec spec = {.shape = fk_dims_shape(&sum.shape), .layout = kernel->hints.blocks};
     return fk_op_emit_reducer(
         (Reducer){*kernel, sum.shape, &fk_combine_sum,
-                  .loop = {sum.steps, fk_tiling(&spec).texels, SHORTEST_PART,
-                           .longest_part = longest_part(kernel->op)},
+                  .loop = {sum.steps, fk_tiling(&spec).texels,
+                           sum.longest_run ? sum.longest_run : SHORTEST_PART,
+                           longest_part(kernel->op), .longest_run = sum.longest_run},
                   .parts = {fk_with_first_axis(sum.shape, 1),
                             .blocks = fk_layout_quads(sum.quad_axis + 1, sum.layers)}});
 }

@@ -9,6 +9,7 @@ typedef struct BlockSum {
     Dims shape;
     int quad_axis, layers; /* of a block */
     int steps;
+    int longest_run; /* If it is set, a sum of so many steps is neither split nor taken in runs. */
 } BlockSum;
 
 /* What a step costs, in fetches. */
@@ -25,10 +26,12 @@ typedef struct BlockHeight {
     double fetches; /* of one step, for all the rows; infinite if even one row would spill */
 } BlockHeight;
 
-/* Whether the device can compute a float result of this shape in blocks, and `addends` in each
- * element are enough work to repay that: the layouts that blocks need may take draws of their own.
- * `depth` is the size of the axis whose quads the sum reads. */
-bool fk_op_suits_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends);
+/* Whether `addends` in each element of this shape are enough work to repay blocks, whose layouts
+ * may take draws of their own. `depth` is the size of the axis whose quads the sum reads. */
+bool fk_op_repays_blocks(Op *op, Dims shape, int quad_axis, int depth, int addends);
+
+/* Whether the device can compute such a result of floats in blocks. */
+bool fk_op_has_room_for_blocks(const Op *op, Dims shape, int quad_axis, int addends);
 
 /* The height that covers the rows at the least cost, of those that fit the device's registers. */
 BlockHeight fk_op_choose_height(const Op *op, int rows, StepCost cost);

@@ -18,6 +18,8 @@ bool fk_op_can_reduce_quads(const Op *op)
 static void define_steps(Reducer *reducer, Dims dims, unsigned axes, int quad_axis)
 {
     int is_reduced[FK_MAX_RANK], spans[FK_MAX_RANK], outer = 0, group = 0;
+    /* Along one axis, a program for all lengths is nearly as fast. */
+    bool is_general = reducer->kernel.op->shares_programs && !(axes & (axes - 1));
     reducer->shape = dims;
     reducer->loop.steps = 1;
     for (int axis = dims.rank - 1; axis >= 0; axis--) {
@@ -28,7 +30,8 @@ static void define_steps(Reducer *reducer, Dims dims, unsigned axes, int quad_ax
         int64_t span = fk_divide_up(dims.sizes[axis], axis == quad_axis ? QUAD : 1);
         if (!group) {
             reducer->parts.axis = axis;
-            group = (int)fk_divide_up(span, fk_divide_up(span, LARGEST_GROUP));
+            group = is_general ? LARGEST_GROUP
+                               : (int)fk_divide_up(span, fk_divide_up(span, LARGEST_GROUP));
             span = fk_divide_up(span, group);
         }
         outer = axis;
@@ -42,6 +45,7 @@ static void define_steps(Reducer *reducer, Dims dims, unsigned axes, int quad_ax
     fk_op_define(kernel, "OUTER=%d", outer);
     fk_op_define(kernel, "INNER=%d", reducer->parts.axis);
     fk_op_define(kernel, "GROUP=%d", group);
+    fk_op_define(kernel, "IS_GENERAL=%d", is_general);
 }
 
 static int innermost_axis(const Dims *dims)
@@ -60,6 +64,11 @@ Reducer fk_quads_reducer(Op *op, fk_value *x, unsigned axes, int quad_axis,
                        .loop = {.shortest_part = SHORTEST_PART, .longest_part = LONGEST_PART}};
     OpKernel *kernel = &reducer.kernel;
     bool reduces_quads = axes >> quad_axis & 1;
+    /* On a CPU, a second draw and its program cost more than a network's short sums do. */
+    if (fk_op_favours_strips(op)) {
+        reducer.loop.shortest_part = LONGEST_PART;
+        reducer.loop.longest_part = 2 * LONGEST_PART;
+    }
     fk_op_bind_quads(kernel, "X", x, quad_axis);
     fk_op_define_kept_loop(kernel);
     fk_op_define(kernel, "QUAD_AXIS=%d", quad_axis);

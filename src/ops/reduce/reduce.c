@@ -28,7 +28,9 @@ static fk_value *finish_total(Op *op, fk_value *total, fk_type type, const Windo
     if (type != FK_TYPE_FLOAT32)
         fk_op_expect_fit(&kernel);
     fk_op_define(&kernel, "FINISH=%s", finishes[reduction->finish]);
-    fk_op_define(&kernel, "COUNT=%d", fk_op_product(op, &window->size, 0, window->size.rank));
+    float count = (float)fk_op_product(op, &window->size, 0, window->size.rank);
+    fk_op_set_floats(&kernel, "count", &count, 1);
+    fk_op_define(&kernel, "IS_EMPTY=%d", count == 0);
     return fk_op_emit(&kernel, fk_dims_of(total), type);
 }
 
@@ -87,6 +89,13 @@ static fk_value *reduce_axes_by_quads(Op *op, fk_value *x, const Window *window,
     int quad_axis = fk_op_choose_quad_axis(op, x, ~0U);
     if (quad_axis < 0 || !fk_op_can_reduce_quads(op))
         return NULL;
+    /* Strips lie so, and one axis takes no division to step through. */
+    Dims dims = fk_dims_of(x);
+    if (fk_op_favours_strips(op) && dims.rank == 4 && axes == 3U << 2 && quad_axis < 2) {
+        x = fk_op_reshape(
+            op, x, (Dims){4, {dims.sizes[0], dims.sizes[1], dims.sizes[2] * dims.sizes[3], 1}});
+        axes = 1U << 2;
+    }
     Reducer reducer = fk_quads_reducer(op, x, axes, quad_axis, reduction->combiner);
     /* A mean is often subtracted from its elements, which lays its rounding error bare. */
     reducer.loop.is_balanced = reduction->finish == FINISH_MEAN;

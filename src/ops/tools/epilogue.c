@@ -3,10 +3,14 @@
 #include <float.h>
 #include <math.h>
 
+#include "ops/tools/notes.h"
 #include "ops/tools/window.h"
 
 /* Each step copies the label, and the numbers of the channels. */
 enum { MOST_STEPS = 16 };
+
+/* Those of epilogue.glsl. */
+enum { PART_SCALE = 1, PART_BIAS = 2, PART_LOW = 4, PART_HIGH = 8 };
 
 /* x * scale + bias */
 typedef struct Line {
@@ -24,12 +28,13 @@ typedef struct Epilogue {
     double low, high;
     Line last; /* with `is_gated` */
     bool is_gated;
+    unsigned form;
     int steps;
 } Epilogue;
 
 static const Epilogue *epilogue_of(const fk_value *value)
 {
-    return fk_op_note(value);
+    return fk_op_note(value, NOTE_EPILOGUE);
 }
 
 static int count_channels(const Epilogue *epilogue)
@@ -52,11 +57,12 @@ static Line line_of_channel(const Epilogue *epilogue, int channel)
     return followed_by(epilogue->channels ? epilogue->channels[channel] : identity, epilogue->all);
 }
 
-void fk_begin_epilogue(Op *op, fk_value *sums)
+void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form)
 {
-    Epilogue none = {sums, NULL, identity, identity, -INFINITY, INFINITY, .last = identity};
+    Epilogue none = {sums,      NULL,     identity,         identity,
+                     -INFINITY, INFINITY, .last = identity, .form = form};
     if (op->fuses)
-        fk_op_set_note(sums, fk_op_keep(op, &none, sizeof none));
+        fk_op_set_note(op, sums, NOTE_EPILOGUE, &none, sizeof none);
 }
 
 const fk_value *fk_epilogue_sums(const fk_value *value)
@@ -85,17 +91,10 @@ static bool can_be_emitted(const Epilogue *epilogue)
            (isinf(epilogue->high) || fabs(epilogue->high) <= FLT_MAX);
 }
 
-/* Where programs are to be shared, what changes nothing is there all the same. */
-static void bind_channels(OpKernel *kernel, const char *name, const float *numbers, int count,
-                          float neutral)
+static void bind_channels(OpKernel *kernel, const char *name, const float *numbers, int count)
 {
-    bool is_needed = kernel->op->shares_programs;
-    for (int i = 0; i < count; i++)
-        is_needed |= numbers[i] != neutral;
-    if (is_needed)
-        fk_op_bind_quads(
-            kernel, name,
-            fk_op_constant(kernel->op, (Dims){3, {count, 1, 1}}, FK_TYPE_FLOAT32, numbers), 0);
+    Dims dims = {3, {count, 1, 1}};
+    fk_op_bind_quads(kernel, name, fk_op_constant(kernel->op, dims, FK_TYPE_FLOAT32, numbers), 0);
 }
 
 static void set_pair(OpKernel *kernel, const char *name, double first, double second)
@@ -110,18 +109,20 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
         return NULL;
     int count = count_channels(&epilogue);
     float *scales = NEW_ARRAY(op->job, float, count), *biases = NEW_ARRAY(op->job, float, count);
+    unsigned parts =
+        (epilogue.low > -INFINITY ? PART_LOW : 0) | (epilogue.high < INFINITY ? PART_HIGH : 0);
     for (int channel = 0; channel < count; channel++) {
         scales[channel] = (float)line_of_channel(&epilogue, channel).scale;
         biases[channel] = (float)line_of_channel(&epilogue, channel).bias;
+        parts |= (scales[channel] != 1 ? PART_SCALE : 0) | (biases[channel] != 0 ? PART_BIAS : 0);
     }
-    OpKernel kernel = {op, "epilogue.glsl", .replaces = epilogue.steps++ ? x : NULL};
+    OpKernel kernel = {
+        op, "epilogue.glsl",
+        .hints = {.kin = 1 + 2 * epilogue.form + epilogue.is_gated, .needed_parts = parts},
+        .replaces = epilogue.steps++ ? x : NULL};
     fk_op_bind(&kernel, "X", epilogue.sums);
-    bind_channels(&kernel, "Scale", scales, count, 1);
-    bind_channels(&kernel, "Bias", biases, count, 0);
-    if (op->shares_programs || epilogue.low > -INFINITY)
-        fk_op_define(&kernel, "HAS_LOW");
-    if (op->shares_programs || epilogue.high < INFINITY)
-        fk_op_define(&kernel, "HAS_HIGH");
+    bind_channels(&kernel, "Scale", scales, count);
+    bind_channels(&kernel, "Bias", biases, count);
     if (epilogue.is_gated)
         fk_op_define(&kernel, "IS_GATED");
     set_pair(&kernel, "bounds", epilogue.low, epilogue.high);
@@ -129,7 +130,7 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
     set_pair(&kernel, "last", epilogue.last.scale, epilogue.last.bias);
 
     fk_value *y = fk_op_emit(&kernel, fk_dims_of(epilogue.sums), FK_TYPE_FLOAT32);
-    fk_op_set_note(y, fk_op_keep(op, &epilogue, sizeof epilogue));
+    fk_op_set_note(op, y, NOTE_EPILOGUE, &epilogue, sizeof epilogue);
     Dims dims = fk_dims_of(x), own = fk_dims_of(y);
     return fk_dims_equal(&dims, &own) ? y : fk_op_reshape(op, y, dims);
 }
@@ -250,6 +251,9 @@ static fk_value *fold_in_order(Op *op, const char *function, fk_value *x, fk_val
         return gates && add_gate(&epilogue, epilogue_of(other)) ? emit(op, other, epilogue) : NULL;
     }
     Floats numbers = operand_for(x, other);
+    /* Exporters write Swish so. Another node would keep this one alive beside it. */
+    if (numbers.count == 1 && numbers.items[0] == 1 && is(function, "Mul"))
+        return x;
     return numbers.items && add_constant(op, &epilogue, function, numbers, other_comes_first)
                ? emit(op, x, epilogue)
                : NULL;

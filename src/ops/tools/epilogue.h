@@ -15,8 +15,9 @@
 
 #include "graph/build/op.h"
 
-/* Lets one follow these sums, whose axis 1 has the channels. */
-void fk_begin_epilogue(Op *op, fk_value *sums);
+/* Lets one follow these sums, whose axis 1 has the channels. Sums whose kernels could share no
+ * program should differ in `form`, which is below 8, so that neither pays for the other's steps. */
+void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form);
 
 /* The sums that a value is an epilogue of, or a reshape of one; NULL if there are none. */
 const fk_value *fk_epilogue_sums(const fk_value *value);

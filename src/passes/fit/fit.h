@@ -6,5 +6,6 @@
 
 bool fk_pass_position(Module *module, Function *main);
 bool fk_pass_bypass(Module *module, Function *main);
+bool fk_pass_compile_once(Module *module, Function *main);
 
 #endif

@@ -1,0 +1,31 @@
+/* A discard that never happens, for a driver that would otherwise compile the shader twice: once
+ * more for the blocks of fragments that it covers whole. That takes a third of the time to compile,
+ * and saves a little on each texel, which only a large and light draw repays. */
+#include "codegen/code.h"
+#include "layout/grid.h"
+#include "link/linker.h"
+#include "passes/fit/fit.h"
+
+enum { MOST_LIGHT_TEXELS = 1 << 17 };
+
+static int count_attachments(const Module *module)
+{
+    int count = 0;
+    FOR_EACH (const Var, var, module->globals)
+        count += var->storage == VAR_OUTPUT;
+    return count;
+}
+
+bool fk_pass_compile_once(Module *module, Function *main)
+{
+    if (!fk_has_quirk(module->traits, QUIRK_COMPILES_TWICE) || !module->is_tried ||
+        count_attachments(module) != 1 || fk_may_discard(module->linker) ||
+        (module->grid->texel_count > MOST_LIGHT_TEXELS && !module->block))
+        return false;
+    Stmt *rest = main->body;
+    Code *code = &(Code){.module = module, .end = &main->body};
+    fk_put_if(code, OP(fk_components(code, GLOBAL("gl_FragCoord"), 0, 1), LESS, FLOAT(0)),
+              STMT_DISCARD, NULL);
+    *code->end = rest;
+    return true;
+}
