@@ -31,6 +31,16 @@ typedef struct Hints {
     /* The kernel computes just this from its first input, so that other operators' kernels can do
      * it as they read: see dequantising.h. NULL for any other. */
     const Dequantising *dequantising;
+
+    /* The kernel has parts that change nothing unless they are needed, and defines PARTS_IN_USE as
+     * a set of them. The plan gives it all that any node of the same `kin` needs, so that they can
+     * share a program. A kin of 0 is none. */
+    unsigned kin, needed_parts;
+
+    /* Its code is long, and would be slow to compile for each element of a block. */
+    bool is_lengthy;
 } Hints;
+
+enum { MAX_KIN = 32 };
 
 #endif
