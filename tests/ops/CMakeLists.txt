@@ -13,6 +13,8 @@ foreach(file IN LISTS families)
 endforeach()
 fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      ${a_fifth} LABELS extended)
+fragkit_test_variant(ops-bytes-uniform-sizes ops-bytes ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
+                     GALLIVM_PERF=nopt LABELS extended)
 
 set(in_es2 ENVIRONMENT ${bare_es2})
 fragkit_test_variant(ops-doubles-es2 ops-doubles ${in_es2})

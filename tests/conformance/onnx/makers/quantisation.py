@@ -1,7 +1,7 @@
 """The quantised operators, and the storage of 8-bit tensors between others. Neither oracle heeds
 the attributes of opset 23, so tests/ops/quantisation.c has those."""
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -195,3 +195,87 @@ def bytes_between_passes(g: Graph) -> None:
     picks = g.constant(g.random.integers(shape[-1], size=5))
     g.output(g.op("Gather", turned, picks), g.op("Cast", x, to=onnx_type(np.int32)),
              g.choose(x, turned))
+
+
+class Layers:
+    """Operators between QuantizeLinear and DequantizeLinear, as a quantiser leaves them. The scales
+    are powers of two and the sums are short, so every order of adding gives the same bytes."""
+
+    def __init__(self, g: Graph) -> None:
+        self.g, self.dtype = g, g.choose(*BYTES)
+
+    def coefficients(self, scale: float) -> list[str]:
+        middle = np.iinfo(self.dtype).min + 128
+        return [self.g.constant(scale, np.float32),
+                self.g.constant(middle + self.g.integer(-50, 50), self.dtype)]
+
+    def rounded(self, x: str, coefficients: list[str]) -> str:
+        return self.g.op("DequantizeLinear", self.g.op("QuantizeLinear", x, *coefficients),
+                         *coefficients)
+
+    def weights(self, shape: list[int], axis: int, addends: int) -> str:
+        """The sums come to about the size of the other factor."""
+        g, count = self.g, self.g.choose([], [shape[axis]])
+        scale = 2.0 ** (g.random.integers(-1, 1, count) - 6 - round(math.log2(addends) / 2))
+        zero = np.full(count, g.choose(0, 0, -9)) if g.chance(0.9) else g.array(count, np.int8) // 8
+        return g.op("DequantizeLinear", g.constant(g.array(shape, np.int8)),
+                    g.constant(scale, np.float32), g.constant(zero, np.int8), axis=axis)
+
+    def bias(self, count: int) -> str:
+        g = self.g
+        return g.op("DequantizeLinear", g.constant(g.random.integers(-99, 99, count), np.int32),
+                    g.constant(2.0 ** g.random.integers(-9, -6, count), np.float32), axis=0)
+
+    def convolved(self, x: str, channels: int) -> str:
+        g, taps, groups = self.g, self.g.choose(1, 3), self.g.choose(1, channels)
+        shape = [channels, channels // groups, taps, taps]
+        return g.op("Conv", x, self.weights(shape, 0, math.prod(shape[1:])),
+                    g.choose("", self.bias(channels)), group=groups, pads=[taps // 2] * 4)
+
+    def any_layer(self, x: str, earlier: str, shape: list[int]) -> str:
+        """It keeps the shape."""
+        g, ints = self.g, self.g.constant
+
+        def cropped(larger: str) -> str:
+            rounded = self.rounded(larger, self.coefficients(2 ** -5))
+            return g.op("Slice", rounded, ints([0] * 4), ints(shape))
+
+        layers: list[Callable[[], str]] = [
+            lambda: self.convolved(x, shape[1]),
+            lambda: g.op("Relu", self.convolved(x, shape[1])),
+            lambda: g.op("Add", self.rounded(self.convolved(x, shape[1]), self.coefficients(0.125)),
+                         self.rounded(self.convolved(earlier, shape[1]), self.coefficients(0.25))),
+            lambda: g.op("MatMul", x, self.weights([shape[3], shape[3]], 1, shape[3])),
+            lambda: g.op(g.choose("Add", "Mul", "Max"), x, earlier),
+            lambda: g.op("MaxPool", x, kernel_shape=[3, 2], pads=[1, 0, 1, 1]),
+            lambda: g.op("AveragePool", x, kernel_shape=[2, 2], pads=[0, 0, 1, 1]),
+            lambda: g.op("Sub", x, g.op("ReduceSum", x, ints([g.integer(1, 3)]))),
+            lambda: cropped(g.op("Resize", x, "", ints([1, 1, 2, 2], np.float32))),
+            lambda: cropped(g.op("Pad", x, ints([0, 0, 1, 2, 0, 0, 0, 0]))),
+            lambda: cropped(g.op("Concat", g.op("Slice", x, ints([g.choose(1, 4)]), ints([999]),
+                                                ints([1])), earlier, axis=1)),
+            lambda: g.op("Reshape", g.op("Transpose", x, perm=[0, 2, 3, 1]), ints(shape))]
+        return g.choose(*layers)()
+
+
+def quantised_layers(g: Graph, count: int) -> None:
+    layers = Layers(g)
+    shape = [g.integer(1, 2), g.integer(5, 21), g.integer(13, 23), g.integer(17, 30)]
+    coefficients = layers.coefficients(2 ** -5)
+    x = earlier = layers.rounded(g.input(g.array(shape)), coefficients)
+    for _ in range(count):
+        coefficients = g.choose(coefficients, layers.coefficients(2.0 ** g.integer(-6, -4)))
+        x, earlier = layers.rounded(layers.any_layer(x, earlier, shape), coefficients), x
+    rows = g.op("Reshape", x, g.constant([-1, shape[3]]))
+    g.output(x, g.op("Gemm", rows, layers.weights([7, shape[3]], 0, shape[3]), layers.bias(7),
+                     transB=1))
+
+
+@maker(13)
+def quantised_layer(g: Graph) -> None:
+    quantised_layers(g, 1)
+
+
+@maker(13)
+def quantised_network(g: Graph) -> None:
+    quantised_layers(g, 6)
