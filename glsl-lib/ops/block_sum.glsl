@@ -26,9 +26,10 @@ void add_steps(int part, inout vec4 sums[LAYERS]) {
 }
 #elif PARTS * RUNS == 1
 void add_steps(int part, inout vec4 sums[LAYERS]) {
-    for (int number = 0; number < STEPS; number++) {
+    const int steps = STEPS;
+    for (int number = 0; number < steps; number++) {
         add_step(number, sums);
-        if (number + 1 >= STEPS) break;
+        if (number + 1 >= steps) break;
     }
 }
 #else

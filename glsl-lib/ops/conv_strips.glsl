@@ -8,6 +8,12 @@
 // where a row of the result covers one of X, as each pixel then has STRIDE columns of its own.
 #define STEPS ((IS_DEPTHWISE == 1 ? 1 : QUADS(dim_W(1))) * dim_W(2))
 #define FETCHES ((LAYERS - 1) * STRIDE + STEP_WIDTH)
+// Whether no strip leaves its row. All its pixels then have their padding, and their texels, in common.
+#if TAKES_ROWS
+#define IS_ALIGNED (PARTS_IN_USE == 0 && LAYERS == WHOLE_STRIP)
+#else
+#define IS_ALIGNED 0
+#endif
 @include "as_size.glsl"
 @include "block_sum.glsl"
 @include "conv_weights.glsl"
@@ -30,65 +36,108 @@ void add_step(int quad, inout vec4 sums[LAYERS]) {
 // Zero. Given a literal, a compiler would lose the NaN that an infinite weight makes of it.
 uniform float padding;
 
+vec4 zeros;
+vec3 inverses; // of the steps for a quad, those for a row of the window, and the result's width
+
+#if IS_ALIGNED
+int first_strip, first_column; // of X, for the first step
+
+void place(int first_pixel, int width) {
+    int row = small_quotient(first_pixel, inverses[2]);
+    first_column = (first_pixel - row * width) * STRIDE;
+    first_strip = row * AS_SIZE(ROW_STRIDE / LAYERS) - AS_SIZE(ABOVE / LAYERS) + first_column / LAYERS;
+}
+
+// Counting in whole strips lets a compiler see which fetches differ only in their layer.
+void fetch(int quad, int step, out vec4 taps[LAYERS * STEP_WIDTH]) {
+    int first = (first_strip + step * AS_SIZE(ROW_DILATION / LAYERS)) * LAYERS;
+    bool has_row = first >= 0 && first < dim_X(2);
+    vec4 pixels[FETCHES];
+    @unroll for (int i = 0; i < FETCHES; i++)
+        pixels[i] = fk_quad_X(item, first_quad + quad, first + (i - PAD_LEFT), 0);
+    int width = AS_SIZE(X_WIDTH);
+    @unroll for (int i = 0; i < FETCHES; i++) {
+        bool is_inside = has_row;
+        if (i < PAD_LEFT) is_inside = is_inside && first_column >= PAD_LEFT - i;
+        if (i - PAD_LEFT >= LAYERS * STRIDE) is_inside = is_inside && first_column + (i - PAD_LEFT) < width;
+        pixels[i] = is_inside ? pixels[i] : zeros;
+    }
+    @unroll for (int i = 0; i < LAYERS * STEP_WIDTH; i++)
+        taps[i] = pixels[i / STEP_WIDTH * STRIDE + i % STEP_WIDTH];
+}
+#else
 int starts[FETCHES]; // the pixels that the first step fetches
 int columns[LAYERS]; // where each pixel's own begin
-vec4 zeros;
-vec2 per_step; // 1 over the steps for a quad, and for a row
 
-// Exact below 2^20, and far quicker than dividing by an int that is no constant.
-int quotient(int number, float inverse) { return int((float(number) + 0.5) * inverse); }
-
-// As a call, it is not folded, and a shared program needs no uniform of floats.
-vec3 inverses_of(ivec3 divisors) { return 1.0 / vec3(divisors); }
-
-void place_windows(int first_pixel) {
-    ivec3 divisors = ivec3(dim_W(2), AS_SIZE(STEPS_ACROSS), AS_SIZE(RESULT_WIDTH));
-    vec3 inverses = inverses_of(divisors);
-    per_step = inverses.xy;
-    zeros = vec4(padding);
+void place(int first_pixel, int width) {
+#if TAKES_ROWS
+    const int stride = STRIDE, before = 0;
+#else
+    int stride = AS_SIZE(COLUMN_STRIDE), before = AS_SIZE(BEFORE);
+#endif
+    int row_stride = AS_SIZE(ROW_STRIDE), above = AS_SIZE(ABOVE);
     @unroll for (int i = 0; i < FETCHES; i++) {
         // Whole pixels are added and taken away again, so that the quotient is of a positive number.
         int reach = i - PAD_LEFT + PAD_LEFT * STRIDE, owner = reach / STRIDE - PAD_LEFT;
-        int pixel = first_pixel + owner, row = quotient(pixel, inverses[2]);
-        int column = (pixel - row * divisors[2]) * AS_SIZE(COLUMN_STRIDE) - AS_SIZE(BEFORE);
-        starts[i] = row * AS_SIZE(ROW_STRIDE) - AS_SIZE(ABOVE) + column + reach % STRIDE;
+        int pixel = first_pixel + owner, row = small_quotient(pixel, inverses[2]);
+        int column = (pixel - row * width) * stride - before;
+        starts[i] = row * row_stride - above + column + reach % STRIDE;
         if (reach % STRIDE == 0 && owner >= 0 && owner < LAYERS) columns[owner] = column;
     }
+}
+
+void fetch(int quad, int step, out vec4 taps[LAYERS * STEP_WIDTH]) {
+#if TAKES_ROWS
+    int down = step * AS_SIZE(ROW_DILATION), across = 0;
+#else
+    int row = small_quotient(step, inverses[1]), down = row * AS_SIZE(ROW_DILATION);
+    int across = (step - row * AS_SIZE(STEPS_ACROSS)) * AS_SIZE(COLUMN_DILATION);
+#endif
+    int width = AS_SIZE(X_WIDTH);
+    vec4 pixels[FETCHES];
+    @unroll for (int i = 0; i < FETCHES; i++)
+        pixels[i] = fk_quad_X(item, first_quad + quad, starts[i] + down + across, 0);
+    @unroll for (int i = 0; i < LAYERS; i++) {
+        @unroll for (int tap = 0; tap < STEP_WIDTH; tap++) {
+            int pixel = starts[i * STRIDE + tap] + down + across, column = columns[i] + across;
+            bool is_inside = pixel >= 0 && pixel < dim_X(2);
+            if (TAKES_ROWS == 0 || tap < PAD_LEFT) is_inside = is_inside && column >= PAD_LEFT - tap;
+            if (TAKES_ROWS == 0 || tap > PAD_LEFT)
+                is_inside = is_inside && column + (tap - PAD_LEFT) < width;
+            taps[i * STEP_WIDTH + tap] = is_inside ? pixels[i * STRIDE + tap] : zeros;
+        }
+    }
+}
+#endif
+
+void place_windows(int first_pixel) {
+    const int width = AS_SIZE(RESULT_WIDTH);
+#if !IS_DEPTHWISE
+    inverses[0] = inverse_of(dim_W(2));
+#endif
+#if !TAKES_ROWS
+    inverses[1] = inverse_of(AS_SIZE(STEPS_ACROSS));
+#endif
+    inverses[2] = inverse_of(width);
+    zeros = vec4(padding);
+    place(first_pixel, width);
 }
 
 void add_step(int number, inout vec4 sums[LAYERS]) {
 #if IS_DEPTHWISE
     int quad = 0, step = number;
 #else
-    int quad = quotient(number, per_step[0]), step = number - quad * dim_W(2);
+    int quad = small_quotient(number, inverses[0]), step = number - quad * dim_W(2);
 #endif
-#if TAKES_ROWS
-    int down = step * AS_SIZE(ROW_DILATION), across = 0;
-#else
-    int row = quotient(step, per_step[1]), down = row * AS_SIZE(ROW_DILATION);
-    int across = (step - row * AS_SIZE(STEPS_ACROSS)) * AS_SIZE(COLUMN_DILATION);
-#endif
-    int width = AS_SIZE(X_WIDTH);
-    vec4 pixels[FETCHES];
-    bool has_row[FETCHES];
-    @unroll for (int i = 0; i < FETCHES; i++) {
-        int pixel = starts[i] + down + across;
-        pixels[i] = fk_quad_X(item, first_quad + quad, pixel, 0);
-        has_row[i] = pixel >= 0 && pixel < dim_X(2);
-    }
+    vec4 taps[LAYERS * STEP_WIDTH];
+    fetch(quad, step, taps);
     Weights weights[STEP_WIDTH];
     @unroll for (int tap = 0; tap < STEP_WIDTH; tap++)
         weights[tap] = weights_at(feature, quad, step, tap);
-
     @unroll for (int i = 0; i < LAYERS; i++) {
-        @unroll for (int tap = 0; tap < STEP_WIDTH; tap++) {
-            int column = columns[i] + across;
-            bool is_inside = has_row[i * STRIDE + tap];
-            if (TAKES_ROWS == 0 || tap < PAD_LEFT) is_inside = is_inside && column >= PAD_LEFT - tap;
-            if (TAKES_ROWS == 0 || tap > PAD_LEFT)
-                is_inside = is_inside && column + (tap - PAD_LEFT) < width;
-            sums[i] += (is_inside ? pixels[i * STRIDE + tap] : zeros) * weights[tap];
-        }
+        vec4 sum = taps[i * STEP_WIDTH] * weights[0];
+        @unroll for (int tap = 1; tap < STEP_WIDTH; tap++) sum += taps[i * STEP_WIDTH + tap] * weights[tap];
+        sums[i] += sum;
     }
 }
 #endif

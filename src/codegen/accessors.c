@@ -313,9 +313,9 @@ static void write_quad(Code *code, const RoutineOrder *order)
             RETURN(texel); /* Its padding is zero. */
             return;
         }
-    } else if (!fk_user_accessor(input)) {
+    } else if (fk_takes_every_other(input, axis) && !fk_user_accessor(input)) {
         texel = fk_fetch_every_other(code, input, &indices, axis);
-        texel = texel ? MAKE(TYPE_VEC4, fk_channel_values(code, input, texel)) : NULL;
+        texel = MAKE(TYPE_VEC4, fk_channel_values(code, input, texel));
     }
     if (texel)
         texel = fk_local(code, "texel", texel);

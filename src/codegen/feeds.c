@@ -7,7 +7,7 @@
 typedef enum FeedKind {
     FEED_PLACE,   /* in the texel at this fragment's own place, lane for lane */
     FEED_TEXEL,   /* in one texel elsewhere */
-    FEED_QUAD,    /* anywhere, but all the layers share them, so they are gathered once */
+    FEED_QUAD,    /* in two texels; or anywhere, but gathered once for all the layers */
     FEED_ELEMENT, /* they are one element */
     FEED_LANES    /* anywhere */
 } FeedKind;
@@ -57,8 +57,11 @@ static FeedKind choose_kind(const KernelInput *input, const LeadOutput *output)
     if (quad_axis >= 0 && !grid->is_flat &&
         quad_axis + output->spec.shape.rank - spec->shape.rank == grid->quad_axis)
         return FEED_TEXEL;
-    if (grid->layers > 1 && !varies_along(input, output->spec.shape, grid->rank - 2) &&
-        spec->dtype == FK_FLOAT32)
+    int own_axis = grid->quad_axis + spec->shape.rank - grid->rank;
+    bool is_shared = grid->layers > 1 && !varies_along(input, output->spec.shape, grid->rank - 2);
+    bool is_shuffled = !grid->is_flat && grid->quad_axis >= 0 && own_axis >= 0 &&
+                       fk_takes_every_other(input, own_axis);
+    if ((is_shared || is_shuffled) && spec->dtype == FK_FLOAT32)
         return FEED_QUAD;
     bool lanes_match = spec->layout == FK_LAYOUT_PACKED ||
                        (grid->is_flat && count == fk_shape_count(output->spec.shape));

@@ -57,7 +57,7 @@ Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices
     return fk_sample(code, input, fk_texel_coordinates(code, &input->grid, &texel));
 }
 
-static bool takes_every_other(const KernelInput *input, int axis)
+bool fk_takes_every_other(const KernelInput *input, int axis)
 {
     const AxisMap *map = input->map;
     int along = input->grid.quad_axis;
@@ -70,8 +70,6 @@ static bool takes_every_other(const KernelInput *input, int axis)
 
 Expr *fk_fetch_every_other(Code *code, const KernelInput *input, const Indices *indices, int axis)
 {
-    if (!takes_every_other(input, axis))
-        return NULL;
     int along = input->grid.quad_axis;
     Indices others = *indices;
     others.axes[axis] = INT(0);

@@ -23,8 +23,9 @@ Expr *fk_fetch_by_offset(Code *code, const KernelInput *input, Expr *offset);
  * beyond the end of the axis may hold anything. */
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices);
 
-/* Likewise from two texels, where the view's axis takes every other element of the tensor's quads,
- * as after a shuffle of channels. NULL if it does not. */
+/* Likewise from two texels, where an axis of the view takes every other element of the tensor's
+ * quads, as after a shuffle of channels. */
+bool fk_takes_every_other(const KernelInput *input, int axis);
 Expr *fk_fetch_every_other(Code *code, const KernelInput *input, const Indices *indices, int axis);
 
 /* What the kernel sees for numbers of the input's tensor or stage: see link/quantisation.h. */

@@ -120,8 +120,7 @@ static ImageConvolution as_image(Op *op, ImageConvolution conv, int axis)
 /* They read blocks of rows only from a copy. */
 static bool may_take_strips(const Op *op, const fk_value *x)
 {
-    const fk_value *sums = fk_epilogue_sums(x);
-    return fk_op_favours_strips(op) && (!sums || fk_dims_of(sums).sizes[COLUMN_AXIS] == 1);
+    return fk_op_favours_strips(op) && !fk_op_has_rows_in_layers(x);
 }
 
 static bool suits_blocks(Op *op, const ImageConvolution *conv)

@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "ops/reduce/block_sum.h"
+#include "ops/tools/notes.h"
 
 enum {
     EXACT_QUOTIENTS = 1 << 20, /* The kernel divides what is below this in floats. */
@@ -81,7 +82,7 @@ static StripStep choose_step(const ImageConvolution *conv)
 }
 
 /* In pixels of X. */
-static void define_window(OpKernel *kernel, const Window *window, int steps_across, int pad_left)
+static void define_window(OpKernel *kernel, const Window *window, int steps_across)
 {
     int width = window->input.sizes[COLUMN_AXIS];
     const int *size = window->size.sizes, *dilations = window->dilations;
@@ -93,8 +94,20 @@ static void define_window(OpKernel *kernel, const Window *window, int steps_acro
     fk_op_define(kernel, "ROW_DILATION=%d", size[ROW_AXIS] > 1 ? dilations[ROW_AXIS] * width : 0);
     fk_op_define(kernel, "COLUMN_DILATION=%d", size[COLUMN_AXIS] > 1 ? dilations[COLUMN_AXIS] : 0);
     fk_op_define(kernel, "ABOVE=%d", window->before[ROW_AXIS] * width);
-    fk_op_define(kernel, "BEFORE=%d", window->before[COLUMN_AXIS] - pad_left);
+    fk_op_define(kernel, "BEFORE=%d", window->before[COLUMN_AXIS]);
     fk_op_set_floats(kernel, "padding", &(float){0}, 1);
+}
+
+/* The kernel's only optional part is for strips that go on in the next row. */
+static Hints hints_for_rows(const ImageConvolution *conv, int layers)
+{
+    const Window *window = &conv->window;
+    bool is_aligned = window->places.sizes[COLUMN_AXIS] % layers == 0 &&
+                      window->input.sizes[COLUMN_AXIS] ==
+                          window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS];
+    unsigned form = (unsigned)fk_is_depthwise(conv) + (window->strides[COLUMN_AXIS] > 1 ? 2 : 0) +
+                    (window->size.sizes[COLUMN_AXIS] > 3 ? 4 : 0);
+    return (Hints){.kin = FIRST_STRIP_KIN + form, .needed_parts = !is_aligned};
 }
 
 /* Few heights, so few programs. */
@@ -126,11 +139,14 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
     fk_op_define(&kernel, "STRIDE=%d", takes_rows ? window->strides[COLUMN_AXIS] : 1);
     fk_op_define(&kernel, "PAD_LEFT=%d", pad_left);
     if (step != STEP_POINTWISE)
-        define_window(&kernel, window, window->size.sizes[COLUMN_AXIS] / step_width, pad_left);
+        define_window(&kernel, window, window->size.sizes[COLUMN_AXIS] / step_width);
 
     int64_t pixels = count_pixels(&conv->shape);
+    int layers = choose_layers(op, pixels);
+    fk_op_define(&kernel, "WHOLE_STRIP=%d", layers);
+    if (takes_rows)
+        kernel.hints = hints_for_rows(conv, layers);
     int steps = (int)fk_divide_up(window->size.sizes[CHANNEL_AXIS], QUAD) * steps_a_quad;
     return fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
-                                               choose_layers(op, pixels), steps,
-                                               LONGEST_STRIP_RUN / step_width});
+                                               layers, steps, LONGEST_STRIP_RUN / step_width});
 }

@@ -112,9 +112,14 @@ static void plan_concat(Op *op)
 
     fk_value **parts = NEW_ARRAY(op->job, fk_value *, op->input_count);
     int count = 0;
-    for (int i = 0; i < op->input_count; i++)
+    bool joins_strips = fk_op_favours_strips(op) && dims.rank == 4 && axis == CHANNEL_AXIS;
+    for (int i = 0; i < op->input_count; i++) {
         if (fk_dims_of(op->inputs[i]).sizes[axis] > 0)
             parts[count++] = op->inputs[i];
+        joins_strips &= fk_op_suits_strips(op->inputs[i]);
+    }
+    for (int i = 0; joins_strips && i < count; i++)
+        parts[i] = fk_op_as_strips(op, parts[i]);
 
     /* In a tree, so that an element is copied a logarithmic number of times. */
     int width = (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH);
@@ -125,7 +130,7 @@ static void plan_concat(Op *op)
                 join(op, parts + i, count - i < width ? count - i : width, axis, type);
         count = groups;
     }
-    op->outputs[0] = join(op, parts, count, axis, type);
+    op->outputs[0] = fk_op_reshape(op, join(op, parts, count, axis, type), dims);
 }
 
 /* Gather and its kin */

@@ -9,10 +9,8 @@
 
 extern const EmbeddedLibrary fk_embedded_ops[];
 
-/* The last of a block kernel's. */
+/* A plan may change these. */
 #define ROWS_DEFINE "LAYERS=%d"
-
-/* The last of a kernel with optional parts, which is no block kernel. */
 #define PARTS_DEFINE "PARTS_IN_USE=%d"
 
 typedef struct OpParameter {
@@ -198,25 +196,26 @@ fk_value *fk_op_emit(OpKernel *kernel, Dims shape, fk_type type)
     return output;
 }
 
-static fk_source with_last_define(Job *job, const Node *node, const char *define)
+/* With a new value for one of its defines. */
+static fk_source redefined(Job *job, fk_source source, const char *define)
 {
-    fk_source source = node->desc.source;
     fk_names *defines = &source.preprocess.defines;
     const char **items = NEW_ARRAY(job, const char *, defines->count);
-    memcpy(items, defines->items, defines->count * sizeof *items);
-    items[defines->count - 1] = define;
+    size_t length = strcspn(define, "=") + 1;
+    for (size_t i = 0; i < defines->count; i++)
+        items[i] = strncmp(defines->items[i], define, length) == 0 ? define : defines->items[i];
     defines->items = items;
     return source;
 }
 
-fk_source fk_source_with_rows(Job *job, const Node *node, int rows)
+fk_source fk_source_with_rows(Job *job, fk_source source, int rows)
 {
-    return with_last_define(job, node, fk_format_string(job, ROWS_DEFINE, rows));
+    return redefined(job, source, fk_format_string(job, ROWS_DEFINE, rows));
 }
 
-fk_source fk_source_with_parts(Job *job, const Node *node, unsigned parts)
+fk_source fk_source_with_parts(Job *job, fk_source source, unsigned parts)
 {
-    return with_last_define(job, node, fk_format_string(job, PARTS_DEFINE, (int)parts));
+    return redefined(job, source, fk_format_string(job, PARTS_DEFINE, (int)parts));
 }
 
 fk_value *fk_op_view(Op *op, fk_value *value, Dims shape, int offset, const int *strides)
@@ -262,6 +261,29 @@ bool fk_op_fits_quads(const Op *op, Dims shape, int axis)
 bool fk_op_is_computed(const fk_value *value)
 {
     return value->base->node && !value->is_constant;
+}
+
+bool fk_op_has_rows_in_layers(const fk_value *value)
+{
+    return value->base->has_rows_in_layers;
+}
+
+bool fk_op_suits_strips(const fk_value *value)
+{
+    const View *view = &value->view;
+    const fk_value *base = value->base;
+    const int *sizes = view->dims.sizes;
+    if (view->dims.rank != 4 || base->view.dims.rank != 4 || base->has_rows_in_layers)
+        return false;
+    bool is_dense =
+        (sizes[3] == 1 || view->strides[3] == 1) && (sizes[2] == 1 || view->strides[2] == sizes[3]);
+    return is_dense && (fk_is_reshape(value) || base->view.dims.sizes[3] == 1);
+}
+
+fk_value *fk_op_as_strips(Op *op, fk_value *value)
+{
+    const int *sizes = value->view.dims.sizes;
+    return fk_op_reshape(op, value, (Dims){4, {sizes[0], sizes[1], sizes[2] * sizes[3], 1}});
 }
 
 int fk_op_quad_axis(const fk_value *value)

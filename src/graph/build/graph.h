@@ -27,9 +27,10 @@ struct fk_value {
     void *data;         /* its elements, if the host has them: floats, or else int64_t */
     const void *stored; /* its elements as they are declared, where a model keeps them */
     bool is_constant, is_input, is_result;
-    int quad_axis;    /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
-    fk_value *copy;   /* of a view, once one was needed */
-    const void *note; /* of a base: see fk_op_note */
+    int quad_axis; /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
+    bool has_rows_in_layers; /* of a base with several columns: likely, once it is fused */
+    fk_value *copy;          /* of a view, once one was needed */
+    const void *note;        /* of a base: see fk_op_note */
     int note_kind;
 };
 
@@ -215,9 +216,9 @@ void fk_sink_reshape(fk_graph *graph, Node *node);
 /* emit.c */
 
 /* That of a block kernel, for blocks of another height. */
-fk_source fk_source_with_rows(Job *job, const Node *node, int rows);
+fk_source fk_source_with_rows(Job *job, fk_source source, int rows);
 
 /* That of a kernel with optional parts, for others of those. */
-fk_source fk_source_with_parts(Job *job, const Node *node, unsigned parts);
+fk_source fk_source_with_parts(Job *job, fk_source source, unsigned parts);
 
 #endif

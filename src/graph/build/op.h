@@ -287,6 +287,14 @@ static inline bool fk_op_favours_strips(const Op *op)
     return op->shares_programs && !op->tuning.registers;
 }
 
+/* Whether it is likely to lie in blocks of rows, which no other shape can be read from by quads. */
+bool fk_op_has_rows_in_layers(const fk_value *value);
+
+/* Whether it is an image whose pixels can be read as one line by quads, with no copy; and that view
+ * of it, [N, C, pixels, 1]. */
+bool fk_op_suits_strips(const fk_value *value);
+fk_value *fk_op_as_strips(Op *op, fk_value *value);
+
 /* Whether a tensor of this shape fits in a texture when it is padded to quads along the axis. */
 bool fk_op_fits_quads(const Op *op, Dims shape, int axis);
 

@@ -114,6 +114,10 @@ void fk_follow_inputs(const Node *node)
     fk_value *output = node->outputs[0];
     if (node->hints.blocks)
         output->quad_axis = fk_quad_axis(node->hints.blocks, fk_dims_shape(&node->dims));
+    output->has_rows_in_layers =
+        fk_layout_layers(node->hints.blocks) > 1 && node->dims.sizes[node->dims.rank - 1] > 1;
+    for (size_t i = 0; i < node->input_count; i++)
+        output->has_rows_in_layers |= node->is_elementwise && node->inputs[i]->has_rows_in_layers;
     for (size_t i = 0; fk_takes_any_layout(node) && i < node->input_count && is_open(output); i++)
         output->quad_axis = fk_axis_to_follow(node, i, node->inputs[i]->base->quad_axis);
 }

@@ -54,15 +54,25 @@ static fk_layout blocks_of(const Planning *planning, const Task *leader)
     return rows ? fk_layout_quads(axis, rows) : FK_LAYOUT_AUTO;
 }
 
+/* Those that need no part keep a program without, if their loops are long enough to repay it. */
+static unsigned parts_for(const Planning *planning, const Hints *hints)
+{
+    const Kin *kin = &planning->kins[hints->kin];
+    bool stays_bare =
+        !hints->needed_parts && 2 * kin->bare_steps > planning->profile->traits->compile_steps;
+    return stays_bare ? 0 : kin->parts;
+}
+
 static fk_source source_of(const Planning *planning, const Task *task)
 {
-    unsigned kin = task->node->hints.kin;
-    if (kin && fk_graph_shares_programs(planning->graph))
-        return fk_source_with_parts(planning->job, task->node, planning->parts_of_kin[kin]);
-    if (!task->node->hints.blocks)
-        return task->node->desc.source;
-    return fk_source_with_rows(planning->job, task->node,
-                               fk_layout_layers(blocks_of(planning, task->leader)));
+    const Hints *hints = &task->node->hints;
+    fk_source source = task->node->desc.source;
+    if (hints->kin && fk_graph_shares_programs(planning->graph))
+        source = fk_source_with_parts(planning->job, source, parts_for(planning, hints));
+    if (hints->blocks)
+        source = fk_source_with_rows(planning->job, source,
+                                     fk_layout_layers(blocks_of(planning, task->leader)));
+    return source;
 }
 
 /* Only the generator knows how outputs of several widths can share a draw. */

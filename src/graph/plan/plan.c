@@ -19,7 +19,10 @@ static Task *add_task(Planning *planning, const Node *node)
                    .leader = task,
                    .group = {.first = task, .size = 1, .block = node->hints.blocks ? task : NULL}};
     PUSH(planning->job, planning->tasks, task);
-    planning->parts_of_kin[node->hints.kin] |= node->hints.needed_parts;
+    Kin *kin = &planning->kins[node->hints.kin];
+    kin->parts |= node->hints.needed_parts;
+    if (!node->hints.needed_parts)
+        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations;
     planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
     return fk_placement(planning, node->outputs[0])->task = task;
 }

@@ -49,6 +49,12 @@ typedef struct Placement {
     VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Placement;
 
+/* Of the tasks whose hints name one kin. */
+typedef struct Kin {
+    unsigned parts;    /* that any of them needs */
+    double bare_steps; /* the trips of the loops, in all the elements of those that need none */
+} Kin;
+
 typedef struct Planning {
     const fk_graph *graph;
     const DeviceProfile *profile;
@@ -58,7 +64,7 @@ typedef struct Planning {
     VECTOR(Task *) tasks; /* in the order of computing */
     /* By number: of the graph's values, and then of the planning's own. */
     VECTOR(Placement *) placements;
-    unsigned parts_of_kin[MAX_KIN]; /* that its tasks need */
+    Kin kins[MAX_KIN];
     bool has_large_lengthy_task;
     size_t next_task; /* to build a group for */
 } Planning;

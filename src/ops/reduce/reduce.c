@@ -90,10 +90,8 @@ static fk_value *reduce_axes_by_quads(Op *op, fk_value *x, const Window *window,
     if (quad_axis < 0 || !fk_op_can_reduce_quads(op))
         return NULL;
     /* Strips lie so, and one axis takes no division to step through. */
-    Dims dims = fk_dims_of(x);
-    if (fk_op_favours_strips(op) && dims.rank == 4 && axes == 3U << 2 && quad_axis < 2) {
-        x = fk_op_reshape(
-            op, x, (Dims){4, {dims.sizes[0], dims.sizes[1], dims.sizes[2] * dims.sizes[3], 1}});
+    if (fk_op_favours_strips(op) && fk_op_suits_strips(x) && axes == 3U << 2 && quad_axis < 2) {
+        x = fk_op_as_strips(op, x);
         axes = 1U << 2;
     }
     Reducer reducer = fk_quads_reducer(op, x, axes, quad_axis, reduction->combiner);

@@ -22,7 +22,7 @@ fk_value *fk_op_emit_reducer(Reducer reducer)
     if (split.parts == 1)
         return fk_op_emit(kernel, reducer.shape, FK_TYPE_FLOAT32);
 
-    kernel->hints = (Hints){.blocks = reducer.parts.blocks};
+    kernel->hints.blocks = reducer.parts.blocks;
     reducer.parts.shape.sizes[reducer.parts.axis] = split.parts;
     Reducer merger = merger_of(&reducer, fk_op_emit(kernel, reducer.parts.shape, FK_TYPE_FLOAT32));
     merger.loop.is_balanced = reducer.loop.is_balanced;

@@ -173,6 +173,16 @@ static void bind_taps(OpKernel *kernel, const Resize *resize, const int *axes, i
         fk_op_define(kernel, "OUTER=%d", axes[0]);
 }
 
+/* Whether each element of the axis is repeated alike, so that no table is needed. */
+static bool is_repeated(const Resize *resize, const Axis *axis)
+{
+    enum { EXACT_QUOTIENTS = 1 << 20 };
+    bool is = resize->filter == NEAREST && axis->to % axis->from == 0 && axis->to < EXACT_QUOTIENTS;
+    for (int i = 0; is && i < axis->to; i++)
+        is = nearest_to(resize, axis, i) == i / (axis->to / axis->from);
+    return is;
+}
+
 /* Resamples some axes in one draw. */
 static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, int count)
 {
@@ -180,6 +190,7 @@ static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, in
     Dims dims = fk_dims_of(x);
     int first_rows[FK_MAX_RANK], rows = 0;
     unsigned changed = 0;
+    bool repeats = true;
     for (int axis = 0; axis < dims.rank; axis++)
         first_rows[axis] = -1;
     for (int i = 0; i < count; i++) {
@@ -187,10 +198,12 @@ static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, in
         dims.sizes[axes[i]] = resize->axes[axes[i]].to;
         rows = fk_op_size(op, (int64_t)rows + dims.sizes[axes[i]]);
         changed |= 1U << axes[i];
+        repeats = repeats && is_repeated(resize, &resize->axes[axes[i]]);
     }
     bool blends = resize->filter != NEAREST;
     OpKernel kernel = {.op = op, .file = blends ? "resize_blend.glsl" : "resize_nearest.glsl"};
-    (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);
+    if (!repeats)
+        (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);
     fk_op_define_ints(&kernel, "FIRST_ROW", first_rows, dims.rank);
     return fk_op_emit_lanewise(&kernel, x, dims, changed);
 }

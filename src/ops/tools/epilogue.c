@@ -65,12 +65,6 @@ void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form)
         fk_op_set_note(op, sums, NOTE_EPILOGUE, &none, sizeof none);
 }
 
-const fk_value *fk_epilogue_sums(const fk_value *value)
-{
-    const Epilogue *epilogue = epilogue_of(value);
-    return epilogue ? epilogue->sums : NULL;
-}
-
 /* The node ----------------------------------------------------------------------------------- */
 
 /* A product of constants may leave the range of a float, where the results would not. */
@@ -116,10 +110,10 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
         biases[channel] = (float)line_of_channel(&epilogue, channel).bias;
         parts |= (scales[channel] != 1 ? PART_SCALE : 0) | (biases[channel] != 0 ? PART_BIAS : 0);
     }
-    OpKernel kernel = {
-        op, "epilogue.glsl",
-        .hints = {.kin = 1 + 2 * epilogue.form + epilogue.is_gated, .needed_parts = parts},
-        .replaces = epilogue.steps++ ? x : NULL};
+    OpKernel kernel = {op, "epilogue.glsl",
+                       .hints = {.kin = FIRST_EPILOGUE_KIN + 2 * epilogue.form + epilogue.is_gated,
+                                 .needed_parts = parts},
+                       .replaces = epilogue.steps++ ? x : NULL};
     fk_op_bind(&kernel, "X", epilogue.sums);
     bind_channels(&kernel, "Scale", scales, count);
     bind_channels(&kernel, "Bias", biases, count);

@@ -19,9 +19,6 @@
  * program should differ in `form`, which is below 8, so that neither pays for the other's steps. */
 void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form);
 
-/* The sums that a value is an epilogue of, or a reshape of one; NULL if there are none. */
-const fk_value *fk_epilogue_sums(const fk_value *value);
-
 /* `function` is as in unary.glsl and binary.glsl. */
 fk_value *fk_fold_unary(Op *op, const char *function, fk_value *x);
 fk_value *fk_fold_binary(Op *op, const char *function, fk_value *a, fk_value *b);
