@@ -256,22 +256,35 @@ static Expr *place_of(Code *code, const Type *type, const Grid *grid, const Indi
         return MAKE(type, x, flatten(code, texel, texels_of(grid, 0, split)));
     }
     Expr *number = temporary(code, "texel", flatten(code, texel, texels_of(grid, 0, grid->rank)));
-    /* The width of quads is a power of two for nearly every shape. */
-    if (code->module->uniform_sizes && code->module->target->has_es300_language &&
-        fk_layout_is_quads(grid->layout) && exponent_of(grid->width) >= 0) {
-        Expr *mask = OP(fk_size(code, &grid->width), MINUS, INT(1));
-        Expr *x = temporary(code, "column", OP(number, BIT_AND, mask));
-        Expr *above = MAKE(TYPE_FLOAT, OP(number, MINUS, x));
-        return MAKE(type, x, OP(above, STAR, fk_inverse_size(code, &grid->width)));
-    }
     Expr *y = temporary(code, "row",
                         quotient_by_size(code, number, &grid->width, (size_t)grid->texel_count));
     return MAKE(type, remainder_by_size(code, number, y, &grid->width), y);
 }
 
+/* The width of quads is a power of two for nearly every shape. A texel's number over that is exact
+ * in a float: its whole part is the row, and the rest is the coordinate across. */
+static bool splits_in_floats(const Code *code, const Grid *grid)
+{
+    enum { EXACT_WITH_A_HALF = 1 << 22 };
+    return code->module->uniform_sizes && fk_layout_is_quads(grid->layout) &&
+           exponent_of(grid->width) >= 0 && grid->texel_count < EXACT_WITH_A_HALF;
+}
+
+static Expr *centre_by_floats(Code *code, const Grid *grid, const Indices *texel)
+{
+    Expr *number = MAKE(TYPE_FLOAT, flatten(code, texel, texels_of(grid, 0, grid->rank)));
+    Expr *rows = temporary(
+        code, "rows", OP(OP(number, PLUS, FLOAT(0.5F)), STAR, fk_inverse_size(code, &grid->width)));
+    Expr *row = temporary(code, "row", BUILTIN(FLOOR, rows));
+    return MAKE(TYPE_VEC2, OP(rows, MINUS, row),
+                OP(OP(row, PLUS, FLOAT(0.5F)), STAR, fk_inverse_size(code, &grid->height)));
+}
+
 static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
 {
     bool is_lone = fk_grid_elements(grid) == 1;
+    if (!is_lone && splits_in_floats(code, grid))
+        return centre_by_floats(code, grid, texel);
     Expr *centre =
         OP(is_lone ? ZERO(TYPE_VEC2) : place_of(code, TYPE_VEC2, grid, texel), PLUS, FLOAT(0.5F));
     if (is_lone || !code->module->uniform_sizes)

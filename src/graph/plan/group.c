@@ -121,7 +121,8 @@ static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
 static void follow_transposition(const Planning *planning, const Node *node, fk_spec *spec)
 {
     const View *view = node->is_elementwise && node->input_count ? &node->inputs[0]->view : NULL;
-    if (!view || !fk_dims_equal(&view->dims, &node->dims) || fk_is_reshape(node->inputs[0]))
+    if (!view || !fk_dims_equal(&view->dims, &node->dims) || fk_is_reshape(node->inputs[0]) ||
+        (fk_graph_shares_programs(planning->graph) && fk_is_slight(planning, node)))
         return;
     for (int axis = 0; axis < view->dims.rank - 1; axis++)
         if (view->strides[axis] == 1)
@@ -169,6 +170,10 @@ static void choose_outputs(const Planning *planning, const Task *leader, const D
 static bool specialise(Planning *planning, Dispatch *dispatch, const Task *leader, fk_error *error)
 {
     Plan *plan = &planning->result->plan;
+    /* The draft of a block has nothing to choose, so it may as well be the shader. */
+    SpecNeeds needs = needs_of(planning, leader);
+    if (needs.blocks && !needs.plain)
+        dispatch->desc.output = fk_choose_spec(planning, leader->node->outputs[0], needs);
     if (!fk_dispatch_draft(plan, dispatch, error))
         return false;
     choose_outputs(planning, leader, dispatch);

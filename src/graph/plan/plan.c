@@ -22,7 +22,8 @@ static Task *add_task(Planning *planning, const Node *node)
     Kin *kin = &planning->kins[node->hints.kin];
     kin->parts |= node->hints.needed_parts;
     if (!node->hints.needed_parts)
-        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations;
+        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *
+                           fk_layout_layers(node->hints.blocks);
     planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
     return fk_placement(planning, node->outputs[0])->task = task;
 }

@@ -52,7 +52,7 @@ typedef struct Placement {
 /* Of the tasks whose hints name one kin. */
 typedef struct Kin {
     unsigned parts;    /* that any of them needs */
-    double bare_steps; /* the trips of the loops, in all the elements of those that need none */
+    double bare_steps; /* the trips of the blocks that need none, for all their elements */
 } Kin;
 
 typedef struct Planning {
