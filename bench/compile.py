@@ -106,7 +106,7 @@ def measure(command: list[str], most_seconds: int) -> str:
         resource.setrlimit(resource.RLIMIT_AS, (6 << 30, 6 << 30))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-    environment = {**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"}
+    environment = {**os.environ, "MESA_SHADER_CACHE_DISABLE": "true", "FRAGKIT_CACHE": "off"}
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                              env=environment, preexec_fn=set_limits)
     _, status, usage = os.wait4(child.pid, 0)

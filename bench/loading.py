@@ -52,7 +52,7 @@ def save(layer: Callable[[int], Nodes], size: int, path: Path) -> None:
 
 def milliseconds(path: Path) -> tuple[float, float]:
     """Those of a process that only reads the model, and those of its first run."""
-    command = [sys.argv[1], "model", str(path)]
+    command = [sys.argv[1], "model", str(path), "--cache", "off"]
     start = time.perf_counter()
     subprocess.run([*command, "--info"], check=True, capture_output=True)
     reading = 1e3 * (time.perf_counter() - start)

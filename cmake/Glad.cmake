@@ -11,7 +11,7 @@ endif()
 set(gl_extensions
     GL_ANGLE_framebuffer_blit GL_ANGLE_instanced_arrays GL_ANGLE_pack_reverse_row_order
     GL_APPLE_clip_distance GL_ARB_ES2_compatibility GL_ARB_ES3_compatibility GL_ARB_clip_control
-    GL_ARB_draw_buffers_blend
+    GL_ARB_draw_buffers_blend GL_ARB_get_program_binary GL_OES_get_program_binary
     GL_ARB_query_buffer_object GL_ARB_robustness GL_EXT_robustness GL_KHR_robustness
     GL_ARB_transform_feedback2 GL_ARB_viewport_array GL_EXT_clip_control GL_EXT_clip_cull_distance
     GL_EXT_draw_buffers GL_EXT_instanced_arrays GL_EXT_texture_filter_anisotropic

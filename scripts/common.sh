@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${FRAGKIT_BUILD_DIR:-$root/build}")
 jobs=$(nproc)
+# What a script runs stays out of the user's program cache.
+export FRAGKIT_CACHE=${FRAGKIT_CACHE:-off}
 
 # Debian 12 names. PACKAGE:PROGRAM is satisfied by that program on PATH, wherever it came from.
 build_packages=(gcc:cc libc6-dev make:make cmake:cmake python3-glad libpng-dev libjpeg-dev

@@ -21,6 +21,8 @@ set(es2 MESA_GLES_VERSION_OVERRIDE=2.0)
 set(bare_es2 ${es2} "MESA_EXTENSION_OVERRIDE=-GL_OES_texture_float -GL_OES_texture_half_float")
 set(softpipe LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=softpipe)
 
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake")
+
 add_subdirectory(support)
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt
      conformance/*/CMakeLists.txt system/*/CMakeLists.txt)

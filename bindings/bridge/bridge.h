@@ -77,7 +77,7 @@ FK_API double fk_call_number(const fk_call *call, int index);
 FK_OPERATION(generate);
 
 /* Of no object. target, adapter, renderer, isHosts, hostManagesState, drawBudget, and the limits
- * textureSize and loopIterations -> device */
+ * textureSize and loopIterations; outside a browser cacheFolder and cacheInUserFolder -> device */
 FK_OPERATION(device_create);
 FK_OPERATION(device_describe); /* -> its info, by name */
 FK_OPERATION(device_count);    /* -> its statistics, by name */

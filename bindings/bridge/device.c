@@ -21,6 +21,10 @@ OPERATION(device_create, ANY_OBJECT)
     if (draw_budget < 0)
         FAIL(call, FK_ERROR_ARGUMENT, "'drawBudget' is negative");
     desc.draw_budget = (size_t)draw_budget;
+#ifndef __EMSCRIPTEN__ /* WebGL has no program binaries. */
+    desc.cache.folder = fk_option_text(call, "cacheFolder");
+    desc.cache.in_user_folder = fk_option_int(call, "cacheInUserFolder");
+#endif
     if (!fk_call_is_ready(call))
         return;
     fk_object *object = fk_object_new(call, OBJECT_DEVICE, NULL, sizeof *object, destroy_device);
@@ -52,6 +56,9 @@ OPERATION(device_count, OBJECT_DEVICE)
     fk_give_number(call, "bytesRead", (double)stats.bytes_read);
     fk_give_number(call, "textureBytes", (double)stats.texture_bytes);
     fk_give_number(call, "pooledBytes", (double)stats.pooled_bytes);
+#ifndef __EMSCRIPTEN__
+    fk_give_number(call, "cacheHits", (double)stats.cache_hits);
+#endif
 }
 
 OPERATION(device_finish, OBJECT_DEVICE)

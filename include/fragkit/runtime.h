@@ -25,6 +25,23 @@ typedef enum fk_context {
 
 typedef void (*fk_gl_function)(void);
 
+/* Where compiled programs outlive the process, if the driver has program binaries. The first of the
+ * three ways that is given counts. An entry that is missing, stale or damaged only costs a compile.
+ * The driver runs what an entry holds, so use no storage that others may write to. */
+typedef struct fk_cache_desc {
+    /* Storage of your own; either may be NULL. A name is 16 hexadecimal digits. `load` returns the
+     * entry's size, or 0 if there is none, and copies it if it fits. `store` replaces any entry of
+     * that name. They run inside the device's calls, and must call neither fragkit nor GL. */
+    size_t (*load)(const char *name, void *entry, size_t capacity, void *user);
+    void (*store)(const char *name, const void *entry, size_t size, void *user);
+    void *user; /* Must outlive the device. */
+    /* A folder, which processes may share. It is made if it can be, and may be read-only. */
+    const char *folder;
+    /* The folder that FRAGKIT_CACHE names, or none if that is "off"; else the user's own. */
+    bool in_user_folder;
+    size_t folder_bytes; /* The most that the entries in either folder take. [64 MiB] */
+} fk_cache_desc;
+
 typedef struct fk_device_desc {
     fk_context context;
     /* For FK_CONTEXT_HOST: eglGetProcAddress, glfwGetProcAddress or the like. */
@@ -38,6 +55,7 @@ typedef struct fk_device_desc {
     /* The most output elements in one draw; a larger run is split, against GPU watchdogs. SIZE_MAX
      * splits none. [on a GPU, from the kernel's cost and the device's speed] */
     size_t draw_budget;
+    fk_cache_desc cache; /* [none] */
 } fk_device_desc;
 
 typedef struct fk_device_info {
@@ -49,6 +67,7 @@ typedef struct fk_device_info {
     bool nan;           /* NaN survives arithmetic. */
     bool external_textures;
     fk_limits limits;
+    bool program_binaries; /* Without them, `cache` is not used. */
 } fk_device_info;
 
 /* The device's own probes are left out, and so are the host's textures. */
@@ -58,6 +77,9 @@ typedef struct fk_device_stats {
     size_t texture_bytes;      /* In use by tensors and graphs. */
     size_t pooled_bytes;       /* In textures that are kept for reuse. */
     size_t peak_texture_bytes; /* The most that those two together have been. */
+    /* Totals of the program cache. A hit is not among the compiles. A rejection is an entry that
+     * was damaged, or that did not work. */
+    size_t cache_hits, cache_rejections, cache_stores;
 } fk_device_stats;
 
 /* `desc` may be NULL. */

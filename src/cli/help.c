@@ -28,6 +28,10 @@ static const char OVERVIEW[] =
     "  $ fragkit op Clip --in '[-1,0.5,2]' --in 0 --in 1\n"
     "  $ fragkit info\n";
 
+#define CACHE_OPTION                                                                  \
+    "  --cache DIR          Keep compiled programs in DIR, or with off nowhere. By\n" \
+    "                       default FRAGKIT_CACHE, or else the user's cache folder\n"
+
 static const char RUN_USAGE[] =
     "Usage: fragkit run KERNEL [OPTION]...\n"
     "\n"
@@ -48,7 +52,7 @@ static const char RUN_USAGE[] =
     "  --every K            Save the numbered names only after every Kth step\n"
     "  --feed OUT=IN        Between steps, make an output the input IN. A lone output\n"
     "                       is named out\n"
-    "  --adapter N          Use the EGL device N, counted from 1\n"
+    "  --adapter N          Use the EGL device N, counted from 1\n" CACHE_OPTION
     "  --stats              Count compiles, draws and textures, on standard error\n";
 
 static const char RUN_EXAMPLES[] =
@@ -126,7 +130,7 @@ static const char OP_USAGE[] =
     "  --opset N            The version of ONNX's operator set; 17 by default\n"
     "  --out FILE           Save the next output as .npy or .png; - is standard output\n"
     "  --plan               List the passes, on standard error\n"
-    "  --adapter N          Use the EGL device N, counted from 1\n";
+    "  --adapter N          Use the EGL device N, counted from 1\n" CACHE_OPTION;
 
 static const char OP_EXAMPLES[] =
     "  $ fragkit op LeakyRelu --in '[-10,10]' --attr alpha=0.1 --out y.npy\n"
@@ -160,7 +164,7 @@ static const char MODEL_USAGE[] =
     "                       output OUT of the one before\n"
     "  --tolerance X        Let a float be off by X times its output's largest magnitude,\n"
     "                       instead of by ONNX's tolerance\n"
-    "  --adapter N          Use the EGL device N, counted from 1\n";
+    "  --adapter N          Use the EGL device N, counted from 1\n" CACHE_OPTION;
 
 static const char EMBED_USAGE[] =
     "Usage: fragkit embed DIR -o FILE.c [OPTION]...\n"

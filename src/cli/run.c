@@ -330,6 +330,8 @@ static void print_stats(const fk_device *device)
             stats.textures_created);
     fprintf(stderr, "bytes uploaded: %zu\nbytes read: %zu\n", stats.bytes_uploaded,
             stats.bytes_read);
+    fprintf(stderr, "cache hits: %zu\ncache rejections: %zu\ncache stores: %zu\n", stats.cache_hits,
+            stats.cache_rejections, stats.cache_stores);
 }
 
 static bool deliver(KernelCommand *run)

@@ -46,6 +46,14 @@ bool fk_compile_finish(Gpu *gpu, CompiledShader *compiled, const fk_generate_des
     return true;
 }
 
+bool fk_compile_from_text(Gpu *gpu, CompiledShader *compiled, fk_error *error)
+{
+    fk_program_disown_binary(&gpu->programs, compiled->program);
+    fk_release(&gpu->allocator, compiled->parameter_locations);
+    *compiled = (CompiledShader){.shader = compiled->shader, .program = compiled->program};
+    return fk_compile_finish(gpu, compiled, NULL, error);
+}
+
 void fk_compiled_free(Gpu *gpu, CompiledShader *compiled)
 {
     if (compiled->program && compiled->program->holder == compiled)

@@ -23,6 +23,9 @@ bool fk_compile_start(Gpu *gpu, CompiledShader *compiled, const fk_shader *shade
 bool fk_compile_finish(Gpu *gpu, CompiledShader *compiled, const fk_generate_desc *desc,
                        fk_error *error);
 
+/* For a finished one whose program was restored from a binary, which has proved bad. */
+bool fk_compile_from_text(Gpu *gpu, CompiledShader *compiled, fk_error *error);
+
 /* Makes no GL call, and leaves it zeroed. */
 void fk_compiled_free(Gpu *gpu, CompiledShader *compiled);
 

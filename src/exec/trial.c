@@ -154,7 +154,7 @@ static bool try_draw(Trial *trial, int number, fk_error *error)
     return program->is_proven = see_it_drawn(trial, number, error);
 }
 
-bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error)
+static bool try_draws(Gpu *gpu, CompiledShader *compiled, fk_error *error)
 {
     const fk_shader *shader = compiled->shader;
     int draw_count = fk_shader_traits(shader)->report_words ? 1 : shader->draw_count;
@@ -171,6 +171,29 @@ bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error)
     drop_inputs(&trial);
     gpu->driver.defers_errors = defers;
     fk_gpu_restore_stats(gpu, stats);
+    return passes;
+}
+
+/* A binary that fails its trial says nothing of the shader, which is then compiled and tried. */
+static bool try_restored(Gpu *gpu, CompiledShader *compiled, fk_error *error)
+{
+    fk_error failure = {0};
+    if (try_draws(gpu, compiled, &failure))
+        return true;
+    if (compiled->refusal != REFUSED_SHADER && failure.status != FK_ERROR_DEVICE)
+        return fk_error_set(error, failure.status, "%s", failure.message);
+    return fk_compile_from_text(gpu, compiled, error) && try_draws(gpu, compiled, error);
+}
+
+bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error)
+{
+    if (!fk_programs_have_cache(&gpu->programs))
+        return try_draws(gpu, compiled, error);
+    bool passes = compiled->program->caching == CACHING_RESTORED
+                      ? try_restored(gpu, compiled, error)
+                      : try_draws(gpu, compiled, error);
+    if (passes)
+        fk_program_approve(&gpu->programs, compiled->program);
     return passes;
 }
 

@@ -9,7 +9,8 @@
 #include "exec/compiled.h"
 
 /* Fails, and sets the `refusal`, if the driver will not draw with it. For a program that has passed
- * before, it only lets the driver get ready for such textures. */
+ * before, it only lets the driver get ready for such textures. One that passes goes into the
+ * program cache. */
 bool fk_try_shader(Gpu *gpu, CompiledShader *compiled, fk_error *error);
 
 /* Draws as a trial would, but waits for nothing afterwards. Once the driver has caught up, the

@@ -120,6 +120,14 @@ static bool load_driver(Gpu *gpu, const fk_device_desc *desc, fk_error *error)
     return loaded;
 }
 
+static bool open_cache(Gpu *gpu, const fk_cache_desc *desc, fk_error *error)
+{
+    if (!fk_driver_has(&gpu->driver, HAS_PROGRAM_BINARIES))
+        return true;
+    gpu->programs.binaries.stats = &gpu->stats;
+    return fk_cache_open(&gpu->programs.binaries.cache, desc, &gpu->allocator, error);
+}
+
 bool fk_gpu_open(Gpu *gpu, const fk_device_desc *desc, fk_error *error)
 {
     if (desc->allocator)
@@ -130,7 +138,7 @@ bool fk_gpu_open(Gpu *gpu, const fk_device_desc *desc, fk_error *error)
                               .cap = desc->pool_bytes ? desc->pool_bytes : DEFAULT_POOL_BYTES};
     gpu->programs = (Programs){&gpu->state, &gpu->allocator, .stats = &gpu->stats};
     if (!fk_context_open(&gpu->context, desc, error) || !load_driver(gpu, desc, error) ||
-        !fk_gpu_enter(gpu, error))
+        !open_cache(gpu, &desc->cache, error) || !fk_gpu_enter(gpu, error))
         return false;
     fk_draw_queries_create(&gpu->queries);
     bool created = fk_vertex_shader_create(&gpu->programs.vertex, &gpu->driver, error);
@@ -148,6 +156,8 @@ void fk_gpu_close(Gpu *gpu)
         fk_state_release(&gpu->state);
     }
     fk_programs_destroy(&gpu->programs);
+    if (fk_driver_has(&gpu->driver, HAS_PROGRAM_BINARIES))
+        fk_cache_close(gpu->programs.binaries.cache);
     fk_gpu_leave(gpu);
     fk_context_close(&gpu->context);
 }

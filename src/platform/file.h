@@ -20,6 +20,7 @@ typedef struct FileStatus {
     PathKind kind;
     FileId id;
     uint64_t size;
+    double modified; /* in seconds since some fixed moment */
 } FileStatus;
 
 static inline bool fk_is_same_file(const FileStatus *a, const FileStatus *b)

@@ -8,6 +8,10 @@
 bool fk_list_folder(const char *path, void (*visit)(const char *name, void *user), void *user);
 
 bool fk_make_folder(const char *path);
+
+/* For this user alone. On Windows it gets the permissions of the folder above, as any does. */
+bool fk_make_private_folder(const char *path);
+
 void fk_remove_folder(const char *path);
 
 #endif

@@ -29,4 +29,7 @@ bool fk_close_file(int file);
 bool fk_replace_file(const char *from, const char *to);
 void fk_remove_file(const char *path);
 
+/* Makes now the time at which it was last modified, if that is allowed. */
+void fk_touch_file(const char *path);
+
 #endif

@@ -3,7 +3,8 @@ include("${PROJECT_SOURCE_DIR}/cmake/Glad.cmake")
 # Nothing below the graphs refers to them, so a program without one links none of them.
 fragkit_glsl_table(fk_embedded_ops glsl-lib/ops)
 fragkit_glsl_table(fk_embedded_phases glsl-lib/phases)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../gl/*.c ../dispatch/*.c ../exec/*.c *.c ../graph/*.c ../ops/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ../cache/*.c ../gl/*.c ../dispatch/*.c ../exec/*.c *.c
+     ../graph/*.c ../ops/*.c)
 if(EMSCRIPTEN)
   list(FILTER sources EXCLUDE REGEX "/gl/context/(context|context_egl|context_glfw|current)\\.c$")
 else()
@@ -11,7 +12,7 @@ else()
 endif()
 add_library(fragkit STATIC ${sources} fk_embedded_ops.c fk_embedded_phases.c
                            $<TARGET_OBJECTS:fragkit-glad>)
-fragkit_use_platform(fragkit clock)
+fragkit_use_platform(fragkit clock environment folder output)
 target_include_directories(fragkit PRIVATE ..)
 target_link_libraries(fragkit PUBLIC fragkit-generator
                       PRIVATE $<BUILD_INTERFACE:fragkit-glad> ${CMAKE_DL_LIBS})

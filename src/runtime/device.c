@@ -82,6 +82,7 @@ bool fk_device_get_info(fk_device *device, fk_device_info *info, fk_error *error
         .nan = device->gpu.probes.keeps_nan,
         .external_textures = fk_driver_has(&device->gpu.driver, HAS_EXTERNAL_TEXTURES),
         .limits = device->gpu.profile.limits,
+        .program_binaries = fk_driver_has(&device->gpu.driver, HAS_PROGRAM_BINARIES),
     };
     return tried;
 }

@@ -44,6 +44,7 @@ void print_device_info(FILE *out, const fk_device_info *info)
     print_flag(out, "float textures:", !info->limits.no_float_textures);
     print_flag(out, "half floats:", info->half_floats);
     print_flag(out, "external textures:", info->external_textures);
+    print_flag(out, "program binaries:", info->program_binaries);
     print_flag(out, "NaN:", info->nan);
     print_limit(out, "texture size:", info->limits.texture_size);
     print_limit(out, "inputs:", info->limits.inputs);

@@ -1,4 +1,4 @@
-foreach(suite usage results run op saving steps)
+foreach(suite usage results run op saving steps cache)
   fragkit_test(cli-${suite} ${suite}.c LIBRARIES fragkit-test-shell)
 endforeach()
 fragkit_test(cli-selftest selftest.c LIBRARIES fragkit-test-shell fragkit-selftest)

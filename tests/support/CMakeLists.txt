@@ -32,7 +32,7 @@ add_dependencies(fragkit-test-shell fragkit-command)
 
 # For tests that play the host, or a driver that fails.
 if(HOST_GL_FOUND)
-  add_library(fragkit-test-host STATIC host.c mock.c egl_loss.c ledger.c scene.c)
+  add_library(fragkit-test-host STATIC host.c mock.c egl_loss.c ledger.c scene.c storage.c)
   target_link_libraries(fragkit-test-host PUBLIC fragkit-test-handles fragkit-glad
                                                  PkgConfig::HOST_GL)
 endif()

@@ -59,8 +59,19 @@ typedef enum Fault {
     LOSS_UNTOLD
 } Fault;
 
+/* What comes of a program binary that the driver is given. */
+typedef enum BinaryFate {
+    BINARY_WORKS,
+    BINARY_UNLINKED,
+    BINARY_OF_UNKNOWN_FORMAT,
+    BINARY_WITHOUT_MEMORY, /* It links all the same. */
+    BINARY_FAILS_TO_DRAW,
+    BINARY_SKIPPED, /* Its draws do nothing. */
+    BINARY_LOSES_CONTEXT
+} BinaryFate;
+
 typedef struct Mock {
-    const char *hidden_extensions[4]; /* of an ES 2.0 context */
+    const char *hidden_extensions[4];
     const char *renderer;
     bool poses_as_es2; /* that can draw to floats, as WebGL 1 can and Mesa's own cannot */
     bool no_highp, float_integers;
@@ -79,6 +90,8 @@ typedef struct Mock {
     bool is_busy; /* No fence is reached. */
     bool computes_in_halves;
     bool skews_thin_draws; /* Along them, varyings are off by a thousandth. */
+    BinaryFate binary_fate;
+    bool withholds_binaries; /* Asking for one is an error. */
     GLenum texture_error, draw_error, read_error;
 
     /* `fault` strikes at this one of the calls that do real work, counted from 1. */
@@ -88,8 +101,9 @@ typedef struct Mock {
 
     size_t creations; /* of GL objects, and of the storage of textures */
     size_t calls, compiles, draws, skipped_draws, reads;
-    size_t waits;   /* calls that wait for earlier draws */
-    size_t answers; /* of queries, among them */
+    size_t binaries; /* that it has been given */
+    size_t waits;    /* calls that wait for earlier draws */
+    size_t answers;  /* of queries, among them */
     long live_objects;
 } Mock;
 

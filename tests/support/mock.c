@@ -118,6 +118,15 @@ static const GLubyte *mock_GetString(GLenum name)
     return (const GLubyte *)list;
 }
 
+static const GLubyte *mock_GetStringi(GLenum name, GLuint index)
+{
+    const GLubyte *real = gl.GetStringi(name, index);
+    for (size_t i = 0; i < COUNT_OF(mock.hidden_extensions) && mock.hidden_extensions[i]; i++)
+        if (real && strcmp((const char *)real, mock.hidden_extensions[i]) == 0)
+            return (const GLubyte *)"hidden";
+    return real;
+}
+
 static void mock_GetShaderPrecisionFormat(GLenum stage, GLenum type, GLint *range, GLint *precision)
 {
     gl.GetShaderPrecisionFormat(stage, type, range, precision);
@@ -215,6 +224,25 @@ static void mock_ShaderSource(GLuint shader, GLsizei count, const GLchar *const 
                     (const GLint[]){(GLint)(found - texts[0]), -1});
 }
 
+static void mock_ProgramBinary(GLuint program, GLenum format, const void *binary, GLsizei size)
+{
+    mock.binaries++;
+    if (mock.binary_fate == BINARY_LOSES_CONTEXT)
+        strike(LOSS_FLAGGED);
+    else if (mock.binary_fate != BINARY_UNLINKED)
+        (gl.ProgramBinary ? gl.ProgramBinary : gl.ProgramBinaryOES)(
+            program, format + (mock.binary_fate == BINARY_OF_UNKNOWN_FORMAT), binary, size);
+    if (mock.binary_fate == BINARY_WITHOUT_MEMORY)
+        injected_error = GL_OUT_OF_MEMORY;
+}
+
+static void mock_GetProgramBinary(GLuint program, GLsizei capacity, GLsizei *size, GLenum *format,
+                                  void *binary)
+{
+    (gl.GetProgramBinary ? gl.GetProgramBinary : gl.GetProgramBinaryOES)(
+        program, mock.withholds_binaries ? 1 : capacity, size, format, binary);
+}
+
 /* Drawing and reading ------------------------------------------------------------------------ */
 
 static GLint property_of(int attachment, GLenum name)
@@ -289,6 +317,12 @@ static bool draws_with(const char *piece)
     return has_it;
 }
 
+/* A program from a binary has no shaders, and so no text at all. */
+static bool draws_binary_that(BinaryFate fate)
+{
+    return mock.binary_fate == fate && !draws_with("");
+}
+
 static bool refuses_blending(void)
 {
     if (!(mock.no_float_blending || mock.no_extremes) || !gl.IsEnabled(GL_BLEND))
@@ -303,8 +337,9 @@ static void mock_DrawArrays(GLenum mode, GLint first, GLsizei count)
     mock.draws++;
     if (mock.ignores_blending)
         gl.Disable(GL_BLEND);
-    if (!works(refuses_blending() ? GL_INVALID_OPERATION : mock.draw_error) || mock.drops_draws ||
-        mock.draws == mock.dropped_draw)
+    bool is_refused = refuses_blending() || draws_binary_that(BINARY_FAILS_TO_DRAW);
+    if (!works(is_refused ? GL_INVALID_OPERATION : mock.draw_error) || mock.drops_draws ||
+        mock.draws == mock.dropped_draw || draws_binary_that(BINARY_SKIPPED))
         return;
     if (mock.skipped_text && draws_with(mock.skipped_text) &&
         (!mock.also_in_skipped || draws_with(mock.also_in_skipped)))
@@ -396,6 +431,7 @@ fk_gl_function load_mock(const char *name)
         MOCKED(GetQueryObjectuiv),
         MOCKED(GetError),
         MOCKED(GetString),
+        MOCKED(GetStringi),
         MOCKED(GetShaderPrecisionFormat),
         MOCKED(GenTextures),
         MOCKED(DeleteTextures),
@@ -415,6 +451,8 @@ fk_gl_function load_mock(const char *name)
         MOCKED(DeleteShader),
         MOCKED(TexImage2D),
         MOCKED(ShaderSource),
+        MOCKED(ProgramBinary),
+        MOCKED(GetProgramBinary),
         MOCKED(CheckFramebufferStatus),
         MOCKED(DrawArrays),
         MOCKED(ReadPixels),

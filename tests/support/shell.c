@@ -70,8 +70,9 @@ Outcome shell(Caller caller, int status, const char *format, ...)
     va_end(arguments);
     assert_in_range(size, 0, sizeof command - 1);
 
-    int result = system(test_format("PATH=\"%s:$PATH\"; (%s\n) </dev/null >../out 2>../err",
-                                    command_folder(), command));
+    int result = system(test_format(
+        "PATH=\"%s:$PATH\"; export FRAGKIT_CACHE=off; (%s\n) </dev/null >../out 2>../err",
+        command_folder(), command));
     Outcome outcome = {WIFEXITED(result) ? WEXITSTATUS(result) : -1, read_text("../out"),
                        read_text("../err")};
     /* A sanitizer ends the command with status 1, as a failure of its own does. */

@@ -21,8 +21,8 @@ typedef struct Outcome {
     const char *out, *err; /* in test_memory */
 } Outcome;
 
-/* Runs a formatted command line, with fragkit on PATH and nothing on standard input, and fails the
- * test unless it ends with `status`. */
+/* Runs a formatted command line, with fragkit on PATH, no program cache and nothing on standard
+ * input, and fails the test unless it ends with `status`. */
 #define SHELL(status, ...) shell(HERE, status, __VA_ARGS__)
 Outcome shell(Caller caller, int status, const char *format, ...) PRINTF_LIKE(3, 4);
 

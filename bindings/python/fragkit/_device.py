@@ -39,6 +39,7 @@ class DeviceStats(NamedTuple):
     bytes_read: int
     texture_bytes: int
     pooled_bytes: int
+    cache_hits: int
 
 
 def _open(options: Mapping[str, object]) -> Handle:
@@ -54,11 +55,15 @@ def _graph_options(layout: str | None, storage: str | None, io_layout: str | Non
 class Device:
     """A GL context of its own, which needs no display. Any threads may use it, and take turns.
 
-    `target` is "es100", "es300" or "gl330". `adapter` counts EGL's devices from 1.
+    `target` is "es100", "es300" or "gl330". `adapter` counts EGL's devices from 1. `cache` keeps
+    compiled programs for later processes: in that folder, or with True in the user's cache folder.
     """
 
-    def __init__(self, *, target: str | None = None, adapter: int | None = None) -> None:
-        self._handle = _open({"target": target, "adapter": adapter})
+    def __init__(self, *, target: str | None = None, adapter: int | None = None,
+                 cache: FilePath | bool = False) -> None:
+        folder = None if isinstance(cache, bool) else os.fspath(cache)
+        self._handle = _open({"target": target, "adapter": adapter, "cacheFolder": folder,
+                              "cacheInUserFolder": cache is True})
 
     @property
     def info(self) -> DeviceInfo:

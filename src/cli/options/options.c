@@ -49,6 +49,7 @@ typedef enum OptionId {
     LAYOUT,
     STORAGE,
     ADAPTER,
+    CACHE,
     RENDERER,
     ONLY,
     SECONDS,
@@ -103,6 +104,7 @@ static const Option OPTIONS[] = {
     {LAYOUT, "--layout", required_argument, RUN | GEN | OP | MODEL},
     {STORAGE, "--storage", required_argument, RUN | GEN | OP | MODEL},
     {ADAPTER, "--adapter", required_argument, RUN | OP | INFO | SELFTEST | MODEL},
+    {CACHE, "--cache", required_argument, RUN | OP | MODEL},
     {RENDERER, "--renderer", required_argument, RUN | GEN | OP | INFO | SELFTEST | MODEL},
     {ONLY, "--only", required_argument, SELFTEST},
     {SECONDS, "--seconds", required_argument, SELFTEST},
@@ -129,11 +131,21 @@ const char *command_name(Command command)
     return names[command];
 }
 
+/* The self-test is of the driver's compiler too, so it has no cache; nor does info need one. */
+static fk_cache_desc choose_cache(const Options *options)
+{
+    bool is_off = options->cache && strcmp(options->cache, "off") == 0;
+    if (is_off || options->command & (SELFTEST | INFO))
+        return (fk_cache_desc){0};
+    return (fk_cache_desc){.folder = options->cache, .in_user_folder = true};
+}
+
 fk_device *create_device(const Options *options, fk_error *error)
 {
     fk_device_desc desc = {.adapter = options->adapter,
                            .target = options->target,
-                           .limits.renderer = options->renderer};
+                           .limits.renderer = options->renderer,
+                           .cache = choose_cache(options)};
     return fk_device_create(&desc, error);
 }
 
@@ -342,6 +354,7 @@ static bool apply(Options *options, OptionId id, char *argument, fk_error *error
     case STEPS: return parse_count(argument, &options->steps, error);
     case EVERY: return parse_count(argument, &options->every, error);
     case ADAPTER: return parse_count(argument, &options->adapter, error);
+    case CACHE: return take_path(&options->cache, argument, error);
     case RENDERER: return take_renderer(options, argument, error);
     case ONLY: return take_group(options, argument, error);
     case SECONDS: return parse_count(argument, &options->seconds, error);

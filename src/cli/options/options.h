@@ -94,6 +94,7 @@ typedef struct Options {
     int steps, adapter, opset;
     int every;            /* the steps to a frame; 0 if no --out is numbered */
     const char *renderer; /* the device to plan for */
+    const char *cache;    /* a folder, or "off" */
     const char *group;    /* selftest's --only */
     int seconds;
     fk_target target;
@@ -110,7 +111,7 @@ typedef struct Options {
 bool options_parse(Options *options, int argc, char **argv, fk_error *error);
 void options_free(Options *options);
 
-/* The device that --adapter, --target and --renderer ask for. */
+/* The device that --adapter, --target, --renderer and --cache ask for. */
 fk_device *create_device(const Options *options, fk_error *error);
 
 /* NULL if there is none. */

@@ -83,6 +83,10 @@ static unsigned find_features(const Driver *driver)
            when(gl->EXT_texture_filter_anisotropic, HAS_ANISOTROPY);
 }
 
+/* Functions ---------------------------------------------------------------------------------- */
+
+/* WebGL has all of its own under the core names. */
+#ifndef __EMSCRIPTEN__
 /* A loader may give an address for any name. For KHR_robustness glad asks for both spellings, but
  * the extension has the suffix on ES, and only there. */
 static void forget_absent_functions(GladGLContext *gl)
@@ -120,14 +124,45 @@ static void alias_extension_functions(GladGLContext *gl)
     ALIAS(GetGraphicsResetStatus, ARB);
     ALIAS(GetGraphicsResetStatus, EXT);
     ALIAS(GetGraphicsResetStatus, KHR);
+    ALIAS(GetProgramBinary, OES);
     ALIAS(IsEnabledi, OES);
     ALIAS(PolygonMode, NV);
+    ALIAS(ProgramBinary, OES);
     ALIAS(ScissorIndexedv, OES);
     ALIAS(VertexAttribDivisor, ANGLE);
     ALIAS(VertexAttribDivisor, EXT);
     ALIAS(ViewportIndexedfv, OES);
 #undef ALIAS
 }
+
+static bool is_gl_4_1(const Driver *driver)
+{
+    if (!driver->gl.VERSION_3_3)
+        return false;
+    GLint major = fk_driver_integer(driver, GL_MAJOR_VERSION);
+    return major > 4 || (major == 4 && fk_driver_integer(driver, GL_MINOR_VERSION) >= 1);
+}
+
+static void complete_functions(Driver *driver, fk_gl_function (*load)(const char *name))
+{
+    GladGLContext *gl = &driver->gl;
+    forget_absent_functions(gl);
+    alias_extension_functions(gl);
+    /* glad knows desktop GL only up to 3.3, and 4.1 need not list these as an extension. */
+    if (!gl->ProgramBinary && is_gl_4_1(driver)) {
+        gl->GetProgramBinary = (PFNGLGETPROGRAMBINARYPROC)load("glGetProgramBinary");
+        gl->ProgramBinary = (PFNGLPROGRAMBINARYPROC)load("glProgramBinary");
+        gl->ProgramParameteri = (PFNGLPROGRAMPARAMETERIPROC)load("glProgramParameteri");
+    }
+}
+
+/* A driver may have the functions and no format, as Mesa 22 does while its own cache is off. */
+static bool has_program_binaries(const Driver *driver)
+{
+    return driver->gl.GetProgramBinary && driver->gl.ProgramBinary &&
+           fk_driver_integer(driver, GL_NUM_PROGRAM_BINARY_FORMATS) > 0;
+}
+#endif
 
 /* Limits ------------------------------------------------------------------------------------- */
 
@@ -229,14 +264,14 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
                             version);
     if (!choose_target(driver, target, version, error))
         return false;
-    forget_absent_functions(&driver->gl);
-    alias_extension_functions(&driver->gl);
     driver->traits = fk_device_traits((const char *)get_string(GL_RENDERER));
 #ifdef __EMSCRIPTEN__
     fk_webgl_enable_extensions(&driver->gl);
-    driver->features = (find_features(driver) | HAS_WEBGL) & ~(HAS_OCCLUSION_QUERIES | HAS_SWIZZLE);
+    driver->features = (find_features(driver) | HAS_WEBGL) & ~(unsigned)ABSENT_FEATURES;
 #else
-    driver->features = find_features(driver);
+    complete_functions(driver, load);
+    driver->features =
+        find_features(driver) | when(has_program_binaries(driver), HAS_PROGRAM_BINARIES);
 #endif
     find_limits(driver);
     return find_precision(driver, error);

@@ -43,7 +43,19 @@ typedef enum DriverFeature {
     HAS_WEBGL = 1 << 26,
     HAS_RED_AND_GREEN = 1 << 27, /* textures of one or two bytes a texel, that can be drawn to */
     HAS_SAMPLE_MASK = 1 << 28,
+    HAS_PROGRAM_BINARIES = 1 << 29, /* in at least one format */
 } DriverFeature;
+
+/* Those that no driver has where this build runs. The code that needs them is then left out. */
+#ifdef __EMSCRIPTEN__
+#define ABSENT_FEATURES                                                                  \
+    (HAS_DESKTOP | HAS_FIXED_FUNCTION | HAS_CLIP_DISTANCES | HAS_EXTERNAL_TEXTURES |     \
+     HAS_INDEXED_BLENDING | HAS_LEVEL_QUERIES | HAS_PACK_INVERT | HAS_PACK_REVERSE |     \
+     HAS_POLYGON_MODE | HAS_VIEWPORT_ARRAY | HAS_OCCLUSION_QUERIES | HAS_QUERY_BUFFERS | \
+     HAS_SEPARATE_PROGRAMS | HAS_SWIZZLE | HAS_SAMPLE_MASK | HAS_PROGRAM_BINARIES)
+#else
+#define ABSENT_FEATURES 0
+#endif
 
 /* For a driver in another process, as a browser's is, where a question waits for all the calls
  * before it. Such a driver is asked for its errors only when a result has arrived. */
@@ -75,7 +87,7 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
 
 static inline bool fk_driver_has(const Driver *driver, unsigned features)
 {
-    return (driver->features & features) == features;
+    return (driver->features & ~(unsigned)ABSENT_FEATURES & features) == features;
 }
 
 GLint fk_driver_integer(const Driver *driver, GLenum name);

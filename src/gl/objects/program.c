@@ -63,6 +63,8 @@ static bool start(Programs *programs, GlProgram *program, fk_error *error)
             gl->AttachShader(program->name, programs->vertex.shader);
         gl->BindAttribLocation(program->name, 0, VERTEX_ATTRIBUTE);
     }
+    if (fk_programs_have_cache(programs) && program->caching == CACHING_WANTED)
+        fk_binary_request(programs->state->driver, program->name);
     gl->LinkProgram(program->name);
     programs->stats->compiles++;
     if (fk_driver_check(programs->state->driver, "compiling a shader", error))
@@ -85,6 +87,14 @@ static bool reject(Programs *programs, const GlProgram *program, fk_error *error
            fk_error_set(error, FK_ERROR_COMPILE, "%s", *log ? log : "the driver gives no reason");
 }
 
+static bool join(Programs *programs, GlProgram *program, fk_error *error)
+{
+    Driver *driver = programs->state->driver;
+    if (is_separable(programs, program))
+        program->pipeline = fk_vertex_shader_join(&programs->vertex, driver, program->name);
+    return fk_driver_check(driver, "linking a program", error);
+}
+
 static bool finish(Programs *programs, GlProgram *program, fk_error *error)
 {
     Driver *driver = programs->state->driver;
@@ -94,9 +104,7 @@ static bool finish(Programs *programs, GlProgram *program, fk_error *error)
         return reject(programs, program, error);
     driver->gl.DeleteShader(program->pending);
     program->pending = 0;
-    if (is_separable(programs, program))
-        program->pipeline = fk_vertex_shader_join(&programs->vertex, driver, program->name);
-    return fk_driver_check(driver, "linking a program", error);
+    return join(programs, program, error);
 }
 
 bool fk_program_wait(Programs *programs, GlProgram *program, fk_error *error)
@@ -110,7 +118,34 @@ bool fk_program_wait(Programs *programs, GlProgram *program, fk_error *error)
     return false;
 }
 
-/* The cache ---------------------------------------------------------------------------------- */
+/* Binaries ----------------------------------------------------------------------------------- */
+
+static void restore(Programs *programs, GlProgram *program)
+{
+    program->name =
+        fk_binary_restore(&programs->binaries, programs->state->driver, program->fragment);
+    program->caching = program->name ? CACHING_RESTORED : CACHING_WANTED;
+    if (program->name && !join(programs, program, NULL))
+        fk_program_disown_binary(programs, program);
+}
+
+void fk_program_approve(Programs *programs, GlProgram *program)
+{
+    if (program->caching == CACHING_WANTED)
+        fk_binary_keep(&programs->binaries, programs->state->driver, program->fragment,
+                       program->name);
+    program->caching = CACHING_NONE;
+}
+
+void fk_program_disown_binary(Programs *programs, GlProgram *program)
+{
+    delete_objects(programs, program);
+    program->caching = CACHING_WANTED;
+    programs->stats->cache_hits--;
+    programs->stats->cache_rejections++;
+}
+
+/* The list ----------------------------------------------------------------------------------- */
 
 static GlProgram *create(Programs *programs, const char *fragment, size_t size, fk_error *error)
 {
@@ -165,7 +200,7 @@ static void trim(Programs *programs)
     }
 }
 
-static GlProgram *acquire(Programs *programs, const char *vertex, const char *fragment,
+static GlProgram *acquire(Programs *programs, const char *vertex, const char *fragment, bool is_own,
                           fk_error *error)
 {
     size_t size = strlen(fragment);
@@ -178,6 +213,8 @@ static GlProgram *acquire(Programs *programs, const char *vertex, const char *fr
     program->vertex = vertex;
     program->next = programs->first;
     programs->first = program;
+    if (fk_programs_have_cache(programs) && !is_own && !program->name)
+        restore(programs, program);
     if (!program->name && !start(programs, program, error))
         return NULL;
     program->users++;
@@ -186,7 +223,7 @@ static GlProgram *acquire(Programs *programs, const char *vertex, const char *fr
 
 GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error)
 {
-    return acquire(programs, NULL, fragment, error);
+    return acquire(programs, NULL, fragment, false, error);
 }
 
 GlProgram *fk_program_build(Programs *programs, const char *vertex, const char *fragment,
@@ -194,7 +231,7 @@ GlProgram *fk_program_build(Programs *programs, const char *vertex, const char *
 {
     char text[MAX_OWN_TEXT_BYTES];
     add_first_lines(programs->state->driver, GL_FRAGMENT_SHADER, fragment, text);
-    GlProgram *program = acquire(programs, vertex, text, error);
+    GlProgram *program = acquire(programs, vertex, text, true, error);
     if (program && fk_program_wait(programs, program, error))
         return program;
     fk_program_release(program);

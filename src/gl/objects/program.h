@@ -2,12 +2,21 @@
  *
  * The key is the fragment shader's text, which says all that can affect a program. A driver that
  * compiles on other threads is held up by the first question about a program, so starting one
- * asks none. */
+ * asks none, unless the program cache has its binary. src/gl's own programs are never cached: what
+ * the probes find must not rest on an entry. */
 #ifndef FK_GL_OBJECTS_PROGRAM_H
 #define FK_GL_OBJECTS_PROGRAM_H
 
 #include "gl/context/state.h"
+#include "gl/objects/binary.h"
 #include "gl/objects/vertex.h"
+
+/* How a program stands with the program cache. */
+typedef enum Caching {
+    CACHING_NONE,    /* There is nothing to do, or nothing more. */
+    CACHING_WANTED,  /* It is compiled, and is to be stored once it has passed a trial. */
+    CACHING_RESTORED /* It is from a binary, and has passed no trial yet. */
+} Caching;
 
 typedef struct GlProgram {
     struct GlProgram *next;
@@ -15,6 +24,7 @@ typedef struct GlProgram {
     GLuint pending;     /* its fragment shader, until that is known to work */
     GLuint pipeline;    /* with HAS_SEPARATE_PROGRAMS */
     const char *vertex; /* its own, as fk_program_build takes it; or NULL */
+    Caching caching;
     int users;
     bool is_proven; /* It has been seen to draw. */
     /* Whose uniform values it holds, or NULL; and which version of them. */
@@ -31,9 +41,15 @@ typedef struct Programs {
     fk_device_stats *stats;
     VertexShader vertex;
     GlProgram *first; /* the most recently acquired */
+    Binaries binaries;
 } Programs;
 
-/* Starts compiling, unless that has been done. */
+static inline bool fk_programs_have_cache(const Programs *programs)
+{
+    return fk_driver_has(programs->state->driver, HAS_PROGRAM_BINARIES) && programs->binaries.cache;
+}
+
+/* Restores it or starts compiling, unless that has been done. */
 GlProgram *fk_program_acquire(Programs *programs, const char *fragment, fk_error *error);
 
 /* One of src/gl's own, acquired and waited for. The texts have no first lines, and serve every
@@ -47,6 +63,13 @@ bool fk_program_is_cached(const Programs *programs, const char *fragment);
 /* Waits until the program can be used. If the driver rejects it, the error is FK_ERROR_COMPILE,
  * and its message is the driver's log. */
 bool fk_program_wait(Programs *programs, GlProgram *program, fk_error *error);
+
+/* It has passed a trial, so it is worth storing; and its binary may now hold code that the driver
+ * made for the draw. */
+void fk_program_approve(Programs *programs, GlProgram *program);
+
+/* For a restored one that has failed its trial. The next wait compiles it. */
+void fk_program_disown_binary(Programs *programs, GlProgram *program);
 
 /* Makes no GL call: the program stays until others crowd it out. Accepts NULL. */
 void fk_program_release(GlProgram *program);

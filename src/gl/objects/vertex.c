@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-enum { MAX_TEXT_BYTES = 256 };
-
 const char *fk_version_line(const Driver *driver)
 {
     static const char *const lines[] = {[FK_TARGET_ES100] = "#version 100\n",
@@ -21,12 +19,11 @@ GLuint fk_start_shader(const Driver *driver, GLenum type, const char *text)
     return shader;
 }
 
-/* Without coordinates, TexCoords is a plain global. */
-static GLuint start_vertex_shader(const Driver *driver, bool with_coordinates)
+void fk_write_vertex_shader(const Driver *driver, bool with_coordinates,
+                            char text[MAX_VERTEX_TEXT_BYTES])
 {
     bool old = driver->target == FK_TARGET_ES100;
-    char text[MAX_TEXT_BYTES];
-    snprintf(text, sizeof text,
+    snprintf(text, MAX_VERTEX_TEXT_BYTES,
              "%s%s vec4 " VERTEX_ATTRIBUTE ";\n"
              "%s vec2 TexCoords;\n"
              "void main() {\n"
@@ -35,6 +32,12 @@ static GLuint start_vertex_shader(const Driver *driver, bool with_coordinates)
              "}\n",
              fk_version_line(driver), old ? "attribute" : "in",
              with_coordinates ? (old ? "varying" : "out") : "");
+}
+
+static GLuint start_vertex_shader(const Driver *driver, bool with_coordinates)
+{
+    char text[MAX_VERTEX_TEXT_BYTES];
+    fk_write_vertex_shader(driver, with_coordinates, text);
     return fk_start_shader(driver, GL_VERTEX_SHADER, text);
 }
 

@@ -10,6 +10,8 @@
 
 #define VERTEX_ATTRIBUTE "corner"
 
+enum { MAX_VERTEX_TEXT_BYTES = 256 };
+
 typedef struct VertexShader {
     GLuint shader; /* without HAS_SEPARATE_PROGRAMS */
     /* With it. ES wants the two programs of a pipeline to agree exactly in their varyings. */
@@ -26,6 +28,10 @@ bool fk_vertex_shader_is_gone(const VertexShader *vertex, const Driver *driver);
 
 /* A new pipeline of the vertex shader and a linked, separable fragment program. */
 GLuint fk_vertex_shader_join(const VertexShader *vertex, const Driver *driver, GLuint fragment);
+
+/* Without coordinates, TexCoords is a plain global. */
+void fk_write_vertex_shader(const Driver *driver, bool with_coordinates,
+                            char text[MAX_VERTEX_TEXT_BYTES]);
 
 /* The first line of a shader in the driver's target. */
 const char *fk_version_line(const Driver *driver);

@@ -5,6 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
 static bool describe(const struct stat *found, FileStatus *status)
 {
     status->kind = S_ISREG(found->st_mode)   ? KIND_REGULAR_FILE
@@ -12,6 +16,7 @@ static bool describe(const struct stat *found, FileStatus *status)
                                              : KIND_STREAM;
     status->id = (FileId){(uint64_t)found->st_dev, found->st_ino};
     status->size = (uint64_t)found->st_size;
+    status->modified = (double)found->st_mtim.tv_sec + 1e-9 * (double)found->st_mtim.tv_nsec;
     return true;
 }
 

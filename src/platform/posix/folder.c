@@ -24,6 +24,11 @@ bool fk_make_folder(const char *path)
     return mkdir(path, 0777) == 0;
 }
 
+bool fk_make_private_folder(const char *path)
+{
+    return mkdir(path, 0700) == 0;
+}
+
 void fk_remove_folder(const char *path)
 {
     rmdir(path);

@@ -73,3 +73,8 @@ void fk_remove_file(const char *path)
 {
     unlink(path);
 }
+
+void fk_touch_file(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
+}

@@ -19,6 +19,9 @@ static bool describe(HANDLE file, FileStatus *status)
     status->id = (FileId){found.dwVolumeSerialNumber,
                           (uint64_t)found.nFileIndexHigh << 32 | found.nFileIndexLow};
     status->size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow;
+    FILETIME written = found.ftLastWriteTime; /* in steps of 100 ns */
+    status->modified =
+        1e-7 * (double)((uint64_t)written.dwHighDateTime << 32 | written.dwLowDateTime);
     return true;
 }
 

@@ -42,6 +42,11 @@ bool fk_make_folder(const char *path)
     return fk_widen_path(path, wide) && (CreateDirectoryW(wide, NULL) || fk_fail_with_last_error());
 }
 
+bool fk_make_private_folder(const char *path)
+{
+    return fk_make_folder(path);
+}
+
 void fk_remove_folder(const char *path)
 {
     WidePath wide;

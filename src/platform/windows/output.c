@@ -91,3 +91,18 @@ void fk_remove_file(const char *path)
     if (fk_widen_path(path, wide))
         DeleteFileW(wide);
 }
+
+void fk_touch_file(const char *path)
+{
+    WidePath wide;
+    if (!fk_widen_path(path, wide))
+        return;
+    DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    HANDLE file = CreateFileW(wide, FILE_WRITE_ATTRIBUTES, sharing, NULL, OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    SetFileTime(file, NULL, NULL, &now);
+    CloseHandle(file);
+}

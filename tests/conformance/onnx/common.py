@@ -11,6 +11,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 BUILD = Path(os.environ.get("FRAGKIT_BUILD_DIR", ROOT / "build")).resolve()
 FRAGKIT = BUILD / "bin" / "fragkit"
+os.environ["FRAGKIT_CACHE"] = "off"
 
 
 class Context(NamedTuple):

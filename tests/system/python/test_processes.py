@@ -40,6 +40,20 @@ class Processes(unittest.TestCase):
                                     timeout=120)
         self.assertEqual((result.returncode, result.stderr, result.stdout), (0, "", expected))
 
+    def test_a_later_process_finds_the_programs_in_the_cache(self):
+        script = """
+            from pathlib import Path
+            os.environ.pop("MESA_SHADER_CACHE_DISABLE", None)
+            os.environ["FRAGKIT_CACHE"] = folder = {folder!r}
+            device = fk.Device({cache})
+            print(device.op("Neg", np.float32([2])).numpy(), device.stats.compiles,
+                  device.stats.cache_hits)
+            """
+        with tempfile.TemporaryDirectory() as folder:
+            for cache, counts in [("cache=Path(folder)", "1 0"), ("cache=folder", "0 1"),
+                                  ("cache=True", "0 1"), ("", "1 0")]:
+                self.assert_prints(f"[-2.] {counts}\n", script.format(folder=folder, cache=cache))
+
     def test_a_child_is_refused_what_the_parent_has_even_while_a_thread_uses_it(self):
         self.assert_prints("True True True True (2,) True\n[1. 2.] 6.0\n", """
             held = [fk.tensor([1.0, 2.0])]
