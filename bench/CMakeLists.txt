@@ -8,9 +8,8 @@ add_executable(fragkit-bench main.c checks.c network.c programs.c report.c conte
                              contests/reference.c)
 target_link_libraries(fragkit-bench PRIVATE fragkit-workloads fragkit::onnx fragkit-files)
 
-# What peers/ultraface.js compares the npm package with.
-add_executable(time-model peers/time_model.c)
-target_link_libraries(time-model PRIVATE fragkit-workloads fragkit::onnx)
+add_executable(time-model models/time_model.c models/runner_current.c)
+target_link_libraries(time-model PRIVATE fragkit-workloads fragkit::onnx fragkit-files)
 
 # The contests' GLSL is built in, so that the program can be carried to another machine.
 function(bench_embed table folder)

@@ -68,6 +68,7 @@ float next_random(uint32_t *state);
 
 /* A device that has drawn once, so that the driver's own start is in no cold figure. */
 fk_device *start_device(fk_error *error);
+fk_device *start_device_as(const fk_device_desc *desc, fk_error *error);
 
 /* Parts -------------------------------------------------------------------------------------- */
 

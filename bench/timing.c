@@ -81,7 +81,12 @@ float next_random(uint32_t *state)
 
 fk_device *start_device(fk_error *error)
 {
-    fk_device *device = fk_device_create(NULL, error);
+    return start_device_as(NULL, error);
+}
+
+fk_device *start_device_as(const fk_device_desc *desc, fk_error *error)
+{
+    fk_device *device = fk_device_create(desc, error);
     fk_kernel_desc trivial = {.source = "float process(int idx[1]) { return float(idx[0]); }"};
     fk_kernel *kernel = fk_kernel_create(device, &trivial, error);
     fk_tensor *drawn = fk_kernel_run(kernel, &(fk_run_desc){.output.shape = FK_SHAPE(1)}, error);

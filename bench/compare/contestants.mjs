@@ -1,8 +1,9 @@
-// Runs the programs that are compared: fragkit-bench, the peers, and the reference's preprocessor.
+// Runs the programs that are compared: fragkit-bench, the peers, the reference's preprocessor, and what runs real models.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Runners } from './runners.mjs';
 
 const ENV = { ...process.env, LIBGL_ALWAYS_SOFTWARE: 'true' };
 
@@ -18,6 +19,12 @@ export class Contestants {
       return { id, work: Number(work), unit, shapes };
     });
     this.only = only?.split(',');
+    this.runners = new Runners(this);
+  }
+
+  // The version of Chromium, once it has run.
+  get browser() {
+    return this.#peers?.version ?? this.runners.browser;
   }
 
   #fragkit(...args) {
@@ -47,7 +54,6 @@ export class Contestants {
   async #openPeers() {
     const module = await import('../peers/peers.js');
     this.#peers ??= await module.openPeers({ build: this.build, out: path.join(this.scratch, 'peers'), budget: this.budget });
-    this.browser = this.#peers.version;
     return module;
   }
 

@@ -21,11 +21,9 @@ export function compare(rounds, times) {
   return { theirs: median(pairs.map(([theirs]) => theirs)), ours: median(pairs.map(([, ours]) => ours)), ratio: median(ratios), ratios };
 }
 
-// Each workload's 'steady' or 'cold' time against that of the round's better peer in steady state, and their mean.
-export function compareWorkloads(rounds, kind) {
-  const rows = Object.keys(rounds[0]).map((id) => ({
-    id, ...compare(rounds, (round) => [lowest(betterPeer(round[id].peers), kind), round[id].ours[`${kind}_ms`]]),
-  }));
+// Likewise for each id, which the function takes too; and their mean.
+export function compareEach(rounds, ids, times) {
+  const rows = ids.map((id) => ({ id, ...compare(rounds, (round) => times(round, id)) }));
   const mean = {
     id: 'Geometric mean',
     ratio: geometricMean(rows.map(({ ratio }) => ratio)),
@@ -33,6 +31,10 @@ export function compareWorkloads(rounds, kind) {
   };
   return { rows, mean };
 }
+
+// Each workload's 'steady' or 'cold' time against that of the round's better peer in steady state.
+export const compareWorkloads = (rounds, kind) =>
+  compareEach(rounds, Object.keys(rounds[0]), (round, id) => [lowest(betterPeer(round[id].peers), kind), round[id].ours[`${kind}_ms`]]);
 
 // For each workload: the share of its throughput that sizes one off keep, and how much longer ten times the work takes.
 export function compareSizes(rounds) {

@@ -35,7 +35,12 @@ async function measure(contestants) {
   for (let round = 0; round < Number(options.rounds); round++) {
     for (const part of parts.filter((name) => rounds[name].length === round && !(round && PARTS[name].once))) {
       const start = Date.now();
-      rounds[part].push(await PARTS[part].measure(contestants, rounds[part][0]));
+      const figures = await PARTS[part].measure(contestants, rounds[part][0]);
+      if (!figures) {
+        console.error(`skipped: ${part} has nothing to measure`);
+        continue;
+      }
+      rounds[part].push(figures);
       save(part, rounds[part]);
       save('machine', { ...machine, browser: contestants.browser ?? machine.browser });
       console.error(`round ${round + 1} of ${options.rounds}: ${part} took ${Math.round((Date.now() - start) / 1000)} s`);
@@ -44,10 +49,13 @@ async function measure(contestants) {
 }
 
 // Each section of the page lies between two comments that name it.
+const page = path.join(docs, 'performance.md'), SECTION = /<!-- (\w+) -->\n(.*?)<!-- \/\1 -->/gs;
+
+const readDocs = () => Object.fromEntries([...fs.readFileSync(page, 'utf8').matchAll(SECTION)].map(([, name, text]) => [name, text]));
+
 function updateDocs(texts, saved) {
-  const page = path.join(docs, 'performance.md');
   const fill = (whole, name) => (texts[name] ? `<!-- ${name} -->\n${texts[name]}\n<!-- /${name} -->` : whole);
-  fs.writeFileSync(page, fs.readFileSync(page, 'utf8').replace(/<!-- (\w+) -->.*?<!-- \/\1 -->/gs, fill));
+  fs.writeFileSync(page, fs.readFileSync(page, 'utf8').replace(SECTION, fill));
   if (saved.workloads) fs.writeFileSync(path.join(docs, 'performance.svg'), chart(saved.workloads));
 }
 
@@ -63,6 +71,6 @@ if (!machine) {
   process.exit(1);
 }
 const saved = Object.fromEntries(Object.keys(PARTS).map((part) => [part, load(part)]));
-const texts = sections(saved, machine);
+const texts = sections(saved, machine, options.docs ? readDocs() : {});
 for (const [name, text] of Object.entries(texts)) console.log(`## ${name}\n\n${text}\n`);
 if (options.docs) updateDocs(texts, saved);

@@ -1,7 +1,9 @@
 // The parts of the benchmark. Each measures one round, the other side first, and is shown its first round.
+// One that is skipped gives no round.
 import fs from 'node:fs';
 import path from 'node:path';
 import { betterPeer, lowest } from './figures.mjs';
+import { MODEL_PARTS } from './models.mjs';
 
 export const IDS = JSON.parse(fs.readFileSync(new URL('../peers/workloads.json', import.meta.url))).map(({ id }) => id);
 const GENERATION_PASSES = ['--warmup', '10', '--runs', '21'];
@@ -73,4 +75,6 @@ export const PARTS = {
   overhead: { measure: (sides) => sides.fragkit('overhead').overhead },
 
   programs: { once: true, measure: (sides) => sides.fragkit('programs').programs },
+
+  ...MODEL_PARTS,
 };

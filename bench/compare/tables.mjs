@@ -1,29 +1,26 @@
 // The report, as Markdown that also reads well in a terminal. Its sections are those of docs/performance.md.
 import { betterPeer, compare, compareSizes, compareWorkloads, geometricMean, lowest, median } from './figures.mjs';
+import { code, mergedTable, number, range, readTable, table } from './markdown.mjs';
+import { modelContests, modelSections } from './model_tables.mjs';
 import { IDS } from './parts.mjs';
 
 const PEER_NAMES = { tfjs: 'TF.js', ort: 'ORT' };
 
-const code = (text) => `\`${text}\``;
-const number = (value) => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
-const range = ({ ratios }) => `${number(Math.min(...ratios))} to ${number(Math.max(...ratios))}`;
 const percent = (share) => `${Math.round(100 * share)}%`;
 const least = (items, key) => items.reduce((a, b) => (key(b) < key(a) ? b : a));
 
-function table(head, rows) {
-  const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => String(row[column]).length)));
-  const line = (cells) => `| ${cells.map((cell, column) => String(cell).padEnd(widths[column])).join(' | ')} |`;
-  return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
-}
-
-function machineText(saved, { driver, cpu, cores, browser }) {
-  const counts = Object.entries(saved).filter(([, rounds]) => rounds).map(([part, rounds]) => `${part} ${rounds.length}`);
-  return [
-    `- Driver: ${driver}`,
-    `- Hardware: ${cores} cores of ${cpu}`,
-    ...(browser ? [`- The peers' browser: Chromium ${browser}`] : []),
-    `- Rounds: ${counts.join(', ')}`,
-  ].join('\n');
+function machineText(saved, { driver, cpu, cores, browser }, earlier = '') {
+  const before = (label) => earlier.match(new RegExp(`^- ${label}: (.*)`, 'm'))?.[1];
+  const counts = new Map(before('Rounds')?.split(', ').map((count) => count.split(' ')));
+  const kept = [...counts.keys()].filter((part) => !saved[part]);
+  for (const [part, rounds] of Object.entries(saved)) if (rounds) counts.set(part, rounds.length);
+  const facts = { Driver: driver, Hardware: `${cores} cores of ${cpu}`, "The peers' browser": browser && `Chromium ${browser}` };
+  for (const [label, fact] of Object.entries(facts)) {
+    if (kept.length && fact && fact !== (before(label) ?? fact)) console.error(`warning: ${kept.join(', ')} were measured with ${before(label)}, not ${fact}`);
+    facts[label] ??= before(label);
+  }
+  facts.Rounds = [...counts].map((count) => count.join(' ')).join(', ');
+  return Object.entries(facts).filter(([, fact]) => fact).map(([label, fact]) => `- ${label}: ${fact}`).join('\n');
 }
 
 // The peer that was the better one most often.
@@ -50,8 +47,9 @@ function coldTable(rounds) {
   ]);
 }
 
-function floorsTable(rounds, kernelRounds) {
-  const ceiling = median(kernelRounds.map(({ arithmetic }) => arithmetic.work / arithmetic.steady_ms));
+function floorsTable(rounds, kernelRounds, earlier) {
+  const ceiling = kernelRounds ? median(kernelRounds.map(({ arithmetic }) => arithmetic.work / arithmetic.steady_ms))
+    : Number(earlier.match(/([\d.]+) GFLOP/)[1]);
   const rows = Object.entries(rounds[0]).map(([id, { ours: { work, unit } }]) => {
     const [host, steady, copy] = ['host_ms', 'steady_ms', 'copy_ms'].map((field) => median(rounds.map((round) => round[id].ours[field])));
     const arithmetic = unit === 'MFLOP' ? work / ceiling : 0;
@@ -109,10 +107,10 @@ const costCells = (row) => [number(row.time), number(row.ratio), range(row)];
 const costTable = (yardstick, measured, rows) => rows.length && table(['What', `${yardstick}, ms`, `${measured}, ms`, 'Times as long', 'Range'],
   rows.map((row) => [code(row.id), number(row.base), ...costCells(row)]));
 
-function shadersTable({ pictures, fluid }) {
+function shadersTable({ pictures, fluid }, earlier) {
   const [vectors, scalars] = ['vector_ms', 'scalar_ms'].map((field) => [pictures, fluid].flatMap((rounds) => timesAsLong(rounds, field, byHand)));
-  return table(['What', 'By hand, ms', 'Vectors, ms', 'Times as long', 'Range', 'Scalars, ms', 'Times as long', 'Range'],
-    vectors.map((row, i) => [code(row.id), number(row.base), ...costCells(row), ...costCells(scalars[i])]));
+  return mergedTable(['What', 'By hand, ms', 'Vectors, ms', 'Times as long', 'Range', 'Scalars, ms', 'Times as long', 'Range'],
+    vectors.map((row, i) => [code(row.id), number(row.base), ...costCells(row), ...costCells(scalars[i])]), earlier);
 }
 
 function transfersTable(rounds) {
@@ -130,7 +128,7 @@ function gpuioText(rounds) {
 }
 
 // The comparisons that are no single workload.
-function contests({ workloads, network, kernels, fluid, generation, overhead }) {
+function contests({ workloads, network, kernels, fluid, generation, overhead, models }) {
   const mean = (kind) => ({ what: `${Object.keys(workloads[0]).length} workloads, ${kind}`, against: 'The better peer', ...compareWorkloads(workloads, kind).mean });
   const contest = (rounds, what, against, unit, times) => rounds && { what, against, unit, ...compare(rounds, times) };
   const whole = (kind, title) => contest(network, `The network, ${title}`, 'ORT', 'ms', ({ peers, ours }) => [lowest(peers.ort, kind), ours[`${kind}_ms`]]);
@@ -145,28 +143,29 @@ function contests({ workloads, network, kernels, fluid, generation, overhead }) 
     contest(generation, 'Generating a shader', 'ORT', 'µs', ({ theirs, ours }) => [theirs, ours]),
     small('off'),
     small('on'),
+    ...modelContests(models),
   ].filter(Boolean);
 }
 
-function summaryTable(rows) {
+function summaryTable(rows, earlier) {
   const time = (row, side) => (row.unit ? `${number(row[side])} ${row.unit}` : '');
-  return table(['What', 'Against', 'Theirs', 'fragkit', 'Ratio', 'Range'],
-    rows.map((row) => [row.what, row.against, time(row, 'theirs'), time(row, 'ours'), number(row.ratio), range(row)]));
+  return mergedTable(['What', 'Against', 'Theirs', 'fragkit', 'Ratio', 'Range'],
+    rows.map((row) => [row.what, row.against, time(row, 'theirs'), time(row, 'ours'), number(row.ratio), range(row)]), earlier);
 }
 
-function lossesText(saved) {
-  const behind = (rows) => rows.filter(({ ratio }) => ratio < 1);
-  const workloads = (kind, title) => {
-    const rows = behind(compareWorkloads(saved.workloads, kind).rows);
-    return `${title}: ${rows.map(({ id, ratio }) => `${code(id)} ${number(ratio)}`).join(', ') || 'none'}`;
-  };
+// From the tables' text, since some of their rows may have no saved rounds.
+function lossesText({ steady, cold, summary }) {
+  function behind(text) {
+    const { head, rows } = readTable(text);
+    return rows.map((row) => ({ what: row[0], against: row[1], ratio: row[head.indexOf('Ratio')] })).filter(({ ratio }) => Number(ratio) < 1);
+  }
+  const workloads = (title, text) => text && `${title}: ${behind(text).map(({ what, ratio }) => `${what} ${ratio}`).join(', ') || 'none'}`;
   return [
-    ...(saved.workloads ? [workloads('steady', 'Workloads in steady state'), workloads('cold', 'Workloads when cold')] : []),
-    ...behind(contests(saved)).map(({ what, ratio }) => `${what}: ${number(ratio)}`),
-  ].map((line) => `- ${line}`).join('\n');
+    workloads('Workloads in steady state', steady), workloads('Workloads when cold', cold),
+    ...behind(summary).map(({ what, against, ratio }) => `${what} (${against}): ${ratio}`),
+  ].filter(Boolean).map((line) => `- ${line}`).join('\n');
 }
 
-// Takes each part's rounds, if it has any. Returns the text of each section that they suffice for.
 // The workloads and the network have one row together, since none of them draws anything more.
 function checksTable(rounds) {
   const row = (id) => ({ id, ...compare(rounds, (round) => [round[id].default_ms, round[id].unchecked_ms]) });
@@ -182,16 +181,18 @@ function checksTable(rounds) {
   ]);
 }
 
-export function sections(saved, machine) {
+// Takes each part's rounds, if it has any, and the earlier text of each section. Returns the text of those that the rounds
+// bear on, in which what comes of the other parts stays as it was.
+export function sections(saved, machine, earlier) {
   const { workloads, network, kernels, sizes, programs, checks, pictures, fluid, deposit, primitives, transfers } = saved, summary = contests(saved);
-  return Object.fromEntries(Object.entries({
-    machine: machineText(saved, machine),
+  const texts = Object.fromEntries(Object.entries({
+    machine: machineText(saved, machine, earlier.machine),
     steady: workloads && steadyTable(workloads),
     cold: workloads && coldTable(workloads),
-    floors: workloads && kernels && floorsTable(workloads, kernels),
+    floors: workloads && (kernels || earlier.floors) && floorsTable(workloads, kernels, earlier.floors),
     sizes: sizes && sizesTable(sizes),
     network: network && networkText(network),
-    shaders: (pictures || fluid) && shadersTable(saved),
+    shaders: (pictures || fluid) && shadersTable(saved, earlier.shaders),
     gpuio: fluid && gpuioText(fluid),
     deposit: costTable('By hand', 'fragkit', timesAsLong(deposit, 'kernel_ms', byHand)),
     reduce: costTable('`ReduceSum`', '`@reduce`', timesAsLong(primitives, 'kernel_ms', ({ graph_ms }) => graph_ms)),
@@ -199,7 +200,8 @@ export function sections(saved, machine) {
     transfers: transfersTable(transfers),
     checks: checks && checksTable(checks),
     programs: programs && programsTable(programs),
-    losses: lossesText(saved),
-    summary: summary.length && summaryTable(summary),
+    ...modelSections(saved),
+    summary: summary.length && summaryTable(summary, earlier.summary),
   }).filter(([, text]) => text));
+  return texts.summary ? { ...texts, losses: lossesText({ ...earlier, ...texts }) } : texts;
 }

@@ -39,7 +39,7 @@ async function serve(model, dist, received) {
   return server;
 }
 
-export async function openBrowser(executablePath, model, dist) {
+export async function openBrowser(model, {dist, executablePath = process.env.CHROMIUM ?? '/usr/bin/chromium'}) {
   const browser = await chromium.launch({executablePath, args: FLAGS, env: ENV});
   const received = new Map(), server = await serve(model, dist, received), context = await browser.newContext();
 

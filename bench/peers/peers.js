@@ -22,10 +22,10 @@ const configsOf = workload => workload.configs ?? {tfjs: tfjs.configs(workload),
 const brief = error => error.message.split('\n')[0].replace(/^page\.evaluate: (Error: )?/, '');
 
 // Takes the paths `build`, `out` and `chromium`, and the `budget` for sampling one figure, in ms.
-export async function openPeers({build, out, budget, chromium = process.env.CHROMIUM ?? '/usr/bin/chromium'}) {
+export async function openPeers({build, out, budget, chromium}) {
   const replayProgram = path.resolve(build, 'bin', 'replay-peer');
   if (!fs.existsSync(replayProgram)) throw new Error(`${replayProgram} is missing: build the project first`);
-  const {version, renderer, received, openPage, close} = await openBrowser(chromium, path.join(build, 'mobilenet'));
+  const {version, renderer, received, openPage, close} = await openBrowser(path.join(build, 'mobilenet'), {executablePath: chromium});
 
   // Replays the trace just received. Its texels are then deleted, and what stays serves `replay-peer --seeded`.
   function replay(directory) {

@@ -7,6 +7,16 @@ export const loadScript = path => new Promise((onload, reject) => document.head.
   document.createElement('script'),
   {src: `/node_modules/${path}`, onload, onerror: () => reject(new Error(`cannot load ${path}`))})));
 
+// A file of the model's folder.
+export async function download(name) {
+  const response = await fetch(`/model/${name}`);
+  if (!response.ok) throw new Error(`${name} is missing: scripts/bench makes it`);
+  return response.arrayBuffer();
+}
+
+// The bytes after the header of a version 1 .npy file.
+export const npyData = bytes => bytes.slice(10 + new DataView(bytes).getUint16(8, true));
+
 // Calls sample() at least `least` times, then until the budget is spent.
 export async function repeat(least, budgetMs, sample) {
   const values = [], end = performance.now() + budgetMs;

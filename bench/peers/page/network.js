@@ -1,20 +1,12 @@
 // Measures ONNX Runtime Web on the network of tests/conformance/onnx/mobilenet.py, from host to host and through its public API.
-import {loadScript, median, repeat, sendTrace} from './common.js';
+import {download, loadScript, median, npyData, repeat, sendTrace} from './common.js';
 import {model} from './onnx.js';
 import {scripts} from './ort.js';
 
-const OPTIONS = {executionProviders: ['webgl']}, IMAGE_SHAPE = [1, 3, 224, 224];
+export const OPTIONS = {executionProviders: ['webgl']};
+const IMAGE_SHAPE = [1, 3, 224, 224];
 
 let session, image, expected, firstMs;
-
-async function download(name) {
-  const response = await fetch(`/model/${name}`);
-  if (!response.ok) throw new Error(`${name} is missing: bench/network.py makes it`);
-  return response.arrayBuffer();
-}
-
-// The bytes after the header of a version 1 .npy file.
-const npyData = bytes => bytes.slice(10 + new DataView(bytes).getUint16(8, true));
 
 const run = async () => Object.values(await session.run({image: new ort.Tensor(image, IMAGE_SHAPE)}))[0].data;
 
@@ -29,7 +21,7 @@ async function time(start = performance.now()) {
 }
 
 // Keeps the start of the context and of the driver out of the first result's time.
-async function warmUp() {
+export async function warmUp() {
   const trivial = model([['Abs', ['a']]], {a: {shape: [1], data: Float32Array.of(1)}});
   await (await ort.InferenceSession.create(trivial, OPTIONS)).run({});
 }

@@ -77,11 +77,16 @@ def run_tests(context: Context, folders: Iterable[Path], *options: object) -> di
     return {name: verdict for name, _, verdict in (at.partition(": ") for at in lines.split("\n"))}
 
 
-def find_model(name: str) -> Path:
+def locate_model(name: str) -> Path | None:
     for folder in ROOT / "build-onnx" / "models", Path(os.environ.get("FRAGKIT_MODELS_DIR", ROOT)):
         if (folder / f"{name}.onnx").exists():
             return folder / f"{name}.onnx"
-    skip(f"{name}.onnx is neither fetched by scripts/onnx-data nor in FRAGKIT_MODELS_DIR")
+    return None
+
+
+def find_model(name: str) -> Path:
+    return locate_model(name) or skip(
+        f"{name}.onnx is neither fetched by scripts/onnx-data nor in FRAGKIT_MODELS_DIR")
 
 
 class Release(NamedTuple):

@@ -177,7 +177,8 @@ def lay_out(folder: Path, name: str, trial: Trial) -> None:
 
 
 def load_set(folder: Path, role: str) -> list[Array]:
-    paths = sorted(folder.glob(f"test_data_set_*/{role}_*.pb"))
+    paths = sorted(folder.glob(f"test_data_set_*/{role}_*.pb"),
+                   key=lambda path: (path.parent, len(path.name), path.name))
     return [numpy_helper.to_array(onnx.load_tensor(path)) for path in paths]
 
 
@@ -187,19 +188,23 @@ def run_to_files(context: Context, folder: Path, inputs: list[Path], outputs: li
                          *(f"--out={path}" for path in outputs)).stderr
 
 
-def judge_detections(context: Context, folder: Path) -> str:
+def detection_error(found: list[Array], wanted: list[Array]) -> float:
     """Those whose scores tie may come in any order, and at the end of the list be others."""
-    paths = [folder / f"{name}.npy" for name in port_names(folder / "model.onnx")[1]]
-    if failure := run_to_files(context, folder, sorted(folder.glob("*/input_*.pb")), paths):
-        return failure
-    labels, boxes, scores = (np.load(path)[0] for path in paths)
-    its_labels, its_boxes, its_scores = (array[0] for array in load_set(folder, "output"))
+    labels, boxes, scores = (array[0] for array in found)
+    its_labels, its_boxes, its_scores = (array[0] for array in wanted)
     margin = TOLERANCE * its_scores.max()
     errors = np.maximum(np.abs(boxes[:, None] - its_boxes).max(2) / np.abs(its_boxes).max(),
                         np.abs(scores[:, None] - its_scores) / its_scores.max())
     nearest = np.where(labels[:, None] == its_labels, errors, np.inf).min(0)
-    error = max(nearest[its_scores > its_scores[-1] + margin].max(),
-                np.abs(scores - its_scores).max() / its_scores.max())
+    return float(max(nearest[its_scores > its_scores[-1] + margin].max(),
+                     np.abs(scores - its_scores).max() / its_scores.max()))
+
+
+def judge_detections(context: Context, folder: Path) -> str:
+    paths = [folder / f"{name}.npy" for name in port_names(folder / "model.onnx")[1]]
+    if failure := run_to_files(context, folder, sorted(folder.glob("*/input_*.pb")), paths):
+        return failure
+    error = detection_error([np.load(path) for path in paths], load_set(folder, "output"))
     return f"{'pass' if error <= TOLERANCE else 'WRONG'}; the largest error is {error:.2g}"
 
 
@@ -246,12 +251,15 @@ def judge_layers(context: Context, folder: Path) -> str:
             f"{steps.size} values differ, by at most {steps.max()} step")
 
 
+def tolerance_of(folder: Path, trial: Trial) -> float:
+    is_quantised = folder.name.endswith("_int8")
+    return max(trial.tolerance, one_step_explains(folder)) if is_quantised else trial.tolerance
+
+
 def judge(context: Context, folder: Path, trial: Trial) -> str:
     if folder.name == "deimv2":
         return judge_detections(context, folder)
-    tolerance = trial.tolerance
-    if folder.name.endswith("_int8"):
-        tolerance = max(tolerance, one_step_explains(folder))
+    tolerance = tolerance_of(folder, trial)
     inputs, outputs = port_names(folder / "model.onnx")
     feeds = [f"--feed={outputs[output]}={inputs[place]}" for output, place in trial.feeds.items()]
     (verdict,) = run_tests(context, [folder], "--tolerance", tolerance, *feeds).values()
