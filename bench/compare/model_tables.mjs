@@ -41,9 +41,9 @@ function releaseTable(rounds, field, count) {
 }
 
 function referenceTable(rounds) {
-  const rows = namesWith(rounds, 'reference').flatMap((name) =>
+  const rows = Object.keys(rounds[0]).flatMap((name) =>
     Object.entries(FIGURES).map(([field, title]) => [`${code(name)}, ${title}`, ...cells(againstReference(rounds, name, field))]));
-  return rows.length && table(['Against ORT', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], rows);
+  return table(['Against ORT', 'Theirs, ms', 'fragkit, ms', 'Ratio', 'Range'], rows);
 }
 
 function cacheTable(rounds) {
@@ -72,7 +72,7 @@ function pairTable(rounds, sides, quotient) {
 function packageTable(rounds) {
   const sides = {
     'The package': (figures, field) => figures.package[field],
-    'The C library': (figures, field) => figures.library[field],
+    'The C library': (figures, field) => figures.ours[field],
     ORT: (figures, field) => best(figures.reference, field),
   };
   return table(['`ultraface` by', 'First result, ms', 'Steady, ms', 'The longest task, ms'], Object.entries(sides).map(([title, figure]) => [
@@ -91,11 +91,11 @@ export function modelContests(rounds) {
   return [...ofRelease, ...ofCpu];
 }
 
-export const modelSections = ({ models, cache, es100, quantised, package: npm }) => ({
+export const modelSections = ({ models, reference, cache, es100, quantised, package: npm }) => ({
   models: models && modelsText(models),
   sooner: models && releaseTable(models, 'first_ms', 'programs'),
   faster: models && releaseTable(models, 'steady_ms', 'draws'),
-  reference: models && referenceTable(models),
+  reference: reference && referenceTable(reference),
   cache: cache && cacheTable(cache),
   es100: es100 && pairTable(es100, { es100: 'es100', es300: 'es300' }, 'Times as long'),
   quantised: quantised && pairTable(quantised, { floats: 'Floats', quantised: 'Quantised' }, 'Ratio'),

@@ -41,9 +41,8 @@ const ofModels = ({ usual, possible = usual, measure, complete }) => ({
   },
 });
 
-async function besideOthers(runners, name, first) {
+function besideRelease(runners, name) {
   return {
-    reference: REFERENCE_RUNS.includes(name) ? await reference(runners, name, first?.reference) : undefined,
     release: RELEASE_RUNS.includes(name) && runners.hasRelease() ? runners.native(name, { build: runners.release }) : undefined,
     ours: runners.native(name),
   };
@@ -54,12 +53,21 @@ function addCpu(runners, round) {
   for (const [index, figures] of runners.onCpu(names).entries()) round[names[index]].cpu = figures;
 }
 
+async function besideReference(runners, name, first) {
+  return { reference: await reference(runners, name, first?.reference), ours: runners.native(name) };
+}
+
 // Each state of the two caches, in a process of its own.
 function firstResults(runners, name, { title, driver, sign, hasCache }) {
   function run(caches) {
     const figures = runners.native(name, { driver, budget: 0, ...caches });
     if (!sign.test(figures.device)) throw new Error(`${figures.device} is not ${title}`);
     return figures;
+  }
+  // Mesa goes on filling its cache in the first process that reads from it.
+  function runWarm(caches) {
+    run(caches);
+    return run(caches);
   }
   const cache = runners.emptyFolder('caches', 'ours'), driverCache = runners.emptyFolder('caches', 'drivers');
   return {
@@ -68,8 +76,8 @@ function firstResults(runners, name, { title, driver, sign, hasCache }) {
     oursAlone: run({ cache }),
     ...(hasCache && {
       oursAndEmpty: run({ cache, driverCache: runners.emptyFolder('caches', 'empty') }),
-      driversAlone: run({ driverCache }),
-      both: run({ cache, driverCache }),
+      driversAlone: runWarm({ driverCache }),
+      both: runWarm({ cache, driverCache }),
     }),
   };
 }
@@ -87,15 +95,12 @@ function floatsAndBytes(runners, name) {
 const onBothTargets = (runners, name) => ({ es300: runners.native(name), es100: runners.native(name, { context: 'es100' }) });
 
 async function throughPackage(runners, name, first) {
-  return {
-    reference: await reference(runners, name, first?.reference),
-    package: await runners.inBrowser(name, 'package'),
-    library: runners.native(name),
-  };
+  return { ...await besideReference(runners, name, first), package: await runners.inBrowser(name, 'package') };
 }
 
 export const MODEL_PARTS = {
-  models: ofModels({ usual: MODELS, measure: besideOthers, complete: addCpu }),
+  models: ofModels({ usual: MODELS, measure: besideRelease, complete: addCpu }),
+  reference: ofModels({ usual: REFERENCE_RUNS, measure: besideReference }),
   cache: ofModels({ usual: ['yunet'], possible: MODELS, measure: onEachDriver }),
   es100: ofModels({ usual: ['ultraface', 'yunet'], possible: MODELS, measure: onBothTargets }),
   quantised: ofModels({ usual: ['yunet'], measure: floatsAndBytes }),

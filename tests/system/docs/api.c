@@ -1,6 +1,9 @@
 /* The examples of docs/c-api.md, and the checked run of docs/safety.md. */
+#include <stdio.h>
+
 #include "examples.h"
 #include "host_context.h"
+#include "support/system.h"
 
 static void open_host_context(void)
 {
@@ -16,6 +19,22 @@ TEST(the_first_kernel_scales)
 #include "c-api/first_kernel.inc"
     for (int i = 0; i < 12; i++)
         assert_true(out[i] == 2 * values[i]);
+}
+
+TEST(a_device_makes_the_folder_of_its_cache)
+{
+    test_device(FK_TARGET_ES300);
+    char scratch[] = "cache-XXXXXX";
+    assert_true(make_unique_folder(scratch));
+    const char *folder = test_format("%s/programs", scratch);
+    fk_error error = {0};
+#include "c-api/cache.inc"
+    fk_device_info info;
+    fk_device_get_info(device, &info, &error);
+    ASSERT_OK(&error);
+    fk_device_destroy(device);
+    assert_int_equal(remove(folder) == 0, info.program_binaries);
+    assert_int_equal(remove(scratch), 0);
 }
 
 TEST(a_simulation_alternates_its_tensors)
@@ -167,6 +186,7 @@ TEST(another_runtime_finds_a_fault)
 }
 
 SUITE(cmocka_unit_test(the_first_kernel_scales),
+      cmocka_unit_test(a_device_makes_the_folder_of_its_cache),
       cmocka_unit_test(a_simulation_alternates_its_tensors),
       cmocka_unit_test(the_view_is_the_diagonal), cmocka_unit_test(the_part_is_the_first_row),
       cmocka_unit_test(a_stage_is_linked_into_the_shader),
