@@ -11,4 +11,11 @@
 #define PRINTF_LIKE(format_at, first_at)
 #endif
 
+/* For a function whose constant arguments must fold, even in a build for size. */
+#ifdef __GNUC__
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+
 #endif

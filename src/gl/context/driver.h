@@ -8,6 +8,7 @@
 #include <fragkit/runtime.h>
 
 #include "layout/traits.h"
+#include "platform/compiler.h"
 
 /* The most that we use, whatever the driver has. */
 enum { MAX_UNITS = 64, MAX_ATTACHMENTS = 8 };
@@ -85,9 +86,9 @@ typedef struct Driver {
 bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk_target target,
                     fk_error *error);
 
-static inline bool fk_driver_has(const Driver *driver, unsigned features)
+static ALWAYS_INLINE bool fk_driver_has(const Driver *driver, unsigned features)
 {
-    return (driver->features & ~(unsigned)ABSENT_FEATURES & features) == features;
+    return !(features & ABSENT_FEATURES) && (driver->features & features) == features;
 }
 
 GLint fk_driver_integer(const Driver *driver, GLenum name);

@@ -38,6 +38,11 @@ static bool is_separable(const Programs *programs, const GlProgram *program)
     return !program->vertex && fk_driver_has(programs->state->driver, HAS_SEPARATE_PROGRAMS);
 }
 
+static ALWAYS_INLINE bool is_to_be_stored(const Programs *programs, const GlProgram *program)
+{
+    return fk_programs_have_cache(programs) && program->caching == CACHING_WANTED;
+}
+
 static void attach_own_vertex_shader(const Driver *driver, const GlProgram *program)
 {
     char text[MAX_OWN_TEXT_BYTES];
@@ -63,7 +68,7 @@ static bool start(Programs *programs, GlProgram *program, fk_error *error)
             gl->AttachShader(program->name, programs->vertex.shader);
         gl->BindAttribLocation(program->name, 0, VERTEX_ATTRIBUTE);
     }
-    if (fk_programs_have_cache(programs) && program->caching == CACHING_WANTED)
+    if (is_to_be_stored(programs, program))
         fk_binary_request(programs->state->driver, program->name);
     gl->LinkProgram(program->name);
     programs->stats->compiles++;
@@ -131,7 +136,7 @@ static void restore(Programs *programs, GlProgram *program)
 
 void fk_program_approve(Programs *programs, GlProgram *program)
 {
-    if (program->caching == CACHING_WANTED)
+    if (is_to_be_stored(programs, program))
         fk_binary_keep(&programs->binaries, programs->state->driver, program->fragment,
                        program->name);
     program->caching = CACHING_NONE;

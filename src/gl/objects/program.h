@@ -44,7 +44,8 @@ typedef struct Programs {
     Binaries binaries;
 } Programs;
 
-static inline bool fk_programs_have_cache(const Programs *programs)
+/* Ask before each call that leads to src/cache. A build for WebGL then links none of that. */
+static ALWAYS_INLINE bool fk_programs_have_cache(const Programs *programs)
 {
     return fk_driver_has(programs->state->driver, HAS_PROGRAM_BINARIES) && programs->binaries.cache;
 }
