@@ -107,9 +107,11 @@ Lookup fk_cache_load(ProgramCache *cache, CacheKey key, CacheEntry *entry)
     char name[ENTRY_NAME_LENGTH + 1];
     name_entry(key, name);
     size_t capacity = storage->load ? storage->load(name, NULL, 0, storage->user) : 0;
+    if (capacity == 0)
+        return LOOKUP_MISSING;
     if (capacity > MAX_ENTRY_BYTES)
         return LOOKUP_UNFIT;
-    *entry = (CacheEntry){.bytes = capacity ? fk_allocate(cache->allocator, capacity) : NULL};
+    *entry = (CacheEntry){.bytes = fk_allocate(cache->allocator, capacity)};
     if (!entry->bytes)
         return LOOKUP_MISSING;
     /* Another process may have replaced or removed it meanwhile. */

@@ -199,7 +199,8 @@ static bool only_finds_whole_entries(CacheFolder *folder, char mark)
         memset(entry, mark, sizeof entry);
         fk_cache_folder_store(name, entry, sizeof entry - (size_t)mark, folder);
         size_t size = fk_cache_folder_load(name, entry, sizeof entry, folder);
-        if (size && (size != sizeof entry - (size_t)*entry || memcmp(entry, entry + 1, size - 1)))
+        if (size &&
+            (size != sizeof entry - (size_t)*entry || memcmp(entry, entry + 1, size - 1) != 0))
             return false;
         found += size > 0;
     }

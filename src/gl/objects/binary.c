@@ -20,7 +20,7 @@ static const char *driver_string(const Driver *driver, GLenum name)
 static CacheKey make_key(KeyTexts *texts, const Driver *driver, const char *fragment)
 {
     *texts =
-        (KeyTexts){.items = {"fragkit " FK_VERSION, driver_string(driver, GL_VENDOR),
+        (KeyTexts){.items = {FK_VERSION, driver_string(driver, GL_VENDOR),
                              driver_string(driver, GL_RENDERER), driver_string(driver, GL_VERSION),
                              fk_driver_has(driver, HAS_SEPARATE_PROGRAMS) ? "separable" : "whole",
                              texts->vertex, fragment}};
