@@ -16,6 +16,18 @@ static bool check_desc(const fk_graph_desc *desc, fk_error *error)
     return true;
 }
 
+/* A compiler that fetches in order keeps the rows' places, which take more registers in a stack
+ * than in an array. The figure is fitted to Mesa's for Mali. */
+static Tuning tuning_for(const DeviceProfile *profile)
+{
+    enum { STACK_REGISTERS = 10 };
+    Tuning tuning = fk_tuning_of(profile->traits);
+    if (tuning.fetches_in_order && profile->target == FK_TARGET_ES100 &&
+        profile->limits.outputs > 1)
+        tuning.registers -= STACK_REGISTERS;
+    return tuning;
+}
+
 bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *evaluate,
                    const fk_graph_desc *desc, fk_error *error)
 {
@@ -23,7 +35,7 @@ bool fk_graph_open(fk_graph *graph, Generator *generator, ConstantEvaluator *eva
     graph->evaluate = evaluate;
     if (desc)
         graph->desc = *desc;
-    graph->tuning = fk_tuning_of(generator->profile->traits);
+    graph->tuning = tuning_for(generator->profile);
     graph->job.arena.allocator = generator->allocator;
     return check_desc(&graph->desc, error) && fk_generator_built_ins(generator, error);
 }
