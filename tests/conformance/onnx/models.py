@@ -148,7 +148,7 @@ def trials() -> dict[str, Trial]:
         "oww_alexa": Trial(features, is_small=True),
         "oww_jarvis": Trial(wake_words("oww_jarvis"), is_small=True),
         "yunet_opset21": Trial(faces, source="yunet", convert=to_opset_21_with_external_data),
-        "yunet_int8": Trial(faces, source="yunet", convert=quantise_statically),
+        "yunet_int8": Trial(faces, True, source="yunet", convert=quantise_statically),
         "oww_alexa_int8": Trial(features, True, source="oww_alexa",
                                 convert=quantization.quantize_dynamic),
     }

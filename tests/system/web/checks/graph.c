@@ -129,6 +129,50 @@ CHECK(a_graph_matches_the_cpu_without_float_textures)
         &(fk_device_desc){.target = target_of(webgl), .limits.no_float_textures = true});
 }
 
+/* Its tuned kernel draws bytes, in layers where there are several targets. */
+CHECK(a_quantised_product_matches_the_cpu_without_float_textures)
+{
+    enum { ROWS = 23, LENGTH = 37, COLUMNS = 30, STEP = 16 };
+    static float given[ROWS][LENGTH], wanted[ROWS][COLUMNS], found[ROWS][COLUMNS];
+    static int8_t weights[LENGTH][COLUMNS];
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        int row = i / COLUMNS, column = i % COLUMNS, sum = 0;
+        for (int k = 0; k < LENGTH; k++) {
+            given[row][k] = (float)((row * 5 + k) % 13);
+            weights[k][column] = (int8_t)((k * 7 + column) % 9 - 3);
+            sum += (int)given[row][k] * weights[k][column];
+        }
+        wanted[row][column] = fminf(fmaxf(rintf((float)sum / STEP), 0), 255) * STEP;
+    }
+
+    fk_error error = {0};
+    fk_device *device = fk_device_create(
+        &(fk_device_desc){.target = target_of(webgl), .limits.no_float_textures = true}, &error);
+    fk_graph *graph = fk_graph_create(device, NULL, &error);
+    fk_value *one = constant(graph, FK_SHAPE(1), (const float[]){1}, &error);
+    fk_value *step = constant(graph, FK_SHAPE(1), (const float[]){STEP}, &error);
+    fk_value *x = fk_graph_input(graph, &(fk_value_desc){.shape = FK_SHAPE(ROWS, LENGTH)}, &error);
+    fk_value_desc bytes = {
+        .shape = FK_SHAPE(LENGTH, COLUMNS), .type = FK_TYPE_INT8, .data = weights};
+    fk_value *w = fk_graph_constant(graph, &bytes, &error);
+    w = op(graph, "DequantizeLinear", FK_VALUES(w, one), NULL, 0, &error);
+    fk_value *y = op(graph, "QuantizeLinear", FK_VALUES(x, one), NULL, 0, &error);
+    y = op(graph, "DequantizeLinear", FK_VALUES(y, one), NULL, 0, &error);
+    y = op(graph, "MatMul", FK_VALUES(y, w), NULL, 0, &error);
+    y = op(graph, "QuantizeLinear", FK_VALUES(y, step), NULL, 0, &error);
+    y = op(graph, "DequantizeLinear", FK_VALUES(y, step), NULL, 0, &error);
+    fk_graph_output(graph, y, &error);
+    fk_tensor_write(fk_graph_tensor(graph, x, &error), given, sizeof given, &error);
+    fk_graph_run(graph, &error);
+    fk_tensor_read(fk_graph_tensor(graph, y, &error), found, sizeof found, &error);
+    EXPECT_STATUS(&error, FK_OK);
+    EXPECT_NEAR(found[0], wanted[0], ROWS * COLUMNS, 0);
+    const char *plan = fk_graph_plan(graph, NULL, NULL);
+    EXPECT(plan && strstr(plan, "quads u8") && strstr(plan, "tuned"));
+    fk_graph_destroy(graph);
+    fk_device_destroy(device);
+}
+
 /* The table of this Resize has 2^30 entries of 4 bytes, which a size_t of 32 bits counts as 0. */
 CHECK(a_graph_refuses_what_32_bits_cannot_count)
 {
