@@ -230,8 +230,9 @@ static GLint property_of(int attachment, GLenum name)
 
 static int count_pixel_bits(void)
 {
-    int bits = 0;
-    for (int i = 0; i < 8; i++)
+    GLint bits = 0, attachments = 1;
+    gl.GetIntegerv(GL_MAX_COLOR_ATTACHMENTS, &attachments);
+    for (int i = 0; i < attachments; i++)
         for (GLenum size = GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE;
              size <= GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE; size++)
             if (property_of(i, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE)
