@@ -21,10 +21,10 @@ float bounded(float x) {
 
 float process() {
     float y = X();
-#if HAS_SCALE
+#if HAS_SCALE && defined(T_Scale)
     y *= Scale();
 #endif
-#if HAS_BIAS
+#if HAS_BIAS && defined(T_Bias)
     y += Bias();
 #endif
 #ifdef IS_GATED

@@ -220,20 +220,21 @@ static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget
     return true;
 }
 
-/* No watchdog ends a brief draw, or one on a CPU. A query would add half to the cost of the first,
- * and llvmpipe compiles a program anew for draws that have one. */
-static bool is_queried(const Gpu *gpu, const Budget *budget, const fk_shader *shader)
+/* No watchdog ends a brief draw, and a query would add half to its cost. A block that is shared has
+ * one at every size, since llvmpipe compiles a program anew for draws that differ in that. */
+static bool is_queried(const Budget *budget, const fk_shader *shader)
 {
     const fk_spec *output = &shader->outputs[0].spec;
     double steps = (double)output->width * output->height * budget->steps_per_texel;
-    return !shader->discards && (budget->forced_texels > 0 ||
-                                 (steps >= BRIEF_STEPS && !gpu->driver.traits->is_software));
+    bool is_shared_block = shader->size_count && fk_shader_traits(shader)->has_blocks;
+    return !shader->discards &&
+           (budget->forced_texels > 0 || steps >= BRIEF_STEPS || is_shared_block);
 }
 
 bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
 {
     Budget budget = find_budget(gpu, draw, shader);
-    return is_queried(gpu, &budget, shader);
+    return is_queried(&budget, shader);
 }
 
 bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error)
@@ -244,7 +245,7 @@ bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, 
     /* Nothing times a driver that runs on the CPU. */
     if ((gpu->driver.traits->is_software && budget.forced_texels == 0) ||
         texels_per_tile(&budget) >= texels)
-        return fk_draw(gpu, draw, NULL, is_queried(gpu, &budget, shader), error);
+        return fk_draw(gpu, draw, NULL, is_queried(&budget, shader), error);
 
     if (!draw_tiles(gpu, draw, shader->discards, &budget, error)) {
         draw->program->allowance = 0;

@@ -21,7 +21,7 @@ enum { WIDEST_TEXEL_BITS = 128 };
 static const DeviceTraits rows[] = {
     {"llvmpipe", {"llvmpipe"}, A_CPU, .branch_depth = 76,
      .quirks = QUIRK_LIKES_NARROW_TEXTURES | QUIRK_LIKES_SEPARATE_PROGRAMS |
-               QUIRK_RECOMPILES_BY_HEIGHT | QUIRK_COMPILES_TWICE},
+               QUIRK_RECOMPILES_BY_HEIGHT | QUIRK_COMPILES_TWICE | QUIRK_READS_INDICES_LATE},
     {"softpipe", {"softpipe"}, A_CPU, .branch_depth = 28,
      .quirks = QUIRK_WRONG_INDEXED_WRITES | QUIRK_TRAPS_ON_OVERFLOW},
     {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76,
@@ -83,6 +83,7 @@ const char *fk_quirk_name(unsigned quirk)
     case QUIRK_INEXACT_VARYINGS: return "inexact-varyings";
     case QUIRK_FETCHES_IN_ORDER: return "fetches-in-order";
     case QUIRK_COMPILES_TWICE: return "compiles-twice";
+    case QUIRK_READS_INDICES_LATE: return "reads-indices-late";
     }
     return NULL;
 }

@@ -25,7 +25,9 @@ typedef enum Quirk {
     /* Its compiler leaves each fetch where it is written, so few are held at once. */
     QUIRK_FETCHES_IN_ORDER = 1 << 8,
     /* It compiles a shader twice if that has one output, and cannot discard. */
-    QUIRK_COMPILES_TWICE = 1 << 9
+    QUIRK_COMPILES_TWICE = 1 << 9,
+    /* In a loop, an array may be indexed by the counter's next value. */
+    QUIRK_READS_INDICES_LATE = 1 << 10
 } Quirk;
 
 /* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */

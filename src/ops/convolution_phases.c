@@ -7,7 +7,10 @@
 #include "ops/tools/epilogue.h"
 #include "ops/tools/shapes.h"
 
-enum { MOST_SEPARATE_PHASES = 16, FEW_PRODUCTS = 1 << 16 };
+enum {
+    MOST_SEPARATE_PHASES = 16,
+    FEW_TERMS = 16 /* With so many in each of few elements, one plain draw is quicker. */
+};
 
 /* What belongs to the rows, and to the columns. A line has one row. */
 typedef struct PhasedAxis {
@@ -125,7 +128,7 @@ static bool suits_phases(const Phasing *phasing, const Window *window)
     double products = (double)fk_dims_count(&window->input) * rows->taps * columns->taps *
                       phasing->features / phasing->groups;
     return (count <= MOST_SEPARATE_PHASES || are_phases_alike(phasing)) &&
-           products >= FEW_PRODUCTS &&
+           products >= (double)op->tuning.few_elements * FEW_TERMS &&
            window->input.sizes[BATCH_AXIS] * features * pixels <= INT32_MAX &&
            fk_op_fits_quads(op,
                             (Dims){4,

@@ -80,6 +80,12 @@ static bool stalls_on_branches(Module *module, Function *main)
     return fk_has_quirk(module->traits, QUIRK_STALLS_ON_BRANCHES);
 }
 
+static bool reads_indices_late(Module *module, Function *function)
+{
+    (void)function;
+    return fk_has_quirk(module->traits, QUIRK_READS_INDICES_LATE);
+}
+
 /* The passes ---------------------------------------------------------------------------------- */
 
 /* clang-format off */
@@ -161,6 +167,8 @@ static const Pass passes[] = {
      .is_whole = true, .when = stalls_on_branches, .needs = SURVEY, .keeps = TRIPS},
     {"arrays", fk_pass_lower_arrays, "Rewrites the uses of arrays that the target lacks",
      .is_whole = true, .keeps = TRIPS},
+    {"indices", fk_pass_copy_indices, "Keeps the driver from reading an index after it has changed",
+     .when = reads_indices_late, .keeps = LINKS | TRIPS},
     {"nesting", fk_pass_check_nesting, "Refuses branches that nest too deeply through calls",
      .is_whole = true, .reaches = MILESTONE_LOWERED},
 

@@ -64,7 +64,7 @@ TEST(a_skipped_checker_hides_no_fault)
     fk_device *device = open_device(&host, (fk_device_desc){0});
     fk_kernel *gather =
         KERNEL(device, "float process() { return A(int(A()) * 9); }", .inputs = FK_NAMES("A"));
-    mock.skipped_text = "discard";
+    mock.skipped_text = "fk_check";
     ASSERT_RUN_FAILS(device, gather, FK_ERROR_COMPILE, "looks for faults",
                      .inputs = FK_TENSORS(counting(device, FK_SHAPE(4), FK_LAYOUT_AUTO)));
     close_host(&host);

@@ -17,6 +17,13 @@ static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_itera
 static const Config halves_es100 = {FK_TARGET_ES100, .graph = {.storage = FK_STORAGE_F16}};
 static const Config small_textures_es100 = {FK_TARGET_ES100, .limits = {.texture_size = 64}};
 static const Config one_attachment_es100 = {FK_TARGET_ES100, .limits = {.outputs = 1}};
+static const Config network = {FK_TARGET_ES300, .network = true};
+static const Config networks[] = {
+    {FK_TARGET_ES300, .network = true},
+    {FK_TARGET_ES100, .network = true},
+    {FK_TARGET_GL330, .limits = {.outputs = 3}, .network = true},
+    {FK_TARGET_ES300, .limits = {.texture_size = 64, .loop_iterations = 25}, .network = true},
+    {FK_TARGET_ES100, .limits = {.outputs = 1}, .network = true}};
 
 /* Graphs ------------------------------------------------------------------------------------- */
 
@@ -70,7 +77,19 @@ static fk_value *apply(Trial *trial, fk_op_desc desc)
 typedef struct Path {
     int layers; /* of a kernel's blocks, given as many render targets; 0 if there are to be none */
     int passes; /* [any number] */
+    int programs; /* likewise */
 } Path;
+
+static int count_programs(const char *plan)
+{
+    static const char first[] = "#version", last[] = "\n}\n\n";
+    int count = 0;
+    for (const char *at = plan; (at = strstr(at, first)); at++) {
+        const char *end = strstr(strstr(at, "void main"), last);
+        count += strstr(plan, test_format("%.*s", (int)(end - at), at)) == at;
+    }
+    return count;
+}
 
 static const char *path_mismatch(const char *plan, Path path)
 {
@@ -81,6 +100,8 @@ static const char *path_mismatch(const char *plan, Path path)
         return test_format("expected blocks of %d layers", path.layers);
     if (path.passes && !strstr(plan, test_format("\n%d pass", path.passes)))
         return test_format("expected %d passes", path.passes);
+    if (path.programs && count_programs(plan) != path.programs)
+        return test_format("expected %d programs", path.programs);
     return NULL;
 }
 
@@ -516,6 +537,142 @@ TEST(infinities_meet_the_padding_only_as_weights)
         w->values[offset_at(w->dims, (int[]){2, 0, 0, 0})] = INFINITY;
         expect_conv_of(x, w, (Conv){.path = {8}, PADS(1)});
         expect_conv_of(x, w, (Conv){.path = {8}, &es100, PADS(1)});
+        expect_conv_of(x, w, (Conv){.path = {8}, &network, PADS(1)});
+    }
+}
+
+/* Strips ------------------------------------------------------------------------------------- */
+
+/* A row of the result covers one of the input, which may be shorter than a strip or whole strips.
+ */
+TEST(strips_take_whole_rows_of_a_window)
+{
+    FOR_EACH_CASE (number, 20) {
+        int channels = random_int(21, 24), taps = random_int(2, 7), stride = random_int(1, 2);
+        int before = random_int(0, taps - 1), height = random_int(1, 4);
+        int width = number % 4 == 0 ? 16 * random_int(1, 2) : random_int(3, 19);
+        Host *x = whole_numbers(DIMS(2, channels, 300 / width + 4, width));
+        x->values[random_int(0, (int)x->count - 1)] = NAN;
+        expect_conv_of(
+            x, whole_numbers(DIMS(channels, 1, height, taps)),
+            (Conv){.path = {.layers = ANY_LAYERS},
+                   &networks[number % 5],
+                   .pads = {random_int(0, 2), before, random_int(0, 2), taps - 1 - before},
+                   .strides = {random_int(1, 2), stride}});
+    }
+}
+
+TEST(strips_take_rows_of_large_dense_windows)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(1, 30, 37, 24), DIMS(21, 30, 3, 3), {8, 2}, &network, PADS(1));
+        EXPECT_CONV(DIMS(1, 18, 61, 45), DIMS(27, 18, 3, 5), {8, 2}, &network, .pads = {1, 2, 1, 2},
+                    .strides = {2, 2});
+    }
+}
+
+TEST(strips_take_any_window_tap_by_tap)
+{
+    FOR_EACH_CASE (number, 10) {
+        int channels = random_int(5, 8);
+        Conv conv = {DIMS(2, channels), DIMS(9, channels), .path = {.layers = ANY_LAYERS},
+                     &networks[number % 5]};
+        for (int axis = 0; axis < 2; axis++) {
+            int taps = conv.w.sizes[conv.w.rank++] = random_int(1 + axis, 4);
+            conv.strides[axis] = random_int(1, 3);
+            conv.dilations[axis] = random_int(1, 3);
+            conv.pads[axis] = random_int(0, 3);
+            conv.pads[2 + axis] = random_int(0, 3);
+            conv.x.sizes[conv.x.rank++] =
+                (taps - 1) * conv.dilations[axis] + conv.strides[axis] * random_int(10, 13);
+        }
+        expect_conv(conv);
+    }
+}
+
+TEST(long_sums_of_strips_are_split)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(1, 4300, 3, 3), DIMS(5, 4300, 1, 1), {8}, &network);
+        EXPECT_CONV(DIMS(1, 1030, 2, 5), DIMS(6, 1030, 3, 3), {8}, &network, PADS(1));
+    }
+}
+
+/* Epilogues ---------------------------------------------------------------------------------- */
+
+static fk_value *with_number(Trial *trial, const char *type, fk_value *x, double number)
+{
+    fk_value *constant = feed(trial, as_constant(filled(DIMS(1), number)));
+    return apply(trial, (fk_op_desc){type, .inputs = FK_VALUES(x, constant)});
+}
+
+static double clamped(double x, double low, double high)
+{
+    return x < low ? low : x > high ? high : x;
+}
+
+/* Each spelling gives the same numbers as its operators would one by one, NaN and infinities too.
+ */
+static fk_value *spell_epilogue(Trial *trial, fk_value *y, int spelling, Host *expected)
+{
+    for (size_t i = 0; i < expected->count; i++) {
+        double x = expected->values[i];
+        const double results[] = {-2 * clamped(x, -INFINITY, 5) + 1, x * clamped(x + 3, 0, 8) / 8,
+                                  x * 0x1p-40, clamped(x, 0, INFINITY) * 0};
+        expected->values[i] = results[spelling];
+    }
+    switch (spelling) {
+    case 0:
+        return with_number(trial, "Add",
+                           with_number(trial, "Mul", with_number(trial, "Min", y, 5), -2), 1);
+    case 1: {
+        fk_value *gate = with_number(
+            trial, "Min", with_number(trial, "Max", with_number(trial, "Add", y, 3), 0), 8);
+        return with_number(trial, "Div",
+                           apply(trial, (fk_op_desc){"Mul", .inputs = FK_VALUES(gate, y)}), 8);
+    }
+    case 2:
+        y = with_number(trial, "Mul", with_number(trial, "Mul", y, 0x1p100), 0x1p-100);
+        return with_number(trial, "Div", y, 0x1p40);
+    default: return with_number(trial, "Mul", with_number(trial, "Max", y, 0), 0);
+    }
+}
+
+TEST(epilogues_keep_nan_and_infinities)
+{
+    FOR_EACH_CASE (number, 8) {
+        Trial trial = start_trial(number < 4 ? &es300 : &network);
+        Host *x = whole_numbers(DIMS(1, 9, 15, 17)),
+             *w = as_constant(whole_numbers(DIMS(10, 9, 1, 1)));
+        x->values[0] = NAN;
+        x->values[1] = INFINITY;
+        x->values[2] = -INFINITY;
+        Host *expected = convolved(x, w, (Conv){0});
+        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        y = spell_epilogue(&trial, y, number % 4, expected);
+        finish_trial(&trial, y, expected, (Path){8, .passes = number < 4 ? 1 : 2});
+    }
+}
+
+/* Layers of other sizes, biases and activations, and the copy of the result. */
+TEST(the_layers_of_a_network_share_programs)
+{
+    FOR_EACH_CASE (number, 1) {
+        Trial trial = start_trial(&network);
+        Host *expected = whole_numbers(DIMS(1, 22, 13, 19));
+        fk_value *y = feed(&trial, expected);
+        for (int k = 0; k < 6; k++) {
+            Host *w = as_constant(filled(DIMS(17 + k, expected->dims.sizes[1], 1, 1), 0));
+            for (size_t i = 0; i < w->count; i += 5 + (size_t)k)
+                w->values[i] = i % 2 ? 1 : -1;
+            y = with_number(&trial, k % 2 ? "Max" : "Add", add_conv(&trial, y, w, NULL, (Conv){0}),
+                            k);
+            expected = convolved(expected, w, (Conv){0});
+            for (size_t i = 0; i < expected->count; i++)
+                expected->values[i] =
+                    k % 2 ? fmax(expected->values[i], k) : expected->values[i] + k;
+        }
+        finish_trial(&trial, y, expected, (Path){8, 7, .programs = 3});
     }
 }
 
@@ -539,7 +696,7 @@ TEST(layers_of_a_network_read_blocks)
             for (size_t i = 0; i < expected->count; i++)
                 expected->values[i] = fmax(expected->values[i] + bias->values[i / plane], 0);
         }
-        finish_trial(&trial, y, expected, (Path){7, 3});
+        finish_trial(&trial, y, expected, (Path){7, .passes = 3});
     }
 }
 
@@ -559,4 +716,10 @@ SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
       cmocka_unit_test(groups_of_whole_quads_go_in_blocks),
       cmocka_unit_test(convolutions_may_have_one_spatial_axis),
       cmocka_unit_test(infinities_meet_the_padding_only_as_weights),
+      cmocka_unit_test(strips_take_whole_rows_of_a_window),
+      cmocka_unit_test(strips_take_rows_of_large_dense_windows),
+      cmocka_unit_test(strips_take_any_window_tap_by_tap),
+      cmocka_unit_test(long_sums_of_strips_are_split),
+      cmocka_unit_test(epilogues_keep_nan_and_infinities),
+      cmocka_unit_test(the_layers_of_a_network_share_programs),
       cmocka_unit_test(layers_of_a_network_read_blocks))

@@ -172,6 +172,7 @@ Config next_config(void)
     if (driver_lacks(config.target))
         config.target = FK_TARGET_ES300;
     config.eager = turn % 11 % 3 == 1;
+    config.network = config.eager && turn % 13 < 7;
     if (config.eager) {
         config.graph.io_layout = turn % 11 == 4 ? config.graph.layout : FK_LAYOUT_AUTO;
         config.graph.layout = FK_LAYOUT_AUTO;
@@ -189,7 +190,8 @@ const Config *next_eager_config(void)
     *config = (Config){.target = turn.target,
                        .graph.no_fusion = turn.graph.no_fusion,
                        .appended = turn.appended,
-                       .eager = true};
+                       .eager = true,
+                       .network = one_in(2)};
     return config;
 }
 
@@ -207,6 +209,8 @@ fk_graph *create_graph(fk_device *device, Config config)
     ASSERT_OK(&error);
     if (config.eager)
         tune_eagerly(graph);
+    if (config.network)
+        tune_as_network(graph);
     return graph;
 }
 
@@ -317,6 +321,7 @@ static void print_case(const OpCase *test, Config config)
             config.limits.no_float_textures ? " without float textures" : "",
             fk_layout_name(config.graph.layout), fk_storage_name(config.graph.storage),
             config.graph.no_fusion ? "unfused"
+            : config.network       ? "fused, eager and in a network"
             : config.eager         ? "fused and eager"
                                    : "fused",
             config.appended ? ", with Neg" : "");

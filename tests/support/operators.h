@@ -89,6 +89,7 @@ typedef struct Config {
     fk_graph_desc graph;
     bool appended; /* A float result goes through Neg, which is fused into it, and back. */
     bool eager;    /* Small tensors take the tuned paths too, and in as many stages as on a GPU. */
+    bool network;  /* It is planned as a part of many layers, which share programs. */
 } Config;
 
 /* With the config's desc and tuning. */

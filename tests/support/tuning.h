@@ -7,4 +7,7 @@
 /* Makes every tensor large enough for the tuned paths, and the device as wide as a GPU. */
 void tune_eagerly(fk_graph *graph);
 
+/* As if a model of many nodes were being added. */
+void tune_as_network(fk_graph *graph);
+
 #endif

@@ -13,20 +13,20 @@ enum { MOST_STEPS = 16 };
 enum { PART_SCALE = 1, PART_BIAS = 2, PART_LOW = 4, PART_HIGH = 8 };
 
 /* x * scale + bias */
-typedef struct Line {
+typedef struct Linear {
     double scale, bias;
-} Line;
+} Linear;
 
-static const Line identity = {1, 0};
+static const Linear identity = {1, 0};
 
 /* The members apply in their order. */
 typedef struct Epilogue {
     fk_value *sums;
-    const Line *channels; /* NULL for the identity */
-    Line all;
-    Line gate; /* with `is_gated`, that of the factor which is clamped */
+    const Linear *channels; /* NULL for the identity */
+    Linear all;
+    Linear gate; /* with `is_gated`, that of the factor which is clamped */
     double low, high;
-    Line last; /* with `is_gated` */
+    Linear last; /* with `is_gated` */
     bool is_gated;
     unsigned form;
     int steps;
@@ -47,12 +47,12 @@ static bool is_linear(const Epilogue *epilogue)
     return !epilogue->is_gated && epilogue->low == -INFINITY && epilogue->high == INFINITY;
 }
 
-static Line followed_by(Line first, Line second)
+static Linear followed_by(Linear first, Linear second)
 {
-    return (Line){first.scale * second.scale, first.bias * second.scale + second.bias};
+    return (Linear){first.scale * second.scale, first.bias * second.scale + second.bias};
 }
 
-static Line line_of_channel(const Epilogue *epilogue, int channel)
+static Linear line_of_channel(const Epilogue *epilogue, int channel)
 {
     return followed_by(epilogue->channels ? epilogue->channels[channel] : identity, epilogue->all);
 }
@@ -68,7 +68,7 @@ void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form)
 /* The node ----------------------------------------------------------------------------------- */
 
 /* A product of constants may leave the range of a float, where the results would not. */
-static bool fits_floats(Line line)
+static bool fits_floats(Linear line)
 {
     double size = fabs(line.scale);
     return (size == 0 || (size >= FLT_MIN && size <= FLT_MAX)) && fabs(line.bias) <= FLT_MAX;
@@ -115,8 +115,10 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
                                  .needed_parts = parts},
                        .replaces = epilogue.steps++ ? x : NULL};
     fk_op_bind(&kernel, "X", epilogue.sums);
-    bind_channels(&kernel, "Scale", scales, count);
-    bind_channels(&kernel, "Bias", biases, count);
+    if (op->shares_programs || parts & PART_SCALE)
+        bind_channels(&kernel, "Scale", scales, count);
+    if (op->shares_programs || parts & PART_BIAS)
+        bind_channels(&kernel, "Bias", biases, count);
     if (epilogue.is_gated)
         fk_op_define(&kernel, "IS_GATED");
     set_pair(&kernel, "bounds", epilogue.low, epilogue.high);
@@ -132,7 +134,7 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
 /* Steps -------------------------------------------------------------------------------------- */
 
 /* A factor of zero would turn an infinity that is to be clamped into NaN. */
-static bool add_line(Epilogue *epilogue, Line line)
+static bool add_line(Epilogue *epilogue, Linear line)
 {
     if (!fits_floats(line) || line.scale == 0)
         return false;
@@ -149,7 +151,7 @@ static bool add_line(Epilogue *epilogue, Line line)
 }
 
 /* It takes the lines over. */
-static bool add_lines(Op *op, Epilogue *epilogue, Line *lines)
+static bool add_lines(Op *op, Epilogue *epilogue, Linear *lines)
 {
     int count = count_channels(epilogue);
     if (!is_linear(epilogue))
@@ -177,7 +179,7 @@ static bool add_gate(Epilogue *epilogue, const Epilogue *factor)
         factor->sums != epilogue->sums || factor->channels != epilogue->channels)
         return false;
     double scale = factor->all.scale / epilogue->all.scale;
-    epilogue->gate = (Line){scale, factor->all.bias - epilogue->all.bias * scale};
+    epilogue->gate = (Linear){scale, factor->all.bias - epilogue->all.bias * scale};
     epilogue->low = factor->low;
     epilogue->high = factor->high;
     epilogue->steps = factor->steps;
@@ -206,13 +208,13 @@ static bool is(const char *function, const char *name)
     return strcmp(function, name) == 0;
 }
 
-static Line line_for(const char *function, double number, bool comes_first)
+static Linear line_for(const char *function, double number, bool comes_first)
 {
-    return is(function, "Add")   ? (Line){1, number}
-           : is(function, "Mul") ? (Line){number, 0}
-           : is(function, "Div") ? (Line){1 / number, 0}
-           : comes_first         ? (Line){-1, number}
-                                 : (Line){1, -number};
+    return is(function, "Add")   ? (Linear){1, number}
+           : is(function, "Mul") ? (Linear){number, 0}
+           : is(function, "Div") ? (Linear){1 / number, 0}
+           : comes_first         ? (Linear){-1, number}
+                                 : (Linear){1, -number};
 }
 
 static bool add_constant(Op *op, Epilogue *epilogue, const char *function, Floats numbers,
@@ -227,7 +229,7 @@ static bool add_constant(Op *op, Epilogue *epilogue, const char *function, Float
         return false;
     if (numbers.count == 1)
         return add_line(epilogue, line_for(function, numbers.items[0], comes_first));
-    Line *lines = NEW_ARRAY(op->job, Line, numbers.count);
+    Linear *lines = NEW_ARRAY(op->job, Linear, numbers.count);
     for (int i = 0; i < numbers.count; i++)
         lines[i] = line_for(function, numbers.items[i], comes_first);
     return add_lines(op, epilogue, lines);
@@ -261,7 +263,7 @@ fk_value *fk_fold_binary(Op *op, const char *function, fk_value *a, fk_value *b)
 
 static bool add_hard_sigmoid(Epilogue *epilogue, double alpha, double beta)
 {
-    return add_line(epilogue, (Line){alpha, beta}) && add_bounds(epilogue, 0, 1);
+    return add_line(epilogue, (Linear){alpha, beta}) && add_bounds(epilogue, 0, 1);
 }
 
 fk_value *fk_fold_unary(Op *op, const char *function, fk_value *x)
@@ -308,12 +310,12 @@ fk_value *fk_fold_batch_norm(Op *op, fk_value *x, const BatchNorm *norm)
     if (scale.count != count || bias.count != count || mean.count != count ||
         variance.count != count)
         return NULL;
-    Line *lines = NEW_ARRAY(op->job, Line, count);
+    Linear *lines = NEW_ARRAY(op->job, Linear, count);
     for (int i = 0; i < count; i++) {
         double factor = scale.items[i] / sqrt((double)variance.items[i] + norm->epsilon);
         /* Training leaves such factors in dead channels, and a device makes zero of them too. */
         factor = fabs(factor) < FLT_MIN ? 0 : factor;
-        lines[i] = (Line){factor, bias.items[i] - mean.items[i] * factor};
+        lines[i] = (Linear){factor, bias.items[i] - mean.items[i] * factor};
     }
     return add_lines(op, &epilogue, lines) ? emit(op, x, epilogue) : NULL;
 }

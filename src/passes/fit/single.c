@@ -23,10 +23,11 @@ bool fk_pass_compile_once(Module *module, Function *main)
         !module->is_tried || count_attachments(module) != 1 || fk_may_discard(module->linker) ||
         (module->grid->texel_count > MOST_LIGHT_TEXELS && !module->block))
         return false;
-    Stmt *rest = main->body;
+    /* At the end, since Mesa gives each loop after a discard another way out. */
     Code *code = &(Code){.module = module, .end = &main->body};
+    while (*code->end)
+        code->end = &(*code->end)->next;
     fk_put_if(code, OP(fk_components(code, GLOBAL("gl_FragCoord"), 0, 1), LESS, FLOAT(0)),
               STMT_DISCARD, NULL);
-    *code->end = rest;
     return true;
 }

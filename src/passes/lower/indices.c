@@ -183,3 +183,44 @@ void fk_lower_local_tables(Helpers *helpers, Function *function)
     fk_visit_stmt_writes(function->body, note_scattering, &tables);
     fk_rewrite_exprs(function->body, lower_table_read, &tables);
 }
+
+/* Indices that are read late ------------------------------------------------------------------ */
+
+typedef struct IndexCopier {
+    Module *module;
+    bool has_changed;
+} IndexCopier;
+
+/* In ES 1.00 an index is made of loop counters by now, so it has no effect and may be repeated. */
+static Expr *copy_of_index(Module *module, Expr *index)
+{
+    enum { BEYOND_ANY_ARRAY = 1 << 20 };
+    Expr *limit = fk_convert(module, index->type, fk_int(module, BEYOND_ANY_ARRAY, index->at));
+    if (module->target->has_es300_language)
+        return fk_builtin(module, BUILTIN_MIN, index->type, (Expr *[]){index, limit}, 2, index->at);
+    Expr *is_beyond = fk_binary(module, TOKEN_GREATER, fk_clone_expr(module, index), limit);
+    return fk_select(module, is_beyond, fk_int(module, 0, index->at), index);
+}
+
+static Expr *copy_index(Expr *expr, void *context)
+{
+    IndexCopier *copier = context;
+    if (expr->kind != EXPR_INDEX || fk_value_of(expr->args[1]) ||
+        fk_is_vector(expr->args[0]->type) || expr->args[1]->kind == EXPR_BUILTIN)
+        return expr;
+    const Var *array = fk_root_var(expr);
+    if (array && array->storage == VAR_UNIFORM)
+        return expr;
+    expr->args[1] = copy_of_index(copier->module, expr->args[1]);
+    copier->has_changed = true;
+    return expr;
+}
+
+/* In `a[i] = i + 1`, such a driver may keep the sum where the counter was, as the counter's next
+ * value, and only then look up where to store. An index that is computed has a place of its own. */
+bool fk_pass_copy_indices(Module *module, Function *function)
+{
+    IndexCopier copier = {.module = module};
+    fk_rewrite_exprs(function->body, copy_index, &copier);
+    return copier.has_changed;
+}

@@ -12,6 +12,7 @@ bool fk_pass_flatten_branches(Module *module, Function *function); /* depth.c */
 bool fk_pass_lower_operations(Module *module, Function *function);
 bool fk_pass_compute_choices(Module *module, Function *main);
 bool fk_pass_lower_arrays(Module *module, Function *main);
+bool fk_pass_copy_indices(Module *module, Function *function);
 bool fk_pass_check_nesting(Module *module, Function *main);
 
 /* If the module `needs_fences`. It goes by the `effort` of each function. */

@@ -31,6 +31,16 @@ TEST_AGAINST_C(free_index_is_evaluated_once_and_only_if_reached, 0, 5,
     for (int i = 0; i < 8; i++) r += a[i] * (i + 1) * 31;
     return r;
 )
+
+/* These loops are too long for a driver to unroll. */
+TEST_AGAINST_C(an_index_is_the_counter_before_its_step, 0, 69,
+    int a[70], b[70], c[70];
+    for (int i = 0; i < 70; i++) a[i] = i + 1;
+    for (int i = 69; i >= 0; i--) b[i] = i - 1;
+    for (int i = 0; i < 70; i++) c[i] = 0;
+    for (int i = 0; i < 68; i += 2) c[i] += i + 2;
+    return a[n] + 100 * b[n] + 10000 * c[n];
+)
 /* clang-format on */
 
 static int vector_and_matrix_in_c(int n)
@@ -283,6 +293,7 @@ TEST(long_constant_table)
 SUITE(cmocka_unit_test(neighbours_write_to_different_elements), cmocka_unit_test(insertion_sort),
       cmocka_unit_test(long_local_array), cmocka_unit_test(long_constant_table),
       cmocka_unit_test(free_indices_read_and_write),
+      cmocka_unit_test(an_index_is_the_counter_before_its_step),
       cmocka_unit_test(free_index_is_evaluated_once_and_only_if_reached),
       cmocka_unit_test(free_indices_into_vectors_and_matrices),
       cmocka_unit_test(free_indices_in_nested_places_and_out_arguments),

@@ -17,6 +17,7 @@ if(HOST_GL_FOUND)
   add_test(NAME sample-generator-only-symbols
            COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}"
                    "-DPROGRAM=$<TARGET_FILE:sample-generator-only>"
+                   "-DFILES=$<TARGET_FILE:fragkit-files>"
                    "-DRUNTIME=$<TARGET_FILE:fragkit>" -P "${CMAKE_CURRENT_SOURCE_DIR}/Symbols.cmake")
 else()
   fragkit_skipped_test(sample-generator-only-symbols "libegl-dev and libgles-dev")
