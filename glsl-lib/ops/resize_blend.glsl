@@ -1,34 +1,8 @@
 // Interpolates along axis INNER, and along OUTER if there is one. TABLE has a row for each output
-// index of those axes, from FIRST_ROW(axis) on: the first tap's index as high * 4096 + low, since
-// one float would not hold every index, and then a weight for each tap.
+// index of those axes, from FIRST_ROW(axis) on.
 @include "as_size.glsl"
 @include "lanewise.glsl"
-
-struct Taps {
-    int first;
-    vec4 weights;
-};
-
-Taps taps_in(int row) {
-    vec4 head = fk_quad_TABLE(row, 0);
-    Taps taps = Taps(int(head.x) * 4096 + int(head.y), head.zwzw);
-#if TAPS > 2
-    taps.weights.zw = fk_quad_TABLE(row, 1).xy;
-#endif
-    return taps;
-}
-
-// An infinity that has no weight must not turn the sum into a NaN.
-V weighted(float weight, V x) { return weight == 0.0 ? V(0) : weight * x; }
-
-V along_inner(int idx[RANK], Taps taps) {
-    V sum;
-    @unroll for (int tap = 0; tap < TAPS; tap++) {
-        idx[INNER] = clamp(taps.first + tap, 0, dim_X(INNER) - 1);
-        sum += weighted(taps.weights[tap], READ_X(idx));
-    }
-    return sum;
-}
+@include "resize_taps.glsl"
 
 V value_at(int idx[RANK]) {
     Taps inner = taps_in(AS_SIZE(FIRST_ROW(INNER)) + idx[INNER]);

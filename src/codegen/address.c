@@ -1,5 +1,7 @@
 #include "codegen/address.h"
 
+enum { EXACT_IN_FLOATS = 1 << 20 };
+
 /* Indices ------------------------------------------------------------------------------------ */
 
 Indices fk_zero_indices(Code *code)
@@ -83,7 +85,6 @@ static Expr *remainder_of(Code *code, Expr *value, Expr *whole, int divisor)
  * that is more than a reciprocal and a product can be off by. */
 static Expr *quotient_by_size(Code *code, Expr *value, const int *size, size_t limit)
 {
-    enum { EXACT_IN_FLOATS = 1 << 20 };
     if (!code->module->uniform_sizes)
         return fk_quotient(code, value, *size);
     if (limit > EXACT_IN_FLOATS)
@@ -148,17 +149,33 @@ static Expr *flatten(Code *code, const Indices *indices, AxisRun run)
     return sum ? sum : INT(0);
 }
 
+/* Each quotient is taken of the offset itself, so that none waits for another, or is computed only
+ * to reach another. */
+static Expr *quotient_in_floats(Code *code, Expr *offset, int divisor)
+{
+    if (exponent_of(divisor) >= 0)
+        return fk_quotient(code, offset, divisor);
+    Expr *middle = OP(MAKE(TYPE_FLOAT, offset), PLUS, FLOAT(0.5F));
+    return MAKE(TYPE_INT, OP(middle, STAR, FLOAT(1 / (float)divisor)));
+}
+
 /* Leaves the indices of the axes that drop out as they are. */
 static void unflatten(Code *code, Expr *offset, AxisRun run, Indices *indices)
 {
     while (run.from < run.to && drops_out(code, run, run.from))
         run.from++;
     size_t limit = count_from(run, run.from);
+    bool is_direct =
+        code->divides_in_floats && !code->module->uniform_sizes && limit <= EXACT_IN_FLOATS;
+    Expr *whole = offset;
     for (int axis = run.to - 1; axis > run.from; axis--) {
         if (drops_out(code, run, axis))
             continue;
         const int *size = &run.sizes[axis];
-        Expr *rest = temporary(code, "rest", quotient_by_size(code, offset, size, limit));
+        Expr *rest =
+            temporary(code, "rest",
+                      is_direct ? quotient_in_floats(code, whole, (int)count_from(run, axis))
+                                : quotient_by_size(code, offset, size, limit));
         indices->axes[axis] = remainder_by_size(code, offset, rest, size);
         offset = rest;
     }

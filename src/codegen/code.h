@@ -23,6 +23,7 @@ typedef struct Code {
     VECTOR(Var *) params;
     VECTOR(Stmt *) declarations;
     int temporaries;
+    bool divides_in_floats; /* Also by a constant: no pass will need to see through its indices. */
 } Code;
 
 /* A trusted function, which is void until it returns a value. */

@@ -164,8 +164,14 @@ static Expr *locate(Code *code, Main *main)
     extents[0] = grid->width;
     extents[1] = grid->height;
     pixel.place->var->extents = extents;
+    /* A CPU has no quick way to divide a vector of ints. */
+    Module *module = code->module;
+    code->divides_in_floats =
+        module->traits->is_software && !module->feeds_lanes &&
+        (module->block || (fk_are_plain(main->linker) && !fk_takes_indices(module->entry)));
     if (needs_texel)
         main->fragment.texel = fk_texel_indices(code, grid, pixel);
+    code->divides_in_floats = false;
     /* The entry of an empty output is never run, yet it is written like any other. */
     return skips_spare ? fk_within_tensor(code, grid, pixel.number) : NULL;
 }

@@ -22,7 +22,7 @@ static const Config networks[] = {
     {FK_TARGET_ES300, .network = true},
     {FK_TARGET_ES100, .network = true},
     {FK_TARGET_GL330, .limits = {.outputs = 3}, .network = true},
-    {FK_TARGET_ES300, .limits = {.texture_size = 64, .loop_iterations = 25}, .network = true},
+    {FK_TARGET_ES300, .limits = {.texture_size = 128, .loop_iterations = 25}, .network = true},
     {FK_TARGET_ES100, .limits = {.outputs = 1}, .network = true}};
 
 /* Graphs ------------------------------------------------------------------------------------- */

@@ -53,17 +53,45 @@ static bool is_slowed_by_straddling(const Node *node)
     return needs_indices && fk_is_large(node->outputs[0]) && default_axis(node->outputs[0]) < 0;
 }
 
+static double padded_share(const Dims *dims, int axis)
+{
+    return (double)((QUAD - dims->sizes[axis] % QUAD) % QUAD) / dims->sizes[axis];
+}
+
+/* The last; or one along which a broadcast input lies, if that has less padding and all inputs are
+ * free to follow. Then that input is read by whole texels too. */
+static int axis_against_straddling(const Planning *planning, const Node *node)
+{
+    int last = node->dims.rank - 1, best = last;
+    for (size_t i = 0; i < node->input_count; i++) {
+        const fk_value *input = node->inputs[i];
+        const Dims *own = &input->view.dims;
+        if (!node->is_elementwise || input != input->base || input->node ||
+            fk_has_io_layout(input) || axis_of(planning, input) >= 0)
+            return last;
+        for (int axis = 0; axis < own->rank; axis++) {
+            int along = axis + node->dims.rank - own->rank;
+            if (own->sizes[axis] >= QUAD && fk_dims_count(own) == (size_t)own->sizes[axis] &&
+                padded_share(&node->dims, along) < padded_share(&node->dims, best))
+                best = along;
+        }
+    }
+    return best;
+}
+
 static void wish_for_inputs(Planning *planning, const Node *node)
 {
-    int last = node->dims.rank - 1;
-    if (fk_takes_any_layout(node) && is_slowed_by_straddling(node) &&
-        fk_is_worth_packing(&node->dims, last))
-        choose(planning, node->outputs[0], last);
+    int wanted = fk_takes_any_layout(node) && is_slowed_by_straddling(node)
+                     ? axis_against_straddling(planning, node)
+                     : -1;
+    if (fk_is_worth_packing(&node->dims, wanted))
+        choose(planning, node->outputs[0], wanted);
     int own = axis_of(planning, node->outputs[0]);
     for (size_t i = 0; own >= 0 && i < node->input_count; i++) {
         const fk_value *input = node->inputs[i];
         int axis = own + input->view.dims.rank - node->dims.rank;
-        bool is_per_channel = input->is_constant && !node->input_uses[i].is_indexed;
+        bool is_per_channel =
+            (input->is_constant || input->is_input) && !node->input_uses[i].is_indexed;
         if ((fk_runs_alongside(node, i) || is_per_channel) &&
             fk_is_worth_packing(&input->view.dims, axis))
             wish(planning, input, axis);

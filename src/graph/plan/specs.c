@@ -105,18 +105,42 @@ fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeed
     return fk_adopt_spec(planning, value, suits ? wanted : fallback);
 }
 
-void fk_lay_rows_along(const Planning *planning, fk_spec *spec, int axis)
+/* In texels, from one to the next along the axis. */
+static int64_t step_along(const fk_spec *spec, int axis)
 {
     int texels[FK_MAX_RANK];
-    fk_spec other = *spec;
-    if (!fk_layout_is_quads(spec->layout) || !fk_texel_shape(spec, texels))
+    fk_texel_shape(spec, texels);
+    return (int64_t)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
+}
+
+/* Rows of the tensor go to layers, if a step is then no longer than a row of the texture. */
+static fk_spec shorten_steps(const Planning *planning, fk_spec spec, int axis)
+{
+    const fk_limits *limits = &planning->profile->limits;
+    int quad_axis = fk_quad_axis(spec.layout, spec.shape), row_axis = spec.shape.rank - 2;
+    bool has_arrays = planning->profile->target != FK_TARGET_ES100;
+    if (step_along(&spec, axis) <= limits->texture_size || axis >= row_axis ||
+        quad_axis == row_axis || !has_arrays)
+        return spec;
+    for (int layers = 2; layers <= limits->outputs && layers <= MAX_LAYERS; layers++) {
+        fk_spec layered = {spec.shape, spec.dtype, fk_layout_quads(quad_axis, layers),
+                           .storage = spec.storage};
+        if (fk_profile_resolve(planning->profile, &layered, NULL) &&
+            step_along(&layered, axis) <= limits->texture_size)
+            return layered;
+    }
+    return spec;
+}
+
+void fk_lay_rows_along(const Planning *planning, fk_spec *spec, int axis)
+{
+    if (!fk_layout_is_quads(spec->layout))
         return;
-    int64_t length =
-        (int64_t)fk_shape_count((fk_shape){texels + axis + 1, spec->shape.rank - axis - 1});
-    int64_t limit = planning->profile->limits.texture_size,
-            rows_a_step = (length + limit - 1) / limit;
+    fk_spec other = shorten_steps(planning, *spec, axis);
+    int64_t length = step_along(&other, axis), limit = planning->profile->limits.texture_size;
+    int64_t rows_a_step = (length + limit - 1) / limit;
     other.width = (int)((length + rows_a_step - 1) / rows_a_step);
-    other.height = (int)((fk_tiling(spec).texels + (int64_t)other.width - 1) / other.width);
+    other.height = (int)((fk_tiling(&other).texels + (int64_t)other.width - 1) / other.width);
     if (other.width >= QUAD && other.height >= QUAD &&
         fk_profile_resolve(planning->profile, &other, NULL))
         *spec = other;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "base/integers.h"
 #include "ops/reduce/nest.h"
 #include "ops/tools/shapes.h"
 
@@ -183,6 +184,64 @@ static bool is_repeated(const Resize *resize, const Axis *axis)
     return is;
 }
 
+/* After how many rows the taps of an axis repeat, one element further on; 0 if they never do. */
+static int period_of(const Resize *resize, const Axis *axis)
+{
+    int period = axis->to % axis->from ? 0 : axis->to / axis->from;
+    for (int i = period; period && i < axis->to; i++) {
+        Taps now = taps_of(resize, axis, i), before = taps_of(resize, axis, i - period);
+        for (int tap = 0; tap < tap_count(resize); tap++)
+            if (now.first != before.first + 1 || now.weights[tap] != before.weights[tap])
+                return 0;
+    }
+    return period;
+}
+
+static void define_period(OpKernel *kernel, const Resize *resize, const Axis *axis, int period)
+{
+    int count = tap_count(resize), firsts[MAX_LAYERS], has_weight[MAX_LAYERS * MOST_TAPS];
+    float weights[MAX_LAYERS * MOST_TAPS];
+    for (int row = 0; row < period; row++) {
+        Taps taps = taps_of(resize, axis, row);
+        firsts[row] = taps.first;
+        for (int tap = 0; tap < count; tap++) {
+            weights[row * count + tap] = taps.weights[tap];
+            has_weight[row * count + tap] = taps.weights[tap] != 0;
+        }
+    }
+    fk_op_define(kernel, "PERIOD=%d", period);
+    fk_op_define(kernel, "LOWEST=(%d)", (int)fk_smaller(firsts[0], firsts[period - 1]));
+    fk_op_define(kernel, "HIGHEST=(%d)", (int)fk_larger(firsts[0], firsts[period - 1]));
+    fk_op_define_ints(kernel, "FIRST_TAP", firsts, period);
+    fk_op_define_ints(kernel, "HAS_WEIGHT", has_weight, period * count);
+    fk_op_set_floats(kernel, "weights", weights, period * count);
+}
+
+/* The last two axes, in blocks of rows; NULL if those would not share their reads, or not repay
+ * their longer program. They hold more than a GPU's registers may. */
+static fk_value *enlarge_by_rows(const Resize *resize, fk_value *x, const int *axes, Dims dims)
+{
+    enum { FEW_DRAWS = 16 };
+    Op *op = resize->op;
+    int outer = dims.rank - 2, most_layers = fk_op_most_layers(op);
+    if (axes[0] != outer || axes[1] != outer + 1 || op->tuning.registers ||
+        fk_dims_count(&dims) < FEW_DRAWS * op->tuning.few_elements)
+        return NULL;
+    int quad_axis = fk_op_choose_quad_axis(op, x, (1U << outer) - 1);
+    int period = period_of(resize, &resize->axes[outer]);
+    if (period < 2 || period > most_layers || quad_axis < 0 ||
+        !fk_op_fits_quads(op, dims, quad_axis))
+        return NULL;
+    OpKernel kernel = {
+        op, "resize_rows.glsl",
+        .hints = {.blocks = fk_layout_quads(quad_axis, most_layers / period * period)}};
+    fk_op_bind_quads(&kernel, "X", x, quad_axis);
+    bind_taps(&kernel, resize, axes + 1, 1, dims.sizes[outer + 1]);
+    fk_op_define(&kernel, "OUTER=%d", outer);
+    define_period(&kernel, resize, &resize->axes[outer], period);
+    return fk_op_emit(&kernel, dims, fk_value_type(x));
+}
+
 /* Resamples some axes in one draw. */
 static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, int count)
 {
@@ -201,6 +260,9 @@ static fk_value *resample(const Resize *resize, fk_value *x, const int *axes, in
         repeats = repeats && is_repeated(resize, &resize->axes[axes[i]]);
     }
     bool blends = resize->filter != NEAREST;
+    fk_value *by_rows = blends && count == 2 ? enlarge_by_rows(resize, x, axes, dims) : NULL;
+    if (by_rows)
+        return by_rows;
     OpKernel kernel = {.op = op, .file = blends ? "resize_blend.glsl" : "resize_nearest.glsl"};
     if (!repeats)
         (blends ? bind_taps : bind_sources)(&kernel, resize, axes, count, rows);

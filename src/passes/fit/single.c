@@ -21,7 +21,7 @@ bool fk_pass_compile_once(Module *module, Function *main)
     /* After a discard, Mesa may round an output of ES 1.00 to half precision. */
     if (!module->target->declares_outputs || !fk_has_quirk(module->traits, QUIRK_COMPILES_TWICE) ||
         !module->is_tried || count_attachments(module) != 1 || fk_may_discard(module->linker) ||
-        (module->grid->texel_count > MOST_LIGHT_TEXELS && !module->block))
+        module->grid->texel_count > MOST_LIGHT_TEXELS)
         return false;
     /* At the end, since Mesa gives each loop after a discard another way out. */
     Code *code = &(Code){.module = module, .end = &main->body};
