@@ -67,7 +67,7 @@ function once(load: () => Promise<void>): () => Promise<void> {
 export const loadKernels = once(async () => {
   const env = new Proxy<WebAssembly.ModuleImports>({}, {get: provide});
   const {instance} = await WebAssembly.instantiate(fromStreams(await inflate(code)), {
-    env, wasi_snapshot_preview1: env, placeholder: env, webgl,
+    env, wasi_snapshot_preview1: env, placeholder: env, webgl, Math: Math as unknown as WebAssembly.ModuleImports,
   });
   Object.assign(wasm, instance.exports);
   wasm.__wasm_call_ctors();

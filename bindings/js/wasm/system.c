@@ -1,5 +1,7 @@
-/* The platform layer in a page, which has a clock but no files; and copying memory. */
+/* The platform layer in a page, which has a clock but no files; copying memory; and the
+ * mathematics that JavaScript has already. */
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "page.h"
@@ -46,3 +48,23 @@ void *memset(void *to, int byte, size_t size)
 {
     return __builtin_memset(to, byte, size);
 }
+
+/* The C library's own would be some kilobytes of every download. */
+#define FROM_JAVASCRIPT(name)                                                                   \
+    __attribute__((import_module("Math"), import_name(#name))) double fk_page_##name(double x); \
+    double name(double x)                                                                       \
+    {                                                                                           \
+        return fk_page_##name(x);                                                               \
+    }
+
+FROM_JAVASCRIPT(sin)
+FROM_JAVASCRIPT(cos)
+FROM_JAVASCRIPT(tan)
+FROM_JAVASCRIPT(asin)
+FROM_JAVASCRIPT(acos)
+FROM_JAVASCRIPT(sinh)
+FROM_JAVASCRIPT(cosh)
+FROM_JAVASCRIPT(tanh)
+FROM_JAVASCRIPT(asinh)
+FROM_JAVASCRIPT(acosh)
+FROM_JAVASCRIPT(atanh)
