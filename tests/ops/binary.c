@@ -91,6 +91,20 @@ TEST(random_shapes_broadcast)
     }
 }
 
+TEST(odd_broadcasts_lie_along_the_axis_with_least_padding)
+{
+    const Config config = {.target = FK_TARGET_ES300, .eager = true};
+    FOR_EACH_CASE (number, 4) {
+        Dims dims = DIMS(2, 19 + 4 * number, 5, number % 2 ? 7 : 9);
+        Host *a = random_host(FK_TYPE_FLOAT32, dims, -9, 9), *y = new_host(FK_TYPE_FLOAT32, dims);
+        Host *b = random_host(FK_TYPE_FLOAT32, DIMS(dims.sizes[1], 1, 1), -9, 9);
+        for (size_t i = 0; i < y->count; i++)
+            y->values[i] = (float)add(a->values[i], broadcast_at(b, dims, i));
+        EXPECT_OP(.type = "Add", .inputs = {a, b}, .outputs = {y}, .config = &config,
+                  .cpu_plan = "along axis 1");
+    }
+}
+
 static void expect_every_pair(const Binary *binary, fk_attribute attribute)
 {
     static const double values[] = {0,    -0.0, 1,        -1,        2,   -2,  3,
@@ -224,6 +238,7 @@ TEST(a_gelu_of_tanh_does_not_overflow)
 }
 
 SUITE(cmocka_unit_test(random_shapes_broadcast),
+      cmocka_unit_test(odd_broadcasts_lie_along_the_axis_with_least_padding),
       cmocka_unit_test(every_pair_of_special_values_is_as_in_c),
       cmocka_unit_test(integers_are_exact_on_every_target),
       cmocka_unit_test(where_and_clip_let_nothing_else_in),

@@ -22,7 +22,7 @@ static const Config networks[] = {
     {FK_TARGET_ES300, .network = true},
     {FK_TARGET_ES100, .network = true},
     {FK_TARGET_GL330, .limits = {.outputs = 3}, .network = true},
-    {FK_TARGET_ES300, .limits = {.texture_size = 128, .loop_iterations = 25}, .network = true},
+    {FK_TARGET_ES300, .limits = {.texture_size = 256, .loop_iterations = 25}, .network = true},
     {FK_TARGET_ES100, .limits = {.outputs = 1}, .network = true}};
 
 /* Graphs ------------------------------------------------------------------------------------- */
@@ -551,7 +551,7 @@ TEST(strips_take_whole_rows_of_a_window)
         int channels = random_int(21, 24), taps = random_int(2, 7), stride = random_int(1, 2);
         int before = random_int(0, taps - 1), height = random_int(1, 4);
         int width = number % 4 == 0 ? 16 * random_int(1, 2) : random_int(3, 19);
-        Host *x = whole_numbers(DIMS(2, channels, 300 / width + 4, width));
+        Host *x = whole_numbers(DIMS(2, channels, 1200 / width + 4, width));
         x->values[random_int(0, (int)x->count - 1)] = NAN;
         expect_conv_of(
             x, whole_numbers(DIMS(channels, 1, height, taps)),

@@ -171,6 +171,37 @@ TEST(resize_by_quads_agrees_with_the_cpu)
     }
 }
 
+static void expect_enlarged(int filter, int mapping, int times, Config config, const char *plan)
+{
+    Resizing r = {.filter = filter, .mapping = mapping, .cubic_a = -0.75};
+    r.scales[0] = (Fraction){1, 1};
+    r.scales[1] = (Fraction){times, 1};
+    r.scales[2] = (Fraction){random_int(5, 12), 4};
+    Dims dims = DIMS(random_int(6, 9), 2 * random_int(2, 5) + 1, random_int(5, 9));
+    Host *x = random_host(FK_TYPE_FLOAT32, dims, -2, 2);
+    config.eager = true;
+    EXPECT_OP("Resize", 13, {x, NULL, scales_of(&r, 3)},
+              {{"mode", .text = filters[filter]},
+               {"coordinate_transformation_mode", .text = mappings[mapping]}},
+              .outputs = {resized(&r, x)}, .absolute = 1e-5, .config = &config, .cpu_plan = plan);
+}
+
+TEST(whole_enlargements_go_by_blocks_of_rows)
+{
+    static const int times[] = {2, 3, 4, 8};
+    FOR_EACH_CASE (number, 16) {
+        Config config = {.target = number % 3 || driver_lacks(FK_TARGET_ES100) ? FK_TARGET_ES300
+                                                                               : FK_TARGET_ES100};
+        /* Thirds are not floats, so only these weights are sure to repeat. */
+        bool repeats = times[number % 4] != 3 && config.target == FK_TARGET_ES300;
+        expect_enlarged(number / 4 % 2 ? CUBIC : LINEAR, number < 8 ? HALF_PIXEL : ASYMMETRIC,
+                        times[number % 4], config, repeats ? " layers" : NULL);
+    }
+    for (int outputs = 1; outputs <= 5; outputs += 2)
+        expect_enlarged(LINEAR, HALF_PIXEL, 2,
+                        (Config){FK_TARGET_ES300, .limits = {.outputs = outputs}}, NULL);
+}
+
 /* Its table holds an index as two numbers. */
 TEST(resize_reaches_far_along_an_axis)
 {
@@ -325,6 +356,7 @@ TEST(grid_sample_handles_far_points_and_checks_shapes)
 }
 
 SUITE(cmocka_unit_test(resize_by_quads_agrees_with_the_cpu),
+      cmocka_unit_test(whole_enlargements_go_by_blocks_of_rows),
       cmocka_unit_test(resize_reaches_far_along_an_axis),
       cmocka_unit_test(resize_agrees_with_the_cpu),
       cmocka_unit_test(nearest_resize_is_exact_at_ties),

@@ -168,6 +168,18 @@ TEST(transpose_agrees_with_the_cpu)
                       {{"perm", FK_INTS(0)}});
 }
 
+/* A step along the result's first axis is longer than a row of the texture. */
+TEST(long_transpositions_lie_in_layers)
+{
+    static const int order[FK_MAX_RANK] = {2, 0, 1};
+    const Config config = {FK_TARGET_ES300, .limits = {.texture_size = 128}, .eager = true};
+    FOR_EACH_CASE (number, 4) {
+        Host *x = counted(DIMS(13 + 5 * number, 20 + 4 * number, 17 + number));
+        EXPECT_OP("Transpose", 13, {x}, {ints_attribute("perm", order, 3)}, .config = &config,
+                  .outputs = {transposed(x, order)}, .cpu_plan = " layers");
+    }
+}
+
 /* 41 is the first width at which k * (1 / k) falls below 1. */
 TEST(transpose_is_exact_at_a_width_that_floats_get_wrong)
 {
@@ -364,6 +376,7 @@ SUITE(cmocka_unit_test(constants_come_from_each_attribute),
       cmocka_unit_test(reshape_copies_and_infers_sizes),
       cmocka_unit_test(axes_are_merged_dropped_and_added),
       cmocka_unit_test(transpose_agrees_with_the_cpu),
+      cmocka_unit_test(long_transpositions_lie_in_layers),
       cmocka_unit_test(transpose_is_exact_at_a_width_that_floats_get_wrong),
       cmocka_unit_test(a_second_transpose_does_not_reuse_the_first_program),
       cmocka_unit_test(blocks_move_between_depth_and_space),

@@ -423,6 +423,10 @@ static void expect_case(const OpCase *test, Config config, Caller caller)
     const char *problem = try_case(graph, test, config);
     if (!problem && test->is_tuned && !strstr(fk_graph_plan(graph, NULL, NULL), ", tuned"))
         problem = "no tuned kernel ran";
+    fk_device_info info = {0};
+    if (!problem && test->cpu_plan && fk_device_get_info(device, &info, NULL) && info.software &&
+        !strstr(fk_graph_plan(graph, NULL, NULL), test->cpu_plan))
+        problem = test_format("the plan does not say '%s'", test->cpu_plan);
     if (problem) {
         print_case(test, config);
         fk_plan_desc desc = {.shaders = getenv("FRAGKIT_TEST_SHADERS") != NULL};

@@ -132,10 +132,11 @@ typedef struct OpCase {
 
     Host *outputs[MAX_OP_ITEMS];
     double absolute, relative;
-    bool is_tuned;     /* The plan must show that a tuned kernel ran. */
-    Failure error;     /* instead of `outputs`: from adding the operator, or from preparing */
-    bool fails_in_run; /* The error must come from the run or the read instead. */
-    int output_count;  /* to ask for, with `error` [1] */
+    bool is_tuned;        /* The plan must show that a tuned kernel ran. */
+    const char *cpu_plan; /* What the plan must say, if the device is a CPU. */
+    Failure error;        /* instead of `outputs`: from adding the operator, or from preparing */
+    bool fails_in_run;    /* The error must come from the run or the read instead. */
+    int output_count;     /* to ask for, with `error` [1] */
 } OpCase;
 
 /* Runs one operator, and compares with its `outputs` or its `error`. A failure prints the case
