@@ -82,7 +82,7 @@ typedef struct Path {
 
 static int count_programs(const char *plan)
 {
-    static const char first[] = "#version", last[] = "\n}\n\n";
+    static const char first[] = "#version", last[] = "}\n\n";
     int count = 0;
     for (const char *at = plan; (at = strstr(at, first)); at++) {
         const char *end = strstr(strstr(at, "void main"), last);
