@@ -17,7 +17,8 @@ Tuning fk_tuning_of(const DeviceTraits *traits)
     return (Tuning){.few_elements = 4096,
                     .busy_fragments = traits->busy_fragments,
                     .registers = traits->registers,
-                    .fetches_in_order = fk_has_quirk(traits, QUIRK_FETCHES_IN_ORDER)};
+                    .fetches_in_order = fk_has_quirk(traits, QUIRK_FETCHES_IN_ORDER),
+                    .holds_few_places = fk_has_quirk(traits, QUIRK_HOLDS_FEW_PLACES)};
 }
 
 int fk_longest_loop(const fk_limits *limits)

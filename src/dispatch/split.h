@@ -22,7 +22,7 @@ typedef struct Tuning {
     size_t few_elements; /* Below so many, a draw costs the same in any layout. */
     int busy_fragments;  /* So many in a draw keep the device busy. */
     int registers;       /* floats that a fragment holds without spilling; 0 if that costs little */
-    bool fetches_in_order;
+    bool fetches_in_order, holds_few_places;
 } Tuning;
 
 Tuning fk_tuning_of(const DeviceTraits *traits);

@@ -13,6 +13,8 @@ enum { WIDEST_TEXEL_BITS = 128 };
 #define A_CPU .is_software = true, .compile_steps = 1 << 23, .busy_fragments = 256, AS_MEASURED
 #define A_GPU .compile_steps = 1 << 27, .busy_fragments = 16384, .branch_depth = 76, AS_MEASURED
 #define A_SMALL_GPU A_GPU, .quirks = QUIRK_INEXACT_VARYINGS, .registers = 64
+#define A_MALI A_GPU, .registers = 64, .fetches = FETCH_BY_TEXEL
+#define MALI_QUIRKS (QUIRK_INEXACT_VARYINGS | QUIRK_FETCHES_IN_ORDER)
 #define ONLY_ES2 .target = FK_TARGET_ES100, .no_float_textures = true, .pixel_bits = 32
 
 /* The first row that fits applies. Mesa's stack of conditions holds 80 in llvmpipe and 32 in
@@ -27,8 +29,8 @@ static const DeviceTraits rows[] = {
     {"swiftshader", {"SwiftShader"}, A_CPU, .branch_depth = 76,
      .quirks = QUIRK_TRAPS_ON_OVERFLOW | QUIRK_SPOILS_HALF_INFINITY | QUIRK_STALLS_ON_BRANCHES},
     {"software", {"Software", "Basic Render"}, A_CPU, .branch_depth = 76},
-    {"mali", {"Mali", "Immortalis"}, A_GPU, .registers = 64, .fetches = FETCH_BY_TEXEL,
-     .quirks = QUIRK_INEXACT_VARYINGS | QUIRK_FETCHES_IN_ORDER},
+    {"mali-g52", {"Mali-G52"}, A_MALI, .quirks = MALI_QUIRKS | QUIRK_HOLDS_FEW_PLACES},
+    {"mali", {"Mali", "Immortalis"}, A_MALI, .quirks = MALI_QUIRKS},
     {"videocore4", {"VC4", "VideoCore IV"}, A_SMALL_GPU, ONLY_ES2, .texture_size = 2048},
     {"videocore6", {"V3D", "VideoCore"}, A_SMALL_GPU, .fetches = FETCH_BY_TEXEL,
      .pixel_bits = 512},
@@ -84,6 +86,7 @@ const char *fk_quirk_name(unsigned quirk)
     case QUIRK_FETCHES_IN_ORDER: return "fetches-in-order";
     case QUIRK_COMPILES_TWICE: return "compiles-twice";
     case QUIRK_READS_INDICES_LATE: return "reads-indices-late";
+    case QUIRK_HOLDS_FEW_PLACES: return "holds-few-places";
     }
     return NULL;
 }

@@ -27,7 +27,9 @@ typedef enum Quirk {
     /* It compiles a shader twice if that has one output, and cannot discard. */
     QUIRK_COMPILES_TWICE = 1 << 9,
     /* In a loop, an array may be indexed by the counter's next value. */
-    QUIRK_READS_INDICES_LATE = 1 << 10
+    QUIRK_READS_INDICES_LATE = 1 << 10,
+    /* Its compiler fits the places of a block's rows into the registers that the sums leave. */
+    QUIRK_HOLDS_FEW_PLACES = 1 << 11
 } Quirk;
 
 /* With QUIRK_INEXACT_VARYINGS, a long draw must be this wide and high. */
