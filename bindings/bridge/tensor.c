@@ -77,8 +77,10 @@ static HostSide host_side(fk_call *call)
 static bool check_host_side(fk_call *call, HostSide side, const fk_object *tensor)
 {
     fk_shape shape = fk_dims_shape(&tensor->dims);
-    if (!side.array)
-        return FAIL(call, FK_ERROR_ARGUMENT, "an array is needed");
+    if (!side.array) {
+        FAIL(call, FK_ERROR_ARGUMENT, "an array is needed");
+        return false;
+    }
     fk_shape given = side.array->shape;
     if (!fk_shape_equal(given, shape) &&
         (given.rank != 1 || fk_shape_count(given) != fk_shape_count(shape)))

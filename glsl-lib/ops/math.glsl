@@ -7,8 +7,8 @@ const float NAN = 0.0 / 0.0;
 bool is_nan(float x) { return x != x; }
 
 // The built-in min and max may drop a NaN.
-float maximum(float a, float b) { return a > b || is_nan(a) ? a : b; }
-float minimum(float a, float b) { return a < b || is_nan(a) ? a : b; }
+float maximum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : max(a, b); }
+float minimum(float a, float b) { return is_nan(a) ? a : is_nan(b) ? b : min(a, b); }
 int maximum(int a, int b) { return max(a, b); }
 int minimum(int a, int b) { return min(a, b); }
 

@@ -28,7 +28,7 @@ typedef enum Quirk {
     QUIRK_COMPILES_TWICE = 1 << 9,
     /* In a loop, an array may be indexed by the counter's next value. */
     QUIRK_READS_INDICES_LATE = 1 << 10,
-    /* Its compiler fits the places of a block's rows into the registers that the sums leave. */
+    /* Its compiler keeps the place of a block's row in one register. */
     QUIRK_HOLDS_FEW_PLACES = 1 << 11
 } Quirk;
 

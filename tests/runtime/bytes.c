@@ -39,8 +39,10 @@ TEST(every_byte_is_read_and_written_in_every_layout)
                     READ(RUN(kernel_of(device, "float process() { return float(A()); }"),
                              .inputs = FK_TENSORS(y)));
                 const int row = WIDTH * CHANNELS;
-                for (int i = 0; i < COUNT; i++)
-                    ASSERT_NEAR(found[i], ints[(HEIGHT - 1 - i / row) * row + i % row], 0);
+                for (int i = 0; i < COUNT; i++) {
+                    int mirrored = (HEIGHT - 1 - i / row) * row + i % row;
+                    ASSERT_NEAR(found[i], ints[mirrored], 0);
+                }
                 destroy_handles();
             }
         }

@@ -53,7 +53,9 @@ static bool fits_registers(const Op *op, int rows, int layers, StepCost cost)
     bool is_in_order = op->tuning.fetches_in_order;
     int fetched = is_in_order ? 1 : layers * cost.per_row + cost.overlap;
     int place = is_in_order ? 2 * cost.reads_layers + cost.has_padding : cost.reads_layers;
-    int places = layers < rows && !op->tuning.holds_few_places ? layers * place : 0;
+    if (op->tuning.holds_few_places)
+        place = place > 0;
+    int places = layers < rows ? layers * place : 0;
     int held = QUAD * (layers + cost.weights + fetched) + (places ? places : is_in_order) +
                INDEX_REGISTERS;
     return !op->tuning.registers ||
