@@ -39,6 +39,9 @@ typedef struct Hints {
 
     /* Its code is long, and would be slow to compile for each element of a block. */
     bool is_lengthy;
+
+    /* Unrolled, its steps would hold more than the device has registers for. */
+    bool keeps_loops;
 } Hints;
 
 enum { MAX_KIN = 32 };

@@ -120,6 +120,7 @@ static Node *node_for_phase(fk_graph *graph, const Node *whole, const PlannedPha
     node->desc.unchecked = whole->desc.unchecked;
     node->desc.max_operations = whole->desc.max_operations;
     node->hints.is_partial = whole->hints.is_partial || phase->result == NO_RESULT;
+    node->hints.keeps_loops = whole->hints.keeps_loops;
     node->blending = phase->blending;
 
     node->input_count = own + phase->input_count;

@@ -104,6 +104,8 @@ static void describe(Planning *planning, Dispatch *dispatch, Task *leader)
     dispatch->desc = leader->node->desc;
     dispatch->desc.source = source_of(planning, leader);
     dispatch->restraints = leader->retreat.restraints;
+    for (const Task *member = leader->group.first; member; member = member->next)
+        dispatch->restraints |= member->node->hints.keeps_loops ? RESTRAIN_UNROLLING : 0;
     if (leader->group.registry)
         dispatch->desc.registry = leader->group.registry;
     dispatch->desc.stages = count ? stages : NULL;

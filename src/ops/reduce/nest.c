@@ -20,6 +20,16 @@ static void define_nest(OpKernel *kernel, const Nest *nest)
     fk_op_define_combiner(kernel, nest->combiner, nest->type);
 }
 
+/* Each of its steps divides to find its place, so unrolling them shares no fetches. */
+static bool is_large_window(const Dims *loops, int steps)
+{
+    enum { FEW_STEPS = 32 };
+    for (int axis = 0; axis < loops->rank; axis++)
+        if (loops->sizes[axis] == steps)
+            return false;
+    return steps > FEW_STEPS;
+}
+
 fk_value *fk_op_emit_nest(OpKernel *kernel, Nest nest)
 {
     if (fk_op_suits_host(kernel, nest.shape, nest.type))
@@ -34,6 +44,7 @@ fk_value *fk_op_emit_nest(OpKernel *kernel, Nest nest)
     fk_op_define(kernel, "IS_LIST=%d", is_list);
     kernel->steps = steps ? steps : 1;
     kernel->twin = NULL;
+    kernel->hints.keeps_loops = op->tuning.registers && is_large_window(&nest.loops, steps);
     fk_value *result =
         fk_op_emit(kernel, is_list ? fk_with_width(list, width) : nest.shape, nest.type);
     return is_list && width == 1 ? fk_op_reshape(op, result, nest.shape) : result;
