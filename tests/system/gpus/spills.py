@@ -23,7 +23,8 @@ GPUS = [Gpu("mali-g52", "Mali-G52", "Mali-G52 (Panfrost)"),
         Gpu("mali-g57", "Mali-G57", "Mali-G57 (Panfrost)"),
         Gpu("pi4", "Pi 4", "V3D 4.2.14.0")]
 MOST_EXCESS = 1.25  # of cycles, over those of the best height
-SOME_LAYERS = "matmul-256|matmul-long|conv3x3|inner-depthwise3x3|depthwise5x5|globalpool|maxpool13x13"
+SOME_LAYERS = ("matmul-256|matmul-long|conv3x3|inner-depthwise3x3|depthwise5x5|globalpool|"
+               "maxpool13x13")
 
 
 class Shader(NamedTuple):
