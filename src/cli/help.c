@@ -53,7 +53,7 @@ static const char RUN_USAGE[] =
     "  --feed OUT=IN        Between steps, make an output the input IN. A lone output\n"
     "                       is named out\n"
     "  --adapter N          Use the EGL device N, counted from 1\n" CACHE_OPTION
-    "  --stats              Count compiles, draws and textures, on standard error\n";
+    "  --stats              Count compiles, draws, textures and cache hits, on stderr\n";
 
 static const char RUN_EXAMPLES[] =
     "  $ fragkit run samples/kernels/axpy.glsl --in A='[[1,2],[3,4]]' --in B=-3 --set alpha=2\n"
@@ -127,7 +127,8 @@ static const char OP_USAGE[] =
     "                       \"\" leaves one out\n"
     "  --attr NAME=V[,V...] An attribute: numbers, a text, or nothing for an empty list.\n"
     "                       The value of Constant and ConstantOfShape is a FILE\n"
-    "  --opset N            The version of ONNX's operator set; 17 by default\n"
+    "  --opset N            The version of ONNX's operator set. By default 17,\n"
+    "                       or the operator's first if that is later\n"
     "  --out FILE           Save the next output as .npy or .png; - is standard output\n"
     "  --plan               List the passes, on standard error\n"
     "  --adapter N          Use the EGL device N, counted from 1\n" CACHE_OPTION;
@@ -144,7 +145,7 @@ static const char MODEL_USAGE[] =
     "       fragkit model --test DIR... [OPTION]...\n"
     "\n"
     "Runs an ONNX model, and prints its outputs or saves them. A FILE holds a tensor:\n"
-    ".npy, or .pb for a TensorProto.\n"
+    ".npy, a picture, or .pb for a TensorProto.\n"
     "\n"
     "  --in [NAME=]FILE     An input, or a literal such as 16000 or zeros:2,1,128.\n"
     "                       Those without names take the model's order\n"

@@ -6,7 +6,9 @@
 #include "ops/convolution_phases.h"
 #include "ops/families.h"
 #include "ops/layers/coefficients.h"
+#include "ops/reduce/block_sum.h"
 #include "ops/reduce/nest.h"
+#include "ops/tools/convolution.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/padding.h"
 #include "ops/tools/shapes.h"
@@ -86,6 +88,42 @@ static fk_value *convolve_by_element(Op *op, fk_value *x, const Window *window, 
     return convolve(&kernel, x, shape, window->size);
 }
 
+/* Quads of one or two channels are mostly padding. So a long window over those, such as a bank of
+ * filters for sound, has its taps made the channels of a pointwise convolution. */
+static fk_value *convolve_unfolded(Op *op, fk_value *x, const Window *window, Dims shape)
+{
+    enum { MOST_CHANNELS = 2, FEWEST_TERMS = 32 };
+    int rank = shape.rank, features = shape.sizes[CHANNEL_AXIS];
+    if (rank > IMAGE_RANK || window->input.sizes[CHANNEL_AXIS] > MOST_CHANNELS ||
+        window->places.sizes[CHANNEL_AXIS] > 1 || !fk_op_most_layers(op))
+        return NULL;
+    /* The copy is then at most twice the size of the result. */
+    int terms = fk_op_product(op, &window->size, 0, rank);
+    Dims unfolded = shape, weights = {rank, {features, terms, 1, 1}};
+    unfolded.sizes[CHANNEL_AXIS] = terms;
+    if (terms < FEWEST_TERMS || terms / 2 > features ||
+        !fk_op_repays_blocks(op, shape, CHANNEL_AXIS, terms, terms) ||
+        !fk_op_fits_quads(op, unfolded, CHANNEL_AXIS))
+        return NULL;
+
+    Selection all = fk_select_all(op, window->input), taps = all;
+    taps.dims.rank = 2 * rank - FIRST_SPATIAL_AXIS;
+    for (int axis = FIRST_SPATIAL_AXIS; axis < rank; axis++) {
+        if (window->before[axis] || window->after[axis])
+            return NULL;
+        Selection along = all, across = all;
+        int place = axis + rank - FIRST_SPATIAL_AXIS;
+        fk_select_range(&along, axis, 0, window->size.sizes[axis], window->dilations[axis]);
+        fk_select_range(&across, axis, 0, shape.sizes[axis], window->strides[axis]);
+        taps.dims.sizes[axis] = window->size.sizes[axis];
+        taps.strides[axis] = along.strides[axis];
+        taps.dims.sizes[place] = shape.sizes[axis];
+        taps.strides[place] = across.strides[axis];
+    }
+    return APPLY(op, "Conv", fk_op_reshape(op, fk_selection_view(op, x, &taps), unfolded),
+                 fk_op_reshape(op, op->inputs[1], weights));
+}
+
 static void plan_conv(Op *op)
 {
     Convolution conv = read_convolution(op);
@@ -100,7 +138,8 @@ static void plan_conv(Op *op)
     shape.sizes[CHANNEL_AXIS] = features;
     fk_value *scales = fk_op_take_out_scales(op, 0);
     fk_value *x = fk_absorb_padding(op->inputs[0], window);
-    fk_value *y = fk_op_convolve_in_blocks(op, x, window, shape);
+    fk_value *y = convolve_unfolded(op, x, window, shape);
+    y = y ? y : fk_op_convolve_in_blocks(op, x, window, shape);
     y = y ? y : convolve_by_element(op, x, window, shape);
     op->outputs[0] = with_bias(op, fk_op_put_back_scales(op, y, scales, CHANNEL_AXIS));
 }

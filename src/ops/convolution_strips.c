@@ -8,7 +8,7 @@ enum {
     EXACT_QUOTIENTS = 1 << 20, /* The kernel divides what is below this in floats. */
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
-    LONGEST_STRIP_RUN = 1024, /* in taps; a second loop around the runs would be another program */
+    LONGEST_STRIP_RUN = 2048, /* in taps; a second loop around the runs would be another program */
     FEW_PRODUCTS = 1 << 22    /* Sharing their fetches would never repay a program. */
 };
 

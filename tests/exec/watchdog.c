@@ -172,7 +172,29 @@ TEST(by_default_only_costly_draws_on_a_gpu_are_split)
     close_host(&host);
 }
 
-SUITE(cmocka_unit_test(a_product_under_a_budget_takes_many_draws_of_which_none_may_be_dropped),
+static size_t count_flushes_in_runs(Host *host, const char *renderer, int runs)
+{
+    mock.renderer = renderer;
+    fk_kernel *kernel =
+        KERNEL(open_device(host, (fk_device_desc){0}), numbering, .name = "numbering");
+    fk_tensor *y = RUN(kernel, .output.shape = FK_SHAPE(8, 8));
+    size_t before = mock.flushes;
+    for (int i = 0; i < runs; i++)
+        RUN(kernel, .outputs = FK_TENSORS(y));
+    return mock.flushes - before;
+}
+
+/* Its queue holds ten render passes safely, and a run in a host's context makes two. */
+TEST(only_zink_is_flushed_every_few_draws)
+{
+    Host host = open_host(HOST_ES);
+    assert_int_equal(count_flushes_in_runs(&host, "Mock GPU", 20), 0);
+    assert_in_range(count_flushes_in_runs(&host, "zink Vulkan 1.3(Mock GPU)", 20), 5, 10);
+    close_host(&host);
+}
+
+SUITE(cmocka_unit_test(only_zink_is_flushed_every_few_draws),
+      cmocka_unit_test(a_product_under_a_budget_takes_many_draws_of_which_none_may_be_dropped),
       cmocka_unit_test(tiles_cover_every_texel_whatever_the_budget),
       cmocka_unit_test(no_result_is_mistaken_for_a_dropped_draw),
       cmocka_unit_test(integers_and_several_outputs_are_split_too),

@@ -11,8 +11,11 @@ foreach(file IN LISTS families)
   fragkit_test_variant(ops-${family}-minified ops-${family} ENVIRONMENT FRAGKIT_TEST_MINIFY=1
                        ${a_fifth} LABELS extended)
 endforeach()
-fragkit_test_variant(ops-blocks-uniform-sizes ops-blocks ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
-                     ${a_fifth} LABELS extended)
+set(block_suites ops-product_blocks ops-conv_blocks)
+foreach(suite IN LISTS block_suites)
+  fragkit_test_variant(${suite}-uniform-sizes ${suite} ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
+                       ${a_fifth} LABELS extended)
+endforeach()
 fragkit_test_variant(ops-bytes-uniform-sizes ops-bytes ENVIRONMENT FRAGKIT_TEST_UNIFORM_SIZES=1
                      GALLIVM_PERF=nopt LABELS extended)
 
@@ -30,8 +33,10 @@ fragkit_test_variant(ops-integers-softpipe ops-integers ends_of_the_range wraps
 # As planned for GPUs, whose kernels are written otherwise.
 set(as_mali force_gl_renderer=Mali-G52 GALLIVM_PERF=nopt)
 set(as_pi4 "force_gl_renderer=V3D 4.2" GALLIVM_PERF=nopt)
-fragkit_test_variant(ops-blocks-mali ops-blocks ENVIRONMENT ${as_mali} LABELS extended)
-fragkit_test_variant(ops-blocks-pi4 ops-blocks ENVIRONMENT ${as_pi4} FRAGKIT_TEST_SCALE=0.4 LABELS extended)
+foreach(suite IN LISTS block_suites)
+  fragkit_test_variant(${suite}-mali ${suite} ENVIRONMENT ${as_mali} LABELS extended)
+  fragkit_test_variant(${suite}-pi4 ${suite} ENVIRONMENT ${as_pi4} FRAGKIT_TEST_SCALE=0.4 LABELS extended)
+endforeach()
 foreach(family reduction window)
   fragkit_test_variant(ops-${family}-mali ops-${family} ENVIRONMENT ${as_mali} FRAGKIT_TEST_SCALE=0.3
                        LABELS extended)

@@ -100,7 +100,7 @@ typedef struct Mock {
     bool lost; /* Then such calls do nothing, and questions get zeros. */
 
     size_t creations; /* of GL objects, and of the storage of textures */
-    size_t calls, compiles, draws, skipped_draws, reads;
+    size_t calls, compiles, draws, skipped_draws, reads, flushes;
     size_t binaries; /* that it has been given */
     size_t waits;    /* calls that wait for earlier draws */
     size_t answers;  /* of queries, among them */

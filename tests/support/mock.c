@@ -371,6 +371,12 @@ static void mock_ReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLe
 
 /* Waiting ------------------------------------------------------------------------------------ */
 
+static void mock_Flush(void)
+{
+    mock.flushes++;
+    gl.Flush();
+}
+
 static void mock_Finish(void)
 {
     mock.waits++;
@@ -461,6 +467,7 @@ fk_gl_function load_mock(const char *name)
         MOCKED(DrawArrays),
         MOCKED(ReadPixels),
         MOCKED(CopyTexSubImage2D),
+        MOCKED(Flush),
         MOCKED(Finish),
         MOCKED(MapBufferRange),
         MOCKED(FenceSync),

@@ -73,7 +73,7 @@ bool complete_model_options(Options *options, fk_error *error)
     if (model->test && has_files)
         return WRONG(error, "--test takes no --in or --out");
     if (!model->test && (model->filter || model->tolerance >= 0 || options->feeds.count))
-        return WRONG(error, "--filter, --tolerance and --feed each needs --test");
+        return WRONG(error, "--filter, --tolerance and --feed need --test");
     for (size_t i = 0; options->plan && i < options->outputs.count; i++)
         if (strcmp(options->outputs.items[i].path, "-") == 0)
             return WRONG(error, "a tensor and the plan cannot share standard output");

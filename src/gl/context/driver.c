@@ -264,14 +264,16 @@ bool fk_driver_load(Driver *driver, fk_gl_function (*load)(const char *name), fk
                             version);
     if (!choose_target(driver, target, version, error))
         return false;
-    driver->traits = fk_device_traits((const char *)get_string(GL_RENDERER));
+    const char *renderer = (const char *)get_string(GL_RENDERER);
+    driver->traits = fk_device_traits(renderer);
 #ifdef __EMSCRIPTEN__
     fk_webgl_enable_extensions(&driver->gl);
     driver->features = (find_features(driver) | HAS_WEBGL) & ~(unsigned)ABSENT_FEATURES;
 #else
     complete_functions(driver, load);
-    driver->features =
-        find_features(driver) | when(has_program_binaries(driver), HAS_PROGRAM_BINARIES);
+    driver->features = find_features(driver) |
+                       when(has_program_binaries(driver), HAS_PROGRAM_BINARIES) |
+                       when(renderer && strstr(renderer, "zink"), HAS_ZINK);
 #endif
     find_limits(driver);
     return find_precision(driver, error);

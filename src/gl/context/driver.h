@@ -45,6 +45,7 @@ typedef enum DriverFeature {
     HAS_RED_AND_GREEN = 1 << 27, /* textures of one or two bytes a texel, that can be drawn to */
     HAS_SAMPLE_MASK = 1 << 28,
     HAS_PROGRAM_BINARIES = 1 << 29, /* in at least one format */
+    HAS_ZINK = 1 << 30,             /* over any device */
 } DriverFeature;
 
 /* Those that no driver has where this build runs. The code that needs them is then left out. */
@@ -53,7 +54,7 @@ typedef enum DriverFeature {
     (HAS_DESKTOP | HAS_FIXED_FUNCTION | HAS_CLIP_DISTANCES | HAS_EXTERNAL_TEXTURES |     \
      HAS_INDEXED_BLENDING | HAS_LEVEL_QUERIES | HAS_PACK_INVERT | HAS_PACK_REVERSE |     \
      HAS_POLYGON_MODE | HAS_VIEWPORT_ARRAY | HAS_OCCLUSION_QUERIES | HAS_QUERY_BUFFERS | \
-     HAS_SEPARATE_PROGRAMS | HAS_SWIZZLE | HAS_SAMPLE_MASK | HAS_PROGRAM_BINARIES)
+     HAS_SEPARATE_PROGRAMS | HAS_SWIZZLE | HAS_SAMPLE_MASK | HAS_PROGRAM_BINARIES | HAS_ZINK)
 #else
 #define ABSENT_FEATURES 0
 #endif

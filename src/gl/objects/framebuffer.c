@@ -8,8 +8,20 @@ void fk_framebuffers_destroy(Framebuffers *framebuffers)
         framebuffers->state->driver->gl.DeleteFramebuffers(1, &framebuffers->items[i].name);
 }
 
+/* Mesa's queue of calls for Zink has room for ten render passes. With more it moves their records
+ * while its other thread may be reading them, and the process crashes. A host's framebuffer may
+ * come back between any two of ours. */
+static void keep_queue_short(Framebuffers *framebuffers)
+{
+    enum { BINDINGS_A_FLUSH = 4 };
+    const Driver *driver = framebuffers->state->driver;
+    if (fk_driver_has(driver, HAS_ZINK) && ++framebuffers->bindings % BINDINGS_A_FLUSH == 0)
+        driver->gl.Flush();
+}
+
 static void bind(Framebuffers *framebuffers, const Framebuffer *framebuffer)
 {
+    keep_queue_short(framebuffers);
     GLint name = (GLint)framebuffer->name;
     fk_state_set(framebuffers->state,
                  &(GlSetting){SET_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING, .ints = {name, name}});

@@ -23,6 +23,7 @@ typedef struct Framebuffers {
     Framebuffer items[MAX_FRAMEBUFFERS];
     int count;
     int next; /* to be reused, once all are taken */
+    unsigned bindings;
 } Framebuffers;
 
 void fk_framebuffers_destroy(Framebuffers *framebuffers);

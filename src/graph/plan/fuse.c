@@ -155,7 +155,7 @@ static bool join_readers(const Planning *planning, Task *task)
     struct Group joined = with_member(leader->group, task, task->readers.count);
     if (!is_within_limits(&joined, planning->profile))
         return false;
-    if (!suits_block(&joined, leader->node) || (task->node->hints.blocks && leader->group.block) ||
+    if (!suits_block(&joined, leader->node) || (task->follows_block && leader->group.block) ||
         stays_apart_from_blocks(planning, task)) {
         /* Plain kernels would be fused here, and tuning must not cost precision or range. */
         task->is_partial = true;

@@ -1,6 +1,7 @@
 /* A discard that never happens, for a driver that would otherwise compile the shader twice: once
  * more for the blocks of fragments that it covers whole. That takes a third of the time to compile,
- * and saves a little on each texel, which only a large and light draw repays. */
+ * and saves a little on each texel, which only a large and light draw repays. A program for
+ * any size has it always, so that it stays one. */
 #include "codegen/code.h"
 #include "layout/grid.h"
 #include "link/linker.h"
@@ -21,7 +22,7 @@ bool fk_pass_compile_once(Module *module, Function *main)
     /* After a discard, Mesa may round an output of ES 1.00 to half precision. */
     if (!module->target->declares_outputs || !fk_has_quirk(module->traits, QUIRK_COMPILES_TWICE) ||
         !module->is_tried || count_attachments(module) != 1 || fk_may_discard(module->linker) ||
-        module->grid->texel_count > MOST_LIGHT_TEXELS)
+        (module->grid->texel_count > MOST_LIGHT_TEXELS && !module->uniform_sizes))
         return false;
     /* At the end, since Mesa gives each loop after a discard another way out. */
     Code *code = &(Code){.module = module, .end = &main->body};

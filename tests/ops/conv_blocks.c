@@ -1,22 +1,6 @@
-/* Products and convolutions that are large enough to be computed in blocks, against plain loops in
- * double precision. Each case checks in its plan that they are. */
-#include <stdio.h>
+/* Conv in blocks of rows and in strips, and what is folded into its end. */
+#include "ops/blocks.h"
 
-#include "ops/long_loops.h"
-
-enum { MOST_FEEDS = 8, ANY_LAYERS = -1 };
-
-static const Config es100 = {.target = FK_TARGET_ES100}, es300 = {.target = FK_TARGET_ES300},
-                    gl330 = {.target = FK_TARGET_GL330};
-static const Config one_attachment = {FK_TARGET_ES300, .limits = {.outputs = 1}};
-static const Config halves = {FK_TARGET_ES300, .graph = {.storage = FK_STORAGE_F16}};
-static const Config small_textures = {FK_TARGET_ES300, .limits = {.texture_size = 64}};
-static const Config short_loops = {FK_TARGET_ES300, .limits = {.loop_iterations = 25}};
-static const Config wide_device = {FK_TARGET_ES300, .eager = true};
-static const Config short_loops_es100 = {FK_TARGET_ES100, .limits = {.loop_iterations = 25}};
-static const Config halves_es100 = {FK_TARGET_ES100, .graph = {.storage = FK_STORAGE_F16}};
-static const Config small_textures_es100 = {FK_TARGET_ES100, .limits = {.texture_size = 64}};
-static const Config one_attachment_es100 = {FK_TARGET_ES100, .limits = {.outputs = 1}};
 static const Config network = {FK_TARGET_ES300, .network = true};
 static const Config networks[] = {
     {FK_TARGET_ES300, .network = true},
@@ -24,334 +8,6 @@ static const Config networks[] = {
     {FK_TARGET_GL330, .limits = {.outputs = 3}, .network = true},
     {FK_TARGET_ES300, .limits = {.texture_size = 256, .loop_iterations = 25}, .network = true},
     {FK_TARGET_ES100, .limits = {.outputs = 1}, .network = true}};
-
-/* Graphs ------------------------------------------------------------------------------------- */
-
-typedef struct Trial {
-    fk_graph *graph;
-    fk_error error;
-    bool has_halves, is_for_gpu;
-    int render_targets;
-    const Host *feeds[MOST_FEEDS];
-    fk_value *inputs[MOST_FEEDS];
-    int feed_count;
-} Trial;
-
-static bool takes_trial(const Config *config)
-{
-    return !(config && driver_lacks(config->target)) && takes_case();
-}
-
-static Trial start_trial(const Config *config)
-{
-    config = config ? config : &es300;
-    fk_device *device = find_device(config->target, config->limits);
-    if (!device)
-        skip_test("the test needs a device");
-    Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
-    fk_device_info info = {0};
-    fk_device_get_info(device, &info, &trial.error);
-    trial.render_targets = info.limits.outputs;
-    trial.is_for_gpu = !info.software;
-    trial.graph = create_graph(device, *config);
-    return trial;
-}
-
-static fk_value *feed(Trial *trial, const Host *host)
-{
-    fk_value *value = add_host(trial->graph, host, &trial->error);
-    if (!host->constant) {
-        assert_true(trial->feed_count < MOST_FEEDS);
-        trial->feeds[trial->feed_count] = host;
-        trial->inputs[trial->feed_count++] = value;
-    }
-    return value;
-}
-
-static fk_value *apply(Trial *trial, fk_op_desc desc)
-{
-    return fk_graph_op(trial->graph, &desc, &trial->error);
-}
-
-/* What the plan must say. */
-typedef struct Path {
-    int layers; /* of a kernel's blocks, given as many render targets; 0 if there are to be none */
-    int passes; /* [any number] */
-    int programs; /* likewise */
-} Path;
-
-static int count_programs(const char *plan)
-{
-    static const char first[] = "#version", last[] = "}\n\n";
-    int count = 0;
-    for (const char *at = plan; (at = strstr(at, first)); at++) {
-        const char *end = strstr(strstr(at, "void main"), last);
-        count += strstr(plan, test_format("%.*s", (int)(end - at), at)) == at;
-    }
-    return count;
-}
-
-static const char *path_mismatch(const char *plan, Path path)
-{
-    if ((strstr(plan, ", tuned") != NULL) != (path.layers != 0))
-        return path.layers ? "no kernel works in blocks" : "a kernel works in blocks";
-    const char *layers = path.layers > 1 ? test_format(" in %d layers", path.layers) : " layers";
-    if (path.layers != ANY_LAYERS && (strstr(plan, layers) != NULL) != (path.layers > 1))
-        return test_format("expected blocks of %d layers", path.layers);
-    if (path.passes && !strstr(plan, test_format("\n%d pass", path.passes)))
-        return test_format("expected %d passes", path.passes);
-    if (path.programs && count_programs(plan) != path.programs)
-        return test_format("expected %d programs", path.programs);
-    return NULL;
-}
-
-static void finish_trial(Trial *trial, fk_value *result, const Host *expected, Path path)
-{
-    fk_graph_output(trial->graph, result, &trial->error);
-    for (int i = 0; i < trial->feed_count; i++)
-        write_host(trial->graph, trial->inputs[i], trial->feeds[i], &trial->error);
-    fk_graph_run(trial->graph, &trial->error);
-    const Host *actual = read_host(trial->graph, result, &trial->error);
-    const char *plan = fk_graph_plan(trial->graph, &(fk_plan_desc){.shaders = true}, &trial->error);
-    const char *problem = trial->error.status ? trial->error.message : NULL;
-    if (!problem)
-        problem = host_mismatch(actual, expected, 0, trial->has_halves ? 0x1p-10 : 0);
-    /* A GPU's registers decide the height, and its width the parts. */
-    if (trial->is_for_gpu && path.layers)
-        path = (Path){.layers = ANY_LAYERS};
-    if (path.layers > trial->render_targets)
-        path.layers = ANY_LAYERS;
-    if (!problem)
-        problem = path_mismatch(plan, path);
-    if (problem)
-        fprintf(stderr, "%s%s\n", plan ? plan : "", problem);
-    fk_graph_destroy(trial->graph);
-    assert_null(problem);
-}
-
-/* Small whole numbers, whose sums are exact in any order. */
-static Host *whole_numbers(Dims dims)
-{
-    Host *host = random_host(FK_TYPE_INT32, dims, -7, 7);
-    host->type = F32;
-    return host;
-}
-
-/* Products ----------------------------------------------------------------------------------- */
-
-typedef struct Product {
-    Dims a, b;
-    Path path;
-    const Config *config;  /* [es300] */
-    bool turns_a, turns_b; /* For Gemm; the shapes above are those before turning. */
-    bool b_is_constant;
-} Product;
-
-/* A vector as a matrix of one row or one column. */
-static Host as_matrices(const Host *host, bool is_column)
-{
-    Host matrices = *host;
-    if (host->dims.rank == 1)
-        matrices.dims = is_column ? DIMS((int)host->count, 1) : DIMS(1, (int)host->count);
-    return matrices;
-}
-
-/* The matrix that broadcasts to this place in a batch. */
-static const double *matrix_at(const Host *host, Dims batch, size_t place)
-{
-    int index[FK_MAX_RANK + 2] = {0};
-    index_at(batch, place, index);
-    int *own = index + batch.rank + 2 - host->dims.rank;
-    for (int axis = 0; axis < host->dims.rank; axis++)
-        own[axis] %= host->dims.sizes[axis];
-    return host->values + offset_at(host->dims, own);
-}
-
-static Host *multiplied(const Host *left, const Host *right)
-{
-    Host a = as_matrices(left, false), b = as_matrices(right, true);
-    int rows = a.dims.sizes[a.dims.rank - 2], length = a.dims.sizes[a.dims.rank - 1];
-    int columns = b.dims.sizes[b.dims.rank - 1];
-    Dims batch = a.dims.rank > b.dims.rank ? a.dims : b.dims;
-    for (int back = 3; back <= a.dims.rank && back <= b.dims.rank; back++)
-        batch.sizes[batch.rank - back] =
-            (int)fmax(a.dims.sizes[a.dims.rank - back], b.dims.sizes[b.dims.rank - back]);
-    batch.rank -= 2;
-    Dims shape = batch;
-    if (left->dims.rank > 1)
-        shape.sizes[shape.rank++] = rows;
-    if (right->dims.rank > 1)
-        shape.sizes[shape.rank++] = columns;
-
-    Host *y = new_host(F32, shape);
-    double *sum = y->values;
-    for (size_t place = 0; place < dims_count(batch); place++) {
-        const double *from_a = matrix_at(&a, batch, place), *from_b = matrix_at(&b, batch, place);
-        for (int i = 0; i < rows * columns; i++, sum++)
-            for (int k = 0; k < length; k++)
-                *sum += from_a[i / columns * length + k] * from_b[k * columns + i % columns];
-    }
-    return y;
-}
-
-static Host *transposed(const Host *matrix)
-{
-    size_t rows = (size_t)matrix->dims.sizes[0], columns = (size_t)matrix->dims.sizes[1];
-    Host *result = new_host(F32, DIMS((int)columns, (int)rows));
-    for (size_t i = 0; i < matrix->count; i++)
-        result->values[i % columns * rows + i / columns] = matrix->values[i];
-    result->constant = matrix->constant;
-    return result;
-}
-
-static void expect_product_of(const Host *a, const Host *b, Product product)
-{
-    if (!takes_trial(product.config))
-        return;
-    Trial trial = start_trial(product.config);
-    fk_value *factors[] = {feed(&trial, product.turns_a ? transposed(a) : a),
-                           feed(&trial, product.turns_b ? transposed(b) : b)};
-    fk_attribute turns[] = {int_attribute("transA", product.turns_a),
-                            int_attribute("transB", product.turns_b)};
-    fk_op_desc desc = {"MatMul", .inputs = {factors, 2}};
-    if (product.turns_a || product.turns_b)
-        desc =
-            (fk_op_desc){"Gemm", .inputs = desc.inputs, .attributes = turns, .attribute_count = 2};
-    finish_trial(&trial, apply(&trial, desc), multiplied(a, b), product.path);
-}
-
-#define EXPECT_PRODUCT(...) expect_product((Product){.a = __VA_ARGS__})
-static void expect_product(Product product)
-{
-    Host *a = whole_numbers(product.a), *b = whole_numbers(product.b);
-    b->constant = product.b_is_constant;
-    expect_product_of(a, b, product);
-}
-
-TEST(products_have_blocks_of_every_height)
-{
-    FOR_EACH_CASE (number, 8) {
-        int layers = number % 8 + 1, length = random_int(130, 170);
-        EXPECT_PRODUCT(DIMS(layers, length), DIMS(length, random_int(130, 170)), {layers});
-        EXPECT_PRODUCT(DIMS(layers, length), DIMS(length, 131), {layers}, &es100);
-    }
-}
-
-TEST(products_of_odd_sizes_are_right_on_every_device)
-{
-    FOR_EACH_CASE (number, 1) {
-        Dims a = DIMS(47, 33), b = DIMS(33, 29);
-        EXPECT_PRODUCT(a, b, {8}, &es300);
-        EXPECT_PRODUCT(a, b, {8}, &gl330);
-        EXPECT_PRODUCT(a, b, {8}, &es100);
-        EXPECT_PRODUCT(a, b, {1}, &one_attachment);
-        EXPECT_PRODUCT(a, b, {8}, &halves);
-        EXPECT_PRODUCT(a, b, {8}, &small_textures);
-        EXPECT_PRODUCT(a, b, {8}, &short_loops);
-        EXPECT_PRODUCT(a, b, {1}, &one_attachment_es100);
-        EXPECT_PRODUCT(a, b, {8}, &halves_es100);
-        EXPECT_PRODUCT(a, b, {8}, &small_textures_es100);
-        EXPECT_PRODUCT(a, b, {8}, &short_loops_es100);
-    }
-}
-
-TEST(factors_may_be_transposed)
-{
-    FOR_EACH_CASE (number, 1) {
-        Dims a = DIMS(23, 35), b = DIMS(35, 26);
-        EXPECT_PRODUCT(a, b, {8}, .turns_a = true);
-        EXPECT_PRODUCT(a, b, {8}, .turns_b = true);
-        EXPECT_PRODUCT(a, b, {8}, .turns_b = true, .b_is_constant = true);
-        EXPECT_PRODUCT(a, b, {8}, &es100, .turns_a = true, .turns_b = true);
-    }
-}
-
-TEST(batches_of_products_broadcast)
-{
-    FOR_EACH_CASE (number, 1) {
-        EXPECT_PRODUCT(DIMS(3, 1, 11, 18), DIMS(5, 18, 9), {6});
-        EXPECT_PRODUCT(DIMS(5, 31), DIMS(2, 3, 31, 21), {5}, .b_is_constant = true);
-        EXPECT_PRODUCT(DIMS(2, 1, 2, 1, 2, 9, 18), DIMS(3, 1, 18, 6), {5}, &es100);
-    }
-}
-
-TEST(short_matrices_that_share_a_factor_share_blocks)
-{
-    FOR_EACH_CASE (number, 1)
-        EXPECT_PRODUCT(DIMS(2, 5, 3, 67), DIMS(67, 10), {6});
-}
-
-TEST(vectors_multiply_from_either_side_in_one_pass)
-{
-    FOR_EACH_CASE (number, 1) {
-        EXPECT_PRODUCT(DIMS(131), DIMS(131, 141), {1, 1});
-        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131), {1, 1});
-        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131, 1), {1, 1}, &es100);
-        EXPECT_PRODUCT(DIMS(3, 45, 130), DIMS(3, 130, 1), {1, 1});
-        EXPECT_PRODUCT(DIMS(130), DIMS(3, 130, 45), {1, 1});
-        EXPECT_PRODUCT(DIMS(1, 131), DIMS(131, 141), {1, 1}, .turns_b = true,
-                       .b_is_constant = true);
-        EXPECT_PRODUCT(DIMS(141, 131), DIMS(131, 1), {1, 1}, .turns_a = true);
-    }
-}
-
-TEST(small_products_take_one_plain_pass)
-{
-    FOR_EACH_CASE (number, 1)
-        EXPECT_PRODUCT(DIMS(16, 15), DIMS(15, 16), {0, 1});
-}
-
-TEST(long_sums_are_split_into_runs_and_parts)
-{
-    FOR_EACH_CASE (number, 1) {
-        EXPECT_PRODUCT(DIMS(3, 1030), DIMS(1030, 9), {3});
-        EXPECT_PRODUCT(DIMS(1, 1030), DIMS(1030, 19), {1, 1}, &es100);
-        EXPECT_PRODUCT(DIMS(15, 2100), DIMS(2100, 270), {8, 1});
-        EXPECT_PRODUCT(DIMS(15, 2100), DIMS(2100, 270), {8, 2}, &wide_device);
-        EXPECT_PRODUCT(DIMS(2, 270001), DIMS(270001, 3), {2});
-        EXPECT_PRODUCT(DIMS(41, 420), DIMS(420), {1}, &short_loops);
-    }
-}
-
-/* Added one by one in float, these terms come to 2 parts in 10,000 too much. */
-TEST(long_sums_keep_their_small_terms)
-{
-    Host *a = filled(DIMS(1, 30000), (double)0.1F), *b = filled(DIMS(30000, 2), 1);
-    EXPECT_OP(.type = "MatMul", .inputs = {a, b}, .config = &es300, .outputs = {multiplied(a, b)},
-              .relative = 4e-6);
-}
-
-/* The batch puts infinities right behind the end of the first matrix of B. */
-TEST(infinities_stay_in_their_own_sums)
-{
-    FOR_EACH_CASE (number, 1) {
-        Host *a = whole_numbers(DIMS(2, 15, 33)), *b = whole_numbers(DIMS(2, 33, 19));
-        a->values[offset_at(a->dims, (int[]){1, 0, 32})] = NAN;
-        for (int row = 0; row < 3; row++)
-            b->values[offset_at(b->dims, (int[]){1, row, 5})] = INFINITY;
-        b->values[b->count - 1] = -INFINITY;
-        expect_product_of(a, b, (Product){.path = {8}});
-        expect_product_of(a, b, (Product){.path = {8}, &es100});
-        expect_product_of(a, b, (Product){.path = {8}, &halves_es100});
-    }
-}
-
-/* The factors are views, and the blocks of other products. */
-TEST(products_read_blocks)
-{
-    FOR_EACH_CASE (number, 2) {
-        Trial trial = start_trial(number % 2 ? &es100 : &es300);
-        Host *x = whole_numbers(DIMS(35, 22)), *w = whole_numbers(DIMS(22, 23));
-        fk_value *input = feed(&trial, x);
-        fk_value *turned = apply(&trial, (fk_op_desc){"Transpose", .inputs = FK_VALUES(input)});
-        fk_value *gram = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, turned)});
-        fk_value *mixed =
-            apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, feed(&trial, w))});
-        fk_value *y = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(gram, mixed)});
-        finish_trial(&trial, y, multiplied(multiplied(x, transposed(x)), multiplied(x, w)),
-                     (Path){.layers = 7});
-    }
-}
 
 /* Convolutions ------------------------------------------------------------------------------- */
 
@@ -525,6 +181,23 @@ TEST(convolutions_may_have_one_spatial_axis)
     }
 }
 
+/* With no padding, their taps become channels. */
+TEST(long_windows_may_slide_over_one_or_two_channels)
+{
+    FOR_EACH_CASE (number, 6) {
+        const Config *config = number < 5 ? &networks[number] : &es300;
+        Path path = {.layers = ANY_LAYERS};
+        int channels = random_int(1, 2), taps = random_int(33, 47), stride = random_int(1, 20);
+        EXPECT_CONV(DIMS(2, channels, 3 * taps + stride * random_int(5, 11)),
+                    DIMS(random_int(47, 50), channels, taps), path, config, .strides = {stride},
+                    .dilations = {random_int(1, 3)});
+        EXPECT_CONV(DIMS(2, channels, random_int(21, 25), random_int(21, 25)),
+                    DIMS(37, channels, 5, 7), path, config,
+                    .strides = {random_int(1, 5), random_int(1, 3)},
+                    .dilations = {random_int(1, 2), random_int(1, 2)});
+    }
+}
+
 /* The padding is a zero like any other, and nothing beyond it counts. */
 TEST(infinities_meet_the_padding_only_as_weights)
 {
@@ -593,7 +266,7 @@ TEST(strips_take_any_window_tap_by_tap)
 TEST(long_sums_of_strips_are_split)
 {
     FOR_EACH_CASE (number, 1) {
-        EXPECT_CONV(DIMS(1, 4300, 3, 3), DIMS(5, 4300, 1, 1), {8}, &network);
+        EXPECT_CONV(DIMS(1, 8300, 3, 3), DIMS(5, 8300, 1, 1), {8}, &network);
         EXPECT_CONV(DIMS(1, 1030, 2, 5), DIMS(6, 1030, 3, 3), {8}, &network, PADS(1));
     }
 }
@@ -700,21 +373,13 @@ TEST(layers_of_a_network_read_blocks)
     }
 }
 
-SUITE(cmocka_unit_test(products_have_blocks_of_every_height),
-      cmocka_unit_test(products_of_odd_sizes_are_right_on_every_device),
-      cmocka_unit_test(factors_may_be_transposed), cmocka_unit_test(batches_of_products_broadcast),
-      cmocka_unit_test(short_matrices_that_share_a_factor_share_blocks),
-      cmocka_unit_test(vectors_multiply_from_either_side_in_one_pass),
-      cmocka_unit_test(small_products_take_one_plain_pass),
-      cmocka_unit_test(long_sums_are_split_into_runs_and_parts),
-      cmocka_unit_test(long_sums_keep_their_small_terms),
-      cmocka_unit_test(infinities_stay_in_their_own_sums), cmocka_unit_test(products_read_blocks),
-      cmocka_unit_test(convolutions_have_blocks_of_every_height),
+SUITE(cmocka_unit_test(convolutions_have_blocks_of_every_height),
       cmocka_unit_test(convolutions_of_odd_sizes_are_right_on_every_device),
       cmocka_unit_test(pointwise_windows_may_stride_and_pad),
       cmocka_unit_test(windows_may_have_any_geometry),
       cmocka_unit_test(groups_of_whole_quads_go_in_blocks),
       cmocka_unit_test(convolutions_may_have_one_spatial_axis),
+      cmocka_unit_test(long_windows_may_slide_over_one_or_two_channels),
       cmocka_unit_test(infinities_meet_the_padding_only_as_weights),
       cmocka_unit_test(strips_take_whole_rows_of_a_window),
       cmocka_unit_test(strips_take_rows_of_large_dense_windows),
