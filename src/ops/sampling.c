@@ -231,7 +231,9 @@ const OpRow fk_sampling_ops[] = {
     {"Resize", 10, 1, 4, plan_resize, .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3),
      .note = "Integers are blended in float32. Mode linear without antialias rounds them toward "
              "zero, and the others to the nearest. As in ONNX's shape inference, roi does not "
-             "change the output's shape."},
+             "change the output's shape. With align_corners, an output's length is the input's "
+             "times the scale, unrounded, as in ONNX's tests; ONNX Runtime rounds it down, so give "
+             "sizes to agree with both."},
     {"Upsample", 1, 1, 2, plan_upsample, .constant_inputs = INPUT(1),
      .note = "Integers are blended in float32, and rounded toward zero."},
     {0},

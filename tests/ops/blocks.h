@@ -71,7 +71,8 @@ static inline fk_value *apply(Trial *trial, fk_op_desc desc)
 typedef struct Path {
     int layers; /* of a kernel's blocks, given as many render targets; 0 if there are to be none */
     int passes; /* [any number] */
-    int programs; /* likewise */
+    int programs;     /* likewise */
+    const char *line; /* or a part of one */
 } Path;
 
 static inline int count_programs(const char *plan)
@@ -96,6 +97,8 @@ static inline const char *path_mismatch(const char *plan, Path path)
         return test_format("expected %d passes", path.passes);
     if (path.programs && count_programs(plan) != path.programs)
         return test_format("expected %d programs", path.programs);
+    if (path.line && !strstr(plan, path.line))
+        return test_format("expected \"%s\"", path.line);
     return NULL;
 }
 

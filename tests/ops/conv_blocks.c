@@ -327,6 +327,57 @@ TEST(epilogues_keep_nan_and_infinities)
     }
 }
 
+/* The sums are multiples of 8, so all are clamped. 6 times the float next to 1/6 is above 1. */
+TEST(clamped_sums_end_at_the_bounds_that_the_steps_give)
+{
+    FOR_EACH_CASE (number, 2) {
+        Trial trial = start_trial(number % 2 ? &es300 : &network);
+        Host *x = whole_numbers(DIMS(1, 9, 15, 17)), *w = as_constant(filled(DIMS(10, 9, 1, 1), 8));
+        Host *expected = convolved(x, w, (Conv){0});
+        for (size_t i = 0; i < expected->count; i++)
+            expected->values[i] = expected->values[i] > 0 ? 0 : -1;
+        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        y = with_number(&trial, "Min", with_number(&trial, "Max", y, 0), 6);
+        y = with_number(&trial, "Sub", with_number(&trial, "Mul", y, 1.0F / 6), 1);
+        finish_trial(&trial, y, expected, (Path){.layers = 8});
+    }
+}
+
+TEST(a_large_term_rounds_the_sums)
+{
+    FOR_EACH_CASE (number, 2) {
+        Trial trial = start_trial(number % 2 ? &es300 : &network);
+        Host *x = whole_numbers(DIMS(1, 9, 15, 17)),
+             *w = as_constant(filled(DIMS(10, 9, 1, 1), 0.375));
+        Host *expected = convolved(x, w, (Conv){0});
+        for (size_t i = 0; i < expected->count; i++)
+            expected->values[i] = nearbyint(expected->values[i]) + 0.0;
+        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        y = with_number(&trial, "Sub", with_number(&trial, "Add", y, 0x1.8p23), 0x1.8p23);
+        finish_trial(&trial, y, expected, (Path){.layers = 8});
+    }
+}
+
+/* Each keeps its own bias, and so the program that other layers have. */
+TEST(two_layers_that_meet_in_a_sum_end_in_their_own_draws)
+{
+    FOR_EACH_CASE (number, 1) {
+        Trial trial = start_trial(&network);
+        Host *x = whole_numbers(DIMS(1, 22, 13, 19)), *expected = filled(DIMS(1, 21, 13, 19), 0);
+        fk_value *input = feed(&trial, x), *branches[2];
+        for (int k = 0; k < 2; k++) {
+            Host *w = as_constant(whole_numbers(DIMS(21, 22, 1, 1)));
+            fk_value *sums = add_conv(&trial, input, w, NULL, (Conv){0});
+            branches[k] = with_number(&trial, k ? "Add" : "Max", sums, 3);
+            const double *own = convolved(x, w, (Conv){0})->values;
+            for (size_t i = 0; i < expected->count; i++)
+                expected->values[i] += k ? own[i] + 3 : fmax(own[i], 3);
+        }
+        fk_value *y = apply(&trial, (fk_op_desc){"Add", .inputs = {branches, 2}});
+        finish_trial(&trial, y, expected, (Path){8, .line = "1. Conv + Max ->"});
+    }
+}
+
 /* Layers of other sizes, biases and activations, and the copy of the result. */
 TEST(the_layers_of_a_network_share_programs)
 {
@@ -386,5 +437,8 @@ SUITE(cmocka_unit_test(convolutions_have_blocks_of_every_height),
       cmocka_unit_test(strips_take_any_window_tap_by_tap),
       cmocka_unit_test(long_sums_of_strips_are_split),
       cmocka_unit_test(epilogues_keep_nan_and_infinities),
+      cmocka_unit_test(clamped_sums_end_at_the_bounds_that_the_steps_give),
+      cmocka_unit_test(a_large_term_rounds_the_sums),
+      cmocka_unit_test(two_layers_that_meet_in_a_sum_end_in_their_own_draws),
       cmocka_unit_test(the_layers_of_a_network_share_programs),
       cmocka_unit_test(layers_of_a_network_read_blocks))

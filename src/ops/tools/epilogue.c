@@ -133,17 +133,30 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
 
 /* Steps -------------------------------------------------------------------------------------- */
 
-/* A factor of zero would turn an infinity that is to be clamped into NaN. */
+static double as_float(double x)
+{
+    return fabs(x) <= FLT_MAX ? (float)x : x;
+}
+
+/* It is rounded as the step itself would round it. A hair beyond 1 or below 0 would be NaN in a
+ * root that follows. */
+static double moved_bound(double bound, Linear line)
+{
+    return as_float(as_float(bound * line.scale) + line.bias);
+}
+
+/* A factor of zero would turn an infinity that is to be clamped into NaN. A large term may be there
+ * to round the sum, and be taken away again. */
 static bool add_line(Epilogue *epilogue, Linear line)
 {
-    if (!fits_floats(line) || line.scale == 0)
+    enum { LARGE_TERM = 1 << 10 };
+    if (!fits_floats(line) || line.scale == 0 || fabs(line.bias) >= LARGE_TERM)
         return false;
     if (epilogue->is_gated) {
         epilogue->last = followed_by(epilogue->last, line);
         return true;
     }
-    double from = epilogue->low * line.scale + line.bias;
-    double to = epilogue->high * line.scale + line.bias;
+    double from = moved_bound(epilogue->low, line), to = moved_bound(epilogue->high, line);
     epilogue->all = followed_by(epilogue->all, line);
     epilogue->low = fmin(from, to);
     epilogue->high = fmax(from, to);
