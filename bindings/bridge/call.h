@@ -22,6 +22,13 @@ typedef enum ObjectKind {
     OBJECT_MODEL
 } ObjectKind;
 
+/* See doubt.h. A device's is the head of its list, and counts the runs. */
+typedef struct Doubt {
+    struct Doubt *next, *previous;
+    uint64_t run;
+    bool is_spoiled;
+} Doubt;
+
 /* The struct of a kind may begin with this, and have more. */
 struct fk_object {
     ObjectKind kind;
@@ -33,6 +40,7 @@ struct fk_object {
     fk_type type; /* of a tensor, a read or a value, as are its `dims` */
     Dims dims;
     bool is_read_only;
+    Doubt doubt;
 };
 
 /* Zeroed, and with one holder. `destroy` may be NULL, and else must accept it so. */

@@ -1,5 +1,5 @@
 /* Operations on a device. */
-#include "call.h"
+#include "doubt.h"
 
 static void destroy_device(fk_object *object)
 {
@@ -65,4 +65,5 @@ OPERATION(device_finish, OBJECT_DEVICE)
 {
     if (fk_call_is_ready(call))
         fk_device_finish(self->device, &call->error);
+    fk_settle_doubts(call, self, self->doubt.run);
 }

@@ -5,6 +5,7 @@
 
 #include "graph/run/prepared.h"
 #include "kernel.h"
+#include "onnx/run/translate.h"
 #include "tensor.h"
 
 typedef enum PartKind { PART_INPUT, PART_OUTPUT, PART_UNIFORM, PART_HELD } PartKind;
@@ -93,13 +94,12 @@ static void give_value(fk_call *call, fk_object *graph, const char *name, fk_val
     fk_give_object(call, name, object);
 }
 
-/* An array becomes a constant, and no numbers leave an input out. */
+/* An array becomes a constant. */
 static fk_value *value_of(fk_call *call, const fk_object *graph, const Item *item)
 {
     if (item->kind == ITEM_ARRAY)
         return fk_add_array(call, graph->handle, &item->array);
-    bool is_left_out = item->kind == ITEM_NUMBERS && !item->count;
-    return !is_left_out && fk_object_check(call, item->object, OBJECT_VALUE, graph)
+    return !fk_is_left_out(call, item) && fk_object_check(call, item->object, OBJECT_VALUE, graph)
                ? item->object->handle
                : NULL;
 }
@@ -111,9 +111,13 @@ OPERATION(graph_input, OBJECT_GRAPH)
                           .name = fk_option_text(call, "name")};
     if (!desc.name || find_part(self, PART_INPUT, desc.name))
         FAIL(call, FK_ERROR_ARGUMENT, "an input needs a name of its own");
+    bool is_bool = desc.type == FK_TYPE_BOOL;
+    desc.type = is_bool ? FK_TYPE_INT32 : desc.type;
     fk_value *value =
         fk_call_is_ready(call) ? fk_graph_input(self->handle, &desc, &call->error) : NULL;
     add_part(call, self, (GraphPart){.kind = PART_INPUT, .name = desc.name, .value = value});
+    if (is_bool)
+        value = fk_graph_cast(self->handle, value, FK_TYPE_BOOL, desc.name, &call->error);
     give_value(call, self, "value", value);
 }
 
@@ -276,8 +280,11 @@ OPERATION(graph_run, OBJECT_GRAPH)
     EACH_IN (call, item, "values")
         if (!find_part(self, PART_INPUT, item->name) &&
             !(item->kind == ITEM_NUMBERS && find_part(self, PART_UNIFORM, item->name)))
-            FAIL(call, FK_ERROR_ARGUMENT, "the graph has no %s named '%s'",
-                 item->kind == ITEM_NUMBERS ? "uniform" : "input", item->name);
+            FAIL(call, FK_ERROR_ARGUMENT,
+                 item->kind == ITEM_NUMBERS ? "the graph has no uniform named '%s'; it has those "
+                                              "that its kernels were added with"
+                                            : "the graph has no input named '%s'",
+                 item->name);
     if (!fk_call_is_ready(call) || !fk_graph_prepare(self->handle, &call->error))
         return;
     GraphPart *first = ((GraphObject *)self)->first;

@@ -24,4 +24,7 @@ fk_value *fk_add_array(fk_call *call, fk_graph *graph, const fk_array *array);
 /* Binds a new tensor to a result. */
 fk_object *fk_bind_result(fk_call *call, fk_object *device, fk_graph *graph, fk_value *result);
 
+/* An input of no numbers is. With some it has no type, which is an error. */
+bool fk_is_left_out(fk_call *call, const Item *input);
+
 #endif

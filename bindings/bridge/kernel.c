@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "doubt.h"
 #include "graph/build/types.h"
 #include "runtime/kernel.h"
 #include "tensor.h"
@@ -163,7 +164,18 @@ static void run_into_new(fk_call *call, fk_object *self, const BridgedRun *run)
         fk_type type =
             fk_tensor_spec(outputs[i])->dtype == FK_INT32 ? FK_TYPE_INT32 : FK_TYPE_FLOAT32;
         fk_give_object(call, latest_reflection(run->kernel)->outputs[i].name,
-                       fk_tensor_object(call, self->parent, outputs[i], type));
+                       fk_put_in_doubt(fk_tensor_object(call, self->parent, outputs[i], type)));
+    }
+}
+
+static void run_into_targets(fk_call *call, const BridgedRun *run)
+{
+    if (!fk_kernel_run_into(run->kernel, &run->desc, &call->error))
+        return;
+    EACH_IN (call, item, "into") {
+        if (!run->desc.at.count)
+            fk_forget_doubt(item->object);
+        fk_put_in_doubt(item->object);
     }
 }
 
@@ -185,7 +197,7 @@ static void run_or_prepare(fk_call *call, fk_object *self, bool runs)
         if (!runs)
             fk_give_reflection(call, fk_kernel_prepare(run.kernel, &run.desc, &call->error));
         else if (run.desc.outputs.count)
-            fk_kernel_run_into(run.kernel, &run.desc, &call->error);
+            run_into_targets(call, &run);
         else
             run_into_new(call, self, &run);
     }

@@ -1,6 +1,7 @@
 /* Operations on models. Each run is given all of its inputs, and its outputs outlast the next. */
 #include "onnx/model.h"
 
+#include "doubt.h"
 #include "graph.h"
 #include "tensor.h"
 
@@ -117,7 +118,7 @@ static fk_object *output_object(fk_call *call, const fk_object *self, size_t ind
     object->type = datum->type;
     object->dims = datum->dims;
     object->is_read_only = true;
-    return object;
+    return fk_put_in_doubt(object);
 }
 
 OPERATION(model_run, OBJECT_MODEL)
@@ -131,6 +132,9 @@ OPERATION(model_run, OBJECT_MODEL)
     bool ran = fk_call_is_ready(call) && fk_model_run(self->handle, &call->error);
     if (fk_was_postponed(call, self->device))
         return;
+    /* It may have read a value back, and so have heard of any run's fault. */
+    if (!ran)
+        fk_settle_doubts(call, self->parent, 0);
     for (size_t i = 0; ran && (port = fk_model_output(model, i)); i++)
         fk_give_object(call, port->name, output_object(call, self, i));
     fk_model_forget_values(self->handle);

@@ -1,5 +1,5 @@
 /* Objects, and counting their holders. */
-#include "call.h"
+#include "doubt.h"
 
 fk_object *fk_object_new(fk_call *call, ObjectKind kind, fk_object *parent, size_t size,
                          void (*destroy)(fk_object *object))
@@ -23,6 +23,7 @@ void fk_object_release(fk_object *object)
 {
     while (object && !--object->holders) {
         fk_object *parent = object->parent;
+        fk_forget_doubt(object);
         if (object->destroy)
             object->destroy(object);
         fk_release(NULL, object);

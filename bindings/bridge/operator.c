@@ -1,6 +1,7 @@
 /* Adding an operator to a graph, and running one by itself. */
 #include <math.h>
 
+#include "doubt.h"
 #include "graph.h"
 #include "graph/run/prepared.h"
 #include "tensor.h"
@@ -58,13 +59,21 @@ fk_value *fk_add_array(fk_call *call, fk_graph *graph, const fk_array *array)
         graph, &(fk_value_desc){array->shape, array->type, .data = array->data}, &call->error);
 }
 
+bool fk_is_left_out(fk_call *call, const Item *input)
+{
+    if (input->kind == ITEM_NUMBERS && input->count)
+        FAIL(call, FK_ERROR_ARGUMENT,
+             "input '%s' is a plain number or list; give a tensor or a typed array", input->name);
+    return input->kind == ITEM_NUMBERS;
+}
+
 fk_object *fk_bind_result(fk_call *call, fk_object *device, fk_graph *graph, fk_value *result)
 {
     fk_object *tensor = fk_tensor_object(
         call, device, fk_graph_new_tensor(graph, result, &call->error), fk_value_type(result));
     if (tensor && fk_graph_bind(graph, result, tensor->handle, &call->error))
         tensor->is_read_only = tensor->type != fk_tensor_type(tensor->type);
-    return tensor;
+    return fk_put_in_doubt(tensor);
 }
 
 /* Whole numbers are integers, which also serve where floats are wanted. */
@@ -120,7 +129,11 @@ static fk_value *read_as_constant(fk_call *call, fk_graph *graph, const fk_objec
     fk_type type = fk_tensor_type(tensor->type);
     void *words = fk_call_memory(call, count, fk_type_size(type));
     void *own = fk_call_memory(call, count, fk_type_size(tensor->type));
-    if (!fk_tensor_read(tensor->handle, words, count * fk_type_size(type), &call->error) ||
+    if (fk_has_failed(&call->error) || !fk_check_unspoiled(call, tensor))
+        return NULL;
+    fk_tensor_read(tensor->handle, words, count * fk_type_size(type), &call->error);
+    fk_settle_doubts(call, tensor->parent, tensor->parent->doubt.run);
+    if (fk_has_failed(&call->error) ||
         !fk_convert_elements(type, words, tensor->type, own, count, &call->error))
         return NULL;
     return fk_add_array(call, graph,
@@ -133,8 +146,7 @@ static fk_value *add_input(fk_call *call, fk_object *device, fk_graph *graph, co
 {
     if (item->kind == ITEM_ARRAY)
         return fk_add_array(call, graph, &item->array);
-    if ((item->kind == ITEM_NUMBERS && !item->count) ||
-        !fk_object_check(call, item->object, OBJECT_TENSOR, device))
+    if (fk_is_left_out(call, item) || !fk_object_check(call, item->object, OBJECT_TENSOR, device))
         return NULL;
     const fk_object *tensor = item->object;
     if (is_needed)

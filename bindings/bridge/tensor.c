@@ -3,6 +3,7 @@
 
 #include <fragkit/transfer.h>
 
+#include "doubt.h"
 #include "graph/build/types.h"
 
 static void destroy_tensor(fk_object *object)
@@ -134,6 +135,8 @@ OPERATION(tensor_write, OBJECT_TENSOR)
     if (self->is_read_only)
         FAIL(call, FK_ERROR_ARGUMENT, "the output of a model or a graph cannot be written");
     write_array(call, self, host_side(call));
+    if (!fk_has_failed(&call->error))
+        fk_forget_doubt(self);
 }
 
 /* Reading ------------------------------------------------------------------------------------ */
@@ -148,7 +151,7 @@ static void read_array(fk_call *call, fk_object *from)
     bool is_direct = side.is_pixels || side.array->type == type;
     size_t size = is_direct ? side.array->size : word_bytes(from);
     void *into = is_direct ? (void *)side.array->data : fk_call_memory(call, size, 1);
-    if (fk_has_failed(&call->error))
+    if (fk_has_failed(&call->error) || !fk_check_unspoiled(call, from))
         return;
     if (from->kind == OBJECT_READ) {
         fk_readback_finish(from->handle, into, size, &call->error);
@@ -158,6 +161,8 @@ static void read_array(fk_call *call, fk_object *from)
     } else {
         fk_tensor_read(from->handle, into, size, &call->error);
     }
+    fk_settle_doubts(call, from->parent,
+                     (from->kind == OBJECT_READ ? from : from->parent)->doubt.run);
     if (!is_direct && !fk_has_failed(&call->error))
         fk_convert_elements(type, into, side.array->type, (void *)side.array->data,
                             fk_dims_count(&from->dims), &call->error);
@@ -176,7 +181,7 @@ static void destroy_read(fk_object *object)
 OPERATION(read_begin, OBJECT_TENSOR)
 {
     bool as_pixels = fk_option_int(call, "asPixels");
-    if (!fk_call_is_ready(call))
+    if (!fk_call_is_ready(call) || !fk_check_unspoiled(call, self))
         return;
     fk_object *read = fk_object_new(call, OBJECT_READ, self->parent, sizeof *read, destroy_read);
     if (read) {
@@ -184,6 +189,9 @@ OPERATION(read_begin, OBJECT_TENSOR)
                                  : fk_readback_begin(self->handle, &call->error);
         read->type = self->type;
         read->dims = self->dims;
+        read->doubt.run = self->parent->doubt.run;
+        if (self->doubt.previous)
+            fk_put_in_doubt(read);
     }
     fk_give_object(call, "read", read);
 }

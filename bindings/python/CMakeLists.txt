@@ -10,7 +10,8 @@ add_custom_command(OUTPUT ${copies} COMMAND "${CMAKE_COMMAND}" -E copy ${modules
                    DEPENDS ${modules} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" VERBATIM)
 file(MAKE_DIRECTORY "${package}")
 
-add_library(fragkit-python MODULE version.c ${copies})
+add_library(fragkit-python MODULE exit.c version.c ${copies})
+target_compile_definitions(fragkit-python PRIVATE _DEFAULT_SOURCE) # for on_exit
 target_link_libraries(fragkit-python PRIVATE fragkit-bridge fragkit-bridge-graphs)
 set_target_properties(fragkit-python PROPERTIES OUTPUT_NAME bridge LIBRARY_OUTPUT_DIRECTORY "${package}")
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

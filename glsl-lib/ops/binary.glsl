@@ -89,10 +89,11 @@ float Fmod(float a, float b) {
 BY_SQUARING(float, 6)
 BY_SQUARING(int, 31)
 
-// For a base of at least 0.
+// For a base of at least 0. The root of a square must not come out just short.
 float power(float base, float y) {
     if (y == 0.0 || base == 1.0) return 1.0;
     if (abs(y) < 64.0 && y == floor(y)) return by_squaring(y < 0.0 ? 1.0 / base : base, int(abs(y)));
+    if (abs(y) == 0.5) return y < 0.0 ? 1.0 / sqrt(base) : sqrt(base);
     return exponential(y * logarithm(base));
 }
 

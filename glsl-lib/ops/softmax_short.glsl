@@ -9,6 +9,10 @@ float process(int idx[RANK]) {
     }
     float largest = row[0], total = 0.0;
     @unroll for (int i = 1; i < LENGTH; i++) largest = maximum(largest, row[i]);
+#if LENGTH == 1
+    // A compiler would take x - x for 0.
+    if (!is_finite(own)) return NAN;
+#endif
     @unroll for (int i = 0; i < LENGTH; i++) total += exponential(row[i] - largest);
 #ifdef LOGARITHM
     return (own - largest) - logarithm(total);

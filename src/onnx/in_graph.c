@@ -23,10 +23,8 @@ static fk_value *import(void *user, const OnnxSymbol *symbol, bool is_needed)
             continue;
         if (fk_value_type(given) == port->info.type)
             return given;
-        fk_attribute to = {"to", FK_INTS(fk_type_info(port->info.type)->onnx_number)};
-        fk_op_desc cast = {"Cast", .inputs = FK_VALUES(given), .attributes = &to,
-                           .attribute_count = 1, .name = symbol->name};
-        fk_value *value = fk_graph_op(addition->graph, &cast, addition->job.error);
+        fk_value *value = fk_graph_cast(addition->graph, given, port->info.type, symbol->name,
+                                        addition->job.error);
         fk_insist(&addition->job, value);
         return value;
     }

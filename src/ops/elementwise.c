@@ -206,7 +206,7 @@ static void expect_of_integers(OpKernel *kernel, const char *function, fk_type t
 {
     Op *op = kernel->op;
     if (is_one_of(function, FK_NAMES("Div", "Mod", "Fmod")) && may_hold(op, 0)) {
-        if (fk_value_is_constant(op->inputs[1]))
+        if (fk_value_is_constant(op->inputs[1]) && fk_shape_count(fk_value_shape(op->inputs[0])))
             fk_op_fault(op, "integer division by zero");
         fk_op_define(kernel, "EXPECTS_DIVISOR");
     }

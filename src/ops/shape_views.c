@@ -272,7 +272,9 @@ const OpRow fk_view_ops[] = {
     {"Expand", 8, 2, 2, plan_expand, .constant_inputs = INPUT(1)},
     {"Flatten", 1, 1, 1, .plan = plan_flatten},
     {"Reshape", 1, 1, 2, plan_reshape, .constant_inputs = INPUT(1)},
-    {"Slice", 1, 1, 5, plan_slice, .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4)},
+    {"Slice", 1, 1, 5, plan_slice, .constant_inputs = INPUT(1) | INPUT(2) | INPUT(3) | INPUT(4),
+     .note = "With a negative step, the largest int64 as an end takes nothing, as ONNX specifies; "
+             "ONNX Runtime takes the rest of the axis."},
     {"SpaceToDepth", 1, 1, 1, .plan = plan_space_to_depth},
     {"Split", 2, 1, 2, plan_split, .constant_inputs = INPUT(1)},
     {"Squeeze", 1, 1, 2, plan_squeeze, .constant_inputs = INPUT(1)},

@@ -2,7 +2,7 @@
 import { FragkitError, type Status } from './error.js';
 import { allocate, heap, ints, readText, wasm, writeText } from './heap.js';
 import { Handle, Resource } from './resource.js';
-import { ARRAYS, classOf, isShaped, type DType, type Shape, type ShapedArray } from './values.js';
+import { ARRAYS, classOf, flatten, isShaped, type DType, type Shape, type ShapedArray } from './values.js';
 
 /** Arguments by name, or in order. One that is undefined is left out. */
 export type Group = object;
@@ -51,7 +51,7 @@ function putArray(name: string, {data, shape, dtype}: ShapedArray): Room {
 }
 
 function putNumbers(name: string, list: readonly unknown[]): [at: number, count: number] {
-  const numbers = list.flat(Infinity);
+  const numbers = flatten(list);
   const other = numbers.findIndex(item => !['number', 'boolean', 'bigint'].includes(typeof item));
   if (other >= 0) refuse(name, `is a list of numbers, but has a ${classOf(numbers[other])}`);
   const at = borrow(8 * numbers.length);

@@ -110,6 +110,8 @@ export class Device extends Resource {
     }
     if (source === undefined) throw new FragkitError('argument', 'a tensor needs data');
     const {dtype, ...rest} = options;
+    if (Array.isArray(source) && ![undefined, 'float32', 'int32'].includes(dtype))
+      throw new FragkitError('argument', `'dtype' is '${dtype}', but a tensor is float32 or int32`);
     return this.#create('tensor_create',
       {...(Array.isArray(source) ? rest : options), shape, ...hostSide(source as TypedArray, dtype)});
   }
@@ -144,9 +146,13 @@ export class Device extends Resource {
   /** Loads an ONNX model from its bytes, or fetches it. It rejects, with a list, what is not supported. */
   async model(source: ArrayBuffer | Uint8Array | string | URL | Response | Blob, {files = {}, ...options}: ModelOptions = {}): Promise<Model> {
     const isElsewhere = ['String', 'URL', 'Response', 'Blob', 'File'].includes(classOf(source));
-    const [bytes] = await Promise.all([isElsewhere ? download(source as Blob) : source as Uint8Array, loadGraphs()]);
-    const [{object}] = perform('model_load', this.handle, {...options, data: bytesOf(bytes)},
-      {files: Object.fromEntries(Object.entries(files).map(([name, file]) => [name, bytesOf(file)]))});
+    // What is waited for would leave the caller time to change its bytes.
+    const waits = isElsewhere || !hasGraphs;
+    const take = (given: ArrayBuffer | Uint8Array) => waits ? bytesOf(given).slice() : bytesOf(given);
+    const groups = {files: Object.fromEntries(Object.entries(files).map(([name, file]) => [name, take(file)]))};
+    const given = isElsewhere ? download(source as Blob).then(bytesOf) : take(source as Uint8Array);
+    const [data] = waits ? await Promise.all([given, loadGraphs()]) : [given];
+    const [{object}] = perform('model_load', this.handle, {...options, data}, groups);
     return new Model(new Handle(object, 'model', this.#context));
   }
 

@@ -49,7 +49,7 @@ export class Model extends Resource {
    * Gives new tensors, which can be fed to a later run. For shapes that are new it plans and compiles,
    * a little at a time. A bare typed array takes the shape of its input, if the model fixes that.
    */
-  run(values: Values): Promise<Tensors> {
+  run(values: Values = {}): Promise<Tensors> {
     return this.#inTurn(values, async (self, given) =>
       tensorsByName(await performInSteps('model_run', self, given), self.context));
   }

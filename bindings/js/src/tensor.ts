@@ -2,11 +2,11 @@ import { byName, perform, Room, type Result } from './bridge.js';
 import type { Context } from './context.js';
 import { FragkitError } from './error.js';
 import { allocate, heap, readText, wasm } from './heap.js';
-import { isImage, sizeOfImage } from './images.js';
+import { isImage, sizeOfImage, uploadable } from './images.js';
 import { DISPOSE, Handle, Resource } from './resource.js';
 import { until } from './turns.js';
 import {
-  ARRAYS, classOf, type DType, type Layout, type Shape, type Storage, type TypedArray,
+  ARRAYS, classOf, flatten, type DType, type Layout, type Shape, type Storage, type TypedArray,
 } from './values.js';
 import { upload } from './webgl.js';
 
@@ -48,10 +48,10 @@ export function describe(pointer: number): {shape: Shape; dtype: DType} {
 /** @internal The option of an operation that takes these elements or pixels. */
 export function hostSide(array: TypedArray | Uint8ClampedArray | readonly number[], dtype?: DType): object {
   if (Array.isArray(array)) {
-    const numbers = array.flat(Infinity);
+    const numbers = flatten(array);
     if (!numbers.every(item => typeof item === 'number'))
       throw new FragkitError('argument', 'a list for a tensor must have only numbers');
-    if (dtype !== 'int32') return {data: Float32Array.from(numbers)};
+    if (dtype !== 'int32') return {data: Float64Array.from(numbers)};
     if (!numbers.every(item => item === (item | 0)))
       throw new FragkitError('type', 'a list for an int32 tensor must have only whole numbers of 32 bits');
     return {data: Int32Array.from(numbers)};
@@ -125,8 +125,8 @@ export class Tensor extends Resource {
     const size = sizeOfImage(source);
     if (size.some((side, axis) => side !== this.shape[axis]))
       throw new FragkitError('shape', `the image is [${size}], but the tensor is [${this.shape}]`);
-    upload.image = source;
     try {
+      upload.image = uploadable(source);
       perform('image_write', this.writableHandle);
       if (upload.failure)
         throw new FragkitError('argument', `WebGL refuses the image: ${(upload.failure as Error).message}`);
@@ -149,6 +149,9 @@ export class Tensor extends Resource {
     const {framebuffer, ...box} = where;
     if (!framebuffer && box.width === undefined && box.height === undefined) {
       if (!context.page && this.shape.length > 1) resize(gl.canvas, this.shape);
+      if (!context.page && !context.isLost && gl.drawingBufferWidth < gl.canvas.width)
+        throw new FragkitError('limit', `the browser gives a canvas of [${this.shape.slice(0, 2)}] only ` +
+          `[${gl.drawingBufferHeight},${gl.drawingBufferWidth}] pixels`);
       Object.assign(box, {width: gl.drawingBufferWidth, height: gl.drawingBufferHeight});
     }
     if (framebuffer && (classOf(framebuffer) !== 'WebGLFramebuffer' || !box.width))

@@ -51,3 +51,12 @@ export function isShaped(value: unknown): value is ShapedArray {
   return ArrayBuffer.isView((value as ShapedArray | undefined)?.data) &&
     Array.isArray((value as ShapedArray).shape);
 }
+
+/** @internal Unlike `flat`, it keeps a hole, as undefined. */
+export function flatten(list: readonly unknown[], items: unknown[] = []): unknown[] {
+  for (const item of list) {
+    if (Array.isArray(item)) flatten(item, items);
+    else items.push(item);
+  }
+  return items;
+}

@@ -1,6 +1,7 @@
 /* Contexts that JavaScript has made, in place of the library's context_webgl.c; and images. */
 #include "page.h"
 
+#include "doubt.h"
 #include "gl/context/webgl.h"
 #include "gl/texels.h"
 #include "runtime/tensor.h"
@@ -82,6 +83,7 @@ OPERATION(image_write, OBJECT_TENSOR)
                      &(GlSetting){SET_PIXEL_STORE, GL_UNPACK_COLORSPACE_CONVERSION_WEBGL,
                                   .ints = {GL_BROWSER_DEFAULT_WEBGL}});
         fk_page_upload_image();
+        fk_forget_doubt(self);
         gpu->stats.bytes_uploaded += fk_texture_size(texture);
     }
     fk_gpu_leave(gpu);

@@ -26,6 +26,7 @@ def operation(name: str) -> Callable[..., int]:
 
 
 version = _declare(_BRIEF, "fk_bridge_version", c_char_p)
+skip_inherited_exit_handlers = _declare(_BRIEF, "fk_bridge_skip_inherited_exit_handlers", None)
 
 object_release = _declare(_WAITING, "fk_object_release", None, c_void_p)
 object_type = _declare(_BRIEF, "fk_object_type", c_char_p, c_void_p)

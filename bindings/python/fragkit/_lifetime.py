@@ -106,6 +106,8 @@ class _Process:
 
     def after_fork_in_child(self) -> None:
         self._has_parents_driver = self._has_driver
+        if self._has_driver:
+            _library.skip_inherited_exit_handlers()
         for guard in self._guards:
             guard.is_inherited = True
         self._guards.clear()

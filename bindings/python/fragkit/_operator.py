@@ -20,6 +20,8 @@ def _input(value: object, name: str) -> object:
         return ()
     if type(value) not in (float, list, tuple):
         return as_operand(value, name)
+    if isinstance(value, (list, tuple)) and any(isinstance(item, Handle) for item in value):
+        raise ArgumentError(f"{name} is a list of tensors; give each as an input of its own")
     # Python's floats must not make a result float64. One that is too large is left to be refused.
     array = as_array(value, name)
     fits = array.dtype == np.float64 and (abs(array[np.isfinite(array)]) <= _LARGEST).all()

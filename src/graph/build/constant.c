@@ -22,6 +22,15 @@ fk_value *fk_constant_blank(fk_graph *graph, Dims dims, fk_type type)
     return value;
 }
 
+/* 25 * 0.6 is 15 in doubles, and above it in floats, so a size would be one off. */
+static void keep_doubles(fk_value *value, const void *declared)
+{
+    size_t count = fk_dims_count(&value->view.dims);
+    if (value->declared == FK_TYPE_FLOAT64 && count && count <= LONGEST_FLOAT_LIST)
+        value->doubles =
+            memcpy(NEW_ARRAY(&value->graph->job, double, count), declared, count * sizeof(double));
+}
+
 fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *data)
 {
     size_t count = fk_dims_count(&dims);
@@ -30,6 +39,7 @@ fk_value *fk_constant_new(fk_graph *graph, Dims dims, fk_type type, const void *
     fk_value *value = fk_constant_blank(graph, dims, type);
     fk_graph_insist(graph, fk_convert_elements(type, data, fk_host_type(value), value->data, count,
                                                graph->job.error));
+    keep_doubles(value, data);
     return value;
 }
 
@@ -72,6 +82,7 @@ static void decode(fk_value *value)
         fk_escape(&graph->job);
     }
     value->data = elements;
+    keep_doubles(value, value->stored);
 }
 
 /* In place, so from the end. */

@@ -12,6 +12,9 @@
 #include "graph/build/strides.h"
 #include "graph/build/types.h"
 
+/* Exporters scale sizes in floats, and a list such as Pad's has two numbers for each axis. */
+enum { LONGEST_FLOAT_LIST = 2 * FK_MAX_RANK };
+
 typedef struct Node Node;
 
 /* An input, a constant of the host's, a node's output, or a view of one of those. */
@@ -26,6 +29,7 @@ struct fk_value {
     Node *node;         /* that computes it */
     void *data;         /* its elements, if the host has them: floats, or else int64_t */
     const void *stored; /* its elements as they are declared, where a model keeps them */
+    double *doubles;    /* of a short base: `data` unrounded, for its readers in float64 */
     bool is_constant, is_input, is_result;
     int quad_axis; /* of a base: along which it is to lie in quads; -1 leaves that to the plan */
     bool has_rows_in_layers; /* of a base with several columns: likely, once it is fused */

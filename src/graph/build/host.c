@@ -1,9 +1,6 @@
 /* Computing constants on the host, where integers have 64 bits and nothing is compiled. */
 #include "graph/build/context.h"
 
-/* Exporters scale sizes in floats, and a list such as Pad's has two numbers for each axis. */
-enum { LONGEST_FLOAT_LIST = 2 * FK_MAX_RANK };
-
 /* A twin keeps 8 bytes for an integer, which quantised weights are too many for. */
 enum { MOST_NARROW_INTEGERS = 1024 };
 
@@ -48,6 +45,8 @@ HostNumber fk_number_at(const fk_value *value, const int *index)
     int64_t offset = value->view.offset;
     for (int axis = 0; axis < value->view.dims.rank; axis++)
         offset += (int64_t)index[axis] * value->view.strides[axis];
+    if (value->declared == FK_TYPE_FLOAT64 && value->base->doubles)
+        return (HostNumber){.real = value->base->doubles[offset]};
     const void *data = value->base->data;
     return value->type == FK_TYPE_FLOAT32
                ? (HostNumber){.real = ((const float *)data)[offset]}
@@ -70,6 +69,14 @@ int64_t fk_wrapped(fk_type type, int64_t number)
     return (int64_t)(((uint64_t)number - (uint64_t)info->least) & mask) + info->least;
 }
 
+static bool takes_doubles(const OpKernel *kernel)
+{
+    for (size_t i = 0; i < kernel->inputs.count; i++)
+        if (kernel->inputs.items[i]->declared == FK_TYPE_FLOAT64)
+            return true;
+    return false;
+}
+
 fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
 {
     Op *op = kernel->op;
@@ -85,6 +92,8 @@ fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
         fk_constant_elements(kernel->inputs.items[i]->base);
 
     fk_value *result = fk_constant_blank(graph, shape, type);
+    if (result->type == FK_TYPE_FLOAT32 && is_short(&shape) && takes_doubles(kernel))
+        result->doubles = NEW_ARRAY(&graph->job, double, fk_dims_count(&shape));
     HostElement element = {.op = op,
                            .inputs = kernel->inputs.items,
                            .input_count = (int)kernel->inputs.count,
@@ -93,8 +102,10 @@ fk_value *fk_op_compute(const OpKernel *kernel, Dims shape, fk_type type)
                            .dims = shape};
     for (size_t i = 0, count = fk_dims_count(&shape); i < count; i++) {
         HostNumber number = kernel->twin(&element);
+        if (result->doubles)
+            result->doubles[i] = number.real;
         if (result->type == FK_TYPE_FLOAT32)
-            ((float *)result->data)[i] = number.real;
+            ((float *)result->data)[i] = (float)number.real;
         else
             ((int64_t *)result->data)[i] = fk_wrapped(type, number.integer);
         fk_next_index(&shape, element.index);

@@ -156,7 +156,7 @@ int fk_op_choice(Op *op, const char *name, fk_names choices);
 
 typedef union HostNumber {
     int64_t integer;
-    float real;
+    double real;
 } HostNumber;
 
 /* What a twin is asked for, in row-major order. */

@@ -85,10 +85,11 @@ static _Noreturn void refuse_location(Job *job, const char *location, const char
     fk_fail(job, FK_ERROR_FILE, NULL, "the external data '%.200s' %s", location, reason);
 }
 
-/* By the rules of every system, so that a model is refused everywhere or nowhere. */
+/* By the rules of every system, so that a model is refused everywhere or nowhere. A colon
+ * is a drive's only in second place: PyTorch has files such as onnx::MatMul_12. */
 static bool could_leave_folder(const char *location)
 {
-    if (strchr("/\\", *location) || strchr(location, ':'))
+    if (strchr("/\\", *location) || location[1] == ':')
         return true;
     for (const char *part = location; *part; part += strspn(part, "/\\")) {
         size_t length = strcspn(part, "/\\");

@@ -74,6 +74,17 @@ void fk_forget_segments(OnnxSession *session)
 
 /* Making ------------------------------------------------------------------------------------- */
 
+/* Such as the largest int64, which a loop may carry for "no limit". No tensor could hold it. */
+static bool is_wide(const Datum *datum)
+{
+    size_t count = fk_dims_count(&datum->dims);
+    const int64_t *elements = datum->type == FK_TYPE_INT64 ? datum->elements : NULL;
+    for (size_t i = 0; elements && count <= MOST_DECIDING_ELEMENTS && i < count; i++)
+        if (elements[i] < INT32_MIN || elements[i] > INT32_MAX)
+            return true;
+    return false;
+}
+
 /* It saves reading back, later on, what is computed from a few integers that the host has. */
 static bool is_worth_fixing(const OnnxSlot *slot, const OnnxSymbol *symbol)
 {
@@ -96,13 +107,17 @@ static fk_value *import(void *user, const OnnxSymbol *symbol, bool is_needed)
     SegmentInput input = {symbol, datum->type, .dims = datum->dims};
     fk_value_desc desc = {fk_dims_shape(&datum->dims), datum->type, .name = symbol->name};
     fk_value *value;
-    if (is_needed || is_worth_fixing(slot, symbol)) {
+    if (is_needed || is_wide(datum) || is_worth_fixing(slot, symbol)) {
         desc.data = fk_datum_elements(datum, job->error);
         fk_insist(job, desc.data);
         input.elements = fk_job_copy(job, desc.data, fk_datum_size(datum));
         value = fk_graph_constant(segment->graph, &desc, job->error);
     } else {
+        bool may_be_callers_bool = datum->type == FK_TYPE_BOOL && !symbol->maker;
+        desc.type = may_be_callers_bool ? FK_TYPE_INT32 : desc.type;
         value = input.value = fk_graph_input(segment->graph, &desc, job->error);
+        if (may_be_callers_bool)
+            value = fk_graph_cast(segment->graph, value, FK_TYPE_BOOL, symbol->name, job->error);
     }
     fk_insist(job, value);
     PUSH(job, segment->inputs, input);
@@ -223,6 +238,8 @@ static bool serves(const OnnxSession *session, const Segment *segment, fk_error 
         OnnxSlot *slot = fk_slot(session, input->symbol);
         Datum *datum = slot->datum;
         if (!datum || datum->type != input->type || !fk_dims_equal(&datum->dims, &input->dims))
+            return false;
+        if (!input->elements && is_wide(datum))
             return false;
         if (!input->elements)
             continue;

@@ -48,6 +48,15 @@ static void define(Translation *translation, const OnnxSymbol *symbol, fk_value 
     TABLE_SET(translation->job, translation->values, symbol, value);
 }
 
+fk_value *fk_graph_cast(fk_graph *graph, fk_value *value, fk_type type, const char *name,
+                        fk_error *error)
+{
+    fk_attribute to = {"to", FK_INTS(fk_type_info(type)->onnx_number)};
+    fk_op_desc cast = {"Cast", .inputs = FK_VALUES(value), .attributes = &to, .attribute_count = 1,
+                       .name = name};
+    return fk_graph_op(graph, &cast, error);
+}
+
 bool fk_is_wide(Translation *translation, const fk_value *value)
 {
     enum { UNSEEN, NARROW, WIDE };

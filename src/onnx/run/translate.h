@@ -31,6 +31,10 @@ fk_value *fk_translated(Translation *translation, const OnnxSymbol *symbol);
 /* Whether it is a constant that holds an integer beyond 32 bits, or a view of one. */
 bool fk_is_wide(Translation *translation, const fk_value *value);
 
+/* Of a caller's value. An int32 that is to be a bool needs it, as a mask may hold any number. */
+fk_value *fk_graph_cast(fk_graph *graph, fk_value *value, fk_type type, const char *name,
+                        fk_error *error);
+
 /* Another value with the same elements, to be a result apart from it. */
 fk_value *fk_value_apart(Translation *translation, fk_value *value);
 

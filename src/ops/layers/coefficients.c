@@ -53,7 +53,7 @@ void fk_op_bind_scale(OpKernel *kernel, const char *macro, const char *input, co
                       Coefficient scale)
 {
     define_coefficient(kernel, macro, input, uniform, scale.value);
-    fk_op_set_floats(kernel, uniform, &scale.number.real, 1);
+    fk_op_set_floats(kernel, uniform, &(float){(float)scale.number.real}, 1);
 }
 
 OpKernel fk_conversion_kernel(Op *op, const char *file, fk_value *x, const Quantisation *by)
@@ -75,7 +75,7 @@ OpKernel fk_conversion_kernel(Op *op, const char *file, fk_value *x, const Quant
 OpKernel fk_dequantising_kernel(Op *op, fk_value *x, const Quantisation *by)
 {
     OpKernel kernel = fk_conversion_kernel(op, "dequantise.glsl", x, by);
-    Dequantising how = {(float)by->zero_point.number.integer, by->scale.number.real,
+    Dequantising how = {(float)by->zero_point.number.integer, (float)by->scale.number.real,
                         by->scale.value};
     if (!by->zero_point.value && !by->block_size)
         kernel.hints.dequantising = fk_op_keep(op, &how, sizeof how);

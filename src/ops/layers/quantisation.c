@@ -133,7 +133,8 @@ static fk_value *emit_quantised(OpKernel kernel, fk_type type)
 
 static fk_value *divide_as_halves(Op *op, fk_value *x, Quantisation by)
 {
-    fk_value *scale = by.scale.value ? by.scale.value : fk_op_scalar(op, by.scale.number.real);
+    fk_value *scale =
+        by.scale.value ? by.scale.value : fk_op_scalar(op, (float)by.scale.number.real);
     by.scale.value = fk_op_cast(op, scale, FK_TYPE_FLOAT16);
     by.zero_point = (Coefficient){0};
     OpKernel kernel =
@@ -188,7 +189,7 @@ static void plan_quantize(Op *op)
 static HostNumber dequantised_twin(const HostElement *element)
 {
     const Quantisation *by = element->settings;
-    float scale = by->scale.value ? fk_operand(element, 1).real : by->scale.number.real;
+    float scale = (float)(by->scale.value ? fk_operand(element, 1).real : by->scale.number.real);
     int64_t level = fk_operand(element, 0).integer - by->zero_point.number.integer;
     return (HostNumber){.real = (float)fk_wrapped(FK_TYPE_INT32, level) * scale};
 }

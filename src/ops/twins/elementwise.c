@@ -107,17 +107,17 @@ static bool is_float(const HostElement *e, int input)
     return fk_type_of(e->inputs[input]) == FK_TYPE_FLOAT32;
 }
 
-/* A float result is rounded from a double, which holds these few operations closely enough. */
+/* A float32 result is rounded from a double, which holds these few operations closely enough. */
 static double real_operand(const HostElement *e, int input)
 {
     HostNumber number = fk_operand(e, input);
-    return is_float(e, input) ? (double)number.real : (double)number.integer;
+    return is_float(e, input) ? number.real : (double)number.integer;
 }
 
 static HostNumber from_real(const HostElement *e, double number)
 {
     if (e->type == FK_TYPE_FLOAT32)
-        return (HostNumber){.real = (float)number};
+        return (HostNumber){.real = number};
     return (HostNumber){e->type == FK_TYPE_BOOL ? number != 0
                                                 : fk_truncated(e->op, e->type, number)};
 }
@@ -138,7 +138,9 @@ static HostNumber from_real(const HostElement *e, double number)
 
 #define OF_FLOATS(F)       \
     F(Ceil, ceil(X))       \
+    F(Exp, exp(X))         \
     F(Floor, floor(X))     \
+    F(Log, log(X))         \
     F(Reciprocal, 1 / X)   \
     F(Round, nearbyint(X)) \
     F(Sqrt, sqrt(X))

@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+import onnx.parser
 from common import FRAGKIT, require_context
 from harness import (Command, TensorProto, declare, floats, helper, np, numpy_helper, save_model,
                      save_proto)
@@ -117,8 +118,60 @@ class Running(Command):
         for line, cause in [("", "no model"), ("--test", "no folder"), ("m --what", "--what"),
                             ("m --in", "--in needs a value"), ("m --target es7", "'es7'"),
                             ("m --out y.txt", "y.txt"), ("m --out y.pb --out ./y.pb", "same file"),
-                            ("m --filter a", "needs --test"), ("--test d --in x", "no --in")]:
+                            ("m --filter a", "need --test"), ("--test d --in x", "no --in")]:
             self.assert_fails(line, cause, status=2)
+
+
+class Edges(Command):
+    """What exporters write, where a last digit or an empty tensor decides."""
+
+    def assert_gives(self, graph: str, x: Any, expected: Any) -> None:
+        header = '<ir_version: 8, opset_import: ["": 17]> g '
+        onnx.save(onnx.parser.parse_model(header + graph), "m.onnx")
+        np.save("x.npy", x)
+        for target in "es100", "es300":
+            self.run_command(f"m.onnx x.npy --out y.npy --target {target}")
+            np.testing.assert_array_equal(np.load("y.npy"), expected)
+
+    def test_the_power_of_a_half_is_a_root(self) -> None:
+        sides = np.arange(300, dtype=np.float32)
+        self.assert_gives("""(float[N] x) => (int64[N] y) {
+            half = Constant<value = float {0.5}>()  root = Pow(x, half)  y = Cast<to = 7>(root)
+            }""", sides ** 2, sides)
+
+    def test_a_softmax_of_one_element_keeps_nan(self) -> None:
+        x = floats([np.nan], [-np.inf], [np.inf], [2])
+        for name, last in ("Softmax", 1), ("LogSoftmax", 0):
+            self.assert_gives(f"(float[4, 1] x) => (float[4, 1] y) {{ y = {name}(x) }}", x,
+                              [[np.nan]] * 3 + [[last]])
+
+    def test_sizes_are_scaled_in_doubles(self) -> None:
+        self.assert_gives("""(float[H, W] x) => (int64[2] y) {
+            scales = Constant<value = double[2] {0.6, 0.7}>()  shape = Shape(x)
+            sizes = Cast<to = 11>(shape)  scaled = Mul(sizes, scales)
+            up = Ceil(scaled)  down = Floor(scaled)  both = Add(up, down)  y = Cast<to = 7>(both)
+            }""", np.zeros((25, 90), np.float32),
+            [np.ceil(size) + np.floor(size) for size in (25 * 0.6, 90 * 0.7)])
+
+    def test_the_logarithm_of_a_size_is_rounded_rightly(self) -> None:
+        self.assert_gives("""(float[N] x) => (int64 y) {
+            two = Constant<value = float {2}>()  unit = Log(two)
+            count = Size(x)  real = Cast<to = 1>(count)  log = Log(real)
+            bits = Div(log, unit)  up = Ceil(bits)  y = Cast<to = 7>(up)
+            }""", np.zeros(8192, np.float32), 13)
+
+    def test_nothing_may_be_divided_by_its_own_size(self) -> None:
+        self.assert_gives("(int64[N] x) => (int64[N] y) { count = Size(x)  y = Div(x, count) }",
+                          np.zeros(0, np.int64), [])
+
+    def test_a_loop_may_begin_with_the_largest_int64(self) -> None:
+        self.assert_gives("""(int64[N] x) => (int64 y) {
+            most = Constant<value = int64 {9223372036854775807}>()  count = Size(x)
+            always = Cast<to = 9>(count)
+            y = Loop(count, always, most) <body = step (int64 i, bool on, int64 least)
+                                                        => (bool still, int64 less) {
+                still = Identity(on)  item = Gather(x, i)  less = Min(least, item)
+            }>}""", np.int64([5, -3, 4]), -3)
 
 
 class Refusing(Command):

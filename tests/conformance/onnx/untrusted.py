@@ -143,7 +143,8 @@ class ExternalData(Command):
     def test_it_is_read_from_inside_the_folder(self) -> None:
         os.symlink("sub/weights", "model/link")
         os.symlink("model", "alias")
-        for location in "sub/weights", "./sub//weights", "link":
+        floats(7, 8, 9).tofile("model/onnx::MatMul_12")
+        for location in "sub/weights", "./sub//weights", "link", "onnx::MatMul_12":
             self.save(location=location, offset="4", length="8")
             self.run_command("alias/m.onnx --out y.npy")
             self.assert_file("y.npy", np.float32, [-8, -9])
@@ -151,7 +152,8 @@ class ExternalData(Command):
     def test_it_is_never_read_from_outside(self) -> None:
         os.symlink("../secret", "model/out")
         os.symlink("../model-other", "model/beside")
-        for location in "../secret", "sub/../../secret", os.path.abspath("secret"), "..\\x", "":
+        for location in "../secret", "sub/../../secret", os.path.abspath("secret"), "..\\x", "", \
+                "C:x":
             self.save(location=location)
             self.assert_fails("model/m.onnx", "must be a path inside the model's folder")
         for location in "out", "beside/secret":

@@ -20,7 +20,8 @@ endforeach()
 fragkit_command_test(python-arrays-numpy2 "${PROJECT_SOURCE_DIR}/tests/conformance/onnx/with_oracle.sh"
                      "${CMAKE_CURRENT_SOURCE_DIR}/test_arrays.py" ${settings})
 if(NOT FRAGKIT_SANITIZE)
-  fragkit_python_test(python-leaks test_leaks.py ${settings})
+  # With threads, llvmpipe keeps up to 6 MB more of scenes, from whenever they first fall behind.
+  fragkit_python_test(python-leaks test_leaks.py ${settings} LP_NUM_THREADS=0)
   fragkit_python_test(python-installed test_installed.py LABELS extended ENVIRONMENT GALLIVM_PERF=nopt)
   fragkit_start_early(python-installed)
 endif()

@@ -15,6 +15,27 @@ class Operators(unittest.TestCase):
         self.assertEqual(tensor.numpy().dtype, expected.dtype)
         assert_array_equal(tensor, expected)
 
+    def test_a_list_of_tensors_is_no_input(self):
+        a = fk.tensor(A)
+        self.assertRaisesRegex(ValueError, "list of tensors", fk.op, "Concat", [a, a], axis=0)
+
+    def test_any_number_but_zero_in_a_mask_is_true(self):
+        mask = np.uint8([255, 0, 2])
+        graph = fk.graph()
+        graph.output(y=graph.op("Cast", graph.input("mask", (3,), bool), to=1))
+        for given in mask, fk.tensor(mask), mask != 0:
+            self.assert_result(graph(mask=given)["y"], np.float32([1, 0, 1]))
+
+    def test_no_result_is_read_after_a_fault_that_may_be_its_own(self):
+        a = fk.tensor(A[0])
+        earlier = fk.op("Gather", a, fk.tensor([0]))
+        earlier.numpy()
+        good, bad = (fk.op("Gather", a, fk.tensor([index])) for index in (1, 7))
+        for tensor in good, bad, bad:
+            self.assertRaises(fk.FaultError, tensor.numpy)
+        self.assert_result(earlier, A[0, :1])
+        self.assert_result(a, A[0])
+
     def test_inputs_of_every_kind(self):
         a = fk.tensor(A)
         self.assert_result(fk.op("Sub", 1.0, a), 1 - A)

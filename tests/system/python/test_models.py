@@ -34,6 +34,12 @@ class Models(unittest.TestCase):
                                         fk.Port("b", "float32", (1,), has_default=True)))
         self.assertEqual(model.outputs, (fk.Port("y", "bool", ("N", None, 3)),))
 
+    def test_any_number_but_zero_in_a_mask_is_true(self):
+        model = load("g (bool[3] mask) => (float[3] y) { y = Cast<to = 1>(mask) }")
+        mask = np.uint8([255, 0, 2])
+        for given in mask, fk.tensor(mask):
+            assert_array_equal(model(mask=given)["y"], [1, 0, 1])
+
     def test_no_input_outlasts_its_run(self):
         model = load("g (float[N, 3] x, float[1] b) => (float[N, 3] y) { y = Add(x, b) }",
                      b=np.float32([1]))

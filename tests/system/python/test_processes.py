@@ -54,6 +54,17 @@ class Processes(unittest.TestCase):
                                   ("cache=True", "0 1"), ("", "1 0")]:
                 self.assert_prints(f"[-2.] {counts}\n", script.format(folder=folder, cache=cache))
 
+    def test_a_child_ends_with_its_status_after_the_driver_has_filled_its_own_cache(self):
+        self.assert_prints("3\n", """
+            os.environ.pop("MESA_SHADER_CACHE_DISABLE", None)
+            os.environ["MESA_SHADER_CACHE_DIR"] = os.path.dirname(__file__)
+            for i in range(30):
+                fk.kernel(f"float process() {{ return A() + {i}.5; }}")(A=np.ones(4)).numpy()
+            if not os.fork():
+                ctypes.CDLL(None).alarm(30)
+                sys.exit(3)
+            print(os.waitstatus_to_exitcode(os.wait()[1]))""")
+
     def test_a_child_is_refused_what_the_parent_has_even_while_a_thread_uses_it(self):
         self.assert_prints("True True True True (2,) True\n[1. 2.] 6.0\n", """
             held = [fk.tensor([1.0, 2.0])]

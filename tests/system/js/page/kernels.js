@@ -61,6 +61,30 @@ export async function aFaultRejectsTheNextRead(webgl) {
   await fails(device.finish(), 'check');
 }
 
+export async function aFaultRejectsItsOwnResultThoughAnotherHearsOfItFirst(webgl) {
+  const device = await sharedDevice(webgl);
+  const gather = device.kernel('float process(int idx[1]) { return A(I(idx[0])); }');
+  const run = (index, into) => gather.run({A: Float32Array.of(5, 6), I: Int32Array.of(index)}, into ? {into} : {shape: [1]});
+  const earlier = run(0);
+  await device.finish();
+  const good = run(1), bad = run(2), unread = run(3);
+  await Promise.all([fails(good.read(), 'check'), fails(bad.read(), 'check')]);
+  await fails(unread.read(), 'check', /run it again/);
+  equal(await earlier.read(), [5]);
+  run(1, bad);
+  unread.write([7]);
+  equal([await bad.read(), await unread.read()], [[6], [7]]);
+}
+
+export async function listsAreTakenWholeOrRefused(webgl) {
+  const device = await sharedDevice(webgl);
+  await fails(() => device.tensor(new Array(3)), 'argument', /only numbers/);
+  await fails(() => device.kernel(SCALE).run({A: Float32Array.of(1), k: Object.assign([], {1: 2})}), 'argument', /Undefined/);
+  await fails(() => device.tensor([16777217], [1], {dtype: 'int64'}), 'argument', /float32 or int32/);
+  await fails(() => device.tensor([1e300]), 'unsupported');
+  await fails(device.op('Add', [device.tensor([1]), 1]), 'argument', /'1'.*typed array/);
+}
+
 export async function badArgumentsAreNamed(webgl) {
   const device = await sharedDevice(webgl), scale = device.kernel(SCALE), A = device.tensor([1]);
   await fails(() => device.tensor([1, 2, 3], [2, 2]), 'shape');

@@ -28,6 +28,32 @@ export async function tensorsComeFromEachKindOfImage(webgl) {
   frame.close();
 }
 
+export async function anImageFillsItsTensorWhateverSizeItIsShownAt(webgl) {
+  const device = await sharedDevice(webgl), canvas = Object.assign(document.createElement('canvas'), {width: 4, height: 2});
+  Object.assign(canvas.getContext('2d'), {fillStyle: 'red'}).fillRect(0, 0, 4, 2);
+  const png = canvas.toDataURL(), svg = 'data:image/svg+xml,' + encodeURIComponent(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="2"><rect width="4" height="2" fill="red"/></svg>');
+  const frame = new VideoFrame(canvas, {timestamp: 0, displayWidth: 6, displayHeight: 2});
+  for (const [source, height, width] of [
+    [Object.assign(new Image(), {srcset: `${png} 2x`}), 1, 2],
+    [Object.assign(new Image(), {sizes: '8px', srcset: `${png} 4w`}), 4, 8],
+    [Object.assign(new Image(2, 1), {src: svg}), 2, 4],
+    [Object.assign(new Image(8, 4), {src: svg}), 2, 4],
+    [frame, 2, 6],
+  ]) {
+    await source.decode?.();
+    const tensor = device.tensor(source, {channels: 1});
+    equal([tensor.shape, await tensor.readPixels()], [[height, width, 1], Array(height * width).fill(255)]);
+  }
+  frame.close();
+}
+
+export async function aBitmapHasStraightAlpha(webgl) {
+  const device = await sharedDevice(webgl), pixel = Uint8ClampedArray.of(200, 100, 50, 128);
+  for (const premultiplyAlpha of ['default', 'premultiply', 'none'])
+    close(await device.tensor(await createImageBitmap(new ImageData(pixel, 1), {premultiplyAlpha})).readPixels(), pixel, 1);
+}
+
 /** It is grey, since a video may keep less of colours. */
 export async function aTensorComesFromAVideo(webgl) {
   const device = await sharedDevice(webgl), canvas = Object.assign(document.createElement('canvas'), {width: 4, height: 2});
