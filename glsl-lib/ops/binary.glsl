@@ -93,7 +93,7 @@ BY_SQUARING(int, 31)
 float power(float base, float y) {
     if (y == 0.0 || base == 1.0) return 1.0;
     if (abs(y) < 64.0 && y == floor(y)) return by_squaring(y < 0.0 ? 1.0 / base : base, int(abs(y)));
-    if (abs(y) == 0.5) return y < 0.0 ? 1.0 / sqrt(base) : sqrt(base);
+    if (y == 0.5) return sqrt(base);
     return exponential(y * logarithm(base));
 }
 

@@ -140,6 +140,21 @@ TEST(pointwise_windows_may_stride_and_pad)
     }
 }
 
+/* Adds the two spatial axes. */
+static Conv with_any_window(Conv conv, int most_taps)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        int taps = conv.w.sizes[conv.w.rank++] = random_int(1 + axis, most_taps);
+        conv.strides[axis] = random_int(1, 3);
+        conv.dilations[axis] = one_in(2) ? 1 : random_int(2, 4);
+        conv.pads[axis] = random_int(0, 3);
+        conv.pads[2 + axis] = random_int(0, 3);
+        conv.x.sizes[conv.x.rank++] =
+            (taps - 1) * conv.dilations[axis] + conv.strides[axis] * random_int(10, 13);
+    }
+    return conv;
+}
+
 TEST(windows_may_have_any_geometry)
 {
     FOR_EACH_CASE (number, 12) {
@@ -147,16 +162,7 @@ TEST(windows_may_have_any_geometry)
         int channels = is_depthwise ? random_int(41, 44) : random_int(5, 8);
         Conv conv = {DIMS(2, channels), is_depthwise ? DIMS(channels, 1) : DIMS(9, channels),
                      .path = {.layers = ANY_LAYERS}, number % 4 == 1 ? &es100 : &es300};
-        for (int axis = 0; axis < 2; axis++) {
-            int taps = conv.w.sizes[conv.w.rank++] = random_int(1 + axis, 7);
-            conv.strides[axis] = random_int(1, 3);
-            conv.dilations[axis] = one_in(2) ? 1 : random_int(2, 4);
-            conv.pads[axis] = random_int(0, 3);
-            conv.pads[2 + axis] = random_int(0, 3);
-            conv.x.sizes[conv.x.rank++] =
-                (taps - 1) * conv.dilations[axis] + conv.strides[axis] * random_int(10, 13);
-        }
-        expect_conv(conv);
+        expect_conv(with_any_window(conv, 7));
     }
 }
 
@@ -250,16 +256,7 @@ TEST(strips_take_any_window_tap_by_tap)
         int channels = random_int(5, 8);
         Conv conv = {DIMS(2, channels), DIMS(9, channels), .path = {.layers = ANY_LAYERS},
                      &networks[number % 5]};
-        for (int axis = 0; axis < 2; axis++) {
-            int taps = conv.w.sizes[conv.w.rank++] = random_int(1 + axis, 4);
-            conv.strides[axis] = random_int(1, 3);
-            conv.dilations[axis] = random_int(1, 3);
-            conv.pads[axis] = random_int(0, 3);
-            conv.pads[2 + axis] = random_int(0, 3);
-            conv.x.sizes[conv.x.rank++] =
-                (taps - 1) * conv.dilations[axis] + conv.strides[axis] * random_int(10, 13);
-        }
-        expect_conv(conv);
+        expect_conv(with_any_window(conv, 4));
     }
 }
 

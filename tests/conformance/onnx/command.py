@@ -146,12 +146,12 @@ class Edges(Command):
                               [[np.nan]] * 3 + [[last]])
 
     def test_sizes_are_scaled_in_doubles(self) -> None:
+        scaled = [25 * 0.6, 90 * 0.7]
         self.assert_gives("""(float[H, W] x) => (int64[2] y) {
             scales = Constant<value = double[2] {0.6, 0.7}>()  shape = Shape(x)
             sizes = Cast<to = 11>(shape)  scaled = Mul(sizes, scales)
             up = Ceil(scaled)  down = Floor(scaled)  both = Add(up, down)  y = Cast<to = 7>(both)
-            }""", np.zeros((25, 90), np.float32),
-            [np.ceil(size) + np.floor(size) for size in (25 * 0.6, 90 * 0.7)])
+            }""", np.zeros((25, 90), np.float32), np.ceil(scaled) + np.floor(scaled))
 
     def test_the_logarithm_of_a_size_is_rounded_rightly(self) -> None:
         self.assert_gives("""(float[N] x) => (int64 y) {
