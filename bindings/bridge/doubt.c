@@ -32,7 +32,7 @@ bool fk_check_unspoiled(fk_call *call, const fk_object *object)
 {
     return !object->doubt.is_spoiled ||
            FAIL(call, FK_ERROR_CHECK,
-                "a fault was reported since the run that wrote this tensor, and may be that run's; "
+                "a fault was reported after this result's run began, and may be that run's; "
                 "run it again");
 }
 

@@ -8,7 +8,8 @@
 
 #include "call.h"
 
-/* For a tensor that a run writes, or a read of one that is in doubt. Returns it; accepts NULL. */
+/* For a tensor that a run writes, a read of one that is in doubt, or a model whose run is
+ * postponed. Returns it; accepts NULL. */
 fk_object *fk_put_in_doubt(fk_object *object);
 
 /* For one that is freed, or whose elements are all replaced. */

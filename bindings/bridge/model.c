@@ -130,11 +130,15 @@ OPERATION(model_run, OBJECT_MODEL)
     fk_allow_postponing(call, self->device);
     fk_count_in(call, "values");
     bool ran = fk_call_is_ready(call) && fk_model_run(self->handle, &call->error);
-    if (fk_was_postponed(call, self->device))
+    if (fk_was_postponed(call, self->device)) {
+        fk_put_in_doubt(self);
         return;
+    }
     /* It may have read a value back, and so have heard of any run's fault. */
     if (!ran)
         fk_settle_doubts(call, self->parent, 0);
+    ran = ran && fk_check_unspoiled(call, self);
+    fk_forget_doubt(self);
     for (size_t i = 0; ran && (port = fk_model_output(model, i)); i++)
         fk_give_object(call, port->name, output_object(call, self, i));
     fk_model_forget_values(self->handle);

@@ -62,3 +62,13 @@ export async function badModelsAreRefused(webgl) {
   await fails(device.model('/missing.onnx'), 'file', /404/);
   await fails(device.model(7), 'argument');
 }
+
+/** The shape is read back at once, so Reshape hears of the fault while the model has not ended. */
+export async function aFaultAlsoRejectsARunThatIsUnderWay(webgl) {
+  const device = await sharedDevice(webgl), model = await device.model('/hues.onnx');
+  const colours = device.zeros([37, 3]), odds = model.run({colours}).then(outputs => outputs.odds.read());
+  device.kernel('float process() { return A(I()); }').run({A: Float32Array.of(5), I: Int32Array.of(2)}, {shape: [1]});
+  const reshaped = device.op('Reshape', [colours, device.tensor(Int32Array.of(-1))]);
+  await Promise.all([fails(reshaped, 'check'), fails(odds, 'check', /run it again/)]);
+  equal((await (await model.run({colours})).odds.read()).length, colours.size);
+}
