@@ -123,23 +123,6 @@ fk_value **fk_add_operator(fk_call *call, fk_graph *graph, const char *type, fk_
 
 /* By itself ---------------------------------------------------------------------------------- */
 
-static fk_value *read_as_constant(fk_call *call, fk_graph *graph, const fk_object *tensor)
-{
-    size_t count = fk_dims_count(&tensor->dims);
-    fk_type type = fk_tensor_type(tensor->type);
-    void *words = fk_call_memory(call, count, fk_type_size(type));
-    void *own = fk_call_memory(call, count, fk_type_size(tensor->type));
-    if (fk_has_failed(&call->error) || !fk_check_unspoiled(call, tensor))
-        return NULL;
-    fk_tensor_read(tensor->handle, words, count * fk_type_size(type), &call->error);
-    fk_settle_doubts(call, tensor->parent, tensor->parent->doubt.run);
-    if (fk_has_failed(&call->error) ||
-        !fk_convert_elements(type, words, tensor->type, own, count, &call->error))
-        return NULL;
-    return fk_add_array(call, graph,
-                        &(fk_array){tensor->type, fk_dims_shape(&tensor->dims), .data = own});
-}
-
 /* An array is a constant, which spares the checks on its indices. */
 static fk_value *add_input(fk_call *call, fk_object *device, fk_graph *graph, const Item *item,
                            bool is_needed)
@@ -148,9 +131,11 @@ static fk_value *add_input(fk_call *call, fk_object *device, fk_graph *graph, co
         return fk_add_array(call, graph, &item->array);
     if (fk_is_left_out(call, item) || !fk_object_check(call, item->object, OBJECT_TENSOR, device))
         return NULL;
-    const fk_object *tensor = item->object;
-    if (is_needed)
-        return read_as_constant(call, graph, tensor);
+    fk_object *tensor = item->object;
+    if (is_needed) {
+        fk_array array = fk_array_of_tensor(call, tensor);
+        return fk_has_failed(&call->error) ? NULL : fk_add_array(call, graph, &array);
+    }
     return fk_graph_input(
         graph, &(fk_value_desc){fk_dims_shape(&tensor->dims), .type = tensor->type}, &call->error);
 }

@@ -142,11 +142,8 @@ OPERATION(tensor_write, OBJECT_TENSOR)
 /* Reading ------------------------------------------------------------------------------------ */
 
 /* Of a tensor, or of a read, which this ends. */
-static void read_array(fk_call *call, fk_object *from)
+static void read_into(fk_call *call, fk_object *from, HostSide side)
 {
-    HostSide side = host_side(call);
-    if (!check_host_side(call, side, from))
-        return;
     fk_type type = fk_tensor_type(from->type);
     bool is_direct = side.is_pixels || side.array->type == type;
     size_t size = is_direct ? side.array->size : word_bytes(from);
@@ -166,6 +163,22 @@ static void read_array(fk_call *call, fk_object *from)
     if (!is_direct && !fk_has_failed(&call->error))
         fk_convert_elements(type, into, side.array->type, (void *)side.array->data,
                             fk_dims_count(&from->dims), &call->error);
+}
+
+static void read_array(fk_call *call, fk_object *from)
+{
+    HostSide side = host_side(call);
+    if (check_host_side(call, side, from))
+        read_into(call, from, side);
+}
+
+fk_array fk_array_of_tensor(fk_call *call, fk_object *tensor)
+{
+    size_t count = fk_dims_count(&tensor->dims), size = fk_type_size(tensor->type);
+    fk_array array = {tensor->type, fk_dims_shape(&tensor->dims), fk_call_memory(call, count, size),
+                      count * size};
+    read_into(call, tensor, (HostSide){&array, false});
+    return array;
 }
 
 OPERATION(tensor_read, OBJECT_TENSOR)

@@ -13,4 +13,7 @@ fk_object *fk_tensor_of_item(fk_call *call, fk_object *device, const Item *item)
 /* The array's elements as those of a tensor, which last until the operation returns. */
 const void *fk_tensor_elements(fk_call *call, const fk_array *array, const char *name);
 
+/* Reads it in its own type. The elements last until the operation returns. */
+fk_array fk_array_of_tensor(fk_call *call, fk_object *tensor);
+
 #endif

@@ -6,8 +6,9 @@
 #include <stdio.h>
 
 #include "ops/long_loops.h"
+#include "support/bench.h"
 
-enum { MOST_FEEDS = 8, ANY_LAYERS = -1 };
+enum { ANY_LAYERS = -1 };
 
 static const Config es100 = {.target = FK_TARGET_ES100}, es300 = {.target = FK_TARGET_ES300},
                     gl330 = {.target = FK_TARGET_GL330};
@@ -22,13 +23,8 @@ static const Config small_textures_es100 = {FK_TARGET_ES100, .limits = {.texture
 static const Config one_attachment_es100 = {FK_TARGET_ES100, .limits = {.outputs = 1}};
 
 typedef struct Trial {
-    fk_graph *graph;
-    fk_error error;
-    bool has_halves, is_for_gpu;
-    int render_targets;
-    const Host *feeds[MOST_FEEDS];
-    fk_value *inputs[MOST_FEEDS];
-    int feed_count;
+    Bench *bench;
+    bool has_halves;
 } Trial;
 
 static inline bool takes_trial(const Config *config)
@@ -39,32 +35,12 @@ static inline bool takes_trial(const Config *config)
 static inline Trial start_trial(const Config *config)
 {
     config = config ? config : &es300;
-    fk_device *device = find_device(config->target, config->limits);
-    if (!device)
-        skip_test("the test needs a device");
-    Trial trial = {.has_halves = config->graph.storage == FK_STORAGE_F16};
-    fk_device_info info = {0};
-    fk_device_get_info(device, &info, &trial.error);
-    trial.render_targets = info.limits.outputs;
-    trial.is_for_gpu = !info.software;
-    trial.graph = create_graph(device, *config);
-    return trial;
+    return (Trial){open_bench(*config), config->graph.storage == FK_STORAGE_F16};
 }
 
-static inline fk_value *feed(Trial *trial, const Host *host)
+static inline fk_value *add_op(Trial *trial, fk_op_desc desc)
 {
-    fk_value *value = add_host(trial->graph, host, &trial->error);
-    if (!host->constant) {
-        assert_true(trial->feed_count < MOST_FEEDS);
-        trial->feeds[trial->feed_count] = host;
-        trial->inputs[trial->feed_count++] = value;
-    }
-    return value;
-}
-
-static inline fk_value *apply(Trial *trial, fk_op_desc desc)
-{
-    return fk_graph_op(trial->graph, &desc, &trial->error);
+    return fk_graph_op(trial->bench->graph, &desc, &trial->bench->error);
 }
 
 /* What the plan must say. */
@@ -102,27 +78,28 @@ static inline const char *path_mismatch(const char *plan, Path path)
     return NULL;
 }
 
-static inline void finish_trial(Trial *trial, fk_value *result, const Host *expected, Path path)
+static inline void finish_trial(Trial *trial, fk_value *y, const Host *expected, Path path)
 {
-    fk_graph_output(trial->graph, result, &trial->error);
-    for (int i = 0; i < trial->feed_count; i++)
-        write_host(trial->graph, trial->inputs[i], trial->feeds[i], &trial->error);
-    fk_graph_run(trial->graph, &trial->error);
-    const Host *actual = read_host(trial->graph, result, &trial->error);
-    const char *plan = fk_graph_plan(trial->graph, &(fk_plan_desc){.shaders = true}, &trial->error);
-    const char *problem = trial->error.status ? trial->error.message : NULL;
+    Bench *bench = trial->bench;
+    fk_device_info info = {0};
+    fk_device_get_info(bench->device, &info, &bench->error);
+    result(bench, y);
+    run_bench(bench);
+    const Host *actual = read_host(bench->graph, y, &bench->error);
+    const char *plan = fk_graph_plan(bench->graph, &(fk_plan_desc){.shaders = true}, &bench->error);
+    const char *problem = bench->error.status ? bench->error.message : NULL;
     if (!problem)
         problem = host_mismatch(actual, expected, 0, trial->has_halves ? 0x1p-10 : 0);
     /* A GPU's registers decide the height, and its width the parts. */
-    if (trial->is_for_gpu && path.layers)
+    if (!info.software && path.layers)
         path = (Path){.layers = ANY_LAYERS};
-    if (path.layers > trial->render_targets)
+    if (path.layers > info.limits.outputs)
         path.layers = ANY_LAYERS;
     if (!problem)
         problem = path_mismatch(plan, path);
     if (problem)
         fprintf(stderr, "%s%s\n", plan ? plan : "", problem);
-    fk_graph_destroy(trial->graph);
+    fk_graph_destroy(bench->graph);
     assert_null(problem);
 }
 

@@ -81,14 +81,14 @@ static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *
 {
     conv = with_defaults(conv);
     int axes = w->dims.rank - 2, ends[] = {conv.pads[0], conv.pads[2]};
-    ASSERT_OK(&trial->error);
+    ASSERT_OK(&trial->bench->error);
     fk_attribute attributes[] = {ints_attribute("pads", axes == 1 ? ends : conv.pads, 2 * axes),
                                  ints_attribute("strides", conv.strides, axes),
                                  ints_attribute("dilations", conv.dilations, axes),
                                  int_attribute("group", fk_dims_of(x).sizes[1] / w->dims.sizes[1])};
-    fk_value *inputs[] = {x, feed(trial, w), bias ? feed(trial, bias) : NULL};
-    return apply(trial, (fk_op_desc){"Conv", .inputs = {inputs, 3}, .attributes = attributes,
-                                     .attribute_count = 4});
+    fk_value *inputs[] = {x, put(trial->bench, w), bias ? put(trial->bench, bias) : NULL};
+    return add_op(trial, (fk_op_desc){"Conv", .inputs = {inputs, 3}, .attributes = attributes,
+                                      .attribute_count = 4});
 }
 
 static void expect_conv_of(const Host *x, const Host *w, Conv conv)
@@ -96,7 +96,7 @@ static void expect_conv_of(const Host *x, const Host *w, Conv conv)
     if (!takes_trial(conv.config))
         return;
     Trial trial = start_trial(conv.config);
-    fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, conv);
+    fk_value *y = add_conv(&trial, put(trial.bench, x), w, NULL, conv);
     finish_trial(&trial, y, convolved(x, w, conv), conv.path);
 }
 
@@ -272,8 +272,8 @@ TEST(long_sums_of_strips_are_split)
 
 static fk_value *with_number(Trial *trial, const char *type, fk_value *x, double number)
 {
-    fk_value *constant = feed(trial, as_constant(filled(DIMS(1), number)));
-    return apply(trial, (fk_op_desc){type, .inputs = FK_VALUES(x, constant)});
+    fk_value *constant = put(trial->bench, as_constant(filled(DIMS(1), number)));
+    return add_op(trial, (fk_op_desc){type, .inputs = FK_VALUES(x, constant)});
 }
 
 static double clamped(double x, double low, double high)
@@ -299,7 +299,7 @@ static fk_value *spell_epilogue(Trial *trial, fk_value *y, int spelling, Host *e
         fk_value *gate = with_number(
             trial, "Min", with_number(trial, "Max", with_number(trial, "Add", y, 3), 0), 8);
         return with_number(trial, "Div",
-                           apply(trial, (fk_op_desc){"Mul", .inputs = FK_VALUES(gate, y)}), 8);
+                           add_op(trial, (fk_op_desc){"Mul", .inputs = FK_VALUES(gate, y)}), 8);
     }
     case 2:
         y = with_number(trial, "Mul", with_number(trial, "Mul", y, 0x1p100), 0x1p-100);
@@ -318,7 +318,7 @@ TEST(epilogues_keep_nan_and_infinities)
         x->values[1] = INFINITY;
         x->values[2] = -INFINITY;
         Host *expected = convolved(x, w, (Conv){0});
-        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        fk_value *y = add_conv(&trial, put(trial.bench, x), w, NULL, (Conv){0});
         y = spell_epilogue(&trial, y, number % 4, expected);
         finish_trial(&trial, y, expected, (Path){8, .passes = number < 4 ? 1 : 2});
     }
@@ -333,7 +333,7 @@ TEST(clamped_sums_end_at_the_bounds_that_the_steps_give)
         Host *expected = convolved(x, w, (Conv){0});
         for (size_t i = 0; i < expected->count; i++)
             expected->values[i] = expected->values[i] > 0 ? 0 : -1;
-        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        fk_value *y = add_conv(&trial, put(trial.bench, x), w, NULL, (Conv){0});
         y = with_number(&trial, "Min", with_number(&trial, "Max", y, 0), 6);
         y = with_number(&trial, "Sub", with_number(&trial, "Mul", y, 1.0F / 6), 1);
         finish_trial(&trial, y, expected, (Path){.layers = 8});
@@ -349,7 +349,7 @@ TEST(a_large_term_rounds_the_sums)
         Host *expected = convolved(x, w, (Conv){0});
         for (size_t i = 0; i < expected->count; i++)
             expected->values[i] = nearbyint(expected->values[i]) + 0.0;
-        fk_value *y = add_conv(&trial, feed(&trial, x), w, NULL, (Conv){0});
+        fk_value *y = add_conv(&trial, put(trial.bench, x), w, NULL, (Conv){0});
         y = with_number(&trial, "Sub", with_number(&trial, "Add", y, 0x1.8p23), 0x1.8p23);
         finish_trial(&trial, y, expected, (Path){.layers = 8});
     }
@@ -361,7 +361,7 @@ TEST(two_layers_that_meet_in_a_sum_end_in_their_own_draws)
     FOR_EACH_CASE (number, 1) {
         Trial trial = start_trial(&network);
         Host *x = whole_numbers(DIMS(1, 22, 13, 19)), *expected = filled(DIMS(1, 21, 13, 19), 0);
-        fk_value *input = feed(&trial, x), *branches[2];
+        fk_value *input = put(trial.bench, x), *branches[2];
         for (int k = 0; k < 2; k++) {
             Host *w = as_constant(whole_numbers(DIMS(21, 22, 1, 1)));
             fk_value *sums = add_conv(&trial, input, w, NULL, (Conv){0});
@@ -370,7 +370,7 @@ TEST(two_layers_that_meet_in_a_sum_end_in_their_own_draws)
             for (size_t i = 0; i < expected->count; i++)
                 expected->values[i] += k ? own[i] + 3 : fmax(own[i], 3);
         }
-        fk_value *y = apply(&trial, (fk_op_desc){"Add", .inputs = {branches, 2}});
+        fk_value *y = add_op(&trial, (fk_op_desc){"Add", .inputs = {branches, 2}});
         finish_trial(&trial, y, expected, (Path){8, .line = "1. Conv + Max ->"});
     }
 }
@@ -381,7 +381,7 @@ TEST(the_layers_of_a_network_share_programs)
     FOR_EACH_CASE (number, 1) {
         Trial trial = start_trial(&network);
         Host *expected = whole_numbers(DIMS(1, 22, 13, 19));
-        fk_value *y = feed(&trial, expected);
+        fk_value *y = put(trial.bench, expected);
         for (int k = 0; k < 6; k++) {
             Host *w = as_constant(filled(DIMS(17 + k, expected->dims.sizes[1], 1, 1), 0));
             for (size_t i = 0; i < w->count; i += 5 + (size_t)k)
@@ -406,12 +406,12 @@ TEST(layers_of_a_network_read_blocks)
                                {.w = DIMS(5, 38, 3, 1), PADS(1)}};
         Trial trial = start_trial(number % 2 ? &es100 : &es300);
         Host *expected = whole_numbers(DIMS(1, 6, 13, 9));
-        fk_value *y = feed(&trial, expected);
+        fk_value *y = put(trial.bench, expected);
         for (size_t k = 0; k < sizeof layers / sizeof *layers; k++) {
             Host *w = as_constant(whole_numbers(layers[k].w));
             Host *bias = as_constant(whole_numbers(DIMS(w->dims.sizes[0])));
-            y = apply(&trial, (fk_op_desc){"Relu", .inputs = FK_VALUES(
-                                                       add_conv(&trial, y, w, bias, layers[k]))});
+            y = add_op(&trial, (fk_op_desc){"Relu", .inputs = FK_VALUES(
+                                                        add_conv(&trial, y, w, bias, layers[k]))});
             expected = convolved(expected, w, layers[k]);
             size_t plane = expected->count / bias->count;
             for (size_t i = 0; i < expected->count; i++)

@@ -71,15 +71,15 @@ static void expect_product_of(const Host *a, const Host *b, Product product)
     if (!takes_trial(product.config))
         return;
     Trial trial = start_trial(product.config);
-    fk_value *factors[] = {feed(&trial, product.turns_a ? transposed(a) : a),
-                           feed(&trial, product.turns_b ? transposed(b) : b)};
+    fk_value *factors[] = {put(trial.bench, product.turns_a ? transposed(a) : a),
+                           put(trial.bench, product.turns_b ? transposed(b) : b)};
     fk_attribute turns[] = {int_attribute("transA", product.turns_a),
                             int_attribute("transB", product.turns_b)};
     fk_op_desc desc = {"MatMul", .inputs = {factors, 2}};
     if (product.turns_a || product.turns_b)
         desc =
             (fk_op_desc){"Gemm", .inputs = desc.inputs, .attributes = turns, .attribute_count = 2};
-    finish_trial(&trial, apply(&trial, desc), multiplied(a, b), product.path);
+    finish_trial(&trial, add_op(&trial, desc), multiplied(a, b), product.path);
 }
 
 #define EXPECT_PRODUCT(...) expect_product((Product){.a = __VA_ARGS__})
@@ -204,12 +204,12 @@ TEST(products_read_blocks)
     FOR_EACH_CASE (number, 2) {
         Trial trial = start_trial(number % 2 ? &es100 : &es300);
         Host *x = whole_numbers(DIMS(35, 22)), *w = whole_numbers(DIMS(22, 23));
-        fk_value *input = feed(&trial, x);
-        fk_value *turned = apply(&trial, (fk_op_desc){"Transpose", .inputs = FK_VALUES(input)});
-        fk_value *gram = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, turned)});
+        fk_value *input = put(trial.bench, x);
+        fk_value *turned = add_op(&trial, (fk_op_desc){"Transpose", .inputs = FK_VALUES(input)});
+        fk_value *gram = add_op(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, turned)});
         fk_value *mixed =
-            apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, feed(&trial, w))});
-        fk_value *y = apply(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(gram, mixed)});
+            add_op(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(input, put(trial.bench, w))});
+        fk_value *y = add_op(&trial, (fk_op_desc){"MatMul", .inputs = FK_VALUES(gram, mixed)});
         finish_trial(&trial, y, multiplied(multiplied(x, transposed(x)), multiplied(x, w)),
                      (Path){.layers = 7});
     }

@@ -78,11 +78,8 @@ void fk_forget_segments(OnnxSession *session)
 static bool is_wide(const Datum *datum)
 {
     size_t count = fk_dims_count(&datum->dims);
-    const int64_t *elements = datum->type == FK_TYPE_INT64 ? datum->elements : NULL;
-    for (size_t i = 0; elements && count <= MOST_DECIDING_ELEMENTS && i < count; i++)
-        if (elements[i] < INT32_MIN || elements[i] > INT32_MAX)
-            return true;
-    return false;
+    return datum->type == FK_TYPE_INT64 && datum->elements && count <= MOST_DECIDING_ELEMENTS &&
+           fk_has_wide_number(datum->elements, count);
 }
 
 /* It saves reading back, later on, what is computed from a few integers that the host has. */

@@ -57,6 +57,17 @@ fk_value *fk_graph_cast(fk_graph *graph, fk_value *value, fk_type type, const ch
     return fk_graph_op(graph, &cast, error);
 }
 
+bool fk_has_wide_number(const void *elements, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int64_t number;
+        memcpy(&number, (const char *)elements + i * sizeof number, sizeof number);
+        if (number < INT32_MIN || number > INT32_MAX)
+            return true;
+    }
+    return false;
+}
+
 bool fk_is_wide(Translation *translation, const fk_value *value)
 {
     enum { UNSEEN, NARROW, WIDE };
@@ -66,13 +77,8 @@ bool fk_is_wide(Translation *translation, const fk_value *value)
     int width = TABLE_GET(translation->widths, base);
     if (width != UNSEEN)
         return width == WIDE;
-    const char *elements = base->data ? base->data : base->stored;
-    width = NARROW;
-    for (size_t i = 0, count = fk_dims_count(&base->view.dims); i < count && width == NARROW; i++) {
-        int64_t number;
-        memcpy(&number, elements + i * sizeof number, sizeof number);
-        width = number < INT32_MIN || number > INT32_MAX ? WIDE : NARROW;
-    }
+    const void *elements = base->data ? base->data : base->stored;
+    width = fk_has_wide_number(elements, fk_dims_count(&base->view.dims)) ? WIDE : NARROW;
     TABLE_SET(translation->job, translation->widths, base, width);
     return width == WIDE;
 }

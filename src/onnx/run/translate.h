@@ -28,6 +28,9 @@ size_t fk_translate(Translation *translation, const OnnxBlock *block, size_t fir
 
 fk_value *fk_translated(Translation *translation, const OnnxSymbol *symbol);
 
+/* Whether one of these int64s is beyond 32 bits. They need not be aligned. */
+bool fk_has_wide_number(const void *elements, size_t count);
+
 /* Whether it is a constant that holds an integer beyond 32 bits, or a view of one. */
 bool fk_is_wide(Translation *translation, const fk_value *value);
 
