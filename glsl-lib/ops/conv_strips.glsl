@@ -26,10 +26,10 @@ int first_pixel;
 void place_windows(int pixel) { first_pixel = pixel; }
 
 void add_step(int quad, inout vec4 sums[LAYERS]) {
+    Weights weights = weights_at(feature, quad, 0, 0);
     vec4 pixels[LAYERS];
     @unroll for (int i = 0; i < LAYERS; i++)
         pixels[i] = fk_quad_X(item, first_quad + quad, first_pixel + i, 0);
-    Weights weights = weights_at(feature, quad, 0, 0);
     @unroll for (int i = 0; i < LAYERS; i++) sums[i] += pixels[i] * weights;
 }
 #else
@@ -129,11 +129,11 @@ void add_step(int number, inout vec4 sums[LAYERS]) {
 #else
     int quad = small_quotient(number, inverses[0]), step = number - quad * dim_W(2);
 #endif
-    vec4 taps[LAYERS * STEP_WIDTH];
-    fetch(quad, step, taps);
     Weights weights[STEP_WIDTH];
     @unroll for (int tap = 0; tap < STEP_WIDTH; tap++)
         weights[tap] = weights_at(feature, quad, step, tap);
+    vec4 taps[LAYERS * STEP_WIDTH];
+    fetch(quad, step, taps);
     @unroll for (int i = 0; i < LAYERS; i++) {
         vec4 sum = taps[i * STEP_WIDTH] * weights[0];
         @unroll for (int tap = 1; tap < STEP_WIDTH; tap++) sum += taps[i * STEP_WIDTH + tap] * weights[tap];
