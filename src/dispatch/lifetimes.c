@@ -24,7 +24,8 @@ static void house(Buffers *vacant, Buffers buffers)
 {
     for (size_t i = 0; i < buffers.count; i++) {
         Buffer *buffer = buffers.items[i];
-        buffer->home = buffer->is_given ? NULL : take_home(vacant, buffer);
+        if (!buffer->is_given && !buffer->home) /* An earlier band may have given it one. */
+            buffer->home = take_home(vacant, buffer);
     }
 }
 

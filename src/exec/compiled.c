@@ -43,6 +43,7 @@ bool fk_compile_finish(Gpu *gpu, CompiledShader *compiled, const fk_generate_des
         compiled->sampler_locations[i] = locate(gpu, compiled, shader->inputs[i].uniform);
     compiled->draw_location = locate(gpu, compiled, shader->draw_uniform);
     compiled->size_location = locate(gpu, compiled, shader->size_uniform);
+    compiled->row_location = locate(gpu, compiled, fk_shader_traits(shader)->row_uniform);
     return true;
 }
 
@@ -132,6 +133,8 @@ static void load_sizes_and_samplers(const GladGLContext *gl, const CompiledShade
 static void use(Gpu *gpu, const CompiledShader *compiled, Draw *draw)
 {
     fk_program_use(&gpu->programs, compiled->program);
+    if (compiled->row_location >= 0)
+        gpu->driver.gl.Uniform1f(compiled->row_location, (float)draw->band.first_row);
     draw->program = compiled->program;
     draw->sampler_locations = compiled->sampler_locations;
     draw->input_count = compiled->shader->input_count;

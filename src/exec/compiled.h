@@ -12,7 +12,7 @@ typedef enum Refusal { NOT_REFUSED, REFUSED_SHADER, REFUSED_FRAMEBUFFER } Refusa
 typedef struct CompiledShader {
     const fk_shader *shader;
     GlProgram *program;
-    GLint *parameter_locations, *sampler_locations, draw_location, size_location;
+    GLint *parameter_locations, *sampler_locations, draw_location, size_location, row_location;
     Refusal refusal;
 } CompiledShader;
 

@@ -276,7 +276,11 @@ static Draw attach(const Player *player, const Dispatch *dispatch, int number,
         targets[i] = player->textures[dispatch->layers.items[i]->number];
         count = (int)i + 1;
     }
-    return (Draw){.inputs = player->inputs, .targets = targets, .target_count = count};
+    Draw draw = {.inputs = player->inputs, .targets = targets, .target_count = count};
+    if (!dispatch->layers.count)
+        draw.band = (DrawnBand){dispatch->band.first_row, dispatch->band.rows,
+                                dispatch->shader->outputs[0].spec.height};
+    return draw;
 }
 
 static Texture *output_texture(const Player *player, const Dispatch *dispatch, size_t output)
@@ -317,8 +321,10 @@ static bool stack_layers(const Player *player, const Dispatch *dispatch, fk_erro
 {
     for (size_t i = 0; i < dispatch->layers.count; i++) {
         Texture *layer = player->textures[dispatch->layers.items[i]->number];
+        Rows rows = {(int)i * dispatch->outputs.items[0]->spec.height + dispatch->band.first_row,
+                     dispatch->band.rows ? dispatch->band.rows : layer->height};
         if (!fk_texture_copy(player->executor->gpu, layer, output_texture(player, dispatch, 0),
-                             (int)i * layer->height, error))
+                             rows, error))
             return false;
     }
     return true;

@@ -40,11 +40,6 @@ typedef struct Budget {
     double steps_per_texel, allowance;
 } Budget;
 
-static const Texture *last_target(const Draw *draw)
-{
-    return draw->targets[draw->target_count - 1];
-}
-
 static int count_attachments(const Draw *draw)
 {
     int count = 0;
@@ -102,11 +97,11 @@ static void learn(Budget *budget, Box tile, double seconds)
 }
 
 /* Whole rows, or else a part of one. */
-static Box next_tile(const Texture *target, int x, int y, double texels)
+static Box next_tile(Box area, int x, int y, double texels)
 {
-    if (x > 0 || texels < target->width)
-        return (Box){x, y, (int)fmin(texels, target->width - x), 1};
-    return (Box){0, y, target->width, (int)fmin(texels / target->width, target->height - y)};
+    if (x > 0 || texels < area.width)
+        return (Box){x, y, (int)fmin(texels, area.width - x), 1};
+    return (Box){0, y, area.width, (int)fmin(texels / area.width, area.y + area.height - y)};
 }
 
 /* Seeing that a tile is drawn ---------------------------------------------------------------- */
@@ -203,10 +198,10 @@ static bool look_for_writes(const Tile *tile, bool *has_written, fk_error *error
 
 static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget, fk_error *error)
 {
-    const Texture *target = last_target(draw);
+    Box area = fk_draw_area(draw);
     bool is_found = false;
-    for (int x = 0, y = 0; y < target->height && !is_found;) {
-        Tile tile = {gpu, draw, .box = next_tile(target, x, y, texels_per_tile(budget))};
+    for (int x = 0, y = area.y; y < area.y + area.height && !is_found;) {
+        Tile tile = {gpu, draw, .box = next_tile(area, x, y, texels_per_tile(budget))};
         /* Where a texel may keep what it held, it cannot be marked. */
         if (!(discards ? draw_and_wait(&tile, &(Corners){0}, error)
                        : draw_over_marks(&tile, error)))
@@ -214,7 +209,7 @@ static bool draw_tiles(Gpu *gpu, const Draw *draw, bool discards, Budget *budget
         if (draw->search_room && !look_for_writes(&tile, &is_found, error))
             return false;
         learn(budget, tile.box, tile.seconds);
-        x = (x + tile.box.width) % target->width;
+        x = (x + tile.box.width) % area.width;
         y += x == 0 ? tile.box.height : 0;
     }
     return true;
@@ -239,8 +234,8 @@ bool fk_is_queried(const Gpu *gpu, const Draw *draw, const fk_shader *shader)
 
 bool fk_draw_within_budget(Gpu *gpu, const Draw *draw, const fk_shader *shader, fk_error *error)
 {
-    const Texture *target = last_target(draw);
-    double texels = (double)target->width * target->height;
+    Box area = fk_draw_area(draw);
+    double texels = (double)area.width * area.height;
     Budget budget = find_budget(gpu, draw, shader);
     /* Nothing times a driver that runs on the CPU. */
     if ((gpu->driver.traits->is_software && budget.forced_texels == 0) ||

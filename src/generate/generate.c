@@ -159,6 +159,7 @@ static ShaderTraits find_traits(Module *module)
         .loop_iterations = linker->findings->loop_iterations,
         .operations = module->operations,
         .input_uses = uses,
+        .row_uniform = uniform_name(module->row_uniform),
         .has_bypass = module->has_bypass,
         .restraints = module->restraints,
         .useful_restraints = useful_restraints(module),
@@ -248,6 +249,7 @@ static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
         copy(copier, original->traits.input_uses, sizeof *uses * from->input_count);
     const FaultText *sites = copy_sites(copier, &original->traits);
     const char *draw_uniform = copy_string(copier, from->draw_uniform);
+    const char *row_uniform = copy_string(copier, original->traits.row_uniform);
     const char *size_uniform = copy_string(copier, from->size_uniform);
     const int32_t *sizes = copy(copier, from->sizes, sizeof *sizes * from->size_count);
     const char *fragment = copy_string(copier, from->fragment);
@@ -255,6 +257,7 @@ static void copy_shader(ShaderCopier *copier, const OwnedShader *original)
         return;
     ((OwnedShader *)to)->traits.input_uses = uses;
     ((OwnedShader *)to)->traits.sites = sites;
+    ((OwnedShader *)to)->traits.row_uniform = row_uniform;
     to->inputs = inputs;
     to->outputs = outputs;
     to->parameters = parameters;

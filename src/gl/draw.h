@@ -4,6 +4,12 @@
 
 #include "gl/gpu.h"
 
+/* Rows of the targets that are drawn as if they were the first of a texture of some height. */
+typedef struct DrawnBand {
+    int first_row, rows; /* None stands for the whole targets. */
+    int height;
+} DrawnBand;
+
 typedef struct Draw {
     GlProgram *program;
     Texture *const *inputs;
@@ -11,6 +17,7 @@ typedef struct Draw {
     size_t input_count;
     Texture *const *targets; /* as fk_framebuffer_bind takes them */
     int target_count;
+    DrawnBand band;
     /* For a draw that should write nothing. If it may have, this is set to when, unless it is set
      * already: at once, or by fk_draw_queries_collect. */
     uint64_t *written_at;
@@ -21,7 +28,10 @@ typedef struct Draw {
     bool is_trial;          /* Whatever a query says of it is ignored. */
 } Draw;
 
-/* Runs the program over the texels in `box`, or over all if that is NULL. If it is `queried`,
+/* The texels that a whole draw writes. */
+Box fk_draw_area(const Draw *draw);
+
+/* Runs the program over the texels in `box`, or over its area if that is NULL. If it is `queried`,
  * fk_confirm_draws later fails if no fragment was written. An empty box only makes the driver
  * get ready. */
 bool fk_draw(Gpu *gpu, const Draw *draw, const Box *box, bool queried, fk_error *error);

@@ -263,7 +263,7 @@ static bool try_copying(Gpu *gpu, fk_format format, fk_error *error)
     fk_error failure = {0};
     gpu->profile.stacks[format] = upload(&rig, &rig.source, &texel, &failure) &&
                                   upload(&rig, &rig.target, &(Texel){0}, &failure) &&
-                                  fk_texture_copy(gpu, &rig.source, &rig.target, 0, &failure) &&
+                                  fk_texture_copy(gpu, &rig.source, &rig.target, (Rows){0, rig.source.height}, &failure) &&
                                   reads_back(&rig, &texel, &failure);
     close_rig(&rig);
     gpu->driver.defers_errors = deferred;

@@ -140,14 +140,13 @@ bool fk_texture_read_box(Gpu *gpu, Texture *texture, Box box, fk_format format, 
     return read_layer(gpu, texture, 0, box, format, texels, error);
 }
 
-bool fk_texture_copy(Gpu *gpu, Texture *from, Texture *to, int first_row, fk_error *error)
+bool fk_texture_copy(Gpu *gpu, Texture *from, Texture *to, Rows rows, fk_error *error)
 {
     if (!fk_framebuffer_bind(&gpu->framebuffers, &from, 1, error))
         return false;
     fk_texture_bind(&gpu->state, to, 0);
     fk_state_neutralise(&gpu->state, FOR_UPLOADING);
-    gpu->driver.gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, 0, 0, from->width,
-                                     from->height);
+    gpu->driver.gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, 0, 0, from->width, rows.count);
     return fk_driver_check(&gpu->driver, "copying a texture", error);
 }
 
@@ -160,7 +159,7 @@ bool fk_texture_set_channels(Gpu *gpu, Texture *texture, int channels, bool keep
     other.name = 0;
     other.channels = channels;
     bool is_ready = fk_texture_provide(&gpu->pool, &other, error) &&
-                    (!keeps_texels || fk_texture_copy(gpu, texture, &other, 0, error));
+                    (!keeps_texels || fk_texture_copy(gpu, texture, &other, (Rows){0, texture->height}, error));
     fk_texture_destroy(&gpu->pool, is_ready ? texture : &other);
     if (is_ready)
         *texture = other;

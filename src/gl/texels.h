@@ -35,8 +35,9 @@ bool fk_texture_read(Gpu *gpu, Texture *texture, Rows rows, fk_format format, vo
 bool fk_texture_read_box(Gpu *gpu, Texture *texture, Box box, fk_format format, void *texels,
                          fk_error *error);
 
-/* All of `from` into some rows of `to`; neither has layers. ES 2.0 promises it only for bytes. */
-bool fk_texture_copy(Gpu *gpu, Texture *from, Texture *to, int first_row, fk_error *error);
+/* The first rows of `from` into those of `to`. Neither has layers. ES 2.0 promises it only for
+ * bytes. */
+bool fk_texture_copy(Gpu *gpu, Texture *from, Texture *to, Rows rows, fk_error *error);
 
 /* Replaces an RGBA8 texture of ours by one with 1 or 2 channels, which may keep the texels; or
  * with 0 by one with all four. */

@@ -50,7 +50,8 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
 {
     if (count == 1 && fk_type_of(parts[0]) == fk_computed_type(type))
         return parts[0];
-    OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis};
+    OpKernel kernel = {op, "concat.glsl", fk_twin_concat, .settings = &axis,
+                       .hints.joined_axis = fk_op_keep(op, &axis, sizeof axis)};
     fk_op_define(&kernel, "AXIS=%d", axis);
     Dims dims = fk_dims_of(parts[0]);
     dims.sizes[axis] = 0;

@@ -303,6 +303,7 @@ typedef struct Module {
 
     VECTOR(SizeVariable) sizes; /* in the end, what `size_uniform` holds */
     Var *size_uniform;
+    Var *row_uniform; /* passes/fit/position.c */
 
     VECTOR(FaultSite) sites;
     size_t simulated;               /* nodes that the loop analysis has evaluated trip by trip */

@@ -37,6 +37,10 @@ typedef struct Hints {
      * share a program. A kin of 0 is none. */
     unsigned kin, needed_parts;
 
+    /* The kernel only puts its inputs one after another along this axis, so the plan may have them
+     * drawn there instead. NULL for any other. */
+    const int *joined_axis;
+
     /* Its code is long, and would be slow to compile for each element of a block. */
     bool is_lengthy;
 

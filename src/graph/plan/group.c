@@ -210,6 +210,7 @@ bool fk_group_build(Planning *planning, Task *leader)
             *job->error = failure;
         fk_escape(job);
     }
+    leader->dispatch = dispatch;
     dispatch->runs_once = leader->runs_once;
     dispatch->clears_outputs = dispatch->shader->discards;
     dispatch->blending = node->blending;

@@ -9,32 +9,13 @@
 
 /* Tasks -------------------------------------------------------------------------------------- */
 
-static Task *add_task(Planning *planning, const Node *node)
-{
-    Task *task = NEW(planning->job, Task);
-    *task = (Task){.node = node,
-                   .inputs = node->inputs,
-                   .runs_once = node->is_constant,
-                   .is_partial = node->hints.is_partial,
-                   .leader = task,
-                   .group = {.first = task, .size = 1, .block = node->hints.blocks ? task : NULL}};
-    PUSH(planning->job, planning->tasks, task);
-    Kin *kin = &planning->kins[node->hints.kin];
-    kin->parts |= node->hints.needed_parts;
-    if (!node->hints.needed_parts)
-        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *
-                           fk_layout_layers(node->hints.blocks);
-    planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
-    return fk_placement(planning, node->outputs[0])->task = task;
-}
-
 static Task *reach(Planning *planning, const fk_value *value)
 {
     const Node *node = fk_computing_node(value);
     Task *task = fk_producer(planning, value);
     if (task || !node)
         return task;
-    task = add_task(planning, node);
+    task = fk_add_task(planning, node);
     if (planning->request.retreats)
         task->retreat = planning->request.retreats[node->outputs[0]->number];
     task->is_kept = task->retreat.is_cut;
@@ -53,8 +34,10 @@ static void reach_all_inputs(Planning *planning)
 {
     for (size_t i = 0; i < planning->tasks.count; i++) {
         const Node *node = planning->tasks.items[i]->node;
-        for (size_t k = 0; k < node->input_count; k++)
+        for (size_t k = 0; k < node->input_count; k++) {
             reach(planning, node->inputs[k]);
+            fk_placement(planning, node->inputs[k]->base)->reads++;
+        }
     }
     if (planning->tasks.count)
         qsort(planning->tasks.items, planning->tasks.count, sizeof *planning->tasks.items,
@@ -62,102 +45,7 @@ static void reach_all_inputs(Planning *planning)
     fk_settle_quads(planning);
 }
 
-/* Copies ------------------------------------------------------------------------------------- */
-
-static Buffer *provide_buffer(Planning *planning, const fk_value *base)
-{
-    Buffer *buffer = fk_placement(planning, base)->buffer;
-    return buffer ? buffer
-                  : fk_buffer_new(planning, base, fk_choose_spec(planning, base, (SpecNeeds){0}));
-}
-
-static fk_value *add_value_like(Planning *planning, const fk_value *model)
-{
-    fk_value *value = fk_value_like(planning->job, model, planning->placements.count);
-    fk_place_value(planning, value);
-    return value;
-}
-
-static Task *add_copy(Planning *planning, fk_value *value, bool runs_once, int quad_axis)
-{
-    provide_buffer(planning, value->base);
-    fk_value *copy = add_value_like(planning, value);
-    copy->is_constant = runs_once;
-    fk_placement(planning, copy)->quad_axis = quad_axis;
-    const Task *producer = fk_producer(planning, value);
-    Task *task = add_task(planning, fk_node_copy(planning->job, value, copy));
-    task->is_partial |= producer && producer->is_partial;
-    return task;
-}
-
-static fk_value *build_copy(Planning *planning, Task *task)
-{
-    fk_group_build(planning, task);
-    return task->node->outputs[0];
-}
-
-/* A texel-level kernel must find its inputs as it would if it ran alone. */
-static fk_value *plain_input(Planning *planning, fk_value *input, fk_spec alone)
-{
-    fk_spec *plain = NEW(planning->job, fk_spec);
-    *plain = fk_adopt_spec(planning, input, alone);
-    const Placement *placement = fk_placement(planning, input);
-    if (input == input->base && !placement->buffer)
-        fk_buffer_new(planning, input, *plain);
-    if (input == input->base && fk_spec_equal(&placement->buffer->spec, plain))
-        return input;
-    Task *task = add_copy(planning, input, input->is_constant, -1);
-    task->needed = plain;
-    return build_copy(planning, task);
-}
-
-static bool views_alike(const View *a, const View *b)
-{
-    return fk_dims_equal(&a->dims, &b->dims) && a->offset == b->offset &&
-           memcmp(a->strides, b->strides, sizeof a->strides) == 0;
-}
-
-/* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
- * The copy is as exact as the original, and kernels that need the same one share it. */
-static fk_value *input_in_quads(Planning *planning, fk_value *input, int axis)
-{
-    if (axis < 0 || input->view.dims.sizes[axis] <= 1)
-        return input;
-    const Buffer *buffer = provide_buffer(planning, input->base);
-    if (fk_stored_quad_axis(planning, input) == axis)
-        return input;
-    Placement *original = fk_placement(planning, input->base);
-    for (size_t i = 0; i < original->quad_copies.count; i++) {
-        fk_value *copy = original->quad_copies.items[i];
-        if (fk_placement(planning, copy)->quad_axis == axis &&
-            views_alike(&copy->node->inputs[0]->view, &input->view))
-            return copy;
-    }
-    Task *task = add_copy(planning, input, input->is_constant, axis);
-    task->is_partial = buffer->spec.storage != planning->graph->desc.storage;
-    PUSH(planning->job, original->quad_copies, task->node->outputs[0]);
-    return build_copy(planning, task);
-}
-
 /* Dispatches --------------------------------------------------------------------------------- */
-
-static void provide_inputs(Planning *planning, Task *task)
-{
-    const Node *node = task->node;
-    bool may_copy =
-        task->inputs == node->inputs && (node->is_texel_level || node->hints.input_quad_axes);
-    if (may_copy)
-        task->inputs = NEW_ARRAY(planning->job, fk_value *, node->input_count);
-    for (size_t i = 0; i < node->input_count; i++) {
-        fk_value *input = node->inputs[i];
-        if (may_copy && node->is_texel_level)
-            task->inputs[i] = plain_input(planning, input, node->input_specs[i]);
-        else if (may_copy)
-            task->inputs[i] = input_in_quads(planning, input, node->hints.input_quad_axes[i]);
-        if (!fk_producer(planning, input))
-            provide_buffer(planning, input->base);
-    }
-}
 
 /* False if none is left. Once a group has been split, the rest are grouped again. */
 static bool build_next_group(Planning *planning)
@@ -168,8 +56,10 @@ static bool build_next_group(Planning *planning)
         Task *leader = planning->tasks.items[planning->next_task++];
         if (leader->is_built || leader->leader != leader)
             continue;
+        if (fk_join_in_place(planning, leader))
+            return true;
         for (Task *task = leader->group.first; task; task = task->next)
-            provide_inputs(planning, task);
+            fk_provide_inputs(planning, task);
         if (!fk_group_build(planning, leader)) {
             fk_place_to_split(leader)->is_kept = true;
             planning->next_task = 0;
@@ -191,7 +81,7 @@ static void add_port(Planning *planning, const fk_value *value, Buffer *buffer, 
 
 static void add_plain_port(Planning *planning, const fk_value *value, const fk_value *stored)
 {
-    Buffer *buffer = provide_buffer(planning, stored);
+    Buffer *buffer = fk_provide_buffer(planning, stored);
     add_port(planning, value, buffer, &buffer->spec);
 }
 
@@ -207,16 +97,6 @@ static bool suits_caller(const Planning *planning, const fk_value *result, const
     return fk_spec_equal(spec, &asked);
 }
 
-static fk_value *copy_result(Planning *planning, fk_value *result)
-{
-    provide_buffer(planning, result->base);
-    bool is_asked = fk_has_io_layout(result);
-    Task *task =
-        add_copy(planning, result, false, is_asked ? -1 : fk_axis_for_copy(planning, result));
-    task->result = is_asked ? result : NULL;
-    return build_copy(planning, task);
-}
-
 /* A dispatch writes a result's tensor itself if it can. An empty result needs none. */
 static void add_result_port(Planning *planning, fk_value *value)
 {
@@ -224,13 +104,13 @@ static void add_result_port(Planning *planning, fk_value *value)
     Buffer *buffer = fk_placement(planning, value->base)->buffer;
     fk_spec spec;
     if (fk_dims_count(&value->view.dims) == 0)
-        add_plain_port(planning, value, add_value_like(planning, value));
+        add_plain_port(planning, value, fk_add_value_like(planning, value));
     else if (producer && !producer->runs_once && !buffer->is_given && fk_is_reshape(value) &&
              fk_relabel(planning, &buffer->spec, fk_value_shape(value), &spec) &&
              suits_caller(planning, value, &spec))
         add_port(planning, value, buffer, &spec);
     else
-        add_plain_port(planning, value, copy_result(planning, value));
+        add_plain_port(planning, value, fk_copy_result(planning, value));
 }
 
 /* The whole ---------------------------------------------------------------------------------- */

@@ -1,10 +1,38 @@
 #include "graph/plan/planning.h"
 
+#include "layout/layout.h"
+
 void fk_place_value(Planning *planning, const fk_value *value)
 {
     Placement *placement = NEW(planning->job, Placement);
     placement->quad_axis = value->quad_axis;
     PUSH(planning->job, planning->placements, placement);
+}
+
+fk_value *fk_add_value_like(Planning *planning, const fk_value *model)
+{
+    fk_value *value = fk_value_like(planning->job, model, planning->placements.count);
+    fk_place_value(planning, value);
+    return value;
+}
+
+Task *fk_add_task(Planning *planning, const Node *node)
+{
+    Task *task = NEW(planning->job, Task);
+    *task = (Task){.node = node,
+                   .inputs = node->inputs,
+                   .runs_once = node->is_constant,
+                   .is_partial = node->hints.is_partial,
+                   .leader = task,
+                   .group = {.first = task, .size = 1, .block = node->hints.blocks ? task : NULL}};
+    PUSH(planning->job, planning->tasks, task);
+    Kin *kin = &planning->kins[node->hints.kin];
+    kin->parts |= node->hints.needed_parts;
+    if (!node->hints.needed_parts)
+        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *
+                           fk_layout_layers(node->hints.blocks);
+    planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
+    return fk_placement(planning, node->outputs[0])->task = task;
 }
 
 /* What an operator has had read back is uploaded, rather than computed again. */

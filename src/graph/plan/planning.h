@@ -14,9 +14,10 @@ typedef struct Task {
     bool runs_once;
     bool is_partial;        /* as its node's hint, or since tuning has cost it a fusion */
     bool is_kept;           /* Its output must be stored, whoever reads it. */
-    bool is_built;          /* It is part of a dispatch. */
+    bool is_built;          /* It is part of a dispatch, or needs none. */
+    Dispatch *dispatch;     /* that it leads */
     const fk_value *result; /* of the graph, that is to share its output's texture */
-    const fk_spec *needed;  /* of its output, by the texel-level kernel that it is a copy for */
+    const fk_spec *needed;  /* of its output, by the kernel or the join that it is a copy for */
     fk_value **inputs;      /* its node's, or copies of them that lie as the kernel needs */
 
     /* A group is a list in the order of computing, which ends with its leader. */
@@ -45,6 +46,7 @@ typedef struct Task {
 typedef struct Placement {
     int quad_axis;                  /* -1 while that is open */
     Buffer *buffer;                 /* once it is known to be stored */
+    int reads;                      /* of it and its views, by the graph's live nodes */
     Task *task;                     /* of the node whose first output it is */
     VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Placement;
@@ -79,6 +81,11 @@ static inline Placement *fk_placement(const Planning *planning, const fk_value *
 /* For each value in turn. */
 void fk_place_value(Planning *planning, const fk_value *value);
 
+/* One of the planning's own, which is like the model but no view. */
+fk_value *fk_add_value_like(Planning *planning, const fk_value *model);
+
+Task *fk_add_task(Planning *planning, const Node *node);
+
 /* The node that computes a value's base, and its task; NULL if there is none. */
 const Node *fk_computing_node(const fk_value *value);
 Task *fk_producer(const Planning *planning, const fk_value *value);
@@ -91,6 +98,25 @@ bool fk_is_slight(const Planning *planning, const Node *node);
 const char *fk_value_title(Job *job, const fk_value *value);
 
 Buffer *fk_buffer_new(Planning *planning, const fk_value *value, fk_spec spec);
+
+/* copies.c */
+
+/* The buffer of a value that is no view. One that has none yet gets it in the plain way. */
+Buffer *fk_provide_buffer(Planning *planning, const fk_value *base);
+
+/* Adds the dispatch of a copy that lies just so. */
+Task *fk_copy_as(Planning *planning, fk_value *value, fk_spec spec, bool runs_once);
+
+/* Gives a task the inputs that its kernel needs: its node's, or copies of them. */
+void fk_provide_inputs(Planning *planning, Task *task);
+
+/* A copy of a result that no dispatch writes as the caller wants it. */
+fk_value *fk_copy_result(Planning *planning, fk_value *result);
+
+/* bands.c */
+
+/* Builds a task that joins its inputs by having them drawn into its buffer, if the layouts allow. */
+bool fk_join_in_place(Planning *planning, Task *join);
 
 /* specs.c */
 

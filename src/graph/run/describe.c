@@ -69,6 +69,8 @@ static void put_dispatch(Description *description, size_t index, int number)
         put_spec(text, &shader->outputs[i].spec);
     }
     fk_put(text, fk_shader_traits(shader)->has_blocks ? ", tuned" : "");
+    if (dispatch->band.rows)
+        fk_putf(text, ", in its place in %s", dispatch->band.label);
     if (shader->draw_count > 1)
         fk_putf(text, ", %d draws", shader->draw_count);
     fk_put(text, dispatch->blending ? ", then drawn as points" : "");

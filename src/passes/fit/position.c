@@ -32,6 +32,17 @@ static bool reads_varying(const Module *module)
     return false;
 }
 
+/* A graph may draw quads further down, in a band of a larger texture. */
+static Expr *place_in_output(Code *code)
+{
+    Module *module = code->module;
+    Expr *place = fk_components(code, GLOBAL("gl_FragCoord"), 0, 2);
+    if (!fk_layout_is_quads(module->grid->layout))
+        return place;
+    module->row_uniform = fk_own_var(module, "fk_first_row", TYPE_FLOAT, VAR_UNIFORM, NULL);
+    return OP(place, MINUS, MAKE(TYPE_VEC2, FLOAT(0), VAR(module->row_uniform)));
+}
+
 bool fk_pass_position(Module *module, Function *main)
 {
     /* In ES 1.00 it is only mediump. */
@@ -47,7 +58,7 @@ bool fk_pass_position(Module *module, Function *main)
     Code *code = &(Code){.module = module, .end = &main->body};
     Expr *across = fk_inverse_size(code, &module->grid->width);
     Expr *texel = MAKE(TYPE_VEC2, across, fk_inverse_size(code, &module->grid->height));
-    SET(VAR(centre), OP(fk_components(code, GLOBAL("gl_FragCoord"), 0, 2), STAR, texel));
+    SET(VAR(centre), OP(place_in_output(code), STAR, texel));
     *code->end = rest;
     return true;
 }
