@@ -309,8 +309,10 @@ static void write_quad(Code *code, const RoutineOrder *order)
     if (fk_input_quad_axis(input) == axis && !fk_user_accessor(input)) {
         texel = fk_fetch_quad(code, input, &indices);
         texel = MAKE(TYPE_VEC4, fk_channel_values(code, input, texel));
-        if (fk_layout_is_quads(input->tensor.layout) && !input->map && !input->quantisation) {
-            RETURN(texel); /* Its padding is zero. */
+        bool has_zeros =
+            fk_layout_is_quads(input->tensor.layout) && !input->map && !input->quantisation;
+        if (has_zeros || dims[axis] % QUAD == 0) {
+            RETURN(texel); /* It has no padding, or one of zeros. */
             return;
         }
     } else if (fk_takes_every_other(input, axis) && !fk_user_accessor(input)) {

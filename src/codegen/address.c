@@ -287,11 +287,15 @@ static bool splits_in_floats(const Code *code, const Grid *grid)
            exponent_of(grid->width) >= 0 && grid->texel_count < EXACT_WITH_A_HALF;
 }
 
-static Expr *centre_by_floats(Code *code, const Grid *grid, const Indices *texel)
+static Expr *rows_before(Code *code, const Grid *grid, const Indices *texel)
 {
     Expr *number = MAKE(TYPE_FLOAT, flatten(code, texel, texels_of(grid, 0, grid->rank)));
-    Expr *rows = temporary(
-        code, "rows", OP(OP(number, PLUS, FLOAT(0.5F)), STAR, fk_inverse_size(code, &grid->width)));
+    return OP(OP(number, PLUS, FLOAT(0.5F)), STAR, fk_inverse_size(code, &grid->width));
+}
+
+static Expr *centre_after(Code *code, const Grid *grid, Expr *rows)
+{
+    rows = temporary(code, "rows", rows);
     Expr *row = temporary(code, "row", BUILTIN(FLOOR, rows));
     return MAKE(TYPE_VEC2, OP(rows, MINUS, row),
                 OP(OP(row, PLUS, FLOAT(0.5F)), STAR, fk_inverse_size(code, &grid->height)));
@@ -301,7 +305,7 @@ static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
 {
     bool is_lone = fk_grid_elements(grid) == 1;
     if (!is_lone && splits_in_floats(code, grid))
-        return centre_by_floats(code, grid, texel);
+        return centre_after(code, grid, rows_before(code, grid, texel));
     Expr *centre =
         OP(is_lone ? ZERO(TYPE_VEC2) : place_of(code, TYPE_VEC2, grid, texel), PLUS, FLOAT(0.5F));
     if (is_lone || !code->module->uniform_sizes)
@@ -312,27 +316,59 @@ static Expr *centre_of(Code *code, const Grid *grid, const Indices *texel)
 
 Expr *fk_in_layer(Code *code, const Grid *grid, Expr *point, Expr *layer)
 {
+    if (fk_layout_is_array(grid->layout, code->module->target->id))
+        return MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer);
     if (grid->layers == 1)
         return point;
-    if (fk_stacked_layers(grid->layout, code->module->target->id) == 1)
-        return MAKE(fk_vector_type(BASE_FLOAT, 3), point, layer);
     Expr *in_stack = OP(point, PLUS, MAKE(TYPE_VEC2, INT(0), layer));
     return OP(in_stack, STAR, MAKE(TYPE_VEC2, INT(1), FLOAT(1.0F / (float)grid->layers)));
 }
 
+bool fk_has_general_address(const Code *code, const Grid *grid)
+{
+    int row_axis = grid->rank - 2;
+    return fk_layout_is_general(grid->layout) && code->module->target->has_es300_language &&
+           splits_in_floats(code, grid) && (grid->layers == 1 || grid->layers == MAX_LAYERS) &&
+           grid->quad_axis < row_axis && grid->sizes[row_axis] > 1 &&
+           grid->sizes[row_axis + 1] == 1;
+}
+
+/* The rows of a block lie in one texel of all the layers, or else in texels that follow each other.
+ * The place of the first is worked out alone, so that a compiler shares it among them. */
+static Expr *general_coordinates(Code *code, const Grid *grid, Indices texel)
+{
+    Expr *is_flat = fk_size(code, &grid->is_one_layer), **row = &texel.axes[grid->rank - 2];
+    Expr *within = temporary(code, "within",
+                             MAKE(TYPE_FLOAT, OP(*row, BIT_AND, INT(MAX_LAYERS - 1))));
+    Expr *across = temporary(code, "across", OP(within, STAR, MAKE(TYPE_FLOAT, is_flat)));
+    *row = OP(fk_quotient(code, *row, MAX_LAYERS), STAR,
+              fk_scaled(code, is_flat, MAX_LAYERS - 1, 1));
+    Expr *rows = OP(rows_before(code, grid, &texel), PLUS,
+                    OP(across, STAR, fk_inverse_size(code, &grid->width)));
+    return fk_in_layer(code, grid, centre_after(code, grid, rows), OP(within, MINUS, across));
+}
+
+static Expr *take_layer(Code *code, const Grid *grid, Indices *texel)
+{
+    return grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, texel) : INT(0);
+}
+
 Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices)
 {
+    if (fk_has_general_address(code, grid))
+        return general_coordinates(code, grid, *indices);
     Indices texel = *indices;
-    Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
+    Expr *layer = take_layer(code, grid, &texel);
     return fk_in_layer(code, grid, centre_of(code, grid, &texel), layer);
 }
 
 Expr *fk_texel_place(Code *code, const Grid *grid, const Indices *indices)
 {
     Indices texel = *indices;
-    Expr *layer = grid->layers > 1 ? take_from_block(code, grid, grid->rank - 2, &texel) : NULL;
+    Expr *layer = take_layer(code, grid, &texel);
     Expr *place = place_of(code, fk_vector_type(BASE_INT, 2), grid, &texel);
-    return layer ? MAKE(fk_vector_type(BASE_INT, 3), place, layer) : place;
+    bool is_array = fk_layout_is_array(grid->layout, code->module->target->id);
+    return is_array ? MAKE(fk_vector_type(BASE_INT, 3), place, layer) : place;
 }
 
 Expr *fk_element_coordinates(Code *code, const Grid *grid, fk_shape shape, const Indices *indices,

@@ -68,6 +68,9 @@ Indices fk_slot_indices(Code *code, const Grid *grid, fk_shape shape, const Indi
 /* The texture coordinates of a point of one layer. Without layers, `layer` may be NULL. */
 Expr *fk_in_layer(Code *code, const Grid *grid, Expr *point, Expr *layer);
 
+/* Whether it is read alike with one layer and with all: see fk_layout_is_general. */
+bool fk_has_general_address(const Code *code, const Grid *grid);
+
 /* The texture coordinates of a texel. The indices count texels along the lanes' axes, and elements
  * along the others. */
 Expr *fk_texel_coordinates(Code *code, const Grid *grid, const Indices *indices);

@@ -10,16 +10,18 @@ static Indices follow_map(Code *code, const KernelInput *input, const Indices *i
     Indices addressed = fk_zero_indices(code);
     for (int along = 0; along < input->addressed.rank; along++) {
         int unit = along == quad_axis ? QUAD : 1, start = map->starts[along] / unit;
-        Expr *sum = start ? fk_derived_size(code, start) : INT(0);
+        bool may_move = along == quad_axis && fk_has_general_address(code, &input->grid);
+        Expr *sum = start || may_move ? fk_derived_size(code, start) : NULL;
         for (int axis = 0; axis < input->binding->spec.shape.rank; axis++) {
             int step = map->along[axis] == along ? map->steps[axis] : 0;
             Expr *index = indices->axes[axis];
             if (step == 1)
-                sum = OP(sum, PLUS, index);
+                sum = CHAIN(sum, PLUS, index);
             else if (step)
-                sum = OP(sum, PLUS, OP(index, STAR, fk_derived_size(code, step / unit)));
+                sum = CHAIN(sum, PLUS, OP(index, STAR, fk_derived_size(code, step / unit)));
         }
-        addressed.axes[along] = sum;
+        if (sum)
+            addressed.axes[along] = sum;
     }
     return addressed;
 }
@@ -48,6 +50,10 @@ Expr *fk_fetch_element(Code *code, const KernelInput *input, const Indices *indi
 Expr *fk_fetch_quad(Code *code, const KernelInput *input, const Indices *indices)
 {
     Indices texel = input->map ? follow_map(code, input, indices, input->grid.quad_axis) : *indices;
+    /* So that a whole tensor is read as some of its channels are. */
+    if (!input->map && fk_has_general_address(code, &input->grid))
+        texel.axes[input->grid.quad_axis] =
+            OP(fk_derived_size(code, 0), PLUS, texel.axes[input->grid.quad_axis]);
     const Module *module = code->module;
     /* A size that is a uniform is divided by in floats. */
     if (module->traits->fetches == FETCH_BY_TEXEL && module->target->has_es300_language &&

@@ -56,7 +56,7 @@ static bool upload_aligned(Gpu *gpu, Texture *texture, Rows rows, const void *te
     for (int done = 0; done < rows.count;) {
         Slice slice = slice_of(texture, rows, done, texture->format);
         const char *from = (const char *)texels + slice.offset;
-        if (texture->layers > 1)
+        if (texture->is_array)
             gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, slice.rows.first, slice.layer,
                               texture->width, slice.rows.count, 1, format.channels, format.type,
                               from);

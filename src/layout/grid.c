@@ -31,6 +31,7 @@ Grid fk_grid(const fk_spec *spec)
                  .split = -1};
     grid.rank = fk_texel_shape(spec, grid.texels);
     grid.is_flat = grid.rank == 0;
+    grid.is_one_layer = grid.layers == 1;
     for (int axis = 0; axis < grid.rank; axis++) {
         /* An empty tensor's other sizes may be too large to multiply. */
         grid.sizes[axis] = tiling.texels && spec->shape.rank ? spec->shape.dims[axis] : 1;

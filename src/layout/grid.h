@@ -15,6 +15,7 @@ typedef struct Grid {
     int blocks[FK_MAX_RANK]; /* how many of them lie along an axis */
     int steps[FK_MAX_RANK];  /* the slots from one of those to the next */
     int lanes, layers;
+    int is_one_layer; /* 0 or 1, for a shader to have as a size */
     int quad_axis; /* that all the lanes run along; -1 if there is none */
     int texel_count;
     int width, height;

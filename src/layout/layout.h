@@ -8,7 +8,7 @@
 /* The internal layouts are quads: a texel holds four consecutive elements of one axis. With several
  * layers the texture is an array, and row r of the second last axis lies in layer r % layers. One
  * draw writes all the layers, so a fragment computes several rows and can share their reads. */
-enum { QUAD = 4, MAX_LAYERS = 8 };
+enum { QUAD = 4, MAX_LAYERS = 8, QUAD_LAYOUTS = MAX_LAYERS * FK_MAX_RANK };
 
 static inline fk_layout fk_layout_quads(int axis, int layers)
 {
@@ -17,12 +17,25 @@ static inline fk_layout fk_layout_quads(int axis, int layers)
 
 static inline bool fk_layout_is_quads(fk_layout layout)
 {
-    return layout >= FK_LAYOUT_INTERNAL && layout <= fk_layout_quads(FK_MAX_RANK - 1, MAX_LAYERS);
+    return layout >= FK_LAYOUT_INTERNAL && layout < FK_LAYOUT_INTERNAL + 2 * QUAD_LAYOUTS;
+}
+
+/* Each also has a general form, for a graph's own tensors. Its texels are the same, but it is an
+ * array even with one layer, so that one program can read it whether it has that or MAX_LAYERS. */
+static inline bool fk_layout_is_general(fk_layout layout)
+{
+    return fk_layout_is_quads(layout) && layout >= FK_LAYOUT_INTERNAL + QUAD_LAYOUTS;
+}
+
+static inline fk_layout fk_general_layout(fk_layout quads)
+{
+    return fk_layout_is_general(quads) ? quads : (fk_layout)(quads + QUAD_LAYOUTS);
 }
 
 static inline int fk_layout_layers(fk_layout layout)
 {
-    return fk_layout_is_quads(layout) ? ((int)layout - FK_LAYOUT_INTERNAL) / FK_MAX_RANK + 1 : 1;
+    int number = ((int)layout - FK_LAYOUT_INTERNAL) % QUAD_LAYOUTS;
+    return fk_layout_is_quads(layout) ? number / FK_MAX_RANK + 1 : 1;
 }
 
 /* ES 1.00 has no array textures. There the layers are stacked: they follow each other in the rows
@@ -30,6 +43,12 @@ static inline int fk_layout_layers(fk_layout layout)
 static inline int fk_stacked_layers(fk_layout layout, fk_target target)
 {
     return target == FK_TARGET_ES100 ? fk_layout_layers(layout) : 1;
+}
+
+static inline bool fk_layout_is_array(fk_layout layout, fk_target target)
+{
+    return target != FK_TARGET_ES100 &&
+           (fk_layout_layers(layout) > 1 || fk_layout_is_general(layout));
 }
 
 /* The axis along which a texel holds up to four elements, from a multiple of four on; -1 if it

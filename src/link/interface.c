@@ -45,8 +45,7 @@ const Type *fk_texel_type(const fk_spec *spec)
 static const Type *sampler_type(const Kernel *kernel, const fk_binding *binding)
 {
     const Target *target = kernel->module->target;
-    if (fk_layout_layers(binding->spec.layout) >
-        fk_stacked_layers(binding->spec.layout, target->id))
+    if (fk_layout_is_array(binding->spec.layout, target->id))
         return &fk_layered_sampler_type;
     if (!binding->spec.external)
         return fk_texel_type(&binding->spec)->base == BASE_INT ? &fk_isampler2d_type

@@ -8,6 +8,7 @@ enum {
     EXACT_QUOTIENTS = 1 << 20, /* The kernel divides what is below this in floats. */
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
+    FORMS_OF_ROWS = 8,        /* in hints_for_rows */
     LONGEST_STRIP_RUN = 2048, /* in taps; a second loop around the runs would be another program */
     FEW_PRODUCTS = 1 << 22    /* Sharing their fetches would never repay a program. */
 };
@@ -146,6 +147,9 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
     fk_op_define(&kernel, "WHOLE_STRIP=%d", layers);
     if (takes_rows)
         kernel.hints = hints_for_rows(conv, layers);
+    else
+        kernel.hints.kin = FIRST_STRIP_KIN + FORMS_OF_ROWS + 2 * step + fk_is_depthwise(conv);
+    kernel.hints.takes_general_layout = layers == MAX_LAYERS;
     int steps = (int)fk_divide_up(window->size.sizes[CHANNEL_AXIS], QUAD) * steps_a_quad;
     return fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
                                                layers, steps, LONGEST_STRIP_RUN / step_width});

@@ -87,6 +87,8 @@ static bool check_desc(const fk_tensor_desc *desc, fk_error *error)
     if ((desc->data != NULL) + (desc->texels != NULL) + (desc->texture != 0) > 1)
         return fk_error_set(error, FK_ERROR_ARGUMENT,
                             "a tensor takes only one of `data`, `texels` and `texture`");
+    if (fk_layout_is_general(desc->layout))
+        return fk_error_set(error, FK_ERROR_ARGUMENT, "%d is not a layout", (int)desc->layout);
     if (desc->texture && fk_layout_layers(desc->layout) > 1)
         return fk_error_set(error, FK_ERROR_ARGUMENT, "a texture of the host's has no layers");
     if (desc->external && !desc->texture)

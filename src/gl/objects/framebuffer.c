@@ -40,7 +40,7 @@ static void attach(Framebuffers *framebuffers, Framebuffer *framebuffer, Texture
     for (int i = 0; i < count || i < framebuffer->count; i++) {
         framebuffer->textures[i] = i < count ? name_of(targets[i]) : 0;
         GLenum attachment = GL_COLOR_ATTACHMENT0 + i;
-        if (framebuffer->textures[i] && targets[i]->layers > 1)
+        if (framebuffer->textures[i] && targets[i]->is_array)
             gl->FramebufferTextureLayer(GL_FRAMEBUFFER, attachment, targets[i]->name, 0, i);
         else
             gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D,

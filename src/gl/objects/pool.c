@@ -55,10 +55,12 @@ void fk_pool_empty(TexturePool *pool)
 
 bool fk_texture_create(TexturePool *pool, Texture *texture, const fk_spec *spec, fk_error *error)
 {
-    int stacked = fk_stacked_layers(spec->layout, pool->framebuffers->state->driver->target);
+    fk_target target = pool->framebuffers->state->driver->target;
+    int stacked = fk_stacked_layers(spec->layout, target);
     *texture = (Texture){.width = spec->width,
                          .height = spec->height * stacked,
                          .layers = fk_layout_layers(spec->layout) / stacked,
+                         .is_array = fk_layout_is_array(spec->layout, target),
                          .format = spec->format};
     return fk_texture_provide(pool, texture, error);
 }
@@ -68,7 +70,7 @@ bool fk_texture_provide(TexturePool *pool, Texture *texture, fk_error *error)
     for (int i = pool->count; i-- > 0;) {
         const Texture *pooled = &pool->items[i];
         if (pooled->width == texture->width && pooled->height == texture->height &&
-            pooled->layers == texture->layers && pooled->format == texture->format &&
+            pooled->layers == texture->layers && pooled->is_array == texture->is_array && pooled->format == texture->format &&
             pooled->channels == texture->channels) {
             *texture = take_at(pool, i);
             return true;

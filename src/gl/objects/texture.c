@@ -32,7 +32,7 @@ GLenum fk_texture_target(const Texture *texture)
 {
     if (texture->external)
         return GL_TEXTURE_EXTERNAL_OES;
-    return texture->layers > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+    return texture->is_array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
 size_t fk_texels_size(int width, int height, fk_format format)
@@ -62,7 +62,7 @@ static void allocate_storage(GlState *state, const Texture *texture)
     PixelFormat format = texture->channels ? fk_byte_format(state->driver, texture->channels)
                                            : fk_pixel_format(state->driver, texture->format);
     fk_state_neutralise(state, FOR_UPLOADING);
-    if (texture->layers > 1)
+    if (texture->is_array)
         gl->TexImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)format.internal, texture->width,
                        texture->height, texture->layers, 0, format.channels, format.type, NULL);
     else

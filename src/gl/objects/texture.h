@@ -7,7 +7,8 @@
 typedef struct Texture {
     GLuint name;
     int width, height;
-    int layers; /* With more than one it is an array texture, and a draw writes them all. */
+    int layers; /* A draw writes them all. */
+    bool is_array;
     fk_format format;
     int channels; /* 1 or 2, if an RGBA8 texture of ours has shed the others; else 0 */
     bool hosts, external;

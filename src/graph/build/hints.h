@@ -37,6 +37,9 @@ typedef struct Hints {
      * share a program. A kin of 0 is none. */
     unsigned kin, needed_parts;
 
+    /* Its kin have one text if their first inputs lie in a general layout. */
+    bool takes_general_layout;
+
     /* The kernel only puts its inputs one after another along this axis, so the plan may have them
      * drawn there instead. NULL for any other. */
     const int *joined_axis;

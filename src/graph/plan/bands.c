@@ -4,9 +4,6 @@
 #include "graph/plan/planning.h"
 #include "layout/layout.h"
 
-/* A join is one draw, so it could not gain by more. */
-enum { MOST_COPIES = 1 };
-
 /* The dispatch that computes just this part, and for the join alone; or NULL. */
 static Dispatch *writer_of(const Planning *planning, const fk_value *part)
 {
@@ -56,7 +53,9 @@ static bool has_bands(const Planning *planning, const Node *join, const fk_spec 
             return false;
         copies += !is_in_place(planning, part, whole);
     }
-    return copies <= MOST_COPIES;
+    /* A join is one draw. A copy in its stead may be another program, which a small one would not
+     * repay. */
+    return copies <= !fk_is_slight(planning, join);
 }
 
 /* That of a part decides. */

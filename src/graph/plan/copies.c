@@ -58,8 +58,10 @@ static bool views_alike(const View *a, const View *b)
 
 /* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
  * The copy is as exact as the original, and kernels that need the same one share it. */
-static fk_value *input_in_quads(Planning *planning, fk_value *input, int axis)
+static fk_value *input_in_quads(Planning *planning, const Node *node, size_t index)
 {
+    fk_value *input = node->inputs[index];
+    int axis = node->hints.input_quad_axes[index];
     if (axis < 0 || input->view.dims.sizes[axis] <= 1)
         return input;
     const Buffer *buffer = fk_provide_buffer(planning, input->base);
@@ -74,6 +76,8 @@ static fk_value *input_in_quads(Planning *planning, fk_value *input, int axis)
     }
     Task *task = add_copy(planning, input, input->is_constant, axis);
     task->is_partial = buffer->spec.storage != planning->graph->desc.storage;
+    fk_placement(planning, task->node->outputs[0])->is_general =
+        index == 0 && fk_is_general_reader(planning, node);
     PUSH(planning->job, original->quad_copies, task->node->outputs[0]);
     return build_copy(planning, task);
 }
@@ -90,7 +94,7 @@ void fk_provide_inputs(Planning *planning, Task *task)
         if (may_copy && node->is_texel_level)
             task->inputs[i] = plain_input(planning, input, node->input_specs[i]);
         else if (may_copy)
-            task->inputs[i] = input_in_quads(planning, input, node->hints.input_quad_axes[i]);
+            task->inputs[i] = input_in_quads(planning, node, i);
         if (!fk_producer(planning, input))
             fk_provide_buffer(planning, input->base);
     }

@@ -33,6 +33,9 @@ static fk_binding *add_member(Planning *planning, Dispatch *dispatch, const Task
             bindings[i].stage = producer->stage;
         else
             bindings[i] = bind_tensor(planning, dispatch, input);
+        if (i == 0 && fk_is_general_reader(planning, node) &&
+            fk_layout_layers(bindings[i].spec.layout) > 1)
+            bindings[i].spec.layout = fk_general_layout(bindings[i].spec.layout);
         bindings[i].name = node->input_names[i];
     }
     return bindings;

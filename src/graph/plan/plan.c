@@ -50,8 +50,10 @@ static void reach_all_inputs(Planning *planning)
 /* False if none is left. Once a group has been split, the rest are grouped again. */
 static bool build_next_group(Planning *planning)
 {
-    if (planning->next_task == 0)
+    if (planning->next_task == 0) {
         fk_fuse(planning);
+        fk_find_general_readers(planning);
+    }
     while (planning->next_task < planning->tasks.count) {
         Task *leader = planning->tasks.items[planning->next_task++];
         if (leader->is_built || leader->leader != leader)

@@ -16,6 +16,12 @@ fk_value *fk_add_value_like(Planning *planning, const fk_value *model)
     return value;
 }
 
+double fk_block_steps(const Node *node)
+{
+    return (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *
+           fk_layout_layers(node->hints.blocks);
+}
+
 Task *fk_add_task(Planning *planning, const Node *node)
 {
     Task *task = NEW(planning->job, Task);
@@ -29,8 +35,7 @@ Task *fk_add_task(Planning *planning, const Node *node)
     Kin *kin = &planning->kins[node->hints.kin];
     kin->parts |= node->hints.needed_parts;
     if (!node->hints.needed_parts)
-        kin->bare_steps += (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *
-                           fk_layout_layers(node->hints.blocks);
+        kin->bare_steps += fk_block_steps(node);
     planning->has_large_lengthy_task |= node->hints.is_lengthy && !fk_is_slight(planning, node);
     return fk_placement(planning, node->outputs[0])->task = task;
 }

@@ -47,6 +47,7 @@ typedef struct Placement {
     int quad_axis;                  /* -1 while that is open */
     Buffer *buffer;                 /* once it is known to be stored */
     int reads;                      /* of it and its views, by the graph's live nodes */
+    bool is_general;                /* Its layout is to be, if it has one layer of quads. */
     Task *task;                     /* of the node whose first output it is */
     VECTOR(fk_value *) quad_copies; /* of it or its views, for tuned kernels */
 } Placement;
@@ -55,6 +56,8 @@ typedef struct Placement {
 typedef struct Kin {
     unsigned parts;    /* that any of them needs */
     double bare_steps; /* the trips of the blocks that need none, for all their elements */
+    unsigned ways;     /* in which their first inputs lie: see general.c */
+    double plain_steps; /* the trips of those whose first inputs lie in the usual way */
 } Kin;
 
 typedef struct Planning {
@@ -68,6 +71,7 @@ typedef struct Planning {
     VECTOR(Placement *) placements;
     Kin kins[MAX_KIN];
     bool has_large_lengthy_task;
+    bool has_general_readers; /* They have been looked for. */
     size_t next_task; /* to build a group for */
 } Planning;
 
@@ -89,6 +93,9 @@ Task *fk_add_task(Planning *planning, const Node *node);
 /* The node that computes a value's base, and its task; NULL if there is none. */
 const Node *fk_computing_node(const fk_value *value);
 Task *fk_producer(const Planning *planning, const fk_value *value);
+
+/* The trips of a block kernel, for all its elements. */
+double fk_block_steps(const Node *node);
 
 /* Whether a draw of its own would cost the node less, over many runs, than compiling a block does.
  */
@@ -117,6 +124,13 @@ fk_value *fk_copy_result(Planning *planning, fk_value *result);
 
 /* Builds a task that joins its inputs by having them drawn into its buffer, if the layouts allow. */
 bool fk_join_in_place(Planning *planning, Task *join);
+
+/* general.c */
+
+/* Once the tasks have groups: finds the kin that are to read their first inputs in general layouts.
+ */
+void fk_find_general_readers(Planning *planning);
+bool fk_is_general_reader(const Planning *planning, const Node *node);
 
 /* specs.c */
 

@@ -102,6 +102,9 @@ fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeed
                  (!needs.one_value || fk_tiling(&wanted).lanes == 1);
     if (suits)
         avoid_binary_height(planning, value, &wanted);
+    if (suits && fk_placement(planning, value)->is_general && fk_layout_is_quads(wanted.layout) &&
+        fk_layout_layers(wanted.layout) == 1)
+        wanted.layout = fk_general_layout(wanted.layout);
     return fk_adopt_spec(planning, value, suits ? wanted : fallback);
 }
 
@@ -190,8 +193,12 @@ bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, f
         return relabel_as(planning, spec, shape, spec->layout, result);
     if (fk_layout_layers(spec->layout) > 1)
         return false;
-    bool is_found = relabel_as(planning, spec, shape, FK_LAYOUT_PACKED4, result);
-    for (int axis = 0; axis < shape.rank && !is_found; axis++)
-        is_found = relabel_as(planning, spec, shape, fk_layout_quads(axis, 1), result);
+    bool is_general = fk_layout_is_general(spec->layout);
+    bool is_found = !is_general && relabel_as(planning, spec, shape, FK_LAYOUT_PACKED4, result);
+    for (int axis = 0; axis < shape.rank && !is_found; axis++) {
+        fk_layout quads = fk_layout_quads(axis, 1);
+        is_found =
+            relabel_as(planning, spec, shape, is_general ? fk_general_layout(quads) : quads, result);
+    }
     return is_found;
 }
