@@ -17,13 +17,24 @@ fk_generate_desc fk_generator_desc(const Generator *generator)
 }
 
 fk_shader *fk_generator_run(Generator *generator, const fk_generate_desc *desc, unsigned restraints,
-                            fk_error *error)
+                            bool is_users, fk_error *error)
 {
     generator->generations++;
-    return fk_generate_real(desc, restraints, error);
+    RecentKey key;
+    if (is_users || !fk_recent_key(&key, desc, restraints))
+        return fk_generate_real(desc, restraints, error);
+    fk_shader *shader = fk_recent_find(&generator->recent, &key);
+    if (shader)
+        return shader;
+    shader = fk_generate_real(desc, restraints, error);
+    if (!shader || fk_recent_add(&generator->recent, &key, shader, &generator->allocator, error))
+        return shader;
+    fk_shader_destroy(shader);
+    return NULL;
 }
 
 void fk_generator_free(Generator *generator)
 {
+    fk_recent_free(&generator->recent, &generator->allocator);
     fk_registry_destroy(generator->built_ins);
 }

@@ -64,6 +64,14 @@ bool fk_dispatch_is_empty(const Dispatch *dispatch)
            (dispatch->paste && fk_dims_count(&dispatch->paste->shape) == 0);
 }
 
+bool fk_dispatch_is_users(const Dispatch *dispatch)
+{
+    for (size_t i = 0; i < dispatch->members.count; i++)
+        if (dispatch->members.items[i].is_users)
+            return true;
+    return false;
+}
+
 uint64_t fk_dispatch_version(const Dispatch *dispatch)
 {
     uint64_t version = 1;

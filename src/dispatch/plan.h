@@ -93,6 +93,9 @@ void fk_plan_give_buffers(Plan *plan, Dispatch *dispatch);
 /* Its outputs have no elements, so it is neither compiled nor drawn. */
 bool fk_dispatch_is_empty(const Dispatch *dispatch);
 
+/* Whether any of its kernels is. */
+bool fk_dispatch_is_users(const Dispatch *dispatch);
+
 /* Above 0, and rises whenever a parameter of a member changes. */
 uint64_t fk_dispatch_version(const Dispatch *dispatch);
 

@@ -8,6 +8,9 @@
 /* The shader that computes the results. With `check`, every fault is left to its checker. */
 fk_shader *fk_generate_real(const fk_generate_desc *desc, unsigned restraints, fk_error *error);
 
+/* It then takes one more fk_shader_destroy. Returns it. */
+fk_shader *fk_shader_retain(fk_shader *shader);
+
 /* As fk_shader_explain, for a shader that it has generated. */
 void fk_explain_real(const fk_generate_desc *desc, const fk_shader *real, const char *log,
                      fk_error *error);

@@ -11,6 +11,7 @@ typedef struct OwnedShader {
     fk_shader shader;
     ShaderTraits traits;
     fk_allocator allocator;
+    size_t other_owners;
 } OwnedShader;
 
 typedef VECTOR(fk_shader_parameter) Parameters;
@@ -272,7 +273,7 @@ static void finish(Module *module, void *result)
     Text fragment =
         fk_is_outlined(module->linker) ? (Text){.job = module->job} : fk_write(module, NULL);
     OwnedShader shader = {reflect(module, fk_text_string(&fragment)), find_traits(module),
-                          module->job->arena.allocator};
+                          .allocator = module->job->arena.allocator};
     ShaderCopier copier = {0};
     copy_shader(&copier, &shader);
     copier = (ShaderCopier){fk_allocate(&shader.allocator, copier.size), 0};
@@ -368,9 +369,15 @@ const ShaderTraits *fk_shader_traits(const fk_shader *shader)
     return &((const OwnedShader *)shader)->traits;
 }
 
+fk_shader *fk_shader_retain(fk_shader *shader)
+{
+    ((OwnedShader *)shader)->other_owners++;
+    return shader;
+}
+
 void fk_shader_destroy(fk_shader *shader)
 {
-    if (!shader)
+    if (!shader || ((OwnedShader *)shader)->other_owners-- > 0)
         return;
     fk_allocator allocator = ((OwnedShader *)shader)->allocator;
     fk_release(&allocator, shader);

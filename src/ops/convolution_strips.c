@@ -64,6 +64,13 @@ static bool can_take_rows(const ImageConvolution *conv)
                fk_divide_up(window->input.sizes[COLUMN_AXIS], window->strides[COLUMN_AXIS]);
 }
 
+/* A fetch of a depthwise layer feeds a quarter as many, so each counts four times. */
+static double count_products(const ImageConvolution *conv)
+{
+    return (double)fk_dims_count(&conv->shape) * (double)fk_dims_count(&conv->window.size) *
+           (fk_is_depthwise(conv) ? QUAD : 1);
+}
+
 static StripStep choose_step(const ImageConvolution *conv)
 {
     const Window *window = &conv->window;
@@ -71,9 +78,7 @@ static StripStep choose_step(const ImageConvolution *conv)
         return STEP_POINTWISE;
     if (!has_small_numbers(window))
         return NO_STRIPS;
-    /* A fetch of a depthwise layer feeds a quarter as many products. */
-    double products = (double)fk_dims_count(&conv->shape) * (double)fk_dims_count(&window->size) *
-                      (fk_is_depthwise(conv) ? QUAD : 1);
+    double products = count_products(conv);
     if (can_take_rows(conv) && (fk_is_depthwise(conv) || products >= FEW_PRODUCTS))
         return STEP_BY_ROW;
     bool could_share =
@@ -111,10 +116,13 @@ static Hints hints_for_rows(const ImageConvolution *conv, int layers)
     return (Hints){.kin = FIRST_STRIP_KIN + form, .needed_parts = !is_aligned};
 }
 
-/* Few heights, so few programs. */
-static int choose_layers(const Op *op, int64_t pixels)
+/* Few heights, so few programs. A lone feature has a text of its own anyway, and few weights to
+ * share, so a small one takes the height that is quickest to compile. */
+static int choose_layers(const Op *op, const ImageConvolution *conv)
 {
-    int layers = fk_op_most_layers(op);
+    int64_t pixels = count_pixels(&conv->shape);
+    bool is_light = conv->shape.sizes[CHANNEL_AXIS] == 1 && count_products(conv) < FEW_PRODUCTS / 16.0;
+    int layers = is_light ? 1 : fk_op_most_layers(op);
     while (layers > 1 && layers / 2 >= pixels)
         layers /= 2;
     return layers;
@@ -143,7 +151,7 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
         define_window(&kernel, window, window->size.sizes[COLUMN_AXIS] / step_width);
 
     int64_t pixels = count_pixels(&conv->shape);
-    int layers = choose_layers(op, pixels);
+    int layers = choose_layers(op, conv);
     fk_op_define(&kernel, "WHOLE_STRIP=%d", layers);
     if (takes_rows)
         kernel.hints = hints_for_rows(conv, layers);

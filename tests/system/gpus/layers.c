@@ -152,7 +152,7 @@ static void write_shared(Writer writer, const GraphPlan *plan)
 {
     fk_generate_desc desc = plan->plan.dispatches.items[writer.dispatch]->desc;
     desc.uniform_sizes = true;
-    fk_shader *shader = fk_generator_run(plan->plan.generator, &desc, 0, &error);
+    fk_shader *shader = fk_generator_run(plan->plan.generator, &desc, 0, false, &error);
     insist(shader);
     write_shader(writer, "shared", shader);
     fk_shader_destroy(shader);
