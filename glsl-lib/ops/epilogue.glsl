@@ -5,9 +5,12 @@
 #define HAS_BIAS ((PARTS_IN_USE & 2) != 0)
 #define HAS_LOW ((PARTS_IN_USE & 4) != 0)
 #define HAS_HIGH ((PARTS_IN_USE & 8) != 0)
+#define HAS_GATED ((PARTS_IN_USE & 16) != 0)
+#define HAS_UNGATED ((PARTS_IN_USE & 32) != 0)
 
 uniform vec2 bounds;
 uniform vec2 gate, last; // each a scale and a bias
+uniform float is_gated;  // If it is 0, the gate changes nothing.
 
 float bounded(float x) {
 #if HAS_LOW && HAS_HIGH
@@ -27,8 +30,9 @@ float process() {
 #if HAS_BIAS && defined(T_Bias)
     y += Bias();
 #endif
-#ifdef IS_GATED
-    return y * bounded(y * gate[0] + gate[1]) * last[0] + last[1];
+#if HAS_GATED
+    float factor = bounded(y * gate[0] + gate[1]), gated = y * factor * last[0] + last[1];
+    return HAS_UNGATED && is_gated == 0.0 && !is_nan(y) ? factor : gated;
 #elif HAS_LOW || HAS_HIGH
     return is_nan(y) ? y : bounded(y);
 #else

@@ -9,6 +9,7 @@
 #include "ops/reduce/block_sum.h"
 #include "ops/reduce/nest.h"
 #include "ops/tools/convolution.h"
+#include "ops/tools/epilogue.h"
 #include "ops/tools/layers.h"
 #include "ops/tools/padding.h"
 #include "ops/tools/shapes.h"
@@ -63,7 +64,7 @@ static void check_channels(Op *op, const Convolution *conv, int64_t wanted)
 static fk_value *with_bias(Op *op, fk_value *y)
 {
     if (!fk_op_input(op, 2))
-        return y;
+        return fk_with_epilogue(op, y);
     Dims shape = fk_dims_of(y);
     fk_value *bias = fk_op_per_channel(op, 2, "B", shape.sizes[CHANNEL_AXIS], shape.rank);
     return fk_op_apply(op, &(fk_op_desc){"Add", .inputs = FK_VALUES(y, bias)});

@@ -6,6 +6,7 @@
 #include "ops/convolution_strips.h"
 #include "ops/reduce/block_sum.h"
 #include "ops/tools/epilogue.h"
+#include "ops/tools/notes.h"
 
 enum {
     MOST_WEIGHT_FETCHES = 20, /* in a column of a step */
@@ -144,12 +145,11 @@ static bool suits_blocks(Op *op, const ImageConvolution *conv)
 
 static unsigned form_of(const ImageConvolution *conv)
 {
-    enum { ONE_PIXEL = 1, DEPTHWISE, POINTWISE, WINDOWED };
     const int *size = conv->window.size.sizes, *shape = conv->shape.sizes;
-    return shape[ROW_AXIS] == 1 && shape[COLUMN_AXIS] == 1 ? ONE_PIXEL
-           : fk_is_depthwise(conv)                         ? DEPTHWISE
-           : size[ROW_AXIS] == 1 && size[COLUMN_AXIS] == 1 ? POINTWISE
-                                                           : WINDOWED;
+    return shape[ROW_AXIS] == 1 && shape[COLUMN_AXIS] == 1 ? FORM_ONE_PIXEL
+           : fk_is_depthwise(conv)                         ? FORM_DEPTHWISE
+           : size[ROW_AXIS] == 1 && size[COLUMN_AXIS] == 1 ? FORM_POINTWISE
+                                                           : FORM_WINDOWED;
 }
 
 fk_value *fk_op_convolve_in_blocks(Op *op, fk_value *x, const Window *window, Dims shape)
@@ -160,9 +160,10 @@ fk_value *fk_op_convolve_in_blocks(Op *op, fk_value *x, const Window *window, Di
     ImageConvolution lying = as_image(op, conv, COLUMN_AXIS),
                      standing = as_image(op, conv, ROW_AXIS);
     fk_value *sums = may_take_strips(op, conv.x) ? fk_op_convolve_in_strips(op, &lying) : NULL;
-    if (!sums)
+    if (!sums) {
         sums = convolve_in_rows(op, &standing);
-    fk_begin_epilogue(op, sums, form_of(&lying));
+        fk_begin_epilogue(op, sums, form_of(&lying));
+    }
     Dims own = fk_dims_of(sums);
     return fk_dims_equal(&own, &shape) ? sums : fk_op_reshape(op, sums, shape);
 }

@@ -5,6 +5,7 @@
 #include "base/integers.h"
 #include "ops/tools/convolution.h"
 #include "ops/tools/epilogue.h"
+#include "ops/tools/notes.h"
 #include "ops/tools/shapes.h"
 
 enum {
@@ -159,6 +160,6 @@ fk_value *fk_op_convolve_by_phases(Op *op, const Window *window, int groups, Dim
     if (!suits_phases(&phasing, window))
         return NULL;
     fk_value *y = interleave(&phasing, convolve_all(&phasing), as_image(shape));
-    fk_begin_epilogue(op, y, 0);
+    fk_begin_epilogue(op, y, FORM_INTERLEAVED);
     return fk_op_reshape(op, y, shape);
 }

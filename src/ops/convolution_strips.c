@@ -2,13 +2,13 @@
 
 #include "base/integers.h"
 #include "ops/reduce/block_sum.h"
+#include "ops/tools/epilogue.h"
 #include "ops/tools/notes.h"
 
 enum {
     EXACT_QUOTIENTS = 1 << 20, /* The kernel divides what is below this in floats. */
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
-    FORMS_OF_ROWS = 8,        /* in hints_for_rows */
     LONGEST_STRIP_RUN = 2048, /* in taps; a second loop around the runs would be another program */
     FEW_PRODUCTS = 1 << 22    /* Sharing their fetches would never repay a program. */
 };
@@ -104,16 +104,23 @@ static void define_window(OpKernel *kernel, const Window *window, int steps_acro
     fk_op_set_floats(kernel, "padding", &(float){0}, 1);
 }
 
-/* The kernel's only optional part is for strips that go on in the next row. */
-static Hints hints_for_rows(const ImageConvolution *conv, int layers)
+static unsigned form_of(const ImageConvolution *conv, StripStep step, int layers)
 {
     const Window *window = &conv->window;
-    bool is_aligned = window->places.sizes[COLUMN_AXIS] % layers == 0 &&
-                      window->input.sizes[COLUMN_AXIS] ==
-                          window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS];
-    unsigned form = (unsigned)fk_is_depthwise(conv) + (window->strides[COLUMN_AXIS] > 1 ? 2 : 0) +
-                    (window->size.sizes[COLUMN_AXIS] > 3 ? 4 : 0);
-    return (Hints){.kin = FIRST_STRIP_KIN + form, .needed_parts = !is_aligned};
+    if (layers == 1)
+        return FORM_ONE_PIXEL;
+    unsigned way = step;
+    if (step == STEP_BY_ROW)
+        way += (window->strides[COLUMN_AXIS] > 1) + (window->size.sizes[COLUMN_AXIS] > 3 ? 2 : 0);
+    return FIRST_STRIP_FORM + 2 * way + fk_is_depthwise(conv);
+}
+
+/* The kernel's only optional part is for strips that go on in the next row. */
+static bool leaves_rows(const Window *window, int layers)
+{
+    return window->places.sizes[COLUMN_AXIS] % layers != 0 ||
+           window->input.sizes[COLUMN_AXIS] !=
+               window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS];
 }
 
 /* Few heights, so few programs. A lone feature has a text of its own anyway, and few weights to
@@ -153,12 +160,13 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
     int64_t pixels = count_pixels(&conv->shape);
     int layers = choose_layers(op, conv);
     fk_op_define(&kernel, "WHOLE_STRIP=%d", layers);
-    if (takes_rows)
-        kernel.hints = hints_for_rows(conv, layers);
-    else
-        kernel.hints.kin = FIRST_STRIP_KIN + FORMS_OF_ROWS + 2 * step + fk_is_depthwise(conv);
-    kernel.hints.takes_general_layout = layers == MAX_LAYERS;
+    unsigned form = form_of(conv, step, layers);
+    kernel.hints = (Hints){.kin = FIRST_SUMS_KIN + form,
+                           .needed_parts = takes_rows && leaves_rows(window, layers),
+                           .takes_general_layout = layers == MAX_LAYERS};
     int steps = (int)fk_divide_up(window->size.sizes[CHANNEL_AXIS], QUAD) * steps_a_quad;
-    return fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
+    fk_value *sums = fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
                                                layers, steps, LONGEST_STRIP_RUN / step_width});
+    fk_begin_epilogue(op, sums, form);
+    return sums;
 }

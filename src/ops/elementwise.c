@@ -6,6 +6,7 @@
 #include "ops/tools/epilogue.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
+#include "ops/tools/squares.h"
 #include "ops/twins/twins.h"
 
 enum { TRUTH_TYPES = INTEGER_TYPES | TYPE_BIT(FK_TYPE_BOOL) };
@@ -233,7 +234,9 @@ static fk_value *emit_binary(Op *op, const char *function, fk_value *a, fk_value
     if (folded)
         return folded;
     OpKernel kernel = binary_kernel(op, function, a, b, type);
-    return fk_op_emit(&kernel, dims, result_type(function, a, type));
+    fk_value *y = fk_op_emit(&kernel, dims, result_type(function, a, type));
+    fk_note_square(op, y, function, a, b);
+    return y;
 }
 
 /* Gives `b` sizes of 1 at the end, so that it broadcasts from that axis of `a` on. */

@@ -4,6 +4,7 @@
 #include "ops/reduce/reduce.h"
 #include "ops/tools/integers.h"
 #include "ops/tools/shapes.h"
+#include "ops/tools/squares.h"
 #include "ops/twins/twins.h"
 
 static bool is_type(const Op *op, const char *type)
@@ -64,6 +65,13 @@ static void plan_reduction(Op *op, Reduction reduction)
     fk_value *x = fk_op_require(op, 0, takes_bools ? ALL_TYPES : NUMBER_TYPES);
     Window window = reduction_window(op, fk_dims_of(x));
     check_empty_reduction(op, fk_type_of(x), &window, reduction);
+    Squared squared = fk_as_squared(x, &window);
+    if (squared.x && reduction.mapping == MAP_VALUE && !reduction.combiner) {
+        x = squared.x;
+        reduction.mapping = squared.centre ? MAP_SQUARED_DEVIATION : MAP_SQUARE;
+        if (squared.centre)
+            reduction.centre = fk_op_reshape(op, squared.centre, fk_window_result(&window));
+    }
     if (reduction.mapping == MAP_SHIFTED_EXP)
         reduction.centre = largest(op, x, &window);
     op->outputs[0] = fk_op_reduce(op, x, &window, reduction);

@@ -51,6 +51,6 @@ typedef struct Hints {
     bool keeps_loops;
 } Hints;
 
-enum { MAX_KIN = 32 };
+enum { MAX_KIN = 48 };
 
 #endif

@@ -106,7 +106,9 @@ int fk_axis_to_follow(const Node *node, size_t input, int base_axis)
     const fk_value *value = node->inputs[input];
     int axis = fk_runs_alongside(node, input) ? fk_axis_in_view(value, base_axis) : -1;
     int own = axis + node->dims.rank - value->view.dims.rank;
-    return axis >= 0 && fk_is_worth_packing(&node->dims, own) ? own : -1;
+    /* What has a kin will be fused into a block, however much of that is padding. */
+    bool stays = axis >= 0 && node->hints.kin && node->dims.sizes[own] > 1;
+    return stays || (axis >= 0 && fk_is_worth_packing(&node->dims, own)) ? own : -1;
 }
 
 void fk_follow_inputs(const Node *node)

@@ -129,15 +129,24 @@ static bool must_end_block(const Task *task)
     return task->follows_block && fk_byte_storage(output) && !fk_has_float_quads(output->graph);
 }
 
+/* Such as a product's bias, which most layers have. */
+static bool applies_constant_to_block(const Node *node)
+{
+    const Node *first = node->input_count == 2 ? node->inputs[0]->node : NULL;
+    return is_cheap(node) && !node->hints.is_lengthy && first && first->hints.blocks &&
+           node->inputs[1]->is_constant;
+}
+
 /* Where a network has few lengthy nodes and only small ones, they share a light program instead of
- * each making a heavy one of a block. What has a kin stays with its block. */
+ * each making a heavy one of a block. What has a kin stays with its block, as does a bias. */
 static bool stays_apart_from_blocks(const Planning *planning, const Task *task)
 {
     const Node *node = task->node;
-    if (!node->hints.kin && !node->hints.blocks)
+    if (!node->hints.kin && !node->hints.blocks && !applies_constant_to_block(node))
         return false;
+    const Node *block = node->hints.blocks ? node : node->inputs[0]->base->node;
     if (!fk_graph_shares_programs(planning->graph) || planning->has_large_lengthy_task ||
-        (node->hints.blocks && fk_layout_layers(node->hints.blocks) == 1))
+        fk_layout_layers(block->hints.blocks) == 1)
         return false;
     for (const Task *member = task->readers.leader->group.first; member; member = member->next)
         if (member->node->hints.is_lengthy)

@@ -4,14 +4,26 @@
 #include "graph/plan/planning.h"
 #include "layout/layout.h"
 
-static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const fk_value *value)
+/* Where packed4 would do as well, quads are cheaper to address for a kernel that reads them. */
+static bool relabel_for(const Planning *planning, const Task *task, size_t input, fk_spec *spec)
 {
+    const int *axes = task->node->hints.input_quad_axes;
+    fk_shape shape = fk_value_shape(task->inputs[input]);
+    return (axes && fk_relabel_along(planning, spec, shape, axes[input], spec)) ||
+           fk_relabel(planning, spec, shape, spec);
+}
+
+static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const Task *task, size_t input)
+{
+    const fk_value *value = task->inputs[input];
     Buffer *buffer = fk_placement(planning, value->base)->buffer;
     PUSH(planning->job, dispatch->inputs, buffer);
     fk_binding binding = {.spec = buffer->spec};
+    if (input == 0 && fk_is_general_reader(planning, task->node) &&
+        fk_layout_layers(binding.spec.layout) > 1)
+        binding.spec.layout = fk_general_layout(binding.spec.layout);
     if (value == value->base ||
-        (fk_is_reshape(value) &&
-         fk_relabel(planning, &buffer->spec, fk_value_shape(value), &binding.spec)))
+        (fk_is_reshape(value) && relabel_for(planning, task, input, &binding.spec)))
         return binding;
     binding.view = (fk_view){fk_value_shape(value), value->view.offset, value->view.strides};
     return binding;
@@ -32,10 +44,7 @@ static fk_binding *add_member(Planning *planning, Dispatch *dispatch, const Task
         if (producer && producer->leader == task->leader)
             bindings[i].stage = producer->stage;
         else
-            bindings[i] = bind_tensor(planning, dispatch, input);
-        if (i == 0 && fk_is_general_reader(planning, node) &&
-            fk_layout_layers(bindings[i].spec.layout) > 1)
-            bindings[i].spec.layout = fk_general_layout(bindings[i].spec.layout);
+            bindings[i] = bind_tensor(planning, dispatch, task, i);
         bindings[i].name = node->input_names[i];
     }
     return bindings;
@@ -62,7 +71,7 @@ static unsigned parts_for(const Planning *planning, const Hints *hints)
 {
     const Kin *kin = &planning->kins[hints->kin];
     bool stays_bare =
-        !hints->needed_parts && 2 * kin->bare_steps > planning->profile->traits->compile_steps;
+        !hints->needed_parts && 3 * kin->bare_steps > 2.0 * planning->profile->traits->compile_steps;
     return stays_bare ? 0 : kin->parts;
 }
 

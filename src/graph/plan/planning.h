@@ -162,6 +162,10 @@ fk_spec fk_choose_spec_beside(const Planning *planning, const fk_value *value, S
 /* The same texels as another shape of as many elements; false if the layout does not allow it. */
 bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, fk_spec *result);
 
+/* Likewise, from one layer of quads to those along an axis, which may be -1. */
+bool fk_relabel_along(const Planning *planning, const fk_spec *spec, fk_shape shape, int axis,
+                      fk_spec *result);
+
 /* quads.c */
 
 /* Settles the quad axes of the tasks' values that are still open. */

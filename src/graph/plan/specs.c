@@ -187,18 +187,24 @@ static bool relabel_as(const Planning *planning, const fk_spec *spec, fk_shape s
     return true;
 }
 
+bool fk_relabel_along(const Planning *planning, const fk_spec *spec, fk_shape shape, int axis,
+                      fk_spec *result)
+{
+    fk_layout quads = fk_layout_quads(axis, 1);
+    return axis >= 0 && fk_layout_is_quads(spec->layout) && fk_layout_layers(spec->layout) == 1 &&
+           relabel_as(planning, spec, shape,
+                      fk_layout_is_general(spec->layout) ? fk_general_layout(quads) : quads, result);
+}
+
 bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, fk_spec *result)
 {
     if (!fk_layout_is_quads(spec->layout) || fk_shape_equal(spec->shape, shape))
         return relabel_as(planning, spec, shape, spec->layout, result);
     if (fk_layout_layers(spec->layout) > 1)
         return false;
-    bool is_general = fk_layout_is_general(spec->layout);
-    bool is_found = !is_general && relabel_as(planning, spec, shape, FK_LAYOUT_PACKED4, result);
-    for (int axis = 0; axis < shape.rank && !is_found; axis++) {
-        fk_layout quads = fk_layout_quads(axis, 1);
-        is_found =
-            relabel_as(planning, spec, shape, is_general ? fk_general_layout(quads) : quads, result);
-    }
+    bool is_found = !fk_layout_is_general(spec->layout) &&
+                    relabel_as(planning, spec, shape, FK_LAYOUT_PACKED4, result);
+    for (int axis = 0; axis < shape.rank && !is_found; axis++)
+        is_found = fk_relabel_along(planning, spec, shape, axis, result);
     return is_found;
 }

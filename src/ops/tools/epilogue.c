@@ -10,7 +10,7 @@
 enum { MOST_STEPS = 16 };
 
 /* Those of epilogue.glsl. */
-enum { PART_SCALE = 1, PART_BIAS = 2, PART_LOW = 4, PART_HIGH = 8 };
+enum { PART_SCALE = 1, PART_BIAS = 2, PART_LOW = 4, PART_HIGH = 8, PART_GATED = 16, PART_UNGATED = 32 };
 
 /* x * scale + bias */
 typedef struct Linear {
@@ -104,14 +104,14 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
     int count = count_channels(&epilogue);
     float *scales = NEW_ARRAY(op->job, float, count), *biases = NEW_ARRAY(op->job, float, count);
     unsigned parts =
-        (epilogue.low > -INFINITY ? PART_LOW : 0) | (epilogue.high < INFINITY ? PART_HIGH : 0);
+        (epilogue.low > -INFINITY ? PART_LOW : 0) | (epilogue.high < INFINITY ? PART_HIGH : 0) | (epilogue.is_gated ? PART_GATED : PART_UNGATED);
     for (int channel = 0; channel < count; channel++) {
         scales[channel] = (float)line_of_channel(&epilogue, channel).scale;
         biases[channel] = (float)line_of_channel(&epilogue, channel).bias;
         parts |= (scales[channel] != 1 ? PART_SCALE : 0) | (biases[channel] != 0 ? PART_BIAS : 0);
     }
     OpKernel kernel = {op, "epilogue.glsl",
-                       .hints = {.kin = FIRST_EPILOGUE_KIN + 2 * epilogue.form + epilogue.is_gated,
+                       .hints = {.kin = FIRST_EPILOGUE_KIN + epilogue.form,
                                  .needed_parts = parts},
                        .replaces = epilogue.steps++ ? x : NULL};
     fk_op_bind(&kernel, "X", epilogue.sums);
@@ -119,8 +119,7 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
         bind_channels(&kernel, "Scale", scales, count);
     if (op->shares_programs || parts & PART_BIAS)
         bind_channels(&kernel, "Bias", biases, count);
-    if (epilogue.is_gated)
-        fk_op_define(&kernel, "IS_GATED");
+    fk_op_set_floats(&kernel, "is_gated", &(float){epilogue.is_gated}, 1);
     set_pair(&kernel, "bounds", epilogue.low, epilogue.high);
     set_pair(&kernel, "gate", epilogue.gate.scale, epilogue.gate.bias);
     set_pair(&kernel, "last", epilogue.last.scale, epilogue.last.bias);
@@ -129,6 +128,12 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
     fk_op_set_note(op, y, NOTE_EPILOGUE, &epilogue, sizeof epilogue);
     Dims dims = fk_dims_of(x), own = fk_dims_of(y);
     return fk_dims_equal(&dims, &own) ? y : fk_op_reshape(op, y, dims);
+}
+
+fk_value *fk_with_epilogue(Op *op, fk_value *y)
+{
+    const Epilogue *epilogue = epilogue_of(y);
+    return op->shares_programs && epilogue && !epilogue->steps ? emit(op, y, *epilogue) : y;
 }
 
 /* Steps -------------------------------------------------------------------------------------- */

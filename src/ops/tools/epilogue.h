@@ -15,9 +15,11 @@
 
 #include "graph/build/op.h"
 
-/* Lets one follow these sums, whose axis 1 has the channels. Sums whose kernels could share no
- * program should differ in `form`, which is below 8, so that neither pays for the other's steps. */
+/* Lets one follow these sums, whose axis 1 has the channels. `form` is one of notes.h. */
 void fk_begin_epilogue(Op *op, fk_value *sums, unsigned form);
+
+/* In a network, gives bare sums one that changes nothing, so that they share others' programs. */
+fk_value *fk_with_epilogue(Op *op, fk_value *y);
 
 /* `function` is as in unary.glsl and binary.glsl. */
 fk_value *fk_fold_unary(Op *op, const char *function, fk_value *x);

@@ -3,7 +3,19 @@
 #ifndef FK_OPS_TOOLS_NOTES_H
 #define FK_OPS_TOOLS_NOTES_H
 
-enum { NOTE_EPILOGUE = 1, NOTE_ZERO_PADDING };
-enum { FIRST_EPILOGUE_KIN = 1, FIRST_STRIP_KIN = FIRST_EPILOGUE_KIN + 16 };
+enum { NOTE_EPILOGUE = 1, NOTE_ZERO_PADDING, NOTE_SQUARE, NOTE_DIFFERENCE };
+
+/* The forms of convolution, of which no two could share a program. Each has a kin of epilogues, and
+ * each of strips one of sums. */
+enum {
+    FORM_INTERLEAVED,
+    FORM_ONE_PIXEL,
+    FORM_DEPTHWISE,
+    FORM_POINTWISE,
+    FORM_WINDOWED,
+    FIRST_STRIP_FORM,
+    FORM_COUNT = FIRST_STRIP_FORM + 12
+};
+enum { FIRST_EPILOGUE_KIN = 1, FIRST_SUMS_KIN = FIRST_EPILOGUE_KIN + FORM_COUNT };
 
 #endif
