@@ -22,11 +22,10 @@ static unsigned way_of_first_input(const Planning *planning, const Node *node)
     const Task *producer = fk_producer(planning, input);
     if (!producer)
         return 0;
-    const Task *block = producer->leader->group.block;
     int axis = fk_axis_in_view(input, fk_placement(planning, input->base)->quad_axis);
     if (axis != node->hints.input_quad_axes[0])
         return WAY_FLAT;
-    if (!block || fk_layout_layers(block->node->hints.blocks) == 1)
+    if (!fk_writes_layers(producer) && !fk_may_join_in_layers(planning, producer))
         return may_be_general(producer) ? WAY_FLAT : 0;
     return input->view.offset ? WAY_SLICE : WAY_LAYERS;
 }

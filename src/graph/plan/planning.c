@@ -16,6 +16,12 @@ fk_value *fk_add_value_like(Planning *planning, const fk_value *model)
     return value;
 }
 
+bool fk_writes_layers(const Task *task)
+{
+    const Task *block = task->leader->group.block;
+    return block && fk_layout_layers(block->node->hints.blocks) > 1;
+}
+
 double fk_block_steps(const Node *node)
 {
     return (double)fk_dims_count(&node->dims) * node->loop_iterations * QUAD *

@@ -71,6 +71,7 @@ typedef struct Planning {
     VECTOR(Placement *) placements;
     Kin kins[MAX_KIN];
     bool has_large_lengthy_task;
+    bool has_copied_part;     /* of a join in place */
     bool has_general_readers; /* They have been looked for. */
     size_t next_task; /* to build a group for */
 } Planning;
@@ -93,6 +94,9 @@ Task *fk_add_task(Planning *planning, const Node *node);
 /* The node that computes a value's base, and its task; NULL if there is none. */
 const Node *fk_computing_node(const fk_value *value);
 Task *fk_producer(const Planning *planning, const fk_value *value);
+
+/* Whether the group of a task has a block of several rows. */
+bool fk_writes_layers(const Task *task);
 
 /* The trips of a block kernel, for all its elements. */
 double fk_block_steps(const Node *node);
@@ -125,6 +129,9 @@ fk_value *fk_copy_result(Planning *planning, fk_value *result);
 /* Builds a task that joins its inputs by having them drawn into its buffer, if the layouts allow. */
 bool fk_join_in_place(Planning *planning, Task *join);
 
+/* Before anything is built: whether a task is likely to be such a join, of parts in layers. */
+bool fk_may_join_in_layers(const Planning *planning, const Task *join);
+
 /* general.c */
 
 /* Once the tasks have groups: finds the kin that are to read their first inputs in general layouts.
@@ -150,6 +157,9 @@ fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeed
 
 /* Whether the device can draw it in the layout, and in the storage that it is to have. */
 bool fk_can_lie(const Planning *planning, const fk_value *value, SpecNeeds needs, fk_layout layout);
+
+/* Gives the texture of a value in quads another width; false if the device has none so tall. */
+bool fk_set_width(const Planning *planning, const fk_value *value, int width, fk_spec *spec);
 
 /* Reshapes the texture of an internal layout, if it can, so that the next texel along the axis is
  * in the next row, or as few rows further as the limit on the width allows. */

@@ -1,4 +1,5 @@
 /* How each of a graph's own tensors lies in its texture. */
+#include "base/integers.h"
 #include "graph/build/quads.h"
 #include "graph/plan/planning.h"
 #include "layout/format.h"
@@ -106,6 +107,16 @@ fk_spec fk_choose_spec(const Planning *planning, const fk_value *value, SpecNeed
         fk_layout_layers(wanted.layout) == 1)
         wanted.layout = fk_general_layout(wanted.layout);
     return fk_adopt_spec(planning, value, suits ? wanted : fallback);
+}
+
+bool fk_set_width(const Planning *planning, const fk_value *value, int width, fk_spec *spec)
+{
+    spec->width = width;
+    spec->height = (int)fk_divide_up(fk_tiling(spec).texels, width);
+    if (!fk_profile_resolve(planning->profile, spec, NULL))
+        return false;
+    avoid_binary_height(planning, value, spec);
+    return true;
 }
 
 /* In texels, from one to the next along the axis. */
