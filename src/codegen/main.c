@@ -12,6 +12,7 @@ typedef struct Main {
     Fragment fragment;
     Feeds feeds;
     bool needs_indices;
+    bool is_harmless; /* It writes layers, by code that has no loop and no check. */
     int lanes_a_call; /* All, if the entry gives a texel. In a grid of points, a lane is a point. */
 
     Calls *calls;
@@ -40,12 +41,13 @@ static Expr *is_lanes_turn(Code *code, int lane)
     return OP(OP(draw, EQUAL, INT(lane)), OR, OP(draw, EQUAL, INT(ALL_LANES_DRAW)));
 }
 
-/* What follows a block has no loops and no effects. Computing it for the padding too spares a
- * branch for each of up to 32 elements. Lanes are then zeroed, and rows beyond the end are never
- * read. */
+/* What follows a block has no loops and no effects, and nor has a copy into layers. Computing it
+ * for the padding too spares a branch for each of up to 32 elements. Lanes are then zeroed, and rows
+ * beyond the end are never read. */
 static bool computes_padding(const Code *code, const Main *main)
 {
-    return main->block && !code->module->reports && !main->linker->draws.discards;
+    return (main->block || main->is_harmless) && !code->module->reports &&
+           !main->linker->draws.discards;
 }
 
 static void zero_padding(Code *code, const Main *main, Expr *result, int lane)
@@ -176,6 +178,14 @@ static Expr *locate(Code *code, Main *main)
     return skips_spare ? fk_within_tensor(code, grid, pixel.number) : NULL;
 }
 
+static bool is_straight_and_unchecked(const Module *module)
+{
+    FOR_EACH (const Function, function, module->functions)
+        if (function->is_checked || function->features & HAS_LOOP)
+            return false;
+    return true;
+}
+
 static void declare_results(Code *code, Main *main)
 {
     const Linker *linker = main->linker;
@@ -232,6 +242,7 @@ void fk_make_main(Linker *linker)
     module->entry = fk_make_entry(linker, &main.taken);
     main.needs_indices = main.feeds.needs_indices || module->block ||
                          fk_takes_indices(module->entry) || fk_is_reached(kernel->element);
+    main.is_harmless = main.fragment.grid->layers > 1 && is_straight_and_unchecked(module);
     if (!main.feeds.counts_texels && !module->block && main.lanes_a_call == 1)
         main.fragment.grid = fk_grid_of_elements(code, main.fragment.grid);
 

@@ -70,6 +70,26 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
     return fk_op_emit(&kernel, dims, type);
 }
 
+/* The heads of a detector are each transposed and reshaped, which takes a copy, and then joined. If
+ * they are small, one draw reads them where they were. NULL if there is no such copy to save. */
+static fk_value *join_uncopied(Op *op, fk_value *const *parts, int count, int axis, Dims dims)
+{
+    enum { MOST_READS = 1 << 17 }; /* A CPU reads each part for each element. */
+    if (!op->fuses || count > (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH) ||
+        fk_op_product(op, &dims, 0, axis) > 1 || fk_dims_count(&dims) > MOST_READS / (size_t)count)
+        return NULL;
+    OpKernel kernel = {.op = op, .file = "concat.glsl"};
+    bool saves = false;
+    for (int i = 0; i < count; i++) {
+        fk_value *source = fk_op_uncopied(parts[i]);
+        saves |= source != parts[i] && !fk_value_is_constant(source);
+        fk_op_bind(&kernel, fk_format_string(op->job, "X%d", i), source);
+    }
+    fk_op_define(&kernel, "IS_FLAT");
+    Dims flat = {1, {(int)fk_dims_count(&dims)}};
+    return saves ? fk_op_emit(&kernel, flat, fk_value_type(parts[0])) : NULL;
+}
+
 /* Of the integer types, only int32 and int64 mix. */
 static fk_type joined_type(Op *op)
 {
@@ -118,6 +138,13 @@ static void plan_concat(Op *op)
         if (fk_dims_of(op->inputs[i]).sizes[axis] > 0)
             parts[count++] = op->inputs[i];
         joins_strips &= fk_op_suits_strips(op->inputs[i]);
+    }
+    fk_value *flat = fk_computed_type(type) == FK_TYPE_FLOAT32 && !joins_strips
+                         ? join_uncopied(op, parts, count, axis, dims)
+                         : NULL;
+    if (flat) {
+        op->outputs[0] = fk_op_reshape(op, flat, dims);
+        return;
     }
     for (int i = 0; joins_strips && i < count; i++)
         parts[i] = fk_op_as_strips(op, parts[i]);

@@ -263,6 +263,13 @@ bool fk_op_is_computed(const fk_value *value)
     return value->base->node && !value->is_constant;
 }
 
+fk_value *fk_op_uncopied(fk_value *value)
+{
+    const Node *node = value->base->node;
+    bool is_copy = node && node->input_count == 1 && node->inputs[0]->copy == value->base;
+    return is_copy && fk_is_reshape(value) ? node->inputs[0] : value;
+}
+
 bool fk_op_has_rows_in_layers(const fk_value *value)
 {
     return value->base->has_rows_in_layers;

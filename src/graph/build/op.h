@@ -287,6 +287,10 @@ static inline bool fk_op_favours_strips(const Op *op)
     return op->shares_programs && !op->tuning.registers;
 }
 
+/* If a value is a reshape that took a copy of a view: that view, which has the same elements in the
+ * same order. Else the value itself. */
+fk_value *fk_op_uncopied(fk_value *value);
+
 /* Whether it is likely to lie in blocks of rows, which no other shape can be read from by quads. */
 bool fk_op_has_rows_in_layers(const fk_value *value);
 
