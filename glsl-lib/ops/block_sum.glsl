@@ -9,7 +9,8 @@
 // Called once, with the position of the block's first element.
 void begin(int idx[RANK]);
 
-// It pays to fetch everything before multiplying anything, unless the device HAS_FEW_REGISTERS.
+// It pays to fetch everything before multiplying anything, unless the device HAS_FEW_REGISTERS; and
+// on llvmpipe, to fetch first what all the rows share.
 void add_step(int number, inout vec4 sums[LAYERS]);
 
 #define QUADS(count) (((count) + 3) / 4)

@@ -32,13 +32,13 @@ void begin(int idx[RANK]) {
 void add_column(int quad, int first_tap, int column, inout vec4 sums[LAYERS]) {
     int top = origin[0] + first_tap * DILATION(2), across = origin[1] + column * DILATION(3);
     Weights weights[STEP_HEIGHT];
+    @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
+        weights[tap] = weights_at(feature, quad, first_tap + tap, column);
 #if !HAS_FEW_REGISTERS
     vec4 rows[FETCHED_ROWS];
     @unroll for (int i = 0; i < FETCHED_ROWS; i++)
         rows[i] = fk_quad_X(item, first_quad + quad, top + i * PITCH, across);
 #endif
-    @unroll for (int tap = 0; tap < STEP_HEIGHT; tap++)
-        weights[tap] = weights_at(feature, quad, first_tap + tap, column);
     bool has_column = IS_WITHIN(3, across);
 
 #if HAS_FEW_REGISTERS

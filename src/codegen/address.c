@@ -338,11 +338,11 @@ bool fk_has_general_address(const Code *code, const Grid *grid)
 static Expr *general_coordinates(Code *code, const Grid *grid, Indices texel)
 {
     Expr *is_flat = fk_size(code, &grid->is_one_layer), **row = &texel.axes[grid->rank - 2];
-    Expr *within = temporary(code, "within",
-                             MAKE(TYPE_FLOAT, OP(*row, BIT_AND, INT(MAX_LAYERS - 1))));
+    Expr *within =
+        temporary(code, "within", MAKE(TYPE_FLOAT, OP(*row, BIT_AND, INT(MAX_LAYERS - 1))));
     Expr *across = temporary(code, "across", OP(within, STAR, MAKE(TYPE_FLOAT, is_flat)));
-    *row = OP(fk_quotient(code, *row, MAX_LAYERS), STAR,
-              fk_scaled(code, is_flat, MAX_LAYERS - 1, 1));
+    *row =
+        OP(fk_quotient(code, *row, MAX_LAYERS), STAR, fk_scaled(code, is_flat, MAX_LAYERS - 1, 1));
     Expr *rows = OP(rows_before(code, grid, &texel), PLUS,
                     OP(across, STAR, fk_inverse_size(code, &grid->width)));
     return fk_in_layer(code, grid, centre_after(code, grid, rows), OP(within, MINUS, across));

@@ -100,7 +100,8 @@ static Expr *read_texel(Code *code, const InputFeed *feed, const Fragment *fragm
     const Grid *grid = fragment->grid;
     KernelInput *input = feed->input;
     if (feed->kind == FEED_PLACE)
-        return fk_sample(code, input, fk_in_layer(code, &input->grid, fragment->centre, INT(layer)));
+        return fk_sample(code, input,
+                         fk_in_layer(code, &input->grid, fragment->centre, INT(layer)));
     Indices texel = fragment->texel;
     if (grid->layers > 1)
         texel.axes[grid->rank - 2] = first->axes[grid->rank - 2];

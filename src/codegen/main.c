@@ -42,8 +42,8 @@ static Expr *is_lanes_turn(Code *code, int lane)
 }
 
 /* What follows a block has no loops and no effects, and nor has a copy into layers. Computing it
- * for the padding too spares a branch for each of up to 32 elements. Lanes are then zeroed, and rows
- * beyond the end are never read. */
+ * for the padding too spares a branch for each of up to 32 elements. Lanes are then zeroed, and
+ * rows beyond the end are never read. */
 static bool computes_padding(const Code *code, const Main *main)
 {
     return (main->block || main->is_harmless) && !code->module->reports &&

@@ -6,7 +6,7 @@ static bool have_like_textures(const fk_spec *a, const fk_spec *b)
 {
     return a->width == b->width && a->height == b->height && a->format == b->format &&
            fk_layout_layers(a->layout) == fk_layout_layers(b->layout) &&
- fk_layout_is_general(a->layout) == fk_layout_is_general(b->layout);
+           fk_layout_is_general(a->layout) == fk_layout_is_general(b->layout);
 }
 
 static Buffer *take_home(Buffers *vacant, Buffer *buffer)

@@ -45,7 +45,8 @@ bool fk_dispatch_draft(Plan *plan, Dispatch *dispatch, fk_error *error)
     desc->inputs = desc->input_count ? dispatch->bindings : NULL;
     desc->minify = plan->generator->minify;
     desc->uniform_sizes = plan->generator->uniform_sizes;
-    fk_shader *shader = fk_generator_run(plan->generator, desc, dispatch->restraints, fk_dispatch_is_users(dispatch), error);
+    fk_shader *shader = fk_generator_run(plan->generator, desc, dispatch->restraints,
+                                         fk_dispatch_is_users(dispatch), error);
     if (!shader)
         return false;
     fk_shader_destroy(dispatch->shader);

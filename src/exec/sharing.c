@@ -73,7 +73,8 @@ static bool make_offer(Families *families, Generator *generator, const Dispatch 
     fk_generate_desc desc = dispatch->desc;
     desc.uniform_sizes = true;
     fk_error failure = {0};
-    fk_shader *shader = fk_generator_run(generator, &desc, 0, fk_dispatch_is_users(dispatch), &failure);
+    fk_shader *shader =
+        fk_generator_run(generator, &desc, 0, fk_dispatch_is_users(dispatch), &failure);
     if (!shader)
         return failure.status != FK_ERROR_MEMORY ||
                fk_error_set(error, failure.status, "%s", failure.message);

@@ -32,7 +32,7 @@ typedef struct ShaderTraits {
     double operations;      /* Likewise under `max_operations`, and else 0. */
     const InputUse *input_uses;
     const char *row_uniform; /* A float to set to the first row that is drawn to; or NULL. */
-    bool has_bypass;                        /* passes/fit/bypass.c */
+    bool has_bypass;         /* passes/fit/bypass.c */
     unsigned restraints, useful_restraints; /* that it has; that could make it smaller */
 
     Doubts doubts; /* of a real shader */

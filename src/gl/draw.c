@@ -29,9 +29,9 @@ static void cover(Gpu *gpu, Box target)
         first = (int)widening * CORNERS_A_WIDENING;
     bool triangle = width <= half_limit && height <= half_limit;
     float scale = triangle ? 2 : 1;
-    fk_state_set(&gpu->state,
-                 &(GlSetting){SET_VIEWPORT, GL_VIEWPORT,
-                              .floats = {0, (float)target.y, scale * (float)width, scale * (float)height}});
+    fk_state_set(&gpu->state, &(GlSetting){SET_VIEWPORT, GL_VIEWPORT,
+                                           .floats = {0, (float)target.y, scale * (float)width,
+                                                      scale * (float)height}});
     if (triangle)
         gpu->driver.gl.DrawArrays(GL_TRIANGLES, first + FIRST_OF_TRIANGLE, 3);
     else

@@ -261,10 +261,11 @@ static bool try_copying(Gpu *gpu, fk_format format, fk_error *error)
     Rig rig = make_rig(gpu, format);
     Texel texel = sample_texel(gpu, &rig.spec);
     fk_error failure = {0};
-    gpu->profile.stacks[format] = upload(&rig, &rig.source, &texel, &failure) &&
-                                  upload(&rig, &rig.target, &(Texel){0}, &failure) &&
-                                  fk_texture_copy(gpu, &rig.source, &rig.target, (Rows){0, rig.source.height}, &failure) &&
-                                  reads_back(&rig, &texel, &failure);
+    gpu->profile.stacks[format] =
+        upload(&rig, &rig.source, &texel, &failure) &&
+        upload(&rig, &rig.target, &(Texel){0}, &failure) &&
+        fk_texture_copy(gpu, &rig.source, &rig.target, (Rows){0, rig.source.height}, &failure) &&
+        reads_back(&rig, &texel, &failure);
     close_rig(&rig);
     gpu->driver.defers_errors = deferred;
     return gpu->probes.has_tried_copying[format] = survives(&failure, error);

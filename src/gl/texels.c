@@ -146,7 +146,8 @@ bool fk_texture_copy(Gpu *gpu, Texture *from, Texture *to, Rows rows, fk_error *
         return false;
     fk_texture_bind(&gpu->state, to, 0);
     fk_state_neutralise(&gpu->state, FOR_UPLOADING);
-    gpu->driver.gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, 0, 0, from->width, rows.count);
+    gpu->driver.gl.CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, rows.first, 0, 0, from->width,
+                                     rows.count);
     return fk_driver_check(&gpu->driver, "copying a texture", error);
 }
 
@@ -158,8 +159,9 @@ bool fk_texture_set_channels(Gpu *gpu, Texture *texture, int channels, bool keep
     Texture other = *texture;
     other.name = 0;
     other.channels = channels;
-    bool is_ready = fk_texture_provide(&gpu->pool, &other, error) &&
-                    (!keeps_texels || fk_texture_copy(gpu, texture, &other, (Rows){0, texture->height}, error));
+    bool is_ready =
+        fk_texture_provide(&gpu->pool, &other, error) &&
+        (!keeps_texels || fk_texture_copy(gpu, texture, &other, (Rows){0, texture->height}, error));
     fk_texture_destroy(&gpu->pool, is_ready ? texture : &other);
     if (is_ready)
         *texture = other;

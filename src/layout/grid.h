@@ -16,7 +16,7 @@ typedef struct Grid {
     int steps[FK_MAX_RANK];  /* the slots from one of those to the next */
     int lanes, layers;
     int is_one_layer; /* 0 or 1, for a shader to have as a size */
-    int quad_axis; /* that all the lanes run along; -1 if there is none */
+    int quad_axis;    /* that all the lanes run along; -1 if there is none */
     int texel_count;
     int width, height;
     /* The axes from this one on make up exactly one row of the texture, so that no division by

@@ -10,7 +10,8 @@ enum {
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
     LONGEST_STRIP_RUN = 2048, /* in taps; a second loop around the runs would be another program */
-    FEW_PRODUCTS = 1 << 22    /* Sharing their fetches would never repay a program. */
+    FEW_PRODUCTS = 1 << 22,   /* Sharing their fetches would never repay a program. */
+    MANY_PRODUCTS = 1 << 26   /* Strips that leave their rows would soon lose a program's time. */
 };
 
 typedef enum StripStep { STEP_POINTWISE, STEP_BY_TAP, STEP_BY_ROW, NO_STRIPS } StripStep;
@@ -71,6 +72,14 @@ static double count_products(const ImageConvolution *conv)
            (fk_is_depthwise(conv) ? QUAD : 1);
 }
 
+/* The kernel's only optional part is for strips that go on in the next row. */
+static bool leaves_rows(const Window *window, int layers)
+{
+    return window->places.sizes[COLUMN_AXIS] % layers != 0 ||
+           window->input.sizes[COLUMN_AXIS] !=
+               window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS];
+}
+
 static StripStep choose_step(const ImageConvolution *conv)
 {
     const Window *window = &conv->window;
@@ -79,6 +88,9 @@ static StripStep choose_step(const ImageConvolution *conv)
     if (!has_small_numbers(window))
         return NO_STRIPS;
     double products = count_products(conv);
+    if (!fk_is_depthwise(conv) && products >= MANY_PRODUCTS && leaves_rows(window, MAX_LAYERS) &&
+        has_taps_in_common(window, ROW_AXIS))
+        return NO_STRIPS;
     if (can_take_rows(conv) && (fk_is_depthwise(conv) || products >= FEW_PRODUCTS))
         return STEP_BY_ROW;
     bool could_share =
@@ -115,20 +127,13 @@ static unsigned form_of(const ImageConvolution *conv, StripStep step, int layers
     return FIRST_STRIP_FORM + 2 * way + fk_is_depthwise(conv);
 }
 
-/* The kernel's only optional part is for strips that go on in the next row. */
-static bool leaves_rows(const Window *window, int layers)
-{
-    return window->places.sizes[COLUMN_AXIS] % layers != 0 ||
-           window->input.sizes[COLUMN_AXIS] !=
-               window->places.sizes[COLUMN_AXIS] * window->strides[COLUMN_AXIS];
-}
-
 /* Few heights, so few programs. A lone feature has a text of its own anyway, and few weights to
  * share, so a small one takes the height that is quickest to compile. */
 static int choose_layers(const Op *op, const ImageConvolution *conv)
 {
     int64_t pixels = count_pixels(&conv->shape);
-    bool is_light = conv->shape.sizes[CHANNEL_AXIS] == 1 && count_products(conv) < FEW_PRODUCTS / 16.0;
+    bool is_light =
+        conv->shape.sizes[CHANNEL_AXIS] == 1 && count_products(conv) < FEW_PRODUCTS / 16.0;
     int layers = is_light ? 1 : fk_op_most_layers(op);
     while (layers > 1 && layers / 2 >= pixels)
         layers /= 2;
@@ -165,8 +170,9 @@ fk_value *fk_op_convolve_in_strips(Op *op, const ImageConvolution *conv)
                            .needed_parts = takes_rows && leaves_rows(window, layers),
                            .takes_general_layout = layers == MAX_LAYERS};
     int steps = (int)fk_divide_up(window->size.sizes[CHANNEL_AXIS], QUAD) * steps_a_quad;
-    fk_value *sums = fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
-                                               layers, steps, LONGEST_STRIP_RUN / step_width});
+    fk_value *sums =
+        fk_op_block_sum(&kernel, (BlockSum){with_last_axes(conv->shape, pixels, 1), CHANNEL_AXIS,
+                                            layers, steps, LONGEST_STRIP_RUN / step_width});
     fk_begin_epilogue(op, sums, form);
     return sums;
 }

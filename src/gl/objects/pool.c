@@ -70,8 +70,8 @@ bool fk_texture_provide(TexturePool *pool, Texture *texture, fk_error *error)
     for (int i = pool->count; i-- > 0;) {
         const Texture *pooled = &pool->items[i];
         if (pooled->width == texture->width && pooled->height == texture->height &&
-            pooled->layers == texture->layers && pooled->is_array == texture->is_array && pooled->format == texture->format &&
-            pooled->channels == texture->channels) {
+            pooled->layers == texture->layers && pooled->is_array == texture->is_array &&
+            pooled->format == texture->format && pooled->channels == texture->channels) {
             *texture = take_at(pool, i);
             return true;
         }

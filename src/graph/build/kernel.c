@@ -30,7 +30,8 @@ static fk_shader *generate_alone(fk_graph *graph, const Node *node, fk_shape sha
     /* Loops are counted only against a budget, and fusion wants to know of them on any device. */
     if (!desc.limits.loop_iterations)
         desc.limits.loop_iterations = INT32_MAX;
-    fk_shader *shader = fk_generator_run(graph->generator, &desc, 0, node->is_users, graph->job.error);
+    fk_shader *shader =
+        fk_generator_run(graph->generator, &desc, 0, node->is_users, graph->job.error);
     fk_release(allocator, inputs);
     fk_graph_insist(graph, shader);
     return shader;

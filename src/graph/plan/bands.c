@@ -56,8 +56,8 @@ static bool do_parts_follow(const Node *join, const fk_spec *whole)
     for (size_t i = 0; i < join->input_count; i++) {
         const fk_value *part = join->inputs[i];
         bool ends_with_texel = part->view.dims.sizes[axis] % fk_block_size(whole, axis) == 0;
-        follow &= part->type == join->outputs[0]->type &&
-                  (ends_with_texel || i + 1 == join->input_count);
+        follow &=
+            part->type == join->outputs[0]->type && (ends_with_texel || i + 1 == join->input_count);
     }
     return follow;
 }
@@ -86,8 +86,8 @@ static bool fit_width(const Planning *planning, const Node *join, fk_spec *whole
     bool has_bins = fk_has_quirk(planning->profile->traits, QUIRK_LIKES_NARROW_TEXTURES);
     while (has_bins && width > STAMP_WIDTH && least < AMPLE_BINS * BIN_ROWS * width)
         width /= 2;
-    bool suits = has_bins ? width >= STAMP_WIDTH && 2 * least >= 3 * BIN_ROWS * width
-                          : width >= TILE_WIDTH;
+    bool suits =
+        has_bins ? width >= STAMP_WIDTH && 2 * least >= 3 * BIN_ROWS * width : width >= TILE_WIDTH;
     return suits && fk_set_width(planning, join->outputs[0], width, whole);
 }
 

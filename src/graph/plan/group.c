@@ -13,7 +13,8 @@ static bool relabel_for(const Planning *planning, const Task *task, size_t input
            fk_relabel(planning, spec, shape, spec);
 }
 
-static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const Task *task, size_t input)
+static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const Task *task,
+                              size_t input)
 {
     const fk_value *value = task->inputs[input];
     Buffer *buffer = fk_placement(planning, value->base)->buffer;
@@ -70,8 +71,8 @@ static fk_layout blocks_of(const Planning *planning, const Task *leader)
 static unsigned parts_for(const Planning *planning, const Hints *hints)
 {
     const Kin *kin = &planning->kins[hints->kin];
-    bool stays_bare =
-        !hints->needed_parts && 3 * kin->bare_steps > 2.0 * planning->profile->traits->compile_steps;
+    bool stays_bare = !hints->needed_parts &&
+                      3 * kin->bare_steps > 2.0 * planning->profile->traits->compile_steps;
     return stays_bare ? 0 : kin->parts;
 }
 

@@ -54,9 +54,9 @@ typedef struct Placement {
 
 /* Of the tasks whose hints name one kin. */
 typedef struct Kin {
-    unsigned parts;    /* that any of them needs */
-    double bare_steps; /* the trips of the blocks that need none, for all their elements */
-    unsigned ways;     /* in which their first inputs lie: see general.c */
+    unsigned parts;     /* that any of them needs */
+    double bare_steps;  /* the trips of the blocks that need none, for all their elements */
+    unsigned ways;      /* in which their first inputs lie: see general.c */
     double plain_steps; /* the trips of those whose first inputs lie in the usual way */
 } Kin;
 
@@ -73,7 +73,7 @@ typedef struct Planning {
     bool has_large_lengthy_task;
     bool has_copied_part;     /* of a join in place */
     bool has_general_readers; /* They have been looked for. */
-    size_t next_task; /* to build a group for */
+    size_t next_task;         /* to build a group for */
 } Planning;
 
 /* planning.c */
@@ -126,7 +126,8 @@ fk_value *fk_copy_result(Planning *planning, fk_value *result);
 
 /* bands.c */
 
-/* Builds a task that joins its inputs by having them drawn into its buffer, if the layouts allow. */
+/* Builds a task that joins its inputs by having them drawn into its buffer, if the layouts allow.
+ */
 bool fk_join_in_place(Planning *planning, Task *join);
 
 /* Before anything is built: whether a task is likely to be such a join, of parts in layers. */

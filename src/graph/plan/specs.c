@@ -204,7 +204,8 @@ bool fk_relabel_along(const Planning *planning, const fk_spec *spec, fk_shape sh
     fk_layout quads = fk_layout_quads(axis, 1);
     return axis >= 0 && fk_layout_is_quads(spec->layout) && fk_layout_layers(spec->layout) == 1 &&
            relabel_as(planning, spec, shape,
-                      fk_layout_is_general(spec->layout) ? fk_general_layout(quads) : quads, result);
+                      fk_layout_is_general(spec->layout) ? fk_general_layout(quads) : quads,
+                      result);
 }
 
 bool fk_relabel(const Planning *planning, const fk_spec *spec, fk_shape shape, fk_spec *result)

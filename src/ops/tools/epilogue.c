@@ -10,7 +10,14 @@
 enum { MOST_STEPS = 16 };
 
 /* Those of epilogue.glsl. */
-enum { PART_SCALE = 1, PART_BIAS = 2, PART_LOW = 4, PART_HIGH = 8, PART_GATED = 16, PART_UNGATED = 32 };
+enum {
+    PART_SCALE = 1,
+    PART_BIAS = 2,
+    PART_LOW = 4,
+    PART_HIGH = 8,
+    PART_GATED = 16,
+    PART_UNGATED = 32
+};
 
 /* x * scale + bias */
 typedef struct Linear {
@@ -103,16 +110,16 @@ static fk_value *emit(Op *op, const fk_value *x, Epilogue epilogue)
         return NULL;
     int count = count_channels(&epilogue);
     float *scales = NEW_ARRAY(op->job, float, count), *biases = NEW_ARRAY(op->job, float, count);
-    unsigned parts =
-        (epilogue.low > -INFINITY ? PART_LOW : 0) | (epilogue.high < INFINITY ? PART_HIGH : 0) | (epilogue.is_gated ? PART_GATED : PART_UNGATED);
+    unsigned parts = (epilogue.low > -INFINITY ? PART_LOW : 0) |
+                     (epilogue.high < INFINITY ? PART_HIGH : 0) |
+                     (epilogue.is_gated ? PART_GATED : PART_UNGATED);
     for (int channel = 0; channel < count; channel++) {
         scales[channel] = (float)line_of_channel(&epilogue, channel).scale;
         biases[channel] = (float)line_of_channel(&epilogue, channel).bias;
         parts |= (scales[channel] != 1 ? PART_SCALE : 0) | (biases[channel] != 0 ? PART_BIAS : 0);
     }
     OpKernel kernel = {op, "epilogue.glsl",
-                       .hints = {.kin = FIRST_EPILOGUE_KIN + epilogue.form,
-                                 .needed_parts = parts},
+                       .hints = {.kin = FIRST_EPILOGUE_KIN + epilogue.form, .needed_parts = parts},
                        .replaces = epilogue.steps++ ? x : NULL};
     fk_op_bind(&kernel, "X", epilogue.sums);
     if (op->shares_programs || parts & PART_SCALE)
