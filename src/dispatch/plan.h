@@ -45,10 +45,10 @@ typedef struct Paste {
 } Paste;
 
 /* The rows that a dispatch draws of a buffer that holds more than its output. */
-typedef struct Band {
+typedef struct OutputBand {
     int first_row, rows; /* None stands for all. */
     const char *label;   /* of the node whose output the buffer is */
-} Band;
+} OutputBand;
 
 /* One shader, drawn over all of its outputs. */
 typedef struct Dispatch {
@@ -64,7 +64,7 @@ typedef struct Dispatch {
     bool clears_outputs;      /* What it discards is zero, and not what the texture held. */
     const Blending *blending; /* If it is set, there is one more output, for the totals. */
     Paste *paste;             /* may be NULL */
-    Band band;
+    OutputBand band;
 } Dispatch;
 
 typedef struct Plan {

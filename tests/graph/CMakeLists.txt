@@ -1,4 +1,4 @@
-foreach(topic building bytes constants fusion layouts random running views)
+foreach(topic building bytes constants fusion layouts networks random running views)
   fragkit_test(graph-${topic} ${topic}.c LIBRARIES fragkit-test-graphs)
 endforeach()
 fragkit_test_variant(graph-bytes-es2 graph-bytes ENVIRONMENT ${bare_es2})

@@ -1,95 +1,7 @@
 /* Conv in blocks of rows and in strips, and what is folded into its end. */
-#include "ops/blocks.h"
-
-static const Config network = {FK_TARGET_ES300, .network = true};
-static const Config networks[] = {
-    {FK_TARGET_ES300, .network = true},
-    {FK_TARGET_ES100, .network = true},
-    {FK_TARGET_GL330, .limits = {.outputs = 3}, .network = true},
-    {FK_TARGET_ES300, .limits = {.texture_size = 256, .loop_iterations = 25}, .network = true},
-    {FK_TARGET_ES100, .limits = {.outputs = 1}, .network = true}};
+#include "ops/convolutions.h"
 
 /* Convolutions ------------------------------------------------------------------------------- */
-
-typedef struct Conv {
-    Dims x, w;
-    Path path;
-    const Config *config; /* [es300] */
-    int pads[4];          /* top, left, bottom, right */
-    int strides[2], dilations[2];
-} Conv;
-
-#define PADS(size) .pads = {size, size, size, size}
-
-static Conv with_defaults(Conv conv)
-{
-    for (int axis = 0; axis < 2; axis++) {
-        conv.strides[axis] = conv.strides[axis] ? conv.strides[axis] : 1;
-        conv.dilations[axis] = conv.dilations[axis] ? conv.dilations[axis] : 1;
-    }
-    return conv;
-}
-
-/* An image of one spatial axis is a single column. */
-static Dims as_image(Dims dims)
-{
-    return dims.rank == 4 ? dims : DIMS(dims.sizes[0], dims.sizes[1], dims.sizes[2], 1);
-}
-
-static double window_sum(const Host *x, const Host *w, const Conv *conv, const int *place)
-{
-    Dims image = as_image(x->dims), filters = as_image(w->dims);
-    const int *size = image.sizes, *taps = filters.sizes;
-    int first_channel = place[1] / (taps[0] / (size[1] / taps[1])) * taps[1];
-    const double *weight = w->values + offset_at(filters, (int[]){place[1], 0, 0, 0});
-    double sum = 0;
-    for (int channel = first_channel; channel < first_channel + taps[1]; channel++) {
-        const double *plane = x->values + offset_at(image, (int[]){place[0], channel, 0, 0});
-        for (int tap = 0; tap < taps[2] * taps[3]; tap++) {
-            int row =
-                place[2] * conv->strides[0] + tap / taps[3] * conv->dilations[0] - conv->pads[0];
-            int column =
-                place[3] * conv->strides[1] + tap % taps[3] * conv->dilations[1] - conv->pads[1];
-            bool is_inside = row >= 0 && row < size[2] && column >= 0 && column < size[3];
-            sum += (is_inside ? plane[row * size[3] + column] : 0) * *weight++;
-        }
-    }
-    return sum;
-}
-
-static Host *convolved(const Host *x, const Host *w, Conv conv)
-{
-    conv = with_defaults(conv);
-    Dims shape = x->dims;
-    shape.sizes[1] = w->dims.sizes[0];
-    for (int axis = 0; axis < shape.rank - 2; axis++) {
-        int padded = x->dims.sizes[2 + axis] + conv.pads[axis] + conv.pads[2 + axis];
-        int span = (w->dims.sizes[2 + axis] - 1) * conv.dilations[axis] + 1;
-        shape.sizes[2 + axis] = (padded - span) / conv.strides[axis] + 1;
-    }
-    Host *y = new_host(F32, shape);
-    for (size_t i = 0; i < y->count; i++) {
-        int place[FK_MAX_RANK] = {0};
-        index_at(shape, i, place);
-        y->values[i] = window_sum(x, w, &conv, place);
-    }
-    return y;
-}
-
-/* `bias` may be NULL. */
-static fk_value *add_conv(Trial *trial, fk_value *x, const Host *w, const Host *bias, Conv conv)
-{
-    conv = with_defaults(conv);
-    int axes = w->dims.rank - 2, ends[] = {conv.pads[0], conv.pads[2]};
-    ASSERT_OK(&trial->bench->error);
-    fk_attribute attributes[] = {ints_attribute("pads", axes == 1 ? ends : conv.pads, 2 * axes),
-                                 ints_attribute("strides", conv.strides, axes),
-                                 ints_attribute("dilations", conv.dilations, axes),
-                                 int_attribute("group", fk_dims_of(x).sizes[1] / w->dims.sizes[1])};
-    fk_value *inputs[] = {x, put(trial->bench, w), bias ? put(trial->bench, bias) : NULL};
-    return add_op(trial, (fk_op_desc){"Conv", .inputs = {inputs, 3}, .attributes = attributes,
-                                      .attribute_count = 4});
-}
 
 static void expect_conv_of(const Host *x, const Host *w, Conv conv)
 {
@@ -260,6 +172,14 @@ TEST(strips_take_any_window_tap_by_tap)
     }
 }
 
+TEST(a_small_lone_feature_has_one_row_and_a_heavy_layer_has_rows)
+{
+    FOR_EACH_CASE (number, 1) {
+        EXPECT_CONV(DIMS(2, 37, 19, 23), DIMS(1, 37, 1, 1), {1}, &network);
+        EXPECT_CONV(DIMS(1, 197, 14, 14), DIMS(195, 197, 3, 3), {7, 1}, &network, PADS(1));
+    }
+}
+
 TEST(long_sums_of_strips_are_split)
 {
     FOR_EACH_CASE (number, 1) {
@@ -269,12 +189,6 @@ TEST(long_sums_of_strips_are_split)
 }
 
 /* Epilogues ---------------------------------------------------------------------------------- */
-
-static fk_value *with_number(Trial *trial, const char *type, fk_value *x, double number)
-{
-    fk_value *constant = put(trial->bench, as_constant(filled(DIMS(1), number)));
-    return add_op(trial, (fk_op_desc){type, .inputs = FK_VALUES(x, constant)});
-}
 
 static double clamped(double x, double low, double high)
 {
@@ -355,6 +269,28 @@ TEST(a_large_term_rounds_the_sums)
     }
 }
 
+/* One layer of each spelling, and one with no epilogue. The other program copies the results. */
+TEST(epilogues_of_all_forms_share_a_program)
+{
+    FOR_EACH_CASE (number, 4) {
+        Trial trial = start_trial(number % 2 ? &networks[1] : &network);
+        Host *x = whole_numbers(DIMS(1, 9, 15, 17)), *expected = NULL;
+        x->values[0] = NAN;
+        x->values[1] = INFINITY;
+        x->values[2] = -INFINITY;
+        fk_value *input = put(trial.bench, x), *y = NULL;
+        for (int k = 0; k < 4; k++) {
+            Host *w = as_constant(whole_numbers(DIMS(10 + k, 9, 1, 1)));
+            Host *own = convolved(x, w, (Conv){0});
+            fk_value *layer = add_conv(&trial, input, w, NULL, (Conv){0});
+            layer = result(trial.bench, k < 3 ? spell_epilogue(&trial, layer, k, own) : layer);
+            y = k == number ? layer : y;
+            expected = k == number ? own : expected;
+        }
+        finish_trial(&trial, y, expected, (Path){8, 8, .programs = 2});
+    }
+}
+
 /* Each keeps its own bias, and so the program that other layers have. */
 TEST(two_layers_that_meet_in_a_sum_end_in_their_own_draws)
 {
@@ -432,10 +368,12 @@ SUITE(cmocka_unit_test(convolutions_have_blocks_of_every_height),
       cmocka_unit_test(strips_take_whole_rows_of_a_window),
       cmocka_unit_test(strips_take_rows_of_large_dense_windows),
       cmocka_unit_test(strips_take_any_window_tap_by_tap),
+      cmocka_unit_test(a_small_lone_feature_has_one_row_and_a_heavy_layer_has_rows),
       cmocka_unit_test(long_sums_of_strips_are_split),
       cmocka_unit_test(epilogues_keep_nan_and_infinities),
       cmocka_unit_test(clamped_sums_end_at_the_bounds_that_the_steps_give),
       cmocka_unit_test(a_large_term_rounds_the_sums),
+      cmocka_unit_test(epilogues_of_all_forms_share_a_program),
       cmocka_unit_test(two_layers_that_meet_in_a_sum_end_in_their_own_draws),
       cmocka_unit_test(the_layers_of_a_network_share_programs),
       cmocka_unit_test(layers_of_a_network_read_blocks))

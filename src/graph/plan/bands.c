@@ -164,7 +164,7 @@ bool fk_join_in_place(Planning *planning, Task *join)
         int rows = (int)fk_divide_up(count_texels(node->inputs[i], whole), whole.width);
         Dispatch *writer = make_writer(planning, node->inputs[i], whole, rows);
         writer->outputs.items[0] = buffer;
-        writer->band = (Band){first_row, rows, node->label};
+        writer->band = (OutputBand){first_row, rows, node->label};
         first_row += rows;
     }
     return join->is_built = true;

@@ -58,10 +58,10 @@ static bool views_alike(const View *a, const View *b)
 
 /* A tuned kernel reads each quad many times, so four fetches for one would cost more than a copy.
  * The copy is as exact as the original, and kernels that need the same one share it. */
-static fk_value *input_in_quads(Planning *planning, const Node *node, size_t index)
+static fk_value *input_in_quads(Planning *planning, const Task *reader, size_t index)
 {
-    fk_value *input = node->inputs[index];
-    int axis = node->hints.input_quad_axes[index];
+    fk_value *input = reader->node->inputs[index];
+    int axis = reader->node->hints.input_quad_axes[index];
     if (axis < 0 || input->view.dims.sizes[axis] <= 1)
         return input;
     const Buffer *buffer = fk_provide_buffer(planning, input->base);
@@ -77,7 +77,7 @@ static fk_value *input_in_quads(Planning *planning, const Node *node, size_t ind
     Task *task = add_copy(planning, input, input->is_constant, axis);
     task->is_partial = buffer->spec.storage != planning->graph->desc.storage;
     fk_placement(planning, task->node->outputs[0])->is_general =
-        index == 0 && fk_is_general_reader(planning, node);
+        index == 0 && reader->reads_general;
     PUSH(planning->job, original->quad_copies, task->node->outputs[0]);
     return build_copy(planning, task);
 }
@@ -94,7 +94,7 @@ void fk_provide_inputs(Planning *planning, Task *task)
         if (may_copy && node->is_texel_level)
             task->inputs[i] = plain_input(planning, input, node->input_specs[i]);
         else if (may_copy)
-            task->inputs[i] = input_in_quads(planning, node, i);
+            task->inputs[i] = input_in_quads(planning, task, i);
         if (!fk_producer(planning, input))
             fk_provide_buffer(planning, input->base);
     }

@@ -2,12 +2,16 @@
  * layers, have none, or are some channels of a tensor. It takes a few hundredths longer. */
 #include "graph/build/quads.h"
 #include "graph/plan/planning.h"
-#include "layout/layout.h"
 
 enum { WAY_LAYERS = 1, WAY_FLAT = 2, WAY_SLICE = 4 };
 
-/* Over a hundred runs, so many compiles' worth of steps lose what one compile takes. */
+/* Kin with more steps than so many `compile_steps` would lose a compile in a hundred runs. */
 enum { MOST_COMPILES = 32 };
+
+typedef struct KinInputs {
+    unsigned ways;      /* in which the first inputs of some kin lie */
+    double plain_steps; /* of those that would read layers */
+} KinInputs;
 
 /* A result lies as its caller may expect. */
 static bool may_be_general(const Task *producer)
@@ -20,7 +24,7 @@ static unsigned way_of_first_input(const Planning *planning, const Node *node)
 {
     const fk_value *input = node->inputs[0];
     const Task *producer = fk_producer(planning, input);
-    if (!producer)
+    if (!producer || !node->hints.input_quad_axes)
         return 0;
     int axis = fk_axis_in_view(input, fk_placement(planning, input->base)->quad_axis);
     if (axis != node->hints.input_quad_axes[0])
@@ -30,29 +34,30 @@ static unsigned way_of_first_input(const Planning *planning, const Node *node)
     return input->view.offset ? WAY_SLICE : WAY_LAYERS;
 }
 
-bool fk_is_general_reader(const Planning *planning, const Node *node)
+static bool gains(const Planning *planning, KinInputs inputs)
 {
-    const Kin *kin = &planning->kins[node->hints.kin];
-    return node->hints.takes_general_layout && kin->ways & (kin->ways - 1) &&
-           kin->plain_steps <= (double)MOST_COMPILES * planning->profile->traits->compile_steps;
+    bool has_several_ways = inputs.ways & (inputs.ways - 1);
+    return has_several_ways &&
+           inputs.plain_steps <= (double)MOST_COMPILES * planning->profile->traits->compile_steps;
 }
 
-void fk_find_general_readers(Planning *planning)
+void fk_choose_general_readers(Planning *planning)
 {
-    if (planning->profile->target == FK_TARGET_ES100 || planning->has_general_readers)
+    if (planning->profile->target == FK_TARGET_ES100)
         return;
-    planning->has_general_readers = true;
+    KinInputs kins[MAX_KIN] = {0};
     for (size_t i = 0; i < planning->tasks.count; i++) {
         const Node *node = planning->tasks.items[i]->node;
-        Kin *kin = &planning->kins[node->hints.kin];
         unsigned way = node->hints.takes_general_layout ? way_of_first_input(planning, node) : 0;
-        kin->ways |= way;
-        kin->plain_steps += way == WAY_LAYERS ? fk_block_steps(node) : 0;
+        kins[node->hints.kin].ways |= way;
+        kins[node->hints.kin].plain_steps += way == WAY_LAYERS ? fk_block_steps(node) : 0;
     }
     for (size_t i = 0; i < planning->tasks.count; i++) {
-        const Node *node = planning->tasks.items[i]->node;
-        if (fk_is_general_reader(planning, node) &&
-            may_be_general(fk_producer(planning, node->inputs[0])))
+        Task *task = planning->tasks.items[i];
+        const Node *node = task->node;
+        task->reads_general =
+            node->hints.takes_general_layout && gains(planning, kins[node->hints.kin]);
+        if (task->reads_general && may_be_general(fk_producer(planning, node->inputs[0])))
             fk_placement(planning, node->inputs[0]->base)->is_general = true;
     }
 }

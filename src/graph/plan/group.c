@@ -20,8 +20,7 @@ static fk_binding bind_tensor(Planning *planning, Dispatch *dispatch, const Task
     Buffer *buffer = fk_placement(planning, value->base)->buffer;
     PUSH(planning->job, dispatch->inputs, buffer);
     fk_binding binding = {.spec = buffer->spec};
-    if (input == 0 && fk_is_general_reader(planning, task->node) &&
-        fk_layout_layers(binding.spec.layout) > 1)
+    if (input == 0 && task->reads_general && fk_layout_layers(binding.spec.layout) > 1)
         binding.spec.layout = fk_general_layout(binding.spec.layout);
     if (value == value->base ||
         (fk_is_reshape(value) && relabel_for(planning, task, input, &binding.spec)))

@@ -52,7 +52,7 @@ static bool build_next_group(Planning *planning)
 {
     if (planning->next_task == 0) {
         fk_fuse(planning);
-        fk_find_general_readers(planning);
+        fk_choose_general_readers(planning);
     }
     while (planning->next_task < planning->tasks.count) {
         Task *leader = planning->tasks.items[planning->next_task++];

@@ -39,7 +39,8 @@ typedef struct Task {
     } readers;
     bool has_own_draw; /* Joining a larger group would save none. */
     bool follows_block;
-    const char *stage; /* its name in its group's shader */
+    bool reads_general; /* its first input, in such a layout */
+    const char *stage;  /* its name in its group's shader */
 } Task;
 
 /* What is decided for a value that is no view. */
@@ -54,10 +55,8 @@ typedef struct Placement {
 
 /* Of the tasks whose hints name one kin. */
 typedef struct Kin {
-    unsigned parts;     /* that any of them needs */
-    double bare_steps;  /* the trips of the blocks that need none, for all their elements */
-    unsigned ways;      /* in which their first inputs lie: see general.c */
-    double plain_steps; /* the trips of those whose first inputs lie in the usual way */
+    unsigned parts;    /* that any of them needs */
+    double bare_steps; /* the trips of the blocks that need none, for all their elements */
 } Kin;
 
 typedef struct Planning {
@@ -71,9 +70,8 @@ typedef struct Planning {
     VECTOR(Placement *) placements;
     Kin kins[MAX_KIN];
     bool has_large_lengthy_task;
-    bool has_copied_part;     /* of a join in place */
-    bool has_general_readers; /* They have been looked for. */
-    size_t next_task;         /* to build a group for */
+    bool has_copied_part; /* of a join in place */
+    size_t next_task;     /* to build a group for */
 } Planning;
 
 /* planning.c */
@@ -135,10 +133,8 @@ bool fk_may_join_in_layers(const Planning *planning, const Task *join);
 
 /* general.c */
 
-/* Once the tasks have groups: finds the kin that are to read their first inputs in general layouts.
- */
-void fk_find_general_readers(Planning *planning);
-bool fk_is_general_reader(const Planning *planning, const Node *node);
+/* Once the tasks have groups: marks those that read a general layout, and what they read. */
+void fk_choose_general_readers(Planning *planning);
 
 /* specs.c */
 

@@ -49,6 +49,7 @@ foreach(driver IN LISTS drivers)
 endforeach()
 
 get_directory_property(operators DIRECTORY "${PROJECT_SOURCE_DIR}/tests/ops" DEFINITION operator_suites)
+list(APPEND operators graph-networks)
 
 driver_suites(mesa25 0.1 behaviour ${operators})
 driver_onnx(mesa25 0.06 es300)
