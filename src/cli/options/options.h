@@ -111,6 +111,11 @@ typedef struct Options {
 bool options_parse(Options *options, int argc, char **argv, fk_error *error);
 void options_free(Options *options);
 
+/* Such as "run"; NULL for no command. */
+const char *command_name(Command command);
+
+/* chosen.c */
+
 /* The device that --adapter, --target, --renderer and --cache ask for. */
 fk_device *create_device(const Options *options, fk_error *error);
 
@@ -125,8 +130,5 @@ int count_frames(const Options *options);
 
 /* Fails if an --out would, at this frame, write a file that another writes at any. */
 bool check_files_differ(const Options *options, int frame, fk_error *error);
-
-/* Such as "run"; NULL for no command. */
-const char *command_name(Command command);
 
 #endif
