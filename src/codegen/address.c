@@ -334,18 +334,18 @@ bool fk_has_general_address(const Code *code, const Grid *grid)
 }
 
 /* The rows of a block lie in one texel of all the layers, or else in texels that follow each other.
- * The place of the first is worked out alone, so that a compiler shares it among them. */
+ * The place of the first is worked out alone, so that a compiler shares it among them. GL
+ * clamps the layer to those that there are. */
 static Expr *general_coordinates(Code *code, const Grid *grid, Indices texel)
 {
     Expr *is_flat = fk_size(code, &grid->is_one_layer), **row = &texel.axes[grid->rank - 2];
     Expr *within =
         temporary(code, "within", MAKE(TYPE_FLOAT, OP(*row, BIT_AND, INT(MAX_LAYERS - 1))));
-    Expr *across = temporary(code, "across", OP(within, STAR, MAKE(TYPE_FLOAT, is_flat)));
+    Expr *step = OP(MAKE(TYPE_FLOAT, is_flat), STAR, fk_inverse_size(code, &grid->width));
     *row =
         OP(fk_quotient(code, *row, MAX_LAYERS), STAR, fk_scaled(code, is_flat, MAX_LAYERS - 1, 1));
-    Expr *rows = OP(rows_before(code, grid, &texel), PLUS,
-                    OP(across, STAR, fk_inverse_size(code, &grid->width)));
-    return fk_in_layer(code, grid, centre_after(code, grid, rows), OP(within, MINUS, across));
+    Expr *rows = OP(rows_before(code, grid, &texel), PLUS, OP(within, STAR, step));
+    return fk_in_layer(code, grid, centre_after(code, grid, rows), within);
 }
 
 static Expr *take_layer(Code *code, const Grid *grid, Indices *texel)
