@@ -278,6 +278,40 @@ TEST(any_kernel_can_read_a_general_layout)
     }
 }
 
+/* One has two outputs, which a draw writes side by side. The other has a checker. */
+TEST(any_kernel_can_feed_layers_that_share_a_program)
+{
+    FOR_EACH_CASE (number, 2) {
+        Trial trial = start_trial(&network);
+        Bench *bench = trial.bench;
+        Known y = input_of(&trial, DIMS(1, 21, 18, 15));
+        y = layer(&trial, layer(&trial, y, 22, 1), 24, 1);
+        fk_value *outputs[2] = {0};
+        if (number % 2) {
+            fk_kernel_desc twice = {.source =
+                                        "void process(out float a, out float b) { a = b = A(); }"};
+            fk_graph_kernel_many(
+                bench->graph,
+                &(fk_node_desc){make_kernel(bench, twice, 1), .inputs = FK_VALUES(y.value)},
+                outputs, 2, &bench->error);
+        } else {
+            outputs[0] = outputs[1] =
+                KERNEL(bench, "float process(int i[4]) { i[0] = int(B(0)); return A(i); }", y.value,
+                       put(bench, filled(DIMS(1), 0)));
+        }
+        Known first = layer(&trial, (Known){outputs[0], y.host}, 5, 1);
+        Known second = layer(&trial, pooled(&trial, (Known){outputs[1], y.host}), 6, 1);
+        result(bench, first.value);
+        result(bench, second.value);
+        write_host(bench->graph, bench->inputs[0], bench->hosts[0], &bench->error);
+        fk_graph_run(bench->graph, &bench->error);
+        ASSERT_RESULT(bench, first.value, first.host);
+        ASSERT_RESULT(bench, second.value, second.host);
+        assert_null(strstr(plan_of(bench), "2 draws"));
+        close_bench(bench);
+    }
+}
+
 /* Sums of squares ---------------------------------------------------------------------------- */
 
 /* The centre is one for each row, which the sum takes in; or one for each column. */
@@ -316,4 +350,5 @@ SUITE(cmocka_unit_test(layers_draw_into_their_concat),
       cmocka_unit_test(small_heads_are_joined_where_they_lie),
       cmocka_unit_test(layers_share_a_program_however_their_inputs_lie),
       cmocka_unit_test(any_kernel_can_read_a_general_layout),
+      cmocka_unit_test(any_kernel_can_feed_layers_that_share_a_program),
       cmocka_unit_test(a_sum_squares_and_subtracts_as_it_reads))

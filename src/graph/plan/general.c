@@ -13,10 +13,11 @@ typedef struct KinInputs {
     double plain_steps; /* of those that would read layers */
 } KinInputs;
 
-/* A result lies as its caller may expect. */
+/* A result lies as its caller may expect, and an array is the only output of its draw. */
 static bool may_be_general(const Task *producer)
 {
-    return producer && !producer->is_kept && !producer->runs_once;
+    return producer && !producer->is_kept && !producer->runs_once &&
+           producer->node->output_count == 1;
 }
 
 /* As far as can be told before its producer is built; 0 if no general layout could be had. */
