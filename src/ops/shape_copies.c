@@ -76,7 +76,7 @@ static fk_value *join_uncopied(Op *op, fk_value *const *parts, int count, int ax
 {
     enum { MOST_READS = 1 << 17 }; /* A CPU reads each part for each element. */
     if (!op->fuses || count > (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH) ||
-        fk_op_product(op, &dims, 0, axis) > 1 || fk_dims_count(&dims) > MOST_READS / (size_t)count)
+        fk_op_product(op, &dims, 0, axis) > 1 || (double)fk_dims_count(&dims) * count > MOST_READS)
         return NULL;
     OpKernel kernel = {.op = op, .file = "concat.glsl"};
     bool saves = false;
