@@ -10,6 +10,7 @@ enum {
     WIDEST_DENSE_ROW = 5,      /* in taps, whose weights a step holds at once */
     WIDEST_DEPTHWISE_ROW = 7,
     LONGEST_STRIP_RUN = 2048, /* in taps; a second loop around the runs would be another program */
+    LIGHT_PRODUCTS = 1 << 18, /* They take little longer than the draw around them. */
     FEW_PRODUCTS = 1 << 22,   /* Sharing their fetches would never repay a program. */
     MANY_PRODUCTS = 1 << 26   /* Strips that leave their rows would soon lose a program's time. */
 };
@@ -132,8 +133,7 @@ static unsigned form_of(const ImageConvolution *conv, StripStep step, int layers
 static int choose_layers(const Op *op, const ImageConvolution *conv)
 {
     int64_t pixels = count_pixels(&conv->shape);
-    bool is_light =
-        conv->shape.sizes[CHANNEL_AXIS] == 1 && count_products(conv) < FEW_PRODUCTS / 16.0;
+    bool is_light = conv->shape.sizes[CHANNEL_AXIS] == 1 && count_products(conv) < LIGHT_PRODUCTS;
     int layers = is_light ? 1 : fk_op_most_layers(op);
     while (layers > 1 && layers / 2 >= pixels)
         layers /= 2;

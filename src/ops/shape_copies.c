@@ -30,6 +30,11 @@ static fk_value *as_scalar(Op *op, fk_value *value, const char *name)
 
 /* Concat */
 
+static int most_parts_a_draw(const Op *op)
+{
+    return (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH);
+}
+
 /* One along which a part lies in quads, and no quad of the result would straddle two parts; or -1.
  */
 static int quad_axis_for_join(Op *op, fk_value *const *parts, int count, int axis, Dims dims)
@@ -75,8 +80,8 @@ static fk_value *join(Op *op, fk_value *const *parts, int count, int axis, fk_ty
 static fk_value *join_uncopied(Op *op, fk_value *const *parts, int count, int axis, Dims dims)
 {
     enum { MOST_READS = 1 << 17 }; /* A CPU reads each part for each element. */
-    if (!op->fuses || count > (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH) ||
-        fk_op_product(op, &dims, 0, axis) > 1 || (double)fk_dims_count(&dims) * count > MOST_READS)
+    if (!op->fuses || count > most_parts_a_draw(op) || fk_op_product(op, &dims, 0, axis) > 1 ||
+        (double)fk_dims_count(&dims) * count > MOST_READS)
         return NULL;
     OpKernel kernel = {.op = op, .file = "concat.glsl"};
     bool saves = false;
@@ -150,7 +155,7 @@ static void plan_concat(Op *op)
         parts[i] = fk_op_as_strips(op, parts[i]);
 
     /* In a tree, so that an element is copied a logarithmic number of times. */
-    int width = (int)fk_clamped(op->limits.inputs, 2, CONCAT_WIDTH);
+    int width = most_parts_a_draw(op);
     while (count > width) {
         int groups = 0;
         for (int i = 0; i < count; i += width)
